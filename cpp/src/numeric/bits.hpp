@@ -1,0 +1,24 @@
+// Bit scans and cache hints. They have internal linkage, so kernel files may use them too.
+#pragma once
+
+#include <cstdint>
+
+namespace uncrease::detail {
+
+static inline int lowest_bit(std::uint64_t mask) {
+#if defined(__GNUC__)
+  return __builtin_ctzll(mask);
+#else
+  int bit = 0;
+  while ((mask >> bit & 1U) == 0) ++bit;
+  return bit;
+#endif
+}
+
+static inline void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+  __builtin_prefetch(address);
+#endif
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,105 @@
+#include "numeric/checks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace uncrease::detail {
+namespace {
+
+template <class Real>
+double scan(const char* name, const Real* values, Index rows, Index cols) {
+  // x * 0 is 0 for a finite x and NaN otherwise, which keeps the loop free of branches.
+  constexpr Index kWays = 16;
+  std::array<Real, kWays> largest{};
+  std::array<Real, kWays> poison{};
+  const Index size = rows * cols;
+  const auto take = [&](Index way, Real value) {
+    largest[way] = std::max(largest[way], std::abs(value));
+    poison[way] += value * 0;
+  };
+  Index i = 0;
+  for (; i + kWays <= size; i += kWays) {
+    for (Index way = 0; way < kWays; ++way) take(way, values[i + way]);
+  }
+  for (; i < size; ++i) take(0, values[i]);
+  if (std::any_of(poison.begin(), poison.end(), [](Real value) { return value != 0; })) {
+    const Index at =
+        std::find_if(values, values + size, [](Real value) { return !std::isfinite(value); }) -
+        values;
+    refuse(name, " contains ", std::isnan(values[at]) ? "NaN" : "infinity", " at row ", at / cols,
+           ", column ", at % cols);
+  }
+  return *std::max_element(largest.begin(), largest.end());
+}
+
+}  // namespace
+
+void check_range(const char* name, Index value, Index least, Index most) {
+  if (value < least) refuse(name, "=", value, " must be at least ", least);
+  if (value > most) refuse(name, "=", value, " must be at most ", most);
+}
+
+void check_positive(const char* name, double value) {
+  if (!(value > 0) || !std::isfinite(value)) {
+    refuse(name, "=", value, " must be finite and above 0");
+  }
+}
+
+void check_rate(const char* name, double value) {
+  if (!(value > 0) || value > 1) refuse(name, "=", value, " must be above 0 and at most 1");
+}
+
+void check_shape(const char* name, SampleView matrix) {
+  if (matrix.rows < 0 || matrix.cols < 0 || matrix.rows > kMaxCount || matrix.cols > kMaxCount) {
+    refuse(name, " has shape (", matrix.rows, ", ", matrix.cols,
+           "), but each side must be between 0 and ", kMaxCount);
+  }
+  if (matrix.rows * matrix.cols > 0 && matrix.doubles == nullptr && matrix.floats == nullptr) {
+    refuse(name, " has a null data pointer");
+  }
+}
+
+void check_not_empty(const char* name, SampleView matrix) {
+  if (matrix.rows < 1 || matrix.cols < 1) {
+    refuse(name, " has shape (", matrix.rows, ", ", matrix.cols,
+           "), but needs at least one row and one column");
+  }
+}
+
+void check_columns(const char* name, SampleView matrix, Index expected) {
+  if (matrix.cols != expected) {
+    refuse(name, " has ", matrix.cols, " columns, but ", expected, " are expected");
+  }
+}
+
+double check_finite(const char* name, SampleView matrix) {
+  check_shape(name, matrix);
+  return matrix.floats != nullptr ? scan(name, matrix.floats, matrix.rows, matrix.cols)
+                                  : scan(name, matrix.doubles, matrix.rows, matrix.cols);
+}
+
+void check_symmetric(const char* name, MatrixView matrix) {
+  const double tolerance = 1e-6 * check_finite(name, matrix);
+  if (matrix.rows != matrix.cols) {
+    refuse(name, " must be square, but has shape (", matrix.rows, ", ", matrix.cols, ")");
+  }
+  for (Index r = 0; r < matrix.rows; ++r) {
+    for (Index c = r + 1; c < matrix.cols; ++c) {
+      if (std::abs(matrix(r, c) - matrix(c, r)) > tolerance) {
+        refuse(name, " is not symmetric: row ", r, ", column ", c, " holds ", matrix(r, c),
+               " and its mirror ", matrix(c, r));
+      }
+    }
+  }
+}
+
+void check_indices(const char* name, const Indices& indices, Index size) {
+  for (const Index index : indices) {
+    if (index < 0 || index >= size) {
+      refuse(name, " holds ", index, ", but must lie between 0 and ", size - 1);
+    }
+  }
+}
+
+}  // namespace uncrease::detail

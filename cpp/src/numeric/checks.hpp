@@ -1,0 +1,41 @@
+// Argument checks. The reference raises the same messages, word for word.
+#pragma once
+
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+#include "uncrease/matrix.hpp"
+
+namespace uncrease::detail {
+
+template <class... Parts>
+[[noreturn]] void refuse(const Parts&... parts) {
+  std::ostringstream message;
+  message.imbue(std::locale::classic());
+  (message << ... << parts);
+  throw std::invalid_argument(message.str());
+}
+
+/// The most rows, nodes or prototypes of any call: they are numbered with 32 bits.
+inline constexpr Index kMaxCount = 2147483647;
+
+void check_range(const char* name, Index value, Index least, Index most = kMaxCount);
+void check_positive(const char* name, double value);
+/// Requires 0 < value <= 1.
+void check_rate(const char* name, double value);
+void check_shape(const char* name, SampleView matrix);
+void check_not_empty(const char* name, SampleView matrix);
+void check_columns(const char* name, SampleView matrix, Index expected);
+/// Checks the shape too, and returns the largest magnitude, which comes from the same pass.
+double check_finite(const char* name, SampleView matrix);
+/// Requires a finite square matrix that is symmetric to 1e-6 of its largest entry.
+void check_symmetric(const char* name, MatrixView matrix);
+void check_indices(const char* name, const Indices& indices, Index size);
+
+template <class Container>
+Index size_of(const Container& container) {
+  return static_cast<Index>(container.size());
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,148 @@
+// Vectors of the width that this translation unit is compiled for. Only for *_kernels.cpp.
+//
+// Everything here has internal linkage, and kernel files use no standard templates: the linker
+// could otherwise hand a baseline caller the AVX-512 copy of a shared inline function.
+#pragma once
+
+#include <math.h>    // NOLINT(modernize-deprecated-headers): no inline overloads
+#include <string.h>  // NOLINT(modernize-deprecated-headers)
+
+#if UNCREASE_LANE_BYTES > 0 && defined(__SSE2__)
+#include <immintrin.h>
+#endif
+
+#include "numeric/bits.hpp"
+#include "numeric/kernel_types.hpp"
+
+#if defined(__GNUC__)
+#define UNCREASE_INLINE inline __attribute__((always_inline))
+#define UNCREASE_UNROLL _Pragma("GCC unroll 32")
+#else
+#define UNCREASE_INLINE inline
+#define UNCREASE_UNROLL
+#endif
+
+// The width at which this target has native instructions; 0 where only portable code applies.
+#if (UNCREASE_LANE_BYTES == 64 && defined(__AVX512DQ__)) || \
+    (UNCREASE_LANE_BYTES == 32 && defined(__AVX2__)) ||     \
+    (UNCREASE_LANE_BYTES == 16 && defined(__SSE2__))
+#define UNCREASE_X86_BYTES UNCREASE_LANE_BYTES
+#else
+#define UNCREASE_X86_BYTES 0
+#endif
+
+namespace uncrease::detail {
+namespace {
+
+#if UNCREASE_LANE_BYTES > 0
+using Doubles = double __attribute__((vector_size(UNCREASE_LANE_BYTES)));
+using Floats = float __attribute__((vector_size(UNCREASE_LANE_BYTES)));
+using Longs = std::int64_t __attribute__((vector_size(UNCREASE_LANE_BYTES)));
+#else
+using Doubles = double;
+using Floats = float;
+using Longs = std::int64_t;
+#endif
+
+inline constexpr Index kDoubles = sizeof(Doubles) / 8;
+inline constexpr Index kFloats = sizeof(Floats) / 4;
+inline constexpr double kInfinity = HUGE_VAL;
+
+template <class To, class From>
+UNCREASE_INLINE To load_as(const From* from) {
+  To to;
+  memcpy(&to, from, sizeof to);
+  return to;
+}
+template <class To, class From>
+UNCREASE_INLINE To bits_as(From from) {
+  return load_as<To>(&from);
+}
+UNCREASE_INLINE Doubles load(const double* from) { return load_as<Doubles>(from); }
+UNCREASE_INLINE Floats load(const float* from) { return load_as<Floats>(from); }
+template <class To, class Lanes>
+UNCREASE_INLINE void store(To* to, Lanes lanes) {
+  memcpy(to, &lanes, sizeof lanes);
+}
+
+// Subtracting +0.0 keeps every value, -0.0 too.
+UNCREASE_INLINE Doubles splat(double value) { return value - Doubles{}; }
+UNCREASE_INLINE Floats splat(float value) { return value - Floats{}; }
+
+template <class Lanes>
+UNCREASE_INLINE Lanes lesser(Lanes a, Lanes b) {
+  return a < b ? a : b;
+}
+template <class Lanes>
+UNCREASE_INLINE Lanes greater(Lanes a, Lanes b) {
+  return a > b ? a : b;
+}
+
+#if UNCREASE_X86_BYTES == 64
+UNCREASE_INLINE Doubles root(Doubles a) { return _mm512_maskz_sqrt_pd(0xFF, a); }
+UNCREASE_INLINE Floats fused(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+UNCREASE_INLINE unsigned below(Doubles a, Doubles b) { return _mm512_cmplt_pd_mask(a, b); }
+UNCREASE_INLINE unsigned below(Floats a, Floats b) { return _mm512_cmplt_ps_mask(a, b); }
+#elif UNCREASE_X86_BYTES == 32
+UNCREASE_INLINE Doubles lesser(Doubles a, Doubles b) { return _mm256_min_pd(a, b); }
+UNCREASE_INLINE Doubles greater(Doubles a, Doubles b) { return _mm256_max_pd(a, b); }
+UNCREASE_INLINE Floats lesser(Floats a, Floats b) { return _mm256_min_ps(a, b); }
+UNCREASE_INLINE Floats greater(Floats a, Floats b) { return _mm256_max_ps(a, b); }
+UNCREASE_INLINE Doubles root(Doubles a) { return _mm256_sqrt_pd(a); }
+UNCREASE_INLINE Floats fused(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
+UNCREASE_INLINE unsigned below(Doubles a, Doubles b) {
+  return _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LT_OQ));
+}
+UNCREASE_INLINE unsigned below(Floats a, Floats b) {
+  return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
+}
+#elif UNCREASE_X86_BYTES == 16
+UNCREASE_INLINE Doubles lesser(Doubles a, Doubles b) { return _mm_min_pd(a, b); }
+UNCREASE_INLINE Doubles greater(Doubles a, Doubles b) { return _mm_max_pd(a, b); }
+UNCREASE_INLINE Floats lesser(Floats a, Floats b) { return _mm_min_ps(a, b); }
+UNCREASE_INLINE Floats greater(Floats a, Floats b) { return _mm_max_ps(a, b); }
+UNCREASE_INLINE Doubles root(Doubles a) { return _mm_sqrt_pd(a); }
+UNCREASE_INLINE Floats fused(Floats a, Floats b, Floats c) { return a * b + c; }
+UNCREASE_INLINE unsigned below(Doubles a, Doubles b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)); }
+UNCREASE_INLINE unsigned below(Floats a, Floats b) { return _mm_movemask_ps(_mm_cmplt_ps(a, b)); }
+#elif UNCREASE_LANE_BYTES > 0
+UNCREASE_INLINE Doubles root(Doubles a) {
+  for (Index lane = 0; lane < kDoubles; ++lane) a[lane] = sqrt(a[lane]);
+  return a;
+}
+UNCREASE_INLINE Floats fused(Floats a, Floats b, Floats c) { return a * b + c; }
+template <class Lanes>
+UNCREASE_INLINE unsigned below(Lanes a, Lanes b) {
+  unsigned mask = 0;
+  for (unsigned lane = 0; lane < sizeof a / sizeof a[0]; ++lane) {
+    mask |= (a[lane] < b[lane] ? 1U : 0U) << lane;
+  }
+  return mask;
+}
+#else
+UNCREASE_INLINE Doubles root(Doubles a) { return sqrt(a); }
+UNCREASE_INLINE Floats fused(Floats a, Floats b, Floats c) { return a * b + c; }
+template <class Lanes>
+UNCREASE_INLINE unsigned below(Lanes a, Lanes b) {
+  return a < b ? 1U : 0U;
+}
+#endif
+// below(a, b) has bit i set where a[i] < b[i]. fused(a, b, c) is a * b + c with one rounding or
+// two, so it serves shortlists alone.
+
+UNCREASE_INLINE bool any_bit(Longs bits) {
+#if UNCREASE_X86_BYTES == 64
+  return _mm512_test_epi64_mask(bits_as<__m512i>(bits), bits_as<__m512i>(bits)) != 0;
+#elif UNCREASE_X86_BYTES == 32
+  return _mm256_testz_si256(bits_as<__m256i>(bits), bits_as<__m256i>(bits)) == 0;
+#else
+  std::int64_t lanes[kDoubles];
+  store(lanes, bits);
+  std::int64_t all = 0;
+  for (const std::int64_t lane : lanes) all |= lane;
+  return all != 0;
+#endif
+}
+
+}  // namespace
+}  // namespace uncrease::detail

@@ -1,0 +1,48 @@
+// Exact scaling by a power of two, so that squares neither overflow nor vanish.
+#pragma once
+
+#include "uncrease/matrix.hpp"
+
+namespace uncrease::detail {
+
+/// The power of two that brings `largest` between 2^-101 and 2^200: 1 for all ordinary data, which
+/// is then never copied. Fourth powers fit at both ends.
+double safe_scale(double largest);
+/// The power of two that brings `largest` into [0.5, 1), or as near as a float64 factor can.
+double unit_scale(double largest);
+
+/// Requires that new rows, in the scaled units of a model, have finite squared distances to it.
+void check_reach(const char* name, double largest, double scale);
+
+/// Divides by `scale`, and refuses a result that float64 cannot hold.
+void unscale(Vector& values, double scale);
+/// Undoes the scale of squared figures, which may overflow where the data does not.
+void unscale_squares(Vector& values, double scale);
+
+/// A matrix times a factor. Borrows the matrix when the factor is 1.
+class ScaledMatrix {
+ public:
+  ScaledMatrix(MatrixView matrix, double scale);
+  [[nodiscard]] MatrixView view() const { return scale_ == 1 ? source_ : MatrixView(copy_); }
+
+ private:
+  MatrixView source_;
+  double scale_;
+  Matrix copy_;
+};
+
+/// Samples times a factor, as float64, read a piece at a time.
+struct ScaledRows {
+  SampleView source;
+  double scale = 1;
+
+  [[nodiscard]] Index rows() const { return source.rows; }
+  [[nodiscard]] Index cols() const { return source.cols; }
+  /// Rows [first, last). They are written to `scratch` unless the source serves as it is.
+  MatrixView read(Index first, Index last, Vector& scratch) const;
+  [[nodiscard]] Matrix take(const Indices& rows) const;
+  /// Asks the cache for a row that will be read soon.
+  void announce(Index row) const;
+};
+
+}  // namespace uncrease::detail

@@ -1,0 +1,107 @@
+#include "numeric/sums.hpp"
+
+#include <cmath>
+
+#include "numeric/checks.hpp"
+#include "numeric/product_kernels.hpp"
+
+namespace uncrease::detail {
+
+double ordered_sum(const double* values, Index count) {
+  double sum = 0;
+  for (Index i = 0; i < count; ++i) sum += values[i];
+  return sum;
+}
+
+double blocked_sum(const Vector& values) {
+  double sum = 0;
+  for (Index first = 0; first < size_of(values); first += kRowBlock) {
+    sum += ordered_sum(&values[first], std::min(kRowBlock, size_of(values) - first));
+  }
+  return sum;
+}
+
+double dot(const double* a, const double* b, Index count) {
+  double sum = 0;
+  for (Index i = 0; i < count; ++i) sum += a[i] * b[i];
+  return sum;
+}
+
+double largest_magnitude(const double* values, Index count) {
+  double largest = 0;
+  for (Index i = 0; i < count; ++i) largest = std::max(largest, std::abs(values[i]));
+  return largest;
+}
+
+namespace {
+
+// Adds left times right to `sum`, where left(r, j) = left[r * row_step + j * inner_step].
+void add_product(const double* left, Index row_step, Index inner_step, MatrixView right,
+                 Matrix& sum, Workers& workers) {
+  const auto add = workers.kernels<ProductKernels>().add_product;
+  // A stretch of `right` stays in cache while a task's rows pass over it.
+  const Index stretch = std::max<Index>(16, 32768 / std::max<Index>(right.cols, 1));
+  const Index grain = 4 * std::max<Index>(4, grain_for(right.rows * right.cols));
+  workers.for_ranges(sum.rows, grain, [&](Index first, Index last, Index) {
+    for (Index j = 0; j < right.rows; j += stretch) {
+      add(left + first * row_step + j * inner_step, row_step, inner_step, last - first,
+          right.row(j), std::min(stretch, right.rows - j), right.cols, sum.row(first));
+    }
+  });
+}
+
+}  // namespace
+
+Matrix product(MatrixView left, MatrixView right, Workers& workers) {
+  Matrix result(left.rows, right.cols);
+  add_product(left.data, left.cols, 1, right, result, workers);
+  return result;
+}
+
+Matrix cross_product(MatrixView left, MatrixView right, Workers& workers) {
+  Matrix result(left.cols, right.cols);
+  for (Index first = 0; first < left.rows; first += kRowBlock) {
+    Matrix block(left.cols, right.cols);
+    add_product(left.row(first), 1, left.cols,
+                row_range(right, first, std::min(first + kRowBlock, right.rows)), block, workers);
+    for (Index i = 0; i < size_of(block.values); ++i) result.values[i] += block.values[i];
+  }
+  return result;
+}
+
+Vector column_means(MatrixView matrix) {
+  Vector means(matrix.cols);
+  for (Index first = 0; first < matrix.rows; first += kRowBlock) {
+    Vector block(matrix.cols);
+    for (Index r = first; r < std::min(first + kRowBlock, matrix.rows); ++r) {
+      for (Index c = 0; c < matrix.cols; ++c) block[c] += matrix(r, c);
+    }
+    for (Index c = 0; c < matrix.cols; ++c) means[c] += block[c];
+  }
+  for (double& mean : means) mean /= static_cast<double>(matrix.rows);
+  return means;
+}
+
+Matrix copy_of(MatrixView matrix) {
+  Matrix copy(matrix.rows, matrix.cols);
+  std::copy_n(matrix.data, copy.values.size(), copy.values.data());
+  return copy;
+}
+
+Matrix transposed(MatrixView matrix) {
+  Matrix result(matrix.cols, matrix.rows);
+  for (Index r = 0; r < matrix.rows; ++r) {
+    for (Index c = 0; c < matrix.cols; ++c) result(c, r) = matrix(r, c);
+  }
+  return result;
+}
+
+Matrix take_rows(MatrixView matrix, const Indices& rows) {
+  Matrix result(size_of(rows), matrix.cols);
+  for (Index r = 0; r < result.rows; ++r) {
+    std::copy_n(matrix.row(rows[r]), matrix.cols, result.row(r));
+  }
+  return result;
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,37 @@
+// Sums in ascending index order from +0.0, and products made of them.
+#pragma once
+
+#include "numeric/workers.hpp"
+#include "uncrease/matrix.hpp"
+
+namespace uncrease::detail {
+
+/// A sum over all rows of a data set goes in blocks of this many, whose totals are added in order.
+inline constexpr Index kRowBlock = 4096;
+
+double ordered_sum(const double* values, Index count);
+double blocked_sum(const Vector& values);
+double dot(const double* a, const double* b, Index count);
+double largest_magnitude(const double* values, Index count);
+
+/// left times right.
+Matrix product(MatrixView left, MatrixView right, Workers& workers);
+/// The transpose of left, times right. The sum over their rows is blocked.
+Matrix cross_product(MatrixView left, MatrixView right, Workers& workers);
+Vector column_means(MatrixView matrix);
+
+Matrix copy_of(MatrixView matrix);
+Matrix transposed(MatrixView matrix);
+Matrix take_rows(MatrixView matrix, const Indices& rows);
+template <class T>
+std::vector<T> take(const std::vector<T>& values, const Indices& positions) {
+  std::vector<T> taken;
+  taken.reserve(positions.size());
+  for (const Index position : positions) taken.push_back(values[position]);
+  return taken;
+}
+inline MatrixView row_range(MatrixView matrix, Index first, Index last) {
+  return {matrix.row(first), last - first, matrix.cols};
+}
+
+}  // namespace uncrease::detail

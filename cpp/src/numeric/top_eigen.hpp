@@ -1,0 +1,15 @@
+// The few largest eigenpairs of a large symmetric matrix.
+#pragma once
+
+#include "numeric/workers.hpp"
+#include "uncrease/numeric.hpp"
+
+namespace uncrease::detail {
+
+/// The matrix must be exactly symmetric, and `count` at most its size.
+Eigenpairs largest_eigenpairs(MatrixView matrix, Index count, Workers& workers);
+
+/// (A + A') / 2.
+Matrix symmetrised(MatrixView matrix);
+
+}  // namespace uncrease::detail

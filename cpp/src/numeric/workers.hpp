@@ -1,0 +1,89 @@
+// The threads, SIMD level and progress hook of one public call.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "numeric/simd.hpp"
+#include "uncrease/execution.hpp"
+
+namespace uncrease::detail {
+
+/// Threads start when first needed and end with the call, so none is alive across a fork.
+class Workers {
+ public:
+  using Task = std::function<void(Index task, Index worker)>;
+
+  explicit Workers(const Execution& execution);
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  Workers(Workers&&) = delete;
+  Workers& operator=(Workers&&) = delete;
+
+  [[nodiscard]] Index count() const { return count_; }
+
+  template <class Kernels>
+  [[nodiscard]] const Kernels& kernels() const {
+    return kernels_at<Kernels>(simd_);
+  }
+
+  /// Runs task(0..tasks-1, worker), with worker below min(count(), tasks). Tasks start in
+  /// ascending order. If several throw, the lowest task's exception is the one rethrown.
+  void for_each(Index tasks, const Task& task);
+
+  /// Runs body(first, last, worker) over [0, size) in pieces of `grain`.
+  template <class Body>
+  void for_ranges(Index size, Index grain, const Body& body) {
+    for_each((size + grain - 1) / grain, [&](Index task, Index worker) {
+      body(task * grain, std::min(size, (task + 1) * grain), worker);
+    });
+  }
+
+  /// Names the stage that progress reports. Its fraction follows the tasks of for_each.
+  void stage(const char* name);
+  /// Names the stage and fixes its fraction, for stages that span many for_each calls.
+  void report(const char* name, double fraction);
+  /// Lets the caller cancel. Any thread may call it; long loops do, every few milliseconds.
+  void poll();
+
+ private:
+  void serve(Index worker, Index seen);
+  void take_tasks(Index worker);
+  void record_failure(Index task);
+
+  const Execution& execution_;
+  const Index count_;
+  const SimdLevel simd_;
+  const std::thread::id caller_ = std::this_thread::get_id();
+
+  const char* stage_ = "";
+  double fraction_ = 0;
+  bool follow_tasks_ = false;
+  std::chrono::steady_clock::time_point last_report_;
+
+  std::vector<std::thread> threads_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::condition_variable finished_;
+  std::atomic<Index> round_{0};
+  std::atomic<Index> busy_{0};
+  std::atomic<Index> next_task_{0};
+  std::atomic<bool> cancelled_{false};
+  const Task* task_ = nullptr;
+  Index tasks_ = 0;
+  std::exception_ptr failure_;
+  Index failed_task_ = 0;
+};
+
+/// How many items of `cost` operations each make a task of some tens of microseconds.
+inline Index grain_for(Index cost) { return std::max<Index>(1, 100000 / std::max<Index>(1, cost)); }
+
+}  // namespace uncrease::detail

@@ -1,0 +1,1 @@
+"""Ordered sums, elementary functions, random numbers and eigensolvers."""

@@ -1,0 +1,19 @@
+"""Array types, and the row blocks that keep temporaries small."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Samples = NDArray[np.floating[Any]]  # float64 or float32
+
+
+def row_blocks(rows: int, values_per_row: int) -> Iterator[slice]:
+    """Cut the rows so that a temporary of a block stays in cache. No bit depends on the cuts."""
+    step = max(1, 65536 // max(1, values_per_row))
+    for first in range(0, rows, step):
+        yield slice(first, min(first + step, rows))

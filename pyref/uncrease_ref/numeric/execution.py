@@ -1,0 +1,24 @@
+"""How a call runs. Nothing here changes a bit of any result."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Execution(NamedTuple):
+    """Threads and SIMD level, which the reference ignores, and a progress hook."""
+
+    n_threads: int = 0
+    simd: str = ""
+    progress: Callable[[str, float], None] | None = None
+
+    def report(self, stage: str, fraction: float) -> None:
+        if self.progress is not None:
+            self.progress(stage, fraction)
+
+
+DEFAULT = Execution()
+
+
+def simd_levels() -> list[str]:
+    """List the SIMD levels of this backend, narrowest first."""
+    return ["scalar"]

@@ -1,0 +1,65 @@
+"""Exact scaling by a power of two, so that squares neither overflow nor vanish."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, Indices, Samples
+
+
+def safe_scale(largest: float) -> float:
+    """Return the power of two that brings `largest` between 2^-101 and 2^200.
+
+    It is 1 for all ordinary data. Fourth powers fit at both ends.
+    """
+    exponent = math.frexp(largest)[1]
+    return math.ldexp(1.0, min(max(exponent, -100), 200) - exponent)
+
+
+def unit_scale(largest: float) -> float:
+    """Return the power of two that brings `largest` into [0.5, 1), or as near as a factor can."""
+    return float(unit_scales(np.array(largest)))
+
+
+def unit_scales(largest: Floats) -> Floats:
+    scales: Floats = np.ldexp(1.0, np.clip(-np.frexp(largest)[1], -1022, 1023))
+    return scales
+
+
+def check_reach(name: str, largest: float, scale: float) -> None:
+    """Require that new rows, in a model's scaled units, have finite squared distances to it."""
+    if largest * scale > 2.0**480:
+        raise ValueError(
+            f"{name} holds a value of magnitude {largest:g}, too far from the fitted data to"
+            f" measure; the limit is {2.0**480 / scale:g}"
+        )
+
+
+def unscale(values: Floats, scale: float) -> Floats:
+    """Divide by `scale`, and refuse a result that float64 cannot hold."""
+    with np.errstate(over="ignore"):
+        result = values / scale
+    if not np.isfinite(result).all():
+        raise ValueError("the result overflows float64; scale the data down")
+    return result
+
+
+def unscale_squares(values: Floats, scale: float) -> Floats:
+    """Undo the scale of squared figures, which may overflow where the data does not."""
+    with np.errstate(over="ignore"):
+        return values / scale / scale
+
+
+class ScaledRows(NamedTuple):
+    """Samples times a factor, as float64, read a piece at a time."""
+
+    source: Samples
+    scale: float = 1.0
+
+    @property
+    def rows(self) -> int:
+        return len(self.source)
+
+    def read(self, rows: slice | Indices | int) -> Floats:
+        return np.asarray(self.source[rows], np.float64) * self.scale

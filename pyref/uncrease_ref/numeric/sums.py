@@ -1,0 +1,59 @@
+"""Sums in ascending index order from +0.0, and products made of them.
+
+NumPy's `sum`, `mean` and `@` add in an order that depends on the machine; `cumsum` does not.
+"""
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats
+
+# A sum over all rows of a data set goes in blocks of this many, whose totals are added in order.
+ROW_BLOCK = 4096
+
+
+def ordered_sum(values: Floats, axis: int = -1) -> Floats:
+    if values.shape[axis] == 0:
+        empty: Floats = values.sum(axis)
+        return empty
+    # cumsum starts from the first term. Starting from +0.0 differs only by turning -0.0 into +0.0.
+    total: Floats = values.cumsum(axis).take(-1, axis) + 0.0
+    return total
+
+
+def blocked_sum(values: Floats) -> Floats:
+    """Sum over the first axis."""
+    total = np.zeros(values.shape[1:])
+    for first in range(0, len(values), ROW_BLOCK):
+        total += ordered_sum(values[first : first + ROW_BLOCK], 0)
+    return total
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    """Take inner products along the last axis."""
+    return ordered_sum(a * b)
+
+
+def largest_magnitude(values: Floats) -> float:
+    return float(np.abs(values).max(initial=0))
+
+
+def product(left: Floats, right: Floats) -> Floats:
+    """Multiply matrices, or stacks of them."""
+    if max(left.size * right.shape[-1], right.size * left.shape[-2]) < 65536:
+        return ordered_sum(left[..., None] * right[..., None, :, :], -2)
+    total = left[..., :1] * right[..., :1, :] + 0.0  # the same sum, with no cubic temporary
+    for j in range(1, left.shape[-1]):
+        total += left[..., j, None] * right[..., None, j, :]
+    return total
+
+
+def cross_product(left: Floats, right: Floats) -> Floats:
+    """Multiply the transpose of `left` by `right`. The sum over their rows is blocked."""
+    total = np.zeros((left.shape[1], right.shape[1]))
+    for first in range(0, len(left), ROW_BLOCK):
+        total += product(left[first : first + ROW_BLOCK].T, right[first : first + ROW_BLOCK])
+    return total
+
+
+def column_means(matrix: Floats) -> Floats:
+    return blocked_sum(matrix) / len(matrix)
