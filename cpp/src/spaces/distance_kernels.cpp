@@ -1,0 +1,127 @@
+#include "spaces/distance_kernels.hpp"
+
+#include "numeric/lanes.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+struct Squared {
+  template <class Lanes>
+  static UNCREASE_INLINE Lanes term(Lanes difference) {
+    return difference * difference;
+  }
+};
+
+struct Absolute {
+  template <class Lanes>
+  static UNCREASE_INLINE Lanes term(Lanes difference) {
+    return greater(difference, -difference);
+  }
+};
+
+// Sums term(feature, lanes) over the features, for `Wide` vectors side by side.
+template <int Wide, class Term>
+UNCREASE_INLINE void sum_features(const double* panel, Index stride, Index dims, double* keys,
+                                  Term term) {
+  Doubles sums[Wide] = {};
+  for (Index f = 0; f < dims; ++f) {
+    UNCREASE_UNROLL
+    for (int v = 0; v < Wide; ++v) sums[v] += term(f, load(panel + f * stride + v * kDoubles));
+  }
+  UNCREASE_UNROLL
+  for (int v = 0; v < Wide; ++v) store(keys + v * kDoubles, sums[v]);
+}
+
+template <class Term>
+UNCREASE_INLINE void sum_panel(const double* panel, Index stride, Index count, Index dims,
+                               double* keys, Term term) {
+  for (Index at = 0; at < count;) {
+    const Index vectors = (count - at + kDoubles - 1) / kDoubles;
+    const Index wide = vectors >= 8 ? 8 : vectors >= 4 ? 4 : vectors >= 2 ? 2 : 1;
+    if (wide == 8) sum_features<8>(panel + at, stride, dims, keys + at, term);
+    if (wide == 4) sum_features<4>(panel + at, stride, dims, keys + at, term);
+    if (wide == 2) sum_features<2>(panel + at, stride, dims, keys + at, term);
+    if (wide == 1) sum_features<1>(panel + at, stride, dims, keys + at, term);
+    at += wide * kDoubles;
+  }
+}
+
+template <class Norm>
+unsigned panel_keys(const double* query, const double* panel, Index stride, Index count, Index dims,
+                    double limit, double* keys) {
+  sum_panel(panel, stride, count, dims, keys,
+            [query](Index f, Doubles point) { return Norm::term(query[f] - point); });
+  unsigned beyond = 0;
+  for (Index at = 0; at < count; at += kDoubles) {
+    beyond |= below(splat(limit), load(keys + at)) << at;
+  }
+  return ~beyond & (~0U >> (kPanel - count));
+}
+
+template <class Norm>
+void box_keys(const double* panel, Index stride, Index count, Index dims, const double* low,
+              const double* high, double* keys) {
+  sum_panel(panel, stride, count, dims, keys, [low, high](Index f, Doubles point) {
+    return Norm::term(point - lesser(greater(point, splat(low[f])), splat(high[f])));
+  });
+}
+
+// Four pairs at once hide the latency of the ordered additions.
+template <class Norm>
+UNCREASE_INLINE void four_keys(const double* const* a, const double* const* b, Index dims,
+                               double* keys) {
+  Index f = 0;
+#if UNCREASE_LANE_BYTES >= 32
+  // Terms come from vectors along the features; a 4 x 4 transpose turns them across the pairs.
+  using Four = double __attribute__((vector_size(32)));
+  Four sums = {};
+  for (; f + 4 <= dims; f += 4) {
+    Four t[4];
+    UNCREASE_UNROLL
+    for (int i = 0; i < 4; ++i)
+      t[i] = Norm::term(load_as<Four>(a[i] + f) - load_as<Four>(b[i] + f));
+    const Four even[] = {_mm256_unpacklo_pd(t[0], t[1]), _mm256_unpacklo_pd(t[2], t[3])};
+    const Four odd[] = {_mm256_unpackhi_pd(t[0], t[1]), _mm256_unpackhi_pd(t[2], t[3])};
+    sums += _mm256_permute2f128_pd(even[0], even[1], 0x20);
+    sums += _mm256_permute2f128_pd(odd[0], odd[1], 0x20);
+    sums += _mm256_permute2f128_pd(even[0], even[1], 0x31);
+    sums += _mm256_permute2f128_pd(odd[0], odd[1], 0x31);
+  }
+  double total[4] = {sums[0], sums[1], sums[2], sums[3]};
+#else
+  double total[4] = {};
+#endif
+  for (; f < dims; ++f) {
+    UNCREASE_UNROLL
+    for (int i = 0; i < 4; ++i) total[i] += Norm::term(a[i][f] - b[i][f]);
+  }
+  UNCREASE_UNROLL
+  for (int i = 0; i < 4; ++i) keys[i] = total[i];
+}
+
+template <class Norm>
+void listed_keys(const double* left, Index left_step, const double* rows, const Node* listed,
+                 Index count, Index dims, double* keys) {
+  for (Index first = 0; first < count; first += 4) {
+    const double* a[4];
+    const double* b[4];
+    UNCREASE_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      const Index pair = lesser(first + i, count - 1);
+      a[i] = left + pair * left_step;
+      b[i] = rows + listed[pair] * dims;
+    }
+    double four[4];
+    four_keys<Norm>(a, b, dims, four);
+    UNCREASE_UNROLL
+    for (int i = 0; i < 4; ++i) keys[lesser(first + i, count - 1)] = four[i];
+  }
+}
+
+}  // namespace
+
+const DistanceKernels DistanceKernels::UNCREASE_LEVEL = {
+    {panel_keys<Squared>, box_keys<Squared>, listed_keys<Squared>},
+    {panel_keys<Absolute>, box_keys<Absolute>, listed_keys<Absolute>}};
+
+}  // namespace uncrease::detail

@@ -1,0 +1,93 @@
+#include "spaces/estimates.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "numeric/scaling.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr float kNoLimit = std::numeric_limits<float>::infinity();
+
+// Column medians of a few rows: central enough, and unmoved by outliers.
+Vector robust_centre(MatrixView points) {
+  const Index count = std::min<Index>(points.rows, 15);
+  Vector centre(points.cols);
+  Vector column(count);
+  for (Index f = 0; f < points.cols; ++f) {
+    for (Index i = 0; i < count; ++i) column[i] = points(i * points.rows / count, f);
+    std::nth_element(column.begin(), column.begin() + count / 2, column.end());
+    centre[f] = column[count / 2];
+  }
+  return centre;
+}
+
+double largest_departure(MatrixView points, const Vector& centre, const Vector& offsets) {
+  Vector largest(points.cols);
+  for (Index r = 0; r < points.rows; ++r) {
+    const double* point = points.row(r);
+    for (Index f = 0; f < points.cols; ++f) {
+      largest[f] = std::max(largest[f], std::abs(point[f] - centre[f]));
+    }
+  }
+  for (const double offset : offsets) largest[0] = std::max(largest[0], std::sqrt(offset));
+  return *std::max_element(largest.begin(), largest.end());
+}
+
+}  // namespace
+
+Estimates::Estimates(MatrixView points, const Vector& offsets, Workers& workers)
+    : kernels(workers.kernels<ShortlistKernels>()),
+      dims_(points.cols),
+      centre_(robust_centre(points)),
+      // The extra 16 covers the roundings in limit() and the terms of second order.
+      error_(static_cast<float>(3 * dims_ + 32) * 0x1.1p-24F),
+      growth_(1 + 5 * error_),  // at least (1 + 2c) / (1 - 2c)
+      packed_(padded(points.rows) * dims_),
+      norms_(padded(points.rows), kNoLimit) {
+  // Near 2^30, squares leave room above for far queries, and below for data beside an outlier.
+  scale_ = std::min(unit_scale(largest_departure(points, centre_, offsets)), 0x1p370) * 0x1p30;
+  const Index group = kernels.group;
+  const Index grain = kPanel * grain_for(kPanel * dims_);
+  workers.for_ranges(padded(points.rows), grain, [&](Index first, Index last, Index) {
+    std::vector<float> row(dims_);
+    for (Index r = first; r < last; ++r) {
+      if (r < points.rows) {
+        norms_[r] = kernels.narrow(points.row(r), centre_.data(), scale_, dims_, row.data());
+        if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[r] * scale_ * scale_);
+      }
+      float* out = &packed_[(r - r % group) * dims_ + r % group];
+      for (Index f = 0; f < dims_; ++f) out[f * group] = -2 * row[f];
+    }
+  });
+}
+
+void Estimates::prepare(MatrixView rows, Queries& queries) const {
+  const Index count = padded(rows.rows, ShortlistKernels::kRows);
+  queries.values.resize(count * dims_);
+  queries.norms.resize(count);
+  queries.margins.resize(count);
+  const float underflow = static_cast<float>(dims_) * 0x1p-100F;
+  for (Index r = 0; r < rows.rows; ++r) {
+    float* values = &queries.values[r * dims_];
+    queries.norms[r] = kernels.narrow(rows.row(r), centre_.data(), scale_, dims_, values);
+    queries.margins[r] = 3 * error_ * queries.norms[r] + underflow;
+    if (queries.norms[r] > 0x1p110F || error_ > 0.02F) {  // no bound holds: list every point
+      std::fill_n(values, dims_, 0.0F);
+      queries.norms[r] = 0;
+      queries.margins[r] = kNoLimit;
+    }
+  }
+}
+
+void Estimates::fill(const Queries& queries, Index first_query, Index rows, Index first_point,
+                     Index cols, std::vector<float>& tile) const {
+  rows = padded(rows, ShortlistKernels::kRows);
+  cols = padded(cols);
+  tile.resize(std::max<std::size_t>(tile.size(), rows * cols));
+  kernels.estimate(&queries.values[first_query * dims_], &queries.norms[first_query], rows,
+                   &packed_[first_point * dims_], &norms_[first_point], cols, dims_, tile.data());
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,111 @@
+// What nearest-point searches collect.
+//
+// Points are compared by a key that grows with their distance: the squared distance, except where
+// the distance is a plain sum or is given. Ties go to the lowest index.
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+#include <vector>
+
+#include "numeric/buffer.hpp"
+#include "numeric/kernel_types.hpp"
+
+namespace uncrease::detail {
+
+inline constexpr double kFar = std::numeric_limits<double>::infinity();
+inline constexpr Node kNoNode = std::numeric_limits<Node>::max();
+
+struct Neighbor {
+  double key = kFar;
+  Node index = kNoNode;
+
+  bool operator<(const Neighbor& other) const {
+    return key < other.key || (key == other.key && index < other.index);
+  }
+};
+
+/// The k best of the neighbours offered so far.
+class BestK {
+ public:
+  explicit BestK(Index k) : best_(k) {}
+
+  [[nodiscard]] const Neighbor& worst() const { return best_.front(); }
+
+  void offer(Neighbor next) {
+    if (!(next < worst())) return;
+    if (best_.size() > kLongestSorted) {
+      std::pop_heap(best_.begin(), best_.end());
+      best_.back() = next;
+      std::push_heap(best_.begin(), best_.end());
+      return;
+    }
+    std::size_t at = 1;
+    for (; at < best_.size() && next < best_[at]; ++at) best_[at - 1] = best_[at];
+    best_[at - 1] = next;
+  }
+
+  /// Writes the neighbours, nearest first, and starts afresh.
+  void flush(Node* indices, double* keys) {
+    if (best_.size() > kLongestSorted) std::sort(best_.rbegin(), best_.rend());
+    for (auto at = best_.rbegin(); at != best_.rend(); ++at) {
+      *indices++ = at->index;
+      *keys++ = at->key;
+      *at = {};
+    }
+  }
+
+ private:
+  // A short list is kept in descending order and a long one as a heap: the worst leads in both.
+  static constexpr std::size_t kLongestSorted = 64;
+  std::vector<Neighbor> best_;
+};
+
+/// Per query, its k nearest points, nearest first.
+struct Neighbors {
+  Neighbors(Index queries, Index count)
+      : rows(queries), k(count), indices(rows * k), keys(rows * k) {}
+
+  void take(Index row, BestK& best) const { best.flush(&indices[row * k], &keys[row * k]); }
+  [[nodiscard]] Neighbor at(Index row, Index rank) const {
+    return {keys[row * k + rank], indices[row * k + rank]};
+  }
+
+  Index rows;
+  Index k;
+  Buffer<Node> indices;
+  Buffer<double> keys;
+};
+
+/// An edge between two rows, ordered by (key, lower row, higher row).
+struct Link {
+  double key = kFar;
+  Node low = kNoNode;
+  Node high = kNoNode;
+
+  bool operator<(const Link& other) const {
+    return std::tie(key, low, high) < std::tie(other.key, other.low, other.high);
+  }
+  void improve(double next_key, Node a, Node b) {
+    *this = std::min(*this, Link{next_key, std::min(a, b), std::max(a, b)});
+  }
+};
+
+/// The connected components of a graph, as a search for the edges between them sees them.
+struct Islands {
+  static constexpr Node kIgnored = -1;  ///< the label of a row that repeats an earlier one
+
+  std::vector<Node> labels;
+  Index count = 0;
+  Node largest = 0;  ///< needs no exit of its own, since all others find theirs
+
+  [[nodiscard]] bool seeks_exit(Index row) const {
+    return labels[row] != kIgnored && labels[row] != largest;
+  }
+  [[nodiscard]] bool apart(Index row, Index other) const {
+    return labels[other] != kIgnored && labels[other] != labels[row];
+  }
+};
+
+}  // namespace uncrease::detail

@@ -1,0 +1,33 @@
+#include "spaces/point_set.hpp"
+
+#include "numeric/checks.hpp"
+#include "numeric/scaling.hpp"
+#include "spaces/precomputed_points.hpp"
+
+namespace uncrease {
+
+std::unique_ptr<detail::PointSet> detail::make_point_set(const char* name, MatrixView X,
+                                                         const Space& space, Workers& workers) {
+  check_shape(name, X);
+  check_not_empty(name, X);
+  if (space.kind == Space::Kind::precomputed) return make_precomputed_points(name, X, workers);
+  return make_flat_points(name, X, space.kind, workers);
+}
+
+Nearest nearest_points(MatrixView points, MatrixView queries, Index k, const Space& space,
+                       const Execution& execution) {
+  detail::Workers workers(execution);
+  workers.stage("neighbours");
+  const auto set = detail::make_point_set("points", points, space, workers);
+  detail::check_range("k", k, 1, points.rows);
+  const detail::Neighbors found = set->nearest_to("queries", queries, k);
+  Nearest nearest{IndexMatrix(found.rows, k), Matrix(found.rows, k)};
+  for (Index i = 0; i < found.rows * k; ++i) {
+    nearest.indices.values[i] = found.indices[i];
+    nearest.distances.values[i] = set->length(found.keys[i]);
+  }
+  detail::unscale(nearest.distances.values, set->scale());
+  return nearest;
+}
+
+}  // namespace uncrease

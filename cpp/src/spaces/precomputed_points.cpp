@@ -1,0 +1,117 @@
+#include "spaces/precomputed_points.hpp"
+
+#include "numeric/checks.hpp"
+#include "numeric/scaling.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+// Distances from a matrix product can round to slightly below zero.
+void check_not_negative(const char* name, MatrixView distances, double largest) {
+  for (Index i = 0; i < distances.rows * distances.cols; ++i) {
+    if (distances.data[i] < -1e-6 * largest) {
+      refuse("Negative values in data: ", name, " holds the distance ", distances.data[i],
+             " at row ", i / distances.cols, ", column ", i % distances.cols);
+    }
+  }
+}
+
+double as_key(double distance, double scale) { return distance > 0 ? distance * scale : 0.0; }
+
+// key(row, column) for all columns but `row` itself if `skip_self`.
+template <class Key>
+Neighbors scan_rows(Index rows, Index cols, Index k, bool skip_self, Workers& workers,
+                    const Key& key) {
+  Neighbors found(rows, k);
+  workers.for_ranges(rows, grain_for(4 * cols), [&](Index first, Index last, Index) {
+    BestK best(k);
+    for (Index r = first; r < last; ++r) {
+      for (Node c = 0; c < cols; ++c) {
+        if (!skip_self || c != r) best.offer({key(r, c), c});
+      }
+      found.take(r, best);
+    }
+  });
+  return found;
+}
+
+class PrecomputedPoints final : public PointSet {
+ public:
+  PrecomputedPoints(const char* name, MatrixView distances, Workers& workers)
+      : distances_(distances),
+        scale_(safe_scale(check_distance_matrix(name, distances))),
+        workers_(workers) {}
+
+  [[nodiscard]] Index size() const override { return distances_.rows; }
+  [[nodiscard]] double scale() const override { return scale_; }
+  [[nodiscard]] double length(double key) const override { return key; }
+  [[nodiscard]] bool identical(Index /*a*/, Index /*b*/) const override { return false; }
+
+  void keys(Index row, const Node* listed, Index count, double* out) const override {
+    for (Index i = 0; i < count; ++i) out[i] = key(row, listed[i]);
+  }
+
+  Neighbors nearest_others(Index k) override {
+    return scan_rows(size(), size(), k, true, workers_,
+                     [this](Index a, Index b) { return key(a, b); });
+  }
+
+  Neighbors nearest_to(const char* name, MatrixView queries, Index k) override {
+    return nearest_by_distances(name, queries, size(), scale_, k, workers_);
+  }
+
+  std::vector<Link> shortest_exits(const Islands& islands) override {
+    std::vector<Link> exits(islands.count);
+    for (Node a = 0; a < size(); ++a) {
+      workers_.poll();
+      for (Node b = a + 1; b < size(); ++b) {
+        if (!islands.apart(a, b)) continue;
+        if (islands.seeks_exit(a)) exits[islands.labels[a]].improve(key(a, b), a, b);
+        if (islands.seeks_exit(b)) exits[islands.labels[b]].improve(key(a, b), a, b);
+      }
+    }
+    return exits;
+  }
+
+ private:
+  // The upper triangle decides, since the two may differ by rounding.
+  [[nodiscard]] double key(Index a, Index b) const {
+    return a == b ? 0.0 : as_key(distances_(std::min(a, b), std::max(a, b)), scale_);
+  }
+
+  MatrixView distances_;
+  double scale_;
+  Workers& workers_;
+};
+
+}  // namespace
+
+double check_distance_matrix(const char* name, MatrixView distances) {
+  const double largest = check_finite(name, distances);
+  check_not_negative(name, distances, largest);
+  check_symmetric(name, distances);
+  for (Index r = 0; r < distances.rows; ++r) {
+    if (distances(r, r) > 1e-6 * largest) {
+      refuse(name, " holds ", distances(r, r), " on its diagonal at row ", r,
+             ", but a point's distance to itself is 0; are these similarities?");
+    }
+  }
+  return largest;
+}
+
+std::unique_ptr<PointSet> make_precomputed_points(const char* name, MatrixView X,
+                                                  Workers& workers) {
+  return std::make_unique<PrecomputedPoints>(name, X, workers);
+}
+
+Neighbors nearest_by_distances(const char* name, MatrixView rows, Index size, double scale, Index k,
+                               Workers& workers) {
+  const double largest = check_finite(name, rows);
+  check_columns(name, rows, size);
+  check_not_negative(name, rows, largest);
+  check_reach(name, largest, scale);
+  return scan_rows(rows.rows, size, k, false, workers,
+                   [&](Index r, Index c) { return as_key(rows(r, c), scale); });
+}
+
+}  // namespace uncrease::detail

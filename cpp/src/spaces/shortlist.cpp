@@ -1,0 +1,247 @@
+#include "spaces/shortlist.hpp"
+
+#include <array>
+#include <mutex>
+#include <utility>
+
+#include "numeric/checks.hpp"
+#include "numeric/sums.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr Index kTile = 192;  // a multiple of the kernels' rows and of kPanel
+constexpr float kNoLimit = std::numeric_limits<float>::infinity();
+
+}  // namespace
+
+// For each of some queries, the points that may yet be among its k nearest.
+class Shortlist::Candidates {
+ public:
+  Candidates(const Shortlist& owner, MatrixView queries, const Estimates::Queries& prepared,
+             Index k)
+      : limits(Estimates::padded(queries.rows), kNoLimit),
+        owner_(owner),
+        queries_(queries),
+        margins_(prepared.margins),
+        k_(k),
+        capacity_(2 * k + 16),
+        entries_(queries.rows * capacity_),
+        sizes_(queries.rows),
+        last_rows_(queries.rows, kNoNode) {}
+
+  void add(Index query, Node point, float estimate) {
+    if (!(estimate < limits[query]) || point > last_rows_[query]) return;
+    entries_[query * capacity_ + sizes_[query]] = {estimate, point};
+    if (++sizes_[query] < capacity_) return;
+    tighten(query);
+    if (sizes_[query] > k_ + 8 + k_ / 2) decide(query);  // estimates can't separate near-ties
+  }
+
+  void finish(Index query, const Neighbors& found, Index row) {
+    tighten(query);
+    const std::vector<Neighbor> best = decide(query);
+    for (Index rank = 0; rank < k_; ++rank) {
+      found.indices[row * k_ + rank] = best[rank].index;
+      found.keys[row * k_ + rank] = best[rank].key;
+    }
+  }
+
+  std::vector<float> limits;
+
+ private:
+  struct Entry {
+    float estimate;
+    Node point;
+  };
+
+  void tighten(Index query) {
+    Entry* first = &entries_[query * capacity_];
+    Entry* last = first + sizes_[query];
+    std::nth_element(first, first + k_ - 1, last,
+                     [](Entry a, Entry b) { return a.estimate < b.estimate; });
+    const float limit = limits[query] =
+        std::min(limits[query], owner_.estimates_.limit(first[k_ - 1].estimate, margins_[query]));
+    last = std::remove_if(first + k_, last, [limit](Entry e) { return !(e.estimate < limit); });
+    sizes_[query] = last - first;
+  }
+
+  // Keeps the k nearest candidates by their exact keys, and returns them in order.
+  std::vector<Neighbor> decide(Index query) {
+    Entry* entries = &entries_[query * capacity_];
+    const Index size = sizes_[query];
+    std::sort(entries, entries + size, [](Entry a, Entry b) { return a.point < b.point; });
+    std::vector<Node> points(size);
+    Vector keys(size);
+    for (Index i = 0; i < size; ++i) points[i] = entries[i].point;
+    owner_.exact_.listed(queries_.row(query), 0, owner_.points_.data, points.data(), size,
+                         queries_.cols, keys.data());
+    std::vector<Neighbor> best(size);
+    for (Index i = 0; i < size; ++i) best[i] = {keys[i], points[i]};
+    std::sort(best.begin(), best.end());
+    const Neighbor worst = best[k_ - 1];
+    sizes_[query] = 0;
+    for (Index i = 0; i < size; ++i) {
+      if (!(worst < Neighbor{keys[i], points[i]})) entries[sizes_[query]++] = entries[i];
+    }
+    if (worst.key == 0) last_rows_[query] = worst.index;  // only a lower copy can still win
+    return best;
+  }
+
+  const Shortlist& owner_;
+  MatrixView queries_;
+  const std::vector<float>& margins_;
+  Index k_;
+  Index capacity_;
+  Buffer<Entry> entries_;
+  Indices sizes_;
+  std::vector<Node> last_rows_;
+};
+
+Shortlist::Shortlist(MatrixView points, Workers& workers, Vector offsets)
+    : points_(points),
+      offsets_(std::move(offsets)),
+      workers_(workers),
+      exact_(workers.kernels<DistanceKernels>().squared),
+      estimates_(points, offsets_, workers) {}
+
+template <class Allows>
+Neighbors Shortlist::search(MatrixView queries, Index k, const Allows& allows) const {
+  Neighbors found(queries.rows, k);
+  workers_.for_ranges(queries.rows, kTile, [&](Index first, Index last, Index) {
+    const MatrixView block = row_range(queries, first, last);
+    Estimates::Queries prepared;
+    estimates_.prepare(block, prepared);
+    Candidates candidates(*this, block, prepared, k);
+    std::vector<float> tile;
+    std::array<Node, kTile> hits;
+    for (Index start = 0; start < points_.rows; start += kTile) {
+      workers_.poll();
+      const Index cols = Estimates::padded(std::min(kTile, points_.rows - start));
+      estimates_.fill(prepared, 0, block.rows, start, cols, tile);
+      for (Index q = 0; q < block.rows; ++q) {
+        const float* row = &tile[q * cols];
+        const Index count =
+            estimates_.kernels.below_limit(row, cols, candidates.limits[q], hits.data());
+        for (Index h = 0; h < count; ++h) {
+          const auto point = static_cast<Node>(start + hits[h]);
+          if (allows(first + q, point)) candidates.add(q, point, row[hits[h]]);
+        }
+      }
+    }
+    for (Index q = 0; q < block.rows; ++q) candidates.finish(q, found, first + q);
+  });
+  return found;
+}
+
+Neighbors Shortlist::nearest(MatrixView queries, Index k) const {
+  return search(queries, k, [](Index, Node) { return true; });
+}
+
+std::vector<Link> Shortlist::shortest_exits(const Islands& islands) const {
+  Indices rows;
+  for (Index row = 0; row < points_.rows; ++row) {
+    if (islands.seeks_exit(row)) rows.push_back(row);
+  }
+  const Neighbors found = search(take_rows(points_, rows), 1, [&](Index query, Node point) {
+    return islands.apart(rows[query], point);
+  });
+  std::vector<Link> exits(islands.count);
+  for (Index q = 0; q < found.rows; ++q) {
+    exits[islands.labels[rows[q]]].improve(found.keys[q], static_cast<Node>(rows[q]),
+                                           found.indices[q]);
+  }
+  return exits;
+}
+
+// Each pair of blocks is estimated once, and serves the rows of both.
+Neighbors Shortlist::nearest_others(Index k) const {
+  const Index n = points_.rows;
+  const Index blocks = (n + kTile - 1) / kTile;
+  Estimates::Queries prepared;
+  estimates_.prepare(points_, prepared);
+  Candidates candidates(*this, points_, prepared, k);
+  std::vector<std::mutex> locks(blocks);
+
+  workers_.for_each(blocks, [&](Index task, Index) {
+    const Index first = task * kTile;
+    const Index rows = std::min(kTile, n - first);
+    std::vector<float> tile;
+    std::array<Node, kTile> hits;
+    // A block meets itself and the next half of the ring of blocks, so all tasks are as long.
+    const Index partners = (blocks + (2 * task < blocks ? 2 : 1)) / 2;
+    for (Index step = 0; step < partners; ++step) {
+      workers_.poll();
+      const Index partner = (task + step) % blocks;
+      const Index start = partner * kTile;
+      const Index cols = Estimates::padded(std::min(kTile, n - start));
+      estimates_.fill(prepared, first, rows, start, cols, tile);
+      std::unique_lock lock(locks[task]);
+      for (Index q = first; q < first + rows; ++q) {
+        const float* row = &tile[(q - first) * cols];
+        const Index count =
+            estimates_.kernels.below_limit(row, cols, candidates.limits[q], hits.data());
+        for (Index h = 0; h < count; ++h) {
+          const auto point = static_cast<Node>(start + hits[h]);
+          if (point != q) candidates.add(q, point, row[hits[h]]);
+        }
+      }
+      lock.unlock();
+      if (step == 0) continue;
+      const std::scoped_lock partner_lock(locks[partner]);
+      for (Index q = first; q < first + rows; ++q) {
+        const float* row = &tile[(q - first) * cols];
+        const Index count =
+            estimates_.kernels.below_limits(row, cols, &candidates.limits[start], hits.data());
+        for (Index h = 0; h < count; ++h) {
+          candidates.add(start + hits[h], static_cast<Node>(q), row[hits[h]]);
+        }
+      }
+    }
+  });
+
+  Neighbors found(n, k);
+  workers_.for_ranges(n, grain_for(4 * k * points_.cols), [&](Index first, Index last, Index) {
+    for (Index q = first; q < last; ++q) candidates.finish(q, found, q);
+  });
+  return found;
+}
+
+void Shortlist::winners(MatrixView queries, Node* indices, double* keys) const {
+  // A tile of whole rows lets the least estimate set the limit before anything is listed.
+  const Index cols = Estimates::padded(points_.rows);
+  constexpr Index kRows = ShortlistKernels::kRows;
+  const Index grain = cols * points_.cols <= 32768 ? kRows : 4 * kRows;
+  Estimates::Queries prepared;
+  std::vector<float> tile;
+  std::vector<Node> hits(cols);
+  Vector hit_keys(cols);
+  const auto offset = [this](Node point) { return offsets_.empty() ? 0.0 : offsets_[point]; };
+
+  for (Index first = 0; first < queries.rows; first += grain) {
+    if (first % (64 * kRows) == 0 || grain > kRows) workers_.poll();
+    const MatrixView block = row_range(queries, first, std::min(first + grain, queries.rows));
+    estimates_.prepare(block, prepared);
+    estimates_.fill(prepared, 0, block.rows, 0, cols, tile);
+    for (Index q = 0; q < block.rows; ++q) {
+      const float* row = &tile[q * cols];
+      const float limit =
+          estimates_.limit(estimates_.kernels.least(row, cols), prepared.margins[q]);
+      const Index count = estimates_.kernels.below_limit(row, cols, limit, hits.data());
+      Neighbor best{kFar, hits[0]};
+      if (count > 1) {
+        exact_.listed(block.row(q), 0, points_.data, hits.data(), count, block.cols,
+                      hit_keys.data());
+        for (Index h = 0; h < count; ++h) {
+          best = std::min(best, Neighbor{hit_keys[h] + offset(hits[h]), hits[h]});
+        }
+      }
+      indices[first + q] = best.index;
+    }
+    exact_.listed(block.data, block.cols, points_.data, indices + first, block.rows, block.cols,
+                  keys + first);
+    for (Index q = first; q < first + block.rows; ++q) keys[q] += offset(indices[q]);
+  }
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,35 @@
+// Exact Euclidean searches in many dimensions: float32 estimates name every point that could be
+// among the nearest, and the exact keys decide.
+#pragma once
+
+#include "spaces/distance_kernels.hpp"
+#include "spaces/estimates.hpp"
+#include "spaces/neighbors.hpp"
+
+namespace uncrease::detail {
+
+class Shortlist {
+ public:
+  /// `offsets` are added to the keys of winners(). The other searches take none.
+  Shortlist(MatrixView points, Workers& workers, Vector offsets = {});
+
+  [[nodiscard]] Neighbors nearest(MatrixView queries, Index k) const;
+  [[nodiscard]] Neighbors nearest_others(Index k) const;
+  [[nodiscard]] std::vector<Link> shortest_exits(const Islands& islands) const;
+
+  /// The single nearest point of each query, on the calling thread.
+  void winners(MatrixView queries, Node* indices, double* keys) const;
+
+ private:
+  class Candidates;
+  template <class Allows>
+  Neighbors search(MatrixView queries, Index k, const Allows& allows) const;
+
+  MatrixView points_;
+  Vector offsets_;
+  Workers& workers_;
+  const DistanceKernels::Norm& exact_;
+  Estimates estimates_;
+};
+
+}  // namespace uncrease::detail

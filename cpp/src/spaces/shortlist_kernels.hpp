@@ -1,0 +1,27 @@
+// float32 estimates of squared distances. Their bits depend on the level; no result's do.
+#pragma once
+
+#include "numeric/kernel_types.hpp"
+
+namespace uncrease::detail {
+
+struct ShortlistKernels {
+  /// Tiles have a multiple of this many rows, and of kPanel columns.
+  static constexpr Index kRows = 12;
+
+  /// Packed points lie feature-major in groups of this many.
+  Index group;
+  /// Writes (row - centre) * scale as float32, and returns its squared norm.
+  float (*narrow)(const double* row, const double* centre, double scale, Index dims, float* out);
+  /// tile[r][c] = query_norms[r] + point_norms[c] + queries[r] . packed[c].
+  void (*estimate)(const float* queries, const float* query_norms, Index rows, const float* packed,
+                   const float* point_norms, Index cols, Index dims, float* tile);
+  float (*least)(const float* values, Index count);
+  /// Lists the positions of the values below one limit, or each below its own. Returns how many.
+  Index (*below_limit)(const float* values, Index count, float limit, Node* positions);
+  Index (*below_limits)(const float* values, Index count, const float* limits, Node* positions);
+
+  static const ShortlistKernels scalar, baseline, avx2, avx512;
+};
+
+}  // namespace uncrease::detail

@@ -1,0 +1,1 @@
+"""Euclidean space and the manifolds: distance, log, exp and nearest-point search."""
