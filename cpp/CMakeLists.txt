@@ -1,0 +1,98 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+include(cmake/Kernels.cmake)
+
+find_package(Threads REQUIRED)
+if(SKBUILD)
+  set(eigen_version 3.4.1 EXACT)
+else()
+  set(eigen_version 3.4)
+endif()
+find_package(Eigen3 ${eigen_version} CONFIG REQUIRED PATH_SUFFIXES cmeel.prefix/share/eigen3/cmake)
+
+function(uncrease_configure target)
+  set_target_properties(${target} PROPERTIES
+    CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON INTERPROCEDURAL_OPTIMIZATION OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /fp:precise /bigobj)
+  else()
+    # One rounding per operation. Without the last flag g++ fuses multiply-adds in spite of
+    # -ffp-contract=off when the target has FMA.
+    target_compile_options(${target} PRIVATE
+      -fno-fast-math -ffp-contract=off -fno-math-errno -fno-tree-slp-vectorize
+      -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${UNCREASE_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+add_library(uncrease STATIC
+  src/numeric/buffer.cpp
+  src/numeric/checks.cpp
+  src/numeric/dense_eigen.cpp
+  src/numeric/elementary.cpp
+  src/numeric/random.cpp
+  src/numeric/scaling.cpp
+  src/numeric/simd.cpp
+  src/numeric/sums.cpp
+  src/numeric/top_eigen.cpp
+  src/numeric/workers.cpp
+  src/spaces/estimates.cpp
+  src/spaces/flat_points.cpp
+  src/spaces/kd_tree.cpp
+  src/spaces/point_set.cpp
+  src/spaces/precomputed_points.cpp
+  src/spaces/shortlist.cpp
+  src/spaces/tree_search.cpp
+  src/graph/bridges.cpp
+  src/graph/compact_graph.cpp
+  src/graph/coverage.cpp
+  src/graph/dijkstra.cpp
+  src/graph/geodesics.cpp
+  src/graph/landmarks.cpp
+  src/graph/lane_paths.cpp
+  src/graph/neighbor_graph.cpp
+  src/embedding/extension.cpp
+  src/embedding/isomap.cpp
+  src/embedding/mds.cpp)
+add_library(uncrease::uncrease ALIAS uncrease)
+uncrease_configure(uncrease)
+uncrease_add_kernels(uncrease
+  src/numeric/product_kernels.cpp
+  src/spaces/distance_kernels.cpp
+  src/spaces/shortlist_kernels.cpp
+  src/graph/relax_kernels.cpp)
+target_compile_features(uncrease PUBLIC cxx_std_17)
+target_include_directories(uncrease
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE src)
+target_link_libraries(uncrease PRIVATE Threads::Threads $<BUILD_INTERFACE:Eigen3::Eigen>)
+# The renamed namespace keeps the linker from swapping in a consumer's Eigen, built with other flags.
+target_compile_definitions(uncrease PRIVATE
+  EIGEN_DONT_VECTORIZE EIGEN_DONT_PARALLELIZE EIGEN_MPL2_ONLY Eigen=UncreaseEigen)
+
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/uncrease)
+write_basic_package_version_file(uncreaseConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(TARGETS uncrease EXPORT uncreaseTargets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT uncreaseTargets NAMESPACE uncrease:: DESTINATION ${config_dir})
+install(FILES cmake/uncreaseConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/uncreaseConfigVersion.cmake
+  DESTINATION ${config_dir})
+
+if(UNCREASE_PYTHON)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(pybind11 CONFIG REQUIRED)
+  pybind11_add_module(_native NO_EXTRAS
+    bindings/embedding.cpp
+    bindings/graph.cpp
+    bindings/module.cpp
+    bindings/numeric.cpp
+    bindings/spaces.cpp)
+  uncrease_configure(_native)
+  target_link_libraries(_native PRIVATE uncrease)
+  install(TARGETS _native LIBRARY DESTINATION uncrease)
+endif()
+
+if(UNCREASE_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,10 @@
+#include "records.hpp"
+
+PYBIND11_MODULE(_native, module) {
+  using namespace uncrease::bindings;
+  module.doc() = "The C++ core of uncrease. uncrease_ref documents each function.";
+  register_numeric(module);
+  register_spaces(module);
+  register_graph(module);
+  register_embedding(module);
+}

@@ -1,0 +1,134 @@
+// Structs to and from the named tuples of uncrease_ref, and enums to and from strings, so that
+// both backends take and return the same Python types.
+#pragma once
+
+#include <pybind11/functional.h>
+
+#include <array>
+#include <string_view>
+#include <tuple>
+
+#include "arrays.hpp"
+#include "uncrease/execution.hpp"
+#include "uncrease/graph.hpp"
+#include "uncrease/spaces.hpp"
+
+namespace uncrease::bindings {
+
+/// Specialised per struct: kName of the named tuple, and kFields, its members in the same order.
+template <class T>
+struct Record {};
+
+/// Specialised per enum: kChoices, the names of its values in order.
+template <class T>
+struct Choices {};
+
+template <class... Names>
+constexpr auto names(Names... each) {
+  return std::array<std::string_view, sizeof...(Names)>{each...};
+}
+
+template <>
+struct Choices<Space::Kind> {
+  static constexpr auto kChoices = names("euclidean", "cosine", "manhattan", "precomputed",
+                                         "rotations", "spd", "grassmannian", "poincare");
+};
+
+template <>
+struct Record<Space> {
+  static constexpr const char* kName = "Space";
+  static constexpr std::tuple kFields{&Space::kind, &Space::n, &Space::k};
+};
+
+template <>
+struct Record<Graph> {
+  static constexpr const char* kName = "Graph";
+  static constexpr std::tuple kFields{&Graph::indptr, &Graph::indices, &Graph::weights,
+                                      &Graph::n_bridges};
+};
+
+/// Binds a function that runs without the GIL.
+template <class Function, class... Arguments>
+void define(py::module_& module, const char* name, Function function, Arguments... arguments) {
+  module.def(name, function, arguments..., py::call_guard<py::gil_scoped_release>());
+}
+
+inline py::arg_v execution_argument() {
+  return {"execution", py::module_::import("uncrease_ref").attr("Execution")()};
+}
+
+inline py::arg_v space_argument() { return {"space", Space{}}; }
+
+void register_numeric(py::module_& module);
+void register_spaces(py::module_& module);
+void register_graph(py::module_& module);
+void register_embedding(py::module_& module);
+
+}  // namespace uncrease::bindings
+
+namespace pybind11::detail {
+
+template <class T>
+struct type_caster<T, std::void_t<decltype(uncrease::bindings::Record<T>::kFields)>> {
+  using Record = uncrease::bindings::Record<T>;
+  PYBIND11_TYPE_CASTER(T, const_name("tuple"));
+
+  bool load(handle source, bool /*convert*/) {
+    if (!isinstance<tuple>(source) || len(source) != std::tuple_size_v<decltype(Record::kFields)>) {
+      return false;
+    }
+    std::size_t at = 0;
+    const auto items = reinterpret_borrow<tuple>(source);
+    const auto load_field = [&](auto& field) {
+      field = items[at++].template cast<std::decay_t<decltype(field)>>();
+    };
+    std::apply([&](auto... members) { (load_field(value.*members), ...); }, Record::kFields);
+    return true;
+  }
+
+  static handle cast(T record, return_value_policy, handle) {
+    const object type = module_::import("uncrease_ref").attr(Record::kName);
+    const auto build = [&](auto... members) { return type(std::move(record.*members)...); };
+    return std::apply(build, Record::kFields).release();
+  }
+};
+
+template <class T>
+struct ChoiceCaster {
+  static constexpr auto& kChoices = uncrease::bindings::Choices<T>::kChoices;
+  PYBIND11_TYPE_CASTER(T, const_name("str"));
+
+  bool load(handle source, bool /*convert*/) {
+    const std::string text = str(source);
+    for (std::size_t i = 0; i < kChoices.size(); ++i) {
+      value = static_cast<T>(i);
+      if (kChoices[i] == text) return true;
+    }
+    throw value_error("unknown choice '" + text + "'");
+  }
+  static handle cast(T choice, return_value_policy, handle) {
+    return str(kChoices.at(static_cast<std::size_t>(choice))).release();
+  }
+};
+
+template <>
+struct type_caster<uncrease::Space::Kind> : ChoiceCaster<uncrease::Space::Kind> {};
+
+/// The progress hook also lets Python handle signals, so that Ctrl-C stops a long call.
+template <>
+struct type_caster<uncrease::Execution> {
+  PYBIND11_TYPE_CASTER(uncrease::Execution, const_name("tuple"));
+
+  bool load(handle source, bool /*convert*/) {
+    value.n_threads = source.attr("n_threads").cast<uncrease::Index>();
+    value.simd = source.attr("simd").cast<std::string>();
+    value.progress = [source](const std::string& stage, double fraction) {
+      const gil_scoped_acquire lock;
+      if (PyErr_CheckSignals() != 0) throw error_already_set();
+      source.attr("report")(stage, fraction);
+    };
+    return true;
+  }
+};
+
+}  // namespace pybind11::detail

@@ -1,0 +1,41 @@
+# Compiles kernel sources once per SIMD level, and adds the objects to a target.
+include(CheckCXXSourceCompiles)
+
+function(uncrease_add_kernels target)
+  check_cxx_source_compiles(
+    "typedef double V __attribute__((vector_size(16))); int main() { return (V{} < V{})[0]; }"
+    UNCREASE_HAS_VECTORS)
+  check_cxx_source_compiles(
+    "#ifndef __x86_64__\n#error\n#endif\nint main() { return __builtin_cpu_supports(\"avx2\"); }"
+    UNCREASE_HAS_X86_LEVELS)
+  foreach(flag UNCREASE_HAS_VECTORS UNCREASE_HAS_X86_LEVELS UNCREASE_EMULATE_AVX512)
+    target_compile_definitions(${target} PRIVATE ${flag}=$<BOOL:${${flag}}>)
+  endforeach()
+
+  set(levels scalar)
+  set(scalar_bytes 0)
+  set(baseline_bytes 16)
+  set(avx2_bytes 32)
+  set(avx2_flags -mavx2 -mfma)
+  set(avx512_bytes 64)
+  set(avx512_flags -mavx512f -mavx512dq -mfma)
+  if(UNCREASE_EMULATE_AVX512)
+    set(avx512_flags ${avx2_flags} -Wno-psabi)
+  endif()
+  if(UNCREASE_HAS_VECTORS)
+    list(APPEND levels baseline)
+  endif()
+  if(UNCREASE_HAS_X86_LEVELS)
+    list(APPEND levels avx2 avx512)
+  endif()
+
+  foreach(level ${levels})
+    add_library(uncrease_${level} OBJECT ${ARGN})
+    uncrease_configure(uncrease_${level})
+    target_include_directories(uncrease_${level} PRIVATE src)
+    target_compile_options(uncrease_${level} PRIVATE ${${level}_flags})
+    target_compile_definitions(uncrease_${level} PRIVATE
+      UNCREASE_LEVEL=${level} UNCREASE_LANE_BYTES=${${level}_bytes})
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:uncrease_${level}>)
+  endforeach()
+endfunction()

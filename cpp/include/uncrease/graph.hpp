@@ -1,0 +1,32 @@
+// The stages of Isomap that work on the neighbour graph.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "uncrease/execution.hpp"
+#include "uncrease/matrix.hpp"
+#include "uncrease/spaces.hpp"
+
+namespace uncrease {
+
+/// An undirected graph in compressed sparse rows. Both ends list each edge, in ascending order.
+struct Graph {
+  Indices indptr;
+  std::vector<std::int32_t> indices;
+  Vector weights;
+  Index n_bridges = 0;  ///< edges that were added to connect the graph
+};
+
+/// Links each row to its k nearest others, then joins the components by their shortest edges.
+Graph knn_graph(MatrixView X, Index k, const Space& space = {}, const Execution& execution = {});
+
+/// Row 0, then always the row farthest from those chosen. Stops early when only copies are left.
+Indices farthest_point_landmarks(MatrixView X, Index count, const Space& space = {},
+                                 const Execution& execution = {});
+
+/// Shortest-path lengths, one row per landmark. Infinity where there is no path.
+Matrix landmark_geodesics(const Graph& graph, const Indices& landmarks,
+                          const Execution& execution = {});
+
+}  // namespace uncrease

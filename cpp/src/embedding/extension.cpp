@@ -1,0 +1,116 @@
+#include "embedding/extension.hpp"
+
+#include "graph/geodesics.hpp"
+#include "numeric/bits.hpp"
+#include "numeric/checks.hpp"
+#include "numeric/product_kernels.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+void prefetch_lanes(const double* lanes) {
+  for (Index at = 0; at < kPanel; at += 8) prefetch(lanes + at);
+}
+
+// Calls consume(first, count, to_row) for runs of sources, in order; to_row(row) points to that
+// row's geodesics from the run.
+template <class Consume>
+void read_geodesics(const GeodesicSource& from, const char* stage, const Consume& consume) {
+  if (from.kept.rows > 0) {
+    from.workers.stage(stage);
+    consume(0, from.kept.cols, [&](Index row) { return from.kept.row(row); });
+    return;
+  }
+  for_each_group(*from.graph, from.sources, stage, from.workers,
+                 [&](Index first, Index count, const LanePaths& paths) {
+                   consume(first, count, [&](Index row) { return paths.to_row(row); });
+                 });
+}
+
+// geodesics(row, count, to_row, out) writes one row's geodesics from a run of sources.
+template <class Geodesics>
+Matrix extend(const GeodesicSource& from, const Extension& extension, Index rows, Index d,
+              const Geodesics& geodesics) {
+  Matrix result(rows, d);
+  const Index found = extension.axes.rows;
+  if (found == 0 || rows == 0) return result;
+  const auto add_product = from.workers.kernels<ProductKernels>().add_product;
+  // Rows go in panels, so that lanes run across them: sums[panel][axis][row].
+  const Index panels = (rows + kPanel - 1) / kPanel;
+  Matrix sums(panels * found, kPanel);
+  read_geodesics(from, "extension", [&](Index first, Index count, const auto& to_row) {
+    const Index grain = grain_for(kPanel * count * (found + 2));
+    from.workers.for_ranges(panels, grain, [&](Index first_panel, Index last_panel, Index) {
+      Matrix centred(count, kPanel);
+      Vector g(count);
+      for (Index panel = first_panel; panel < last_panel; ++panel) {
+        for (Index lane = 0; lane < std::min(kPanel, rows - panel * kPanel); ++lane) {
+          geodesics(panel * kPanel + lane, count, to_row, g.data());
+          const double* means = &extension.row_means[first];
+          for (Index a = 0; a < count; ++a) centred(a, lane) = g[a] * g[a] - means[a];
+        }
+        add_product(extension.axes.row(0) + first, extension.axes.cols, 1, found, centred.row(0),
+                    count, kPanel, sums.row(panel * found));
+      }
+    });
+  });
+  for (Index r = 0; r < rows; ++r) {
+    for (Index c = 0; c < found; ++c) {
+      result(r, c) = sums(r / kPanel * found + c, r % kPanel) / extension.divisors[c];
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+SharedMatrix keep_geodesics(const CompactGraph& graph, const Indices& sources, Index memory_budget,
+                            Workers& workers) {
+  const Index n = graph.size;
+  const Index total = size_of(sources);
+  if (n * total > memory_budget / 8) return {};
+  const Buffer<double> kept(n * total);
+  for_each_group(graph, sources, "geodesics", workers,
+                 [&](Index first, Index count, const LanePaths& paths) {
+                   workers.for_ranges(n, 1024, [&](Index from, Index to, Index) {
+                     for (Index row = from; row < to; ++row) {
+                       if (row + 8 < to) prefetch_lanes(paths.to_row(row + 8));
+                       std::copy_n(paths.to_row(row), count, &kept[row * total + first]);
+                     }
+                   });
+                 });
+  return {kept.share(), n, total};
+}
+
+Matrix GeodesicSource::landmark_block() const {
+  Matrix block(size_of(sources), size_of(sources));
+  read_geodesics(*this, "geodesics", [&](Index first, Index count, const auto& to_row) {
+    for (Index b = 0; b < block.cols; ++b) {
+      const double* geodesics = to_row(sources[b]);
+      for (Index a = 0; a < count; ++a) block(first + a, b) = geodesics[a];
+    }
+  });
+  return block;
+}
+
+Matrix GeodesicSource::extend_training_rows(const Extension& extension, Index n, Index d) const {
+  return extend(*this, extension, n, d, [n](Index row, Index count, const auto& to_row, double* g) {
+    if (row + 8 < n && count == kPanel) prefetch_lanes(to_row(row + 8));
+    std::copy_n(to_row(row), count, g);
+  });
+}
+
+Matrix GeodesicSource::extend_new_rows(const Extension& extension, const Neighbors& hops,
+                                       Index d) const {
+  return extend(*this, extension, hops.rows, d,
+                [&](Index row, Index count, const auto& to_row, double* g) {
+                  std::fill_n(g, count, kFar);
+                  for (Index rank = 0; rank < hops.k; ++rank) {
+                    const Neighbor hop = hops.at(row, rank);
+                    const double* onward = to_row(hop.index);
+                    for (Index a = 0; a < count; ++a) g[a] = std::min(g[a], onward[a] + hop.key);
+                  }
+                });
+}
+
+}  // namespace uncrease::detail

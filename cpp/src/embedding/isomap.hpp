@@ -1,0 +1,13 @@
+// Landmark-Isomap for the library's own callers.
+#pragma once
+
+#include "numeric/workers.hpp"
+#include "uncrease/isomap.hpp"
+
+namespace uncrease::detail {
+
+/// The five steps. The model lacks its training points and its residual variance, unless `whole`.
+IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, bool whole,
+                            Workers& workers);
+
+}  // namespace uncrease::detail

@@ -1,0 +1,96 @@
+#include "graph/lane_paths.hpp"
+
+#include <map>
+
+#include "graph/dijkstra.hpp"
+#include "graph/relax_kernels.hpp"
+#include "numeric/checks.hpp"
+#include "spaces/neighbors.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr Index kStretch = 16384;   // ranks between two chances to cancel
+constexpr Index kVisitBudget = 64;  // per node; one Dijkstra run per source costs about as much
+
+}  // namespace
+
+LanePaths::LanePaths(const CompactGraph& graph)
+    : graph_(graph), rank_of_(graph.size), distances_(graph.size * kPanel) {}
+
+void LanePaths::solve(const std::vector<Node>& sources, Workers& workers) {
+  rank_nodes(sources[0], workers);
+  if (relax(sources, workers)) return;
+  for (Index lane = 0; lane < size_of(sources); ++lane) {
+    const Vector distances = dijkstra(graph_, sources[lane], workers).distances;
+    for (Index node = 0; node < graph_.size; ++node) {
+      distances_[rank_of_[node] * kPanel + lane] = distances[node];
+    }
+  }
+}
+
+void LanePaths::rank_nodes(Node guide, Workers& workers) {
+  ShortestPaths paths = dijkstra(graph_, guide, workers);
+  node_at_ = std::move(paths.order);
+  for (Node node = 0; size_of(node_at_) < graph_.size; ++node) {
+    if (paths.distances[node] == kFar) node_at_.push_back(node);
+  }
+  for (Node rank = 0; rank < graph_.size; ++rank) rank_of_[node_at_[rank]] = rank;
+}
+
+// Returns false if the graph resists, as when shortest paths zigzag through the visiting order.
+bool LanePaths::relax(const std::vector<Node>& sources, Workers& workers) {
+  const Index n = graph_.size;
+  const auto& kernels = workers.kernels<RelaxKernels>();
+  Index degree = 0;
+  for (Index node = 0; node < n; ++node) {
+    degree = std::max(degree, graph_.starts[node + 1] - graph_.starts[node]);
+  }
+  std::vector<unsigned char> improved(n);
+  std::vector<Node> earlier(degree);
+  Vector earlier_weights(degree);
+  const RelaxState state{graph_.starts.data(), graph_.targets.data(), graph_.weights.data(),
+                         node_at_.data(),      rank_of_.data(),       distances_.data(),
+                         improved.data(),      earlier.data(),        earlier_weights.data()};
+
+  std::map<Index, unsigned> zeros;  // by rank, the lanes whose source it is
+  for (Index lane = 0; lane < size_of(sources); ++lane)
+    zeros[rank_of_[sources[lane]]] |= 1U << lane;
+
+  Index front = 0;
+  const auto advance_to = [&](Index goal) {
+    while (front < goal) {
+      workers.poll();
+      const auto next = zeros.upper_bound(front);
+      const Index last = std::min({goal, front + kStretch, next == zeros.end() ? n : next->first});
+      const auto here = zeros.find(front);
+      kernels.advance(state, front, last, here == zeros.end() ? 0 : here->second);
+      front = last;
+    }
+  };
+  Index budget = kVisitBudget * n;
+  const auto sweep = [&](Index first, Index last) {
+    Index visits = 0;
+    while (first != last) {
+      const Index next = first + std::clamp(last - first, -kStretch, kStretch);
+      visits += kernels.sweep(state, first, next, front);
+      first = next;
+      if (first != last) workers.poll();
+    }
+    budget -= visits + front / 256;
+    return visits;
+  };
+
+  // The region around the sources settles first, so that its mistakes never travel outwards.
+  Index goal = zeros.rbegin()->first + 1;
+  while (front < n) {
+    advance_to(std::min(goal, n));
+    while (sweep(front - 1, -1) > 0 && sweep(0, front) > 0) {
+      if (budget < 0) return false;
+    }
+    goal = front + std::max<Index>(256, front / 16);
+  }
+  return true;
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,144 @@
+#include "graph/neighbor_graph.hpp"
+
+#include <numeric>
+
+#include "graph/bridges.hpp"
+#include "numeric/bits.hpp"
+#include "numeric/checks.hpp"
+#include "numeric/scaling.hpp"
+
+namespace uncrease {
+namespace detail {
+namespace {
+
+// An entry for the list of `row` that its own neighbours don't supply.
+struct Addition {
+  Node row;
+  Node other;
+  double key;
+};
+
+// Keys are symmetric, so the far end chose an edge too if the edge beats its last neighbour.
+std::vector<std::vector<Addition>> unreturned_choices(const Neighbors& chosen, Workers& workers) {
+  Buffer<Neighbor> worst(chosen.rows);
+  for (Index row = 0; row < chosen.rows; ++row) worst[row] = chosen.at(row, chosen.k - 1);
+  const Index grain = grain_for(4 * chosen.k);
+  std::vector<std::vector<Addition>> additions((chosen.rows + grain - 1) / grain);
+  workers.for_ranges(chosen.rows, grain, [&](Index first, Index last, Index) {
+    std::vector<Addition> found;
+    for (Index row = first; row < last; ++row) {
+      for (Index at = row * chosen.k; at < (row + 1) * chosen.k; ++at) {
+        if (row + 1 < last) prefetch(&worst[chosen.indices[at + chosen.k]]);
+        const Neighbor back{chosen.keys[at], static_cast<Node>(row)};
+        if (worst[chosen.indices[at]] < back) {
+          found.push_back({chosen.indices[at], back.index, back.key});
+        }
+      }
+    }
+    additions[first / grain] = std::move(found);
+  });
+  return additions;
+}
+
+Graph assemble(const PointSet& points, const Neighbors& chosen, const std::vector<Link>& bridges,
+               Workers& workers) {
+  const Index n = chosen.rows;
+  auto additions = unreturned_choices(chosen, workers);
+  for (const Link& bridge : bridges) {
+    additions[0].push_back({bridge.low, bridge.high, bridge.key});
+    additions[0].push_back({bridge.high, bridge.low, bridge.key});
+  }
+  Graph graph{Indices(n + 1, chosen.k), {}, {}, size_of(bridges)};
+  graph.indptr[0] = 0;
+  for (const auto& part : additions) {
+    for (const Addition& addition : part) ++graph.indptr[addition.row + 1];
+  }
+  std::partial_sum(graph.indptr.begin(), graph.indptr.end(), graph.indptr.begin());
+  resize_large(graph.indices, graph.indptr[n]);
+  resize_large(graph.weights, graph.indptr[n]);
+
+  Indices ends(graph.indptr.begin() + 1, graph.indptr.end());
+  for (const auto& part : additions) {
+    for (const Addition& addition : part) {
+      const Index at = --ends[addition.row];
+      graph.indices[at] = addition.other;
+      graph.weights[at] = addition.key;
+    }
+  }
+  workers.for_ranges(n, grain_for(32 * chosen.k), [&](Index first, Index last, Index) {
+    std::vector<Neighbor> edges;
+    for (Index row = first; row < last; ++row) {
+      edges.clear();
+      for (Index rank = 0; rank < chosen.k; ++rank) edges.push_back(chosen.at(row, rank));
+      for (Index at = ends[row]; at < graph.indptr[row + 1]; ++at) {
+        edges.push_back({graph.weights[at], graph.indices[at]});
+      }
+      std::sort(edges.begin(), edges.end(),
+                [](const Neighbor& a, const Neighbor& b) { return a.index < b.index; });
+      for (Index i = 0; i < size_of(edges); ++i) {
+        graph.indices[graph.indptr[row] + i] = edges[i].index;
+        graph.weights[graph.indptr[row] + i] = points.length(edges[i].key);
+      }
+    }
+  });
+  return graph;
+}
+
+}  // namespace
+
+void check_neighbor_count(const char* name, Index k, Index rows) {
+  check_range(name, k, 1);
+  if (k >= rows) {
+    refuse(name, "=", k, " is too many for ", rows, " rows (n_samples=", rows, "): the limit is ",
+           rows - 1);
+  }
+}
+
+Graph neighbor_graph(PointSet& points, Index k, Workers& workers) {
+  if (k == 0) return {Indices(points.size() + 1), {}, {}, 0};
+  workers.stage("neighbours");
+  const Neighbors chosen = points.nearest_others(k);
+  workers.stage("bridges");
+  return assemble(points, chosen, find_bridges(points, chosen), workers);
+}
+
+void check_graph(const Graph& graph) {
+  const Index n = size_of(graph.indptr) - 1;
+  const Index edges = size_of(graph.indices);
+  if (n < 1 || n > kMaxCount || graph.indptr[0] != 0 || graph.indptr[n] != edges ||
+      size_of(graph.weights) != edges ||
+      !std::is_sorted(graph.indptr.begin(), graph.indptr.end())) {
+    refuse("graph.indptr must rise from 0 to the length of graph.indices and graph.weights");
+  }
+  // Below 2^990 no path's length overflows.
+  const auto usable = [](double weight) { return weight >= 0 && weight < 0x1p990; };
+  if (!std::all_of(graph.weights.begin(), graph.weights.end(), usable)) {
+    refuse("graph.weights must be at least 0 and below 1e298");
+  }
+  // Rows are visited in order, so each row's list must be met in order too.
+  Indices next(graph.indptr.begin(), graph.indptr.end() - 1);
+  for (Index row = 0; row < n; ++row) {
+    for (Index at = graph.indptr[row]; at < graph.indptr[row + 1]; ++at) {
+      const Index other = graph.indices[at];
+      const bool ascending = at == graph.indptr[row] || graph.indices[at - 1] < other;
+      const Index back = ascending && other >= 0 && other < n ? next[other]++ : -1;
+      if (back < 0 || back >= graph.indptr[other + 1] || graph.indices[back] != row ||
+          graph.weights[back] != graph.weights[at]) {
+        refuse("graph must list each edge at both ends, with one weight, in ascending order");
+      }
+    }
+  }
+}
+
+}  // namespace detail
+
+Graph knn_graph(MatrixView X, Index k, const Space& space, const Execution& execution) {
+  detail::Workers workers(execution);
+  const auto points = detail::make_point_set("X", X, space, workers);
+  detail::check_neighbor_count("k", k, X.rows);
+  Graph graph = detail::neighbor_graph(*points, k, workers);
+  detail::unscale(graph.weights, points->scale());
+  return graph;
+}
+
+}  // namespace uncrease

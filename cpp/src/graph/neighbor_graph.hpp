@@ -1,0 +1,18 @@
+// The connected neighbour graph of a point set.
+#pragma once
+
+#include "spaces/point_set.hpp"
+#include "uncrease/graph.hpp"
+
+namespace uncrease::detail {
+
+/// `name` is the caller's word for k.
+void check_neighbor_count(const char* name, Index k, Index rows);
+
+/// Weights are in the set's scaled lengths.
+Graph neighbor_graph(PointSet& points, Index k, Workers& workers);
+
+/// Requires what neighbor_graph guarantees, apart from connectedness.
+void check_graph(const Graph& graph);
+
+}  // namespace uncrease::detail

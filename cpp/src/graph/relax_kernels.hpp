@@ -1,0 +1,32 @@
+// Edge relaxation for kPanel sources at once.
+#pragma once
+
+#include "numeric/kernel_types.hpp"
+
+namespace uncrease::detail {
+
+/// Nodes are visited by rank. Those below the front have distances; the others are not touched.
+struct RelaxState {
+  const Index* starts;
+  const Node* targets;
+  const double* weights;
+  const Node* node_at;      ///< by rank
+  const Node* rank_of;      ///< by node
+  double* distances;        ///< kPanel per rank
+  unsigned char* improved;  ///< by rank: the neighbours have yet to hear of a change
+  Node* earlier;            ///< scratch for one node's edges
+  double* earlier_weights;
+};
+
+struct RelaxKernels {
+  /// Moves the front from `first` to `last`. Each new node takes the best offers of its earlier
+  /// neighbours, and makes them its own in return. The first is a source in the lanes of `zeros`.
+  void (*advance)(const RelaxState& state, Index first, Index last, unsigned zeros);
+  /// Passes on the changes of the improved nodes met from rank `first` up to but not including
+  /// `last`, in either direction, to their neighbours below `front`. Returns how many it met.
+  Index (*sweep)(const RelaxState& state, Index first, Index last, Index front);
+
+  static const RelaxKernels scalar, baseline, avx2, avx512;
+};
+
+}  // namespace uncrease::detail

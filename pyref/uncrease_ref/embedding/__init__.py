@@ -1,0 +1,1 @@
+"""MDS, Landmark-Isomap, PCA, charts and the seed race."""

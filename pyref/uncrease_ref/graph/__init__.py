@@ -1,0 +1,1 @@
+"""The neighbour graph, bridging, landmarks and shortest paths."""

@@ -1,0 +1,45 @@
+"""The edges that make a neighbour graph connected.
+
+Boruvka rounds: every island takes its shortest exit, which at least halves their number. Links
+are totally ordered, so this is the tree that adding the shortest link each time would give.
+"""
+
+import numpy as np
+
+from uncrease_ref.graph.components import Components
+from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.execution import Execution
+from uncrease_ref.spaces.neighbors import Neighbors, search
+from uncrease_ref.spaces.point_set import PointSet
+
+Link = tuple[float, int, int]  # key, lower row, higher row
+
+
+def shortest_exits(points: PointSet, labels: Indices, execution: Execution) -> list[Link]:
+    """Find the shortest link out of each island but the largest, which the others will reach."""
+    rows = np.flatnonzero(labels != np.bincount(labels).argmax())
+
+    def keys_to_other_islands(block: slice) -> Floats:
+        return np.where(labels[rows[block], None] == labels, np.inf, points.keys(rows[block]))
+
+    found = search(keys_to_other_islands, len(rows), points.size, 1, execution)
+    exits: dict[int, Link] = {}
+    for row, [other], [key] in zip(
+        rows.tolist(), found.indices.tolist(), found.keys.tolist(), strict=True
+    ):
+        link = (key, min(row, other), max(row, other))
+        exits[labels[row]] = min(exits.get(labels[row], link), link)
+    return list(exits.values())
+
+
+def find_bridges(points: PointSet, chosen: Neighbors, execution: Execution) -> list[Link]:
+    """Give the minimum spanning tree over the components of the chosen neighbours."""
+    components = Components(points.size)
+    for row, others in enumerate(chosen.indices):
+        for other in others.tolist():
+            components.join(row, other)
+    bridges: list[Link] = []
+    while components.count > 1:
+        exits = shortest_exits(points, components.labels(), execution)
+        bridges.extend(link for link in exits if components.join(link[1], link[2]))
+    return bridges

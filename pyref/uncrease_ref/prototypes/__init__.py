@@ -1,0 +1,1 @@
+"""Neural Gas, grids, SOMs, Growing Neural Gas and classifiers."""
