@@ -30,15 +30,26 @@ add_library(uncrease STATIC
   src/numeric/checks.cpp
   src/numeric/dense_eigen.cpp
   src/numeric/elementary.cpp
+  src/numeric/jacobi.cpp
   src/numeric/random.cpp
   src/numeric/scaling.cpp
   src/numeric/simd.cpp
+  src/numeric/small_matrices.cpp
   src/numeric/sums.cpp
   src/numeric/top_eigen.cpp
   src/numeric/workers.cpp
   src/spaces/estimates.cpp
   src/spaces/flat_points.cpp
   src/spaces/kd_tree.cpp
+  src/spaces/manifold_points.cpp
+  src/spaces/manifolds/geometry.cpp
+  src/spaces/manifolds/grassmannian.cpp
+  src/spaces/manifolds/operations.cpp
+  src/spaces/manifolds/orthonormal.cpp
+  src/spaces/manifolds/poincare.cpp
+  src/spaces/manifolds/quaternions.cpp
+  src/spaces/manifolds/rotations.cpp
+  src/spaces/manifolds/spd.cpp
   src/spaces/point_set.cpp
   src/spaces/precomputed_points.cpp
   src/spaces/shortlist.cpp
@@ -57,6 +68,7 @@ add_library(uncrease STATIC
 add_library(uncrease::uncrease ALIAS uncrease)
 uncrease_configure(uncrease)
 uncrease_add_kernels(uncrease
+  src/numeric/jacobi_kernels.cpp
   src/numeric/product_kernels.cpp
   src/spaces/distance_kernels.cpp
   src/spaces/shortlist_kernels.cpp

@@ -10,11 +10,16 @@
 namespace uncrease::detail {
 
 template <class... Parts>
-[[noreturn]] void refuse(const Parts&... parts) {
+std::string text(const Parts&... parts) {
   std::ostringstream message;
   message.imbue(std::locale::classic());
   (message << ... << parts);
-  throw std::invalid_argument(message.str());
+  return message.str();
+}
+
+template <class... Parts>
+[[noreturn]] void refuse(const Parts&... parts) {
+  throw std::invalid_argument(text(parts...));
 }
 
 /// The most rows, nodes or prototypes of any call: they are numbered with 32 bits.

@@ -21,12 +21,6 @@ double blocked_sum(const Vector& values) {
   return sum;
 }
 
-double dot(const double* a, const double* b, Index count) {
-  double sum = 0;
-  for (Index i = 0; i < count; ++i) sum += a[i] * b[i];
-  return sum;
-}
-
 double largest_magnitude(const double* values, Index count) {
   double largest = 0;
   for (Index i = 0; i < count; ++i) largest = std::max(largest, std::abs(values[i]));

@@ -11,7 +11,12 @@ inline constexpr Index kRowBlock = 4096;
 
 double ordered_sum(const double* values, Index count);
 double blocked_sum(const Vector& values);
-double dot(const double* a, const double* b, Index count);
+inline double dot(const double* a, const double* b, Index count) {
+  double sum = 0;
+  for (Index i = 0; i < count; ++i) sum += a[i] * b[i];
+  return sum;
+}
+inline double squared_norm(const double* a, Index count) { return dot(a, a, count); }
 double largest_magnitude(const double* values, Index count);
 
 /// left times right.

@@ -8,6 +8,7 @@
 #include "numeric/checks.hpp"
 #include "numeric/dense_eigen.hpp"
 #include "numeric/scaling.hpp"
+#include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"
 
 namespace uncrease {
@@ -18,11 +19,6 @@ constexpr double kTolerance = 1e-13;  // of the largest Ritz value in magnitude
 constexpr Index kGrowthBlocks = 4;    // added between two Ritz steps
 constexpr Index kKeptBlocks = 2;      // survive a restart
 constexpr std::uint64_t kStartSeed = 0;
-
-void append_rows(Matrix& matrix, MatrixView rows) {
-  matrix.values.insert(matrix.values.end(), rows.data, rows.row(rows.rows));
-  matrix.rows += rows.rows;
-}
 
 // Divides by the norm, unless that is too small to trust, and returns it.
 double normalise(Vector& vector) {

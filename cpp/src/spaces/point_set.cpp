@@ -11,6 +11,7 @@ std::unique_ptr<detail::PointSet> detail::make_point_set(const char* name, Matri
   check_shape(name, X);
   check_not_empty(name, X);
   if (space.kind == Space::Kind::precomputed) return make_precomputed_points(name, X, workers);
+  if (space.is_manifold()) return make_manifold_points(name, X, space, workers);
   return make_flat_points(name, X, space.kind, workers);
 }
 

@@ -41,4 +41,7 @@ std::unique_ptr<PointSet> make_point_set(const char* name, MatrixView X, const S
 std::unique_ptr<PointSet> make_flat_points(const char* name, MatrixView X, Space::Kind kind,
                                            Workers& workers);
 
+std::unique_ptr<PointSet> make_manifold_points(const char* name, MatrixView X, const Space& space,
+                                               Workers& workers);
+
 }  // namespace uncrease::detail

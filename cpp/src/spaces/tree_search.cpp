@@ -153,18 +153,20 @@ class Descent {
         search_.norm.panel(&coordinates_[lane * tree_.dims()], tree_.panel(leaf), leaf.count,
                            leaf.count, tree_.dims(), limits_[lane].key, keys.data());
     keys_computed_ += leaf.count;
+    std::array<Node, kPanel> points;
+    Index count = 0;
     for (; hits != 0; hits &= hits - 1) {
       const int at = lowest_bit(hits);
-      Neighbor found{keys[at], tree_.rows()[leaf.first + at]};
-      if (!goal_.allows(query, found.index)) continue;
-      if (search_.refinement != nullptr) {
-        refresh(lane);
-        if (!promising(lane, found.key, found.index)) continue;
-        search_.workers.poll();
-        found.key = search_.refinement->key(query, found.index);
-      }
-      goal_.offer(lane, query, found);
+      const Node point = points[count] = tree_.rows()[leaf.first + at];
+      keys[count] = keys[at];
+      count += goal_.allows(query, point) && promising(lane, keys[at], point) ? 1 : 0;
     }
+    if (count == 0) return;
+    if (search_.refinement != nullptr) {
+      search_.workers.poll();
+      search_.refinement->keys(query, points.data(), count, keys.data());
+    }
+    for (Index i = 0; i < count; ++i) goal_.offer(lane, query, {keys[i], points[i]});
     refresh(lane);
   }
 

@@ -12,7 +12,7 @@ namespace uncrease::detail {
 
 /// For a tree whose coordinates only bound the distance from below, to within `slack`.
 struct Refinement {
-  std::function<double(Node query, Node point)> key;
+  std::function<void(Node query, const Node* points, Index count, double* keys)> keys;
   double slack = 0;
 };
 

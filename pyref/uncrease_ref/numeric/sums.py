@@ -33,6 +33,19 @@ def dot(a: Floats, b: Floats) -> Floats:
     return ordered_sum(a * b)
 
 
+def squared_norm(a: Floats) -> Floats:
+    return dot(a, a)
+
+
+def norm(a: Floats) -> Floats:
+    return np.sqrt(dot(a, a))
+
+
+def quotient(a: Floats, b: Floats, otherwise: float) -> Floats:
+    """Give a / b where b is above 0."""
+    return np.where(b > 0, a / np.where(b > 0, b, 1.0), otherwise)
+
+
 def largest_magnitude(values: Floats) -> float:
     return float(np.abs(values).max(initial=0))
 

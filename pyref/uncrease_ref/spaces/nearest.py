@@ -7,6 +7,7 @@ from uncrease_ref.numeric.checks import check_not_empty, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.scaling import unscale
 from uncrease_ref.spaces.flat_points import FlatPoints
+from uncrease_ref.spaces.manifold_points import ManifoldPoints
 from uncrease_ref.spaces.point_set import PointSet
 from uncrease_ref.spaces.precomputed_points import PrecomputedPoints
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
@@ -23,6 +24,8 @@ def make_point_set(name: str, X: Floats, space: Space) -> PointSet:
     check_not_empty(name, X)
     if space.kind == "precomputed":
         return PrecomputedPoints(name, X)
+    if space.is_manifold:
+        return ManifoldPoints(name, X, space)
     return FlatPoints(name, X, space.kind)
 
 

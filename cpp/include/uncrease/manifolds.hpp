@@ -1,0 +1,40 @@
+// Geometry on SO(n), SPD(n), the Grassmannian and the Poincare ball.
+//
+// Each row is one point or tangent, its matrix flattened row by row. Where a function takes two
+// matrices, a single row in either is paired with every row of the other. Points within 1e-5 of
+// the manifold are accepted; others are refused with their index and the reason.
+//
+// Tangents at p: on SO(n) a skew matrix v, with exp(p, v) = p expm(v); on SPD(n) a symmetric
+// matrix; on the Grassmannian an n x k matrix with p'v = 0; in the ball any vector.
+#pragma once
+
+#include <cstdint>
+
+#include "uncrease/spaces.hpp"
+
+namespace uncrease {
+
+inline Space SO(Index n) { return {Space::Kind::rotations, n, 0}; }
+inline Space SPD(Index n) { return {Space::Kind::spd, n, 0}; }
+inline Space Grassmannian(Index n, Index k) { return {Space::Kind::grassmannian, n, k}; }
+inline Space HyperbolicPoincare(Index d) { return {Space::Kind::poincare, d, 0}; }
+
+Vector manifold_distance(const Space& space, MatrixView p, MatrixView q,
+                         const Execution& execution = {});
+/// The tangent at p that leads to q. Where several are shortest, a fixed one of them.
+Matrix manifold_log(const Space& space, MatrixView p, MatrixView q,
+                    const Execution& execution = {});
+Matrix manifold_exp(const Space& space, MatrixView p, MatrixView v,
+                    const Execution& execution = {});
+/// The length of the tangent v at p.
+Vector manifold_norm(const Space& space, MatrixView p, MatrixView v,
+                     const Execution& execution = {});
+/// The nearest point of the manifold to each row.
+Matrix manifold_project(const Space& space, MatrixView X, const Execution& execution = {});
+/// 1 for each row that would be accepted as a point, else 0.
+Indices manifold_belongs(const Space& space, MatrixView X, const Execution& execution = {});
+/// Uniform on SO(n) and the Grassmannian; else normal in the tangent space at I or at the origin.
+Matrix manifold_random_points(const Space& space, Index count, std::uint64_t seed,
+                              const Execution& execution = {});
+
+}  // namespace uncrease

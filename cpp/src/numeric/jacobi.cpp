@@ -1,0 +1,31 @@
+#include "numeric/jacobi.hpp"
+
+#include "numeric/jacobi_kernels.hpp"
+
+namespace uncrease::detail {
+
+void orthogonalise_rows(Matrix& stack, Index rows, Index length, Workers& workers) {
+  constexpr Index kMaxSweeps = 60;  // convergence is quadratic, and takes about ten at size 100
+  const JacobiKernels& kernels =
+      stack.rows == 1 ? JacobiKernels::scalar : workers.kernels<JacobiKernels>();
+  const Index lanes = kernels.lanes;
+  Vector work(stack.cols * lanes);
+  for (Index first = 0; first < stack.rows; first += lanes) {
+    const Index count = std::min(lanes, stack.rows - first);
+    for (Index lane = 0; lane < lanes; ++lane) {
+      const double* matrix = stack.row(first + std::min(lane, count - 1));
+      for (Index i = 0; i < stack.cols; ++i) work[i * lanes + lane] = matrix[i];
+    }
+    for (Index sweep = 0; sweep < kMaxSweeps; ++sweep) {
+      if (rows > 16) workers.poll();
+      if (!kernels.sweep(work.data(), rows, length, stack.cols / rows)) break;
+    }
+    // An identity rotation, made for another lane's sake, can only change the sign of a zero.
+    for (Index lane = 0; lane < count; ++lane) {
+      double* matrix = stack.row(first + lane);
+      for (Index i = 0; i < stack.cols; ++i) matrix[i] = work[i * lanes + lane] + 0.0;
+    }
+  }
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,17 @@
+// One-sided Jacobi rotations, with one matrix per lane.
+#pragma once
+
+#include "numeric/kernel_types.hpp"
+
+namespace uncrease::detail {
+
+struct JacobiKernels {
+  Index lanes;
+  /// One sweep over matrices stored as work[(row * width + column) * lanes + lane]. Inner products
+  /// cover the first `length` columns. Returns whether anything was rotated.
+  bool (*sweep)(double* work, Index rows, Index length, Index width);
+
+  static const JacobiKernels scalar, baseline, avx2, avx512;
+};
+
+}  // namespace uncrease::detail

@@ -1,0 +1,107 @@
+#include "numeric/small_matrices.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "numeric/sums.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+bool append_if_long(Matrix& basis, Vector vector, double least_square) {
+  const double square = remove_span(vector, basis);
+  if (square <= least_square) return false;
+  for (double& value : vector) value /= std::sqrt(square);
+  append_rows(basis, {vector.data(), 1, basis.cols});
+  return true;
+}
+
+}  // namespace
+
+Matrix identity(Index n) {
+  Matrix result(n, n);
+  for (Index i = 0; i < n; ++i) result(i, i) = 1;
+  return result;
+}
+
+Matrix multiply(MatrixView left, MatrixView right) {
+  Matrix result(left.rows, right.cols);
+  for (Index r = 0; r < left.rows; ++r) {
+    double* sums = result.row(r);
+    for (Index j = 0; j < left.cols; ++j) {
+      const double factor = left(r, j);
+      for (Index c = 0; c < right.cols; ++c) sums[c] += factor * right(j, c);
+    }
+  }
+  return result;
+}
+
+Matrix row_products(MatrixView left, MatrixView right) {
+  Matrix result(left.rows, right.rows);
+  for (Index r = 0; r < left.rows; ++r) {
+    for (Index c = 0; c < right.rows; ++c) result(r, c) = dot(left.row(r), right.row(c), left.cols);
+  }
+  return result;
+}
+
+void side_by_side(std::initializer_list<MatrixView> parts, double* out) {
+  for (Index r = 0; r < parts.begin()->rows; ++r) {
+    for (const MatrixView& part : parts) out = std::copy_n(part.row(r), part.cols, out);
+  }
+}
+
+void append_rows(Matrix& matrix, MatrixView rows) {
+  matrix.values.insert(matrix.values.end(), rows.data, rows.row(rows.rows));
+  matrix.rows += rows.rows;
+}
+
+Matrix solve_lower(MatrixView lower, MatrixView right) {
+  Matrix result(right.rows, right.cols);
+  for (Index r = 0; r < right.rows; ++r) {
+    if (lower(r, r) == 0) continue;
+    double* row = result.row(r);
+    for (Index j = 0; j < r; ++j) {
+      const double factor = lower(r, j);
+      for (Index c = 0; c < right.cols; ++c) row[c] += factor * result(j, c);
+    }
+    for (Index c = 0; c < right.cols; ++c) row[c] = (right(r, c) - row[c]) / lower(r, r);
+  }
+  return result;
+}
+
+Matrix cholesky(MatrixView matrix, double tolerance) {
+  const Index n = matrix.rows;
+  Matrix lower(n, n);
+  for (Index c = 0; c < n; ++c) {
+    const double pivot = matrix(c, c) - dot(lower.row(c), lower.row(c), c);
+    if (!(pivot > tolerance * std::abs(matrix(c, c)))) continue;
+    lower(c, c) = std::sqrt(pivot);
+    for (Index r = c + 1; r < n; ++r) {
+      lower(r, c) = (matrix(r, c) - dot(lower.row(r), lower.row(c), c)) / lower(c, c);
+    }
+  }
+  return lower;
+}
+
+double remove_span(Vector& vector, MatrixView basis) {
+  for (int pass = 0; pass < 2; ++pass) {
+    const Matrix inside = multiply(row_products({vector.data(), 1, basis.cols}, basis), basis);
+    for (Index c = 0; c < basis.cols; ++c) vector[c] -= inside.values[c];
+  }
+  return dot(vector.data(), vector.data(), basis.cols);
+}
+
+void extend_basis(Matrix& basis, MatrixView candidates) {
+  // The squared lengths left add up to at least 1, so one of them exceeds this.
+  const double least_square = 0.5 / static_cast<double>(candidates.rows);
+  for (Index r = 0; r < candidates.rows; ++r) {
+    if (append_if_long(basis, Vector(candidates.row(r), candidates.row(r + 1)), least_square))
+      return;
+  }
+}
+
+void extend_basis(Matrix& basis, Vector vector, double least_square, MatrixView candidates) {
+  if (!append_if_long(basis, std::move(vector), least_square)) extend_basis(basis, candidates);
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,32 @@
+// Linear algebra on matrices too small for threads.
+#pragma once
+
+#include <initializer_list>
+
+#include "uncrease/matrix.hpp"
+
+namespace uncrease::detail {
+
+Matrix identity(Index n);
+Matrix multiply(MatrixView left, MatrixView right);
+/// left times the transpose of right.
+Matrix row_products(MatrixView left, MatrixView right);
+/// Writes matrices with equally many rows next to each other.
+void side_by_side(std::initializer_list<MatrixView> parts, double* out);
+void append_rows(Matrix& matrix, MatrixView rows);
+
+/// Solves lower * X = right by forward substitution. A zero on the diagonal leaves a zero row.
+Matrix solve_lower(MatrixView lower, MatrixView right);
+/// The Cholesky factor. A pivot of at most `tolerance` times its diagonal entry leaves a zero
+/// column, as if that row and column were not there.
+Matrix cholesky(MatrixView matrix, double tolerance);
+
+/// Removes the parts along some orthonormal rows, twice over, and returns the squared length left.
+double remove_span(Vector& vector, MatrixView basis);
+/// Appends the first of the orthonormal candidates that is well outside the span of the basis,
+/// made orthonormal to it. There is one if the candidates span more than the basis.
+void extend_basis(Matrix& basis, MatrixView candidates);
+/// Appends `vector`, made orthonormal to the basis, or a candidate if too little of it is left.
+void extend_basis(Matrix& basis, Vector vector, double least_square, MatrixView candidates);
+
+}  // namespace uncrease::detail

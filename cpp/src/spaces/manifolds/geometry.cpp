@@ -1,0 +1,68 @@
+#include "spaces/manifolds/geometry.hpp"
+
+#include "numeric/checks.hpp"
+
+namespace uncrease::detail {
+
+Matrix Geometry::frames_of(MatrixView points) const {
+  Matrix frames(points.rows, shape.frame_size);
+  for (Index r = 0; r < points.rows; ++r) {
+    if (r % 64 == 63 || shape.point_size > 4096) workers.poll();
+    to_frame(points.row(r), frames.row(r));
+  }
+  return frames;
+}
+
+Matrix Geometry::points_of(MatrixView frames) const {
+  Matrix points(frames.rows, shape.point_size);
+  for (Index r = 0; r < frames.rows; ++r) to_point(frames.row(r), points.row(r));
+  return points;
+}
+
+void Geometry::check_size(const char* name, SampleView X) const {
+  if (X.cols != shape.point_size) {
+    refuse(name, " has ", X.cols, " values per sample, but a point of ", shape.name, " has ",
+           shape.point_size);
+  }
+}
+
+void Geometry::check_points(const char* name, SampleView X) const {
+  check_finite(name, X);
+  check_size(name, X);
+  workers.for_ranges(X.rows, grain(), [&](Index first, Index last, Index) {
+    Vector scratch;
+    const MatrixView points = ScaledRows{X}.read(first, last, scratch);
+    for (Index r = 0; r < points.rows; ++r) {
+      const std::string reason = defect(points.row(r));
+      if (!reason.empty()) {
+        refuse("sample ", first + r, " of ", name, " is not a point of ", shape.name, ": ", reason);
+      }
+    }
+  });
+}
+
+Index Geometry::grain() const { return 8 * grain_for(400 * shape.point_size); }
+
+std::unique_ptr<Geometry> make_geometry(const Space& space, Workers& workers) {
+  constexpr Index kLargestSide = 2048;
+  constexpr Index kLargestPoint = kLargestSide * kLargestSide;
+  switch (space.kind) {
+    case Space::Kind::rotations:
+      check_range("n", space.n, 2, kLargestSide);
+      return make_rotations(space.n, workers);
+    case Space::Kind::spd:
+      check_range("n", space.n, 1, kLargestSide);
+      return make_spd(space.n, workers);
+    case Space::Kind::grassmannian:
+      check_range("n", space.n, 1, kLargestPoint);
+      check_range("k", space.k, 1, std::min(space.n, kLargestPoint / space.n));
+      return make_grassmannian(space.n, space.k, workers);
+    case Space::Kind::poincare:
+      check_range("d", space.n, 1, kLargestPoint);
+      return make_poincare(space.n, workers);
+    default:
+      refuse("the space must be a manifold");
+  }
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,91 @@
+// What each manifold supplies.
+//
+// Computations run on frames: points in the form that suits them, such as a quaternion or a
+// Cholesky factor. Tangents are given by coordinates whose Euclidean norm is their length.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "numeric/scaling.hpp"
+#include "numeric/workers.hpp"
+#include "uncrease/spaces.hpp"
+
+namespace uncrease::detail {
+
+/// How far from the manifold a point may lie: float32 rounding, with room for a few operations.
+inline constexpr double kOffManifold = 1e-5;
+
+/// Rows of two matrices in step. A single row is paired with every row of the other matrix.
+struct Pairs {
+  MatrixView bases;
+  MatrixView others;
+
+  [[nodiscard]] Index count() const { return bases.rows == 1 ? others.rows : bases.rows; }
+  [[nodiscard]] const double* base(Index i) const { return bases.row(bases.rows == 1 ? 0 : i); }
+  [[nodiscard]] const double* other(Index i) const { return others.row(others.rows == 1 ? 0 : i); }
+};
+
+class Geometry {
+ public:
+  struct Shape {
+    std::string name;
+    Index point_size;
+    Index frame_size;
+    Index tangent_size;
+    double bending = 0;  ///< minus the least sectional curvature, or 0 if that is not negative
+  };
+
+  Geometry(Shape sizes, Workers& pool) : shape(std::move(sizes)), workers(pool) {}
+  virtual ~Geometry() = default;
+  Geometry(const Geometry&) = delete;
+  Geometry& operator=(const Geometry&) = delete;
+  Geometry(Geometry&&) = delete;
+  Geometry& operator=(Geometry&&) = delete;
+
+  /// Why finite values are not a point; empty if they are.
+  [[nodiscard]] virtual std::string defect(const double* point) const = 0;
+  /// Returns false if there is no single nearest point.
+  virtual bool project(const double* values, double* point) const = 0;
+  virtual void to_frame(const double* point, double* frame) const = 0;
+  virtual void to_point(const double* frame, double* point) const = 0;
+
+  [[nodiscard]] virtual Vector squared_distances(Pairs frames) const = 0;
+  [[nodiscard]] virtual Matrix logs(Pairs frames) const = 0;
+  /// The frames reached from the bases along the coordinates.
+  [[nodiscard]] virtual Matrix exps(Pairs steps) const = 0;
+
+  virtual void to_tangent(const double* frame, const double* coordinates,
+                          double* tangent) const = 0;
+  /// Returns the largest entry of the part that is not tangent, which is dropped.
+  virtual double to_coordinates(const double* frame, const double* tangent,
+                                double* coordinates) const = 0;
+
+  /// Euclidean stand-ins, no farther apart than the points. Where the curvature is nowhere
+  /// positive, the logs at any anchor are such.
+  [[nodiscard]] virtual Matrix shadows(MatrixView anchor, MatrixView frames) const {
+    return logs({anchor, frames});
+  }
+  /// A bound on the rounding error that this frame adds to a distance or a shadow.
+  [[nodiscard]] virtual double rounding(const double* /*frame*/) const { return 1e-9; }
+
+  [[nodiscard]] Matrix frames_of(MatrixView points) const;
+  [[nodiscard]] Matrix points_of(MatrixView frames) const;
+  /// Refuses rows that are not points. Errors call the matrix `name`.
+  void check_points(const char* name, SampleView X) const;
+  void check_size(const char* name, SampleView X) const;
+  /// How many pairs make a task.
+  [[nodiscard]] Index grain() const;
+
+  const Shape shape;
+  Workers& workers;
+};
+
+std::unique_ptr<Geometry> make_geometry(const Space& space, Workers& workers);
+
+std::unique_ptr<Geometry> make_rotations(Index n, Workers& workers);
+std::unique_ptr<Geometry> make_spd(Index n, Workers& workers);
+std::unique_ptr<Geometry> make_grassmannian(Index n, Index k, Workers& workers);
+std::unique_ptr<Geometry> make_poincare(Index n, Workers& workers);
+
+}  // namespace uncrease::detail

@@ -1,0 +1,176 @@
+// Subspaces. A frame is the transposed basis, k x n, and so are the coordinates of a tangent.
+//
+// With C = Q P' and R = Q - C P, rotating the rows of [C | R] until C is orthogonal leaves the
+// cosines of the principal angles as the lengths in C, and their sines as those in R. Having both
+// keeps the angles accurate near 0 and near pi/2.
+#include <cmath>
+
+#include "numeric/checks.hpp"
+#include "numeric/elementary.hpp"
+#include "numeric/jacobi.hpp"
+#include "numeric/small_matrices.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/manifolds/geometry.hpp"
+#include "spaces/manifolds/orthonormal.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+class Subspaces final : public Geometry {
+ public:
+  Subspaces(Index n, Index k, Workers& pool)
+      : Geometry({text("Grassmannian(", n, ", ", k, ")"), n * k, n * k, n * k}, pool),
+        n_(n),
+        k_(k) {}
+
+  [[nodiscard]] std::string defect(const double* point) const override {
+    return orthonormality_defect(transposed(tall(point)));
+  }
+
+  bool project(const double* values, double* point) const override {
+    const auto nearest = polar_factor(transposed(tall(values)), false, workers);
+    if (nearest) to_point(nearest->row(0), point);
+    return nearest.has_value();
+  }
+
+  void to_frame(const double* point, double* frame) const override {
+    std::copy_n(polish(polish(transposed(tall(point)))).row(0), n_ * k_, frame);
+  }
+
+  void to_point(const double* frame, double* point) const override {
+    std::copy_n(transposed(wide(frame)).row(0), n_ * k_, point);
+  }
+
+  [[nodiscard]] Vector squared_distances(Pairs frames) const override {
+    const Matrix stack = decompose(frames);
+    Vector squares(stack.rows);
+    for (Index i = 0; i < stack.rows; ++i) {
+      for (Index j = 0; j < k_; ++j) {
+        const double angle = principal_angle(stack.row(i) + j * (k_ + n_)).angle;
+        squares[i] += angle * angle;
+      }
+    }
+    return squares;
+  }
+
+  [[nodiscard]] Matrix logs(Pairs frames) const override {
+    const Matrix stack = decompose(frames);
+    Matrix coordinates(stack.rows, n_ * k_);
+    for (Index i = 0; i < stack.rows; ++i) {
+      std::copy_n(logarithm({stack.row(i), k_, k_ + n_}).row(0), n_ * k_, coordinates.row(i));
+    }
+    return coordinates;
+  }
+
+  [[nodiscard]] Matrix exps(Pairs steps) const override {
+    Matrix stack(steps.count(), k_ * (2 * n_ + k_));
+    const Matrix unit = identity(k_);
+    for (Index i = 0; i < stack.rows; ++i) {
+      const MatrixView base = wide(steps.base(i));
+      const MatrixView step = wide(steps.other(i));
+      side_by_side({outside(step, row_products(step, base), base), base, unit}, stack.row(i));
+    }
+    orthogonalise_rows(stack, k_, n_, workers);
+    Matrix frames(stack.rows, n_ * k_);
+    for (Index i = 0; i < stack.rows; ++i) {
+      std::copy_n(polish(turn({stack.row(i), k_, 2 * n_ + k_}, n_)).row(0), n_ * k_, frames.row(i));
+    }
+    return frames;
+  }
+
+  void to_tangent(const double* /*frame*/, const double* coordinates,
+                  double* tangent) const override {
+    to_point(coordinates, tangent);
+  }
+
+  double to_coordinates(const double* frame, const double* tangent,
+                        double* coordinates) const override {
+    const Matrix step = transposed(tall(tangent));
+    const Matrix along = row_products(step, wide(frame));
+    std::copy_n(outside(step, along, wide(frame)).row(0), n_ * k_, coordinates);
+    return largest_magnitude(along.row(0), k_ * k_);
+  }
+
+  // Projectors lie sqrt(2) times the norm of the sines apart, and a corner of them no farther.
+  [[nodiscard]] Matrix shadows(MatrixView /*anchor*/, MatrixView frames) const override {
+    const Index side = std::min<Index>(n_, 32);
+    Matrix corners(frames.rows, side * (side + 1) / 2);
+    for (Index i = 0; i < frames.rows; ++i) {
+      const Matrix basis = transposed(wide(frames.row(i)));
+      double* out = corners.row(i);
+      for (Index r = 0; r < side; ++r) {
+        *out++ = squared_norm(basis.row(r), k_) * std::sqrt(0.5);
+        for (Index c = 0; c < r; ++c) *out++ = dot(basis.row(r), basis.row(c), k_);
+      }
+    }
+    return corners;
+  }
+
+ private:
+  struct Angle {
+    double cosine;
+    double sine;
+    double angle;
+  };
+
+  [[nodiscard]] MatrixView tall(const double* values) const { return {values, n_, k_}; }
+  [[nodiscard]] MatrixView wide(const double* values) const { return {values, k_, n_}; }
+
+  // The rows, less their parts `along` the base.
+  static Matrix outside(MatrixView rows, MatrixView along, MatrixView base) {
+    Matrix rest = multiply(along, base);
+    for (Index i = 0; i < size_of(rest.values); ++i) rest.values[i] = rows.data[i] - rest.values[i];
+    return rest;
+  }
+
+  [[nodiscard]] Matrix decompose(Pairs frames) const {
+    Matrix stack(frames.count(), k_ * (k_ + n_));
+    for (Index i = 0; i < stack.rows; ++i) {
+      const MatrixView base = wide(frames.base(i));
+      const MatrixView other = wide(frames.other(i));
+      const Matrix along = row_products(other, base);
+      side_by_side({along, outside(other, along, base)}, stack.row(i));
+    }
+    orthogonalise_rows(stack, k_, k_, workers);
+    return stack;
+  }
+
+  [[nodiscard]] Angle principal_angle(const double* row) const {
+    const double cosine = std::sqrt(squared_norm(row, k_));
+    const double sine = std::sqrt(squared_norm(row + k_, n_));
+    return {cosine, sine, portable_atan2(sine, cosine)};
+  }
+
+  [[nodiscard]] Matrix logarithm(MatrixView rotated) const {
+    Matrix directions(k_, k_);
+    Matrix velocities(k_, n_);
+    Indices right_angles;
+    for (Index j = 0; j < k_; ++j) {
+      const auto [cosine, sine, angle] = principal_angle(rotated.row(j));
+      const double stretch = sine > 0 ? angle / sine : 1;
+      for (Index c = 0; c < n_; ++c) velocities(j, c) = stretch * rotated(j, k_ + c);
+      if (cosine <= 0x1p-90) {
+        right_angles.push_back(j);
+      } else {
+        for (Index c = 0; c < k_; ++c) directions(j, c) = rotated(j, c) / cosine;
+      }
+    }
+    for (const Index j : right_angles) {  // any direction that is still free leads there
+      Matrix extended = directions;
+      extend_basis(extended, identity(k_));
+      std::copy_n(extended.row(k_), k_, directions.row(j));
+    }
+    return multiply(transposed(directions), velocities);
+  }
+
+  Index n_;
+  Index k_;
+};
+
+}  // namespace
+
+std::unique_ptr<Geometry> make_grassmannian(Index n, Index k, Workers& workers) {
+  return std::make_unique<Subspaces>(n, k, workers);
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,34 @@
+// SO(n). The coordinates of a skew matrix are its entries above the diagonal, row by row.
+#pragma once
+
+#include "spaces/manifolds/geometry.hpp"
+
+namespace uncrease::detail {
+
+class Rotations : public Geometry {
+ public:
+  Rotations(Index n, Index frame_size, Workers& pool);
+
+  [[nodiscard]] std::string defect(const double* point) const override;
+  bool project(const double* values, double* point) const override;
+  void to_frame(const double* point, double* frame) const override;
+  void to_point(const double* frame, double* point) const override;
+  [[nodiscard]] Vector squared_distances(Pairs frames) const override;
+  [[nodiscard]] Matrix logs(Pairs frames) const override;
+  [[nodiscard]] Matrix exps(Pairs steps) const override;
+  void to_tangent(const double* frame, const double* coordinates, double* tangent) const override;
+  double to_coordinates(const double* frame, const double* tangent,
+                        double* coordinates) const override;
+  [[nodiscard]] Matrix shadows(MatrixView anchor, MatrixView frames) const override;
+
+ private:
+  [[nodiscard]] MatrixView square(const double* values) const { return {values, n_, n_}; }
+  [[nodiscard]] Matrix decompose(Pairs frames, Matrix& relatives) const;
+
+  Index n_;
+};
+
+/// SO(3), with unit quaternions as frames.
+std::unique_ptr<Geometry> make_quaternions(Workers& workers);
+
+}  // namespace uncrease::detail

@@ -1,0 +1,263 @@
+// Symmetric positive definite matrices with the affine-invariant distance.
+//
+// A frame is the factor L and the exponent e of A = 4^e L L'. The eigenvalues of A^-1 B are then
+// the squared singular values of L_A^-1 L_B, whose condition is the square root of theirs. The
+// coordinates of a tangent V are the upper triangle of 4^-e L^-1 V L^-T, row by row, with sqrt(2)
+// on the entries off the diagonal.
+#include <cmath>
+
+#include "numeric/checks.hpp"
+#include "numeric/elementary.hpp"
+#include "numeric/jacobi.hpp"
+#include "numeric/small_matrices.hpp"
+#include "numeric/sums.hpp"
+#include "numeric/top_eigen.hpp"
+#include "spaces/manifolds/geometry.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr double kLn4 = 1.3862943611198906;
+constexpr double kSqrt2 = 1.4142135623730951;
+
+Matrix times_power_of_four(MatrixView matrix, double exponent) {
+  Matrix result = copy_of(matrix);
+  const auto bits = static_cast<int>(2 * exponent);
+  for (double& value : result.values) value = std::ldexp(value, bits);
+  return result;
+}
+
+// The symmetric part, over the power of four that brings its largest entry into [1/4, 1).
+struct Reduced {
+  explicit Reduced(MatrixView point) {
+    int bits = 0;
+    std::frexp(largest_magnitude(point.data, point.rows * point.cols), &bits);
+    exponent = std::ceil(bits / 2.0);
+    matrix = symmetrised(times_power_of_four(point, -exponent));
+  }
+
+  double exponent;
+  Matrix matrix;
+};
+
+struct Spectrum {
+  Vector values;
+  Matrix vectors;  // as rows
+};
+
+class Spd final : public Geometry {
+ public:
+  Spd(Index n, Workers& pool)
+      : Geometry({text("SPD(", n, ")"), n * n, n * n + 1, n * (n + 1) / 2, 0.5}, pool), n_(n) {}
+
+  [[nodiscard]] std::string defect(const double* point) const override {
+    const Reduced reduced(square(point));
+    const Matrix& a = reduced.matrix;
+    const Matrix given = times_power_of_four(square(point), -reduced.exponent);
+    for (Index r = 0; r < n_; ++r) {
+      for (Index c = 0; c < r; ++c) {
+        const double size = std::sqrt(std::abs(a(r, r) * a(c, c))) + std::abs(a(r, c));
+        if (std::abs(given(r, c) - given(c, r)) > kOffManifold * size) return "it is not symmetric";
+      }
+    }
+    if (is_definite(a, cholesky(a, 0))) return {};
+    return "it is singular or not positive definite; for a covariance, use shrinkage, such as"
+           " adding a small multiple of the identity";
+  }
+
+  // Eigenvalues are raised to 1e-9 of the largest, unless the matrix is a point already.
+  bool project(const double* values, double* point) const override {
+    Reduced reduced(square(values));
+    if (!is_definite(reduced.matrix, cholesky(reduced.matrix, 0))) {
+      if (largest_magnitude(reduced.matrix.row(0), n_ * n_) == 0) return false;
+      Spectrum spectrum = spectra({reduced.matrix.row(0), 1, n_ * n_})[0];
+      const double floor = 1e-9 * largest_magnitude(spectrum.values.data(), n_);
+      for (double& value : spectrum.values) value = std::sqrt(std::max(value, floor));
+      const Matrix half = scaled_columns(spectrum);
+      reduced.matrix = row_products(half, half);
+    }
+    std::copy_n(times_power_of_four(reduced.matrix, reduced.exponent).row(0), n_ * n_, point);
+    return true;
+  }
+
+  void to_frame(const double* point, double* frame) const override {
+    const Reduced reduced(square(point));
+    const Matrix lower = cholesky(reduced.matrix, 0);
+    for (Index i = 0; i < n_; ++i) {
+      if (lower(i, i) < 0x1p-90) refuse("the result is too close to singular for float64");
+    }
+    std::copy_n(lower.row(0), n_ * n_, frame);
+    frame[n_ * n_] = reduced.exponent;
+  }
+
+  void to_point(const double* frame, double* point) const override {
+    const Matrix a = row_products(square(frame), square(frame));
+    std::copy_n(times_power_of_four(a, exponent(frame)).row(0), n_ * n_, point);
+  }
+
+  [[nodiscard]] Vector squared_distances(Pairs frames) const override {
+    const Matrix stack = decompose(frames);
+    Vector squares(stack.rows);
+    for (Index i = 0; i < stack.rows; ++i) {
+      for (Index j = 0; j < n_; ++j) {
+        const double log = portable_log(squared_norm(stack.row(i) + j * n_, n_)) + shift(frames, i);
+        squares[i] += log * log;
+      }
+    }
+    return squares;
+  }
+
+  [[nodiscard]] Matrix logs(Pairs frames) const override {
+    const Matrix stack = decompose(frames);
+    Matrix coordinates(stack.rows, shape.tangent_size);
+    for (Index i = 0; i < stack.rows; ++i) {
+      for (Index j = 0; j < n_; ++j) {
+        const double* g = stack.row(i) + j * n_;
+        const double square = squared_norm(g, n_);
+        const double weight = (portable_log(square) + shift(frames, i)) / square;
+        double* out = coordinates.row(i);
+        for (Index r = 0; r < n_; ++r) {
+          const double factor = weight * g[r];
+          for (Index c = r; c < n_; ++c) *out++ += factor * g[c];
+        }
+      }
+      for_upper([&](Index r, Index c, Index at) { coordinates(i, at) *= r == c ? 1 : kSqrt2; });
+    }
+    return coordinates;
+  }
+
+  [[nodiscard]] Matrix exps(Pairs steps) const override {
+    Matrix stack(steps.count(), n_ * n_);
+    for (Index i = 0; i < stack.rows; ++i) unpack(steps.other(i), stack.row(i));
+    std::vector<Spectrum> all = spectra(stack);
+    Matrix frames(stack.rows, shape.frame_size);
+    for (Index i = 0; i < stack.rows; ++i) {
+      // Whole powers of four go to the exponent, so that nothing overflows.
+      Vector& values = all[i].values;
+      const double gained =
+          std::floor(*std::max_element(values.begin(), values.end()) / kLn4 + 0.5);
+      for (double& value : values) value = portable_exp((value - gained * kLn4) / 2);
+      const Matrix half = multiply(square(steps.base(i)), scaled_columns(all[i]));
+      to_frame(row_products(half, half).row(0), frames.row(i));
+      frames(i, n_ * n_) += exponent(steps.base(i)) + gained;
+    }
+    return frames;
+  }
+
+  void to_tangent(const double* frame, const double* coordinates, double* tangent) const override {
+    Matrix whitened(n_, n_);
+    unpack(coordinates, whitened.row(0));
+    const Matrix v = symmetrised(row_products(multiply(square(frame), whitened), square(frame)));
+    std::copy_n(times_power_of_four(v, exponent(frame)).row(0), n_ * n_, tangent);
+  }
+
+  double to_coordinates(const double* frame, const double* tangent,
+                        double* coordinates) const override {
+    const Matrix v = symmetrised(times_power_of_four(square(tangent), -exponent(frame)));
+    const Matrix whitened = solve_lower(square(frame), transposed(solve_lower(square(frame), v)));
+    double dropped = 0;
+    for_upper([&](Index r, Index c, Index at) {
+      coordinates[at] = whitened(r, c) * (r == c ? 1 : kSqrt2);
+      dropped = std::max(dropped, std::abs(tangent[r * n_ + c] / 2 - tangent[c * n_ + r] / 2));
+    });
+    return dropped;
+  }
+
+  // Each step is backward stable, so a distance is off by a small multiple of n eps cond(A).
+  [[nodiscard]] double rounding(const double* frame) const override {
+    const Matrix inverse = solve_lower(square(frame), identity(n_));
+    const double condition = squared_norm(frame, n_ * n_) * squared_norm(inverse.row(0), n_ * n_);
+    return 1e-9 + 0x1p-46 * static_cast<double>(n_) * condition;
+  }
+
+ private:
+  [[nodiscard]] MatrixView square(const double* values) const { return {values, n_, n_}; }
+  [[nodiscard]] double exponent(const double* frame) const { return frame[n_ * n_]; }
+  [[nodiscard]] double shift(Pairs frames, Index i) const {
+    return (exponent(frames.other(i)) - exponent(frames.base(i))) * kLn4;
+  }
+
+  template <class Visit>
+  void for_upper(const Visit& visit) const {
+    for (Index r = 0, at = 0; r < n_; ++r) {
+      for (Index c = r; c < n_; ++c) visit(r, c, at++);
+    }
+  }
+
+  void unpack(const double* coordinates, double* matrix) const {
+    for_upper([&](Index r, Index c, Index at) {
+      matrix[r * n_ + c] = matrix[c * n_ + r] = coordinates[at] / (r == c ? 1 : kSqrt2);
+    });
+  }
+
+  // The sum of A_jj (A^-1)_jj is about 1 over the least eigenvalue of the correlation matrix, so
+  // the test ignores the units of the variables, short of a factor 2^120 between variances.
+  [[nodiscard]] bool is_definite(const Matrix& a, const Matrix& lower) const {
+    Matrix deviations(n_, n_);
+    for (Index i = 0; i < n_; ++i) {
+      if (lower(i, i) == 0 || a(i, i) < 0x1p-120) return false;
+      deviations(i, i) = std::sqrt(a(i, i));
+    }
+    return squared_norm(solve_lower(lower, deviations).row(0), n_ * n_) <= 0x1p48;
+  }
+
+  // The rows of (L_base^-1 L_other)', made orthogonal: eigenvectors times root eigenvalues.
+  [[nodiscard]] Matrix decompose(Pairs frames) const {
+    Matrix stack(frames.count(), n_ * n_);
+    for (Index i = 0; i < stack.rows; ++i) {
+      const MatrixView base = square(frames.base(i));
+      const MatrixView other = square(frames.other(i));
+      for (Index r = 0; r < n_; ++r) {
+        for (Index c = 0; c <= r; ++c) {
+          double* column = stack.row(i) + c * n_;
+          column[r] = (other(r, c) - dot(base.row(r) + c, column + c, r - c)) / base(r, r);
+        }
+      }
+    }
+    orthogonalise_rows(stack, n_, n_, workers);
+    return stack;
+  }
+
+  // Adding twice its norm to the diagonal makes a symmetric matrix's spectrum its singular values.
+  [[nodiscard]] std::vector<Spectrum> spectra(MatrixView matrices) const {
+    Matrix stack = copy_of(matrices);
+    Vector scales(stack.rows);
+    Vector lifts(stack.rows);
+    for (Index i = 0; i < stack.rows; ++i) {
+      double* a = stack.row(i);
+      scales[i] = unit_scale(largest_magnitude(a, n_ * n_));
+      for (Index j = 0; j < n_ * n_; ++j) a[j] *= scales[i];
+      lifts[i] = std::max(2 * std::sqrt(squared_norm(a, n_ * n_)), 1.0);
+      for (Index j = 0; j < n_; ++j) a[j * n_ + j] += lifts[i];
+    }
+    orthogonalise_rows(stack, n_, n_, workers);
+    std::vector<Spectrum> all;
+    for (Index i = 0; i < stack.rows; ++i) {
+      Spectrum& spectrum = all.emplace_back(Spectrum{Vector(n_), copy_of(square(stack.row(i)))});
+      for (Index j = 0; j < n_; ++j) {
+        const double norm = std::sqrt(squared_norm(spectrum.vectors.row(j), n_));
+        for (Index c = 0; c < n_; ++c) spectrum.vectors(j, c) /= norm;
+        spectrum.values[j] = (norm - lifts[i]) / scales[i];
+      }
+    }
+    return all;
+  }
+
+  [[nodiscard]] Matrix scaled_columns(const Spectrum& spectrum) const {
+    Matrix columns(n_, n_);
+    for (Index j = 0; j < n_; ++j) {
+      for (Index c = 0; c < n_; ++c) columns(c, j) = spectrum.vectors(j, c) * spectrum.values[j];
+    }
+    return columns;
+  }
+
+  Index n_;
+};
+
+}  // namespace
+
+std::unique_ptr<Geometry> make_spd(Index n, Workers& workers) {
+  return std::make_unique<Spd>(n, workers);
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,80 @@
+"""What each manifold supplies.
+
+Computations run on frames: points in the form that suits them, such as a quaternion or a Cholesky
+factor. Tangents are given by coordinates whose Euclidean norm is their length. Every argument is
+a matrix with one flattened item per row, and a single row is paired with every row of the other.
+"""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, Mask, Samples, row_blocks
+from uncrease_ref.numeric.checks import check_finite
+
+# How far from the manifold a point may lie: float32 rounding, with room for a few operations.
+OFF_MANIFOLD = 1e-5
+
+
+def flat(stack: Floats) -> Floats:
+    return stack.reshape(len(stack), stack.shape[1] * stack.shape[2])
+
+
+class Geometry(ABC):
+    name: str
+    point_size: int
+    tangent_size: int
+    bending = 0.0  # minus the least sectional curvature, or 0 if that is not negative
+
+    @abstractmethod
+    def defects(self, points: Floats) -> list[str]:
+        """Say why each row of finite values is not a point; empty if it is."""
+
+    @abstractmethod
+    def project(self, values: Floats) -> tuple[Floats, Mask]:
+        """Give the nearest points, and whether each row has a single one."""
+
+    @abstractmethod
+    def frames_of(self, points: Floats) -> Floats: ...
+
+    @abstractmethod
+    def points_of(self, frames: Floats) -> Floats: ...
+
+    @abstractmethod
+    def squared_distances(self, bases: Floats, others: Floats) -> Floats: ...
+
+    @abstractmethod
+    def logs(self, bases: Floats, others: Floats) -> Floats: ...
+
+    @abstractmethod
+    def exps(self, bases: Floats, coordinates: Floats) -> Floats:
+        """Give the frames reached from the bases along the coordinates."""
+
+    @abstractmethod
+    def to_tangents(self, frames: Floats, coordinates: Floats) -> Floats: ...
+
+    @abstractmethod
+    def to_coordinates(self, frames: Floats, tangents: Floats) -> tuple[Floats, Floats]:
+        """Give the coordinates, and the largest entry of each part dropped as not tangent."""
+
+    def check_size(self, name: str, X: Samples) -> None:
+        if X.shape[1] != self.point_size:
+            raise ValueError(
+                f"{name} has {X.shape[1]} values per sample, but a point of {self.name} has"
+                f" {self.point_size}"
+            )
+
+    def check_points(self, name: str, X: Samples) -> None:
+        check_finite(name, X)
+        self.check_size(name, X)
+        for rows in row_blocks(*X.shape):
+            for row, reason in enumerate(self.defects(np.asarray(X[rows], np.float64)), rows.start):
+                if reason:
+                    raise ValueError(
+                        f"sample {row} of {name} is not a point of {self.name}: {reason}"
+                    )
+
+
+def all_pairs(bases: Floats, others: Floats) -> tuple[Floats, Floats]:
+    """Pair each of the others, in turn, with all bases."""
+    return np.tile(bases, (len(others), 1)), np.repeat(others, len(bases), axis=0)

@@ -1,0 +1,143 @@
+"""The public functions of the manifolds: checks, blocks of rows, and the step to frames."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, Indices, row_blocks
+from uncrease_ref.numeric.checks import MAX_COUNT, check_finite, check_range
+from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.random import random_normal
+from uncrease_ref.numeric.scaling import unscale
+from uncrease_ref.numeric.sums import norm, squared_norm
+from uncrease_ref.spaces.manifolds import make_geometry
+from uncrease_ref.spaces.manifolds.geometry import OFF_MANIFOLD, Geometry
+from uncrease_ref.spaces.space import Space
+
+LONGEST_STEP = 1e5
+
+Block = Callable[[Floats, Floats], Floats]
+
+
+def map_pairs(
+    p: Floats, name: str, q: Floats, cols: int, block: Callable[[Floats, Floats, int], Floats]
+) -> Floats:
+    """Stack block(rows of p, rows of q, first row) over the paired rows."""
+    if len(p) != len(q) and 1 not in (len(p), len(q)):
+        raise ValueError(
+            f"p has {len(p)} samples and {name} has {len(q)}, but they need equally many, or one"
+        )
+    count = len(q) if len(p) == 1 else len(p)
+    p, q = np.broadcast_to(p, (count, p.shape[1])), np.broadcast_to(q, (count, q.shape[1]))
+    result = np.zeros((count, cols))
+    for rows in row_blocks(*p.shape):
+        result[rows] = block(p[rows], q[rows], rows.start).reshape(-1, cols)
+    return unscale(result, 1)
+
+
+def map_points(geometry: Geometry, p: Floats, q: Floats, cols: int, block: Block) -> Floats:
+    geometry.check_points("p", p)
+    geometry.check_points("q", q)
+    frames_of = geometry.frames_of
+    return map_pairs(p, "q", q, cols, lambda a, b, _: block(frames_of(a), frames_of(b)))
+
+
+def map_tangents(geometry: Geometry, p: Floats, v: Floats, cols: int, block: Block) -> Floats:
+    geometry.check_points("p", p)
+    check_finite("v", v)
+    geometry.check_size("v", v)
+
+    def checked(points: Floats, tangents: Floats, first: int) -> Floats:
+        frames = geometry.frames_of(points)
+        with np.errstate(over="ignore", invalid="ignore"):
+            coordinates, dropped = geometry.to_coordinates(frames, tangents)
+            short = squared_norm(coordinates) <= LONGEST_STEP * LONGEST_STEP
+        astray = dropped > OFF_MANIFOLD * np.abs(tangents).max(1) + 1e-12 * np.abs(points).max(1)
+        for i in np.flatnonzero(astray | ~short):
+            raise ValueError(
+                f"sample {first + i} of v is not a tangent of {geometry.name} at its base point;"
+                " log() shows the form"
+                if astray[i]
+                else f"sample {first + i} of v is longer than the limit of {LONGEST_STEP:g}"
+            )
+        return block(frames, coordinates)
+
+    return map_pairs(p, "v", v, cols, checked)
+
+
+def project_rows(geometry: Geometry, X: Floats) -> Floats:
+    points = np.zeros(X.shape)
+    for rows in row_blocks(*X.shape):
+        points[rows], single = geometry.project(X[rows])
+        if not single.all():
+            raise ValueError(
+                f"sample {rows.start + single.argmin()} of X has no single nearest point on"
+                f" {geometry.name}: its rank is too low"
+            )
+    return unscale(points, 1)
+
+
+def manifold_distance(space: Space, p: Floats, q: Floats, execution: Execution = DEFAULT) -> Floats:
+    """Give geodesic distances between paired rows."""
+    geometry = make_geometry(space)
+    return np.sqrt(map_points(geometry, p, q, 1, geometry.squared_distances)[:, 0])
+
+
+def manifold_log(space: Space, p: Floats, q: Floats, execution: Execution = DEFAULT) -> Floats:
+    """Give the tangent at p that leads to q; where several are shortest, a fixed one of them."""
+    geometry = make_geometry(space)
+    return map_points(
+        geometry, p, q, p.shape[1], lambda a, b: geometry.to_tangents(a, geometry.logs(a, b))
+    )
+
+
+def manifold_exp(space: Space, p: Floats, v: Floats, execution: Execution = DEFAULT) -> Floats:
+    """Give the point reached from p along the tangent v."""
+    geometry = make_geometry(space)
+    return map_tangents(
+        geometry, p, v, p.shape[1], lambda a, step: geometry.points_of(geometry.exps(a, step))
+    )
+
+
+def manifold_norm(space: Space, p: Floats, v: Floats, execution: Execution = DEFAULT) -> Floats:
+    """Give the length of the tangent v at p."""
+    return map_tangents(make_geometry(space), p, v, 1, lambda _, step: norm(step))[:, 0]
+
+
+def manifold_project(space: Space, X: Floats, execution: Execution = DEFAULT) -> Floats:
+    """Give the nearest point of the manifold to each row."""
+    geometry = make_geometry(space)
+    check_finite("X", X)
+    geometry.check_size("X", X)
+    return project_rows(geometry, X)
+
+
+def manifold_belongs(space: Space, X: Floats, execution: Execution = DEFAULT) -> Indices:
+    """Give 1 for each row that would be accepted as a point, else 0."""
+    geometry = make_geometry(space)
+    geometry.check_size("X", X)
+    belongs = np.zeros(len(X), np.int64)
+    for rows in row_blocks(*X.shape):
+        finite = rows.start + np.flatnonzero(np.isfinite(X[rows]).all(1))
+        belongs[finite] = [not reason for reason in geometry.defects(X[finite])]
+    return belongs
+
+
+def manifold_random_points(
+    space: Space, count: int, seed: int, execution: Execution = DEFAULT
+) -> Floats:
+    """Draw uniformly on SO(n) and the Grassmannian; else normally at I or at the origin."""
+    geometry = make_geometry(space)
+    size = geometry.point_size
+    check_range("count", count, 0, MAX_COUNT // size)
+    if geometry.bending == 0:  # compact: the nearest point to a normal matrix is uniform
+        return project_rows(geometry, random_normal(seed, 0, count * size).reshape(count, size))
+    draws = random_normal(seed, 0, count * geometry.tangent_size) / math.sqrt(space.n)
+    origin = np.eye(space.n) if space.kind == "spd" else np.zeros(space.n)
+
+    def block(points: Floats, steps: Floats, _: int) -> Floats:
+        return geometry.points_of(geometry.exps(geometry.frames_of(points), steps))
+
+    steps = draws.reshape(count, geometry.tangent_size)
+    return map_pairs(origin.reshape(1, size), "v", steps, size, block)
