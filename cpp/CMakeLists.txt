@@ -50,6 +50,7 @@ add_library(uncrease STATIC
   src/spaces/manifolds/quaternions.cpp
   src/spaces/manifolds/rotations.cpp
   src/spaces/manifolds/spd.cpp
+  src/spaces/movable_points.cpp
   src/spaces/point_set.cpp
   src/spaces/precomputed_points.cpp
   src/spaces/shortlist.cpp
@@ -62,9 +63,27 @@ add_library(uncrease STATIC
   src/graph/landmarks.cpp
   src/graph/lane_paths.cpp
   src/graph/neighbor_graph.cpp
+  src/embedding/charts.cpp
+  src/embedding/circles.cpp
+  src/embedding/decoder.cpp
+  src/embedding/evidence.cpp
   src/embedding/extension.cpp
   src/embedding/isomap.cpp
-  src/embedding/mds.cpp)
+  src/embedding/mds.cpp
+  src/embedding/pca.cpp
+  src/embedding/seeds.cpp
+  src/prototypes/assignment.cpp
+  src/prototypes/classifier_loss.cpp
+  src/prototypes/classifiers.cpp
+  src/prototypes/grid.cpp
+  src/prototypes/growing_gas.cpp
+  src/prototypes/map_start.cpp
+  src/prototypes/neighborhood.cpp
+  src/prototypes/neural_gas.cpp
+  src/prototypes/ranking.cpp
+  src/prototypes/schedule.cpp
+  src/prototypes/som.cpp
+  src/prototypes/training.cpp)
 add_library(uncrease::uncrease ALIAS uncrease)
 uncrease_configure(uncrease)
 uncrease_add_kernels(uncrease
@@ -72,6 +91,7 @@ uncrease_add_kernels(uncrease
   src/numeric/product_kernels.cpp
   src/spaces/distance_kernels.cpp
   src/spaces/shortlist_kernels.cpp
+  src/spaces/step_kernels.cpp
   src/graph/relax_kernels.cpp)
 target_compile_features(uncrease PUBLIC cxx_std_17)
 target_include_directories(uncrease
@@ -99,6 +119,7 @@ if(UNCREASE_PYTHON)
     bindings/graph.cpp
     bindings/module.cpp
     bindings/numeric.cpp
+    bindings/prototypes.cpp
     bindings/spaces.cpp)
   uncrease_configure(_native)
   target_link_libraries(_native PRIVATE uncrease)

@@ -1,5 +1,6 @@
 #include "records.hpp"
 #include "uncrease/isomap.hpp"
+#include "uncrease/seeds.hpp"
 
 namespace uncrease::bindings {
 
@@ -34,6 +35,26 @@ struct Record<IsomapModel> {
       &T::graph,       &T::extension, &T::geodesics};
 };
 
+template <>
+struct Choices<Chart::Kind> {
+  static constexpr auto kChoices = names("flat", "periodic", "sphere", "torus");
+};
+
+template <>
+struct Record<Chart> {
+  using T = Chart;
+  static constexpr const char* kName = "Chart";
+  static constexpr std::tuple kFields{&T::kind, &T::dim};
+};
+
+template <>
+struct Record<Race> {
+  using T = Race;
+  static constexpr const char* kName = "Race";
+  static constexpr std::tuple kFields{&T::intrinsic_wins, &T::coords, &T::pca_evidence,
+                                      &T::intrinsic_evidence};
+};
+
 void register_embedding(py::module_& module) {
   using py::arg;
   define(module, "classical_mds", classical_mds, arg("distances"), arg("d"), execution_argument());
@@ -44,6 +65,9 @@ void register_embedding(py::module_& module) {
          execution_argument());
   define(module, "intrinsic_geodesic_embedding", intrinsic_geodesic_embedding, arg("X"), arg("d"),
          execution_argument());
+  define(module, "intrinsic_seed", intrinsic_seed, arg("X"), arg("charts"), execution_argument());
+  define(module, "pca_seed", pca_seed, arg("X"), arg("charts"), execution_argument());
+  define(module, "race_seeds", race_seeds, arg("X"), arg("chart"), execution_argument());
 }
 
 }  // namespace uncrease::bindings

@@ -7,4 +7,5 @@ PYBIND11_MODULE(_native, module) {
   register_spaces(module);
   register_graph(module);
   register_embedding(module);
+  register_prototypes(module);
 }

@@ -41,6 +41,12 @@ struct Record<Space> {
 };
 
 template <>
+struct Record<Nearest> {
+  static constexpr const char* kName = "Nearest";
+  static constexpr std::tuple kFields{&Nearest::indices, &Nearest::distances};
+};
+
+template <>
 struct Record<Graph> {
   static constexpr const char* kName = "Graph";
   static constexpr std::tuple kFields{&Graph::indptr, &Graph::indices, &Graph::weights,
@@ -63,6 +69,7 @@ void register_numeric(py::module_& module);
 void register_spaces(py::module_& module);
 void register_graph(py::module_& module);
 void register_embedding(py::module_& module);
+void register_prototypes(py::module_& module);
 
 }  // namespace uncrease::bindings
 
@@ -94,7 +101,7 @@ struct type_caster<T, std::void_t<decltype(uncrease::bindings::Record<T>::kField
 };
 
 template <class T>
-struct ChoiceCaster {
+struct type_caster<T, std::enable_if_t<uncrease::bindings::Choices<T>::kChoices.size() != 0>> {
   static constexpr auto& kChoices = uncrease::bindings::Choices<T>::kChoices;
   PYBIND11_TYPE_CASTER(T, const_name("str"));
 
@@ -111,8 +118,10 @@ struct ChoiceCaster {
   }
 };
 
-template <>
-struct type_caster<uncrease::Space::Kind> : ChoiceCaster<uncrease::Space::Kind> {};
+// pybind11 has a caster of its own for enums, which would be as good a match.
+template <class T>
+struct type_caster_enum_type_enabled<
+    T, std::enable_if_t<uncrease::bindings::Choices<T>::kChoices.size() != 0>> : std::false_type {};
 
 /// The progress hook also lets Python handle signals, so that Ctrl-C stops a long call.
 template <>

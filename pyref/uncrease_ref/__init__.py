@@ -5,6 +5,7 @@ types, and gives the same bytes. Arguments are C-ordered float64 and int64 array
 package converts what users bring.
 """
 
+from uncrease_ref.embedding.charts import Chart
 from uncrease_ref.embedding.extension import Extension
 from uncrease_ref.embedding.isomap import (
     IsomapModel,
@@ -15,6 +16,7 @@ from uncrease_ref.embedding.isomap import (
     isomap_transform,
 )
 from uncrease_ref.embedding.mds import Mds, classical_mds
+from uncrease_ref.embedding.seeds import Race, intrinsic_seed, pca_seed, race_seeds
 from uncrease_ref.graph.geodesics import landmark_geodesics
 from uncrease_ref.graph.landmarks import farthest_point_landmarks
 from uncrease_ref.graph.neighbor_graph import Graph, knn_graph
@@ -30,37 +32,126 @@ from uncrease_ref.numeric.elementary import (
 from uncrease_ref.numeric.execution import Execution, simd_levels
 from uncrease_ref.numeric.random import random_normal, random_sample, random_uniform
 from uncrease_ref.numeric.top_eigen import top_eigenpairs
+from uncrease_ref.prototypes.assignment import (
+    nearest_prototypes,
+    prototype_distances,
+    quantization_error,
+)
+from uncrease_ref.prototypes.classifier_loss import Classifier, Gradient
+from uncrease_ref.prototypes.classifiers import (
+    ClassifierOptions,
+    classifier_fit,
+    classifier_gradient,
+    classifier_relevances,
+    classifier_scores,
+)
+from uncrease_ref.prototypes.grid import (
+    Grid,
+    grid_edges,
+    grid_positions,
+    topographic_error,
+    u_matrix,
+)
+from uncrease_ref.prototypes.growing_gas import (
+    GrowingModel,
+    GrowingOptions,
+    growing_gas_fit,
+    growing_gas_resume,
+)
+from uncrease_ref.prototypes.map_start import MapOptions, MapStart, map_start
+from uncrease_ref.prototypes.neural_gas import (
+    GasModel,
+    GasOptions,
+    neural_gas_fit,
+    neural_gas_resume,
+)
+from uncrease_ref.prototypes.schedule import schedule_value
+from uncrease_ref.prototypes.som import MapModel, map_fit, map_resume, map_winners
+from uncrease_ref.prototypes.training import Training
+from uncrease_ref.spaces.manifolds.operations import (
+    manifold_belongs,
+    manifold_distance,
+    manifold_exp,
+    manifold_log,
+    manifold_norm,
+    manifold_project,
+    manifold_random_points,
+)
 from uncrease_ref.spaces.nearest import Nearest, nearest_points
 from uncrease_ref.spaces.space import Space
 
 __all__ = [
+    "Chart",
+    "Classifier",
+    "ClassifierOptions",
     "Eigenpairs",
     "Execution",
     "Extension",
+    "GasModel",
+    "GasOptions",
+    "Gradient",
     "Graph",
+    "Grid",
+    "GrowingModel",
+    "GrowingOptions",
     "IsomapModel",
     "IsomapOptions",
+    "MapModel",
+    "MapOptions",
+    "MapStart",
     "Mds",
     "Nearest",
+    "Race",
     "Space",
+    "Training",
     "classical_mds",
+    "classifier_fit",
+    "classifier_gradient",
+    "classifier_relevances",
+    "classifier_scores",
     "farthest_point_landmarks",
+    "grid_edges",
+    "grid_positions",
+    "growing_gas_fit",
+    "growing_gas_resume",
     "intrinsic_geodesic_embedding",
+    "intrinsic_seed",
     "isomap_fit",
     "isomap_geodesics",
     "isomap_transform",
     "knn_graph",
     "landmark_geodesics",
+    "manifold_belongs",
+    "manifold_distance",
+    "manifold_exp",
+    "manifold_log",
+    "manifold_norm",
+    "manifold_project",
+    "manifold_random_points",
+    "map_fit",
+    "map_resume",
+    "map_start",
+    "map_winners",
     "nearest_points",
+    "nearest_prototypes",
+    "neural_gas_fit",
+    "neural_gas_resume",
+    "pca_seed",
     "portable_atan2",
     "portable_cos",
     "portable_exp",
     "portable_log",
     "portable_log1p",
     "portable_sin",
+    "prototype_distances",
+    "quantization_error",
+    "race_seeds",
     "random_normal",
     "random_sample",
     "random_uniform",
+    "schedule_value",
     "simd_levels",
     "top_eigenpairs",
+    "topographic_error",
+    "u_matrix",
 ]

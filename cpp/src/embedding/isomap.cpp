@@ -16,13 +16,6 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// Enough to span the tangent space, and to be connected with high probability.
-Index default_neighbors(Index n, Index d) {
-  Index log2_n = 0;
-  while (Index{1} << log2_n < n) ++log2_n;
-  return std::min(std::max<Index>({2 * d + 1, log2_n, 2}), n - 1);
-}
-
 // The cap keeps the cost linear in n.
 Index default_landmarks(Index n, Index d) {
   const auto root = static_cast<Index>(std::ceil(4 * std::sqrt(static_cast<double>(n))));
@@ -83,6 +76,12 @@ Neighbors hops_to_training_rows(const IsomapModel& model, MatrixView X, Workers&
 }
 
 }  // namespace
+
+Index default_neighbors(Index n, Index d) {
+  Index log2_n = 0;
+  while (Index{1} << log2_n < n) ++log2_n;
+  return std::min(std::max<Index>({2 * d + 1, log2_n, 2}), n - 1);
+}
 
 IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, bool whole,
                             Workers& workers) {

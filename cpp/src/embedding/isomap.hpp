@@ -6,6 +6,9 @@
 
 namespace uncrease::detail {
 
+/// Enough to span the tangent space, and to be connected with high probability.
+Index default_neighbors(Index n, Index d);
+
 /// The five steps. The model lacks its training points and its residual variance, unless `whole`.
 IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, bool whole,
                             Workers& workers);

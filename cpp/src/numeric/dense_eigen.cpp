@@ -78,7 +78,7 @@ Eigenpairs dense_eigenpairs(MatrixView matrix, Index count, Workers& workers) {
   if (count == 0) return pairs;
   // computeFromTridiagonal does not scale, and its deflation test assumes entries near 1.
   const double scale = unit_scale(largest_magnitude(matrix.data, n * n));
-  const Tridiagonal t = tridiagonalise(copy_of(ScaledMatrix(matrix, scale).view()), workers);
+  const Tridiagonal t = tridiagonalise(scaled_copy(matrix, scale), workers);
 
   Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
   solver.computeFromTridiagonal(t.diagonal, t.off_diagonal);

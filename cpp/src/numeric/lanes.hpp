@@ -17,9 +17,11 @@
 #if defined(__GNUC__)
 #define UNCREASE_INLINE inline __attribute__((always_inline))
 #define UNCREASE_UNROLL _Pragma("GCC unroll 32")
+#define UNCREASE_UNROLL_FOUR _Pragma("GCC unroll 4")
 #else
 #define UNCREASE_INLINE inline
 #define UNCREASE_UNROLL
+#define UNCREASE_UNROLL_FOUR
 #endif
 
 // The width at which this target has native instructions; 0 where only portable code applies.
@@ -38,10 +40,12 @@ namespace {
 using Doubles = double __attribute__((vector_size(UNCREASE_LANE_BYTES)));
 using Floats = float __attribute__((vector_size(UNCREASE_LANE_BYTES)));
 using Longs = std::int64_t __attribute__((vector_size(UNCREASE_LANE_BYTES)));
+using Ints = std::int32_t __attribute__((vector_size(UNCREASE_LANE_BYTES)));
 #else
 using Doubles = double;
 using Floats = float;
 using Longs = std::int64_t;
+using Ints = std::int32_t;
 #endif
 
 inline constexpr Index kDoubles = sizeof(Doubles) / 8;

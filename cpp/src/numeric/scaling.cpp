@@ -45,10 +45,14 @@ void unscale_squares(Vector& values, double scale) {
   for (double& value : values) value = value / scale / scale;
 }
 
+Matrix scaled_copy(MatrixView matrix, double scale) {
+  Matrix copy = copy_of(matrix);
+  for (double& value : copy.values) value *= scale;
+  return copy;
+}
+
 ScaledMatrix::ScaledMatrix(MatrixView matrix, double scale) : source_(matrix), scale_(scale) {
-  if (scale == 1) return;
-  copy_ = copy_of(matrix);
-  for (double& value : copy_.values) value *= scale;
+  if (scale != 1) copy_ = scaled_copy(matrix, scale);
 }
 
 MatrixView ScaledRows::read(Index first, Index last, Vector& scratch) const {

@@ -19,6 +19,8 @@ void unscale(Vector& values, double scale);
 /// Undoes the scale of squared figures, which may overflow where the data does not.
 void unscale_squares(Vector& values, double scale);
 
+Matrix scaled_copy(MatrixView matrix, double scale);
+
 /// A matrix times a factor. Borrows the matrix when the factor is 1.
 class ScaledMatrix {
  public:

@@ -24,6 +24,12 @@ Matrix identity(Index n) {
   return result;
 }
 
+Matrix minus(MatrixView left, MatrixView right) {
+  Matrix result = copy_of(left);
+  for (Index i = 0; i < left.rows * left.cols; ++i) result.values[i] -= right.data[i];
+  return result;
+}
+
 Matrix multiply(MatrixView left, MatrixView right) {
   Matrix result(left.rows, right.cols);
   for (Index r = 0; r < left.rows; ++r) {
@@ -102,6 +108,16 @@ void extend_basis(Matrix& basis, MatrixView candidates) {
 
 void extend_basis(Matrix& basis, Vector vector, double least_square, MatrixView candidates) {
   if (!append_if_long(basis, std::move(vector), least_square)) extend_basis(basis, candidates);
+}
+
+Matrix orthonormal_rows(MatrixView rows) {
+  Matrix basis(0, rows.cols);
+  for (Index r = 0; r < rows.rows; ++r) {
+    if (!append_if_long(basis, Vector(rows.row(r), rows.row(r + 1)), 0x1p-80)) {
+      extend_basis(basis, identity(rows.cols));
+    }
+  }
+  return basis;
 }
 
 }  // namespace uncrease::detail

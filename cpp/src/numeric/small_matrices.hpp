@@ -8,6 +8,7 @@
 namespace uncrease::detail {
 
 Matrix identity(Index n);
+Matrix minus(MatrixView left, MatrixView right);
 Matrix multiply(MatrixView left, MatrixView right);
 /// left times the transpose of right.
 Matrix row_products(MatrixView left, MatrixView right);
@@ -28,5 +29,8 @@ double remove_span(Vector& vector, MatrixView basis);
 void extend_basis(Matrix& basis, MatrixView candidates);
 /// Appends `vector`, made orthonormal to the basis, or a candidate if too little of it is left.
 void extend_basis(Matrix& basis, Vector vector, double least_square, MatrixView candidates);
+
+/// Gram-Schmidt. A row that depends on those before it is replaced by a coordinate axis.
+Matrix orthonormal_rows(MatrixView rows);
 
 }  // namespace uncrease::detail

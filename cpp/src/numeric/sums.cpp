@@ -21,6 +21,14 @@ double blocked_sum(const Vector& values) {
   return sum;
 }
 
+double blocked_mean(const Vector& values) {
+  return blocked_sum(values) / static_cast<double>(values.size());
+}
+
+void add_to(Vector& total, const Vector& part) {
+  for (Index i = 0; i < size_of(total); ++i) total[i] += part[i];
+}
+
 double largest_magnitude(const double* values, Index count) {
   double largest = 0;
   for (Index i = 0; i < count; ++i) largest = std::max(largest, std::abs(values[i]));
@@ -58,7 +66,7 @@ Matrix cross_product(MatrixView left, MatrixView right, Workers& workers) {
     Matrix block(left.cols, right.cols);
     add_product(left.row(first), 1, left.cols,
                 row_range(right, first, std::min(first + kRowBlock, right.rows)), block, workers);
-    for (Index i = 0; i < size_of(block.values); ++i) result.values[i] += block.values[i];
+    add_to(result.values, block.values);
   }
   return result;
 }
@@ -70,7 +78,7 @@ Vector column_means(MatrixView matrix) {
     for (Index r = first; r < std::min(first + kRowBlock, matrix.rows); ++r) {
       for (Index c = 0; c < matrix.cols; ++c) block[c] += matrix(r, c);
     }
-    for (Index c = 0; c < matrix.cols; ++c) means[c] += block[c];
+    add_to(means, block);
   }
   for (double& mean : means) mean /= static_cast<double>(matrix.rows);
   return means;

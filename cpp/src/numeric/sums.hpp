@@ -11,12 +11,19 @@ inline constexpr Index kRowBlock = 4096;
 
 double ordered_sum(const double* values, Index count);
 double blocked_sum(const Vector& values);
+double blocked_mean(const Vector& values);
+void add_to(Vector& total, const Vector& part);
 inline double dot(const double* a, const double* b, Index count) {
   double sum = 0;
   for (Index i = 0; i < count; ++i) sum += a[i] * b[i];
   return sum;
 }
 inline double squared_norm(const double* a, Index count) { return dot(a, a, count); }
+inline double squared_distance(const double* a, const double* b, Index count) {
+  double sum = 0;
+  for (Index i = 0; i < count; ++i) sum += (a[i] - b[i]) * (a[i] - b[i]);
+  return sum;
+}
 double largest_magnitude(const double* values, Index count);
 
 /// left times right.

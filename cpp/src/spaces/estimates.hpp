@@ -39,8 +39,6 @@ class Estimates {
     return (estimate + margin) * growth_ + margin;
   }
 
-  static Index padded(Index count, Index unit = kPanel) { return (count + unit - 1) / unit * unit; }
-
   const ShortlistKernels& kernels;
 
  private:

@@ -82,7 +82,7 @@ class FlatPoints final : public PointSet {
     if (prefers_tree(queries.rows, size(), [&] { return search().nearest_cost(k); })) {
       return search().nearest(k);
     }
-    return Shortlist(points_, workers_).nearest(queries, k);
+    return Shortlist(points_, workers_).nearest({queries}, k);
   }
 
   std::vector<Link> shortest_exits(const Islands& islands) override {
@@ -98,7 +98,7 @@ class FlatPoints final : public PointSet {
   MatrixView prepare(const char* name, MatrixView X, Matrix& storage) const {
     if (kind_ == Space::Kind::cosine) return storage = unit_rows(name, X);
     if (scale_ == 1) return X;
-    return storage = copy_of(ScaledMatrix(X, scale_).view());
+    return storage = scaled_copy(X, scale_);
   }
 
   const KdTree& tree() {

@@ -1,7 +1,6 @@
 #include "spaces/point_set.hpp"
 
 #include "numeric/checks.hpp"
-#include "numeric/scaling.hpp"
 #include "spaces/precomputed_points.hpp"
 
 namespace uncrease {
@@ -21,14 +20,8 @@ Nearest nearest_points(MatrixView points, MatrixView queries, Index k, const Spa
   workers.stage("neighbours");
   const auto set = detail::make_point_set("points", points, space, workers);
   detail::check_range("k", k, 1, points.rows);
-  const detail::Neighbors found = set->nearest_to("queries", queries, k);
-  Nearest nearest{IndexMatrix(found.rows, k), Matrix(found.rows, k)};
-  for (Index i = 0; i < found.rows * k; ++i) {
-    nearest.indices.values[i] = found.indices[i];
-    nearest.distances.values[i] = set->length(found.keys[i]);
-  }
-  detail::unscale(nearest.distances.values, set->scale());
-  return nearest;
+  return detail::as_nearest(set->nearest_to("queries", queries, k), set->scale(),
+                            [&](double key) { return set->length(key); });
 }
 
 }  // namespace uncrease

@@ -20,7 +20,7 @@ class Shortlist::Candidates {
  public:
   Candidates(const Shortlist& owner, MatrixView queries, const Estimates::Queries& prepared,
              Index k)
-      : limits(Estimates::padded(queries.rows), kNoLimit),
+      : limits(padded(queries.rows), kNoLimit),
         owner_(owner),
         queries_(queries),
         margins_(prepared.margins),
@@ -106,10 +106,11 @@ Shortlist::Shortlist(MatrixView points, Workers& workers, Vector offsets)
       estimates_(points, offsets_, workers) {}
 
 template <class Allows>
-Neighbors Shortlist::search(MatrixView queries, Index k, const Allows& allows) const {
-  Neighbors found(queries.rows, k);
-  workers_.for_ranges(queries.rows, kTile, [&](Index first, Index last, Index) {
-    const MatrixView block = row_range(queries, first, last);
+Neighbors Shortlist::search(const ScaledRows& queries, Index k, const Allows& allows) const {
+  Neighbors found(queries.rows(), k);
+  workers_.for_ranges(queries.rows(), kTile, [&](Index first, Index last, Index) {
+    Vector scratch;
+    const MatrixView block = queries.read(first, last, scratch);
     Estimates::Queries prepared;
     estimates_.prepare(block, prepared);
     Candidates candidates(*this, block, prepared, k);
@@ -117,7 +118,7 @@ Neighbors Shortlist::search(MatrixView queries, Index k, const Allows& allows) c
     std::array<Node, kTile> hits;
     for (Index start = 0; start < points_.rows; start += kTile) {
       workers_.poll();
-      const Index cols = Estimates::padded(std::min(kTile, points_.rows - start));
+      const Index cols = padded(std::min(kTile, points_.rows - start));
       estimates_.fill(prepared, 0, block.rows, start, cols, tile);
       for (Index q = 0; q < block.rows; ++q) {
         const float* row = &tile[q * cols];
@@ -134,7 +135,7 @@ Neighbors Shortlist::search(MatrixView queries, Index k, const Allows& allows) c
   return found;
 }
 
-Neighbors Shortlist::nearest(MatrixView queries, Index k) const {
+Neighbors Shortlist::nearest(const ScaledRows& queries, Index k) const {
   return search(queries, k, [](Index, Node) { return true; });
 }
 
@@ -143,9 +144,9 @@ std::vector<Link> Shortlist::shortest_exits(const Islands& islands) const {
   for (Index row = 0; row < points_.rows; ++row) {
     if (islands.seeks_exit(row)) rows.push_back(row);
   }
-  const Neighbors found = search(take_rows(points_, rows), 1, [&](Index query, Node point) {
-    return islands.apart(rows[query], point);
-  });
+  const Matrix seekers = take_rows(points_, rows);
+  const Neighbors found = search(
+      {seekers}, 1, [&](Index query, Node point) { return islands.apart(rows[query], point); });
   std::vector<Link> exits(islands.count);
   for (Index q = 0; q < found.rows; ++q) {
     exits[islands.labels[rows[q]]].improve(found.keys[q], static_cast<Node>(rows[q]),
@@ -174,7 +175,7 @@ Neighbors Shortlist::nearest_others(Index k) const {
       workers_.poll();
       const Index partner = (task + step) % blocks;
       const Index start = partner * kTile;
-      const Index cols = Estimates::padded(std::min(kTile, n - start));
+      const Index cols = padded(std::min(kTile, n - start));
       estimates_.fill(prepared, first, rows, start, cols, tile);
       std::unique_lock lock(locks[task]);
       for (Index q = first; q < first + rows; ++q) {
@@ -209,7 +210,7 @@ Neighbors Shortlist::nearest_others(Index k) const {
 
 void Shortlist::winners(MatrixView queries, Node* indices, double* keys) const {
   // A tile of whole rows lets the least estimate set the limit before anything is listed.
-  const Index cols = Estimates::padded(points_.rows);
+  const Index cols = padded(points_.rows);
   constexpr Index kRows = ShortlistKernels::kRows;
   const Index grain = cols * points_.cols <= 32768 ? kRows : 4 * kRows;
   Estimates::Queries prepared;

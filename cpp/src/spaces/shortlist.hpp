@@ -2,6 +2,7 @@
 // among the nearest, and the exact keys decide.
 #pragma once
 
+#include "numeric/scaling.hpp"
 #include "spaces/distance_kernels.hpp"
 #include "spaces/estimates.hpp"
 #include "spaces/neighbors.hpp"
@@ -13,7 +14,7 @@ class Shortlist {
   /// `offsets` are added to the keys of winners(). The other searches take none.
   Shortlist(MatrixView points, Workers& workers, Vector offsets = {});
 
-  [[nodiscard]] Neighbors nearest(MatrixView queries, Index k) const;
+  [[nodiscard]] Neighbors nearest(const ScaledRows& queries, Index k) const;
   [[nodiscard]] Neighbors nearest_others(Index k) const;
   [[nodiscard]] std::vector<Link> shortest_exits(const Islands& islands) const;
 
@@ -23,7 +24,7 @@ class Shortlist {
  private:
   class Candidates;
   template <class Allows>
-  Neighbors search(MatrixView queries, Index k, const Allows& allows) const;
+  Neighbors search(const ScaledRows& queries, Index k, const Allows& allows) const;
 
   MatrixView points_;
   Vector offsets_;

@@ -59,3 +59,11 @@ def extend_basis(
         if dot(rest, rest) > least:
             return np.vstack([basis, rest / math.sqrt(dot(rest, rest))])
     return basis
+
+
+def orthonormal_rows(rows: Floats) -> Floats:
+    """Run Gram-Schmidt. A row that depends on those before it is replaced by a coordinate axis."""
+    basis, axes = rows[:0], np.eye(rows.shape[1])
+    for row in rows:
+        basis = extend_basis(basis, axes, row, 2.0**-80)
+    return basis

@@ -28,6 +28,10 @@ def blocked_sum(values: Floats) -> Floats:
     return total
 
 
+def blocked_mean(values: Floats) -> float:
+    return float(blocked_sum(values)) / len(values)
+
+
 def dot(a: Floats, b: Floats) -> Floats:
     """Take inner products along the last axis."""
     return ordered_sum(a * b)

@@ -118,9 +118,7 @@ class Subspaces final : public Geometry {
 
   // The rows, less their parts `along` the base.
   static Matrix outside(MatrixView rows, MatrixView along, MatrixView base) {
-    Matrix rest = multiply(along, base);
-    for (Index i = 0; i < size_of(rest.values); ++i) rest.values[i] = rows.data[i] - rest.values[i];
-    return rest;
+    return minus(rows, multiply(along, base));
   }
 
   [[nodiscard]] Matrix decompose(Pairs frames) const {

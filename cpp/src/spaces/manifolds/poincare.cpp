@@ -46,7 +46,7 @@ class Poincare final : public Geometry {
     for (Index i = 0; i < frames.count(); ++i) {
       const double* x = frames.base(i);
       const double* y = frames.other(i);
-      const double length = distance(x, y, squared_chord(x, y));
+      const double length = distance(x, y, squared_distance(y, x, n_));
       squares[i] = length * length;
     }
     return squares;
@@ -59,7 +59,7 @@ class Poincare final : public Geometry {
       const double* x = frames.base(i);
       const double* y = frames.other(i);
       double* v = coordinates.row(i);
-      const double chord = squared_chord(x, y);
+      const double chord = squared_distance(y, x, n_);
       for (Index c = 0; c < n_; ++c) v[c] = x[n_] * (y[c] - x[c]) - chord * x[c];
       const double norm = std::sqrt(squared_norm(v, n_));
       const double factor = norm > 0 ? distance(x, y, chord) / norm : 0;
@@ -106,12 +106,6 @@ class Poincare final : public Geometry {
   }
 
  private:
-  [[nodiscard]] double squared_chord(const double* x, const double* y) const {
-    double sum = 0;
-    for (Index c = 0; c < n_; ++c) sum += (y[c] - x[c]) * (y[c] - x[c]);
-    return sum;
-  }
-
   // arcosh(1 + 2u), in a form that is accurate near 0.
   [[nodiscard]] double distance(const double* x, const double* y, double chord) const {
     const double u = chord / (x[n_] * y[n_]);

@@ -1,0 +1,71 @@
+// Neural Gas (Martinetz et al., 1993; batch: Cottrell et al., 2006), in flat space or on a
+// manifold, and Growing Neural Gas (Fritzke, 1995).
+#pragma once
+
+#include <optional>
+
+#include "uncrease/prototypes.hpp"
+
+namespace uncrease {
+
+struct GasOptions {
+  Index n_prototypes = 8;
+  std::optional<double> lr_init;      ///< default: 0.5 online, 1 in batch
+  std::optional<double> lr_final;     ///< default: 0.01 online, lr_init in batch
+  std::optional<double> lambda_init;  ///< default: n_prototypes / 2
+  double lambda_final = 0.01;
+  Algorithm algorithm = Algorithm::online;
+  Space space;
+  Matrix init;  ///< starting prototypes; if empty, seeded sample rows
+  Training training;
+};
+
+struct GasModel {
+  Matrix prototypes;
+  Indices labels;     ///< of the rows last trained on
+  IndexMatrix edges;  ///< (lower, higher) for each sample's two nearest prototypes, ascending
+  Vector loss_history;
+  Vector masses;  ///< per prototype, the weight of the rows seen so far
+};
+
+GasModel neural_gas_fit(SampleView X, const GasOptions& options = {},
+                        const Execution& execution = {});
+
+/// One pass over new rows at the schedule's final values.
+GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions& options,
+                           const Execution& execution = {});
+
+struct GrowingOptions {
+  Index max_nodes = 100;
+  double lr_winner = 0.1;
+  double lr_neighbor = 0.01;
+  Index max_age = 50;
+  Index insert_interval = 100;
+  double error_decay = 0.995;
+  Matrix init;  ///< starting nodes, linked in a chain; if empty, two seeded sample rows
+  Training training;
+};
+
+struct GrowingModel {
+  Matrix prototypes;
+  Indices labels;
+  IndexMatrix edges;      ///< (lower, higher), ascending
+  Indices node_clusters;  ///< connected components, numbered by their lowest nodes
+  Vector loss_history;
+
+  // What growing_gas_resume needs.
+  Indices ages;        ///< per edge
+  Vector errors;       ///< per node, times scale^2
+  Indices idle_steps;  ///< per node, since it was last one of the two nearest
+  Index steps = 0;
+  double scale = 1;
+};
+
+GrowingModel growing_gas_fit(SampleView X, const GrowingOptions& options = {},
+                             const Execution& execution = {});
+
+/// One more pass, over new rows.
+GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
+                                const GrowingOptions& options, const Execution& execution = {});
+
+}  // namespace uncrease

@@ -1,0 +1,43 @@
+// Charts from principal or geodesic axes, and the race between the two.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "uncrease/execution.hpp"
+#include "uncrease/matrix.hpp"
+
+namespace uncrease {
+
+struct Chart {
+  enum class Kind : std::uint8_t {
+    flat,      ///< each coordinate in [-0.5, 0.5]; a constant one is 0
+    periodic,  ///< a phase in [0, 1), then flat coordinates
+    sphere,    ///< latitude and longitude in radians; dim must be 2
+    torus,     ///< one phase in [0, 1) per dimension
+  };
+
+  Kind kind = Kind::flat;
+  Index dim = 2;
+};
+
+/// One matrix per chart, each padded with zero columns to the largest dim. All charts come from
+/// one Landmark-Isomap embedding.
+std::vector<Matrix> intrinsic_seed(MatrixView X, const std::vector<Chart>& charts,
+                                   const Execution& execution = {});
+
+/// The same from the principal axes.
+std::vector<Matrix> pca_seed(MatrixView X, const std::vector<Chart>& charts,
+                             const Execution& execution = {});
+
+struct Race {
+  bool intrinsic_wins = false;
+  Matrix coords;  ///< the winner's, n x dim
+  double pca_evidence = 0;
+  double intrinsic_evidence = 0;
+};
+
+/// Fits a smooth decoder from each seed's coordinates back to X, and compares REML evidence.
+Race race_seeds(MatrixView X, const Chart& chart = {}, const Execution& execution = {});
+
+}  // namespace uncrease

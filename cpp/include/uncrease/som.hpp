@@ -1,0 +1,85 @@
+// Self-organising maps after Kohonen, and after Heskes (1999).
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "uncrease/prototypes.hpp"
+
+namespace uncrease {
+
+/// Units are numbered row by row. Odd rows of a hexagonal lattice are shifted half a unit right.
+struct Grid {
+  enum class Lattice : std::uint8_t { rectangular, hexagonal };
+  enum class Topology : std::uint8_t { plane, cylinder, torus };  ///< a cylinder wraps its columns
+
+  Index height = 1;
+  Index width = 1;
+  Lattice lattice = Lattice::rectangular;
+  Topology topology = Topology::plane;
+
+  [[nodiscard]] Index units() const { return height * width; }
+};
+
+enum class MapInit : std::uint8_t { automatic, pca, intrinsic, random, given };
+
+struct MapOptions {
+  bool heskes = false;  ///< which needs the batch algorithm, and takes no learning rates
+  /// A side left out follows from about 5 sqrt(n) units in the seed's aspect ratio.
+  std::optional<Index> grid_height;
+  std::optional<Index> grid_width;
+  Grid::Lattice lattice = Grid::Lattice::rectangular;
+  Grid::Topology topology = Grid::Topology::plane;
+  std::optional<double> sigma_init;  ///< default: 2, or half the long side after a random start
+  double sigma_final = 0.53;
+  std::optional<double> lr_init;   ///< default: 0.5 online, 1 in batch
+  std::optional<double> lr_final;  ///< default: 0.01 online, lr_init in batch
+  Algorithm algorithm = Algorithm::batch;
+  MapInit init = MapInit::automatic;
+  Matrix given;  ///< the starting prototypes of MapInit::given
+  Training training;
+};
+
+struct MapStart {
+  Matrix prototypes;
+  Grid grid;
+  MapInit init = MapInit::random;  ///< the start that ran
+};
+
+struct MapModel {
+  Matrix prototypes;
+  Grid grid;
+  MapInit init = MapInit::random;
+  double winner_sigma = 0;  ///< the neighbourhood in Heskes's winner rule; 0 for the nearest unit
+  Indices labels;           ///< of the rows last trained on
+  Vector loss_history;
+  Vector masses;  ///< per unit, the weight of the rows seen so far
+};
+
+/// The map before training.
+MapStart map_start(SampleView X, const MapOptions& options = {}, const Execution& execution = {});
+
+MapModel map_fit(SampleView X, const MapOptions& options = {}, const Execution& execution = {});
+
+/// One pass over new rows at the schedule's final values.
+MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& options,
+                    const Execution& execution = {});
+
+/// Each row's winning unit: the nearest if winner_sigma is 0, else the one by Heskes's rule.
+Indices map_winners(MatrixView prototypes, const Grid& grid, double winner_sigma, SampleView X,
+                    const Execution& execution = {});
+
+/// The share of rows whose two nearest units don't touch.
+double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X,
+                         const Execution& execution = {});
+
+/// Each unit's mean distance to those that it touches, height x width.
+Matrix u_matrix(MatrixView prototypes, const Grid& grid, const Execution& execution = {});
+
+/// Each unit's (row, column) position in the plane, with direct neighbours 1 apart.
+Matrix grid_positions(const Grid& grid, const Execution& execution = {});
+
+/// The pairs (lower, higher) of touching units: 8 around a rectangular one, 6 around a hexagonal.
+IndexMatrix grid_edges(const Grid& grid, const Execution& execution = {});
+
+}  // namespace uncrease

@@ -1,0 +1,17 @@
+// From the axes of an embedding to the coordinates of a chart.
+#pragma once
+
+#include "numeric/workers.hpp"
+#include "uncrease/seeds.hpp"
+
+namespace uncrease::detail {
+
+void check_chart(const Chart& chart);
+Index axes_needed(const Chart& chart);
+/// Further axes that the chart searches: a large circle's harmonics can outrank a small circle.
+Index spare_axes(const Chart& chart);
+
+/// n x width coordinates, zero past chart.dim.
+Matrix chart_coordinates(MatrixView axes, const Chart& chart, Index width, Workers& workers);
+
+}  // namespace uncrease::detail

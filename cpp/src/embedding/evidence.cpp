@@ -1,0 +1,69 @@
+#include "embedding/evidence.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "embedding/pca.hpp"
+#include "numeric/checks.hpp"
+#include "numeric/elementary.hpp"
+#include "numeric/scaling.hpp"
+#include "numeric/small_matrices.hpp"
+#include "numeric/sums.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr std::array kWeights{1e-4, 1e-3, 1e-2, 1e-1, 1e0, 1e1, 1e2, 1e3, 1e4, 1e5};
+constexpr double kFloor = 1e-9;  // of the total: an exact fit rounds the residual to either sign
+constexpr double kDependent = 1e-10;  // a pivot this small is a basis function the data can't see
+
+}  // namespace
+
+Evidence::Evidence(MatrixView X, const Chart& chart, Workers& workers)
+    : decoder_(chart),
+      workers_(workers),
+      scale_(safe_scale(largest_magnitude(X.data, X.rows * X.cols))),
+      values_(centred(ScaledMatrix(X, scale_).view())) {
+  Vector squares(X.rows);
+  for (Index r = 0; r < X.rows; ++r) squares[r] = squared_norm(values_.row(r), X.cols);
+  total_ = blocked_sum(squares);
+}
+
+double Evidence::of(MatrixView coordinates) const {
+  const Index n = values_.rows;
+  const Matrix& penalty = decoder_.penalty;
+  if (n <= decoder_.null_dimension || total_ < 0x1p-900) return 0;
+  Matrix gram(penalty.rows, penalty.rows);
+  Matrix moments(penalty.rows, values_.cols);
+  for (Index first = 0; first < n; first += kRowBlock) {
+    const Index last = std::min(first + kRowBlock, n);
+    const Matrix z = decoder_.basis(row_range(coordinates, first, last));
+    add_to(gram.values, cross_product(z, z, workers_).values);
+    add_to(moments.values, cross_product(z, row_range(values_, first, last), workers_).values);
+  }
+
+  const auto free = static_cast<double>(n - decoder_.null_dimension);
+  const auto rank = static_cast<double>(penalty.rows - decoder_.null_dimension);
+  Vector deviances(kWeights.size());
+  workers_.for_each(size_of(kWeights), [&](Index w, Index) {
+    Matrix system = gram;
+    for (Index i = 0; i < size_of(gram.values); ++i) {
+      system.values[i] += kWeights[w] * penalty.values[i];
+    }
+    const Matrix lower = cholesky(system, kDependent);
+    double log_determinant = 0;
+    for (Index i = 0; i < lower.rows; ++i) {
+      log_determinant += 2 * portable_log(lower(i, i) > 0 ? lower(i, i) : 1);
+    }
+    const Vector explained = solve_lower(lower, moments).values;
+    const double residual =
+        std::max(total_ - squared_norm(explained.data(), size_of(explained)), kFloor * total_);
+    const double log_variance =
+        portable_log(residual / (free * static_cast<double>(values_.cols))) -
+        2 * portable_log(scale_);
+    deviances[w] = free * log_variance + (log_determinant - rank * portable_log(kWeights[w]));
+  });
+  return -0.5 * *std::min_element(deviances.begin(), deviances.end()) / static_cast<double>(n);
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,20 @@
+// The inner loops of one online training step.
+#pragma once
+
+#include "numeric/kernel_types.hpp"
+
+namespace uncrease::detail {
+
+/// Arrays per prototype have room for whole panels.
+struct StepKernels {
+  /// w += rate (x - w) for prototypes in panels. Vectors whose rates are all zero are skipped.
+  void (*pull)(const double* sample, const double* rates, Index count, Index dims, double* panels);
+  /// The first of the least keys. The padding must hold infinity.
+  Index (*least)(const double* keys, Index count);
+  /// For each value, how many of the `count` values are smaller.
+  void (*count_smaller)(const std::int32_t* values, Index count, std::int32_t* smaller);
+
+  static const StepKernels scalar, baseline, avx2, avx512;
+};
+
+}  // namespace uncrease::detail
