@@ -182,3 +182,15 @@ class HyperbolicPoincare(Manifold):
 
     def __init__(self, d: int, *, backend: Backend = "auto", n_threads: int | None = None) -> None:
         super().__init__(ref.Space("poincare", as_integer("d", d)), backend, n_threads)
+
+
+def manifold_of(space: ref.Space) -> Manifold:
+    """Give the manifold whose ``space`` this is."""
+    if space.kind == "grassmannian":
+        return Grassmannian(space.n, space.k)
+    kinds: dict[str, Callable[[int], Manifold]] = {
+        "rotations": SO,
+        "spd": SPD,
+        "poincare": HyperbolicPoincare,
+    }
+    return kinds[space.kind](space.n)

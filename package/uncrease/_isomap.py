@@ -1,0 +1,159 @@
+"""The Landmark-Isomap estimator."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
+
+import uncrease_ref as ref
+from uncrease._backend import Backend
+from uncrease._estimator import Estimator
+from uncrease._inputs import as_integer, as_optional_integer
+from uncrease._memory import require_memory
+from uncrease._metrics import Metric, as_space
+from uncrease._stages import require_isomap_memory
+from uncrease_ref.embedding.isomap import MEMORY_BUDGET
+from uncrease_ref.numeric.arrays import Floats
+
+
+class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
+    """Unroll folded data into flat coordinates that keep the distances along it.
+
+    Landmark-Isomap (de Silva and Tenenbaum, 2003), with no random numbers.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of coordinates, d.
+    n_neighbors : int, optional
+        Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1.
+    n_landmarks : int, optional
+        Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. With n, this is full
+        Isomap.
+    metric : {"euclidean", "cosine", "manhattan", "precomputed"} or a manifold
+        With "precomputed", ``fit`` takes the (n, n) distances, and ``transform`` those from the
+        new rows to the training rows.
+    backend : {"auto", "native", "reference"}
+    n_threads : int, optional
+        Default: the cores that the process may use, capped by ``OMP_NUM_THREADS``. Neither this
+        nor the backend changes a bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
+
+    Attributes
+    ----------
+    embedding_ : ndarray of shape (n, d)
+    landmarks_ : ndarray of shape (L,)
+        Rows of the training data, in the order of their choice.
+    eigenvalues_ : ndarray of shape (d,)
+        Zero for an axis that the data lacks.
+    residual_variance_ : ndarray of shape (d,)
+        1 - r² of geodesic against embedded landmark distances, for 1..d axes.
+    n_neighbors_ : int
+    n_bridges_ : int
+        Edges that were added to connect the neighbour graph.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_swiss_roll
+    >>> X, _ = make_swiss_roll(1000, random_state=0)
+    >>> model = LandmarkIsomap(n_components=2).fit(X)
+    >>> model.embedding_.shape, bool(model.residual_variance_[1] < 0.01)
+    ((1000, 2), True)
+    """
+
+    n_components: int
+    n_neighbors: int | None
+    n_landmarks: int | None
+    metric: Metric
+    _model_: ref.IsomapModel
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        *,
+        n_neighbors: int | None = None,
+        n_landmarks: int | None = None,
+        metric: Metric = "euclidean",
+        backend: Backend = "auto",
+        n_threads: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._store(locals())
+
+    def fit(self, X: ArrayLike, y: Any = None) -> "LandmarkIsomap":
+        """Embed the rows of X. Warns if it had to bridge the graph, or found fewer axes."""
+        with self._all_or_nothing():
+            options = ref.IsomapOptions(
+                as_integer("n_components", self.n_components),
+                as_optional_integer("n_neighbors", self.n_neighbors),
+                as_optional_integer("n_landmarks", self.n_landmarks),
+                self._space(),
+            )
+            samples = np.asarray(self._samples(X, reset=True), np.float64)
+            require_isomap_memory(len(samples), options)
+            self._adopt(self._runner(training=True)(ref.isomap_fit, samples, options))
+            self._warn_about_shape()
+        return self
+
+    def fit_transform(self, X: ArrayLike, y: Any = None, **fit_params: Any) -> Floats:
+        """Embed the rows of X, and return their coordinates."""
+        return self.fit(X, y, **fit_params).embedding_.copy()
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """Embed new rows, each through its nearest training rows."""
+        samples = np.asarray(self._samples(X, reset=False), np.float64)
+        per_row = 2 * (self.n_neighbors_ + self._n_features_out)
+        require_memory(len(samples) * per_row, f"transform of {len(samples):,} rows")
+        return self._runner()(ref.isomap_transform, self._model_, samples)
+
+    def _space(self) -> ref.Space:
+        return as_space(self.metric)
+
+    def _adopt(self, model: ref.IsomapModel) -> None:
+        self._model_ = model
+        self.embedding_ = model.embedding
+        self.landmarks_ = model.landmarks
+        self.eigenvalues_ = model.eigenvalues
+        self.residual_variance_ = model.residual_variance
+        self.n_neighbors_ = model.n_neighbors
+        self.n_bridges_ = model.graph.n_bridges
+
+    def _warn_about_shape(self) -> None:
+        if self.n_bridges_:
+            warnings.warn(
+                f"With n_neighbors={self.n_neighbors_} the neighbour graph fell into"
+                f" {self.n_bridges_ + 1} pieces, which were bridged at their closest rows."
+                " Distances between the pieces are rough; more neighbours may join them.",
+                stacklevel=3,
+            )
+        found = len(self._model_.extension.divisors)
+        if found < self.n_components:
+            warnings.warn(
+                f"The data has only {found} of the n_components={self.n_components} axes asked"
+                " for; the other columns are zero.",
+                stacklevel=3,
+            )
+
+    def _saved_state(self) -> dict[str, Any]:
+        # The geodesics are most of the model's size, and follow from its graph.
+        state = {"_model_": self._model_._replace(geodesics=np.zeros((0, 0)))}
+        inputs = ("n_features_in_", "feature_names_in_")
+        return state | {name: vars(self)[name] for name in inputs if name in vars(self)}
+
+    def _restore_state(self, state: dict[str, Any]) -> None:
+        super()._restore_state(state)
+        geodesics = self._runner()(ref.isomap_geodesics, self._model_, MEMORY_BUDGET)
+        self._adopt(self._model_._replace(geodesics=geodesics))
+
+    @property
+    def _n_features_out(self) -> int:
+        return int(self.embedding_.shape[1])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags: Tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        return tags

@@ -1,0 +1,157 @@
+"""A call of every mirrored function, on inputs made from one data matrix.
+
+Each area is a function that makes its calls through `call`, which returns the reference's result.
+Inputs come from integers, the data and the library's own functions, so they are portable too.
+"""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+
+import uncrease_ref as ref
+from uncrease_ref.numeric.arrays import Floats
+from uncrease_ref.numeric.scaling import unit_scale
+from uncrease_ref.numeric.sums import largest_magnitude
+from uncrease_ref.spaces.manifolds import make_geometry
+
+MANIFOLDS = (
+    ref.Space("rotations", 3),
+    ref.Space("rotations", 4),
+    ref.Space("spd", 3),
+    ref.Space("grassmannian", 4, 2),
+    ref.Space("poincare", 3),
+)
+
+
+class Call(Protocol):
+    def __call__(self, variant: str, function: Callable[..., Any], *arguments: Any) -> Any: ...
+
+
+def built_in_data() -> Floats:
+    """Give 300 points of a folded sheet in 10 dimensions, with copies, ties and an island."""
+    i = np.arange(300)
+    u, v = i * 37 % 101 - 50, i * 53 % 29
+    columns = [u * u // 16, u, 2 * v, *((i * i * (c + 3) + c * i) % 7 for c in range(7))]
+    X = np.column_stack(columns) / 7
+    X[280:290] = X[:10]
+    X[290:] += 40
+    return X
+
+
+def numeric(call: Call, X: Floats) -> None:
+    values = X.ravel()[:2000] * unit_scale(largest_magnitude(X))
+    call("", ref.portable_exp, 700 * values)
+    call("", ref.portable_log, np.abs(values) + 1e-300)
+    call("", ref.portable_log1p, values / 2)
+    call("", ref.portable_sin, 1000 * values)
+    call("", ref.portable_cos, 1000 * values)
+    call("", ref.portable_atan2, values, -values[::-1].copy())
+    call("", ref.random_uniform, 1, 2, 1000)
+    call("", ref.random_normal, 3, 4, 1000)
+    call("", ref.random_sample, 5, 6, 1000, 400)
+    for variant, size in (("dense", 12), ("krylov", 80)):
+        square = np.resize(values, (size, size))
+        call(variant, ref.top_eigenpairs, square + square.T, 3)
+
+
+def graph_and_embedding(call: Call, X: Floats) -> None:
+    n = len(X)
+    call("many columns", ref.nearest_points, X, X[::3].copy(), min(4, n))
+    call("few columns", ref.nearest_points, X[:, :2].copy(), X[::3, :2].copy(), min(4, n))
+    graph = call("", ref.knn_graph, X, min(3, n - 1))
+    landmarks = call("", ref.farthest_point_landmarks, X, min(40, n))
+    geodesics = call("", ref.landmark_geodesics, graph, landmarks)
+    call("", ref.classical_mds, geodesics[:, landmarks].copy(), 3)
+    call("", ref.intrinsic_geodesic_embedding, X, 2)
+    inputs = {
+        "euclidean": X,
+        "cosine": np.column_stack([X, ~X.any(1)]),
+        "manhattan": X,
+        "precomputed": ref.prototype_distances(X, X),
+    }
+    for kind, data in inputs.items():
+        budget = 0 if kind == "manhattan" else 2**30
+        options = ref.IsomapOptions(3, None, min(40, n), ref.Space(kind), budget)
+        model = call(kind, ref.isomap_fit, data, options)
+        call(kind, ref.isomap_transform, model, data[::5].copy())
+    call("", ref.isomap_geodesics, model, 2**30)
+
+
+def seeds(call: Call, X: Floats) -> None:
+    charts = [ref.Chart(kind) for kind in ("flat", "periodic", "sphere", "torus")]
+    call("", ref.intrinsic_seed, X, charts)
+    call("", ref.pca_seed, X, charts)
+    for chart in (*charts[1:], ref.Chart("flat", 3)):
+        call(chart.kind, ref.race_seeds, X, chart)
+
+
+def gases(call: Call, X: Floats) -> None:
+    training = ref.Training(2)
+    call("", ref.schedule_value, 0.5, 0.01, 3 * 10**9, 4 * 10**9)
+    for algorithm in ("online", "batch"):
+        options = ref.GasOptions(12, algorithm=algorithm, training=training)
+        model = call(algorithm, ref.neural_gas_fit, X, options)
+        call(algorithm, ref.neural_gas_resume, model, X[::2].copy(), options)
+    call("", ref.nearest_prototypes, model.prototypes, X, 2)
+    call("", ref.prototype_distances, model.prototypes, X)
+    call("", ref.quantization_error, model.prototypes, X)
+    growing = ref.GrowingOptions(15, max_age=4, insert_interval=10, training=training)
+    grown = call("", ref.growing_gas_fit, X, growing)
+    call("", ref.growing_gas_resume, grown, X[::2].copy(), growing)
+
+
+def maps(call: Call, X: Floats) -> None:
+    base = ref.MapOptions(training=ref.Training(3))
+    call("", ref.map_start, X, base)
+    variants = {
+        "batch": base._replace(init="pca", topology="cylinder"),
+        "online": base._replace(
+            grid_height=4, grid_width=5, init="random", algorithm="online", training=ref.Training(1)
+        ),
+        "heskes": base._replace(heskes=True, init="pca", lattice="hexagonal", topology="torus"),
+    }
+    for variant, options in variants.items():
+        model = call(variant, ref.map_fit, X, options)
+        call(variant, ref.map_resume, model, X[::2].copy(), options)
+        call(variant, ref.map_winners, model.prototypes, model.grid, model.winner_sigma, X)
+    call("", ref.topographic_error, model.prototypes, model.grid, X)
+    call("", ref.u_matrix, model.prototypes, model.grid)
+    call("", ref.grid_positions, model.grid)
+    call("", ref.grid_edges, model.grid)
+
+
+def points_from(call: Call, X: Floats, space: ref.Space) -> Floats:
+    """Give random points of a manifold, displaced by the data."""
+    name = make_geometry(space).name
+    points = call(name, ref.manifold_random_points, space, 24, 7)
+    shift = np.resize(X * unit_scale(largest_magnitude(X)), points.shape) / 16
+    call(name, ref.manifold_belongs, space, np.vstack([points, points + shift]))
+    projected: Floats = call(name, ref.manifold_project, space, points + shift)
+    return projected
+
+
+def manifolds(call: Call, X: Floats) -> None:
+    labels = np.arange(24) % 3
+    for space, variant in zip(MANIFOLDS, ("srng", "slng", "smng", "stng", "slng"), strict=True):
+        name, p = make_geometry(space).name, points_from(call, X, space)
+        q = np.roll(p, 1, axis=0)
+        call(name, ref.manifold_distance, space, p, q)
+        tangents = call(name, ref.manifold_log, space, p, q)
+        call(name, ref.manifold_exp, space, p, tangents / 2)
+        call(name, ref.manifold_norm, space, p, tangents)
+        model = call(name, ref.isomap_fit, p, ref.IsomapOptions(2, 2, 8, space))
+        call(name, ref.isomap_transform, model, q[:4].copy())
+        for algorithm in ("online", "batch"):
+            gas = ref.GasOptions(3, algorithm=algorithm, space=space, training=ref.Training(1))
+            call(f"{name} {algorithm}", ref.neural_gas_fit, p, gas)
+
+        name = f"{name} {variant}"
+        options = ref.ClassifierOptions(space, variant, 2, 2, training=ref.Training(2))
+        classifier = call(name, ref.classifier_fit, p, labels, options)
+        call(name, ref.classifier_scores, classifier, q)
+        call(name, ref.classifier_relevances, classifier)
+        call(name, ref.classifier_gradient, classifier, q, labels, 4.0, 1.0)
+
+
+AREAS = (numeric, graph_and_embedding, seeds, gases, maps, manifolds)
