@@ -1,0 +1,119 @@
+"""The models on manifolds beside their peers, and at scale."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import datasets
+from datasets import Array
+from workload import Peer, Workload
+
+Labelled = tuple[Array, Array]
+
+
+def library(name: str) -> tuple[Any, Any, dict[str, str]]:
+    """Give the models, the manifolds and the extra options of uncrease or prosemble."""
+    if name == "uncrease":
+        import uncrease
+
+        return uncrease, uncrease.manifolds, {"backend": "native"}
+    import prosemble.core.manifolds
+    import prosemble.models
+
+    return prosemble.models, prosemble.core.manifolds, {}
+
+
+def rotation_gas(name: str, X: Array) -> Callable[[], Any]:
+    models, manifolds, extra = library(name)
+    gas = partial(models.RiemannianNeuralGas, manifolds.SO(3), 16, max_iter=20, **extra)
+    return lambda: np.asarray(gas().fit(X).prototypes_)
+
+
+def squared_angle(X: Array, prototypes: Array) -> str:
+    cosines = (np.einsum("nij,kij->nk", X, prototypes).max(1) - 1) / 2
+    return f"squared angle {np.mean(np.arccos(np.clip(cosines, -1, 1)) ** 2):.4f}"
+
+
+def spd_transform(X: Array) -> Callable[[], Any]:
+    from uncrease import RiemannianNeuralGas
+    from uncrease.manifolds import SPD
+
+    gas = RiemannianNeuralGas(SPD(8), 64, max_iter=1, backend="native").fit(X[:64])
+    gas.prototypes_ = X[:64]
+    return lambda: gas.transform(X)
+
+
+def with_pyriemann(X: Array) -> Callable[[], Any]:
+    from pyriemann.geometry.distance import distance_riemann
+
+    return lambda: np.column_stack([distance_riemann(X, prototype) for prototype in X[:64]])
+
+
+def distance_error(X: Array, distances: Array) -> str:
+    from scipy.linalg import eigvalsh
+
+    exact = [np.linalg.norm(np.log(eigvalsh(X[-1], prototype))) for prototype in X[:64]]
+    return f"error {np.abs(distances[-1] - exact).max():.0e}"
+
+
+def classifier(name: str, model: str, data: Labelled) -> Callable[[], Any]:
+    models, manifolds, extra = library(name)
+    X, y = data[0][::2].reshape(-1, 25), data[1][::2]
+    estimator = getattr(models, model)
+    return lambda: estimator(manifolds.SPD(5), n_prototypes_per_class=3, **extra).fit(X, y).predict
+
+
+def with_mdm(data: Labelled) -> Callable[[], Any]:
+    from pyriemann.classification import MDM
+
+    def fit() -> Any:
+        model = MDM().fit(data[0][::2], data[1][::2])
+        return lambda X: model.predict(X.reshape(-1, 5, 5))
+
+    return fit
+
+
+def accuracy(data: Labelled, predict: Callable[[Array], Array]) -> str:
+    predicted = np.asarray(predict(data[0][1::2].reshape(-1, 25)))
+    return f"accuracy {np.mean(predicted == data[1][1::2]):.3f}"
+
+
+def classifier_rows(variant: str) -> list[Workload]:
+    model, name = f"Riemannian{variant}", variant.lower()
+    peers = {"prosemble": Peer(partial(classifier, "prosemble", model), 20, once=True)}
+    if variant == "SRNG":
+        peers["pyriemann MDM"] = Peer(with_mdm)
+    ours = partial(classifier, "uncrease", model)
+    more = partial(datasets.digit_covariances, 10)
+    return [
+        Workload(f"peers/{name}", datasets.digit_covariances, accuracy, ours, peers),
+        Workload(f"scale/{name}", more, accuracy, ours, tenth=f"peers/{name}"),
+    ]
+
+
+WORKLOADS = [
+    Workload(
+        "peers/so3-gas",
+        partial(datasets.rotations, 2000),
+        squared_angle,
+        partial(rotation_gas, "uncrease"),
+        {"prosemble": Peer(partial(rotation_gas, "prosemble"), 100, once=True)},
+    ),
+    Workload(
+        "peers/spd-distances",
+        partial(datasets.covariances, 1000),
+        distance_error,
+        spd_transform,
+        {"pyriemann": Peer(with_pyriemann, 5)},
+    ),
+    Workload(
+        "scale/so3-gas",
+        partial(datasets.rotations, 20_000),
+        squared_angle,
+        partial(rotation_gas, "uncrease"),
+        tenth="peers/so3-gas",
+    ),
+    *(row for variant in ("SRNG", "SMNG", "SLNG", "STNG") for row in classifier_rows(variant)),
+]

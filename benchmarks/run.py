@@ -1,0 +1,124 @@
+"""Time uncrease beside its peers, and print ratios, peak memory and quality as Markdown.
+
+Each contender runs in a process of its own, with two threads. Its time is the median of as many
+whole fits as fit into three seconds, at most nine. Its memory is the process's peak resident
+size, imports and data included.
+"""
+
+import argparse
+import json
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import time
+import warnings
+from typing import Any
+
+import isomap_rows
+import manifold_rows
+import prototype_rows
+from workload import Peer, Workload
+
+GROUPS = ("peers", "scale", "hard")
+ALL = isomap_rows.WORKLOADS + prototype_rows.WORKLOADS + manifold_rows.WORKLOADS
+WORKLOADS = {w.name: w for group in GROUPS for w in ALL if w.name.startswith(group)}
+MOST_GROWTH = 14  # in time, at ten times the rows
+
+
+def measure_here(workload: Workload, contender: str) -> dict[str, Any]:
+    warnings.simplefilter("ignore")
+    peer = workload.peers.get(contender, Peer(workload.ours))
+    data = workload.data()
+    fit = peer.prepare(data)
+    times: list[float] = []
+    while not times or (sum(times) < 3 and len(times) < 9 and not peer.once):
+        result = None  # so that two results are never held at once
+        start = time.perf_counter()
+        result = fit()
+        times.append(time.perf_counter() - start)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return {
+        "seconds": statistics.median(times),
+        "mib": peak / (2**20 if sys.platform == "darwin" else 2**10),
+        "quality": workload.quality(data, result),
+    }
+
+
+def measure(workload: Workload, contender: str, timeout: float) -> dict[str, Any]:
+    # The two OpenBLAS settings pin an old kernel, which would slow the peers.
+    environment = {
+        k: v for k, v in os.environ.items() if k not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+    }
+    environment |= {"OMP_NUM_THREADS": "2", "OPENBLAS_NUM_THREADS": "2"}
+    command = [sys.executable, __file__, workload.name, "--contender", contender]
+    try:
+        done = subprocess.run(
+            command, capture_output=True, text=True, env=environment, timeout=timeout
+        )
+    except subprocess.TimeoutExpired:
+        return {"failure": f"stopped after {timeout:g} s"}
+    if done.returncode != 0:
+        reason = (done.stderr.strip().splitlines() or [f"exit code {done.returncode}"])[-1]
+        return {"failure": f"failed: {reason[:80]}"}
+    return dict(json.loads(done.stdout.splitlines()[-1]))
+
+
+def verdict(text: str, met: bool) -> str:
+    return f"{text} {'met' if met else '**missed**'}"
+
+
+def print_row(name: str, contender: str, result: dict[str, Any], notes: list[str]) -> None:
+    cells = ["", "", result.get("failure", "")]
+    if "seconds" in result:
+        cells = [f"{result['seconds']:.3g}", f"{result['mib']:.0f}", result["quality"]]
+    print("|", " | ".join([name, contender, *cells, "; ".join(notes)]), "|", flush=True)
+
+
+def run(workload: Workload, options: argparse.Namespace, times: dict[str, float]) -> None:
+    ours, notes = measure(workload, "uncrease", 10 * options.timeout), []
+    if "seconds" not in ours:
+        print_row(workload.name, "uncrease", ours, notes)
+        return
+    times[workload.name] = ours["seconds"]
+    if workload.tenth in times:
+        growth = ours["seconds"] / times[workload.tenth]
+        text = f"{growth:.1f}× a tenth of the rows, limit {MOST_GROWTH}"
+        notes.append(verdict(text, growth <= MOST_GROWTH))
+    if limit := workload.memory_limit_mib:
+        notes.append(verdict(f"limit {limit:g} MiB", ours["mib"] < limit))
+    print_row(workload.name, "uncrease", ours, notes)
+
+    for name, peer in workload.peers.items():
+        if options.peers == "none" or (options.peers == "targets" and peer.target is None):
+            continue
+        theirs, notes = measure(workload, name, options.timeout), []
+        if "seconds" in theirs:
+            ratio = theirs["seconds"] / ours["seconds"]
+            notes = [f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.3g}×"]
+            if peer.target is not None:
+                notes = [verdict(f"{notes[0]}, target {peer.target:.3g}", ratio >= peer.target)]
+        print_row("", name, theirs, notes)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="run the workloads whose name holds one of these")
+    parser.add_argument("--peers", choices=("all", "targets", "none"), default="all")
+    parser.add_argument("--timeout", type=float, default=120, help="seconds per peer")
+    parser.add_argument("--contender", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.contender:
+        print("\n" + json.dumps(measure_here(WORKLOADS[options.names[0]], options.contender)))
+        return
+    print("| Workload | Library | Seconds | Peak MiB | Quality | Ratio |")
+    print("| --- | --- | --: | --: | --- | --- |")
+    times: dict[str, float] = {}
+    for name, workload in WORKLOADS.items():
+        if any(part in name for part in options.names or [""]):
+            run(workload, options, times)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+"""What a benchmark row is made of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+# Takes the data, does its imports and set-up, and returns the call to time.
+Contender = Callable[[Any], Callable[[], Any]]
+
+
+@dataclass(frozen=True)
+class Peer:
+    prepare: Contender
+    target: float | None = None  # the least ratio of its time to ours
+    once: bool = False  # JAX compiles in the first call, and its users wait for that
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    data: Callable[[], Any]
+    quality: Callable[[Any, Any], str]  # of (data, what the timed call returned)
+    ours: Contender
+    peers: dict[str, Peer] = field(default_factory=dict)
+    tenth: str | None = None  # the workload with a tenth of the rows
+    memory_limit_mib: float | None = None
