@@ -118,7 +118,7 @@ class RiemannianSRNG(SupervisedGas):
     ----------
     manifold : uncrease.manifolds.Manifold
     n_prototypes_per_class : int, default=1
-    lr : float, default=0.1
+    lr : float, default=0.03
         The length of the first steps, as a share of the spread of the classes.
     beta : float, default=8
         Higher attends only to samples near a class border.

@@ -1,5 +1,6 @@
 """What all estimators share: input checks, the backend, and fits that fail without a trace."""
 
+import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -16,10 +17,15 @@ from uncrease._metrics import flatten_points
 from uncrease_ref.numeric.arrays import Samples
 
 
+def is_fitted_attribute(name: str) -> bool:
+    return name.endswith("_") and not name.startswith("__")
+
+
 class Estimator(BaseEstimator):
     backend: Backend
     n_threads: int | None
     verbose: bool
+    n_features_in_: int
 
     def _store(self, arguments: dict[str, Any]) -> None:
         """Keep a constructor's arguments as they are, under their own names."""
@@ -58,13 +64,14 @@ class Estimator(BaseEstimator):
 
     def _saved_state(self) -> dict[str, Any]:
         """Give the fitted attributes that a file must hold."""
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if name.endswith("_") and not name.startswith("__")
-        }
+        return {name: value for name, value in vars(self).items() if is_fitted_attribute(name)}
 
     def _restore_state(self, state: dict[str, Any]) -> None:
+        """Take the attributes of a file, which must be those that the class annotates."""
+        annotated = {name for cls in type(self).__mro__ for name in inspect.get_annotations(cls)}
+        expected = {name for name in annotated if is_fitted_attribute(name)}
+        if wrong := expected ^ (state.keys() - {"feature_names_in_"}):
+            raise ValueError(f"missing or unknown attributes: {', '.join(sorted(wrong))}")
         vars(self).update(state)
 
     def save(self, path: str | PathLike[str]) -> None:

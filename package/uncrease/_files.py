@@ -108,7 +108,14 @@ def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
                 if not isinstance(header, dict) or header.get("format") != FORMAT:
                     raise ValueError("it has no uncrease header")
                 return header, dict(archive)
-        except (ValueError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        except (
+            ValueError,
+            OSError,
+            EOFError,
+            RuntimeError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:
             raise ValueError(f"{path} is not an uncrease model, or is damaged: {error}") from error
 
 
@@ -131,7 +138,9 @@ def load(
         if header["model"] not in uncrease._ESTIMATORS:
             raise ValueError(f"there is no model {header['model']!r}; is it from a newer release?")
         parameters = decode_all(header["parameters"], arrays)
-        model = getattr(uncrease, header["model"])(**parameters, backend=backend, n_threads=n_threads)
+        model = getattr(uncrease, header["model"])(
+            **parameters, backend=backend, n_threads=n_threads
+        )
         model._restore_state(decode_all(header["state"], arrays))
     except (AttributeError, KeyError, RuntimeError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is a damaged uncrease model: {error!r}") from error

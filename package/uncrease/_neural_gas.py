@@ -107,7 +107,11 @@ class NeuralGas(PrototypeModel):
         run = self._runner(training=True)
         if resume:
             previous = ref.GasModel(
-                self._flat_prototypes(), self.labels_, self.edges_, self.loss_history_, self._masses_
+                self._flat_prototypes(),
+                self.labels_,
+                self.edges_,
+                self.loss_history_,
+                self._masses_,
             )
             model = run(ref.neural_gas_resume, previous, samples, options)
         else:

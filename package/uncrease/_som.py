@@ -126,8 +126,8 @@ class KohonenSOM(SelfOrganisingMap):
     grid_height, grid_width : int, optional
         Default: about 5 sqrt(n) units, in the aspect ratio of the data.
     sigma_init : float, optional
-        Default: 2, or half the long side after a random start.
-    sigma_final : float, default=0.53
+        Default: 1.5, or half the long side after a random start.
+    sigma_final : float, default=0.5
         Lower fits the data more closely; higher keeps the map smoother.
     lr_init, lr_final : float, optional
         By default 1 in batch, and from 0.5 to 0.01 online.

@@ -104,7 +104,9 @@ class Manifold:
             raise ValueError(f"p and {name} are stacks of {stacks}, which do not pair up") from None
         require_memory(4 * math.prod(shape), f"pairing stacks to the shape {shape[:-1]}")
         stacks_of_rows = [
-            (rows if rows.size == shape[-1] else np.broadcast_to(rows, shape)).reshape(-1, shape[-1])
+            (rows if rows.size == shape[-1] else np.broadcast_to(rows, shape)).reshape(
+                -1, shape[-1]
+            )
             for rows in pair
         ]
         return self._run(function, *stacks_of_rows).reshape(shape[:-1] + item_shape)[()]

@@ -55,7 +55,9 @@ class Report:
     def __str__(self) -> str:
         rows = [Check("function", "parity", "golden", "hash"), *self.checks]
         width = max(len(row.name) for row in rows)
-        lines = [f"{r.name:<{width}}  {r.parity:<7}  {r.golden:<7}  {r.detail}".rstrip() for r in rows]
+        lines = [
+            f"{r.name:<{width}}  {r.parity:<7}  {r.golden:<7}  {r.detail}".rstrip() for r in rows
+        ]
         failed = sum(bool(check.detail) for check in self.checks)
         scope = (
             f"native at {', '.join(self.simd_levels)}, on {THREAD_COUNTS} threads"

@@ -1,0 +1,5 @@
+"""``python -m uncrease``."""
+
+from uncrease.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,52 @@
+"""``uncrease info`` and ``uncrease demo``."""
+
+import time
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+import uncrease
+from uncrease._backend import backend_module, native_module
+from uncrease_ref.numeric.arrays import Floats
+
+
+def describe_backend(backend: str) -> str:
+    module = backend_module(backend)
+    if module.__name__ == "uncrease_ref":
+        return "reference"
+    return f"native (SIMD levels: {', '.join(module.simd_levels())})"
+
+
+def info(arguments: Namespace) -> None:
+    if not arguments.cmake_dir:
+        print(f"uncrease {uncrease.__version__}, NumPy {np.__version__}")
+        print(f"backend: {describe_backend('auto')}")
+    elif uncrease.native_available():
+        print(Path(str(native_module().__file__)).parent / "cpp" / "lib" / "cmake" / "uncrease")
+    else:
+        raise ImportError("this install has no C++ library; reinstall with a C++ compiler")
+
+
+def demo(arguments: Namespace) -> None:
+    from scipy.spatial import procrustes
+    from sklearn.datasets import load_digits, make_swiss_roll
+    from sklearn.manifold import trustworthiness
+
+    def embed(name: str, X: Floats, d: int) -> Floats:
+        model = uncrease.LandmarkIsomap(d, backend=arguments.backend, n_threads=arguments.threads)
+        start = time.perf_counter()
+        coordinates = model.fit_transform(X)
+        seconds = time.perf_counter() - start
+        print(f"{name}: {len(X):,} x {X.shape[1]} to {d} dimensions in {seconds:.3f} s")
+        return coordinates
+
+    print(f"backend: {describe_backend(arguments.backend)}")
+    digits = load_digits().data
+    trust = trustworthiness(digits, embed("digits", digits, 10))
+    print(f"  trustworthiness {trust:.3f} (1 is perfect)")
+
+    roll, angle = make_swiss_roll(3000, random_state=0)
+    arc = (angle * np.sqrt(1 + angle**2) + np.arcsinh(angle)) / 2
+    disparity = procrustes(np.column_stack([arc, roll[:, 1]]), embed("swiss roll", roll, 2))[2]
+    print(f"  Procrustes disparity from the true sheet {disparity:.1e} (0 is perfect)")

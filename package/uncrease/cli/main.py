@@ -1,0 +1,106 @@
+"""The arguments of the ``uncrease`` command, and how it reports errors."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import uncrease
+from uncrease.cli import about, commands
+
+
+def add_run_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--backend", choices=("auto", "native", "reference"), default="auto")
+    parser.add_argument("--threads", type=int, help="default: all cores")
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading CSV and TSV")
+    group.add_argument(
+        "--id",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="a column to carry through as text, by name or by position from 1; may be repeated",
+    )
+    group.add_argument("--sep", help="the separator, such as ';' or 'tab'; default: detected")
+    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="default: detected")
+    group.add_argument("--header", choices=("yes", "no"), help="default: detected")
+    group.add_argument("--encoding", default="utf-8-sig", help="default: UTF-8")
+
+
+def add_job(parser: argparse.ArgumentParser, output: str, plot: str) -> None:
+    parser.add_argument("input", type=Path, metavar="IN", help=".npy, CSV or TSV")
+    parser.add_argument("-o", "--output", type=Path, required=True, help=output)
+    parser.add_argument("--plot", type=Path, metavar="IMAGE", help=plot)
+    add_run_options(parser)
+    add_table_options(parser)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="uncrease", description="Learn the shape of data.")
+    parser.add_argument("--version", action="version", version=uncrease.__version__)
+    add = parser.add_subparsers(required=True, metavar="COMMAND").add_parser
+    table = ".csv, .tsv or .npy"
+    manifold = "'SO(3)', 'SPD(8)', 'Grassmannian(5,2)' or 'HyperbolicPoincare(2)'"
+
+    embed = add("embed", help="unroll the rows of a file with Landmark-Isomap")
+    add_job(embed, table, "also draw the embedding")
+    embed.add_argument("-d", "--components", type=int, default=2)
+    embed.add_argument("-k", "--neighbors", type=int)
+    embed.add_argument("--landmarks", type=int)
+    embed.add_argument(
+        "--metric", default="euclidean", help=f"cosine, manhattan, precomputed, {manifold}"
+    )
+    embed.set_defaults(run=commands.embed)
+
+    fit = add("fit", help="train a model and save it")
+    fit.add_argument("model", metavar="MODEL", help=", ".join(commands.MODELS))
+    add_job(fit, "the model file", "also draw the model")
+    fit.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a parameter of the estimator, such as n_prototypes=16; may be repeated",
+    )
+    fit.add_argument("--manifold", help=manifold)
+    fit.add_argument("--label", metavar="COLUMN", help="the column of classes, for a classifier")
+    fit.set_defaults(run=commands.fit)
+
+    predict = add("predict", help="apply a saved model to the rows of a file")
+    predict.add_argument("model", type=Path, metavar="FILE")
+    add_job(predict, table, "also draw the model, with these rows where it can")
+    predict.set_defaults(run=commands.predict)
+
+    verify = add("verify", help="check the native core against the reference and golden hashes")
+    verify.add_argument("input", type=Path, nargs="?", metavar="DATA", help="also check on this")
+    verify.add_argument("--json", action="store_true")
+    add_table_options(verify)
+    verify.set_defaults(run=commands.verify)
+
+    demo = add("demo", help="embed digits and a swiss roll, and print time and quality")
+    add_run_options(demo)
+    demo.set_defaults(run=about.demo)
+
+    info = add("info", help="show the version, the backend and the SIMD levels")
+    info.add_argument("--cmake-dir", action="store_true", help="print the folder for uncrease_DIR")
+    info.set_defaults(run=about.info)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. The status is 1 if verify finds a difference, and 2 for bad input."""
+    arguments = build_parser().parse_args(argv)
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(
+            f"uncrease: warning: {message}", file=sys.stderr
+        )
+        try:
+            return int(arguments.run(arguments) or 0)
+        except (ImportError, MemoryError, OSError, TypeError, ValueError) as error:
+            print(f"uncrease: error: {error}", file=sys.stderr)
+            return 2
+        except KeyboardInterrupt:
+            return 130
