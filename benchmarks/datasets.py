@@ -85,6 +85,8 @@ def hard_case(name: str) -> Array:
         return rng.choice(rng.normal(size=(5, 20)), n)
     if name == "islands":
         return np.repeat(rng.uniform(0, 1e4, (1000, 20)), 30, 0) + rng.normal(size=(n, 20))
+    if name == "two-blobs":
+        return rng.normal(size=(n, 20)) + 1e4 * rng.integers(0, 2, (n, 1))
     if name == "curve":
         t = rng.uniform(0, 200, n)
         return np.column_stack([np.cos(t), np.sin(t), t / 3])

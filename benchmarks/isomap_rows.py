@@ -138,6 +138,14 @@ WORKLOADS = [
             ours,
             {"recipe": Peer(recipe, 1)},
         )
-        for name in ("duplicates", "islands", "curve", "noise", "outlier", "flat-spectrum")
+        for name in (
+            "duplicates",
+            "islands",
+            "two-blobs",
+            "curve",
+            "noise",
+            "outlier",
+            "flat-spectrum",
+        )
     ),
 ]

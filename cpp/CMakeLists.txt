@@ -38,7 +38,9 @@ add_library(uncrease STATIC
   src/numeric/sums.cpp
   src/numeric/top_eigen.cpp
   src/numeric/workers.cpp
+  src/spaces/all_pairs.cpp
   src/spaces/estimates.cpp
+  src/spaces/exit_bounds.cpp
   src/spaces/flat_points.cpp
   src/spaces/kd_tree.cpp
   src/spaces/manifold_points.cpp
@@ -83,7 +85,8 @@ add_library(uncrease STATIC
   src/prototypes/ranking.cpp
   src/prototypes/schedule.cpp
   src/prototypes/som.cpp
-  src/prototypes/training.cpp)
+  src/prototypes/training.cpp
+  src/prototypes/winners.cpp)
 add_library(uncrease::uncrease ALIAS uncrease)
 uncrease_configure(uncrease)
 uncrease_add_kernels(uncrease

@@ -22,7 +22,7 @@ struct ClassifierOptions {
   Index n_prototypes_per_class = 1;
   /// The rows of each Omega. Default: as many as there are coordinates, or 1 for stng.
   std::optional<Index> rank;
-  double lr = 0.1;  ///< the first steps' length, as a share of the spread of the classes
+  double lr = 0.03;  ///< the first steps' length, as a share of the spread of the classes
   double beta = 8;
   std::optional<double> gamma_init;  ///< default: n_prototypes_per_class / 2
   double gamma_final = 0.01;

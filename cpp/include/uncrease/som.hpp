@@ -30,8 +30,8 @@ struct MapOptions {
   std::optional<Index> grid_width;
   Grid::Lattice lattice = Grid::Lattice::rectangular;
   Grid::Topology topology = Grid::Topology::plane;
-  std::optional<double> sigma_init;  ///< default: 2, or half the long side after a random start
-  double sigma_final = 0.53;
+  std::optional<double> sigma_init;  ///< default: 1.5, or half the long side after a random start
+  double sigma_final = 0.5;
   std::optional<double> lr_init;   ///< default: 0.5 online, 1 in batch
   std::optional<double> lr_final;  ///< default: 0.01 online, lr_init in batch
   Algorithm algorithm = Algorithm::batch;

@@ -19,7 +19,11 @@ Islands find_islands(const PointSet& points, const Neighbors& chosen, Components
       ++sizes[islands.labels[row]];
     }
   }
-  islands.largest = static_cast<Node>(std::max_element(sizes.begin(), sizes.end()) - sizes.begin());
+  // The largest island needs no exit of its own, since all others find theirs.
+  const Index largest = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+  for (const Node label : islands.labels) {
+    islands.seeking.push_back(label != Islands::kIgnored && label != largest ? 1 : 0);
+  }
   return islands;
 }
 

@@ -17,11 +17,9 @@
 #if defined(__GNUC__)
 #define UNCREASE_INLINE inline __attribute__((always_inline))
 #define UNCREASE_UNROLL _Pragma("GCC unroll 32")
-#define UNCREASE_UNROLL_FOUR _Pragma("GCC unroll 4")
 #else
 #define UNCREASE_INLINE inline
 #define UNCREASE_UNROLL
-#define UNCREASE_UNROLL_FOUR
 #endif
 
 // The width at which this target has native instructions; 0 where only portable code applies.

@@ -55,26 +55,33 @@ ScaledMatrix::ScaledMatrix(MatrixView matrix, double scale) : source_(matrix), s
   if (scale != 1) copy_ = scaled_copy(matrix, scale);
 }
 
-MatrixView ScaledRows::read(Index first, Index last, Vector& scratch) const {
-  const Index start = first * cols();
-  const Index size = (last - first) * cols();
-  if (source.floats == nullptr && scale == 1) return {source.doubles + start, last - first, cols()};
-  scratch.resize(size);
-  const auto scaled = [factor = scale](double value) { return value * factor; };
-  if (source.floats != nullptr) {
-    std::transform(source.floats + start, source.floats + start + size, scratch.begin(), scaled);
+namespace {
+
+void widen(const ScaledRows& rows, Index start, Index size, double* out) {
+  const auto scaled = [factor = rows.scale](double value) { return value * factor; };
+  if (const float* floats = rows.source.floats) {
+    std::transform(floats + start, floats + start + size, out, scaled);
   } else {
-    std::transform(source.doubles + start, source.doubles + start + size, scratch.begin(), scaled);
+    std::transform(rows.source.doubles + start, rows.source.doubles + start + size, out, scaled);
   }
+}
+
+}  // namespace
+
+MatrixView ScaledRows::read(Index first, Index last, Vector& scratch) const {
+  if (source.floats == nullptr && scale == 1) {
+    return {source.doubles + first * cols(), last - first, cols()};
+  }
+  scratch.resize((last - first) * cols());
+  widen(*this, first * cols(), size_of(scratch), scratch.data());
   return {scratch.data(), last - first, cols()};
 }
 
+void ScaledRows::copy(Index row, double* out) const { widen(*this, row * cols(), cols(), out); }
+
 Matrix ScaledRows::take(const Indices& rows) const {
   Matrix result(size_of(rows), cols());
-  Vector scratch;
-  for (Index r = 0; r < result.rows; ++r) {
-    std::copy_n(read(rows[r], rows[r] + 1, scratch).data, cols(), result.row(r));
-  }
+  for (Index r = 0; r < result.rows; ++r) copy(rows[r], result.row(r));
   return result;
 }
 

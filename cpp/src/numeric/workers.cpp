@@ -63,6 +63,10 @@ Workers::~Workers() {
 }
 
 void Workers::for_each(Index tasks, const Task& task) {
+  if (running_) {
+    for (Index i = 0; i < tasks; ++i) task(i, 0);
+    return;
+  }
   try {
     while (size_of(threads_) + 1 < std::min(count_, tasks)) {
       threads_.emplace_back(&Workers::serve, this, size_of(threads_) + 1, round_.load());
@@ -70,6 +74,7 @@ void Workers::for_each(Index tasks, const Task& task) {
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
     // The system grants no more threads. Fewer give the same bits.
   }
+  running_ = true;
   task_ = &task;
   tasks_ = tasks;
   next_task_ = 0;
@@ -92,6 +97,7 @@ void Workers::for_each(Index tasks, const Task& task) {
     std::unique_lock lock(mutex_);
     finished_.wait_for(lock, kReportInterval, idle);
   }
+  running_ = false;
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 

@@ -36,7 +36,8 @@ class Workers {
   }
 
   /// Runs task(0..tasks-1, worker), with worker below min(count(), tasks). Tasks start in
-  /// ascending order. If several throw, the lowest task's exception is the one rethrown.
+  /// ascending order. If several throw, the lowest task's exception is the one rethrown. A loop
+  /// inside a task runs on that task's thread, as worker 0.
   void for_each(Index tasks, const Task& task);
 
   /// Runs body(first, last, worker) over [0, size) in pieces of `grain`.
@@ -77,6 +78,7 @@ class Workers {
   std::atomic<Index> busy_{0};
   std::atomic<Index> next_task_{0};
   std::atomic<bool> cancelled_{false};
+  bool running_ = false;
   const Task* task_ = nullptr;
   Index tasks_ = 0;
   std::exception_ptr failure_;

@@ -4,6 +4,7 @@
 
 #include "numeric/checks.hpp"
 #include "prototypes/training.hpp"
+#include "prototypes/winners.hpp"
 #include "spaces/movable_points.hpp"
 #include "spaces/shortlist.hpp"
 
@@ -39,22 +40,10 @@ Query::Query(MatrixView fitted, SampleView X, const Space& space, Workers& worke
   prototypes = scaled_copy(fitted, rows.scale);
 }
 
-Neighbors winners(MatrixView points, const Vector& offsets, const ScaledRows& rows,
-                  Workers& workers) {
-  const Shortlist shortlist(points, workers, offsets);
-  Neighbors found(rows.rows(), 1);
-  const Index grain = 48 * std::min<Index>(16, grain_for(points.rows * points.cols / 2));
-  workers.for_ranges(rows.rows(), grain, [&](Index first, Index last, Index) {
-    Vector scratch;
-    shortlist.winners(rows.read(first, last, scratch), &found.indices[first], &found.keys[first]);
-  });
-  return found;
-}
-
 Neighbors nearest_of(MatrixView points, const ScaledRows& rows, Index k, const Space& space,
                      Workers& workers) {
   if (!space.is_manifold()) {
-    return k == 1 ? winners(points, {}, rows, workers)
+    return k == 1 ? WinnerSearch(rows, points.rows, workers).winners(points, {})
                   : Shortlist(points, workers).nearest(rows, k);
   }
   Neighbors found(rows.rows(), k);

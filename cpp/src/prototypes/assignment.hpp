@@ -16,10 +16,6 @@ struct Query {
   Matrix prototypes;
 };
 
-/// Each row's nearest Euclidean point, with `offsets`, if any, added to the squared distances.
-Neighbors winners(MatrixView points, const Vector& offsets, const ScaledRows& rows,
-                  Workers& workers);
-
 Neighbors nearest_of(MatrixView points, const ScaledRows& rows, Index k, const Space& space,
                      Workers& workers);
 

@@ -205,7 +205,7 @@ GrowingModel train_growing_gas(GrowingModel model, bool resumed, const ScaledRow
   };
   const auto finish = [&] {
     gas.write(model);
-    const Neighbors found = winners(model.prototypes, {}, rows, workers);
+    const Neighbors found = nearest_of(model.prototypes, rows, 1, {}, workers);
     model.labels = labels_of(found);
     unscale(model.prototypes.values, rows.scale);
     return mean_key(found);

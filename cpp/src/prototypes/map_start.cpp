@@ -13,7 +13,6 @@ namespace detail {
 namespace {
 
 constexpr Index kMostSeedRows = 4000;
-constexpr Index kTrialSide = 10;
 
 Index nearest_count(double value) {
   return std::max<Index>(1, static_cast<Index>(std::floor(value + 0.5)));
@@ -73,9 +72,9 @@ Chart chart_for(const MapOptions& options) {
   return {round ? Chart::Kind::periodic : Chart::Kind::flat, dim};
 }
 
-// Each coordinate as its share of the rows below it, so that the units get like shares of the
-// data and an outlier squeezes nothing. The result has two rows; a missing one is all 1/2.
-Matrix quantiles(MatrixView coordinates) {
+// Each coordinate as a share of its range, in two rows; a missing or constant one is all 1/2. The
+// range ends a little past the outer hundredths, so that an outlier squeezes nothing.
+Matrix range_shares(MatrixView coordinates) {
   const Index n = coordinates.rows;
   Matrix shares(2, n);
   std::fill(shares.values.begin(), shares.values.end(), 0.5);
@@ -83,10 +82,12 @@ Matrix quantiles(MatrixView coordinates) {
   for (Index c = 0; c < columns.rows; ++c) {
     Vector sorted(columns.row(c), columns.row(c + 1));
     std::sort(sorted.begin(), sorted.end());
+    const double margin = (sorted[n - 1 - n / 100] - sorted[n / 100]) / 8;
+    const double low = std::max(sorted.front(), sorted[n / 100] - margin);
+    const double high = std::min(sorted.back(), sorted[n - 1 - n / 100] + margin);
+    if (high == low) continue;
     for (Index r = 0; r < n; ++r) {
-      const auto [low, high] = std::equal_range(sorted.begin(), sorted.end(), columns(c, r));
-      shares(c, r) = static_cast<double>((low - sorted.begin()) + (high - sorted.begin())) /
-                     static_cast<double>(2 * n);
+      shares(c, r) = std::clamp((columns(c, r) - low) / (high - low), 0.0, 1 - 0x1p-30);
     }
   }
   return shares;
@@ -123,19 +124,22 @@ Matrix lay_grid(const Grid& grid, const Matrix& sample, const double* across, co
 // trial grid, which works for any chart.
 double seed_aspect(Grid::Topology topology, const Matrix& sample, const Matrix& shares,
                    Workers& workers) {
-  const Grid trial{kTrialSide, kTrialSide, Grid::Lattice::rectangular, topology};
+  // About 8 rows a unit: fewer would measure noise, and more would cut the corners of folds.
+  const Index side =
+      std::max<Index>(4, nearest_count(std::sqrt(static_cast<double>(sample.rows) / 8)));
+  const Grid trial{side, side, Grid::Lattice::rectangular, topology};
   const Matrix prototypes = lay_grid(trial, sample, shares.row(0), shares.row(1), workers);
   const auto length = [&](Index step, Index other_step) {
     double sum = 0;
-    for (Index i = 0; i < kTrialSide * (kTrialSide - 1); ++i) {
-      const Index unit = i / kTrialSide * step + i % kTrialSide * other_step;
+    for (Index i = 0; i < side * (side - 1); ++i) {
+      const Index unit = i / side * step + i % side * other_step;
       sum += std::sqrt(
           squared_distance(prototypes.row(unit), prototypes.row(unit + step), sample.cols));
     }
     return sum;
   };
-  const double across = length(1, kTrialSide);
-  const double down = length(kTrialSide, 1);
+  const double across = length(1, side);
+  const double down = length(side, 1);
   // Rounding in the means must not pass for a length.
   const double noise =
       1e-12 * largest_magnitude(sample.row(0), sample.rows * sample.cols) + 0x1p-900;
@@ -154,7 +158,7 @@ MapStart seeded_start(const ScaledRows& rows, const MapOptions& options, Workers
   } else {
     coordinates = seed_charts(sample, {chart}, intrinsic, workers)[0];
   }
-  const Matrix shares = quantiles(coordinates);
+  const Matrix shares = range_shares(coordinates);
   const double aspect = seed_aspect(options.topology, sample, shares, workers);
   const Grid grid = choose_grid(options, rows.rows(), aspect);
   // The long side follows the long coordinate, unless only the columns go round.

@@ -1,6 +1,7 @@
 #include "prototypes/neural_gas.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "numeric/checks.hpp"
 #include "prototypes/edges.hpp"
@@ -14,6 +15,9 @@ namespace detail {
 namespace {
 
 constexpr Index kChunk = 256;  // rows whose weights are held at once; divides kRowBlock
+
+constexpr double kSettledLambda = 0.5;  // from here on, a prototype that never wins is stranded
+constexpr double kWinnerOnly = 0.01;    // a lambda that cuts off every rank but the first
 
 // The sum of weight times squared distance, in order of rank.
 double sample_loss(const Vector& weights, const Node* order, const double* squares) {
@@ -124,6 +128,23 @@ void batch_step(MovablePoints& points, const Matrix& sums, const Vector& masses,
   points.move(moving, steps);
 }
 
+// Between distant clusters, prototypes are left stranded as lambda shrinks. Each that wins no row
+// moves onto one of the rows that are served worst.
+void revive(MovablePoints& points, const ScaledRows& rows, Workers& workers) {
+  const Survey survey(points, rows, kWinnerOnly, false, workers);
+  Indices worst(rows.rows());
+  std::iota(worst.begin(), worst.end(), 0);
+  std::stable_sort(worst.begin(), worst.end(),
+                   [&](Index a, Index b) { return survey.losses[a] > survey.losses[b]; });
+  auto next = worst.begin();
+  for (Node k = 0; k < points.size() && next != worst.end() && survey.losses[*next] > 0; ++k) {
+    if (survey.sums(k, 0) > 0) continue;
+    const Matrix row = rows.take({*next++});
+    Matrix frame;
+    points.pull(points.prepare(row, frame).data, &k, {1});
+  }
+}
+
 void finish_gas(GasModel& model, const Survey& survey) {
   const Index n = survey.nearest.rows;
   EdgeSet edges = edge_set(model.edges, size_of(model.masses));
@@ -170,9 +191,12 @@ GasModel train_gas(const GasModel* previous, SampleView X, const GasOptions& opt
   Vector weights;
   Vector pulls;
   Matrix frame;
+  std::vector<unsigned char> has_won;
+  double lambda = 0;
   const auto online_step = [&](Index step, MatrixView row) {
     if (strides.begins(step)) {
-      pulls = weights = rank_weights(strides.value(lambdas, step), count);
+      lambda = strides.value(lambdas, step);
+      pulls = weights = rank_weights(lambda, count);
       const double rate = strides.value(rates, step);
       for (double& pull : pulls) pull *= rate;
     }
@@ -180,13 +204,25 @@ GasModel train_gas(const GasModel* previous, SampleView X, const GasOptions& opt
     points->squared_distances(sample, ranking.keys());
     const Node* order = ranking.sort(size_of(weights));
     points->pull(sample, order, pulls);
+    has_won[order[0]] = 1;
     return sample_loss(weights, order, ranking.keys());
   };
-  const auto train = [&](Index epoch) {
-    if (options.algorithm == Algorithm::online) return epochs.online(epoch, rows, online_step);
-    const Survey survey(*points, rows, lambdas.at(epoch, epochs.count() - 1), true, workers);
+  const auto batch_epoch = [&](Index epoch) {
+    lambda = lambdas.at(epoch, epochs.count() - 1);
+    const Survey survey(*points, rows, lambda, true, workers);
     batch_step(*points, survey.sums, model.masses, rates.at(epoch, epochs.count() - 1));
+    for (Index r = 0; r < X.rows; ++r) has_won[survey.nearest(r, 0)] = 1;
     return blocked_mean(survey.losses);
+  };
+  const auto train = [&](Index epoch) {
+    has_won.assign(count, 0);
+    const double loss = options.algorithm == Algorithm::online
+                            ? epochs.online(epoch, rows, online_step)
+                            : batch_epoch(epoch);
+    // Prototypes that the caller placed follow the plain rule.
+    const bool all_won = std::find(has_won.begin(), has_won.end(), 0) == has_won.end();
+    if (start.rows == 0 && lambda <= kSettledLambda && !all_won) revive(*points, rows, workers);
+    return loss;
   };
   const auto finish = [&] {
     // Starting again from the points gives the very distances that a prediction will see.

@@ -8,7 +8,7 @@
 namespace uncrease {
 namespace detail {
 
-double decay(double x) { return x > 20 ? 0 : portable_exp(-x); }
+double decay(double x) { return x > 14 ? 0 : portable_exp(-x); }
 
 Vector rank_weights(double lambda, Index count) {
   Vector weights;

@@ -7,7 +7,7 @@
 
 namespace uncrease::detail {
 
-/// exp(-x), or 0 past x = 20, where it is 2e-9: the cut-off of every neighbourhood weight.
+/// exp(-x), or 0 past x = 14, where it is 8e-7: the cut-off of every neighbourhood weight.
 double decay(double x);
 
 /// exp(-rank / lambda) for the ranks below `count` whose weight is not cut off.

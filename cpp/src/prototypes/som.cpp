@@ -7,6 +7,7 @@
 #include "prototypes/neighborhood.hpp"
 #include "prototypes/schedule.hpp"
 #include "prototypes/training.hpp"
+#include "prototypes/winners.hpp"
 #include "spaces/movable_points.hpp"
 
 namespace uncrease {
@@ -14,7 +15,7 @@ namespace detail {
 namespace {
 
 // Half the grid's side, which a random start needs, would erase the order of any other.
-constexpr double kOrderedSigma = 2;
+constexpr double kOrderedSigma = 1.5;
 
 // Which unit wins each row, and what the units' neighbourhoods are divided by.
 struct Contest {
@@ -23,10 +24,10 @@ struct Contest {
 };
 
 Contest hold_contest(MatrixView prototypes, const Neighborhood& neighborhood, bool heskes,
-                     const ScaledRows& rows, Workers& workers) {
-  if (!heskes) return {winners(prototypes, {}, rows, workers), Vector(prototypes.rows, 1)};
+                     const WinnerSearch& search, Workers& workers) {
+  if (!heskes) return {search.winners(prototypes, {}), Vector(prototypes.rows, 1)};
   Surroundings around = neighborhood.surroundings(prototypes, workers);
-  return {winners(around.means, around.variances, rows, workers), std::move(around.totals)};
+  return {search.winners(around.means, around.variances), std::move(around.totals)};
 }
 
 // Per unit, the sum of h and then of h x over the rows.
@@ -105,6 +106,7 @@ Schedule map_rates(const MapOptions& options) {
 // The model's prototypes come in scaled, and leave unscaled.
 void train_map(MapModel& model, const ScaledRows& rows, const MapOptions& options, Schedule sigmas,
                Schedule rates, Epochs& epochs, Workers& workers) {
+  const WinnerSearch search(rows, model.grid.units(), workers);
   std::optional<OnlineMap> online;
   if (options.algorithm == Algorithm::online) {
     online.emplace(model, sigmas, rates, epochs.count() * rows.rows(), workers);
@@ -116,7 +118,7 @@ void train_map(MapModel& model, const ScaledRows& rows, const MapOptions& option
     }
     const Neighborhood neighborhood(model.grid, sigmas.at(epoch, epochs.count() - 1));
     const Contest contest =
-        hold_contest(model.prototypes, neighborhood, options.heskes, rows, workers);
+        hold_contest(model.prototypes, neighborhood, options.heskes, search, workers);
     batch_step(model.prototypes, weighted_sums(contest, neighborhood, rows, workers), model.masses,
                rates.at(epoch, epochs.count() - 1));
     return mean_key(contest.winners);
@@ -125,7 +127,7 @@ void train_map(MapModel& model, const ScaledRows& rows, const MapOptions& option
     if (online) model.prototypes = online->points.points();
     const Neighborhood neighborhood(model.grid, sigmas.last);
     const Contest contest =
-        hold_contest(model.prototypes, neighborhood, options.heskes, rows, workers);
+        hold_contest(model.prototypes, neighborhood, options.heskes, search, workers);
     const ScaledRows counts_only{MatrixView{nullptr, rows.rows(), 0}};
     add_to(model.masses, weighted_sums(contest, neighborhood, counts_only, workers).values);
     model.labels = labels_of(contest.winners);
@@ -179,9 +181,9 @@ Indices map_winners(MatrixView prototypes, const Grid& grid, double winner_sigma
   if (heskes) check_positive("winner_sigma", winner_sigma);
   Workers workers(execution);
   const Query query(prototypes, X, {}, workers);
+  const WinnerSearch search(query.rows, grid.units(), workers);
   const Neighborhood neighborhood(grid, heskes ? winner_sigma : 1);
-  return labels_of(
-      hold_contest(query.prototypes, neighborhood, heskes, query.rows, workers).winners);
+  return labels_of(hold_contest(query.prototypes, neighborhood, heskes, search, workers).winners);
 }
 
 }  // namespace uncrease

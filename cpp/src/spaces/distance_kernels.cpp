@@ -20,10 +20,12 @@ struct Absolute {
 };
 
 // Sums term(feature, lanes) over the features, for `Wide` vectors side by side.
-template <int Wide, class Term>
+template <int Wide, bool Resume = false, class Term>
 UNCREASE_INLINE void sum_features(const double* panel, Index stride, Index dims, double* keys,
                                   Term term) {
-  Doubles sums[Wide] = {};
+  Doubles sums[Wide];
+  UNCREASE_UNROLL
+  for (int v = 0; v < Wide; ++v) sums[v] = Resume ? load(keys + v * kDoubles) : Doubles{};
   for (Index f = 0; f < dims; ++f) {
     UNCREASE_UNROLL
     for (int v = 0; v < Wide; ++v) sums[v] += term(f, load(panel + f * stride + v * kDoubles));
@@ -56,6 +58,16 @@ unsigned panel_keys(const double* query, const double* panel, Index stride, Inde
     beyond |= below(splat(limit), load(keys + at)) << at;
   }
   return ~beyond & (~0U >> (kPanel - count));
+}
+
+template <class Norm>
+void add_panel(const double* query, const double* panel, Index dims, double* keys) {
+  constexpr int kWide = kDoubles > 4 ? kPanel / kDoubles : 8;
+  for (Index at = 0; at < kPanel; at += kWide * kDoubles) {
+    sum_features<kWide, true>(panel + at, kPanel, dims, keys + at, [query](Index f, Doubles point) {
+      return Norm::term(query[f] - point);
+    });
+  }
 }
 
 template <class Norm>
@@ -121,7 +133,7 @@ void listed_keys(const double* left, Index left_step, const double* rows, const 
 }  // namespace
 
 const DistanceKernels DistanceKernels::UNCREASE_LEVEL = {
-    {panel_keys<Squared>, box_keys<Squared>, listed_keys<Squared>},
-    {panel_keys<Absolute>, box_keys<Absolute>, listed_keys<Absolute>}};
+    {panel_keys<Squared>, add_panel<Squared>, box_keys<Squared>, listed_keys<Squared>},
+    {panel_keys<Absolute>, add_panel<Absolute>, box_keys<Absolute>, listed_keys<Absolute>}};
 
 }  // namespace uncrease::detail

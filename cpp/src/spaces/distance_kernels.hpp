@@ -12,6 +12,8 @@ struct DistanceKernels {
     /// Returns a mask of the keys that are at most `limit`.
     unsigned (*panel)(const double* query, const double* panel, Index stride, Index count,
                       Index dims, double limit, double* keys);
+    /// Goes on summing the keys to a whole panel, over further features.
+    void (*add_panel)(const double* query, const double* panel, Index dims, double* keys);
     /// Keys from the points of such a panel to the nearest point of the box [low, high]. Rounding
     /// is monotone, so none exceeds the key to any point inside the box.
     void (*box)(const double* panel, Index stride, Index count, Index dims, const double* low,

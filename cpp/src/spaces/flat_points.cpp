@@ -6,6 +6,8 @@
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
+#include "spaces/all_pairs.hpp"
+#include "spaces/exit_bounds.hpp"
 #include "spaces/point_set.hpp"
 #include "spaces/shortlist.hpp"
 #include "spaces/tree_search.hpp"
@@ -64,7 +66,9 @@ class FlatPoints final : public PointSet {
     if (prefers_tree(size(), size() / 2, [&] { return within().nearest_cost(k); })) {
       return within().nearest(k);
     }
-    return Shortlist(points_, workers_).nearest_others(k);
+    const Shortlist shortlist(points_, workers_);
+    if (shortlist.separates(k)) return shortlist.nearest_others(k);
+    return nearest_of_all_pairs(points_, k, norm_, workers_);
   }
 
   Neighbors nearest_to(const char* name, MatrixView X, Index k) override {
@@ -85,7 +89,12 @@ class FlatPoints final : public PointSet {
     return Shortlist(points_, workers_).nearest({queries}, k);
   }
 
-  std::vector<Link> shortest_exits(const Islands& islands) override {
+  std::vector<Link> shortest_exits(const Islands& all) override {
+    Islands islands = all;
+    if (!exit_bounds_ && can_estimate() && ExitBounds::pays(islands.count, size())) {
+      exit_bounds_.emplace(points_, islands, workers_);
+    }
+    if (exit_bounds_) exit_bounds_->narrow(islands);
     Index seekers = 0;
     for (Index row = 0; row < size(); ++row) seekers += islands.seeks_exit(row) ? 1 : 0;
     if (prefers_tree(seekers, seekers, [&] { return within().exits_cost(islands); })) {
@@ -101,6 +110,10 @@ class FlatPoints final : public PointSet {
     return storage = scaled_copy(X, scale_);
   }
 
+  [[nodiscard]] bool can_estimate() const {
+    return kind_ != Space::Kind::manhattan && points_.cols > kFewDimensions;
+  }
+
   const KdTree& tree() {
     if (!tree_) tree_.emplace(points_, workers_);
     return *tree_;
@@ -112,7 +125,7 @@ class FlatPoints final : public PointSet {
   // One exact key costs as much as about eight estimates.
   template <class TreeCost>
   bool prefers_tree(Index queries, Index estimates_per_query, const TreeCost& keys_per_query) {
-    if (kind_ == Space::Kind::manhattan || points_.cols <= kFewDimensions) return true;
+    if (!can_estimate()) return true;
     if (!tree_ && queries < kManyQueries) return false;
     return 8 * keys_per_query() < static_cast<double>(estimates_per_query);
   }
@@ -142,6 +155,7 @@ class FlatPoints final : public PointSet {
   Matrix storage_;
   MatrixView points_;
   std::optional<KdTree> tree_;
+  std::optional<ExitBounds> exit_bounds_;
 };
 
 }  // namespace

@@ -111,11 +111,9 @@ struct Islands {
 
   std::vector<Node> labels;
   Index count = 0;
-  Node largest = 0;  ///< needs no exit of its own, since all others find theirs
+  std::vector<unsigned char> seeking;  ///< per row: whether it may end its island's shortest exit
 
-  [[nodiscard]] bool seeks_exit(Index row) const {
-    return labels[row] != kIgnored && labels[row] != largest;
-  }
+  [[nodiscard]] bool seeks_exit(Index row) const { return seeking[row] != 0; }
   [[nodiscard]] bool apart(Index row, Index other) const {
     return labels[other] != kIgnored && labels[other] != labels[row];
   }

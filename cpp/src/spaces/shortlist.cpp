@@ -6,6 +6,7 @@
 
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
+#include "spaces/all_pairs.hpp"
 
 namespace uncrease::detail {
 namespace {
@@ -155,6 +156,31 @@ std::vector<Link> Shortlist::shortest_exits(const Islands& islands) const {
   return exits;
 }
 
+bool Shortlist::separates(Index k) const {
+  const Index n = points_.rows;
+  Indices trials(ShortlistKernels::kRows);
+  for (Index i = 0; i < size_of(trials); ++i) trials[i] = (2 * i + 1) * n / (2 * size_of(trials));
+  const Matrix queries = take_rows(points_, trials);
+  Estimates::Queries prepared;
+  estimates_.prepare(queries, prepared);
+  std::vector<float> tile;
+  estimates_.fill(prepared, 0, queries.rows, 0, n, tile);
+  Index listed = 0;
+  for (Index q = 0; q < queries.rows; ++q) {
+    const float* row = &tile[q * padded(n)];
+    std::vector<float> sorted(row, row + n);
+    std::nth_element(sorted.begin(), sorted.begin() + k, sorted.end());
+    const float limit = estimates_.limit(sorted[k], prepared.margins[q]);
+    for (Index point = 0; point < n; ++point) {  // copies cost nothing once k of them are found
+      if (row[point] < limit &&
+          !std::equal(queries.row(q), queries.row(q + 1), points_.row(point))) {
+        ++listed;
+      }
+    }
+  }
+  return 16 * listed < queries.rows * n;
+}
+
 // Each pair of blocks is estimated once, and serves the rows of both.
 Neighbors Shortlist::nearest_others(Index k) const {
   const Index n = points_.rows;
@@ -169,9 +195,7 @@ Neighbors Shortlist::nearest_others(Index k) const {
     const Index rows = std::min(kTile, n - first);
     std::vector<float> tile;
     std::array<Node, kTile> hits;
-    // A block meets itself and the next half of the ring of blocks, so all tasks are as long.
-    const Index partners = (blocks + (2 * task < blocks ? 2 : 1)) / 2;
-    for (Index step = 0; step < partners; ++step) {
+    for (Index step = 0; step < ring_partners(task, blocks); ++step) {
       workers_.poll();
       const Index partner = (task + step) % blocks;
       const Index start = partner * kTile;
@@ -208,19 +232,20 @@ Neighbors Shortlist::nearest_others(Index k) const {
   return found;
 }
 
-void Shortlist::winners(MatrixView queries, Node* indices, double* keys) const {
+void Shortlist::winners(MatrixView queries, Scratch& scratch, Node* indices, double* keys) const {
   // A tile of whole rows lets the least estimate set the limit before anything is listed.
   const Index cols = padded(points_.rows);
   constexpr Index kRows = ShortlistKernels::kRows;
-  const Index grain = cols * points_.cols <= 32768 ? kRows : 4 * kRows;
-  Estimates::Queries prepared;
-  std::vector<float> tile;
-  std::vector<Node> hits(cols);
-  Vector hit_keys(cols);
+  // Few rows keep a wide tile in cache; more rows share each read of points that are not.
+  const bool heavy = cols * points_.cols > 32768;
+  const Index grain = heavy || cols <= 128 ? 4 * kRows : kRows;
+  auto& [prepared, tile, hits, hit_keys] = scratch;
+  hits.resize(cols);
+  hit_keys.resize(cols);
   const auto offset = [this](Node point) { return offsets_.empty() ? 0.0 : offsets_[point]; };
 
   for (Index first = 0; first < queries.rows; first += grain) {
-    if (first % (64 * kRows) == 0 || grain > kRows) workers_.poll();
+    if (heavy) workers_.poll();
     const MatrixView block = row_range(queries, first, std::min(first + grain, queries.rows));
     estimates_.prepare(block, prepared);
     estimates_.fill(prepared, 0, block.rows, 0, cols, tile);

@@ -15,11 +15,19 @@ class Shortlist {
   Shortlist(MatrixView points, Workers& workers, Vector offsets = {});
 
   [[nodiscard]] Neighbors nearest(const ScaledRows& queries, Index k) const;
+  /// Whether, for a few of the points, the estimates rule out most others as their k nearest.
+  [[nodiscard]] bool separates(Index k) const;
   [[nodiscard]] Neighbors nearest_others(Index k) const;
   [[nodiscard]] std::vector<Link> shortest_exits(const Islands& islands) const;
 
+  struct Scratch {
+    Estimates::Queries prepared;
+    std::vector<float> tile;
+    std::vector<Node> hits;
+    Vector hit_keys;
+  };
   /// The single nearest point of each query, on the calling thread.
-  void winners(MatrixView queries, Node* indices, double* keys) const;
+  void winners(MatrixView queries, Scratch& scratch, Node* indices, double* keys) const;
 
  private:
   class Candidates;

@@ -7,25 +7,45 @@ namespace {
 
 constexpr Index kVectors = kPanel / kDoubles;
 
-void pull(const double* __restrict sample, const double* __restrict rates, Index count, Index dims,
-          double* __restrict panels) {
-  for (Index first = 0; first < count; first += kPanel, panels += kPanel * dims) {
-    unsigned moving = 0;
+// Vectors that move together share each load of the sample.
+template <int Count>
+UNCREASE_INLINE void pull_vectors(const double* sample, Index dims, double* const* columns,
+                                  const double* const* rates) {
+  double* column[Count];
+  Doubles rate[Count];
+  UNCREASE_UNROLL
+  for (int v = 0; v < Count; ++v) {
+    column[v] = columns[v];
+    rate[v] = load(rates[v]);
+  }
+  for (Index f = 0; f < dims; ++f) {
+    const Doubles x = splat(sample[f]);
     UNCREASE_UNROLL
-    for (Index v = 0; v < kVectors; ++v) {
-      moving |= (below(Doubles{}, load(rates + first + v * kDoubles)) != 0 ? 1U : 0U) << v;
-    }
-    for (; moving != 0; moving &= moving - 1) {
-      const Index lane = lowest_bit(moving) * kDoubles;
-      const Doubles rate = load(rates + first + lane);
-      double* w = panels + lane;
-      UNCREASE_UNROLL_FOUR
-      for (Index f = 0; f < dims; ++f) {
-        const Doubles before = load(w + f * kPanel);
-        store(w + f * kPanel, before + rate * (sample[f] - before));
-      }
+    for (int v = 0; v < Count; ++v) {
+      const Doubles w = load(column[v] + f * kPanel);
+      store(column[v] + f * kPanel, w + rate[v] * (x - w));
     }
   }
+}
+
+void pull(const double* sample, const double* rates, Index count, Index dims, double* panels) {
+  double* columns[kVectors + 4];
+  const double* moving[kVectors + 4];
+  Index waiting = 0;
+  for (Index first = 0; first < count; first += kPanel, panels += kPanel * dims) {
+    UNCREASE_UNROLL
+    for (Index lane = 0; lane < kPanel; lane += kDoubles) {
+      columns[waiting] = panels + lane;
+      moving[waiting] = rates + first + lane;
+      waiting += below(Doubles{}, load(rates + first + lane)) != 0 ? 1 : 0;
+    }
+    for (; waiting >= 4; waiting -= 4) {
+      pull_vectors<4>(sample, dims, columns + waiting - 4, moving + waiting - 4);
+    }
+  }
+  if (waiting == 3) pull_vectors<3>(sample, dims, columns, moving);
+  if (waiting == 2) pull_vectors<2>(sample, dims, columns, moving);
+  if (waiting == 1) pull_vectors<1>(sample, dims, columns, moving);
 }
 
 Index least(const double* keys, Index count) {

@@ -52,6 +52,8 @@ class Evidence:
         log_determinants = ordered_sum(2 * portable_log(np.where(pivots > 0, pivots, 1.0)))
         explained = squared_norm(solve_lower(lower, moments).reshape(len(WEIGHTS), -1))
         residuals = np.maximum(self.total - explained, FLOOR * self.total)
-        log_variances = portable_log(residuals / (free * p)) - 2 * portable_log(np.array(self.scale))
+        log_variances = portable_log(residuals / (free * p)) - 2 * portable_log(
+            np.array(self.scale)
+        )
         deviances = free * log_variances + (log_determinants - rank * portable_log(WEIGHTS))
         return float(-0.5 * deviances.min() / n)

@@ -125,4 +125,6 @@ class WorkingClassifier:
             by_omega = product(transposed(projected) * doubled, logs)
         if self.variant == "smng":
             by_omega = ordered_sum(by_omega, 0)
-        return Gradient(float(ordered_sum(losses)), -push[:, 0], by_omega.reshape(-1, logs.shape[2]))
+        return Gradient(
+            float(ordered_sum(losses)), -push[:, 0], by_omega.reshape(-1, logs.shape[2])
+        )

@@ -42,7 +42,7 @@ class ClassifierOptions(NamedTuple):
     variant: str = "srng"
     n_prototypes_per_class: int = 1
     rank: int | None = None  # the rows of each Omega
-    lr: float = 0.1
+    lr: float = 0.03
     beta: float = 8.0
     gamma_init: float | None = None
     gamma_final: float = 0.01

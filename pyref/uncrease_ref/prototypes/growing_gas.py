@@ -177,7 +177,9 @@ def train_growing_gas(
     options: GrowingOptions,
     execution: Execution,
 ) -> GrowingModel:
-    epochs = Epochs(options.training, model.loss_history if resumed else None, rows.scale, execution)
+    epochs = Epochs(
+        options.training, model.loss_history if resumed else None, rows.scale, execution
+    )
     gas = GrowingGas(model, options, rows.rows)
 
     def train(epoch: int) -> float:

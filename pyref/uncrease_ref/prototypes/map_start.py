@@ -18,7 +18,6 @@ from uncrease_ref.prototypes.training import NO_ROWS, Training, starting_rows, t
 from uncrease_ref.spaces.space import EUCLIDEAN
 
 MOST_SEED_ROWS = 4000
-TRIAL_SIDE = 10
 
 
 class MapOptions(NamedTuple):
@@ -28,7 +27,7 @@ class MapOptions(NamedTuple):
     lattice: str = "rectangular"
     topology: str = "plane"
     sigma_init: float | None = None
-    sigma_final: float = 0.53
+    sigma_final: float = 0.5
     lr_init: float | None = None
     lr_final: float | None = None
     algorithm: str = "batch"
@@ -94,16 +93,19 @@ def chart_for(options: MapOptions) -> Chart:
     return Chart("periodic" if options.topology == "cylinder" and columns else "flat", dim)
 
 
-def quantiles(coordinates: Floats) -> Floats:
-    """Give each coordinate as its share of the rows below it, in two rows; a missing one is 1/2.
+def range_shares(coordinates: Floats) -> Floats:
+    """Give each coordinate as a share of its range, in two rows; a missing or constant one is 1/2.
 
-    The units then get like shares of the data, and an outlier squeezes nothing.
+    The range ends a little past the outer hundredths, so that an outlier squeezes nothing.
     """
-    shares = np.full((2, len(coordinates)), 0.5)
+    n = len(coordinates)
+    shares = np.full((2, n), 0.5)
     for c, column in enumerate(coordinates.T):
-        ordered = np.sort(column)
-        low, high = ordered.searchsorted(column, "left"), ordered.searchsorted(column, "right")
-        shares[c] = (low + high) / (2 * len(column))
+        least, lower, upper, most = np.sort(column)[[0, n // 100, n - 1 - n // 100, n - 1]]
+        margin = (upper - lower) / 8
+        low, high = max(least, lower - margin), min(most, upper + margin)
+        if high > low:
+            shares[c] = np.clip((column - low) / (high - low), 0.0, 1 - 2.0**-30)
     return shares
 
 
@@ -125,8 +127,10 @@ def lay_grid(grid: Grid, sample: Floats, across: Floats, down: Floats) -> Floats
 
 def seed_aspect(topology: str, sample: Floats, shares: Floats) -> float:
     """Measure the seed's length along its first coordinate over its second, on a trial grid."""
-    trial = Grid(TRIAL_SIDE, TRIAL_SIDE, "rectangular", topology)
-    units = lay_grid(trial, sample, *shares).reshape(TRIAL_SIDE, TRIAL_SIDE, -1)
+    # About 8 rows a unit: fewer would measure noise, and more would cut the corners of folds.
+    side = max(4, nearest_count(math.sqrt(len(sample) / 8)))
+    trial = Grid(side, side, "rectangular", topology)
+    units = lay_grid(trial, sample, *shares).reshape(side, side, -1)
     across = ordered_sum(norm(units[:, :-1] - units[:, 1:]).T.ravel())
     down = ordered_sum(norm(units[:-1] - units[1:]).ravel())
     noise = 1e-12 * largest_magnitude(sample) + 2.0**-900  # rounding must not pass for a length
@@ -141,7 +145,7 @@ def seeded_start(rows: ScaledRows, options: MapOptions, execution: Execution) ->
     else:
         intrinsic = options.init == "intrinsic"
         [coordinates] = seed_charts(sample, [chart], intrinsic, execution)
-    shares = quantiles(coordinates)
+    shares = range_shares(coordinates)
     aspect = seed_aspect(options.topology, sample, shares)
     grid = choose_grid(options, rows.rows, aspect)
     # The long side follows the long coordinate, unless only the columns go round.
@@ -155,7 +159,9 @@ def seeded_start(rows: ScaledRows, options: MapOptions, execution: Execution) ->
 
 def map_rows(X: Samples, options: MapOptions) -> ScaledRows:
     """Check X and any given prototypes."""
-    return training_rows(X, "init", options.given if options.init == "given" else NO_ROWS, EUCLIDEAN)
+    return training_rows(
+        X, "init", options.given if options.init == "given" else NO_ROWS, EUCLIDEAN
+    )
 
 
 def start_map(rows: ScaledRows, options: MapOptions, execution: Execution) -> MapStart:

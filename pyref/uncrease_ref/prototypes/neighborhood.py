@@ -97,7 +97,9 @@ class Neighborhood:
         total = np.zeros((height, width))
         for r in range(height):
             squares = squared_norm(means.reshape(units.shape) - row_means[shifts, r])
-            total += self.down[:, r, None] * (row_sums[shifts, r, :, 0] * squares + within[shifts, r])
+            total += self.down[:, r, None] * (
+                row_sums[shifts, r, :, 0] * squares + within[shifts, r]
+            )
         return Surroundings(means, total.ravel() / sums[:, 0], sums[:, 0])
 
 
@@ -107,6 +109,8 @@ def sum_by_unit(rows: ScaledRows, units: Indices, count: int) -> Floats:
     for first in range(0, rows.rows, ROW_BLOCK):
         block = slice(first, first + ROW_BLOCK)
         part = np.zeros(total.shape)
-        np.add.at(part, units[block], np.column_stack([np.ones(len(units[block])), rows.read(block)]))
+        np.add.at(
+            part, units[block], np.column_stack([np.ones(len(units[block])), rows.read(block)])
+        )
         total += part
     return total

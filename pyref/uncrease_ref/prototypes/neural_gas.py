@@ -22,6 +22,8 @@ from uncrease_ref.spaces.movable_points import MovablePoints, make_movable
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 CHUNK = 256  # rows whose weights are held at once; divides ROW_BLOCK
+SETTLED_LAMBDA = 0.5  # from here on, a prototype that never wins is stranded
+WINNER_ONLY = 0.01  # a lambda that cuts off every rank but the first
 
 
 class GasOptions(NamedTuple):
@@ -102,6 +104,17 @@ def batch_step(points: MovablePoints, sums: Floats, masses: Floats, rate: float)
     points.move(moving, rate * (sums[moving, 1:] / (masses[moving] + sums[moving, 0])[:, None]))
 
 
+def revive(points: MovablePoints, rows: ScaledRows) -> None:
+    """Move each prototype that wins no row onto one of the rows that are served worst.
+
+    Between distant clusters, prototypes are left stranded as lambda shrinks.
+    """
+    survey = Survey(points, rows, WINNER_ONLY, with_logs=False)
+    worst = np.argsort(-survey.losses, kind="stable")[: np.count_nonzero(survey.losses)]
+    for k, row in zip(np.flatnonzero(survey.sums[:, 0] == 0), worst, strict=False):
+        points.pull(points.prepare(rows.read(np.array([row]))), np.array([k]), np.ones(1))
+
+
 def finish_gas(model: GasModel, survey: Survey) -> GasModel:
     pairs = np.unique(np.sort(survey.nearest, axis=1), axis=0).tolist()
     edges = edge_set(model.edges, len(model.masses)) + [(a, b) for a, b in pairs if a != b]
@@ -140,24 +153,37 @@ def train_gas(
 
     strides = Strides(epochs.count * len(X))
     weights = pulls = np.zeros(0)
+    has_won, width = np.zeros(count, np.bool_), 0.0
 
     def online_step(step: int, row: Floats) -> float:
-        nonlocal weights, pulls
+        nonlocal weights, pulls, width
         if strides.begins(step):
-            weights = rank_weights(strides.value(lambdas, step), count)
+            width = strides.value(lambdas, step)
+            weights = rank_weights(width, count)
             pulls = weights * strides.value(rates, step)
         sample = points.prepare(row)
         [squares] = points.squared_distances(sample)
         order = np.argsort(squares, kind="stable")[: len(weights)]
         points.pull(sample, order, pulls)
+        has_won[order[0]] = True
         return float(dot(weights, squares[order]))
 
-    def train(epoch: int) -> float:
-        if options.algorithm == "online":
-            return epochs.online(epoch, rows, online_step)
-        survey = Survey(points, rows, lambdas.at(epoch, epochs.count - 1), with_logs=True)
+    def batch_epoch(epoch: int) -> float:
+        nonlocal width
+        width = lambdas.at(epoch, epochs.count - 1)
+        survey = Survey(points, rows, width, with_logs=True)
         batch_step(points, survey.sums, model.masses, rates.at(epoch, epochs.count - 1))
+        has_won[survey.nearest[:, 0]] = True
         return blocked_mean(survey.losses)
+
+    def train(epoch: int) -> float:
+        has_won[:] = False
+        online = options.algorithm == "online"
+        loss = epochs.online(epoch, rows, online_step) if online else batch_epoch(epoch)
+        # Prototypes that the caller placed follow the plain rule.
+        if not len(start) and width <= SETTLED_LAMBDA and not has_won.all():
+            revive(points, rows)
+        return loss
 
     def finish() -> float:
         nonlocal model

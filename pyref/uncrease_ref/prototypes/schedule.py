@@ -8,11 +8,11 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.checks import check_positive, check_range, check_rate
 from uncrease_ref.numeric.elementary import portable_exp, portable_log
 
-CUT_OFF = 20.0
+CUT_OFF = 14.0
 
 
 def decay(x: Floats) -> Floats:
-    """Give exp(-x), or 0 past x = 20, where it is 2e-9: the cut-off of every weight."""
+    """Give exp(-x), or 0 past x = 14, where it is 8e-7: the cut-off of every weight."""
     return np.where(x > CUT_OFF, 0.0, portable_exp(-np.minimum(x, CUT_OFF)))
 
 

@@ -19,7 +19,7 @@ from uncrease_ref.spaces.movable_points import FlatPrototypes
 from uncrease_ref.spaces.space import EUCLIDEAN
 
 # Half the grid's side, which a random start needs, would erase the order of any other.
-ORDERED_SIGMA = 2.0
+ORDERED_SIGMA = 1.5
 
 
 class MapModel(NamedTuple):
