@@ -20,5 +20,8 @@ elseif(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 enable_language(CXX)
+if(UNCREASE_TESTS)
+  enable_testing()
+endif()
 
 add_subdirectory(cpp)

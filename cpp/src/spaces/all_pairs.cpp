@@ -37,15 +37,19 @@ Neighbors nearest_of_all_pairs(MatrixView points, Index k, const DistanceKernels
   std::vector<std::mutex> locks(blocks);
   const auto offer = [&](Index block, Index partner, const auto& key) {
     const std::scoped_lock lock(locks[block]);
-    for (Index row = block * kTile; row < std::min(n, (block + 1) * kTile); ++row) {
-      for (Index other = partner * kTile; other < std::min(n, (partner + 1) * kTile); ++other) {
-        if (other != row)
-          best[row].offer({key(row % kTile, other % kTile), static_cast<Node>(other)});
+    const Index others = std::min(kTile, n - partner * kTile);
+    for (Index own = 0; own < std::min(kTile, n - block * kTile); ++own) {
+      BestK& list = best[block * kTile + own];
+      double limit = list.worst().key;
+      for (Index other = 0; other < others; ++other) {
+        if (key(own, other) > limit || (block == partner && other == own)) continue;
+        list.offer({key(own, other), static_cast<Node>(partner * kTile + other)});
+        limit = list.worst().key;
       }
     }
   };
   workers.for_each(blocks, [&](Index block, Index) {
-    Matrix tile(kTile, kTile);
+    Matrix tile(kTile, kTile + 8);  // the padding spreads a column over the cache's sets
     for (Index step = 0; step < ring_partners(block, blocks); ++step) {
       workers.poll();
       const Index partner = (block + step) % blocks;
