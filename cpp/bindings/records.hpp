@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "arrays.hpp"
+#include "gil.hpp"
 #include "uncrease/execution.hpp"
 #include "uncrease/graph.hpp"
 #include "uncrease/spaces.hpp"
@@ -56,7 +57,7 @@ struct Record<Graph> {
 /// Binds a function that runs without the GIL.
 template <class Function, class... Arguments>
 void define(py::module_& module, const char* name, Function function, Arguments... arguments) {
-  module.def(name, function, arguments..., py::call_guard<py::gil_scoped_release>());
+  module.def(name, function, arguments..., py::call_guard<WithoutGil>());
 }
 
 inline py::arg_v execution_argument() {
@@ -132,9 +133,10 @@ struct type_caster<uncrease::Execution> {
     value.n_threads = source.attr("n_threads").cast<uncrease::Index>();
     value.simd = source.attr("simd").cast<std::string>();
     value.progress = [source](const std::string& stage, double fraction) {
-      const gil_scoped_acquire lock;
-      if (PyErr_CheckSignals() != 0) throw error_already_set();
-      source.attr("report")(stage, fraction);
+      uncrease::bindings::with_gil([&] {
+        if (PyErr_CheckSignals() != 0) throw error_already_set();
+        source.attr("report")(stage, fraction);
+      });
     };
     return true;
   }

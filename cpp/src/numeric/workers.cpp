@@ -163,15 +163,14 @@ void Workers::report(const char* name, double fraction) {
 void Workers::poll() {
   if (cancelled_) throw Cancelled();
   if (!execution_.progress || std::this_thread::get_id() != caller_) return;
-  const auto now = Clock::now();
-  if (now - last_report_ < kReportInterval) return;
-  last_report_ = now;
+  if (Clock::now() - last_report_ < kReportInterval) return;
   try {
     execution_.progress(stage_, fraction_);
   } catch (...) {
     cancelled_ = true;
     throw;
   }
+  last_report_ = Clock::now();  // after the hook, so that a slow one leaves time for the work
 }
 
 }  // namespace uncrease::detail

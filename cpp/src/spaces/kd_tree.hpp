@@ -29,6 +29,23 @@ class KdTree {
   /// A leaf's points, feature-major with stride leaf.count.
   [[nodiscard]] const double* panel(const Cell& leaf) const { return &panels_[leaf.first * dims_]; }
 
+  /// Combines the values of each cell's rows.
+  template <class T, class Combine>
+  [[nodiscard]] std::vector<T> fold(const std::vector<T>& by_row, const Combine& combine) const {
+    std::vector<T> by_cell(cells_.size());
+    for (std::size_t c = cells_.size(); c-- > 0;) {
+      const Cell& cell = cells_[c];
+      if (cell.children != 0) {
+        by_cell[c] = combine(by_cell[cell.children], by_cell[cell.children + 1]);
+        continue;
+      }
+      by_cell[c] = by_row[rows_[cell.first]];
+      for (Node i = 1; i < cell.count; ++i)
+        by_cell[c] = combine(by_cell[c], by_row[rows_[cell.first + i]]);
+    }
+    return by_cell;
+  }
+
  private:
   void measure(MatrixView points, Index cell);
   Node split(MatrixView points, Index cell, Index depth);

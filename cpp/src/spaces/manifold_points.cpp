@@ -53,7 +53,8 @@ class ManifoldPoints final : public PointSet {
  private:
   struct Shadows {
     KdTree tree;
-    double rounding;
+    Vector row_slacks;
+    Vector cell_slacks;
   };
 
   // The frame that sorts first is the base, so that a pair has one key. Equal frames have key 0.
@@ -73,16 +74,37 @@ class ManifoldPoints final : public PointSet {
     }
   }
 
+  // Of a few rows, the one from which the others are measured most accurately.
+  [[nodiscard]] MatrixView anchor() const {
+    constexpr Index kTrials = 7;
+    Neighbor best;
+    for (Index i = 0; i < kTrials; ++i) {
+      Neighbor trial{0, static_cast<Node>(i * size() / kTrials)};
+      for (Index j = 0; j < kTrials; ++j) {
+        trial.key +=
+            geometry_->rounding(frames_.row(trial.index), frames_.row(j * size() / kTrials));
+      }
+      best = std::min(best, trial);
+    }
+    return row_range(frames_, best.index, best.index + 1);
+  }
+
   [[nodiscard]] Shadows cast_shadows(MatrixView frames) const {
-    const MatrixView anchor = row_range(frames_, 0, 1);
-    Matrix shadows(frames.rows, geometry_->shadows(anchor, anchor).cols);
-    Vector rounding(frames.rows);
+    const MatrixView base = anchor();
+    const double shared = geometry_->rounding(base.data, base.data);
+    Matrix shadows(frames.rows, geometry_->shadows(base, base).cols);
+    Vector slacks(frames.rows);
     workers_.for_ranges(frames.rows, geometry_->grain(), [&](Index first, Index last, Index) {
-      const Matrix part = geometry_->shadows(anchor, row_range(frames, first, last));
+      const Matrix part = geometry_->shadows(base, row_range(frames, first, last));
       std::copy(part.values.begin(), part.values.end(), shadows.row(first));
-      for (Index r = first; r < last; ++r) rounding[r] = geometry_->rounding(frames.row(r));
+      // A point's rounding enters its shadow and the distance, and the anchor's its shadow.
+      for (Index r = first; r < last; ++r) {
+        slacks[r] = 2 * geometry_->rounding(base.data, frames.row(r)) + shared;
+      }
     });
-    return {KdTree(shadows, workers_), largest_magnitude(rounding.data(), frames.rows)};
+    KdTree tree(shadows, workers_);
+    Vector by_cell = tree.fold(slacks, [](double a, double b) { return std::max(a, b); });
+    return {std::move(tree), std::move(slacks), std::move(by_cell)};
   }
 
   const Shadows& own() {
@@ -90,12 +112,15 @@ class ManifoldPoints final : public PointSet {
     return *own_;
   }
 
-  // Both shadows rest on the anchor, and the distance on both points.
   Refinement refine(MatrixView frames, const Shadows& queries) {
     return {[this, frames](Node query, const Node* listed, Index count, double* out) {
               keys_from(frames.row(query), listed, count, out);
             },
-            4 * own().rounding + 2 * queries.rounding};
+            [this, &queries](Node query, double key) {
+              return geometry_->longest_shadow(std::sqrt(key)) * (1 + 1e-9) +
+                     queries.row_slacks[query];
+            },
+            own().cell_slacks};
   }
 
   TreeSearch search(const Shadows& queries, const Refinement& refinement) {

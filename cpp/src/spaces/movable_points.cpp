@@ -98,6 +98,7 @@ class ManifoldPrototypes final : public MovablePoints {
   }
 
   void squared_distances(const double* sample, double* out) const override {
+    geometry_->workers.poll();
     const Vector squares = geometry_->squared_distances({frames_, {sample, 1, frames_.cols}});
     std::fill(std::copy(squares.begin(), squares.end(), out), out + padded(size()), kFar);
   }

@@ -54,21 +54,10 @@ class ExitGoal {
 
 // The one island that a cell holds, or kNoNode if it holds several.
 std::vector<Node> label_cells(const KdTree& tree, const Islands& islands) {
-  std::vector<Node> labels(tree.cells().size(), Islands::kIgnored);
-  for (Index c = size_of(labels) - 1; c >= 0; --c) {
-    const auto merge = [&label = labels[c]](Node other) {
-      if (other == Islands::kIgnored || other == label) return;
-      label = label == Islands::kIgnored ? other : kNoNode;
-    };
-    const KdTree::Cell& cell = tree.cells()[c];
-    if (cell.children != 0) {
-      merge(labels[cell.children]);
-      merge(labels[cell.children + 1]);
-    } else {
-      for (Index i = 0; i < cell.count; ++i) merge(islands.labels[tree.rows()[cell.first + i]]);
-    }
-  }
-  return labels;
+  return tree.fold(islands.labels, [](Node a, Node b) {
+    if (a == Islands::kIgnored || a == b) return b;
+    return b == Islands::kIgnored ? a : kNoNode;
+  });
 }
 
 template <class Goal>
@@ -98,21 +87,26 @@ class Descent {
   [[nodiscard]] Node row(Index lane) const { return rows_[lane]; }
 
  private:
-  // Translates what the lane must beat into the tree's own keys.
+  // With a refinement, a limit holds a reach in place of a key.
   void refresh(Index lane) {
     if (!goal_.searches(rows_[lane])) return;
     Neighbor& limit = limits_[lane] = goal_.to_beat(lane, rows_[lane]);
     if (search_.refinement == nullptr) return;
     // A key of 0 can only be tied, so the row still decides there, whatever the bound.
     if (limit.key > 0) limit.index = kNoNode;
-    const double reach = std::sqrt(limit.key) * (1 + 1e-9) + search_.refinement->slack;
-    limit.key = reach * reach;
+    limit.key = search_.refinement->reach(rows_[lane], limit.key);
   }
 
-  [[nodiscard]] bool promising(Index lane, double bound, Node lowest_row) const {
-    const Neighbor& limit = limits_[lane];
-    if (search_.refinement != nullptr) return bound <= limit.key && lowest_row < limit.index;
-    return Neighbor{bound, lowest_row} < limit;
+  // The largest of the tree's own keys that may still win in this cell.
+  [[nodiscard]] double key_limit(Index lane, Index cell) const {
+    if (search_.refinement == nullptr) return limits_[lane].key;
+    const double reach = limits_[lane].key + search_.refinement->cell_slacks[cell];
+    return reach * reach;
+  }
+
+  [[nodiscard]] bool promising(Index lane, Index cell, Neighbor bound) const {
+    if (search_.refinement == nullptr) return bound < limits_[lane];
+    return bound.key <= key_limit(lane, cell) && bound.index < limits_[lane].index;
   }
 
   void visit(Index index, unsigned lanes, const Keys& bounds) {  // NOLINT(misc-no-recursion)
@@ -120,13 +114,13 @@ class Descent {
     unsigned active = 0;
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = lowest_bit(lanes);
-      const bool stays =
-          promising(lane, bounds[lane], cell.lowest_row) && !goal_.barred(rows_[lane], index);
+      const bool stays = promising(lane, index, {bounds[lane], cell.lowest_row}) &&
+                         !goal_.barred(rows_[lane], index);
       active |= (stays ? 1U : 0U) << lane;
     }
     if (active == 0) return;
     if (cell.children == 0) {
-      for (; active != 0; active &= active - 1) scan(cell, lowest_bit(active));
+      for (; active != 0; active &= active - 1) scan(index, lowest_bit(active));
       return;
     }
     std::array<Keys, 2> child_bounds;
@@ -146,12 +140,13 @@ class Descent {
     visit(cell.children + 1 - near, active, child_bounds[1 - near]);
   }
 
-  void scan(const KdTree::Cell& leaf, Index lane) {
+  void scan(Index index, Index lane) {
+    const KdTree::Cell& leaf = tree_.cells()[index];
     Keys keys;
     const Node query = rows_[lane];
     unsigned hits =
         search_.norm.panel(&coordinates_[lane * tree_.dims()], tree_.panel(leaf), leaf.count,
-                           leaf.count, tree_.dims(), limits_[lane].key, keys.data());
+                           leaf.count, tree_.dims(), key_limit(lane, index), keys.data());
     keys_computed_ += leaf.count;
     std::array<Node, kPanel> points;
     Index count = 0;
@@ -159,7 +154,7 @@ class Descent {
       const int at = lowest_bit(hits);
       const Node point = points[count] = tree_.rows()[leaf.first + at];
       keys[count] = keys[at];
-      count += goal_.allows(query, point) && promising(lane, keys[at], point) ? 1 : 0;
+      count += goal_.allows(query, point) && promising(lane, index, {keys[at], point}) ? 1 : 0;
     }
     if (count == 0) return;
     if (search_.refinement != nullptr) {

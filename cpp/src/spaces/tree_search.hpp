@@ -10,10 +10,12 @@
 
 namespace uncrease::detail {
 
-/// For a tree whose coordinates only bound the distance from below, to within `slack`.
+/// For a tree whose coordinates only bound the distance from below.
 struct Refinement {
   std::function<void(Node query, const Node* points, Index count, double* keys)> keys;
-  double slack = 0;
+  /// How far from a query a point with this key can lie in the tree, less that point's own slack.
+  std::function<double(Node query, double key)> reach;
+  const Vector& cell_slacks;  ///< the largest slack of any point in each cell
 };
 
 struct TreeSearch {

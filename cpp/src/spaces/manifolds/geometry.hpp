@@ -66,8 +66,13 @@ class Geometry {
   [[nodiscard]] virtual Matrix shadows(MatrixView anchor, MatrixView frames) const {
     return logs({anchor, frames});
   }
-  /// A bound on the rounding error that this frame adds to a distance or a shadow.
-  [[nodiscard]] virtual double rounding(const double* /*frame*/) const { return 1e-9; }
+  /// The farthest that the shadows of two points at this distance can lie apart.
+  [[nodiscard]] virtual double longest_shadow(double distance) const { return distance; }
+  /// A bound on the rounding error that a frame adds to a distance or a shadow, in a set with this
+  /// anchor.
+  [[nodiscard]] virtual double rounding(const double* /*anchor*/, const double* /*frame*/) const {
+    return 1e-9;
+  }
 
   [[nodiscard]] Matrix frames_of(MatrixView points) const;
   [[nodiscard]] Matrix points_of(MatrixView frames) const;

@@ -106,6 +106,10 @@ class Subspaces final : public Geometry {
     return corners;
   }
 
+  [[nodiscard]] double longest_shadow(double distance) const override {
+    return largest_sines(distance, k_);
+  }
+
  private:
   struct Angle {
     double cosine;

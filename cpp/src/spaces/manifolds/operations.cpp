@@ -66,8 +66,25 @@ Matrix map_tangents(const Geometry& geometry, MatrixView p, MatrixView v, Index 
         refuse("sample ", first + i, " of v is longer than the limit of ", kLongestStep);
       }
     }
-    return block(Pairs{pairs.bases, coordinates});
+    return block(Pairs{pairs.bases, coordinates}, first);
   });
+}
+
+// A manifold with a boundary has points that float64 cannot tell from it.
+Matrix checked_exps(const Geometry& geometry, Pairs steps, Index first) {
+  const Matrix frames = geometry.exps(steps);
+  Matrix points = geometry.points_of(frames);
+  if (geometry.shape.bending == 0) return points;
+  unscale(points.values, 1);
+  const Vector reached = geometry.squared_distances({steps.bases, frames});
+  for (Index i = 0; i < points.rows; ++i) {
+    const double length = std::sqrt(squared_norm(steps.other(i), steps.others.cols));
+    if (std::abs(std::sqrt(reached[i]) - length) > 0.1 || !geometry.defect(points.row(i)).empty()) {
+      refuse("sample ", first + i, " of v leads too near the boundary of ", geometry.shape.name,
+             " for float64");
+    }
+  }
+  return points;
 }
 
 Matrix square_roots(const Vector& squares) {
@@ -121,15 +138,15 @@ Matrix manifold_log(const Space& space, MatrixView p, MatrixView q, const Execut
 Matrix manifold_exp(const Space& space, MatrixView p, MatrixView v, const Execution& execution) {
   detail::Workers workers(execution);
   const auto geometry = detail::make_geometry(space, workers);
-  return detail::map_tangents(*geometry, p, v, p.cols, [&](Pairs steps) {
-    return geometry->points_of(geometry->exps(steps));
+  return detail::map_tangents(*geometry, p, v, p.cols, [&](Pairs steps, Index first) {
+    return detail::checked_exps(*geometry, steps, first);
   });
 }
 
 Vector manifold_norm(const Space& space, MatrixView p, MatrixView v, const Execution& execution) {
   detail::Workers workers(execution);
   const auto geometry = detail::make_geometry(space, workers);
-  const auto norms = [](Pairs steps) {
+  const auto norms = [](Pairs steps, Index) {
     Vector squares(steps.others.rows);
     for (Index i = 0; i < steps.others.rows; ++i) {
       squares[i] = detail::squared_norm(steps.others.row(i), steps.others.cols);

@@ -53,6 +53,11 @@ std::optional<Matrix> polar_factor(MatrixView rows, bool mirrored, Workers& work
   return polish(multiply(back, units));
 }
 
+double largest_sines(double norm, Index count) {
+  const double root = std::sqrt(static_cast<double>(count));
+  return root * portable_sincos(std::min(norm / root, kPi / 2)).sine;
+}
+
 Matrix turn(MatrixView rotated, Index length) {
   const Index k = rotated.rows;
   Matrix turned(k, length);

@@ -18,6 +18,9 @@ Matrix polish(MatrixView rows);
 /// `mirrored`, the nearest of the opposite orientation.
 std::optional<Matrix> polar_factor(MatrixView rows, bool mirrored, Workers& workers);
 
+/// The largest 2-norm of the sines of `count` angles with this 2-norm. Equal angles attain it.
+double largest_sines(double norm, Index count);
+
 /// Finishes exp(X) = cos(T) start + sinc(T) X, with T = sqrt(X X'), from the rows of
 /// [X | start | I] after orthogonalise_rows on X.
 Matrix turn(MatrixView rotated, Index length);

@@ -101,7 +101,7 @@ class Poincare final : public Geometry {
   }
 
   // The room has a relative error of n eps / a; a shadow multiplies it by a distance under 80.
-  [[nodiscard]] double rounding(const double* frame) const override {
+  [[nodiscard]] double rounding(const double* /*anchor*/, const double* frame) const override {
     return 0x1p-42 * static_cast<double>(n_) / frame[n_];
   }
 

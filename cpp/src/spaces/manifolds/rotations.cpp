@@ -225,6 +225,10 @@ Matrix Rotations::shadows(MatrixView /*anchor*/, MatrixView frames) const {
   return chords;
 }
 
+double Rotations::longest_shadow(double distance) const {
+  return 2 * largest_sines(distance / 2, n_ / 2);
+}
+
 std::unique_ptr<Geometry> make_rotations(Index n, Workers& workers) {
   if (n == 3) return make_quaternions(workers);
   return std::make_unique<Rotations>(n, n * n, workers);

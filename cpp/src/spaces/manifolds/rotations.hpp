@@ -20,6 +20,7 @@ class Rotations : public Geometry {
   double to_coordinates(const double* frame, const double* tangent,
                         double* coordinates) const override;
   [[nodiscard]] Matrix shadows(MatrixView anchor, MatrixView frames) const override;
+  [[nodiscard]] double longest_shadow(double distance) const override;
 
  private:
   [[nodiscard]] MatrixView square(const double* values) const { return {values, n_, n_}; }

@@ -163,10 +163,17 @@ class Spd final : public Geometry {
     return dropped;
   }
 
-  // Each step is backward stable, so a distance is off by a small multiple of n eps cond(A).
-  [[nodiscard]] double rounding(const double* frame) const override {
-    const Matrix inverse = solve_lower(square(frame), identity(n_));
-    const double condition = squared_norm(frame, n_ * n_) * squared_norm(inverse.row(0), n_ * n_);
+  // Each step is backward stable, so a distance is off by a small multiple of n eps cond(A). The
+  // roundings scale with the variables, so the condition may be taken in any units: the anchor's.
+  [[nodiscard]] double rounding(const double* anchor, const double* frame) const override {
+    Matrix lower = copy_of(square(frame));
+    for (Index r = 0; r < n_; ++r) {
+      const double unit = std::sqrt(squared_norm(square(anchor).row(r), n_));
+      for (Index c = 0; c <= r; ++c) lower(r, c) /= unit;
+    }
+    const Matrix inverse = solve_lower(lower, identity(n_));
+    const double condition =
+        squared_norm(lower.row(0), n_ * n_) * squared_norm(inverse.row(0), n_ * n_);
     return 1e-9 + 0x1p-46 * static_cast<double>(n_) * condition;
   }
 

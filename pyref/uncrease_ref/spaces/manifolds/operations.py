@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -17,12 +18,10 @@ from uncrease_ref.spaces.space import Space
 
 LONGEST_STEP = 1e5
 
-Block = Callable[[Floats, Floats], Floats]
+Block = Callable[[Floats, Floats, int], Floats]  # of two blocks of rows, and the first row
 
 
-def map_pairs(
-    p: Floats, name: str, q: Floats, cols: int, block: Callable[[Floats, Floats, int], Floats]
-) -> Floats:
+def map_pairs(p: Floats, name: str, q: Floats, cols: int, block: Block) -> Floats:
     """Stack block(rows of p, rows of q, first row) over the paired rows."""
     if len(p) != len(q) and 1 not in (len(p), len(q)):
         raise ValueError(
@@ -36,7 +35,9 @@ def map_pairs(
     return unscale(result, 1)
 
 
-def map_points(geometry: Geometry, p: Floats, q: Floats, cols: int, block: Block) -> Floats:
+def map_points(
+    geometry: Geometry, p: Floats, q: Floats, cols: int, block: Callable[[Floats, Floats], Floats]
+) -> Floats:
     geometry.check_points("p", p)
     geometry.check_points("q", q)
     frames_of = geometry.frames_of
@@ -61,9 +62,24 @@ def map_tangents(geometry: Geometry, p: Floats, v: Floats, cols: int, block: Blo
                 if astray[i]
                 else f"sample {first + i} of v is longer than the limit of {LONGEST_STEP:g}"
             )
-        return block(frames, coordinates)
+        return block(frames, coordinates, first)
 
     return map_pairs(p, "v", v, cols, checked)
+
+
+def checked_exps(geometry: Geometry, bases: Floats, steps: Floats, first: int) -> Floats:
+    """Refuse points that float64 cannot tell from the boundary, where the manifold has one."""
+    frames = geometry.exps(bases, steps)
+    points = geometry.points_of(frames)
+    if geometry.bending == 0:
+        return points
+    reasons = geometry.defects(unscale(points, 1))
+    missed = np.abs(np.sqrt(geometry.squared_distances(bases, frames)) - norm(steps)) > 0.1
+    for i in np.flatnonzero(missed | np.array(list(map(bool, reasons)))):
+        raise ValueError(
+            f"sample {first + i} of v leads too near the boundary of {geometry.name} for float64"
+        )
+    return points
 
 
 def project_rows(geometry: Geometry, X: Floats) -> Floats:
@@ -95,14 +111,12 @@ def manifold_log(space: Space, p: Floats, q: Floats, execution: Execution = DEFA
 def manifold_exp(space: Space, p: Floats, v: Floats, execution: Execution = DEFAULT) -> Floats:
     """Give the point reached from p along the tangent v."""
     geometry = make_geometry(space)
-    return map_tangents(
-        geometry, p, v, p.shape[1], lambda a, step: geometry.points_of(geometry.exps(a, step))
-    )
+    return map_tangents(geometry, p, v, p.shape[1], partial(checked_exps, geometry))
 
 
 def manifold_norm(space: Space, p: Floats, v: Floats, execution: Execution = DEFAULT) -> Floats:
     """Give the length of the tangent v at p."""
-    return map_tangents(make_geometry(space), p, v, 1, lambda _, step: norm(step))[:, 0]
+    return map_tangents(make_geometry(space), p, v, 1, lambda _, step, __: norm(step))[:, 0]
 
 
 def manifold_project(space: Space, X: Floats, execution: Execution = DEFAULT) -> Floats:
