@@ -79,6 +79,7 @@ add_library(uncrease STATIC
   src/prototypes/classifiers.cpp
   src/prototypes/grid.cpp
   src/prototypes/growing_gas.cpp
+  src/prototypes/map_layout.cpp
   src/prototypes/map_start.cpp
   src/prototypes/neighborhood.cpp
   src/prototypes/neural_gas.cpp

@@ -67,9 +67,9 @@ template <>
 struct Record<GrowingModel> {
   using T = GrowingModel;
   static constexpr const char* kName = "GrowingModel";
-  static constexpr std::tuple kFields{&T::prototypes,   &T::labels, &T::edges,  &T::node_clusters,
-                                      &T::loss_history, &T::ages,   &T::errors, &T::idle_steps,
-                                      &T::steps,        &T::scale};
+  static constexpr std::tuple kFields{
+      &T::prototypes, &T::labels,     &T::edges, &T::node_clusters, &T::loss_history, &T::ages,
+      &T::errors,     &T::idle_steps, &T::steps, &T::rows_seen,     &T::scale};
 };
 
 template <>
@@ -93,7 +93,7 @@ template <>
 struct Record<MapStart> {
   using T = MapStart;
   static constexpr const char* kName = "MapStart";
-  static constexpr std::tuple kFields{&T::prototypes, &T::grid, &T::init};
+  static constexpr std::tuple kFields{&T::prototypes, &T::grid, &T::init, &T::sigma};
 };
 
 template <>

@@ -50,7 +50,7 @@ Matrix classifier_scores(const Classifier& model, SampleView X, const Execution&
 Matrix classifier_relevances(const Classifier& model, const Execution& execution = {});
 
 struct Gradient {
-  double loss = 0;    ///< the mean over the rows
+  double loss = 0;    ///< the mean over the classes of the mean over their rows
   Matrix prototypes;  ///< in tangent coordinates; exact for srng, else as if the space were flat
   Matrix omegas;      ///< exact; for stng, among matrices with orthonormal rows
 };

@@ -16,7 +16,8 @@ Mds classical_mds(MatrixView distances, Index d, const Execution& execution = {}
 
 struct IsomapOptions {
   Index n_components = 2;
-  std::optional<Index> n_neighbors;  ///< default: max(2d + 1, ceil(log2 n), 2), at most n - 1
+  /// Default: max(2d + 1, ceil(log2 n), 2), at most n - 1; fewer if those short-circuit a fold.
+  std::optional<Index> n_neighbors;
   std::optional<Index> n_landmarks;  ///< default: ceil(4 sqrt n), between 2(d + 1) and 512
   Space space;
   /// Bytes of geodesics to keep. More are recomputed when needed, with the same bits.

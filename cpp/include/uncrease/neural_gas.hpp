@@ -36,7 +36,7 @@ GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions
                            const Execution& execution = {});
 
 struct GrowingOptions {
-  Index max_nodes = 100;
+  Index max_nodes = 100;  ///< growth also stops at one node per five rows seen
   double lr_winner = 0.1;
   double lr_neighbor = 0.01;
   Index max_age = 50;
@@ -58,6 +58,7 @@ struct GrowingModel {
   Vector errors;       ///< per node, times scale^2
   Indices idle_steps;  ///< per node, since it was last one of the two nearest
   Index steps = 0;
+  Index rows_seen = 0;  ///< by all calls, each row once per call
   double scale = 1;
 };
 

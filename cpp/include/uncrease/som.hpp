@@ -30,7 +30,7 @@ struct MapOptions {
   std::optional<Index> grid_width;
   Grid::Lattice lattice = Grid::Lattice::rectangular;
   Grid::Topology topology = Grid::Topology::plane;
-  std::optional<double> sigma_init;  ///< default: 1.5, or half the long side after a random start
+  std::optional<double> sigma_init;  ///< default: MapStart::sigma
   double sigma_final = 0.5;
   std::optional<double> lr_init;   ///< default: 0.5 online, 1 in batch
   std::optional<double> lr_final;  ///< default: 0.01 online, lr_init in batch
@@ -44,6 +44,8 @@ struct MapStart {
   Matrix prototypes;
   Grid grid;
   MapInit init = MapInit::random;  ///< the start that ran
+  /// Half the long side after a random start, else 1.5, or less if that would crease the seed.
+  double sigma = 0;
 };
 
 struct MapModel {

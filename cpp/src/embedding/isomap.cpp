@@ -16,6 +16,8 @@ namespace uncrease {
 namespace detail {
 namespace {
 
+constexpr Index kSparseRows = 2048;  // up to here the default neighbours may span a fold's gap
+
 // The cap keeps the cost linear in n.
 Index default_landmarks(Index n, Index d) {
   const auto root = static_cast<Index>(std::ceil(4 * std::sqrt(static_cast<double>(n))));
@@ -75,6 +77,35 @@ Neighbors hops_to_training_rows(const IsomapModel& model, MatrixView X, Workers&
   return hops;
 }
 
+// Geodesics, MDS and extension.
+IsomapModel embed(Graph links, Index k, const Indices& landmarks, double scale,
+                  const IsomapOptions& options, Workers& workers) {
+  IsomapModel model;
+  model.space = options.space;
+  model.scale = scale;
+  model.n_neighbors = k;
+  model.graph = std::move(links);
+  model.landmarks = landmarks;
+
+  workers.report("geodesics", 0);
+  const CompactGraph graph(model.graph, workers);
+  const Indices order = group_landmarks(graph, landmarks, workers);
+  const Indices sources = take(landmarks, order);
+  model.geodesics = keep_geodesics(graph, sources, options.memory_budget, workers);
+  const GeodesicSource geodesics{model.geodesics, &graph, sources, workers};
+
+  const Matrix block = in_order_of_choice(geodesics.landmark_block(), order);
+  const Axes axes = principal_axes(block, options.n_components, workers);
+  model.extension = make_extension(axes, landmarks, order);
+  model.embedding =
+      geodesics.extend_training_rows(model.extension, graph.size, options.n_components);
+  model.eigenvalues = axes.eigenvalues;
+  model.residual_variance = residual_variance(block, axes.coordinates, workers);
+  unscale(model.embedding.values, scale);
+  unscale_squares(model.eigenvalues, scale);
+  return model;
+}
+
 }  // namespace
 
 Index default_neighbors(Index n, Index d) {
@@ -83,8 +114,7 @@ Index default_neighbors(Index n, Index d) {
   return std::min(std::max<Index>({2 * d + 1, log2_n, 2}), n - 1);
 }
 
-IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, bool whole,
-                            Workers& workers) {
+IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, Workers& workers) {
   const Index n = X.rows;
   const Index d = options.n_components;
   check_range("n_components", d, 1);
@@ -94,31 +124,25 @@ IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, bool who
   const Index count = options.n_landmarks.value_or(default_landmarks(n, d));
   check_range("n_landmarks", count, std::min<Index>(2, n), n);
 
-  IsomapModel model;
-  model.space = options.space;
-  model.scale = points->scale();
-  model.n_neighbors = options.n_neighbors.value_or(default_neighbors(n, d));
-  model.graph = neighbor_graph(*points, model.n_neighbors, workers);
-  model.landmarks = choose_landmarks(*points, count, workers);
-  points.reset();
+  const Index k = options.n_neighbors.value_or(default_neighbors(n, d));
+  const Indices landmarks = choose_landmarks(*points, count, workers);
+  Graph graph = neighbor_graph(*points, k, workers);
+  const double scale = points->scale();
+  const Index fewer = std::max(2 * d + 1, (3 * k + 4) / 5);
+  const bool may_retry = !options.n_neighbors && n <= kSparseRows && fewer < k;
+  if (!may_retry) points.reset();
+  IsomapModel model = embed(std::move(graph), k, landmarks, scale, options, workers);
 
-  workers.report("geodesics", 0);
-  const CompactGraph graph(model.graph, workers);
-  const Indices order = group_landmarks(graph, model.landmarks, workers);
-  const Indices sources = take(model.landmarks, order);
-  model.geodesics = keep_geodesics(graph, sources, options.memory_budget, workers);
-  const GeodesicSource geodesics{model.geodesics, &graph, sources, workers};
-
-  const Matrix block = in_order_of_choice(geodesics.landmark_block(), order);
-  const Axes axes = principal_axes(block, d, workers);
-  model.extension = make_extension(axes, model.landmarks, order);
-  model.embedding = geodesics.extend_training_rows(model.extension, n, d);
-  model.eigenvalues = axes.eigenvalues;
-  unscale(model.embedding.values, model.scale);
-  unscale_squares(model.eigenvalues, model.scale);
-  if (whole) {
-    model.residual_variance = residual_variance(block, axes.coordinates, workers);
-    if (options.space.kind != Space::Kind::precomputed) model.points = shared_copy(X);
+  // On a thinly sampled fold, one edge to the next layer ruins the result. It then fits nearly
+  // but not quite, and with fewer neighbours all but exactly.
+  const double residual = model.residual_variance.back();
+  if (may_retry && residual > 0.01 && residual < 0.25) {
+    IsomapModel second =
+        embed(neighbor_graph(*points, fewer, workers), fewer, landmarks, scale, options, workers);
+    if (second.residual_variance.back() < std::min(residual / 4, 0.01) &&
+        second.graph.n_bridges <= model.graph.n_bridges) {
+      return second;
+    }
   }
   return model;
 }
@@ -127,7 +151,9 @@ IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, bool who
 
 IsomapModel isomap_fit(MatrixView X, const IsomapOptions& options, const Execution& execution) {
   detail::Workers workers(execution);
-  return detail::landmark_isomap(X, options, true, workers);
+  IsomapModel model = detail::landmark_isomap(X, options, workers);
+  if (options.space.kind != Space::Kind::precomputed) model.points = detail::shared_copy(X);
+  return model;
 }
 
 Matrix isomap_transform(const IsomapModel& model, MatrixView X, const Execution& execution) {
@@ -159,7 +185,7 @@ Matrix intrinsic_geodesic_embedding(MatrixView X, Index d, const Execution& exec
   detail::Workers workers(execution);
   IsomapOptions options;
   options.n_components = d;
-  return detail::landmark_isomap(X, options, false, workers).embedding;
+  return detail::landmark_isomap(X, options, workers).embedding;
 }
 
 }  // namespace uncrease

@@ -9,8 +9,7 @@ namespace uncrease::detail {
 /// Enough to span the tangent space, and to be connected with high probability.
 Index default_neighbors(Index n, Index d);
 
-/// The five steps. The model lacks its training points and its residual variance, unless `whole`.
-IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, bool whole,
-                            Workers& workers);
+/// The five steps. The model lacks its copy of the training points.
+IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -102,8 +102,8 @@ Matrix WorkingClassifier::distances(MatrixView samples) const {
 }
 
 // Moving a prototype by t is taken to change v by -t. For |v|^2 that is exact on any manifold.
-Gradient WorkingClassifier::gradient(MatrixView samples, const Index* labels, double beta,
-                                     double gamma) const {
+Gradient WorkingClassifier::gradient(MatrixView samples, const Index* labels,
+                                     const Vector& class_weights, double beta, double gamma) const {
   const Index count = frames.rows;
   const Index size = omegas.cols;
   std::vector<View> views(count);
@@ -121,7 +121,9 @@ Gradient WorkingClassifier::gradient(MatrixView samples, const Index* labels, do
   Gradient result{0, Matrix(count, size), Matrix(omegas.rows, size)};
   Matrix slopes(samples.rows, count);
   for (Index r = 0; r < samples.rows; ++r) {
-    result.loss += sample_loss(squares.row(r), count, labels[r] * per_class(), per_class(), weights,
+    Vector shares = weights;
+    for (double& share : shares) share *= class_weights[labels[r]];
+    result.loss += sample_loss(squares.row(r), count, labels[r] * per_class(), per_class(), shares,
                                beta, slopes.row(r));
   }
 

@@ -16,9 +16,9 @@ class WorkingClassifier {
 
   /// The squared distance of each sample (a row) from each prototype (a column).
   [[nodiscard]] Matrix distances(MatrixView samples) const;
-  /// Sums over the samples, not means.
-  [[nodiscard]] Gradient gradient(MatrixView samples, const Index* labels, double beta,
-                                  double gamma) const;
+  /// Sums over the samples, each weighted by its class.
+  [[nodiscard]] Gradient gradient(MatrixView samples, const Index* labels,
+                                  const Vector& class_weights, double beta, double gamma) const;
 
   [[nodiscard]] Index per_class() const { return frames.rows / classes; }
   [[nodiscard]] Index omega_count() const { return rank > 0 ? omegas.rows / rank : 0; }

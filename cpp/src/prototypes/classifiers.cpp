@@ -111,16 +111,28 @@ double place_prototypes(Classifier& model, const ScaledRows& rows, const Indices
   return std::sqrt(squares / static_cast<double>(rows.rows()));
 }
 
+// Each class counts as much as any other. Else a large class pushes a small one's prototypes away.
+Vector balancing_weights(const Indices& labels, Index classes) {
+  Vector weights(classes);
+  for (const Index label : labels) ++weights[label];
+  for (double& weight : weights) {
+    weight =
+        static_cast<double>(labels.size()) / (static_cast<double>(classes) * std::max(weight, 1.0));
+  }
+  return weights;
+}
+
 // The mean gradient over all rows, in the batches of training.
 Gradient mean_gradient(const WorkingClassifier& working, const ScaledRows& rows,
                        const Indices& labels, double beta, double gamma) {
   Gradient total{0, Matrix(working.frames.rows, working.omegas.cols),
                  Matrix(working.omegas.rows, working.omegas.cols)};
+  const Vector weights = balancing_weights(labels, working.classes);
   Vector scratch;
   for (Index first = 0; first < rows.rows(); first += kBatch) {
     const Matrix samples = working.geometry->frames_of(
         rows.read(first, std::min(first + kBatch, rows.rows()), scratch));
-    const Gradient part = working.gradient(samples, &labels[first], beta, gamma);
+    const Gradient part = working.gradient(samples, &labels[first], weights, beta, gamma);
     total.loss += part.loss;
     add_to(total.prototypes.values, part.prototypes.values);
     add_to(total.omegas.values, part.omegas.values);
@@ -165,6 +177,7 @@ Classifier classifier_fit(SampleView X, const Indices& labels, const ClassifierO
   Stepper omega_stepper(working.omega_count(), working.rank * size);
   const double omega_norm =
       options.variant == Variant::stng ? std::sqrt(static_cast<double>(working.rank)) : 1;
+  const Vector weights = balancing_weights(labels, model.n_classes);
   const Index batches = (X.rows + kBatch - 1) / kBatch;
   const Index last_step = epochs.count() * batches - 1;
 
@@ -178,7 +191,7 @@ Classifier classifier_fit(SampleView X, const Indices& labels, const ClassifierO
       const Index step = epoch * batches + batch;
       const Gradient gradient =
           working.gradient(geometry.frames_of(rows.take(chosen)), take(labels, chosen).data(),
-                           options.beta, gammas.at(step, last_step));
+                           weights, options.beta, gammas.at(step, last_step));
       const double rate = rates.at(step, last_step);
       working.frames = geometry.exps(
           {working.frames, prototype_stepper.steps(gradient.prototypes, rate * spread)});

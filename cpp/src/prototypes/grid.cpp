@@ -45,13 +45,16 @@ Index down_part(const Grid& grid, Index rows) {
   return (is_hexagonal(grid) ? 3 : 4) * way * way;
 }
 
-bool touch(const Grid& grid, Index a, Index b) {
+Index four_squared_distance(const Grid& grid, Index a, Index b) {
   const auto half_units = [&](Index unit) {
     return 2 * (unit % grid.width) + shift_of(grid, unit / grid.width);
   };
   return across_part(grid, half_units(a) - half_units(b)) +
-             down_part(grid, a / grid.width - b / grid.width) <=
-         (is_hexagonal(grid) ? 4 : 8);
+         down_part(grid, a / grid.width - b / grid.width);
+}
+
+bool touch(const Grid& grid, Index a, Index b) {
+  return four_squared_distance(grid, a, b) <= (is_hexagonal(grid) ? 4 : 8);
 }
 
 }  // namespace detail

@@ -17,6 +17,7 @@ inline Index shift_of(const Grid& grid, Index row) { return is_hexagonal(grid) ?
 Index across_part(const Grid& grid, Index half_units);
 Index down_part(const Grid& grid, Index rows);
 
+Index four_squared_distance(const Grid& grid, Index a, Index b);
 bool touch(const Grid& grid, Index a, Index b);
 
 }  // namespace uncrease::detail

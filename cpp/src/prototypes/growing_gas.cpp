@@ -28,6 +28,8 @@ class GrowingGas {
       : options_(options),
         // Long enough that a node which serves one row per pass, or a fair share, always stays.
         patience_(std::max(2 * rows, options.max_age * options.max_nodes)),
+        // With fewer rows a node, too few samples witness the edges, and clusters fall apart.
+        most_nodes_(std::min(options.max_nodes, model.rows_seen / 5)),
         least_(workers.kernels<StepKernels>().least),
         points_(scaled_copy(model.prototypes, model.scale), workers),
         nodes_(points_.size()),
@@ -35,6 +37,7 @@ class GrowingGas {
         steps_(model.steps) {
     const Index count = points_.size();
     check_range("len(prototypes)", count, 2);
+    check_range("max_nodes", options.max_nodes, count);
     check_range("len(errors)", size_of(errors_), count, count);
     check_range("len(idle_steps)", size_of(model.idle_steps), count, count);
     check_range("len(ages)", size_of(model.ages), model.edges.rows, model.edges.rows);
@@ -63,7 +66,7 @@ class GrowingGas {
     drop_old_edges(winner);
     if (steps_ % options_.insert_interval == 0) {
       drop_idle_nodes();
-      if (points_.size() < options_.max_nodes) insert();
+      if (points_.size() < most_nodes_) insert();
     }
     const double kept = options_.error_decay;
     for (double& error : errors_) error *= kept;
@@ -186,6 +189,7 @@ class GrowingGas {
 
   const GrowingOptions& options_;
   Index patience_;
+  Index most_nodes_;
   decltype(StepKernels::least) least_;
   FlatPrototypes points_;
   std::vector<GasNode> nodes_;
@@ -199,6 +203,7 @@ class GrowingGas {
 GrowingModel train_growing_gas(GrowingModel model, bool resumed, const ScaledRows& rows,
                                const GrowingOptions& options, Workers& workers) {
   Epochs epochs(options.training, resumed ? &model.loss_history : nullptr, rows.scale, workers);
+  model.rows_seen += rows.rows();
   GrowingGas gas(model, options, rows.rows(), workers);
   const auto train = [&](Index epoch) {
     return epochs.online(epoch, rows, [&](Index, MatrixView row) { return gas.step(row.data); });

@@ -5,7 +5,7 @@
 #include "embedding/seeds.hpp"
 #include "numeric/checks.hpp"
 #include "prototypes/grid.hpp"
-#include "prototypes/neighborhood.hpp"
+#include "prototypes/map_layout.hpp"
 #include "prototypes/training.hpp"
 
 namespace uncrease {
@@ -13,10 +13,6 @@ namespace detail {
 namespace {
 
 constexpr Index kMostSeedRows = 4000;
-
-Index nearest_count(double value) {
-  return std::max<Index>(1, static_cast<Index>(std::floor(value + 0.5)));
-}
 
 // Sides left out give about 5 sqrt(n) units, with width / height near `aspect`.
 Grid choose_grid(const MapOptions& options, Index n, double aspect) {
@@ -72,80 +68,6 @@ Chart chart_for(const MapOptions& options) {
   return {round ? Chart::Kind::periodic : Chart::Kind::flat, dim};
 }
 
-// Each coordinate as a share of its range, in two rows; a missing or constant one is all 1/2. The
-// range ends a little past the outer hundredths, so that an outlier squeezes nothing.
-Matrix range_shares(MatrixView coordinates) {
-  const Index n = coordinates.rows;
-  Matrix shares(2, n);
-  std::fill(shares.values.begin(), shares.values.end(), 0.5);
-  const Matrix columns = transposed(coordinates);
-  for (Index c = 0; c < columns.rows; ++c) {
-    Vector sorted(columns.row(c), columns.row(c + 1));
-    std::sort(sorted.begin(), sorted.end());
-    const double margin = (sorted[n - 1 - n / 100] - sorted[n / 100]) / 8;
-    const double low = std::max(sorted.front(), sorted[n / 100] - margin);
-    const double high = std::min(sorted.back(), sorted[n - 1 - n / 100] + margin);
-    if (high == low) continue;
-    for (Index r = 0; r < n; ++r) {
-      shares(c, r) = std::clamp((columns(c, r) - low) / (high - low), 0.0, 1 - 0x1p-30);
-    }
-  }
-  return shares;
-}
-
-// Smoothed local means. Units far from every row take them from ever wider neighbourhoods.
-Matrix lay_grid(const Grid& grid, const Matrix& sample, const double* across, const double* down,
-                Workers& workers) {
-  std::vector<Node> units(sample.rows);
-  for (Index r = 0; r < sample.rows; ++r) {
-    const auto row = static_cast<Index>(down[r] * static_cast<double>(grid.height));
-    const auto column = static_cast<Index>(across[r] * static_cast<double>(grid.width));
-    units[r] = static_cast<Node>(row * grid.width + column);
-  }
-  const Matrix sums = sum_by_unit({sample}, units.data(), grid.units(), workers);
-  Matrix prototypes(grid.units(), sample.cols);
-  std::vector<bool> placed(grid.units());
-  double sigma = std::max(
-      1.0, std::sqrt(static_cast<double>(grid.units()) / static_cast<double>(sample.rows)));
-  for (; std::find(placed.begin(), placed.end(), false) != placed.end(); sigma *= 2) {
-    const Matrix smoothed = Neighborhood(grid, sigma).smooth(sums, workers);
-    for (Index unit = 0; unit < grid.units(); ++unit) {
-      if (placed[unit] || smoothed(unit, 0) == 0) continue;
-      placed[unit] = true;
-      for (Index f = 0; f < sample.cols; ++f) {
-        prototypes(unit, f) = smoothed(unit, f + 1) / smoothed(unit, 0);
-      }
-    }
-  }
-  return prototypes;
-}
-
-// The length of the seed along its first coordinate over that along its second, measured on a
-// trial grid, which works for any chart.
-double seed_aspect(Grid::Topology topology, const Matrix& sample, const Matrix& shares,
-                   Workers& workers) {
-  // About 8 rows a unit: fewer would measure noise, and more would cut the corners of folds.
-  const Index side =
-      std::max<Index>(4, nearest_count(std::sqrt(static_cast<double>(sample.rows) / 8)));
-  const Grid trial{side, side, Grid::Lattice::rectangular, topology};
-  const Matrix prototypes = lay_grid(trial, sample, shares.row(0), shares.row(1), workers);
-  const auto length = [&](Index step, Index other_step) {
-    double sum = 0;
-    for (Index i = 0; i < side * (side - 1); ++i) {
-      const Index unit = i / side * step + i % side * other_step;
-      sum += std::sqrt(
-          squared_distance(prototypes.row(unit), prototypes.row(unit + step), sample.cols));
-    }
-    return sum;
-  };
-  const double across = length(1, side);
-  const double down = length(side, 1);
-  // Rounding in the means must not pass for a length.
-  const double noise =
-      1e-12 * largest_magnitude(sample.row(0), sample.rows * sample.cols) + 0x1p-900;
-  return (across + noise) / (down + noise);
-}
-
 MapStart seeded_start(const ScaledRows& rows, const MapOptions& options, Workers& workers) {
   const Matrix sample = rows.take(spread_rows(rows.rows()));
   const Chart chart = chart_for(options);
@@ -165,8 +87,11 @@ MapStart seeded_start(const ScaledRows& rows, const MapOptions& options, Workers
   const bool turned = chart.dim == 1 ? options.grid_width == 1
                                      : chart.kind != Chart::Kind::periodic &&
                                            (grid.height > grid.width) != (aspect < 1);
-  return {lay_grid(grid, sample, shares.row(turned ? 1 : 0), shares.row(turned ? 0 : 1), workers),
-          grid, intrinsic ? MapInit::intrinsic : MapInit::pca};
+  const Layout layout(grid, sample, shares.row(turned ? 1 : 0), shares.row(turned ? 0 : 1),
+                      workers);
+  const double sigma = layout.safe_sigma();
+  return {layout.prototypes(std::min(sigma, 1.0)), grid,
+          intrinsic ? MapInit::intrinsic : MapInit::pca, sigma};
 }
 
 }  // namespace
@@ -178,12 +103,13 @@ ScaledRows map_rows(SampleView X, const MapOptions& options, Workers& workers) {
 
 MapStart start_map(const ScaledRows& rows, const MapOptions& options, Workers& workers) {
   if (options.init == MapInit::given) {
-    return {scaled_copy(options.given, rows.scale), grid_of_given(options), MapInit::given};
+    return {scaled_copy(options.given, rows.scale), grid_of_given(options), MapInit::given,
+            kOrderedSigma};
   }
   const Grid square = choose_grid(options, rows.rows(), 1);  // which checks the sides early
   if (options.init != MapInit::random) return seeded_start(rows, options, workers);
   return {starting_rows(rows, square.units(), options.training.random_seed), square,
-          MapInit::random};
+          MapInit::random, static_cast<double>(std::max(square.height, square.width)) / 2};
 }
 
 }  // namespace detail

@@ -14,9 +14,6 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// Half the grid's side, which a random start needs, would erase the order of any other.
-constexpr double kOrderedSigma = 1.5;
-
 // Which unit wins each row, and what the units' neighbourhoods are divided by.
 struct Contest {
   Neighbors winners;
@@ -144,16 +141,14 @@ void train_map(MapModel& model, const ScaledRows& rows, const MapOptions& option
 MapModel map_fit(SampleView X, const MapOptions& options, const Execution& execution) {
   using namespace detail;
   const Schedule rates = map_rates(options);
-  Schedule sigmas = map_sigmas(options, kOrderedSigma);
+  map_sigmas(options, 0);  // refuses bad values before the start is made
   Workers workers(execution);
   const ScaledRows rows = map_rows(X, options, workers);
   Epochs epochs(options.training, nullptr, rows.scale, workers);
-  auto [prototypes, grid, init] = start_map(rows, options, workers);
-  if (init == MapInit::random) {
-    sigmas = map_sigmas(options, static_cast<double>(std::max(grid.height, grid.width)) / 2);
-  }
+  auto [prototypes, grid, init, sigma] = start_map(rows, options, workers);
+
   MapModel model{std::move(prototypes), grid, init, 0, {}, {}, Vector(grid.units())};
-  train_map(model, rows, options, sigmas, rates, epochs, workers);
+  train_map(model, rows, options, map_sigmas(options, sigma), rates, epochs, workers);
   return model;
 }
 
@@ -161,8 +156,14 @@ MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& optio
                     const Execution& execution) {
   using namespace detail;
   const Schedule rates = map_rates(options).ended();
-  const Schedule sigmas = map_sigmas(options, kOrderedSigma).ended();
+  const Schedule sigmas = map_sigmas(options, 0).ended();
   check_grid(model.grid, model.prototypes);
+  const Grid& grid = model.grid;
+  if (options.grid_height.value_or(grid.height) != grid.height ||
+      options.grid_width.value_or(grid.width) != grid.width || options.lattice != grid.lattice ||
+      options.topology != grid.topology) {
+    refuse("the grid's sides, lattice and topology cannot change once a map is fitted");
+  }
   check_range("len(masses)", size_of(model.masses), model.grid.units(), model.grid.units());
   Workers workers(execution);
   const ScaledRows rows = training_rows(X, "prototypes", model.prototypes, {}, workers);

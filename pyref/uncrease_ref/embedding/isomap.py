@@ -26,6 +26,7 @@ from uncrease_ref.spaces.precomputed_points import nearest_by_distances
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 MEMORY_BUDGET = 2**30
+SPARSE_ROWS = 2048  # up to here the default neighbours may span a fold's gap
 
 
 class IsomapOptions(NamedTuple):
@@ -101,44 +102,71 @@ def hops_to_training_rows(model: IsomapModel, X: Floats, execution: Execution) -
     return Neighbors(hops.indices, points.length(hops.keys))
 
 
-def isomap_fit(X: Floats, options: IsomapOptions, execution: Execution = DEFAULT) -> IsomapModel:
-    """Run the five steps: graph, landmarks, geodesics, MDS and extension."""
-    n = len(X)
-    d, k, count, space, memory_budget = options
-    check_range("n_components", d, 1)
-    check_range("memory_budget", memory_budget, 0, 2**63 - 1)
-    points = make_point_set("X", X, space)
-    if k is None:
-        k = default_neighbors(n, d)
-    else:
-        check_neighbor_count("n_neighbors", k, n)
-    count = default_landmarks(n, d) if count is None else count
-    check_range("n_landmarks", count, min(2, n), n)
-
-    graph = neighbor_graph(points, k, execution)
-    landmarks = choose_landmarks(points, count, execution)
-
-    adjacency = adjacency_of(graph)
+def embed(
+    graph: Graph,
+    k: int,
+    landmarks: Indices,
+    scale: float,
+    options: IsomapOptions,
+    execution: Execution,
+) -> IsomapModel:
+    """Run the geodesics, MDS and the extension."""
+    adjacency, d = adjacency_of(graph), options.n_components
     order = group_landmarks(adjacency, landmarks)
-    kept = keep_geodesics(adjacency, landmarks[order], memory_budget, execution)
+    kept = keep_geodesics(adjacency, landmarks[order], options.memory_budget, execution)
     geodesics = GeodesicSource(kept, adjacency, landmarks[order], execution)
 
     block = in_order_of_choice(geodesics.landmark_block(), order)
     axes = principal_axes(block, d, execution)
     extension = make_extension(axes, landmarks, order)
     return IsomapModel(
-        embedding=unscale(geodesics.extend_training_rows(extension, n, d), points.scale),
+        embedding=unscale(geodesics.extend_training_rows(extension, len(adjacency), d), scale),
         landmarks=landmarks,
-        eigenvalues=unscale_squares(axes.eigenvalues, points.scale),
+        eigenvalues=unscale_squares(axes.eigenvalues, scale),
         residual_variance=residual_variance(block, axes.coordinates),
         n_neighbors=k,
-        space=space,
-        scale=points.scale,
-        points=np.zeros((0, 0)) if space.kind == "precomputed" else X.copy(),
+        space=options.space,
+        scale=scale,
+        points=np.zeros((0, 0)),
         graph=graph,
         extension=extension,
         geodesics=kept,
     )
+
+
+def landmark_isomap(X: Floats, options: IsomapOptions, execution: Execution) -> IsomapModel:
+    """Run the five steps. The model lacks its copy of the training points."""
+    n = len(X)
+    d, given, count, space, memory_budget = options
+    check_range("n_components", d, 1)
+    check_range("memory_budget", memory_budget, 0, 2**63 - 1)
+    points = make_point_set("X", X, space)
+    if given is not None:
+        check_neighbor_count("n_neighbors", given, n)
+    count = default_landmarks(n, d) if count is None else count
+    check_range("n_landmarks", count, min(2, n), n)
+
+    k = given or default_neighbors(n, d)
+    landmarks = choose_landmarks(points, count, execution)
+    graph = neighbor_graph(points, k, execution)
+    model = embed(graph, k, landmarks, points.scale, options, execution)
+
+    # On a thinly sampled fold, one edge to the next layer ruins the result. It then fits nearly
+    # but not quite, and with fewer neighbours all but exactly.
+    fewer, residual = max(2 * d + 1, (3 * k + 4) // 5), model.residual_variance[-1]
+    if given is None and n <= SPARSE_ROWS and fewer < k and 0.01 < residual < 0.25:
+        sparser = neighbor_graph(points, fewer, execution)
+        second = embed(sparser, fewer, landmarks, points.scale, options, execution)
+        better = second.residual_variance[-1] < min(residual / 4, 0.01)
+        if better and sparser.n_bridges <= graph.n_bridges:
+            return second
+    return model
+
+
+def isomap_fit(X: Floats, options: IsomapOptions, execution: Execution = DEFAULT) -> IsomapModel:
+    """Embed the rows of X, and keep what isomap_transform needs."""
+    model = landmark_isomap(X, options, execution)
+    return model if options.space.kind == "precomputed" else model._replace(points=X.copy())
 
 
 def isomap_transform(model: IsomapModel, X: Floats, execution: Execution = DEFAULT) -> Floats:
@@ -167,4 +195,4 @@ def intrinsic_geodesic_embedding(X: Floats, d: int, execution: Execution = DEFAU
     check_finite("X", X)
     if X.size == 0 or d == 0:
         return np.zeros((len(X), d))
-    return isomap_fit(X, IsomapOptions(d), execution).embedding
+    return landmark_isomap(X, IsomapOptions(d), execution).embedding

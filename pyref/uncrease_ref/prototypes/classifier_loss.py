@@ -53,7 +53,9 @@ def sample_losses(
     rows = np.arange(len(labels))[:, None]
     is_own = np.arange(distances.shape[1]) // per_class == labels[:, None]
     rival = np.where(is_own, np.inf, distances).argmin(1)[:, None]
-    own = np.argsort(np.where(is_own, distances, np.inf), axis=1, kind="stable")[:, : len(weights)]
+    own = np.argsort(np.where(is_own, distances, np.inf), axis=1, kind="stable")[
+        :, : weights.shape[1]
+    ]
     d, e = distances[rows, own], distances[rows, rival]
     total = np.maximum(d + e, 2.0**-400)
     sigmoid = 1 / (1 + portable_exp(-beta * ((d - e) / total)))
@@ -86,6 +88,7 @@ class WorkingClassifier:
         ):
             raise ValueError("the parts of the classifier do not fit together")
         self.variant = model.variant
+        self.classes = classes
         self.per_class = count // classes
         self.frames = self.geometry.frames_of(model.prototypes)
         self.omegas = model.omegas.reshape(matrices, rank, size)
@@ -104,15 +107,18 @@ class WorkingClassifier:
         """Give the squared distance of each sample (a row) from each prototype (a column)."""
         return squared_norm(self.views(samples).measured).T
 
-    def gradient(self, samples: Floats, labels: Indices, beta: float, gamma: float) -> Gradient:
-        """Give sums over the samples, not means.
+    def gradient(
+        self, samples: Floats, labels: Indices, class_weights: Floats, beta: float, gamma: float
+    ) -> Gradient:
+        """Give sums over the samples, each weighted by its class.
 
         Moving a prototype by t is taken to change v by -t. For |v|^2 that is exact on any manifold.
         """
         logs, projected, measured = self.views(samples)
         weights = rank_weights(gamma, self.per_class)
+        shares = weights / ordered_sum(weights) * class_weights[labels, None]
         losses, slopes = sample_losses(
-            squared_norm(measured).T, labels, self.per_class, weights / ordered_sum(weights), beta
+            squared_norm(measured).T, labels, self.per_class, shares, beta
         )
         doubled = 2 * slopes.T[:, None, :]
         push = product(doubled, measured)

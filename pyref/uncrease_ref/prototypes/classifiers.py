@@ -127,16 +127,22 @@ def place_prototypes(
     return np.vstack(prototypes), math.sqrt(squares / rows.rows)
 
 
+def balancing_weights(labels: Indices, classes: int) -> Floats:
+    """Count each class as much as any other, or a large one pushes a small one's prototypes away."""
+    return len(labels) / (classes * np.maximum(np.bincount(labels, minlength=classes), 1.0))
+
+
 def mean_gradient(
     working: WorkingClassifier, rows: ScaledRows, labels: Indices, beta: float, gamma: float
 ) -> Gradient:
     size = working.geometry.tangent_size
     loss, prototypes = 0.0, np.zeros((len(working.frames), size))
     omegas = np.zeros((working.omegas.size // size, size))
+    weights = balancing_weights(labels, working.classes)
     for first in range(0, rows.rows, BATCH):
         batch = slice(first, first + BATCH)
         samples = working.geometry.frames_of(rows.read(batch))
-        part = working.gradient(samples, labels[batch], beta, gamma)
+        part = working.gradient(samples, labels[batch], weights, beta, gamma)
         loss += part.loss
         prototypes += part.prototypes
         omegas += part.omegas
@@ -173,6 +179,7 @@ def classifier_fit(
     prototype_stepper = Stepper(len(working.frames), size)
     omega_stepper = Stepper(matrices, rank * size)
     omega_norm = math.sqrt(rank) if variant == "stng" else 1
+    weights = balancing_weights(labels, classes)
     n, batches = len(X), -(-len(X) // BATCH)
     last_step = epochs.count * batches - 1
 
@@ -184,7 +191,7 @@ def classifier_fit(
             chosen = order[batch * n // batches : (batch + 1) * n // batches]
             step = epoch * batches + batch
             samples, gamma = geometry.frames_of(rows.read(chosen)), gammas.at(step, last_step)
-            gradient = working.gradient(samples, labels[chosen], options.beta, gamma)
+            gradient = working.gradient(samples, labels[chosen], weights, options.beta, gamma)
             rate = rates.at(step, last_step)
             moves = prototype_stepper.steps(gradient.prototypes, rate * spread)
             working.frames = geometry.exps(working.frames, moves)

@@ -72,10 +72,13 @@ def down_part(grid: Grid, rows: Indices) -> Indices:
     return (3 if grid.is_hexagonal else 4) * way**2
 
 
-def touch(grid: Grid, a: Indices, b: Indices) -> Mask:
+def four_squared_distance(grid: Grid, a: Indices, b: Indices) -> Indices:
     across = across_part(grid, half_units(grid, a) - half_units(grid, b))
-    down = down_part(grid, a // grid.width - b // grid.width)
-    return across + down <= (4 if grid.is_hexagonal else 8)
+    return across + down_part(grid, a // grid.width - b // grid.width)
+
+
+def touch(grid: Grid, a: Indices, b: Indices) -> Mask:
+    return four_squared_distance(grid, a, b) <= (4 if grid.is_hexagonal else 8)
 
 
 def grid_positions(grid: Grid, execution: Execution = DEFAULT) -> Floats:

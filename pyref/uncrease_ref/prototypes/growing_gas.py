@@ -58,6 +58,7 @@ class GrowingModel(NamedTuple):
     errors: Floats  # per node, times scale^2
     idle_steps: Indices  # per node, since it was last one of the two nearest
     steps: int
+    rows_seen: int  # by all calls, each row once per call
     scale: float
 
 
@@ -75,12 +76,15 @@ class GrowingGas:
     def __init__(self, model: GrowingModel, options: GrowingOptions, rows: int) -> None:
         count = len(model.prototypes)
         check_range("len(prototypes)", count, 2)
+        check_range("max_nodes", options.max_nodes, count)
         check_range("len(errors)", len(model.errors), count, count)
         check_range("len(idle_steps)", len(model.idle_steps), count, count)
         check_range("len(ages)", len(model.ages), len(model.edges), len(model.edges))
         self.options = options
         # Long enough that a node which serves one row per pass, or a fair share, always stays.
         self.patience = max(2 * rows, options.max_age * options.max_nodes)
+        # With fewer rows a node, too few samples witness the edges, and clusters fall apart.
+        self.most_nodes = min(options.max_nodes, model.rows_seen // 5)
         self.points = FlatPrototypes(model.prototypes * model.scale)
         self.errors = model.errors.copy()
         self.steps = model.steps
@@ -106,7 +110,7 @@ class GrowingGas:
         self.drop_old_edges(winner)
         if self.steps % options.insert_interval == 0:
             self.drop_idle_nodes()
-            if len(self.ages) < options.max_nodes:
+            if len(self.ages) < self.most_nodes:
                 self.insert()
         self.errors *= options.error_decay
         return float(squares[winner])
@@ -180,6 +184,7 @@ def train_growing_gas(
     epochs = Epochs(
         options.training, model.loss_history if resumed else None, rows.scale, execution
     )
+    model = model._replace(rows_seen=model.rows_seen + rows.rows)
     gas = GrowingGas(model, options, rows.rows)
 
     def train(epoch: int) -> float:
@@ -211,7 +216,7 @@ def growing_gas_fit(
     zeros = np.zeros(count, np.int64)
     chain = edge_table(pairwise(range(count)))
     model = GrowingModel(
-        start, zeros, chain, zeros, np.zeros(0), zeros[1:], np.zeros(count), zeros, 0, rows.scale
+        start, zeros, chain, zeros, np.zeros(0), zeros[1:], np.zeros(count), zeros, 0, 0, rows.scale
     )
     return train_growing_gas(model, False, rows, options, execution)
 

@@ -11,9 +11,15 @@ from uncrease_ref.numeric.arrays import Floats, Indices, Samples
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.random import random_uniform
 from uncrease_ref.numeric.scaling import ScaledRows, unscale
-from uncrease_ref.numeric.sums import largest_magnitude, norm, ordered_sum
+
 from uncrease_ref.prototypes.grid import Grid, check_grid
-from uncrease_ref.prototypes.neighborhood import Neighborhood, sum_by_unit
+from uncrease_ref.prototypes.map_layout import (
+    ORDERED_SIGMA,
+    Layout,
+    nearest_count,
+    range_shares,
+    seed_aspect,
+)
 from uncrease_ref.prototypes.training import NO_ROWS, Training, starting_rows, training_rows
 from uncrease_ref.spaces.space import EUCLIDEAN
 
@@ -40,10 +46,7 @@ class MapStart(NamedTuple):
     prototypes: Floats
     grid: Grid
     init: str  # the start that ran
-
-
-def nearest_count(value: float) -> int:
-    return max(1, math.floor(value + 0.5))
+    sigma: float  # the default of sigma_init
 
 
 def choose_grid(options: MapOptions, n: int, aspect: float) -> Grid:
@@ -93,50 +96,6 @@ def chart_for(options: MapOptions) -> Chart:
     return Chart("periodic" if options.topology == "cylinder" and columns else "flat", dim)
 
 
-def range_shares(coordinates: Floats) -> Floats:
-    """Give each coordinate as a share of its range, in two rows; a missing or constant one is 1/2.
-
-    The range ends a little past the outer hundredths, so that an outlier squeezes nothing.
-    """
-    n = len(coordinates)
-    shares = np.full((2, n), 0.5)
-    for c, column in enumerate(coordinates.T):
-        least, lower, upper, most = np.sort(column)[[0, n // 100, n - 1 - n // 100, n - 1]]
-        margin = (upper - lower) / 8
-        low, high = max(least, lower - margin), min(most, upper + margin)
-        if high > low:
-            shares[c] = np.clip((column - low) / (high - low), 0.0, 1 - 2.0**-30)
-    return shares
-
-
-def lay_grid(grid: Grid, sample: Floats, across: Floats, down: Floats) -> Floats:
-    """Take smoothed local means; for units far from every row, from ever wider neighbourhoods."""
-    rows, columns = (down * grid.height).astype(np.int64), (across * grid.width).astype(np.int64)
-    sums = sum_by_unit(ScaledRows(sample), rows * grid.width + columns, grid.units)
-    prototypes = np.zeros((grid.units, sample.shape[1]))
-    placed = np.zeros(grid.units, np.bool_)
-    sigma = max(1.0, math.sqrt(grid.units / len(sample)))
-    while not placed.all():
-        smoothed = Neighborhood(grid, sigma).smooth(sums)
-        new = ~placed & (smoothed[:, 0] > 0)
-        prototypes[new] = smoothed[new, 1:] / smoothed[new, :1]
-        placed |= new
-        sigma *= 2
-    return prototypes
-
-
-def seed_aspect(topology: str, sample: Floats, shares: Floats) -> float:
-    """Measure the seed's length along its first coordinate over its second, on a trial grid."""
-    # About 8 rows a unit: fewer would measure noise, and more would cut the corners of folds.
-    side = max(4, nearest_count(math.sqrt(len(sample) / 8)))
-    trial = Grid(side, side, "rectangular", topology)
-    units = lay_grid(trial, sample, *shares).reshape(side, side, -1)
-    across = ordered_sum(norm(units[:, :-1] - units[:, 1:]).T.ravel())
-    down = ordered_sum(norm(units[:-1] - units[1:]).ravel())
-    noise = 1e-12 * largest_magnitude(sample) + 2.0**-900  # rounding must not pass for a length
-    return float((across + noise) / (down + noise))
-
-
 def seeded_start(rows: ScaledRows, options: MapOptions, execution: Execution) -> MapStart:
     sample = rows.read(spread_rows(rows.rows))
     chart = chart_for(options)
@@ -153,8 +112,11 @@ def seeded_start(rows: ScaledRows, options: MapOptions, execution: Execution) ->
         turned = options.grid_width == 1
     else:
         turned = chart.kind != "periodic" and (grid.height > grid.width) != (aspect < 1)
-    prototypes = lay_grid(grid, sample, *(shares[::-1] if turned else shares))
-    return MapStart(prototypes, grid, "intrinsic" if intrinsic else "pca")
+    layout = Layout(grid, sample, *(shares[::-1] if turned else shares))
+    sigma = layout.safe_sigma()
+    return MapStart(
+        layout.prototypes(min(sigma, 1.0)), grid, "intrinsic" if intrinsic else "pca", sigma
+    )
 
 
 def map_rows(X: Samples, options: MapOptions) -> ScaledRows:
@@ -167,12 +129,12 @@ def map_rows(X: Samples, options: MapOptions) -> ScaledRows:
 def start_map(rows: ScaledRows, options: MapOptions, execution: Execution) -> MapStart:
     """Give the start, in the scaled units of the rows."""
     if options.init == "given":
-        return MapStart(options.given * rows.scale, grid_of_given(options), "given")
+        return MapStart(options.given * rows.scale, grid_of_given(options), "given", ORDERED_SIGMA)
     square = choose_grid(options, rows.rows, 1)  # which checks the sides early
     if options.init != "random":
         return seeded_start(rows, options, execution)
     prototypes = starting_rows(rows, square.units, options.training.random_seed)
-    return MapStart(prototypes, square, "random")
+    return MapStart(prototypes, square, "random", max(square.height, square.width) / 2)
 
 
 def map_start(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapStart:

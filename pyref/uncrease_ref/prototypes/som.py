@@ -18,9 +18,6 @@ from uncrease_ref.prototypes.training import Epochs, training_rows
 from uncrease_ref.spaces.movable_points import FlatPrototypes
 from uncrease_ref.spaces.space import EUCLIDEAN
 
-# Half the grid's side, which a random start needs, would erase the order of any other.
-ORDERED_SIGMA = 1.5
-
 
 class MapModel(NamedTuple):
     prototypes: Floats
@@ -138,16 +135,14 @@ def train_map(
 def map_fit(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapModel:
     """Start a map and train it."""
     rates = map_rates(options)
-    sigmas = map_sigmas(options, ORDERED_SIGMA)
+    map_sigmas(options, 0)  # refuses bad values before the start is made
     rows = map_rows(X, options)
     epochs = Epochs(options.training, None, rows.scale, execution)
-    prototypes, grid, init = start_map(rows, options, execution)
-    if init == "random":
-        sigmas = map_sigmas(options, max(grid.height, grid.width) / 2)
+    prototypes, grid, init, sigma = start_map(rows, options, execution)
     model = MapModel(
         prototypes, grid, init, 0.0, np.zeros(0, np.int64), np.zeros(0), np.zeros(grid.units)
     )
-    return train_map(model, rows, options, sigmas, rates, epochs)
+    return train_map(model, rows, options, map_sigmas(options, sigma), rates, epochs)
 
 
 def map_resume(
@@ -155,8 +150,13 @@ def map_resume(
 ) -> MapModel:
     """Make one pass over new rows at the schedule's final values."""
     rates = map_rates(options).ended()
-    sigmas = map_sigmas(options, ORDERED_SIGMA).ended()
+    sigmas = map_sigmas(options, 0).ended()
     check_grid(model.grid, model.prototypes)
+    asked = options.grid_height, options.grid_width, options.lattice, options.topology
+    if any(value not in (None, fitted) for value, fitted in zip(asked, model.grid, strict=True)):
+        raise ValueError(
+            "the grid's sides, lattice and topology cannot change once a map is fitted"
+        )
     check_range("len(masses)", len(model.masses), model.grid.units, model.grid.units)
     rows = training_rows(X, "prototypes", model.prototypes, EUCLIDEAN)
     epochs = Epochs(options.training, model.loss_history, rows.scale, execution)
