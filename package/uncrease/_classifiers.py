@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 import uncrease_ref as ref
 from uncrease._backend import Backend
-from uncrease._inputs import as_integer, as_optional_integer, as_optional_real, as_real
+from uncrease._inputs import as_integer, as_optional_integer, as_optional_real, as_real, is_missing
 from uncrease._memory import require_memory
 from uncrease._metrics import manifold_space
 from uncrease._prototypes import Callback, TrainedByEpochs
@@ -23,6 +23,13 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 DEFAULTS = ref.ClassifierOptions(ref.Space())
+
+
+def refuse_missing_labels(y: ArrayLike) -> None:
+    """Look before NumPy turns a NaN among words into the word "nan"."""
+    for row, label in enumerate(np.asarray(y, object).ravel()):
+        if is_missing(label):
+            raise ValueError(f"y contains NaN or another missing value at row {row}")
 
 
 class SupervisedGas(ClassifierMixin, TrainedByEpochs):
@@ -58,6 +65,7 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
             )
             samples = self._samples(X, reset=True)
             targets = column_or_1d(y, warn=True)
+            refuse_missing_labels(y)
             check_classification_targets(targets)
             self.classes_, labels = np.unique(targets, return_inverse=True)
             self._require_memory(options)
@@ -112,7 +120,7 @@ class RiemannianSRNG(SupervisedGas):
     Supervised Neural Gas (Hammer, Strickert and Villmann, 2005) with the geodesic distance. A
     sample's loss is Σ_j h_j · sigmoid(β (d_j - e) / (d_j + e)) over the prototypes j of its class,
     where e is the squared distance to the nearest prototype of another class, and h is
-    exp(-rank / γ), normalised.
+    exp(-rank / γ), normalised. Each class weighs as much as any other.
 
     Parameters
     ----------

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 import uncrease_ref as ref
 from uncrease._backend import Backend, Runner
-from uncrease._inputs import unmasked
+from uncrease._inputs import missing_as_nan
 from uncrease._metrics import flatten_points
 from uncrease_ref.numeric.arrays import Samples
 
@@ -43,7 +43,7 @@ class Estimator(BaseEstimator):
             check_is_fitted(self)
         samples: Samples = validate_data(
             self,
-            flatten_points("X", unmasked(X), self._space()),
+            flatten_points("X", missing_as_nan("X", X), self._space()),
             reset=reset,
             dtype=[np.float64, np.float32],
             order="C",

@@ -18,6 +18,7 @@ class GrowingNeuralGas(PrototypeModel):
     Parameters
     ----------
     max_nodes : int, default=100
+        Growth also stops at one node per five rows seen: with fewer, clusters fall apart.
     lr_winner, lr_neighbor : float, default=0.1 and 0.01
         How far the nearest node and its graph neighbours move towards a sample.
     max_age : int, default=50
@@ -63,7 +64,7 @@ class GrowingNeuralGas(PrototypeModel):
     init: str | ArrayLike
     edges_: Indices
     node_clusters_: Indices
-    _growth_: tuple[Indices, Floats, Indices, int, float]
+    _growth_: tuple[Indices, Floats, Indices, int, int, float]
 
     def __init__(
         self,

@@ -44,16 +44,31 @@ def as_choice(name: str, value: Any, choices: Sequence[str]) -> str:
     return str(value)
 
 
-def unmasked(values: Any) -> Any:
-    """Turn masked entries into NaN, which the backends refuse by row and column."""
-    return values.astype(float).filled(np.nan) if np.ma.is_masked(values) else values  # type: ignore[no-untyped-call,unused-ignore]
+def is_missing(value: Any) -> bool:
+    """Tell None, NaN and pandas's NA, which equals nothing, from values."""
+    return value is None or not isinstance(same := value == value, bool | np.bool_) or not same
+
+
+def missing_as_nan(name: str, values: Any) -> Any:
+    """Turn masked and NA entries into NaN, which the backends refuse by row and column."""
+    dtypes = getattr(values, "dtypes", [getattr(values, "dtype", None)])
+    if any(
+        getattr(dtype, "kind", "") in ("m", "M") for dtype in np.ravel(np.asarray(dtypes, object))
+    ):
+        raise TypeError(
+            f"{name} holds dates or durations; convert them to numbers in your own unit"
+        )
+    if hasattr(values, "isna") and np.asarray(missing := values.isna()).any():
+        values = values.astype(object).mask(missing, np.nan)
+    masked = isinstance(values, np.ma.MaskedArray) and values.mask.any()
+    return values.astype(float).filled(np.nan) if masked else values
 
 
 def as_floats(name: str, values: ArrayLike) -> Floats:
     if hasattr(values, "toarray"):
         raise TypeError(f"{name} is sparse, but dense data is required: pass {name}.toarray()")
     try:
-        array: NDArray[Any] = np.asarray(unmasked(values))
+        array: NDArray[Any] = np.asarray(missing_as_nan(name, values))
         if array.dtype.kind not in "biufO":
             raise ValueError(f"it has dtype {array.dtype}")
         return np.asarray(array, np.float64, order="C")

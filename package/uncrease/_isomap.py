@@ -29,7 +29,8 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
     n_components : int, default=2
         The number of coordinates, d.
     n_neighbors : int, optional
-        Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1.
+        Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1; fewer if
+        those short-circuit a thinly sampled fold.
     n_landmarks : int, optional
         Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. With n, this is full
         Isomap.

@@ -1,5 +1,6 @@
 """What the estimators that learn prototypes share."""
 
+import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -77,7 +78,15 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TrainedB
 
     def partial_fit(self, X: ArrayLike, y: Any = None) -> "Self":
         """Fit the first chunk in full, then make one pass over each further one."""
-        return self._fit(X, resume=hasattr(self, "prototypes_"))
+        resume = hasattr(self, "prototypes_")
+        self._fit(X, resume)
+        if not resume and len(self.labels_) < len(self.prototypes_):
+            warnings.warn(
+                f"The first chunk has {len(self.labels_)} rows for {len(self.prototypes_)}"
+                " prototypes. It shapes the whole model, so make it large and typical.",
+                stacklevel=2,
+            )
+        return self
 
     def fit_predict(self, X: ArrayLike, y: Any = None) -> Indices:
         """Fit, and give the prototype of each row."""

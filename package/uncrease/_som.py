@@ -126,7 +126,8 @@ class KohonenSOM(SelfOrganisingMap):
     grid_height, grid_width : int, optional
         Default: about 5 sqrt(n) units, in the aspect ratio of the data.
     sigma_init : float, optional
-        Default: 1.5, or half the long side after a random start.
+        Default: 1.5, or less if that would crease the seed; half the long side after a random
+        start.
     sigma_final : float, default=0.5
         Lower fits the data more closely; higher keeps the map smoother.
     lr_init, lr_final : float, optional

@@ -17,6 +17,7 @@ from uncrease._verification.cases import AREAS, built_in_data
 from uncrease._verification.comparison import digest, first_difference
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.checks import check_finite
+from uncrease_ref.numeric.scaling import safe_scale
 
 GOLDEN_FILE = Path(__file__).with_name("golden.json")
 MOST_ROWS = 300
@@ -116,7 +117,10 @@ def bounded_sample(data: ArrayLike) -> Floats:
         np.arange(min(size, most)) * size // min(size, most)
         for size, most in zip(whole.shape, (MOST_ROWS, MOST_COLUMNS), strict=True)
     )
-    return as_matrix("data", whole[np.ix_(rows, columns)])
+    sample = as_matrix("data", whole[np.ix_(rows, columns)])
+    return sample * min(
+        1.0, safe_scale(check_finite("data", sample))
+    )  # or distances might overflow
 
 
 def verify(data: ArrayLike | None = None, *, show: bool = True) -> Report:

@@ -1,7 +1,7 @@
 """``uncrease embed``, ``fit``, ``predict`` and ``verify``."""
 
+import ast
 import inspect
-import json
 import re
 import sys
 from argparse import Namespace
@@ -54,9 +54,9 @@ def parse_settings(estimator: Any, arguments: Namespace) -> dict[str, Any]:
         if not equals or name not in known:
             raise ValueError(f"--set {item}: give NAME=VALUE, with one of {', '.join(known)}")
         try:
-            settings[name] = json.loads(text)
-        except ValueError:
-            settings[name] = None if text == "None" else parse_metric(text)
+            settings[name] = ast.literal_eval(text)
+        except (SyntaxError, ValueError):
+            settings[name] = parse_metric(text)
     if arguments.manifold:
         if "manifold" not in known and "metric" not in known:
             raise ValueError(f"{arguments.model} takes no --manifold")

@@ -43,6 +43,8 @@ def check_outputs(inputs: list[Path], output: Path, image: Path | None, table: b
             if path.samefile(other) if both else path.resolve() == other.resolve():
                 raise ValueError(f"writing {path} would overwrite {other}")
         taken.append(path)
+    if not table and output.suffix.lower() in (".npy", *SEPARATOR_BY_SUFFIX):
+        raise ValueError(f"cannot write {output}: a model is no table, so name it .npz")
     if table and output.suffix.lower() != ".npy":
         if output.suffix.lower() not in ("", *SEPARATOR_BY_SUFFIX):
             raise ValueError(f"cannot write {output}: its name must end in .csv, .tsv or .npy")
@@ -62,7 +64,11 @@ def read_data(
         data: Data = tables().read_table(arguments, label, features)
         carried = "".join(f"; {name!r} is carried as text" for name, _ in data.carried)
         rows, columns = data.features.shape
-        print(f"uncrease: read {rows:,} rows of {columns:,} numbers{carried}", file=sys.stderr)
+        names = list(getattr(data.features, "columns", []))
+        listed = f" ({', '.join(names[:8])}{', ...' * (columns > 8)})" if names else ""
+        print(
+            f"uncrease: read {rows:,} rows of {columns:,} numbers{listed}{carried}", file=sys.stderr
+        )
         return data
     if label is not None or arguments.id:
         raise ValueError("--id and --label need a CSV or TSV file")

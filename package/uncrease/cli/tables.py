@@ -18,7 +18,7 @@ from uncrease_ref.numeric.arrays import Floats
 HEAD_LINES = 1000  # decide the layout
 CHUNK_CELLS = 1_000_000  # held as text at once
 MOST_COLUMNS = 1_000_000
-TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
+TOTAL = re.compile(r"((grand |sub)?totals?|sum|mean|average):?", re.IGNORECASE)
 
 Cells = NDArray[np.object_]
 Chunk = tuple[NDArray[np.int64], Cells]  # line numbers and cells
@@ -90,7 +90,7 @@ def parse_numbers(chunk: Chunk, columns: list[int], names: list[str], decimal: s
 
     def usable(cell: str) -> bool:
         readable = layout.is_number(cell) and other not in cell
-        return readable and np.isfinite(float(cell.replace(",", ".").replace("−", "-")))
+        return readable and np.isfinite(layout.as_number(cell))
 
     row, at = next(index for index, cell in np.ndenumerate(cells) if not usable(cell))
     column, cell = names[columns[at]] or str(columns[at] + 1), cells[row, at]
@@ -103,6 +103,29 @@ def parse_numbers(chunk: Chunk, columns: list[int], names: list[str], decimal: s
     )
 
 
+def check_ids(ids: Cells, lines: NDArray[np.int64], numbers: int, separator: str) -> None:
+    """Refuse rows that sum up the others, and rows that a stray quote swallowed."""
+    for row, cell in enumerate(ids):
+        if any(line.count(separator) >= numbers for line in cell.splitlines()[:-1]):
+            raise ValueError(f"line {lines[row]} has a quote that is not closed until a later line")
+    unnamed = len(ids) > 2 and not ids[-1] and all(ids[:-1])
+    totals = [row for row, cell in enumerate(ids) if TOTAL.fullmatch(cell)]
+    if unnamed or 0 < len(totals) < len(ids) / 2:
+        line = lines[-1 if unnamed else totals[0]]
+        raise ValueError(
+            f"line {line} looks like a row of totals; remove it, or give it another id"
+        )
+
+
+def check_labels(labels: Cells, lines: NDArray[np.int64]) -> None:
+    spellings: dict[str, str] = {}
+    for line, label in zip(lines, labels, strict=True):
+        if not label:
+            raise ValueError(f"line {line} has no label")
+        if (first := spellings.setdefault(label.casefold(), label)) != label:
+            raise ValueError(f"line {line}: the labels {label!r} and {first!r} differ only in case")
+
+
 def parse_table(arguments: Namespace, label: str | None, features: list[str] | None) -> Data:
     separator, chunks = read_chunks(arguments)
     lines, cells = next(chunks, (np.zeros(0, np.int64), np.zeros((0, 0), object)))
@@ -113,7 +136,7 @@ def parse_table(arguments: Namespace, label: str | None, features: list[str] | N
     names = [""] * cells.shape[1]
     header = arguments.header == "yes"
     if header or (arguments.header is None and layout.detect_header(rows[start:], start > 0)):
-        names = [name.removeprefix("# ") for name in rows[start].cells]
+        names = layout.column_names(rows[start], rows[start + 1 :])
         start += 1
     rows = rows[start:]
     if not rows:
@@ -121,28 +144,35 @@ def parse_table(arguments: Namespace, label: str | None, features: list[str] | N
 
     used = [c for c, name in enumerate(names) if name or any(row.cells[c] for row in rows)]
     labelled = [] if label is None else [find_column(names, label)]
+    asked = [find_column(names, name) for name in arguments.id]
     if features and any(names):
         columns = [find_column(names, name) for name in features]
     else:
-        ids = layout.detect_ids(names, rows) + [find_column(names, name) for name in arguments.id]
-        columns = sorted({*used} - {*ids, *labelled})
+        columns = sorted({*used} - {*layout.detect_ids(names, rows), *asked, *labelled})
     if not columns:
         raise ValueError("it has no column of numbers; if the columns run together, pass --sep")
     texts = sorted({*used} - {*columns})
     unused = sorted({*range(len(names))} - {*used})
     decimal = arguments.decimal or layout.detect_decimal(rows, columns, separator)
 
-    numbers, words = [], []
-    for chunk in chain([(lines[start:], cells[start:])], chunks):
-        for row, at in np.argwhere(chunk[1][:, unused] != ""):
-            raise ValueError(f"line {chunk[0][row]} has a stray cell in column {unused[at] + 1}")
-        for row, _ in np.argwhere(chunk[1][:, labelled] == ""):
-            raise ValueError(f"line {chunk[0][row]} has no label in column {label!r}")
-        numbers.append(parse_numbers(chunk, columns, names, decimal))
-        words.append(chunk[1][:, texts])
+    grouped = layout.groups_thousands(rows, columns)
+
+    numbers, words, places = [], [], []
+    for at, block in chain([(lines[start:], cells[start:])], chunks):
+        for row, column in np.argwhere(block[:, unused] != ""):
+            raise ValueError(f"line {at[row]} has a stray cell in column {unused[column] + 1}")
+        if grouped:
+            block[:, columns] = np.frompyfunc(layout.ungrouped, 2, 1)(block[:, columns], decimal)
+        numbers.append(parse_numbers((at, block), columns, names, decimal))
+        words.append(block[:, texts])
+        places.append(at)
     values, text = np.vstack(numbers), dict(zip(texts, np.vstack(words).T, strict=True))
-    if texts and TOTAL.fullmatch(text[texts[0]][-1]):
-        raise ValueError(f"line {chunk[0][-1]} looks like a row of totals; remove or rename it")
+    lines = np.concatenate(places)
+    for column in texts:
+        if column in labelled:
+            check_labels(text[column], lines)
+        else:
+            check_ids(text[column], lines, values.shape[1], separator)
 
     titles = [names[column] for column in columns] if features is None else features
     named = len(set(filter(None, titles))) == len(columns)
