@@ -1,0 +1,7 @@
+foreach(name golden behaviour)
+  add_executable(test_${name} ${name}.cpp)
+  uncrease_configure(test_${name})
+  target_link_libraries(test_${name} PRIVATE uncrease::uncrease)
+endforeach()
+add_test(NAME golden COMMAND test_golden ${CMAKE_CURRENT_SOURCE_DIR}/golden.txt)
+add_test(NAME behaviour COMMAND test_behaviour)

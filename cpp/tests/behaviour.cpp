@@ -1,0 +1,105 @@
+// What only a C++ caller can do: pass broken views and models, and cancel from the progress hook.
+#include <cmath>
+#include <functional>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+#include <thread>
+
+#include "inputs.hpp"
+#include "uncrease/classifiers.hpp"
+#include "uncrease/isomap.hpp"
+#include "uncrease/manifolds.hpp"
+#include "uncrease/neural_gas.hpp"
+#include "uncrease/seeds.hpp"
+#include "uncrease/som.hpp"
+
+namespace {
+
+using namespace uncrease;
+
+struct Tally {
+  int passed = 0;
+  int failed = 0;
+
+  void expect(bool holds, const std::string& what) {
+    ++(holds ? passed : failed);
+    if (!holds) std::cout << "FAILED: " << what << '\n';
+  }
+
+  void expect_error(const std::string& words, const std::function<void()>& call) {
+    std::string message = "no exception";
+    try {
+      call();
+    } catch (const std::invalid_argument& error) {
+      message = error.what();
+    }
+    expect(message.find(words) != std::string::npos, "wanted '" + words + "', got " + message);
+  }
+};
+
+void bad_input(Tally& tally) {
+  const Matrix X = folded_sheet(60, 3);
+  Matrix holed = X;
+  holed(7, 2) = std::nan("");
+  tally.expect_error("NaN at row 7, column 2", [&] { isomap_fit(holed); });
+  tally.expect_error("NaN at row 7, column 2", [&] { map_fit(holed); });
+  tally.expect_error("null data pointer", [] { isomap_fit({nullptr, 5, 2}); });
+  tally.expect_error("null data pointer", [] { neural_gas_fit(MatrixView{nullptr, 5, 2}); });
+  tally.expect_error("shape (-1, 3)", [&] { knn_graph({X.row(0), -1, 3}, 1); });
+  tally.expect_error("at least one row", [] { race_seeds({}); });
+  tally.expect_error("k=-2 must be at least 1", [&] { knn_graph(X, -2); });
+  tally.expect_error("n_threads=-1", [&] { knn_graph(X, 2, {}, {-1, "", {}}); });
+  tally.expect_error("indptr must rise", [] { landmark_geodesics({}, {}); });
+  tally.expect_error("both ends", [] { landmark_geodesics({{0, 1, 2}, {1, 9}, {1, 1}}, {0}); });
+  tally.expect_error("must be a manifold", [&] { manifold_distance({}, X, X); });
+  tally.expect_error("n=0 must be at least 1", [&] { manifold_project(SPD(0), X); });
+  tally.expect_error("3 values per sample", [&] { manifold_log(SO(3), X, X); });
+}
+
+void bad_models(Tally& tally) {
+  const Matrix X = folded_sheet(60, 3);
+  tally.expect_error("do not fit together", [&] { isomap_transform({}, X); });
+  tally.expect_error("has 0 rows", [&] { neural_gas_resume({}, X, {}); });
+  tally.expect_error("3 columns", [&] { growing_gas_resume({}, X, {}); });
+  tally.expect_error("0 prototypes", [&] { map_resume({}, X, {}); });
+  tally.expect_error("do not fit together", [&] { classifier_scores({SO(2), {}, 2, {0, 4}}, X); });
+  GrowingModel grown = growing_gas_fit(X);
+  grown.edges.values.back() = 1000;
+  tally.expect_error("edges holds 1000", [&] { growing_gas_resume(grown, X, {}); });
+}
+
+void cancelling(Tally& tally) {
+  const Matrix X = folded_sheet(5000, 9);
+  const auto caller = std::this_thread::get_id();
+  int reports = 0;
+  const Execution run{4, "", [&](const std::string& stage, double fraction) {
+                        tally.expect(std::this_thread::get_id() == caller, "the hook's thread");
+                        tally.expect(fraction >= 0 && fraction <= 1, "the fraction of " + stage);
+                        if (++reports == 4) throw std::invalid_argument("enough");
+                      }};
+  MapOptions endless;
+  endless.training.max_iter = 2000000000;
+  tally.expect_error("enough", [&] { map_fit(X, endless, run); });
+}
+
+void float_samples(Tally& tally) {
+  const Matrix X = folded_sheet(200, 5);
+  const std::vector<float> narrow(X.values.begin(), X.values.end());
+  const Vector widened(narrow.begin(), narrow.end());
+  tally.expect(map_fit({narrow.data(), 200, 5}).prototypes.values ==
+                   map_fit(MatrixView{widened.data(), 200, 5}).prototypes.values,
+               "float32 rows give the bits of their float64 values");
+}
+
+}  // namespace
+
+int main() {
+  Tally tally;
+  bad_input(tally);
+  bad_models(tally);
+  cancelling(tally);
+  float_samples(tally);
+  std::cout << "behaviour: " << tally.passed << " passed, " << tally.failed << " failed\n";
+  return tally.failed == 0 ? 0 : 1;
+}

@@ -1,0 +1,65 @@
+"""The hashes that cpp/tests/golden.cpp checks are those of the reference.
+
+After a deliberate change of the arithmetic, run this file as a script to record both sets anew.
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+import uncrease_ref as ref
+from uncrease._verification import cases, report
+
+CORE_HASHES = Path(__file__).parent.parent / "cpp" / "tests" / "golden.txt"
+
+
+def folded_sheet(rows, cols):
+    i = np.arange(rows) % (rows - 10)
+    u = i * 37 % 401 - 200
+    columns = [u * u // 64, u, i * 53 % 127, *((i * i * c + c * i) % 11 for c in range(3, cols))]
+    return (np.column_stack(columns) + 5000 * (i[:, None] % 20 == 0)) / 7
+
+
+def fnv(matrix):
+    state = 0xCBF29CE484222325
+    for bits in matrix.ravel().view(np.uint64).tolist():
+        state = (state ^ bits) * 0x100000001B3 % 2**64
+    return state
+
+
+def core_hashes():
+    thin, wide, twice = folded_sheet(700, 3), folded_sheet(500, 21), ref.Training(2)
+    gas = ref.GasOptions(40, training=twice)
+    growing = ref.GrowingOptions(max_age=4, insert_interval=10, training=twice)
+    heskes = ref.MapOptions(heskes=True, lattice="hexagonal", init="pca", training=twice)
+    results = {
+        "isomap-thin": ref.intrinsic_geodesic_embedding(thin, 2),
+        "isomap-wide": ref.intrinsic_geodesic_embedding(wide, 2),
+        "race": ref.race_seeds(wide, ref.Chart("torus")).coords,
+        "gas-online": ref.neural_gas_fit(wide, gas).prototypes,
+        "gas-batch": ref.neural_gas_fit(wide, gas._replace(algorithm="batch")).prototypes,
+        "growing-gas": ref.growing_gas_fit(wide, growing).prototypes,
+        "kohonen": ref.map_fit(thin, ref.MapOptions(algorithm="online", training=twice)).prototypes,
+        "heskes": ref.map_fit(folded_sheet(8300, 4), heskes).prototypes,
+    }
+    for i, space in enumerate(cases.MANIFOLDS):
+        X = ref.manifold_random_points(space, 70, 1)
+        results[f"manifold-isomap-{i}"] = ref.isomap_fit(X, ref.IsomapOptions(2, 1, space=space))[0]
+        options = ref.ClassifierOptions(
+            space, ("srng", "smng", "slng", "stng")[i % 4], 2, training=twice
+        )
+        model = ref.classifier_fit(X, np.arange(70) % 3, options)
+        results[f"classifier-{i}"] = ref.classifier_scores(model, X)
+    return "".join(f"{name} {fnv(matrix):016x}\n" for name, matrix in results.items())
+
+
+def test_the_cores_hashes_are_the_references():
+    assert CORE_HASHES.read_text() == core_hashes()
+
+
+if __name__ == "__main__":
+    CORE_HASHES.write_text(core_hashes())
+    hashes = {check.name: check.hash for check in report.run_checks(cases.built_in_data(), None)}
+    target = CORE_HASHES.parents[2] / "package" / "uncrease" / "_verification" / "golden.json"
+    target.write_text(json.dumps(hashes, indent=2) + "\n")

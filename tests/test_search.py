@@ -1,0 +1,101 @@
+"""Trees, shortlists and lazy updates against brute force, at sizes that bring them into play."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+import uncrease_ref as ref
+from helpers import assert_parity, planted_clusters
+from uncrease.manifolds import SO, SPD, Grassmannian, HyperbolicPoincare
+
+
+def hard_input(name, n, p):
+    rng = np.random.default_rng(1)
+    X = rng.normal(size=(n, p))
+    if name == "near ties":  # all at one distance from row 0, to within float32 rounding
+        X /= np.linalg.norm(X, axis=1, keepdims=True) * (1 + rng.uniform(0, 1e-9, (n, 1)))
+        X[::50] = rng.normal(0, 1e-10, (len(X[::50]), p))
+    if name == "lattice":
+        X = rng.integers(0, 2, (n, p)) / 3
+    if name == "offset":
+        X += 1e9
+    if name == "far blobs":
+        X += 1e7 * rng.integers(0, 3, (n, 1))
+    if name == "outliers":
+        X[[0, n // 2]] *= [[1e45], [1e12]]
+    if name == "copies":
+        X[rng.random(n) < 0.6] = X[7]
+    if name == "islands":
+        X += 100 * rng.normal(size=(n // 6, p))[rng.integers(0, n // 6, n)]
+    return X
+
+
+KINDS = ["near ties", "lattice", "offset", "far blobs", "outliers", "copies", "islands"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("euclidean",) * 2, ("cosine",) * 2, ("manhattan", "cityblock")]
+)
+@pytest.mark.parametrize("p", [3, 30])
+def test_nearest_points_match_scipy(core, kind, name, p):
+    points, queries = np.split(np.random.default_rng(0).normal(size=(400, p)), [300])
+    distances = cdist(queries, points, name)
+    found = core.nearest_points(points, queries, 70, ref.Space(kind))
+    assert (found.indices == np.argsort(distances)[:, :70]).all()
+    assert np.abs(found.distances - np.sort(distances)[:, :70]).max() < 1e-13
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("p", [4, 21])
+def test_fast_searches_lose_no_winner(name, p):
+    X = hard_input(name, 800, p)
+    assert_parity(ref.knn_graph, X, 3)
+    assert_parity(ref.farthest_point_landmarks, X, 60)
+    assert_parity(ref.nearest_points, X[1:500], X[300:] * (1 + 1e-9), 2)
+    assert_parity(ref.nearest_prototypes, X[1:300], X, 1)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("name", KINDS)
+def test_grouped_rows_lose_no_winner(name):
+    X = hard_input(name, 9000, 5)
+    assert_parity(ref.nearest_prototypes, X[1:201], X, 1)
+    assert_parity(ref.map_winners, X[1:201], ref.Grid(10, 20), 0.3, X)
+
+
+@pytest.mark.native
+def test_many_features():
+    assert_parity(ref.knn_graph, np.eye(300) / 3, 4)
+    assert_parity(ref.knn_graph, hard_input("near ties", 230, 600), 4)
+
+
+@pytest.mark.native
+def test_the_trial_that_picks_a_tree_in_many_dimensions():
+    assert_parity(ref.knn_graph, hard_input("islands", 8000, 9), 7)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("manifold", [SO(3), SPD(2), HyperbolicPoincare(2)], ids=str)
+def test_shadows_lose_no_winner(manifold):
+    points = manifold.random_points(150, 0)
+    if manifold.space.kind != "rotations":  # towards the singular matrices, or the boundary
+        points = manifold.exp(points[0], 3 * manifold.log(points[0], points))
+    X = points[np.random.default_rng(0).integers(0, 150, 260)].reshape(260, -1)
+    assert assert_parity(ref.knn_graph, X, 2, manifold.space).n_bridges > 0
+    assert_parity(ref.nearest_points, X[:200], X[150:], 3, manifold.space)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("manifold", [SO(3), SO(5), Grassmannian(4, 2)], ids=str)
+def test_chords_lose_no_bridge(manifold):
+    X = planted_clusters(manifold, 3, 40, spread=0.02)[0].reshape(120, -1)
+    assert assert_parity(ref.knn_graph, X, 5, manifold.space).n_bridges == 2
+
+
+@pytest.mark.native
+def test_covariances_in_mixed_units_and_one_nearly_singular():
+    units = np.array([1, 1e-7, 1e5])
+    X = SPD(3).random_points(200, 0)
+    X[[0, 77]] = np.diag([1, 1, 1e-14]), np.eye(3) - (1 - 1e-12) / 3
+    assert_parity(ref.knn_graph, (X * units * units[:, None]).reshape(200, 9), 4, SPD(3).space)
