@@ -36,7 +36,7 @@ def assert_parity(function, *arguments):
     else:
         assert compare_backends(function, arguments, expected) is None
         return expected
-    with pytest.raises(ValueError, match=".") as raised:  # noqa: RUF043
+    with pytest.raises(ValueError, match=r".") as raised:
         getattr(native_module(), function.__name__)(*arguments)
     assert str(raised.value) == message
     return None

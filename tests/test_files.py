@@ -93,7 +93,9 @@ def test_truncated_and_corrupted_files_are_refused(saved):
     flipped = whole[:700] + bytes([whole[700] ^ 1]) + whole[701:]
     for content in (b"", b"a,b\n1,2\n", whole[: len(whole) // 2], whole[:-1], flipped):
         saved.write_bytes(content)
-        with pytest.raises(ValueError, match="is not an uncrease model, or is (truncated|damaged)"):  # noqa: RUF043
+        with pytest.raises(
+            ValueError, match=r"is not an uncrease model, or is (truncated|damaged)"
+        ):
             uncrease.load(saved)
 
 
@@ -154,3 +156,11 @@ def test_saving_again_keeps_permissions_and_links(saved):
     assert link.is_symlink()
     assert stat.S_IMODE(saved.stat().st_mode) == 0o600
     assert uncrease.load(saved).prototypes_.tolist() == [[3]]
+
+
+def test_a_read_only_file_is_not_replaced(saved, monkeypatch):
+    before = saved.read_bytes()
+    monkeypatch.setattr("os.access", lambda *_: False)  # since root may write anything
+    with pytest.raises(PermissionError, match="read-only"):
+        uncrease.NeuralGas(1).fit([[3]]).save(saved)
+    assert saved.read_bytes() == before

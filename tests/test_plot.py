@@ -36,7 +36,7 @@ def test_embedding_marks_the_landmarks(ax):
 def test_curves(ax):
     isomap, gas = fitted("LandmarkIsomap")[0], fitted("RiemannianSRNG")[0]
     assert plot.residual_variance(isomap, ax=ax) is plot.loss_curve(gas, ax=ax) is ax
-    assert (ax.lines[0].get_xydata().T == [[1, 2], isomap.residual_variance_]).all()
+    assert ([[1, 2], isomap.residual_variance_] == ax.lines[0].get_xydata().T).all()
     assert (ax.lines[1].get_ydata() == gas.loss_history_).all()
 
 

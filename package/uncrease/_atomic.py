@@ -1,5 +1,6 @@
 """Writing a file so that a failure or a kill leaves the old one whole."""
 
+import errno
 import os
 import shutil
 import uuid
@@ -16,6 +17,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with path.open("wb") as file:
             yield file
         return
+    if path.exists() and not os.access(path, os.W_OK):  # a rename would ignore the protection
+        raise PermissionError(errno.EACCES, "the file is read-only", str(path))
     target = path.resolve()  # through a link, as a plain write would go
     draft = target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.tmp")
     try:

@@ -32,7 +32,7 @@ Arrays = dict[str, NDArray[Any]]
 
 
 def encode(value: Any, name: str, arrays: Arrays) -> Any:
-    """Turn a value into JSON, and move its arrays to `arrays`, under names that begin with `name`."""
+    """Turn a value into JSON, and move its arrays to `arrays`, under names that extend `name`."""
     if isinstance(value, np.generic):
         value = value.item()
     if value is None or isinstance(value, bool | int | float | str):

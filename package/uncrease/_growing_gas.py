@@ -103,8 +103,8 @@ class GrowingNeuralGas(PrototypeModel):
         )
         run = self._runner(training=True)
         if resume:
-            graph = self.labels_, self.edges_, self.node_clusters_, self.loss_history_
-            previous = ref.GrowingModel(self._flat_prototypes(), *graph, *self._growth_)
+            graph = self._flat_prototypes(), self.labels_, self.edges_, self.node_clusters_
+            previous = ref.GrowingModel._make((*graph, self.loss_history_, *self._growth_))
             model = run(ref.growing_gas_resume, previous, samples, options)
         else:
             model = run(ref.growing_gas_fit, samples, options)

@@ -155,8 +155,8 @@ def prototype_graph(
     columns, names = zip(*(_feature(model, feature) for feature in chosen), strict=True)
     if X is not None:
         data = as_floats("X", model._samples(X, reset=False)[:, columns])
-        dots: dict[str, Any] = {"s": _dot_size(len(data)), "linewidths": 0, "rasterized": True}
-        ax.scatter(*data.T, c="0.7", **dots)
+        dots: dict[str, Any] = {"s": _dot_size(len(data)), "c": "0.7", "linewidths": 0}
+        ax.scatter(*data.T, rasterized=True, **dots)
     edges, grid = model.edges_, getattr(model, "_grid_", None)  # type: ignore[attr-defined]
     if grid is not None and not grid.is_hexagonal:  # diagonals would hide the mesh
         edges = edges[(np.diff(np.divmod(edges, grid.width)) == 0).any(0)[:, 0]]

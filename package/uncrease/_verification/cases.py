@@ -33,7 +33,7 @@ def built_in_data() -> Floats:
     i = np.arange(300)
     u, v = i * 37 % 101 - 50, i * 53 % 29
     columns = [u * u // 16, u, 2 * v, *((i * i * (c + 3) + c * i) % 7 for c in range(7))]
-    X = np.column_stack(columns) / 7
+    X: Floats = np.column_stack(columns) / 7
     X[280:290] = X[:10]
     X[290:] += 40
     return X

@@ -88,7 +88,7 @@ def parse_numbers(chunk: Chunk, columns: list[int], names: list[str], decimal: s
         except ValueError:
             pass  # the search below names the cell
 
-    def usable(cell: str) -> bool:
+    def usable(cell: Any) -> bool:
         readable = layout.is_number(cell) and other not in cell
         return readable and np.isfinite(layout.as_number(cell))
 

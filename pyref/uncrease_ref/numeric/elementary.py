@@ -112,7 +112,7 @@ def portable_atan2(y: Floats, x: Floats) -> Floats:
     c = eighths / 8.0
     u = (t - c) / (1 + t * c)
     z = -(u * u)
-    angle = ATAN_OF_EIGHTHS[eighths] + (u + u * z * polynomial(ATAN_SERIES, z))
+    angle: Floats = ATAN_OF_EIGHTHS[eighths] + (u + u * z * polynomial(ATAN_SERIES, z))
     angle = np.where(up > across, PI / 2 - angle, angle)
     angle = np.where(x < 0, PI - angle, angle)
     return np.where(y < 0, -angle, angle)

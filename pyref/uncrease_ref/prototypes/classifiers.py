@@ -128,8 +128,9 @@ def place_prototypes(
 
 
 def balancing_weights(labels: Indices, classes: int) -> Floats:
-    """Count each class as much as any other, or a large one pushes a small one's prototypes away."""
-    return len(labels) / (classes * np.maximum(np.bincount(labels, minlength=classes), 1.0))
+    """Count each class alike. Else a large one pushes a small one's prototypes away."""
+    sizes: Floats = np.maximum(np.bincount(labels, minlength=classes), 1.0)
+    return len(labels) / (classes * sizes)
 
 
 def mean_gradient(

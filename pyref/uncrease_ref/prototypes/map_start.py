@@ -11,7 +11,6 @@ from uncrease_ref.numeric.arrays import Floats, Indices, Samples
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.random import random_uniform
 from uncrease_ref.numeric.scaling import ScaledRows, unscale
-
 from uncrease_ref.prototypes.grid import Grid, check_grid
 from uncrease_ref.prototypes.map_layout import (
     ORDERED_SIGMA,

@@ -54,7 +54,8 @@ class Neighborhood:
         own_row, column = divmod(winner, self.grid.width)
         shift = shift_of(self.grid, own_row)
         weights = [self.across(row, shift)[column] for row in range(self.grid.height)]
-        return ((rate * self.down[own_row])[:, None] * np.array(weights)).ravel()
+        pulls: Floats = (rate * self.down[own_row])[:, None] * np.array(weights)
+        return pulls.ravel()
 
     def smooth_across(self, values: Floats) -> Floats:
         """Give [shift, r, c]: grid row r, seen from column c of a row with that shift."""

@@ -36,7 +36,8 @@ def flat_keys(queries: Floats, columns: Floats, term: np.ufunc = np.square) -> F
 def best_k(keys: Floats, k: int) -> Indices:
     """List the columns of each row's k least keys, by (key, column)."""
     if k == 1:
-        return keys.argmin(1)[:, None]
+        least: Indices = keys.argmin(1)[:, None]
+        return least
     worst = np.partition(keys, k - 1, axis=1)[:, k - 1, None]
     better, tied = keys < worst, keys == worst
     chosen = better | (tied & (tied.cumsum(1) <= k - better.sum(1, keepdims=True)))

@@ -67,7 +67,10 @@ class Quaternions(Rotations):
     def logs(self, bases: Floats, others: Floats) -> Floats:
         q = between(bases, others)
         stretch = quotient(angle_of(q), norm(q[:, 1:]), 2)
-        return np.where(q[:, 0] < 0, -stretch, stretch)[:, None] * ALTERNATE * q[:, :0:-1]
+        coordinates: Floats = (
+            np.where(q[:, 0] < 0, -stretch, stretch)[:, None] * ALTERNATE * q[:, :0:-1]
+        )
+        return coordinates
 
     def exps(self, bases: Floats, coordinates: Floats) -> Floats:
         angles = norm(coordinates)[:, None]
