@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
 from scipy.stats import ortho_group, spearmanr
+from sklearn.datasets import make_blobs
 
 import uncrease_ref as ref
 from helpers import agreement, assert_same_bytes, flat_torus, swiss_roll, trefoil
@@ -97,6 +98,15 @@ def test_heskes_follows_the_literal_rule(backend, start, lattice, topology):
     assert som.loss_ == pytest.approx((cdist(X, W) ** 2 @ h.T).min(1).mean(), rel=1e-12)
     assert (som.predict(X + 0.3) == (cdist(X + 0.3, W) ** 2 @ h.T).argmin(1)).all()
     assert (np.diff(som.loss_history_) <= 0).all()
+
+
+@pytest.mark.native
+def test_the_default_heskes_start_avoids_the_optimum_on_the_border(iris):
+    default, wide = (HeskesSOM(8, 6, sigma_init=sigma).fit(iris) for sigma in (None, 1.5))
+    assert default.loss_ < 0.9 * wide.loss_
+    assert default.hit_counts(iris)[1:-1, 1:-1].sum() > 2 * wide.hit_counts(iris)[1:-1, 1:-1].sum()
+    blobs = make_blobs(4000, 32, centers=20, random_state=0)[0]
+    assert HeskesSOM(20, 20).fit(blobs).loss_ < 32  # no two blobs share a unit
 
 
 @GRIDS

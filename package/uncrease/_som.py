@@ -206,7 +206,8 @@ class HeskesSOM(SelfOrganisingMap):
     The winner, in ``predict`` too, is the unit c with the least Σ_k h(c, k) ‖x - w_k‖², where each
     neighbourhood h(c, ·) adds up to 1. ``loss_history_`` is the mean of that cost, which never
     rises at a fixed σ. Parameters and attributes are those of :class:`KohonenSOM`, without the
-    learning rates and the algorithm.
+    learning rates and the algorithm. A seeded map is first spread over the data by a few Kohonen
+    epochs, and its ``sigma_init`` is at most 0.65 by default.
 
     Examples
     --------

@@ -44,7 +44,8 @@ struct MapStart {
   Matrix prototypes;
   Grid grid;
   MapInit init = MapInit::random;  ///< the start that ran
-  /// Half the long side after a random start, else 1.5, or less if that would crease the seed.
+  /// Half the long side after a random start, else 1.5, or less if that would crease the seed; at
+  /// most 0.65 for a seeded Heskes map.
   double sigma = 0;
 };
 

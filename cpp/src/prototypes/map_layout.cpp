@@ -6,9 +6,16 @@
 #include "numeric/sums.hpp"
 #include "prototypes/grid.hpp"
 #include "prototypes/neighborhood.hpp"
+#include "prototypes/schedule.hpp"
 #include "prototypes/winners.hpp"
 
 namespace uncrease::detail {
+
+namespace {
+
+constexpr std::array kLadder{2.1, kOrderedSigma, 1.05, 0.75, 0.5};
+
+}  // namespace
 
 Index nearest_count(double value) {
   return std::max<Index>(1, static_cast<Index>(std::floor(value + 0.5)));
@@ -75,12 +82,22 @@ double Layout::drift(double sigma) const {
 // The drift creeps up with sigma, and leaps where rows go to another layer. Training smooths more
 // than one pass does, so a sigma is safe if the next wider one does not leap.
 double Layout::safe_sigma() const {
-  constexpr std::array kLadder{2.1, kOrderedSigma, 1.05, 0.75, 0.5};
   const double limit = 2 + 3 * drift(kLadder.back());
   for (std::size_t step = 1; step + 1 < kLadder.size(); ++step) {
     if (drift(kLadder[step - 1]) <= limit) return kLadder[step];
   }
   return kLadder.back();
+}
+
+void Layout::settle(Matrix& prototypes, double sigma) const {
+  constexpr Index kEpochs = 10;
+  const WinnerSearch search({sample_}, grid_.units(), workers_);
+  for (Index epoch = 0; epoch < kEpochs; ++epoch) {
+    const Neighbors found = search.winners(prototypes, {});
+    const Matrix sums = sum_by_unit(search.rows, found.indices.data(), grid_.units(), workers_);
+    const Neighborhood neighborhood(grid_, Schedule{sigma, kLadder.back()}.at(epoch, kEpochs - 1));
+    move_to_means(prototypes, neighborhood.smooth(sums, workers_), Vector(grid_.units()), 1);
+  }
 }
 
 double seed_aspect(Grid::Topology topology, const Matrix& sample, const Matrix& shares,

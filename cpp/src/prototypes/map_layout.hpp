@@ -28,6 +28,8 @@ class Layout {
   [[nodiscard]] Matrix prototypes(double sigma) const;
   /// The widest neighbourhood that does not pull one layer of a fold into the next.
   [[nodiscard]] double safe_sigma() const;
+  /// Spreads the units over the sample with a few batch Kohonen epochs, from `sigma` down.
+  void settle(Matrix& prototypes, double sigma) const;
 
  private:
   [[nodiscard]] double drift(double sigma) const;

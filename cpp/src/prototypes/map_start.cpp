@@ -13,6 +13,7 @@ namespace detail {
 namespace {
 
 constexpr Index kMostSeedRows = 4000;
+constexpr double kHeskesSigma = 0.65;
 
 // Sides left out give about 5 sqrt(n) units, with width / height near `aspect`.
 Grid choose_grid(const MapOptions& options, Index n, double aspect) {
@@ -90,8 +91,14 @@ MapStart seeded_start(const ScaledRows& rows, const MapOptions& options, Workers
   const Layout layout(grid, sample, shares.row(turned ? 1 : 0), shares.row(turned ? 0 : 1),
                       workers);
   const double sigma = layout.safe_sigma();
-  return {layout.prototypes(std::min(sigma, 1.0)), grid,
-          intrinsic ? MapInit::intrinsic : MapInit::pca, sigma};
+  MapStart start{layout.prototypes(std::min(sigma, 1.0)), grid,
+                 intrinsic ? MapInit::intrinsic : MapInit::pca, sigma};
+  if (options.heskes) {
+    // At a wide sigma Heskes's rule favours the border, and inner units that fall idle stay idle.
+    layout.settle(start.prototypes, sigma);
+    start.sigma = std::min(sigma, kHeskesSigma);
+  }
+  return start;
 }
 
 }  // namespace

@@ -155,6 +155,16 @@ Surroundings Neighborhood::surroundings(MatrixView prototypes, Workers& workers)
   return result;
 }
 
+void move_to_means(Matrix& prototypes, const Matrix& sums, const Vector& masses, double rate) {
+  for (Index unit = 0; unit < prototypes.rows; ++unit) {
+    const double mass = sums(unit, 0);
+    if (mass == 0) continue;
+    const double share = rate * (mass / (masses[unit] + mass));
+    double* w = prototypes.row(unit);
+    for (Index f = 0; f < prototypes.cols; ++f) w[f] += share * (sums(unit, f + 1) / mass - w[f]);
+  }
+}
+
 Matrix sum_by_unit(const ScaledRows& rows, const Node* units, Index count, Workers& workers) {
   const Index cols = rows.cols();
   const Index blocks = (rows.rows() + kRowBlock - 1) / kRowBlock;

@@ -43,6 +43,10 @@ class Neighborhood {
   Vector down_;                   // by difference in row
 };
 
+/// Each unit moves by `rate` towards the weighted mean of its rows, counting the `masses` of
+/// earlier chunks as resting on it.
+void move_to_means(Matrix& prototypes, const Matrix& sums, const Vector& masses, double rate);
+
 /// Per unit, the count and then the sum of the rows that it won.
 Matrix sum_by_unit(const ScaledRows& rows, const Node* units, Index count, Workers& workers);
 

@@ -37,18 +37,6 @@ Matrix weighted_sums(const Contest& contest, const Neighborhood& neighborhood,
   return neighborhood.smooth(sums, workers);
 }
 
-// Each unit moves by `rate` towards the weighted mean of its rows, counting the `masses` of
-// earlier chunks as resting on it.
-void batch_step(Matrix& prototypes, const Matrix& sums, const Vector& masses, double rate) {
-  for (Index unit = 0; unit < prototypes.rows; ++unit) {
-    const double mass = sums(unit, 0);
-    if (mass == 0) continue;
-    const double share = rate * (mass / (masses[unit] + mass));
-    double* w = prototypes.row(unit);
-    for (Index f = 0; f < prototypes.cols; ++f) w[f] += share * (sums(unit, f + 1) / mass - w[f]);
-  }
-}
-
 class OnlineMap {
  public:
   OnlineMap(const MapModel& model, Schedule sigmas, Schedule rates, Index steps, Workers& workers)
@@ -116,8 +104,8 @@ void train_map(MapModel& model, const ScaledRows& rows, const MapOptions& option
     const Neighborhood neighborhood(model.grid, sigmas.at(epoch, epochs.count() - 1));
     const Contest contest =
         hold_contest(model.prototypes, neighborhood, options.heskes, search, workers);
-    batch_step(model.prototypes, weighted_sums(contest, neighborhood, rows, workers), model.masses,
-               rates.at(epoch, epochs.count() - 1));
+    move_to_means(model.prototypes, weighted_sums(contest, neighborhood, rows, workers),
+                  model.masses, rates.at(epoch, epochs.count() - 1));
     return mean_key(contest.winners);
   };
   const auto finish = [&] {

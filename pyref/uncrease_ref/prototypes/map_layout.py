@@ -10,7 +10,8 @@ from uncrease_ref.numeric.scaling import ScaledRows
 from uncrease_ref.numeric.sums import largest_magnitude, norm, ordered_sum
 from uncrease_ref.prototypes.assignment import winners
 from uncrease_ref.prototypes.grid import Grid, four_squared_distance
-from uncrease_ref.prototypes.neighborhood import Neighborhood, sum_by_unit
+from uncrease_ref.prototypes.neighborhood import Neighborhood, move_to_means, sum_by_unit
+from uncrease_ref.prototypes.schedule import Schedule
 
 # Half the grid's side, which a random start needs, would erase the order of any other.
 ORDERED_SIGMA = 1.5
@@ -75,6 +76,17 @@ class Layout:
         limit = 2 + 3 * self.drift(LADDER[-1])
         safe = (sigma for wider, sigma in pairwise(LADDER[:-1]) if self.drift(wider) <= limit)
         return next(safe, LADDER[-1])
+
+    def settle(self, prototypes: Floats, sigma: float) -> None:
+        """Spread the units over the sample with a few batch Kohonen epochs, from `sigma` down."""
+        epochs, count = 10, self.grid.units
+        for epoch in range(epochs):
+            found = winners(prototypes, 0.0, self.sample).indices[:, 0]
+            sums = sum_by_unit(self.sample, found, count)
+            neighborhood = Neighborhood(
+                self.grid, Schedule(sigma, LADDER[-1]).at(epoch, epochs - 1)
+            )
+            move_to_means(prototypes, neighborhood.smooth(sums), np.zeros(count), 1)
 
 
 def seed_aspect(topology: str, sample: Floats, shares: Floats) -> float:

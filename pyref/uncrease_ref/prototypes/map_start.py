@@ -23,6 +23,7 @@ from uncrease_ref.prototypes.training import NO_ROWS, Training, starting_rows, t
 from uncrease_ref.spaces.space import EUCLIDEAN
 
 MOST_SEED_ROWS = 4000
+HESKES_SIGMA = 0.65
 
 
 class MapOptions(NamedTuple):
@@ -113,9 +114,12 @@ def seeded_start(rows: ScaledRows, options: MapOptions, execution: Execution) ->
         turned = chart.kind != "periodic" and (grid.height > grid.width) != (aspect < 1)
     layout = Layout(grid, sample, *(shares[::-1] if turned else shares))
     sigma = layout.safe_sigma()
-    return MapStart(
-        layout.prototypes(min(sigma, 1.0)), grid, "intrinsic" if intrinsic else "pca", sigma
-    )
+    prototypes = layout.prototypes(min(sigma, 1.0))
+    if options.heskes:
+        # At a wide sigma Heskes's rule favours the border, and idle inner units stay idle.
+        layout.settle(prototypes, sigma)
+        sigma = min(sigma, HESKES_SIGMA)
+    return MapStart(prototypes, grid, "intrinsic" if intrinsic else "pca", sigma)
 
 
 def map_rows(X: Samples, options: MapOptions) -> ScaledRows:

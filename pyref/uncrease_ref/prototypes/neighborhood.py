@@ -104,6 +104,14 @@ class Neighborhood:
         return Surroundings(means, total.ravel() / sums[:, 0], sums[:, 0])
 
 
+def move_to_means(prototypes: Floats, sums: Floats, masses: Floats, rate: float) -> None:
+    """Move towards the weighted means, counting the masses of earlier chunks as at rest."""
+    moving = sums[:, 0] > 0
+    mass = sums[moving, :1]
+    share = rate * (mass / (masses[moving, None] + mass))
+    prototypes[moving] += share * (sums[moving, 1:] / mass - prototypes[moving])
+
+
 def sum_by_unit(rows: ScaledRows, units: Indices, count: int) -> Floats:
     """Give, per unit, the count and then the sum of the rows that it won."""
     total = np.zeros((count, 1 + rows.source.shape[1]))

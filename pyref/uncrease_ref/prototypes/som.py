@@ -12,7 +12,7 @@ from uncrease_ref.numeric.sums import blocked_mean
 from uncrease_ref.prototypes.assignment import query, winners
 from uncrease_ref.prototypes.grid import Grid, check_grid
 from uncrease_ref.prototypes.map_start import MapOptions, map_rows, start_map
-from uncrease_ref.prototypes.neighborhood import Neighborhood, sum_by_unit
+from uncrease_ref.prototypes.neighborhood import Neighborhood, move_to_means, sum_by_unit
 from uncrease_ref.prototypes.schedule import Schedule, Strides, learning_rates, widths
 from uncrease_ref.prototypes.training import Epochs, training_rows
 from uncrease_ref.spaces.movable_points import FlatPrototypes
@@ -52,14 +52,6 @@ def weighted_sums(contest: Contest, neighborhood: Neighborhood, rows: ScaledRows
     """Give, per unit, the sum of h and then of h x over the rows."""
     sums = sum_by_unit(rows, contest.winners, len(contest.totals))
     return neighborhood.smooth(sums / contest.totals[:, None])
-
-
-def batch_step(prototypes: Floats, sums: Floats, masses: Floats, rate: float) -> None:
-    """Move towards the weighted means, counting the masses of earlier chunks as at rest."""
-    moving = sums[:, 0] > 0
-    mass = sums[moving, :1]
-    share = rate * (mass / (masses[moving, None] + mass))
-    prototypes[moving] += share * (sums[moving, 1:] / mass - prototypes[moving])
 
 
 class OnlineMap:
@@ -111,7 +103,7 @@ def train_map(
         neighborhood = Neighborhood(model.grid, sigmas.at(epoch, epochs.count - 1))
         contest = hold_contest(model.prototypes, neighborhood, options.heskes, rows)
         sums = weighted_sums(contest, neighborhood, rows)
-        batch_step(model.prototypes, sums, model.masses, rates.at(epoch, epochs.count - 1))
+        move_to_means(model.prototypes, sums, model.masses, rates.at(epoch, epochs.count - 1))
         return blocked_mean(contest.costs)
 
     def finish() -> float:
