@@ -29,7 +29,7 @@ class Estimator(BaseEstimator):
 
     def _store(self, arguments: dict[str, Any]) -> None:
         """Keep a constructor's arguments as they are, under their own names."""
-        vars(self).update({name: arguments[name] for name in self._get_param_names()})
+        vars(self).update({name: value for name, value in arguments.items() if name != "self"})
 
     def _space(self) -> ref.Space:
         return ref.Space()

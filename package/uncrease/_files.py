@@ -79,7 +79,7 @@ def save(model: "Estimator", path: str | os.PathLike[str]) -> None:
     name = type(model).__name__
     if name not in uncrease._ESTIMATORS or getattr(uncrease, name) is not type(model):
         raise TypeError(f"load() could not rebuild a {name}; pickle a subclass instead")
-    parameters = model.get_params(deep=False)
+    parameters = model.get_params(deep=False)  # type: ignore[no-untyped-call]
     arrays: Arrays = {}
     header = {
         "format": FORMAT,

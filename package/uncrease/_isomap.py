@@ -155,6 +155,6 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
         return int(self.embedding_.shape[1])
 
     def __sklearn_tags__(self) -> Tags:
-        tags: Tags = super().__sklearn_tags__()
+        tags: Tags = super().__sklearn_tags__()  # type: ignore[no-untyped-call]
         tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
         return tags

@@ -93,7 +93,7 @@ def parse_numbers(chunk: Chunk, columns: list[int], names: list[str], decimal: s
         return readable and np.isfinite(layout.as_number(cell))
 
     row, at = next(index for index, cell in np.ndenumerate(cells) if not usable(cell))
-    column, cell = names[columns[at]] or str(columns[at] + 1), cells[row, at]
+    column, cell = names[columns[at]] or str(columns[at] + 1), str(cells[row, at])
     problem = f"{cell[:40]!r} is not a number" if cell else "the cell is empty"
     if layout.is_number(cell) and other in cell:
         problem += f" with the decimal mark {decimal!r}"
