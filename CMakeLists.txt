@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.20...4.0)
 project(uncrease VERSION 0.1.0 LANGUAGES NONE)
 
-option(UNCREASE_PYTHON "Build the Python module" ${SKBUILD})
+option(UNCREASE_PYTHON "Build the Python module" OFF)
 option(UNCREASE_TESTS "Build the tests of the C++ core" OFF)
 option(UNCREASE_WERROR "Treat compiler warnings as errors" OFF)
 option(UNCREASE_EMULATE_AVX512 "Build the AVX-512 level's code with AVX2 instructions, to test it" OFF)
