@@ -31,6 +31,7 @@ void sleep_if_ended(const Step& step) {
 
 class WithoutGil {
  public:
+  // NOLINTNEXTLINE(bugprone-unsafe-to-allow-exceptions): noexcept would abort before the sleep
   ~WithoutGil() noexcept(false) {
     sleep_if_ended([this] { PyEval_RestoreThread(state_); });
   }

@@ -56,7 +56,8 @@ struct Record<Graph> {
 
 /// Binds a function that runs without the GIL.
 template <class Function, class... Arguments>
-void define(py::module_& module, const char* name, Function function, Arguments... arguments) {
+void define(py::module_& module, const char* name, Function function,
+            const Arguments&... arguments) {
   module.def(name, function, arguments..., py::call_guard<WithoutGil>());
 }
 
