@@ -93,7 +93,7 @@ def run(workload: Workload, options: argparse.Namespace, times: dict[str, float]
     for name, peer in workload.peers.items():
         if options.peers == "none" or (options.peers == "targets" and peer.target is None):
             continue
-        theirs, notes = measure(workload, name, options.timeout), []
+        theirs, notes = measure(workload, name, options.timeout * (3 if peer.once else 1)), []
         if "seconds" in theirs:
             ratio = theirs["seconds"] / ours["seconds"]
             notes = [f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.3g}×"]
@@ -106,7 +106,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="run the workloads whose name holds one of these")
     parser.add_argument("--peers", choices=("all", "targets", "none"), default="all")
-    parser.add_argument("--timeout", type=float, default=120, help="seconds per peer")
+    parser.add_argument(
+        "--timeout", type=float, default=120, help="seconds per peer; JAX gets 3 times"
+    )
     parser.add_argument("--contender", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.contender:
