@@ -82,7 +82,9 @@ double Layout::drift(double sigma) const {
 // The drift creeps up with sigma, and leaps where rows go to another layer. Training smooths more
 // than one pass does, so a sigma is safe if the next wider one does not leap.
 double Layout::safe_sigma() const {
-  const double limit = 2 + 3 * drift(kLadder.back());
+  const double least = drift(kLadder.back());
+  if (least > 4) return kOrderedSigma;  // the rows form no sheet, so there is no fold to keep
+  const double limit = 2 + 3 * least;
   for (std::size_t step = 1; step + 1 < kLadder.size(); ++step) {
     if (drift(kLadder[step - 1]) <= limit) return kLadder[step];
   }

@@ -73,7 +73,10 @@ class Layout:
         The drift creeps up with sigma, and leaps where rows go to another layer. Training smooths
         more than one pass does, so a sigma is safe if the next wider one does not leap.
         """
-        limit = 2 + 3 * self.drift(LADDER[-1])
+        least = self.drift(LADDER[-1])
+        if least > 4:  # the rows form no sheet, so there is no fold to keep
+            return ORDERED_SIGMA
+        limit = 2 + 3 * least
         safe = (sigma for wider, sigma in pairwise(LADDER[:-1]) if self.drift(wider) <= limit)
         return next(safe, LADDER[-1])
 
