@@ -99,3 +99,11 @@ def test_covariances_in_mixed_units_and_one_nearly_singular():
     X = SPD(3).random_points(200, 0)
     X[[0, 77]] = np.diag([1, 1, 1e-14]), np.eye(3) - (1 - 1e-12) / 3
     assert_parity(ref.knn_graph, (X * units * units[:, None]).reshape(200, 9), 4, SPD(3).space)
+
+
+@pytest.mark.parametrize(("seed", "columns"), [(2, 4), (89, 6)])
+def test_small_tables_with_categories_are_bridged_alike(seed, columns):
+    rng = np.random.default_rng(seed)
+    numbers = rng.normal(size=(60, columns)) / 2
+    X = np.hstack([numbers, *(3 * np.eye(size)[rng.integers(0, size, 60)] for size in (3, 2))])
+    assert assert_parity(ref.isomap_fit, X, ref.IsomapOptions()).graph.n_bridges > 0

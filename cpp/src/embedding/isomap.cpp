@@ -69,10 +69,11 @@ Neighbors hops_to_training_rows(const IsomapModel& model, MatrixView X, Workers&
   workers.stage("neighbours");
   const Index k = std::max<Index>(model.n_neighbors, 1);
   if (model.space.kind == Space::Kind::precomputed) {
-    return nearest_by_distances("X", X, model.embedding.rows, model.scale, k, workers);
+    return nearest_by_distances("X", X, model.embedding.rows, first_indices(model.embedding.rows),
+                                model.scale, k, workers);
   }
   const auto points = make_point_set("points", model.points, model.space, workers);
-  Neighbors hops = points->nearest_to("X", X, k);
+  Neighbors hops = points->nearest_to("X", X, k, workers);
   for (Index i = 0; i < hops.rows * k; ++i) hops.keys[i] = points->length(hops.keys[i]);
   return hops;
 }

@@ -2,6 +2,8 @@
 // are totally ordered, so this is the tree that adding the shortest link each time would give.
 #include "graph/bridges.hpp"
 
+#include <stdexcept>
+
 #include "graph/components.hpp"
 
 namespace uncrease::detail {
@@ -29,7 +31,7 @@ Islands find_islands(const PointSet& points, const Neighbors& chosen, Components
 
 }  // namespace
 
-std::vector<Link> find_bridges(PointSet& points, const Neighbors& chosen) {
+std::vector<Link> find_bridges(const PointSet& points, const Neighbors& chosen, Workers& workers) {
   Components components(chosen.rows);
   // The nearest few neighbours usually connect everything already.
   for (Index first = 0; first < chosen.k && components.count() > 1; first += 8) {
@@ -40,10 +42,14 @@ std::vector<Link> find_bridges(PointSet& points, const Neighbors& chosen) {
     }
   }
   std::vector<Link> bridges;
+  PointSet::ExitSearch shortest_exits;
   while (components.count() > 1) {
-    for (const Link& exit : points.shortest_exits(find_islands(points, chosen, components))) {
+    const Islands islands = find_islands(points, chosen, components);
+    if (!shortest_exits) shortest_exits = points.exit_search(islands, workers);
+    for (const Link& exit : shortest_exits(islands)) {
       if (exit.low != kNoNode && components.join(exit.low, exit.high)) bridges.push_back(exit);
     }
+    if (components.count() == islands.count) throw std::logic_error("no island found its exit");
   }
   return bridges;
 }

@@ -6,6 +6,6 @@
 namespace uncrease::detail {
 
 /// The minimum spanning tree over the components of the chosen neighbours.
-std::vector<Link> find_bridges(PointSet& points, const Neighbors& chosen);
+std::vector<Link> find_bridges(const PointSet& points, const Neighbors& chosen, Workers& workers);
 
 }  // namespace uncrease::detail

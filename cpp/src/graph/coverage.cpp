@@ -7,7 +7,7 @@
 namespace uncrease::detail {
 
 Coverage::Coverage(const PointSet& points, Workers& workers)
-    : points_(points), workers_(workers), resting_(points.size()) {
+    : keys_(points.keys(workers)), workers_(workers), resting_(points.size()) {
   for (Node row = 0; row < points.size(); ++row) resting_[row].index = row;
 }
 
@@ -15,7 +15,7 @@ void Coverage::catch_up(Row& row, double floor) const {
   std::array<double, 8> keys;
   while (row.key >= floor && row.key > 0 && row.landmarks_met < size_of(landmarks_)) {
     const Index count = std::min(size_of(keys), size_of(landmarks_) - row.landmarks_met);
-    points_.keys(row.index, &landmarks_[row.landmarks_met], count, keys.data());
+    keys_(row.index, &landmarks_[row.landmarks_met], count, keys.data());
     for (Index i = 0; i < count; ++i) row.key = std::min(row.key, keys[i]);
     row.landmarks_met += static_cast<Node>(count);
   }

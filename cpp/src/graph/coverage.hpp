@@ -27,7 +27,7 @@ class Coverage {
   void catch_up(Row& row, double floor) const;
   void wake_rows();
 
-  const PointSet& points_;
+  PointSet::Keys keys_;
   Workers& workers_;
   std::vector<Node> landmarks_;
   std::vector<Row> resting_;  // all have keys below floor_

@@ -1,7 +1,5 @@
 #include "graph/geodesics.hpp"
 
-#include <numeric>
-
 #include "graph/dijkstra.hpp"
 #include "graph/neighbor_graph.hpp"
 #include "numeric/checks.hpp"
@@ -52,8 +50,7 @@ void bisect(const Matrix& places, Index* members, Index count) {
 
 Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Workers& workers) {
   const Index count = size_of(landmarks);
-  Indices order(count);
-  std::iota(order.begin(), order.end(), 0);
+  Indices order = first_indices(count);
   if (count <= kPanel) return order;
   Matrix places(kPivots, count);
   workers.for_each(kPivots, [&](Index p, Index) {

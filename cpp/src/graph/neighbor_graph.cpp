@@ -94,12 +94,12 @@ void check_neighbor_count(const char* name, Index k, Index rows) {
   }
 }
 
-Graph neighbor_graph(PointSet& points, Index k, Workers& workers) {
+Graph neighbor_graph(const PointSet& points, Index k, Workers& workers) {
   if (k == 0) return {Indices(points.size() + 1), {}, {}, 0};
   workers.stage("neighbours");
-  const Neighbors chosen = points.nearest_others(k);
+  const Neighbors chosen = points.nearest_others(k, workers);
   workers.stage("bridges");
-  return assemble(points, chosen, find_bridges(points, chosen), workers);
+  return assemble(points, chosen, find_bridges(points, chosen, workers), workers);
 }
 
 void check_graph(const Graph& graph) {

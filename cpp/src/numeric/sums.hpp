@@ -1,6 +1,8 @@
 // Sums in ascending index order from +0.0, and products made of them.
 #pragma once
 
+#include <numeric>
+
 #include "numeric/workers.hpp"
 #include "uncrease/matrix.hpp"
 
@@ -41,6 +43,12 @@ std::vector<T> take(const std::vector<T>& values, const Indices& positions) {
   taken.reserve(positions.size());
   for (const Index position : positions) taken.push_back(values[position]);
   return taken;
+}
+/// 0, 1, ..., count - 1.
+inline Indices first_indices(Index count) {
+  Indices indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
 }
 inline MatrixView row_range(MatrixView matrix, Index first, Index last) {
   return {matrix.row(first), last - first, matrix.cols};

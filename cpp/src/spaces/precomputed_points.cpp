@@ -2,6 +2,7 @@
 
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
+#include "numeric/sums.hpp"
 
 namespace uncrease::detail {
 namespace {
@@ -37,51 +38,58 @@ Neighbors scan_rows(Index rows, Index cols, Index k, bool skip_self, Workers& wo
 
 class PrecomputedPoints final : public PointSet {
  public:
-  PrecomputedPoints(const char* name, MatrixView distances, Workers& workers)
-      : distances_(distances),
-        scale_(safe_scale(check_distance_matrix(name, distances))),
-        workers_(workers) {}
+  PrecomputedPoints(MatrixView distances, double scale, Indices rows)
+      : distances_(distances), scale_(scale), rows_(std::move(rows)) {}
 
-  [[nodiscard]] Index size() const override { return distances_.rows; }
+  [[nodiscard]] Index size() const override { return size_of(rows_); }
   [[nodiscard]] double scale() const override { return scale_; }
   [[nodiscard]] double length(double key) const override { return key; }
   [[nodiscard]] bool identical(Index /*a*/, Index /*b*/) const override { return false; }
 
-  void keys(Index row, const Node* listed, Index count, double* out) const override {
-    for (Index i = 0; i < count; ++i) out[i] = key(row, listed[i]);
+  [[nodiscard]] std::unique_ptr<PointSet> subset(const Indices& rows) const override {
+    return std::make_unique<PrecomputedPoints>(distances_, scale_, take(rows_, rows));
   }
 
-  Neighbors nearest_others(Index k) override {
-    return scan_rows(size(), size(), k, true, workers_,
+  [[nodiscard]] Keys keys(Workers& /*workers*/) const override {
+    return [this](Index row, const Node* listed, Index count, double* out) {
+      for (Index i = 0; i < count; ++i) out[i] = key(row, listed[i]);
+    };
+  }
+
+  [[nodiscard]] Neighbors nearest_others(Index k, Workers& workers) const override {
+    return scan_rows(size(), size(), k, true, workers,
                      [this](Index a, Index b) { return key(a, b); });
   }
 
-  Neighbors nearest_to(const char* name, MatrixView queries, Index k) override {
-    return nearest_by_distances(name, queries, size(), scale_, k, workers_);
+  [[nodiscard]] Neighbors nearest_to(const char* name, MatrixView queries, Index k,
+                                     Workers& workers) const override {
+    return nearest_by_distances(name, queries, distances_.cols, rows_, scale_, k, workers);
   }
 
-  std::vector<Link> shortest_exits(const Islands& islands) override {
-    std::vector<Link> exits(islands.count);
-    for (Node a = 0; a < size(); ++a) {
-      workers_.poll();
-      for (Node b = a + 1; b < size(); ++b) {
-        if (!islands.apart(a, b)) continue;
-        if (islands.seeks_exit(a)) exits[islands.labels[a]].improve(key(a, b), a, b);
-        if (islands.seeks_exit(b)) exits[islands.labels[b]].improve(key(a, b), a, b);
+  [[nodiscard]] ExitSearch exit_search(const Islands& /*parts*/, Workers& workers) const override {
+    return [this, &workers](const Islands& islands) {
+      std::vector<Link> exits(islands.count);
+      for (Node a = 0; a < size(); ++a) {
+        workers.poll();
+        for (Node b = a + 1; b < size(); ++b) {
+          if (!islands.apart(a, b)) continue;
+          if (islands.seeks_exit(a)) exits[islands.labels[a]].improve(key(a, b), a, b);
+          if (islands.seeks_exit(b)) exits[islands.labels[b]].improve(key(a, b), a, b);
+        }
       }
-    }
-    return exits;
+      return exits;
+    };
   }
 
  private:
   // The upper triangle decides, since the two may differ by rounding.
   [[nodiscard]] double key(Index a, Index b) const {
-    return a == b ? 0.0 : as_key(distances_(std::min(a, b), std::max(a, b)), scale_);
+    return a == b ? 0.0 : as_key(distances_(rows_[std::min(a, b)], rows_[std::max(a, b)]), scale_);
   }
 
   MatrixView distances_;
   double scale_;
-  Workers& workers_;
+  Indices rows_;  // of the matrix, that are in this set
 };
 
 }  // namespace
@@ -99,19 +107,19 @@ double check_distance_matrix(const char* name, MatrixView distances) {
   return largest;
 }
 
-std::unique_ptr<PointSet> make_precomputed_points(const char* name, MatrixView X,
-                                                  Workers& workers) {
-  return std::make_unique<PrecomputedPoints>(name, X, workers);
+std::unique_ptr<PointSet> make_precomputed_points(const char* name, MatrixView X) {
+  const double scale = safe_scale(check_distance_matrix(name, X));
+  return std::make_unique<PrecomputedPoints>(X, scale, first_indices(X.rows));
 }
 
-Neighbors nearest_by_distances(const char* name, MatrixView rows, Index size, double scale, Index k,
-                               Workers& workers) {
+Neighbors nearest_by_distances(const char* name, MatrixView rows, Index size,
+                               const Indices& columns, double scale, Index k, Workers& workers) {
   const double largest = check_finite(name, rows);
   check_columns(name, rows, size);
   check_not_negative(name, rows, largest);
   check_reach(name, largest, scale);
-  return scan_rows(rows.rows, size, k, false, workers,
-                   [&](Index r, Index c) { return as_key(rows(r, c), scale); });
+  return scan_rows(rows.rows, size_of(columns), k, false, workers,
+                   [&](Index r, Index c) { return as_key(rows(r, columns[c]), scale); });
 }
 
 }  // namespace uncrease::detail

@@ -9,10 +9,10 @@ namespace uncrease::detail {
 /// largest entry, which is returned.
 double check_distance_matrix(const char* name, MatrixView distances);
 
-std::unique_ptr<PointSet> make_precomputed_points(const char* name, MatrixView X, Workers& workers);
+std::unique_ptr<PointSet> make_precomputed_points(const char* name, MatrixView X);
 
-/// The nearest of `size` training points, for rows that hold the distances to them.
-Neighbors nearest_by_distances(const char* name, MatrixView rows, Index size, double scale, Index k,
-                               Workers& workers);
+/// For rows that hold the distances to `size` training points, the nearest of those in `columns`.
+Neighbors nearest_by_distances(const char* name, MatrixView rows, Index size,
+                               const Indices& columns, double scale, Index k, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -104,7 +104,14 @@ Shortlist::Shortlist(MatrixView points, Workers& workers, Vector offsets)
       offsets_(std::move(offsets)),
       workers_(workers),
       exact_(workers.kernels<DistanceKernels>().squared),
-      estimates_(points, offsets_, workers) {}
+      own_estimates_(std::make_unique<Estimates>(points, offsets_, workers)),
+      estimates_(*own_estimates_) {}
+
+Shortlist::Shortlist(MatrixView points, const Estimates& estimates, Workers& workers)
+    : points_(points),
+      workers_(workers),
+      exact_(workers.kernels<DistanceKernels>().squared),
+      estimates_(estimates) {}
 
 template <class Allows>
 Neighbors Shortlist::search(const ScaledRows& queries, Index k, const Allows& allows) const {

@@ -2,6 +2,8 @@
 // among the nearest, and the exact keys decide.
 #pragma once
 
+#include <memory>
+
 #include "numeric/scaling.hpp"
 #include "spaces/distance_kernels.hpp"
 #include "spaces/estimates.hpp"
@@ -13,6 +15,8 @@ class Shortlist {
  public:
   /// `offsets` are added to the keys of winners(). The other searches take none.
   Shortlist(MatrixView points, Workers& workers, Vector offsets = {});
+  /// Borrows estimates of the same points, without offsets.
+  Shortlist(MatrixView points, const Estimates& estimates, Workers& workers);
 
   [[nodiscard]] Neighbors nearest(const ScaledRows& queries, Index k) const;
   /// Whether, for a few of the points, the estimates rule out most others as their k nearest.
@@ -38,7 +42,8 @@ class Shortlist {
   Vector offsets_;
   Workers& workers_;
   const DistanceKernels::Norm& exact_;
-  Estimates estimates_;
+  std::unique_ptr<const Estimates> own_estimates_;
+  const Estimates& estimates_;
 };
 
 }  // namespace uncrease::detail

@@ -1,0 +1,35 @@
+// A value that is built on first use, and then shared by all threads.
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+namespace uncrease::detail {
+
+/// Threads that race each build the value, and all but one drop theirs. So none waits on a lock,
+/// where neither Ctrl-C nor a fork could reach it. A build that throws leaves nothing behind.
+template <class T>
+class Lazy {
+ public:
+  Lazy() = default;
+  ~Lazy() { delete value_.load(); }
+  Lazy(const Lazy&) = delete;
+  Lazy& operator=(const Lazy&) = delete;
+  Lazy(Lazy&&) = delete;
+  Lazy& operator=(Lazy&&) = delete;
+
+  [[nodiscard]] bool built() const { return value_.load() != nullptr; }
+
+  template <class Build>
+  const T& get(const Build& build) const {
+    const T* known = value_.load();
+    if (known != nullptr) return *known;
+    auto fresh = std::make_unique<const T>(build());
+    return value_.compare_exchange_strong(known, fresh.get()) ? *fresh.release() : *known;
+  }
+
+ private:
+  mutable std::atomic<const T*> value_{nullptr};
+};
+
+}  // namespace uncrease::detail
