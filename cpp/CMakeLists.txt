@@ -57,23 +57,34 @@ add_library(uncrease STATIC
   src/spaces/precomputed_points.cpp
   src/spaces/shortlist.cpp
   src/spaces/tree_search.cpp
+  src/graph/backbone.cpp
   src/graph/bridges.cpp
   src/graph/compact_graph.cpp
+  src/graph/copies.cpp
   src/graph/coverage.cpp
+  src/graph/density.cpp
   src/graph/dijkstra.cpp
+  src/graph/edges.cpp
   src/graph/geodesics.cpp
   src/graph/landmarks.cpp
   src/graph/lane_paths.cpp
   src/graph/neighbor_graph.cpp
+  src/graph/supplied_graph.cpp
   src/embedding/charts.cpp
   src/embedding/circles.cpp
   src/embedding/decoder.cpp
   src/embedding/evidence.cpp
   src/embedding/extension.cpp
+  src/embedding/interpolation.cpp
   src/embedding/isomap.cpp
+  src/embedding/isomap_model.cpp
   src/embedding/mds.cpp
   src/embedding/pca.cpp
+  src/embedding/probes.cpp
+  src/embedding/projector.cpp
+  src/embedding/repair.cpp
   src/embedding/seeds.cpp
+  src/embedding/short_circuits.cpp
   src/prototypes/assignment.cpp
   src/prototypes/classifier_loss.cpp
   src/prototypes/classifiers.cpp

@@ -109,7 +109,7 @@ def test_foreign_archives_and_pickles_are_refused(saved, content):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda header, _: header.update(version=2), "format version 2.*newer release"),
+        (lambda header, _: header.update(version=3), "format version 3.*newer release"),
         (lambda header, _: header.update(model="load"), "there is no model"),
         (lambda _, arrays: arrays.pop("state.prototypes_"), "damaged.*prototypes_"),
         (lambda header, _: header["state"].pop("prototypes_"), "damaged.*prototypes_"),

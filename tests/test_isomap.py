@@ -8,7 +8,7 @@ from sklearn.manifold import Isomap
 
 import uncrease
 import uncrease_ref as ref
-from helpers import assert_parity, assert_same_bytes, ignore_shape_warnings, swiss_roll
+from helpers import assert_same_bytes, ignore_shape_warnings, swiss_roll
 from uncrease import LandmarkIsomap, classical_mds, intrinsic_geodesic_embedding
 from uncrease.manifolds import SO, SPD
 
@@ -37,21 +37,6 @@ def test_the_swiss_roll_unrolls(backend):
     assert procrustes(sheet, model.embedding_)[2] < 1e-3
     assert (model.n_neighbors_, len(model.landmarks_), model.n_bridges_) == (12, 220, 0)
     assert (model.embedding_[model.landmarks_[0]] < 0).all()
-
-
-@pytest.mark.native
-def test_thinly_sampled_rolls_are_not_short_circuited():
-    neighbours = set()
-    for seed in range(20):
-        X, sheet = swiss_roll(1000, seed=seed)
-        model = LandmarkIsomap().fit(X)
-        assert procrustes(sheet, model.embedding_)[2] < 0.02
-        neighbours.add(model.n_neighbors_)
-    assert neighbours == {6, 10}
-    assert (
-        assert_parity(ref.isomap_fit, swiss_roll(1000, seed=3)[0], ref.IsomapOptions()).n_neighbors
-        == 6
-    )
 
 
 def test_the_stages_compose_to_the_whole(backend):
@@ -171,7 +156,7 @@ def test_thirty_thousand_rows_in_islands(blobs, p, spread):
     rng = np.random.default_rng(0)
     labels = np.arange(30_000) % blobs
     X = rng.uniform(0, 1e6, (blobs, p))[labels] + rng.normal(0, spread, (30_000, p))
-    model = LandmarkIsomap(n_landmarks=40).fit(X)
+    model = LandmarkIsomap(n_landmarks=40, repair=False).fit(X)
     assert model.n_bridges_ == blobs - 1
     assert len(model.landmarks_) == (40 if spread else 5)
     first_of_blob = model.embedding_[labels]

@@ -22,7 +22,8 @@ algorithms = st.sampled_from(["online", "batch"])
 
 
 def test_both_backends_export_the_same_functions():
-    assert {name for name in dir(native_module()) if not name.startswith("_")} == FUNCTIONS
+    exported = {name for name in dir(native_module()) if not name.startswith("_")}
+    assert exported == FUNCTIONS | {"IsomapProjector"}
 
 
 @pytest.mark.parametrize("name", sorted(FUNCTIONS))

@@ -14,8 +14,8 @@ template <>
 struct Record<IsomapOptions> {
   using T = IsomapOptions;
   static constexpr const char* kName = "IsomapOptions";
-  static constexpr std::tuple kFields{&T::n_components, &T::n_neighbors, &T::n_landmarks, &T::space,
-                                      &T::memory_budget};
+  static constexpr std::tuple kFields{&T::n_components, &T::n_neighbors,   &T::n_landmarks,
+                                      &T::space,        &T::memory_budget, &T::repair};
 };
 
 template <>
@@ -32,7 +32,8 @@ struct Record<IsomapModel> {
   static constexpr std::tuple kFields{
       &T::embedding,   &T::landmarks, &T::eigenvalues, &T::residual_variance,
       &T::n_neighbors, &T::space,     &T::scale,       &T::points,
-      &T::graph,       &T::extension, &T::geodesics};
+      &T::graph,       &T::extension, &T::geodesics,   &T::originals,
+      &T::n_cut};
 };
 
 template <>
@@ -55,12 +56,54 @@ struct Record<Race> {
                                       &T::intrinsic_evidence};
 };
 
+namespace {
+
+// The model's shared matrices are borrowed, so the arrays behind them live as long as this does.
+struct HeldProjector {
+  explicit HeldProjector(const py::object& model)
+      : points(model.attr("points")),
+        geodesics(model.attr("geodesics")),
+        projector(
+            model.attr("_replace")(py::arg("points") = points, py::arg("geodesics") = geodesics)
+                .cast<IsomapModel>()) {}
+
+  Contiguous<double> points;
+  Contiguous<double> geodesics;
+  IsomapProjector projector;
+};
+
+template <class Input>
+void define_method(py::class_<HeldProjector>& type, const char* name, const char* input,
+                   Matrix (IsomapProjector::*method)(Input, const Execution&) const) {
+  const auto call = [method](const HeldProjector& held, Input rows, const Execution& execution) {
+    return (held.projector.*method)(rows, execution);
+  };
+  type.def(name, call, py::arg(input), execution_argument(), py::call_guard<WithoutGil>());
+}
+
+}  // namespace
+
 void register_embedding(py::module_& module) {
   using py::arg;
+  py::class_<HeldProjector> projector(module, "IsomapProjector");
+  projector.def(py::init<const py::object&>(), arg("model"));
+  define_method(projector, "transform", "X", &IsomapProjector::transform);
+  define_method(projector, "transform_graph", "X", &IsomapProjector::transform_graph);
+  define_method(projector, "inverse_transform", "Y", &IsomapProjector::inverse_transform);
+
   define(module, "classical_mds", classical_mds, arg("distances"), arg("d"), execution_argument());
   define(module, "isomap_fit", isomap_fit, arg("X"), arg("options"), execution_argument());
   define(module, "isomap_transform", isomap_transform, arg("model"), arg("X"),
          execution_argument());
+  define(module, "isomap_fit_graph", isomap_fit_graph, arg("graph"), arg("options"),
+         execution_argument());
+  define(module, "embed_graph", embed_graph, arg("graph"), arg("d"),
+         arg("n_landmarks") = py::none(), execution_argument());
+  define(module, "isomap_transform_graph", isomap_transform_graph, arg("model"), arg("X"),
+         execution_argument());
+  define(module, "isomap_inverse_transform", isomap_inverse_transform, arg("model"), arg("Y"),
+         execution_argument());
+  define(module, "isomap_graph", isomap_graph, arg("model"));
   define(module, "isomap_geodesics", isomap_geodesics, arg("model"), arg("memory_budget"),
          execution_argument());
   define(module, "intrinsic_geodesic_embedding", intrinsic_geodesic_embedding, arg("X"), arg("d"),

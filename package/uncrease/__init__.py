@@ -9,6 +9,7 @@ from uncrease._files import load
 from uncrease._seeds import intrinsic_seed, pca_seed, race_seeds
 from uncrease._stages import (
     classical_mds,
+    embed_graph,
     farthest_point_landmarks,
     intrinsic_geodesic_embedding,
     knn_graph,
@@ -42,6 +43,7 @@ __all__ = [
     "RiemannianSRNG",
     "RiemannianSTNG",
     "classical_mds",
+    "embed_graph",
     "farthest_point_landmarks",
     "intrinsic_geodesic_embedding",
     "intrinsic_seed",

@@ -67,10 +67,17 @@ class Runner:
             self.n_threads = as_integer("n_threads", n_threads)
             check_range("n_threads", self.n_threads, 1, MAX_THREADS)
 
-    def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        twin: Callable[..., Any] = getattr(self.module, function.__name__)
+    def twin(self, function: Callable[P, T]) -> Callable[P, T]:
+        """Give this backend's function or class of that name."""
+        found: Callable[P, T] = getattr(self.module, function.__name__)
+        return found
+
+    def execute(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
+        """Call a function or a method that belongs to this backend."""
         # Like the C++ core, the reference checks its results instead of trapping on the way.
         with progress_bar(self.verbose) as progress, np.errstate(over="ignore", under="ignore"):
             execution = ref.Execution(self.n_threads, progress=progress)
-            result: T = twin(*args, **kwargs, execution=execution)
-        return result
+            return function(*args, **kwargs, execution=execution)
+
+    def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return self.execute(self.twin(function), *args, **kwargs)

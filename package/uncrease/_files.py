@@ -8,27 +8,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 import uncrease
 import uncrease_ref as ref
 from uncrease._atomic import replacing
 from uncrease._backend import Backend, Runner
+from uncrease._migrations import MIGRATIONS, VERSION, Arrays
 from uncrease.manifolds import Manifold, manifold_of
 
 if TYPE_CHECKING:
     from uncrease._estimator import Estimator
 
 FORMAT = "uncrease"
-VERSION = 1
 # These belong to the run, not to the model: a file must open where there is no C++ core.
 NOT_SAVED = ("callback", "backend", "n_threads", "verbose")
 RECORDS = {
     record.__name__: record
     for record in (ref.Extension, ref.Graph, ref.Grid, ref.IsomapModel, ref.Space)
 }
-
-Arrays = dict[str, NDArray[Any]]
 
 
 def encode(value: Any, name: str, arrays: Arrays) -> Any:
@@ -129,14 +126,16 @@ def load(
     Runner(backend, n_threads)  # so that a bad argument is not blamed on the file
     header, arrays = read_archive(Path(path))
     version = header.get("version")
-    if version != VERSION:
+    if type(version) is not int or not 1 <= version <= VERSION:
         raise ValueError(
             f"{path} has format version {version}, but uncrease {uncrease.__version__} reads"
-            f" version {VERSION}; it was saved by a newer release, so upgrade uncrease"
+            f" versions up to {VERSION}; it was saved by a newer release, so upgrade uncrease"
         )
     try:
         if header["model"] not in uncrease._ESTIMATORS:
             raise ValueError(f"there is no model {header['model']!r}; is it from a newer release?")
+        for migrate in MIGRATIONS[version - 1 :]:
+            migrate(header, arrays)
         parameters = decode_all(header["parameters"], arrays)
         model = getattr(uncrease, header["model"])(
             **parameters, backend=backend, n_threads=n_threads

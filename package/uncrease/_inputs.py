@@ -32,6 +32,12 @@ def as_optional_real(name: str, value: Any) -> float | None:
     return None if value is None else as_real(name, value)
 
 
+def as_flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name}={value!r} must be True or False")
+    return bool(value)
+
+
 def as_seed(name: str, value: Any) -> int:
     seed = as_integer(name, value)
     check_range(name, seed, 0, 2**63 - 1)

@@ -5,18 +5,38 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_matrix
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 import uncrease_ref as ref
-from uncrease._backend import Backend
+from uncrease._backend import Backend, Runner
 from uncrease._estimator import Estimator
-from uncrease._inputs import as_integer, as_optional_integer
+from uncrease._graphs import as_graph, is_sparse, lists_of
+from uncrease._inputs import as_flag, as_integer, as_matrix, as_optional_integer
 from uncrease._memory import require_memory
 from uncrease._metrics import Metric, as_space
 from uncrease._stages import require_isomap_memory
 from uncrease_ref.embedding.isomap import MEMORY_BUDGET
 from uncrease_ref.numeric.arrays import Floats
+from uncrease_ref.spaces.manifolds import point_shape
+
+
+class Projectors:
+    """A model's projector on each backend, built on first use. A copy or a pickle starts empty."""
+
+    def __init__(self, model: ref.IsomapModel) -> None:
+        self.model = model
+        self.built: dict[str, ref.IsomapProjector] = {}
+
+    def on(self, run: Runner) -> ref.IsomapProjector:
+        if run.module.__name__ not in self.built:
+            self.built[run.module.__name__] = run.twin(ref.IsomapProjector)(self.model)
+        return self.built[run.module.__name__]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Projectors, (self.model,)
 
 
 class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
@@ -29,14 +49,19 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
     n_components : int, default=2
         The number of coordinates, d.
     n_neighbors : int, optional
-        Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1; fewer if
-        those short-circuit a thinly sampled fold.
+        Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, where n
+        counts copies of a row once.
     n_landmarks : int, optional
         Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. With n, this is full
         Isomap.
     metric : {"euclidean", "cosine", "manhattan", "precomputed"} or a manifold
         With "precomputed", ``fit`` takes the (n, n) distances, and ``transform`` those from the
-        new rows to the training rows.
+        new rows to the training rows. Either may be a sparse neighbour graph, as from
+        ``KNeighborsTransformer``, whose stored entries are the distances.
+    repair : bool, default=True
+        Count copies once, cut the edges that short-circuit a fold, close a ring that chance left
+        open, and take no far row as a landmark. Data that needs none of this gives the same bits
+        as with False, which is the textbook's method.
     backend : {"auto", "native", "reference"}
     n_threads : int, optional
         Default: the cores that the process may use, capped by ``OMP_NUM_THREADS``. Neither this
@@ -56,6 +81,10 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
     n_neighbors_ : int
     n_bridges_ : int
         Edges that were added to connect the neighbour graph.
+    n_cut_ : int
+        Edges that the repair removed.
+    graph_ : scipy.sparse.csr_matrix of shape (n, n)
+        The length of each edge that was used. A copy hangs on its original by a stored zero.
 
     Examples
     --------
@@ -70,6 +99,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
     n_neighbors: int | None
     n_landmarks: int | None
     metric: Metric
+    repair: bool
     _model_: ref.IsomapModel
 
     def __init__(
@@ -79,6 +109,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
         n_neighbors: int | None = None,
         n_landmarks: int | None = None,
         metric: Metric = "euclidean",
+        repair: bool = True,
         backend: Backend = "auto",
         n_threads: int | None = None,
         verbose: bool = False,
@@ -93,10 +124,18 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
                 as_optional_integer("n_neighbors", self.n_neighbors),
                 as_optional_integer("n_landmarks", self.n_landmarks),
                 self._space(),
+                repair=as_flag("repair", self.repair),
             )
-            samples = np.asarray(self._samples(X, reset=True), np.float64)
-            require_isomap_memory(len(samples), options)
-            self._adopt(self._runner(training=True)(ref.isomap_fit, samples, options))
+            run = self._runner(training=True)
+            if self._is_graph(X):
+                graph = as_graph("X", X)
+                validate_data(self, X, skip_check_array=True)
+                require_isomap_memory(graph.size, options)
+                self._adopt(run(ref.isomap_fit_graph, graph, options))
+            else:
+                samples = np.asarray(self._samples(X, reset=True), np.float64)
+                require_isomap_memory(len(samples), options)
+                self._adopt(run(ref.isomap_fit, samples, options))
             self._warn_about_shape()
         return self
 
@@ -106,22 +145,70 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
 
     def transform(self, X: ArrayLike) -> Floats:
         """Embed new rows, each through its nearest training rows."""
+        check_is_fitted(self)
+        run = self._runner()
+        projector = self._projectors.on(run)
+        if self._is_graph(X):
+            lists = lists_of("X", X)
+            validate_data(self, X, reset=False, skip_check_array=True)
+            self._require_memory_for(lists.size, self._n_features_out)
+            return run.execute(projector.transform_graph, lists)
         samples = np.asarray(self._samples(X, reset=False), np.float64)
-        per_row = 2 * (self.n_neighbors_ + self._n_features_out)
-        require_memory(len(samples) * per_row, f"transform of {len(samples):,} rows")
-        return self._runner()(ref.isomap_transform, self._model_, samples)
+        self._require_memory_for(len(samples), self._n_features_out)
+        return run.execute(projector.transform, samples)
+
+    def inverse_transform(self, Y: ArrayLike) -> Floats:
+        """Give rows of the data's space at these coordinates.
+
+        Each is interpolated from the nearest embedded training rows, so a training row's
+        coordinates give that row back.
+
+        Parameters
+        ----------
+        Y : array-like of shape (m, d)
+
+        Returns
+        -------
+        ndarray of shape (m, p)
+            For a manifold, m of its points, each in the manifold's shape.
+        """
+        check_is_fitted(self)
+        run, coordinates, space = self._runner(), as_matrix("Y", Y), self._model_.space
+        self._require_memory_for(len(coordinates), self.n_features_in_)
+        rows = run.execute(self._projectors.on(run).inverse_transform, coordinates)
+        return rows.reshape(len(rows), *point_shape(space)) if space.is_manifold else rows
+
+    @property
+    def graph_(self) -> csr_matrix:
+        """The graph that was used, built anew on each access."""
+        check_is_fitted(self)
+        indptr, indices, weights, _ = self._runner().twin(ref.isomap_graph)(self._model_)
+        return csr_matrix((weights, indices, indptr), shape=(len(indptr) - 1,) * 2)
+
+    def _is_graph(self, X: Any) -> bool:
+        if is_sparse(X) and self.metric != "precomputed":
+            raise TypeError(
+                "X is sparse. If it is a neighbour graph, pass metric='precomputed'; if it holds"
+                " the rows themselves, pass X.toarray()"
+            )
+        return is_sparse(X)
+
+    def _require_memory_for(self, rows: int, width: int) -> None:
+        require_memory(2 * rows * (self.n_neighbors_ + width), f"transform of {rows:,} rows")
 
     def _space(self) -> ref.Space:
         return as_space(self.metric)
 
     def _adopt(self, model: ref.IsomapModel) -> None:
         self._model_ = model
+        self._projectors = Projectors(model)
         self.embedding_ = model.embedding
         self.landmarks_ = model.landmarks
         self.eigenvalues_ = model.eigenvalues
         self.residual_variance_ = model.residual_variance
         self.n_neighbors_ = model.n_neighbors
         self.n_bridges_ = model.graph.n_bridges
+        self.n_cut_ = model.n_cut
 
     def _warn_about_shape(self) -> None:
         if self.n_bridges_:
@@ -156,5 +243,6 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
 
     def __sklearn_tags__(self) -> Tags:
         tags: Tags = super().__sklearn_tags__()  # type: ignore[no-untyped-call]
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        inputs = tags.input_tags
+        inputs.pairwise = inputs.positive_only = inputs.sparse = self.metric == "precomputed"
         return tags

@@ -1,16 +1,17 @@
 """Landmark-Isomap as plain functions: the whole of it, and stage by stage."""
 
-import numpy as np
+from typing import Any
+
 from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
 from uncrease._backend import Backend, Runner
-from uncrease._inputs import as_floats, as_indices, as_integer, as_matrix
+from uncrease._graphs import as_graph, is_sparse
+from uncrease._inputs import as_indices, as_integer, as_matrix, as_optional_integer
 from uncrease._memory import require_memory
 from uncrease._metrics import Metric, as_space, flatten_points
 from uncrease_ref.embedding.isomap import default_landmarks, default_neighbors
 from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.numeric.checks import check_indices
 
 
 def require_isomap_memory(n: int, options: ref.IsomapOptions) -> None:
@@ -109,33 +110,77 @@ def farthest_point_landmarks(
 
 
 def landmark_geodesics(
-    graph: ref.Graph,
+    graph: Any,
     landmarks: ArrayLike,
     *,
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> Floats:
-    """Measure the shortest paths from each landmark to every row of a :func:`knn_graph`.
+    """Measure the shortest paths from each landmark to every row of a graph.
+
+    Parameters
+    ----------
+    graph : the result of :func:`knn_graph`, or a SciPy sparse matrix of shape (n, n)
+        A sparse matrix is read as :func:`embed_graph` reads it.
+    landmarks : array-like of int
 
     Returns
     -------
     ndarray of shape (len(landmarks), n)
+        Infinity where there is no path.
 
     Examples
     --------
     >>> landmark_geodesics(knn_graph([[0], [1], [3], [7]], 1), [0]).tolist()
     [[0.0, 1.0, 3.0, 7.0]]
     """
-    if not all(hasattr(graph, part) for part in ("indptr", "indices", "weights")):
-        raise TypeError("graph must have indptr, indices and weights, as knn_graph returns them")
-    indptr = as_indices("graph.indptr", graph.indptr)
-    indices = as_indices("graph.indices", graph.indices)
-    weights = as_floats("graph.weights", graph.weights).ravel()
-    sources, n = as_indices("landmarks", landmarks), len(indptr) - 1
-    check_indices("graph.indices", indices, n)
-    require_memory(n * len(sources), f"{len(sources):,} landmarks for {n:,} rows")
-    checked = ref.Graph(indptr, indices.astype(np.int32), weights, 0)
-    return Runner(backend, n_threads)(ref.landmark_geodesics, checked, sources)
+    links, sources = as_graph("graph", graph), as_indices("landmarks", landmarks)
+    require_memory(links.size * len(sources), f"{len(sources):,} landmarks for {links.size:,} rows")
+    run = Runner(backend, n_threads)
+    if is_sparse(graph):
+        links = run.twin(ref.undirected_graph)(links)
+    return run(ref.landmark_geodesics, links, sources)
+
+
+def embed_graph(
+    graph: Any,
+    d: int,
+    n_landmarks: int | None = None,
+    *,
+    backend: Backend = "auto",
+    n_threads: int | None = None,
+) -> Floats:
+    """Give the rows of a graph d flat coordinates that keep the distances along its edges.
+
+    The graph is embedded as it is. ``LandmarkIsomap(metric="precomputed")`` repairs it first.
+
+    Parameters
+    ----------
+    graph : the result of :func:`knn_graph`, or a SciPy sparse matrix of shape (n, n)
+        Each stored entry is the length of an edge, a stored zero too. An edge exists if either
+        end lists it, with the lesser of their lengths. The graph must be connected.
+    d : int
+        The number of coordinates. An axis that the graph lacks is a zero column.
+    n_landmarks : int, optional
+        Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. They are spread by
+        their distances along the graph.
+    backend : {"auto", "native", "reference"}
+    n_threads : int, optional
+        Neither this nor the backend changes a bit of the result.
+
+    Returns
+    -------
+    ndarray of shape (n, d)
+
+    Examples
+    --------
+    >>> embed_graph(knn_graph([[0, 0], [0, 3], [4, 3]], 1), 1).round(2).tolist()
+    [[-3.33], [-0.33], [3.67]]
+    """
+    links, d = as_graph("graph", graph), as_integer("d", d)
+    count = as_optional_integer("n_landmarks", n_landmarks)
+    require_isomap_memory(links.size, ref.IsomapOptions(d, 1, count))
+    return Runner(backend, n_threads)(ref.embed_graph, links, d, count)
 
 
 def classical_mds(

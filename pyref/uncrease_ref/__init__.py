@@ -8,18 +8,26 @@ package converts what users bring.
 from uncrease_ref.embedding.charts import Chart
 from uncrease_ref.embedding.extension import Extension
 from uncrease_ref.embedding.isomap import (
-    IsomapModel,
     IsomapOptions,
+    embed_graph,
     intrinsic_geodesic_embedding,
     isomap_fit,
-    isomap_geodesics,
-    isomap_transform,
+    isomap_fit_graph,
 )
+from uncrease_ref.embedding.isomap_model import IsomapModel, isomap_geodesics, isomap_graph
 from uncrease_ref.embedding.mds import Mds, classical_mds
+from uncrease_ref.embedding.projector import (
+    IsomapProjector,
+    isomap_inverse_transform,
+    isomap_transform,
+    isomap_transform_graph,
+)
 from uncrease_ref.embedding.seeds import Race, intrinsic_seed, pca_seed, race_seeds
+from uncrease_ref.graph.edges import Graph
 from uncrease_ref.graph.geodesics import landmark_geodesics
 from uncrease_ref.graph.landmarks import farthest_point_landmarks
-from uncrease_ref.graph.neighbor_graph import Graph, knn_graph
+from uncrease_ref.graph.neighbor_graph import knn_graph
+from uncrease_ref.graph.supplied_graph import undirected_graph
 from uncrease_ref.numeric.dense_eigen import Eigenpairs
 from uncrease_ref.numeric.elementary import (
     portable_atan2,
@@ -96,6 +104,7 @@ __all__ = [
     "GrowingOptions",
     "IsomapModel",
     "IsomapOptions",
+    "IsomapProjector",
     "MapModel",
     "MapOptions",
     "MapStart",
@@ -109,6 +118,7 @@ __all__ = [
     "classifier_gradient",
     "classifier_relevances",
     "classifier_scores",
+    "embed_graph",
     "farthest_point_landmarks",
     "grid_edges",
     "grid_positions",
@@ -117,8 +127,12 @@ __all__ = [
     "intrinsic_geodesic_embedding",
     "intrinsic_seed",
     "isomap_fit",
+    "isomap_fit_graph",
     "isomap_geodesics",
+    "isomap_graph",
+    "isomap_inverse_transform",
     "isomap_transform",
+    "isomap_transform_graph",
     "knn_graph",
     "landmark_geodesics",
     "manifold_belongs",
@@ -154,4 +168,5 @@ __all__ = [
     "top_eigenpairs",
     "topographic_error",
     "u_matrix",
+    "undirected_graph",
 ]

@@ -1,6 +1,7 @@
 // Classical MDS and Landmark-Isomap (de Silva and Tenenbaum, 2003).
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "uncrease/graph.hpp"
@@ -16,43 +17,84 @@ Mds classical_mds(MatrixView distances, Index d, const Execution& execution = {}
 
 struct IsomapOptions {
   Index n_components = 2;
-  /// Default: max(2d + 1, ceil(log2 n), 2), at most n - 1; fewer if those short-circuit a fold.
+  /// Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, for n rows that are no copies.
   std::optional<Index> n_neighbors;
   std::optional<Index> n_landmarks;  ///< default: ceil(4 sqrt n), between 2(d + 1) and 512
   Space space;
   /// Bytes of geodesics to keep. More are recomputed when needed, with the same bits.
   Index memory_budget = Index{1} << 30;
+  /// Count copies once, cut short circuits, close rings that chance left open, and take no far row
+  /// as a landmark. Data that needs none of this gives the same bits without.
+  bool repair = true;
 };
 
 /// The linear map from squared geodesics to coordinates. Landmarks are in summation order.
 struct Extension {
-  Indices sources;   ///< the landmarks, reordered so that each run of 32 lies close together
+  Indices sources;   ///< the landmarks' nodes, ordered so that each run of 32 lies close together
   Vector row_means;  ///< of the squared landmark distances
   Matrix axes;       ///< one row per axis found
   Vector divisors;   ///< one per axis found
 };
 
+/// The nodes of its graph are the training rows that are no copies, in their order.
 struct IsomapModel {
   Matrix embedding;
-  Indices landmarks;
+  Indices landmarks;  ///< training rows
   Vector eigenvalues;
   Vector residual_variance;  ///< 1 - r^2 of geodesic against embedded distances, for 1..d axes
   Index n_neighbors = 0;
 
-  // What isomap_transform needs. Lengths are multiplied by `scale`, a power of two.
+  // What new rows need. Lengths are multiplied by `scale`, a power of two.
   Space space;
   double scale = 1;
   SharedMatrix points;  ///< the training rows as given; none for precomputed distances
   Graph graph;
   Extension extension;
-  SharedMatrix geodesics;  ///< n x L, columns in the order of the sources; empty past the budget
+  SharedMatrix geodesics;  ///< nodes x L, columns in the sources' order; empty past the budget
+  Indices originals;       ///< for each training row, the one that it copies, or itself
+  Index n_cut = 0;         ///< edges that the repair removed
 };
 
+/// Embeds the rows of X, and keeps what new rows need.
 IsomapModel isomap_fit(MatrixView X, const IsomapOptions& options = {},
                        const Execution& execution = {});
 
-/// Embeds new rows. Each row's result is independent of the others in the batch.
+/// The same for neighbour lists, as undirected_graph takes them. They must be connected. Landmarks
+/// go by geodesic distance, n_neighbors shortens each list, and the options' space is not used.
+IsomapModel isomap_fit_graph(const Graph& graph, const IsomapOptions& options = {},
+                             const Execution& execution = {});
+
+/// The n x d embedding of such lists as they are, without the repair.
+Matrix embed_graph(const Graph& graph, Index d, std::optional<Index> n_landmarks = {},
+                   const Execution& execution = {});
+
+/// A model with its search indices, each built once, when it is first worth it. Several threads may
+/// use one projector, and its copies share the indices.
+class IsomapProjector {
+ public:
+  explicit IsomapProjector(IsomapModel model);
+
+  /// Embeds new rows. Each row's result is independent of the others in the batch.
+  [[nodiscard]] Matrix transform(MatrixView X, const Execution& execution = {}) const;
+  /// Embeds new rows that each list their distances to some of the training rows.
+  [[nodiscard]] Matrix transform_graph(const Graph& X, const Execution& execution = {}) const;
+  /// Interpolates rows at these coordinates from the nearest embedded training rows.
+  [[nodiscard]] Matrix inverse_transform(MatrixView Y, const Execution& execution = {}) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+/// The projector's methods, for a single call.
 Matrix isomap_transform(const IsomapModel& model, MatrixView X, const Execution& execution = {});
+Matrix isomap_transform_graph(const IsomapModel& model, const Graph& X,
+                              const Execution& execution = {});
+Matrix isomap_inverse_transform(const IsomapModel& model, MatrixView Y,
+                                const Execution& execution = {});
+
+/// The graph over all training rows, in their units. A copy hangs on its original at length 0.
+Graph isomap_graph(const IsomapModel& model);
 
 /// Recomputes IsomapModel::geodesics, so that a stored model need not hold them.
 SharedMatrix isomap_geodesics(const IsomapModel& model, Index memory_budget,

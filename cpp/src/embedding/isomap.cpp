@@ -3,25 +3,60 @@
 #include <cmath>
 
 #include "embedding/extension.hpp"
+#include "embedding/isomap_model.hpp"
 #include "embedding/mds.hpp"
+#include "embedding/projector.hpp"
+#include "embedding/repair.hpp"
+#include "graph/copies.hpp"
+#include "graph/edges.hpp"
 #include "graph/geodesics.hpp"
 #include "graph/landmarks.hpp"
 #include "graph/neighbor_graph.hpp"
+#include "graph/supplied_graph.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
-#include "spaces/precomputed_points.hpp"
 
 namespace uncrease {
 namespace detail {
 namespace {
 
-constexpr Index kSparseRows = 2048;  // up to here the default neighbours may span a fold's gap
+// The rows that are no copies, and their connected graph.
+struct Nodes {
+  Indices originals;
+  std::shared_ptr<const PointSet> points;  // none for a supplied graph
+  Graph graph;
+  Index k;
+  double scale;
+};
+
+// Enough to span the tangent space, and to be connected with high probability.
+Index default_neighbors(Index n, Index d) {
+  Index log2_n = 0;
+  while (Index{1} << log2_n < n) ++log2_n;
+  return std::min(std::max<Index>({2 * d + 1, log2_n, 2}), n - 1);
+}
 
 // The cap keeps the cost linear in n.
 Index default_landmarks(Index n, Index d) {
   const auto root = static_cast<Index>(std::ceil(4 * std::sqrt(static_cast<double>(n))));
   return std::min(std::max(std::min<Index>(root, 512), 2 * (d + 1)), n);
+}
+
+void check_options(const IsomapOptions& options, Index n) {
+  check_range("n_components", options.n_components, 1);
+  check_range("memory_budget", options.memory_budget, 0, std::numeric_limits<Index>::max());
+  if (options.n_neighbors) check_neighbor_count("n_neighbors", *options.n_neighbors, n);
+  if (options.n_landmarks)
+    check_range("n_landmarks", *options.n_landmarks, std::min<Index>(2, n), n);
+}
+
+Nodes link_nodes(std::shared_ptr<const PointSet> rows, Indices originals,
+                 std::optional<Index> given, Index dims, Workers& workers) {
+  const auto points = subset_of(std::move(rows), distinct_rows(originals));
+  const Index n = points->size();
+  const Index k = std::min(given.value_or(default_neighbors(n, dims)), n - 1);
+  return {std::move(originals), points, neighbor_graph(*points, k, workers), k, points->scale()};
 }
 
 // Rows and columns from summation order back to the order of choice.
@@ -46,105 +81,62 @@ SharedMatrix shared_copy(MatrixView X) {
   return {copy.share(), X.rows, X.cols};
 }
 
-// A model may come from a file or from the caller's own code.
-void check_model(const IsomapModel& model, bool needs_graph) {
-  const Index n = model.embedding.rows;
-  const Extension& extension = model.extension;
-  const Index count = size_of(extension.sources);
-  const bool kept = model.geodesics.rows > 0;
-  if (n < 1 || count < 1 || size_of(model.graph.indptr) != n + 1 || model.n_neighbors < 0 ||
-      model.n_neighbors >= n || (n > 1 && model.n_neighbors == 0) || !(model.scale > 0) ||
-      (model.space.kind != Space::Kind::precomputed && model.points.rows != n) ||
-      (kept && (model.geodesics.rows != n || model.geodesics.cols != count)) ||
-      size_of(extension.row_means) != count || extension.axes.cols != count ||
-      extension.axes.rows > model.embedding.cols ||
-      size_of(extension.divisors) != extension.axes.rows) {
-    refuse("the parts of the Isomap model do not fit together");
-  }
-  check_indices("sources", extension.sources, n);
-  if (needs_graph) check_graph(model.graph);
-}
+// The repair, the landmarks, the geodesics, MDS and the extension.
+IsomapModel embed(Nodes nodes, const IsomapOptions& options, Index dims, Workers& workers) {
+  const Index n = rows_of(nodes.graph);
+  const Index d = options.n_components;
+  Repair repair(std::move(nodes.graph), workers);
+  if (options.repair) repair_graph(repair, nodes.points.get(), nodes.k, dims, workers);
+  const CompactGraph& graph = repair.compact;
+  const Index count = options.n_landmarks.value_or(default_landmarks(n, d));
+  const Indices landmarks =
+      choose_landmarks(nodes.points.get(), graph, repair.candidates, count, "landmarks", workers);
+  nodes.points.reset();
 
-Neighbors hops_to_training_rows(const IsomapModel& model, MatrixView X, Workers& workers) {
-  workers.stage("neighbours");
-  const Index k = std::max<Index>(model.n_neighbors, 1);
-  if (model.space.kind == Space::Kind::precomputed) {
-    return nearest_by_distances("X", X, model.embedding.rows, first_indices(model.embedding.rows),
-                                model.scale, k, workers);
-  }
-  const auto points = make_point_set("points", model.points, model.space, workers);
-  Neighbors hops = points->nearest_to("X", X, k, workers);
-  for (Index i = 0; i < hops.rows * k; ++i) hops.keys[i] = points->length(hops.keys[i]);
-  return hops;
-}
-
-// Geodesics, MDS and extension.
-IsomapModel embed(Graph links, Index k, const Indices& landmarks, double scale,
-                  const IsomapOptions& options, Workers& workers) {
   IsomapModel model;
-  model.space = options.space;
-  model.scale = scale;
-  model.n_neighbors = k;
-  model.graph = std::move(links);
-  model.landmarks = landmarks;
-
   workers.report("geodesics", 0);
-  const CompactGraph graph(model.graph, workers);
   const Indices order = group_landmarks(graph, landmarks, workers);
   const Indices sources = take(landmarks, order);
   model.geodesics = keep_geodesics(graph, sources, options.memory_budget, workers);
   const GeodesicSource geodesics{model.geodesics, &graph, sources, workers};
 
   const Matrix block = in_order_of_choice(geodesics.landmark_block(), order);
-  const Axes axes = principal_axes(block, options.n_components, workers);
+  const Axes axes = principal_axes(block, d, workers);
   model.extension = make_extension(axes, landmarks, order);
-  model.embedding =
-      geodesics.extend_training_rows(model.extension, graph.size, options.n_components);
+  model.embedding = take_rows(geodesics.extend_training_rows(model.extension, n, d),
+                              nodes_of_rows(nodes.originals));
+  unscale(model.embedding.values, nodes.scale);
+  model.landmarks = take(distinct_rows(nodes.originals), landmarks);
   model.eigenvalues = axes.eigenvalues;
+  unscale_squares(model.eigenvalues, nodes.scale);
   model.residual_variance = residual_variance(block, axes.coordinates, workers);
-  unscale(model.embedding.values, scale);
-  unscale_squares(model.eigenvalues, scale);
+  model.n_neighbors = nodes.k;
+  model.space = options.space;
+  model.scale = nodes.scale;
+  model.graph = std::move(repair.graph);
+  model.originals = std::move(nodes.originals);
+  model.n_cut = repair.n_cut;
   return model;
 }
 
 }  // namespace
 
-Index default_neighbors(Index n, Index d) {
-  Index log2_n = 0;
-  while (Index{1} << log2_n < n) ++log2_n;
-  return std::min(std::max<Index>({2 * d + 1, log2_n, 2}), n - 1);
-}
+IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, Index dims,
+                            Workers& workers) {
+  std::shared_ptr<const PointSet> rows = make_point_set("X", X, options.space, workers);
+  check_options(options, X.rows);
+  Indices originals = options.repair ? exact_copies(X, workers) : first_indices(X.rows);
+  Nodes nodes = link_nodes(std::move(rows), originals, options.n_neighbors, dims, workers);
+  const auto groups =
+      options.repair ? near_copies(*nodes.points, nodes.graph, dims, workers) : std::nullopt;
+  if (!groups) return embed(std::move(nodes), options, dims, workers);
 
-IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, Workers& workers) {
-  const Index n = X.rows;
-  const Index d = options.n_components;
-  check_range("n_components", d, 1);
-  check_range("memory_budget", options.memory_budget, 0, std::numeric_limits<Index>::max());
-  auto points = make_point_set("X", X, options.space, workers);
-  if (options.n_neighbors) check_neighbor_count("n_neighbors", *options.n_neighbors, n);
-  const Index count = options.n_landmarks.value_or(default_landmarks(n, d));
-  check_range("n_landmarks", count, std::min<Index>(2, n), n);
-
-  const Index k = options.n_neighbors.value_or(default_neighbors(n, d));
-  const Indices landmarks = choose_landmarks(*points, count, workers);
-  Graph graph = neighbor_graph(*points, k, workers);
-  const double scale = points->scale();
-  const Index fewer = std::max(2 * d + 1, (3 * k + 4) / 5);
-  const bool may_retry = !options.n_neighbors && n <= kSparseRows && fewer < k;
-  if (!may_retry) points.reset();
-  IsomapModel model = embed(std::move(graph), k, landmarks, scale, options, workers);
-
-  // On a thinly sampled fold, one edge to the next layer ruins the result. It then fits nearly
-  // but not quite, and with fewer neighbours all but exactly.
-  const double residual = model.residual_variance.back();
-  if (may_retry && residual > 0.01 && residual < 0.25) {
-    IsomapModel second =
-        embed(neighbor_graph(*points, fewer, workers), fewer, landmarks, scale, options, workers);
-    if (second.residual_variance.back() < std::min(residual / 4, 0.01) &&
-        second.graph.n_bridges <= model.graph.n_bridges) {
-      return second;
-    }
-  }
+  originals = take(distinct_rows(originals), take(*groups, nodes_of_rows(originals)));
+  nodes = link_nodes(std::move(nodes.points), *groups, options.n_neighbors, dims, workers);
+  nodes.originals = std::move(originals);
+  IsomapModel model = embed(std::move(nodes), options, dims, workers);
+  // A near copy keeps a place of its own, which it gets as a new row would.
+  model.embedding = Projection(model, X).transform(X, workers);
   return model;
 }
 
@@ -152,31 +144,34 @@ IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, Workers&
 
 IsomapModel isomap_fit(MatrixView X, const IsomapOptions& options, const Execution& execution) {
   detail::Workers workers(execution);
-  IsomapModel model = detail::landmark_isomap(X, options, workers);
+  IsomapModel model = detail::landmark_isomap(X, options, options.n_components, workers);
   if (options.space.kind != Space::Kind::precomputed) model.points = detail::shared_copy(X);
   return model;
 }
 
-Matrix isomap_transform(const IsomapModel& model, MatrixView X, const Execution& execution) {
-  const bool recompute = model.geodesics.rows == 0;
-  detail::check_model(model, recompute);
+IsomapModel isomap_fit_graph(const Graph& graph, const IsomapOptions& options,
+                             const Execution& execution) {
   detail::Workers workers(execution);
-  const detail::Neighbors hops = detail::hops_to_training_rows(model, X, workers);
-  std::optional<detail::CompactGraph> graph;
-  if (recompute) graph.emplace(model.graph, workers);
-  const detail::GeodesicSource geodesics{model.geodesics, graph ? &*graph : nullptr,
-                                         model.extension.sources, workers};
-  Matrix embedding = geodesics.extend_new_rows(model.extension, hops, model.embedding.cols);
-  detail::unscale(embedding.values, model.scale);
-  return embedding;
+  auto [links, usual] = detail::union_of_lists("graph", graph, options.n_neighbors);
+  const Index n = detail::rows_of(links);
+  detail::check_options(options, n);
+  detail::check_connected("graph", links);
+  const double scale = detail::safe_scale(
+      detail::largest_magnitude(links.weights.data(), detail::size_of(links.weights)));
+  for (double& weight : links.weights) weight *= scale;
+  const Index k = std::min(std::max<Index>(usual, 1), n - 1);
+  IsomapOptions own = options;
+  own.space = {Space::Kind::precomputed};
+  return detail::embed({detail::first_indices(n), nullptr, std::move(links), k, scale}, own,
+                       own.n_components, workers);
 }
 
-SharedMatrix isomap_geodesics(const IsomapModel& model, Index memory_budget,
-                              const Execution& execution) {
-  detail::check_model(model, true);
-  detail::Workers workers(execution);
-  return detail::keep_geodesics({model.graph, workers}, model.extension.sources, memory_budget,
-                                workers);
+Matrix embed_graph(const Graph& graph, Index d, std::optional<Index> n_landmarks,
+                   const Execution& execution) {
+  detail::check_range("d", d, 1);
+  IsomapOptions options{d, {}, n_landmarks};
+  options.repair = false;
+  return isomap_fit_graph(graph, options, execution).embedding;
 }
 
 Matrix intrinsic_geodesic_embedding(MatrixView X, Index d, const Execution& execution) {
@@ -184,9 +179,7 @@ Matrix intrinsic_geodesic_embedding(MatrixView X, Index d, const Execution& exec
   detail::check_finite("X", X);
   if (X.rows == 0 || X.cols == 0 || d == 0) return {X.rows, d};
   detail::Workers workers(execution);
-  IsomapOptions options;
-  options.n_components = d;
-  return detail::landmark_isomap(X, options, workers).embedding;
+  return detail::landmark_isomap(X, {d}, d, workers).embedding;
 }
 
 }  // namespace uncrease

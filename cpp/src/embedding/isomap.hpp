@@ -6,10 +6,8 @@
 
 namespace uncrease::detail {
 
-/// Enough to span the tangent space, and to be connected with high probability.
-Index default_neighbors(Index n, Index d);
-
-/// The five steps. The model lacks its copy of the training points.
-IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, Workers& workers);
+/// Fits a graph for data of `dims` dimensions. The model lacks its copy of the training rows.
+IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, Index dims,
+                            Workers& workers);
 
 }  // namespace uncrease::detail

@@ -33,8 +33,7 @@ std::vector<Matrix> seed_charts(MatrixView X, const std::vector<Chart>& charts, 
   const ScaledMatrix scaled(X, safe_scale(largest_magnitude(X.data, X.rows * X.cols)));
   IsomapOptions options;
   options.n_components = count;
-  if (X.rows > 1 && count > needed) options.n_neighbors = default_neighbors(X.rows, needed);
-  const Matrix axes = intrinsic ? landmark_isomap(scaled.view(), options, workers).embedding
+  const Matrix axes = intrinsic ? landmark_isomap(scaled.view(), options, needed, workers).embedding
                                 : principal_components(scaled.view(), count, workers);
   std::vector<Matrix> seeds;
   seeds.reserve(charts.size());

@@ -49,7 +49,8 @@ CompactGraph::CompactGraph(const Graph& graph, Workers& workers)
       starts(size + 1),
       targets(size_of(graph.indices)),
       weights(size_of(graph.indices)) {
-  const std::vector<Node> rows = number_in_patches(graph, size, node_of_row.data(), workers);
+  row_of_node = number_in_patches(graph, size, node_of_row.data(), workers);
+  const std::vector<Node>& rows = row_of_node;
   starts[0] = 0;
   for (Index node = 0; node < size; ++node) {
     starts[node + 1] = starts[node] + graph.indptr[rows[node] + 1] - graph.indptr[rows[node]];

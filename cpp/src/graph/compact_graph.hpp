@@ -13,6 +13,7 @@ struct CompactGraph {
 
   Index size;
   Buffer<Node> node_of_row;
+  std::vector<Node> row_of_node;
   Buffer<Index> starts;
   Buffer<Node> targets;
   Buffer<double> weights;

@@ -6,9 +6,10 @@
 
 namespace uncrease::detail {
 
-Coverage::Coverage(const PointSet& points, Workers& workers)
-    : keys_(points.keys(workers)), workers_(workers), resting_(points.size()) {
-  for (Node row = 0; row < points.size(); ++row) resting_[row].index = row;
+Coverage::Coverage(const PointSet& points, const Indices& candidates, Workers& workers)
+    : keys_(points.keys(workers)), workers_(workers), resting_(candidates.size()) {
+  for (Index i = 0; i < size_of(candidates); ++i)
+    resting_[i].index = static_cast<Node>(candidates[i]);
 }
 
 void Coverage::catch_up(Row& row, double floor) const {

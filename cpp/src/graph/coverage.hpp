@@ -11,7 +11,7 @@ namespace uncrease::detail {
 
 class Coverage {
  public:
-  Coverage(const PointSet& points, Workers& workers);
+  Coverage(const PointSet& points, const Indices& candidates, Workers& workers);
 
   void add(Node landmark) { landmarks_.push_back(landmark); }
   /// The row with the largest key, lowest first among equals.

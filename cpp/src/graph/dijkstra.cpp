@@ -4,19 +4,24 @@
 #include <utility>
 
 #include "numeric/bits.hpp"
-#include "spaces/neighbors.hpp"
 
 namespace uncrease::detail {
+namespace {
 
-ShortestPaths dijkstra(const CompactGraph& graph, Node source, Workers& workers) {
-  ShortestPaths paths{Vector(graph.size, kFar), {}};
-  paths.order.reserve(graph.size);
+template <class Settled>
+void run(const CompactGraph& graph, const std::vector<Neighbor>& offers, double* distances,
+         Workers& workers, const Settled& settled) {
   const auto later = [](const Neighbor& a, const Neighbor& b) { return b < a; };
   std::priority_queue<Neighbor, std::vector<Neighbor>, decltype(later)> queue(later);
-  double* distances = paths.distances.data();
-  distances[source] = 0;
-  queue.push({0, source});
-  while (!queue.empty()) {
+  const auto offer = [&](double distance, Node node) {
+    if (distance < distances[node]) {
+      distances[node] = distance;
+      queue.push({distance, node});
+    }
+  };
+  for (const Neighbor& first : offers) offer(first.key, first.index);
+  for (Index visits = 1; !queue.empty(); ++visits) {
+    if (visits % 16384 == 0) workers.poll();
     const auto [distance, node] = queue.top();
     queue.pop();
     if (distance > distances[node]) continue;  // a shorter path came later
@@ -24,17 +29,26 @@ ShortestPaths dijkstra(const CompactGraph& graph, Node source, Workers& workers)
       prefetch(&graph.targets[graph.starts[queue.top().index]]);
       prefetch(&graph.weights[graph.starts[queue.top().index]]);
     }
-    paths.order.push_back(node);
-    if (paths.order.size() % 16384 == 0) workers.poll();
+    settled(node);
     for (Index at = graph.starts[node]; at < graph.starts[node + 1]; ++at) {
-      const double through = distance + graph.weights[at];
-      if (through < distances[graph.targets[at]]) {
-        distances[graph.targets[at]] = through;
-        queue.push({through, graph.targets[at]});
-      }
+      offer(distance + graph.weights[at], graph.targets[at]);
     }
   }
+}
+
+}  // namespace
+
+ShortestPaths dijkstra(const CompactGraph& graph, Node source, Workers& workers) {
+  ShortestPaths paths{Vector(graph.size, kFar), {}};
+  paths.order.reserve(graph.size);
+  run(graph, {{0, source}}, paths.distances.data(), workers,
+      [&](Node node) { paths.order.push_back(node); });
   return paths;
+}
+
+void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offers,
+                   Vector& distances, Workers& workers) {
+  run(graph, offers, distances.data(), workers, [](Node) {});
 }
 
 }  // namespace uncrease::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/compact_graph.hpp"
+#include "spaces/neighbors.hpp"
 
 namespace uncrease::detail {
 
@@ -11,5 +12,9 @@ struct ShortestPaths {
 };
 
 ShortestPaths dijkstra(const CompactGraph& graph, Node source, Workers& workers);
+
+/// Lowers the distances of some nodes to those offered, and passes on the gain to all others.
+void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offers,
+                   Vector& distances, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -1,7 +1,7 @@
 #include "graph/geodesics.hpp"
 
 #include "graph/dijkstra.hpp"
-#include "graph/neighbor_graph.hpp"
+#include "graph/edges.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 
@@ -97,7 +97,7 @@ Matrix landmark_geodesics(const Graph& graph, const Indices& landmarks,
                           const Execution& execution) {
   using detail::size_of;
   detail::check_graph(graph);
-  const Index n = size_of(graph.indptr) - 1;
+  const Index n = detail::rows_of(graph);
   detail::check_indices("landmarks", landmarks, n);
   detail::Workers workers(execution);
   Matrix geodesics(size_of(landmarks), n);

@@ -1,16 +1,46 @@
 #include "graph/landmarks.hpp"
 
 #include "graph/coverage.hpp"
+#include "graph/dijkstra.hpp"
 #include "numeric/checks.hpp"
+#include "numeric/sums.hpp"
 #include "uncrease/graph.hpp"
 
 namespace uncrease {
+namespace detail {
+namespace {
 
-Indices detail::choose_landmarks(const PointSet& points, Index count, Workers& workers) {
-  Coverage coverage(points, workers);
-  Indices landmarks{0};
+// Each candidate's geodesic to its nearest landmark. A new one's paths end where they are no gain.
+class GraphCoverage {
+ public:
+  GraphCoverage(const CompactGraph& graph, const Indices& candidates, Workers& workers)
+      : graph_(graph), candidates_(candidates), workers_(workers), distances_(graph.size, kFar) {}
+
+  void add(Node landmark) {
+    shorten_paths(graph_, {{0, graph_.node_of_row[landmark]}}, distances_, workers_);
+  }
+
+  [[nodiscard]] Neighbor farthest() const {
+    Neighbor best{0, 0};
+    for (const Index row : candidates_) {
+      const double distance = distances_[graph_.node_of_row[row]];
+      if (distance > best.key) best = {distance, static_cast<Node>(row)};
+    }
+    return best;
+  }
+
+ private:
+  const CompactGraph& graph_;
+  const Indices& candidates_;
+  Workers& workers_;
+  Vector distances_;
+};
+
+template <class Covered>
+Indices spread(Covered coverage, Index first, Index count, const char* stage, Workers& workers) {
+  Indices landmarks{first};
   while (size_of(landmarks) < count) {
-    workers.report("landmarks", static_cast<double>(landmarks.size()) / static_cast<double>(count));
+    workers.report(stage, static_cast<double>(landmarks.size()) / static_cast<double>(count));
     coverage.add(static_cast<Node>(landmarks.back()));
     const Neighbor farthest = coverage.farthest();
     if (farthest.key == 0) break;
@@ -19,12 +49,29 @@ Indices detail::choose_landmarks(const PointSet& points, Index count, Workers& w
   return landmarks;
 }
 
+}  // namespace
+
+Indices choose_landmarks(const PointSet& points, const Indices& candidates, Index count,
+                         const char* stage, Workers& workers) {
+  return spread(Coverage(points, candidates, workers), candidates[0], count, stage, workers);
+}
+
+Indices choose_landmarks(const PointSet* points, const CompactGraph& graph,
+                         const Indices& candidates, Index count, const char* stage,
+                         Workers& workers) {
+  if (points != nullptr) return choose_landmarks(*points, candidates, count, stage, workers);
+  return spread(GraphCoverage(graph, candidates, workers), candidates[0], count, stage, workers);
+}
+
+}  // namespace detail
+
 Indices farthest_point_landmarks(MatrixView X, Index count, const Space& space,
                                  const Execution& execution) {
   detail::Workers workers(execution);
   const auto points = detail::make_point_set("X", X, space, workers);
   detail::check_range("count", count, 1, X.rows);
-  return detail::choose_landmarks(*points, count, workers);
+  return detail::choose_landmarks(*points, detail::first_indices(X.rows), count, "landmarks",
+                                  workers);
 }
 
 }  // namespace uncrease

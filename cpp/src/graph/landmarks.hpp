@@ -1,10 +1,19 @@
 // Farthest-point landmarks.
 #pragma once
 
+#include "graph/compact_graph.hpp"
 #include "spaces/point_set.hpp"
 
 namespace uncrease::detail {
 
-Indices choose_landmarks(const PointSet& points, Index count, Workers& workers);
+/// The first candidate, then always the farthest from those chosen, until only copies are left.
+/// `stage` names the progress.
+Indices choose_landmarks(const PointSet& points, const Indices& candidates, Index count,
+                         const char* stage, Workers& workers);
+
+/// The same, measured between the points if there are any, and else along the graph.
+Indices choose_landmarks(const PointSet* points, const CompactGraph& graph,
+                         const Indices& candidates, Index count, const char* stage,
+                         Workers& workers);
 
 }  // namespace uncrease::detail

@@ -102,34 +102,6 @@ Graph neighbor_graph(const PointSet& points, Index k, Workers& workers) {
   return assemble(points, chosen, find_bridges(points, chosen, workers), workers);
 }
 
-void check_graph(const Graph& graph) {
-  const Index n = size_of(graph.indptr) - 1;
-  const Index edges = size_of(graph.indices);
-  if (n < 1 || n > kMaxCount || graph.indptr[0] != 0 || graph.indptr[n] != edges ||
-      size_of(graph.weights) != edges ||
-      !std::is_sorted(graph.indptr.begin(), graph.indptr.end())) {
-    refuse("graph.indptr must rise from 0 to the length of graph.indices and graph.weights");
-  }
-  // Below 2^990 no path's length overflows.
-  const auto usable = [](double weight) { return weight >= 0 && weight < 0x1p990; };
-  if (!std::all_of(graph.weights.begin(), graph.weights.end(), usable)) {
-    refuse("graph.weights must be at least 0 and below 1e298");
-  }
-  // Rows are visited in order, so each row's list must be met in order too.
-  Indices next(graph.indptr.begin(), graph.indptr.end() - 1);
-  for (Index row = 0; row < n; ++row) {
-    for (Index at = graph.indptr[row]; at < graph.indptr[row + 1]; ++at) {
-      const Index other = graph.indices[at];
-      const bool ascending = at == graph.indptr[row] || graph.indices[at - 1] < other;
-      const Index back = ascending && other >= 0 && other < n ? next[other]++ : -1;
-      if (back < 0 || back >= graph.indptr[other + 1] || graph.indices[back] != row ||
-          graph.weights[back] != graph.weights[at]) {
-        refuse("graph must list each edge at both ends, with one weight, in ascending order");
-      }
-    }
-  }
-}
-
 }  // namespace detail
 
 Graph knn_graph(MatrixView X, Index k, const Space& space, const Execution& execution) {

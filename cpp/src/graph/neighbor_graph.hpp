@@ -12,7 +12,4 @@ void check_neighbor_count(const char* name, Index k, Index rows);
 /// Weights are in the set's scaled lengths.
 Graph neighbor_graph(const PointSet& points, Index k, Workers& workers);
 
-/// Requires what neighbor_graph guarantees, apart from connectedness.
-void check_graph(const Graph& graph);
-
 }  // namespace uncrease::detail

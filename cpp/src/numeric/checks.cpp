@@ -79,8 +79,7 @@ double check_finite(const char* name, SampleView matrix) {
                                   : scan(name, matrix.doubles, matrix.rows, matrix.cols);
 }
 
-void check_symmetric(const char* name, MatrixView matrix) {
-  const double tolerance = 1e-6 * check_finite(name, matrix);
+void check_symmetric(const char* name, MatrixView matrix, double tolerance) {
   if (matrix.rows != matrix.cols) {
     refuse(name, " must be square, but has shape (", matrix.rows, ", ", matrix.cols, ")");
   }

@@ -34,8 +34,8 @@ void check_not_empty(const char* name, SampleView matrix);
 void check_columns(const char* name, SampleView matrix, Index expected);
 /// Checks the shape too, and returns the largest magnitude, which comes from the same pass.
 double check_finite(const char* name, SampleView matrix);
-/// Requires a finite square matrix that is symmetric to 1e-6 of its largest entry.
-void check_symmetric(const char* name, MatrixView matrix);
+/// Requires that a finite matrix is square, and symmetric to within the tolerance.
+void check_symmetric(const char* name, MatrixView matrix, double tolerance);
 void check_indices(const char* name, const Indices& indices, Index size);
 
 template <class Container>

@@ -1,6 +1,7 @@
 // Sums in ascending index order from +0.0, and products made of them.
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 
 #include "numeric/workers.hpp"
@@ -43,6 +44,11 @@ std::vector<T> take(const std::vector<T>& values, const Indices& positions) {
   taken.reserve(positions.size());
   for (const Index position : positions) taken.push_back(values[position]);
   return taken;
+}
+/// The value that sorting would put at this position.
+inline double at_rank(Vector values, Index rank) {
+  std::nth_element(values.begin(), values.begin() + rank, values.end());
+  return values[rank];
 }
 /// 0, 1, ..., count - 1.
 inline Indices first_indices(Index count) {

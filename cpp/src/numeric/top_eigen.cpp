@@ -129,7 +129,7 @@ Eigenpairs largest_eigenpairs(MatrixView matrix, Index count, Workers& workers) 
 }  // namespace detail
 
 Eigenpairs top_eigenpairs(MatrixView matrix, Index count, const Execution& execution) {
-  detail::check_symmetric("matrix", matrix);
+  detail::check_symmetric("matrix", matrix, 1e-6 * detail::check_finite("matrix", matrix));
   detail::check_range("count", count, 0, matrix.rows);
   detail::Workers workers(execution);
   workers.report("eigenpairs", 0);

@@ -37,7 +37,8 @@ Matrix choose_pivots(const ScaledRows& rows, Index count, Workers& workers) {
   for (Index i = 0; i < size_of(chosen); ++i) chosen[i] = i * rows.rows() / size_of(chosen);
   const Matrix sample = rows.take(chosen);
   const auto points = make_point_set("X", sample, {}, workers);
-  Matrix pivots = take_rows(sample, choose_landmarks(*points, count, workers));
+  Matrix pivots = take_rows(
+      sample, choose_landmarks(*points, first_indices(sample.rows), count, "landmarks", workers));
   const Neighbors cells = search_all(pivots, {}, {sample}, workers);
   Vector sizes(pivots.rows);
   for (Index r = 0; r < sample.rows; ++r) {

@@ -45,6 +45,13 @@ class PointSet {
   [[nodiscard]] virtual ExitSearch exit_search(const Islands& parts, Workers& workers) const = 0;
 };
 
+/// Like PointSet::subset, but without a copy if the rows are all of them.
+inline std::shared_ptr<const PointSet> subset_of(std::shared_ptr<const PointSet> points,
+                                                 const Indices& rows) {
+  if (static_cast<Index>(rows.size()) == points->size()) return points;
+  return points->subset(rows);
+}
+
 /// Checks X, which errors call `name`. The set borrows X.
 std::unique_ptr<PointSet> make_point_set(const char* name, MatrixView X, const Space& space,
                                          Workers& workers);

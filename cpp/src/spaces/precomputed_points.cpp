@@ -7,17 +7,14 @@
 namespace uncrease::detail {
 namespace {
 
-// Distances from a matrix product can round to slightly below zero.
 void check_not_negative(const char* name, MatrixView distances, double largest) {
+  const double slack = rounding_slack(largest);
   for (Index i = 0; i < distances.rows * distances.cols; ++i) {
-    if (distances.data[i] < -1e-6 * largest) {
-      refuse("Negative values in data: ", name, " holds the distance ", distances.data[i],
-             " at row ", i / distances.cols, ", column ", i % distances.cols);
+    if (distances.data[i] < -slack) {
+      refuse_negative(name, distances.data[i], i / distances.cols, i % distances.cols);
     }
   }
 }
-
-double as_key(double distance, double scale) { return distance > 0 ? distance * scale : 0.0; }
 
 // key(row, column) for all columns but `row` itself if `skip_self`.
 template <class Key>
@@ -94,12 +91,22 @@ class PrecomputedPoints final : public PointSet {
 
 }  // namespace
 
+double rounding_slack(double largest) {
+  return std::max(1e-5 * largest, std::min(4e-6, largest / 16));
+}
+
+void refuse_negative(const char* name, double distance, Index row, Index column) {
+  refuse("Negative values in data: ", name, " holds the distance ", distance, " at row ", row,
+         ", column ", column);
+}
+
 double check_distance_matrix(const char* name, MatrixView distances) {
   const double largest = check_finite(name, distances);
   check_not_negative(name, distances, largest);
-  check_symmetric(name, distances);
+  check_symmetric(name, distances, rounding_slack(largest));
+  // Where a square root was taken of a rounded zero, the diagonal has the root of that error.
   for (Index r = 0; r < distances.rows; ++r) {
-    if (distances(r, r) > 1e-6 * largest) {
+    if (distances(r, r) > std::max(rounding_slack(largest), 3e-3 * largest)) {
       refuse(name, " holds ", distances(r, r), " on its diagonal at row ", r,
              ", but a point's distance to itself is 0; are these similarities?");
     }

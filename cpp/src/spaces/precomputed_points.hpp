@@ -5,8 +5,18 @@
 
 namespace uncrease::detail {
 
-/// Requires a square, symmetric, non-negative matrix with a zero diagonal, each to 1e-6 of its
-/// largest entry, which is returned.
+/// The error that float32 arithmetic may leave in distances up to `largest`. It is relative, except
+/// that 1 - cos carries the rounding of 1 however small it is.
+double rounding_slack(double largest);
+
+[[noreturn]] void refuse_negative(const char* name, double distance, Index row, Index column);
+
+inline double as_key(double distance, double scale) {
+  return distance > 0 ? distance * scale : 0.0;
+}
+
+/// Requires a square, symmetric, non-negative matrix with a zero diagonal, each but for rounding.
+/// Returns its largest entry.
 double check_distance_matrix(const char* name, MatrixView distances);
 
 std::unique_ptr<PointSet> make_precomputed_points(const char* name, MatrixView X);

@@ -75,7 +75,41 @@ def graph_and_embedding(call: Call, X: Floats) -> None:
         options = ref.IsomapOptions(3, None, min(40, n), ref.Space(kind), budget)
         model = call(kind, ref.isomap_fit, data, options)
         call(kind, ref.isomap_transform, model, data[::5].copy())
+        if kind != "precomputed":
+            call(kind, ref.isomap_inverse_transform, model, model.embedding[::7] * 0.75)
     call("", ref.isomap_geodesics, model, 2**30)
+    call("", ref.isomap_graph, model)
+    call("textbook", ref.isomap_fit, X, ref.IsomapOptions(2, None, min(40, n), repair=False))
+    call("", ref.embed_graph, graph, 2, min(40, n))
+
+
+def repairs(call: Call, X: Floats) -> None:
+    """Make shapes that need each kind of repair, shaken a little by the data."""
+    shake = np.resize(X * unit_scale(largest_magnitude(X)), (500, 3))
+    u, v = (ref.random_uniform(8, stream, 500) for stream in range(2))
+    turns = 5 + 9 * u
+    roll = np.column_stack([ref.portable_cos(turns), v * 21 / turns, ref.portable_sin(turns)])
+    roll = roll * turns[:, None] + shake / 8
+    roll[-10:] = 24 * ref.random_uniform(8, 2, 30).reshape(10, 3) - 12
+    roll[-1, 0] = -999
+    angles = np.r_[np.arange(60) / 12, 5.5 + np.arange(6) / 12]
+    shapes = {
+        "open ring": np.column_stack([ref.portable_cos(angles), ref.portable_sin(angles)]),
+        "near copies": roll[np.arange(120) % 12] + shake[:120] / 1024,
+        "short circuits": roll,
+    }
+    options = ref.IsomapOptions(n_landmarks=20)
+    for name, rows in shapes.items():
+        model = call(
+            name, ref.isomap_fit, rows, options._replace(n_neighbors=4 if "ring" in name else None)
+        )
+    call(name, ref.isomap_transform, model, roll[::5] + 0.5)
+
+    nearest = ref.nearest_points(roll, roll, 10)
+    indices = nearest.indices.astype(np.int32).ravel()
+    lists = ref.Graph(10 * np.arange(501), indices, nearest.distances.ravel(), 0)
+    call("", ref.undirected_graph, lists)
+    call("", ref.isomap_transform_graph, call("", ref.isomap_fit_graph, lists, options), lists)
 
 
 def seeds(call: Call, X: Floats) -> None:
@@ -142,6 +176,7 @@ def manifolds(call: Call, X: Floats) -> None:
         call(name, ref.manifold_norm, space, p, tangents)
         model = call(name, ref.isomap_fit, p, ref.IsomapOptions(2, 2, 8, space))
         call(name, ref.isomap_transform, model, q[:4].copy())
+        call(name, ref.isomap_inverse_transform, model, model.embedding[:4] * 0.75)
         for algorithm in ("online", "batch"):
             gas = ref.GasOptions(3, algorithm=algorithm, space=space, training=ref.Training(1))
             call(f"{name} {algorithm}", ref.neural_gas_fit, p, gas)
@@ -154,4 +189,4 @@ def manifolds(call: Call, X: Floats) -> None:
         call(name, ref.classifier_gradient, classifier, q, labels, 4.0, 1.0)
 
 
-AREAS = (numeric, graph_and_embedding, seeds, gases, maps, manifolds)
+AREAS = (numeric, graph_and_embedding, repairs, seeds, gases, maps, manifolds)

@@ -6,27 +6,27 @@ from typing import NamedTuple
 import numpy as np
 
 from uncrease_ref.embedding.extension import Extension, GeodesicSource, keep_geodesics
+from uncrease_ref.embedding.isomap_model import IsomapModel, nodes_of_rows
 from uncrease_ref.embedding.mds import Axes, principal_axes, residual_variance
+from uncrease_ref.embedding.projector import isomap_transform
+from uncrease_ref.embedding.repair import Repair, repair_graph
+from uncrease_ref.graph.copies import distinct_rows, exact_copies, near_copies
 from uncrease_ref.graph.dijkstra import adjacency_of
+from uncrease_ref.graph.edges import Graph
 from uncrease_ref.graph.geodesics import group_landmarks
-from uncrease_ref.graph.landmarks import choose_landmarks
-from uncrease_ref.graph.neighbor_graph import (
-    Graph,
-    check_graph,
-    check_neighbor_count,
-    neighbor_graph,
-)
+from uncrease_ref.graph.landmarks import choose_landmarks, keys_in
+from uncrease_ref.graph.neighbor_graph import check_neighbor_count, neighbor_graph
+from uncrease_ref.graph.supplied_graph import check_connected, union_of_lists
 from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.numeric.checks import check_finite, check_indices, check_range
+from uncrease_ref.numeric.checks import check_finite, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
-from uncrease_ref.numeric.scaling import unscale, unscale_squares
+from uncrease_ref.numeric.scaling import safe_scale, unscale, unscale_squares
+from uncrease_ref.numeric.sums import largest_magnitude
 from uncrease_ref.spaces.nearest import make_point_set
-from uncrease_ref.spaces.neighbors import Neighbors
-from uncrease_ref.spaces.precomputed_points import nearest_by_distances
+from uncrease_ref.spaces.point_set import PointSet
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 MEMORY_BUDGET = 2**30
-SPARSE_ROWS = 2048  # up to here the default neighbours may span a fold's gap
 
 
 class IsomapOptions(NamedTuple):
@@ -35,22 +35,17 @@ class IsomapOptions(NamedTuple):
     n_landmarks: int | None = None
     space: Space = EUCLIDEAN
     memory_budget: int = MEMORY_BUDGET  # bytes of geodesics to keep; more are recomputed
+    repair: bool = True
 
 
-class IsomapModel(NamedTuple):
-    embedding: Floats
-    landmarks: Indices
-    eigenvalues: Floats
-    residual_variance: Floats
-    n_neighbors: int
+class Nodes(NamedTuple):
+    """The rows that are no copies, and their connected graph."""
 
-    # What isomap_transform needs. Lengths are multiplied by `scale`, a power of two.
-    space: Space
-    scale: float
-    points: Floats  # the training rows as given; none for precomputed distances
+    originals: Indices
+    points: PointSet | None  # none for a supplied graph
     graph: Graph
-    extension: Extension
-    geodesics: Floats  # (n, L), columns in the order of the sources; empty past the budget
+    k: int
+    scale: float
 
 
 def default_neighbors(n: int, d: int) -> int:
@@ -61,6 +56,23 @@ def default_neighbors(n: int, d: int) -> int:
 def default_landmarks(n: int, d: int) -> int:
     """Take 4 sqrt(n), under a cap that keeps the cost linear in n."""
     return min(max(min(math.ceil(4 * math.sqrt(n)), 512), 2 * (d + 1)), n)
+
+
+def check_options(options: IsomapOptions, n: int) -> None:
+    check_range("n_components", options.n_components, 1)
+    check_range("memory_budget", options.memory_budget, 0, 2**63 - 1)
+    if options.n_neighbors is not None:
+        check_neighbor_count("n_neighbors", options.n_neighbors, n)
+    if options.n_landmarks is not None:
+        check_range("n_landmarks", options.n_landmarks, min(2, n), n)
+
+
+def link_nodes(
+    rows: PointSet, originals: Indices, given: int | None, dims: int, execution: Execution
+) -> Nodes:
+    points = rows.subset(distinct_rows(originals))
+    k = min(given or default_neighbors(points.size, dims), points.size - 1)
+    return Nodes(originals, points, neighbor_graph(points, k, execution), k, points.scale)
 
 
 def in_order_of_choice(block: Floats, order: Indices) -> Floats:
@@ -74,44 +86,19 @@ def make_extension(axes: Axes, landmarks: Indices, order: Indices) -> Extension:
     return Extension(landmarks[order], axes.row_means[order], vectors, axes.spreads * -2)
 
 
-def check_model(model: IsomapModel, needs_graph: bool) -> None:
-    """Check a model, which may come from a file or from the caller's own code."""
-    n, d = model.embedding.shape
-    sources, row_means, axes, divisors = model.extension
-    if not (
-        len(model.graph.indptr) == n + 1
-        and min(1, n - 1) <= model.n_neighbors < n
-        and min(n, len(sources), model.scale) > 0
-        and (model.space.kind == "precomputed" or len(model.points) == n)
-        and (len(model.geodesics) == 0 or model.geodesics.shape == (n, len(sources)))
-        and len(row_means) == axes.shape[1] == len(sources)
-        and len(divisors) == len(axes) <= d
-    ):
-        raise ValueError("the parts of the Isomap model do not fit together")
-    check_indices("sources", sources, n)
-    if needs_graph:
-        check_graph(model.graph)
+def embed(nodes: Nodes, options: IsomapOptions, dims: int, execution: Execution) -> IsomapModel:
+    """Run the repair, the landmarks, the geodesics, MDS and the extension."""
+    n, d = nodes.graph.size, options.n_components
+    graph, n_cut, candidates = (
+        repair_graph(nodes.graph, nodes.points, nodes.k, dims, execution)
+        if options.repair
+        else Repair(nodes.graph, 0, np.arange(n))
+    )
+    count = options.n_landmarks or default_landmarks(n, d)
+    keys = keys_in(nodes.points, graph)
+    landmarks = choose_landmarks(keys, candidates, count, "landmarks", execution)
 
-
-def hops_to_training_rows(model: IsomapModel, X: Floats, execution: Execution) -> Neighbors:
-    k = max(model.n_neighbors, 1)
-    if model.space.kind == "precomputed":
-        return nearest_by_distances("X", X, len(model.embedding), model.scale, k, execution)
-    points = make_point_set("points", model.points, model.space)
-    hops = points.nearest_to("X", X, k, execution)
-    return Neighbors(hops.indices, points.length(hops.keys))
-
-
-def embed(
-    graph: Graph,
-    k: int,
-    landmarks: Indices,
-    scale: float,
-    options: IsomapOptions,
-    execution: Execution,
-) -> IsomapModel:
-    """Run the geodesics, MDS and the extension."""
-    adjacency, d = adjacency_of(graph), options.n_components
+    adjacency = adjacency_of(graph)
     order = group_landmarks(adjacency, landmarks)
     kept = keep_geodesics(adjacency, landmarks[order], options.memory_budget, execution)
     geodesics = GeodesicSource(kept, adjacency, landmarks[order], execution)
@@ -119,74 +106,73 @@ def embed(
     block = in_order_of_choice(geodesics.landmark_block(), order)
     axes = principal_axes(block, d, execution)
     extension = make_extension(axes, landmarks, order)
+    embedding = unscale(geodesics.extend_training_rows(extension, n, d), nodes.scale)
     return IsomapModel(
-        embedding=unscale(geodesics.extend_training_rows(extension, len(adjacency), d), scale),
-        landmarks=landmarks,
-        eigenvalues=unscale_squares(axes.eigenvalues, scale),
+        embedding=embedding[nodes_of_rows(nodes.originals)],
+        landmarks=distinct_rows(nodes.originals)[landmarks],
+        eigenvalues=unscale_squares(axes.eigenvalues, nodes.scale),
         residual_variance=residual_variance(block, axes.coordinates),
-        n_neighbors=k,
+        n_neighbors=nodes.k,
         space=options.space,
-        scale=scale,
+        scale=nodes.scale,
         points=np.zeros((0, 0)),
         graph=graph,
         extension=extension,
         geodesics=kept,
+        originals=nodes.originals,
+        n_cut=n_cut,
     )
 
 
-def landmark_isomap(X: Floats, options: IsomapOptions, execution: Execution) -> IsomapModel:
-    """Run the five steps. The model lacks its copy of the training points."""
-    n = len(X)
-    d, given, count, space, memory_budget = options
-    check_range("n_components", d, 1)
-    check_range("memory_budget", memory_budget, 0, 2**63 - 1)
-    points = make_point_set("X", X, space)
-    if given is not None:
-        check_neighbor_count("n_neighbors", given, n)
-    count = default_landmarks(n, d) if count is None else count
-    check_range("n_landmarks", count, min(2, n), n)
+def landmark_isomap(
+    X: Floats, options: IsomapOptions, dims: int, execution: Execution
+) -> IsomapModel:
+    """Fit a graph for data of `dims` dimensions. The model lacks its copy of the training rows."""
+    rows = make_point_set("X", X, options.space)
+    check_options(options, len(X))
+    originals = exact_copies(X) if options.repair else np.arange(len(X))
+    nodes = link_nodes(rows, originals, options.n_neighbors, dims, execution)
+    assert nodes.points is not None
+    groups = near_copies(nodes.points, nodes.graph, dims) if options.repair else None
+    if groups is None:
+        return embed(nodes, options, dims, execution)
 
-    k = given or default_neighbors(n, d)
-    landmarks = choose_landmarks(points, count, execution)
-    graph = neighbor_graph(points, k, execution)
-    model = embed(graph, k, landmarks, points.scale, options, execution)
-
-    # On a thinly sampled fold, one edge to the next layer ruins the result. It then fits nearly
-    # but not quite, and with fewer neighbours all but exactly.
-    fewer, residual = max(2 * d + 1, (3 * k + 4) // 5), model.residual_variance[-1]
-    if given is None and n <= SPARSE_ROWS and fewer < k and 0.01 < residual < 0.25:
-        sparser = neighbor_graph(points, fewer, execution)
-        second = embed(sparser, fewer, landmarks, points.scale, options, execution)
-        better = second.residual_variance[-1] < min(residual / 4, 0.01)
-        if better and sparser.n_bridges <= graph.n_bridges:
-            return second
-    return model
+    originals = distinct_rows(originals)[groups[nodes_of_rows(originals)]]
+    nodes = link_nodes(nodes.points, groups, options.n_neighbors, dims, execution)
+    model = embed(nodes._replace(originals=originals), options, dims, execution)
+    # A near copy keeps a place of its own, which it gets as a new row would.
+    return model._replace(embedding=isomap_transform(model._replace(points=X), X, execution))
 
 
 def isomap_fit(X: Floats, options: IsomapOptions, execution: Execution = DEFAULT) -> IsomapModel:
-    """Embed the rows of X, and keep what isomap_transform needs."""
-    model = landmark_isomap(X, options, execution)
+    """Embed the rows of X, and keep what new rows need."""
+    model = landmark_isomap(X, options, options.n_components, execution)
     return model if options.space.kind == "precomputed" else model._replace(points=X.copy())
 
 
-def isomap_transform(model: IsomapModel, X: Floats, execution: Execution = DEFAULT) -> Floats:
-    """Embed new rows. Each row's result is independent of the others in the batch."""
-    recompute = len(model.geodesics) == 0
-    check_model(model, recompute)
-    hops = hops_to_training_rows(model, X, execution)
-    adjacency = adjacency_of(model.graph) if recompute else []
-    geodesics = GeodesicSource(model.geodesics, adjacency, model.extension.sources, execution)
-    embedding = geodesics.extend_new_rows(model.extension, hops, model.embedding.shape[1])
-    return unscale(embedding, model.scale)
+def isomap_fit_graph(
+    graph: Graph, options: IsomapOptions, execution: Execution = DEFAULT
+) -> IsomapModel:
+    """Embed the rows of neighbour lists, made undirected. The options' space is not used."""
+    graph, usual = union_of_lists("graph", graph, options.n_neighbors)
+    check_options(options, graph.size)
+    check_connected("graph", graph)
+    scale = safe_scale(largest_magnitude(graph.weights))
+    k = min(max(usual, 1), graph.size - 1)
+    nodes = Nodes(
+        np.arange(graph.size), None, graph._replace(weights=graph.weights * scale), k, scale
+    )
+    options = options._replace(space=Space("precomputed"))
+    return embed(nodes, options, options.n_components, execution)
 
 
-def isomap_geodesics(
-    model: IsomapModel, memory_budget: int, execution: Execution = DEFAULT
+def embed_graph(
+    graph: Graph, d: int, n_landmarks: int | None = None, execution: Execution = DEFAULT
 ) -> Floats:
-    """Recompute `model.geodesics`, so that a stored model need not hold them."""
-    check_model(model, needs_graph=True)
-    adjacency = adjacency_of(model.graph)
-    return keep_geodesics(adjacency, model.extension.sources, memory_budget, execution)
+    """Give the (n, d) embedding of a graph as it is, without the repair."""
+    check_range("d", d, 1)
+    options = IsomapOptions(d, None, n_landmarks, repair=False)
+    return isomap_fit_graph(graph, options, execution).embedding
 
 
 def intrinsic_geodesic_embedding(X: Floats, d: int, execution: Execution = DEFAULT) -> Floats:
@@ -195,4 +181,4 @@ def intrinsic_geodesic_embedding(X: Floats, d: int, execution: Execution = DEFAU
     check_finite("X", X)
     if X.size == 0 or d == 0:
         return np.zeros((len(X), d))
-    return landmark_isomap(X, IsomapOptions(d), execution).embedding
+    return landmark_isomap(X, IsomapOptions(d), d, execution).embedding

@@ -10,7 +10,7 @@ from uncrease_ref.embedding.charts import (
     spare_axes,
 )
 from uncrease_ref.embedding.evidence import Evidence
-from uncrease_ref.embedding.isomap import IsomapOptions, default_neighbors, landmark_isomap
+from uncrease_ref.embedding.isomap import IsomapOptions, landmark_isomap
 from uncrease_ref.embedding.pca import principal_components
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.checks import check_finite, check_not_empty
@@ -41,9 +41,7 @@ def seed_charts(
     count = max((axes_needed(chart) + spare_axes(chart) for chart in charts), default=1)
     scaled = X * safe_scale(largest_magnitude(X))
     if intrinsic:
-        k = default_neighbors(len(X), needed) if len(X) > 1 and count > needed else None
-        options = IsomapOptions(count, k)
-        axes = landmark_isomap(scaled, options, execution).embedding
+        axes = landmark_isomap(scaled, IsomapOptions(count), needed, execution).embedding
     else:
         execution.report("axes", 0)
         axes = principal_components(scaled, count)

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from uncrease_ref.graph.edges import Graph, edges_of
 from uncrease_ref.numeric.arrays import Indices
 
 
 class Components:
     def __init__(self, size: int) -> None:
         self.parents = list(range(size))
+        self.sizes = [1] * size
         self.count = size
 
     def root(self, node: int) -> int:
@@ -16,16 +18,32 @@ class Components:
             node = self.parents[node]
         return node
 
+    def size_of(self, node: int) -> int:
+        return self.sizes[self.root(node)]
+
     def join(self, a: int, b: int) -> bool:
         """Return whether the two were apart."""
         a, b = self.root(a), self.root(b)
         if a == b:
             return False
         self.parents[max(a, b)] = min(a, b)
+        self.sizes[min(a, b)] += self.sizes[max(a, b)]
         self.count -= 1
         return True
 
+    def firsts(self) -> Indices:
+        """Give for each node the lowest member of its component."""
+        return np.array([self.root(node) for node in range(len(self.parents))], np.int64)
+
     def labels(self) -> Indices:
         """Number the components in the order of their lowest members."""
-        roots = [self.root(node) for node in range(len(self.parents))]
-        return np.unique(roots, return_inverse=True)[1].astype(np.int64)
+        return np.unique(self.firsts(), return_inverse=True)[1].astype(np.int64)
+
+
+def pieces(graph: Graph, reach: float) -> Indices:
+    """Give for each row the lowest that it is connected to by edges of up to this length."""
+    components, edges = Components(graph.size), edges_of(graph)
+    short = edges.where(edges.lengths <= reach)
+    for a, b in zip(short.first.tolist(), short.second.tolist(), strict=True):
+        components.join(a, b)
+    return components.firsts()

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from uncrease_ref.graph.neighbor_graph import Graph
+from uncrease_ref.graph.edges import Graph
 from uncrease_ref.numeric.arrays import Floats
 
 Adjacency = list[list[tuple[int, float]]]  # per node, its (neighbour, weight) pairs

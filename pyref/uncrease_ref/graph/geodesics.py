@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from uncrease_ref.graph.dijkstra import Adjacency, adjacency_of, dijkstra
-from uncrease_ref.graph.neighbor_graph import Graph, check_graph
+from uncrease_ref.graph.edges import Graph, check_graph
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
@@ -49,7 +49,7 @@ def each_geodesic(
 def landmark_geodesics(graph: Graph, landmarks: Indices, execution: Execution = DEFAULT) -> Floats:
     """Give shortest-path lengths, one row per landmark; infinity where there is no path."""
     check_graph(graph)
-    n = len(graph.indptr) - 1
+    n = graph.size
     check_indices("landmarks", landmarks, n)
     rows = each_geodesic(adjacency_of(graph), landmarks, "geodesics", execution)
     return np.fromiter(rows, np.dtype((np.float64, (n,))), len(landmarks))

@@ -1,7 +1,11 @@
 """Farthest-point landmarks."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from uncrease_ref.graph.dijkstra import adjacency_of, dijkstra
+from uncrease_ref.graph.edges import Graph
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
@@ -9,17 +13,30 @@ from uncrease_ref.spaces.nearest import make_point_set
 from uncrease_ref.spaces.point_set import PointSet
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
+KeysFrom = Callable[[int], Floats]  # one row to all rows
 
-def choose_landmarks(points: PointSet, count: int, execution: Execution) -> Indices:
-    coverage = np.full(points.size, np.inf)
-    landmarks = [0]
+
+def keys_in(points: PointSet | None, graph: Graph) -> KeysFrom:
+    """Measure between the points if there are any, and else along the graph."""
+    if points is not None:
+        return points.keys_from_row
+    adjacency = adjacency_of(graph)
+    return lambda row: dijkstra(adjacency, row)
+
+
+def choose_landmarks(
+    keys: KeysFrom, candidates: Indices, count: int, stage: str, execution: Execution
+) -> Indices:
+    """Take the first candidate, then always the farthest, until only copies are left."""
+    coverage = np.full(len(candidates), np.inf)
+    landmarks = [int(candidates[0])]
     while len(landmarks) < count:
-        execution.report("landmarks", len(landmarks) / count)
-        coverage = np.minimum(coverage, points.keys(np.array(landmarks[-1:]))[0])
+        execution.report(stage, len(landmarks) / count)
+        coverage = np.minimum(coverage, keys(landmarks[-1])[candidates])
         farthest = int(coverage.argmax())
         if coverage[farthest] == 0:
             break
-        landmarks.append(farthest)
+        landmarks.append(int(candidates[farthest]))
     return np.array(landmarks, np.int64)
 
 
@@ -29,4 +46,4 @@ def farthest_point_landmarks(
     """Take row 0, then always the row farthest from those chosen, until only copies are left."""
     points = make_point_set("X", X, space)
     check_range("count", count, 1, len(X))
-    return choose_landmarks(points, count, execution)
+    return choose_landmarks(points.keys_from_row, np.arange(len(X)), count, "landmarks", execution)

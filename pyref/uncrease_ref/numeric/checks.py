@@ -52,9 +52,8 @@ def check_finite(name: str, matrix: Samples) -> float:
     return largest
 
 
-def check_symmetric(name: str, matrix: Floats) -> None:
-    """Require a finite square matrix that is symmetric to 1e-6 of its largest entry."""
-    tolerance = 1e-6 * check_finite(name, matrix)
+def check_symmetric(name: str, matrix: Floats, tolerance: float) -> None:
+    """Require that a finite matrix is square, and symmetric to within the tolerance."""
     if matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"{name} must be square, but has shape {matrix.shape}")
     for rows in row_blocks(*matrix.shape):

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats
-from uncrease_ref.numeric.checks import check_range, check_symmetric
+from uncrease_ref.numeric.checks import check_finite, check_range, check_symmetric
 from uncrease_ref.numeric.dense_eigen import Eigenpairs, dense_eigenpairs
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.random import random_uniform
@@ -94,7 +94,7 @@ def largest_eigenpairs(matrix: Floats, count: int) -> Eigenpairs:
 
 def top_eigenpairs(matrix: Floats, count: int, execution: Execution = DEFAULT) -> Eigenpairs:
     """Return the `count` algebraically largest eigenpairs of a symmetric matrix."""
-    check_symmetric("matrix", matrix)
+    check_symmetric("matrix", matrix, 1e-6 * check_finite("matrix", matrix))
     check_range("count", count, 0, len(matrix))
     execution.report("eigenpairs", 0)
     scale = safe_scale(largest_magnitude(matrix))

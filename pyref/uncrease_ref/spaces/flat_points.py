@@ -1,5 +1,7 @@
 """Euclidean, cosine and Manhattan distances."""
 
+import copy
+
 import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats, Indices
@@ -39,6 +41,12 @@ class FlatPoints(PointSet):
         if self.kind == "euclidean":
             return np.sqrt(keys)
         return keys / 2 if self.kind == "cosine" else keys
+
+    def subset(self, rows: Indices) -> PointSet:
+        part = copy.copy(self)
+        part.size, part.points = len(rows), self.points[rows]
+        part.columns = np.ascontiguousarray(part.points.T)
+        return part
 
     def keys(self, rows: Indices) -> Floats:
         return flat_keys(self.points[rows], self.columns, self.term)

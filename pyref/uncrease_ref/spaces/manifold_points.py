@@ -1,5 +1,7 @@
 """Points on a manifold."""
 
+import copy
+
 import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats, Indices, row_blocks
@@ -19,6 +21,11 @@ class ManifoldPoints(PointSet):
 
     def length(self, keys: Floats) -> Floats:
         return np.sqrt(keys)
+
+    def subset(self, rows: Indices) -> PointSet:
+        part = copy.copy(self)
+        part.size, part.frames = len(rows), self.frames[rows]
+        return part
 
     def keys(self, rows: Indices) -> Floats:
         return self.keys_from(self.frames[rows])

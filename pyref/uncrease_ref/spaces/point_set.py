@@ -24,6 +24,17 @@ class PointSet(ABC):
     def nearest_to(self, name: str, queries: Floats, k: int, execution: Execution) -> Neighbors:
         """Check the new rows, which errors call `name`, and find their nearest points."""
 
+    @abstractmethod
+    def subset(self, rows: Indices) -> "PointSet":
+        """Give these rows, ascending, as a set of their own with the same scale."""
+
+    def keys_from_row(self, row: int) -> Floats:
+        keys: Floats = self.keys(np.array([row]))[0]
+        return keys
+
+    def lengths_from(self, row: int) -> Floats:
+        return self.length(self.keys_from_row(row))
+
     def nearest_others(self, k: int, execution: Execution) -> Neighbors:
         def keys_to_others(block: slice) -> Floats:
             rows = np.arange(block.start, block.stop)

@@ -1,0 +1,13 @@
+// What a fitted Landmark-Isomap holds.
+#pragma once
+
+#include "uncrease/isomap.hpp"
+
+namespace uncrease::detail {
+
+Indices nodes_of_rows(const Indices& originals);
+
+/// Checks a model, which may come from a file or from the caller's own code, and its training rows.
+void check_model(const IsomapModel& model, MatrixView points, bool needs_graph);
+
+}  // namespace uncrease::detail

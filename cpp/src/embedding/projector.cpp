@@ -1,0 +1,149 @@
+#include "embedding/projector.hpp"
+
+#include "embedding/extension.hpp"
+#include "embedding/interpolation.hpp"
+#include "embedding/isomap_model.hpp"
+#include "graph/copies.hpp"
+#include "graph/edges.hpp"
+#include "graph/supplied_graph.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/precomputed_points.hpp"
+
+namespace uncrease {
+namespace detail {
+namespace {
+
+// Bars the hops to nodes that the nearest is not linked to: they are the cut edges again.
+void keep_to_one_layer(const Graph& graph, const Neighbors& hops, Workers& workers) {
+  workers.for_ranges(hops.rows, grain_for(32 * hops.k), [&](Index first, Index last, Index) {
+    for (Index at = first * hops.k; at < last * hops.k; at += hops.k) {
+      for (Index rank = 1; rank < hops.k; ++rank) {
+        if (entry_of(graph, hops.indices[at], hops.indices[at + rank]) < 0)
+          hops.keys[at + rank] = kFar;
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Projection::Projection(const IsomapModel& model, MatrixView points)
+    : model_(model), training_rows_(points), k_(std::max<Index>(model.n_neighbors, 1)) {
+  check_model(model, points, model.geodesics.rows == 0 || model.n_cut > 0);
+  rows_ = distinct_rows(model.originals);
+  nodes_ = nodes_of_rows(model.originals);
+}
+
+Matrix Projection::transform(MatrixView X, Workers& workers) const {
+  workers.stage("neighbours");
+  if (model_.space.kind == Space::Kind::precomputed) {
+    return extend(nearest_by_distances("X", X, size_of(nodes_), rows_, model_.scale, k_, workers),
+                  workers);
+  }
+  const PointSet& nodes = points(workers);
+  const Neighbors hops = nodes.nearest_to("X", X, k_, workers);
+  for (Index i = 0; i < hops.rows * k_; ++i) hops.keys[i] = nodes.length(hops.keys[i]);
+  return extend(hops, workers);
+}
+
+Matrix Projection::transform_graph(const Graph& X, Workers& workers) const {
+  return extend(nearest_in_lists("X", X, nodes_, model_.scale, k_), workers);
+}
+
+Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
+  if (model_.space.kind == Space::Kind::precomputed) {
+    refuse("a model of precomputed distances has no rows to interpolate");
+  }
+  workers.stage("neighbours");
+  const double scale = embedded(workers).scale();
+  const Index d = model_.embedding.cols;
+  const Index p = training_rows_.cols;
+  const Index k = std::min(std::max(k_, 2 * d + 1), size_of(rows_));
+  const Neighbors found = embedded(workers).nearest_to("Y", Y, k, workers);
+  const double point_scale = points(workers).scale();
+  const auto geometry = model_.space.is_manifold() ? make_geometry(model_.space, workers) : nullptr;
+  Matrix result(Y.rows, p);
+  const Index grain = geometry ? 1 + geometry->grain() / k : grain_for(8 * k * (p + d * d));
+  workers.for_ranges(Y.rows, grain, [&](Index first, Index last, Index) {
+    Indices nearest(k);
+    for (Index r = first; r < last; ++r) {
+      for (Index j = 0; j < k; ++j) nearest[j] = rows_[found.at(r, j).index];
+      Matrix offsets = take_rows(model_.embedding, nearest);
+      for (Index i = 0; i < k * d; ++i)
+        offsets.values[i] = offsets.values[i] * scale - Y(r, i % d) * scale;
+      const Matrix row = blend(scaled_copy(take_rows(training_rows_, nearest), point_scale),
+                               blending_shares(std::move(offsets)), geometry.get());
+      std::copy_n(row.row(0), p, result.row(r));
+    }
+  });
+  unscale(result.values, point_scale);
+  return result;
+}
+
+const PointSet& Projection::points(Workers& workers) const {
+  return *points_.get([&] {
+    return subset_of(make_point_set("points", training_rows_, model_.space, workers), rows_);
+  });
+}
+
+const PointSet& Projection::embedded(Workers& workers) const {
+  return *embedded_.get(
+      [&] { return subset_of(make_point_set("embedding", model_.embedding, {}, workers), rows_); });
+}
+
+Matrix Projection::extend(const Neighbors& hops, Workers& workers) const {
+  if (model_.n_cut > 0) keep_to_one_layer(model_.graph, hops, workers);
+  const CompactGraph* graph = nullptr;
+  if (model_.geodesics.rows == 0)
+    graph = &graph_.get([&] { return CompactGraph(model_.graph, workers); });
+  const GeodesicSource source{model_.geodesics, graph, model_.extension.sources, workers};
+  Matrix embedding = source.extend_new_rows(model_.extension, hops, model_.embedding.cols);
+  unscale(embedding.values, model_.scale);
+  return embedding;
+}
+
+}  // namespace detail
+
+struct IsomapProjector::State {
+  explicit State(IsomapModel fitted) : model(std::move(fitted)), projection(model, model.points) {}
+
+  IsomapModel model;
+  detail::Projection projection;
+};
+
+IsomapProjector::IsomapProjector(IsomapModel model)
+    : state_(std::make_shared<State>(std::move(model))) {}
+
+Matrix IsomapProjector::transform(MatrixView X, const Execution& execution) const {
+  detail::Workers workers(execution);
+  return state_->projection.transform(X, workers);
+}
+
+Matrix IsomapProjector::transform_graph(const Graph& X, const Execution& execution) const {
+  detail::Workers workers(execution);
+  return state_->projection.transform_graph(X, workers);
+}
+
+Matrix IsomapProjector::inverse_transform(MatrixView Y, const Execution& execution) const {
+  detail::Workers workers(execution);
+  return state_->projection.inverse_transform(Y, workers);
+}
+
+Matrix isomap_transform(const IsomapModel& model, MatrixView X, const Execution& execution) {
+  detail::Workers workers(execution);
+  return detail::Projection(model, model.points).transform(X, workers);
+}
+
+Matrix isomap_transform_graph(const IsomapModel& model, const Graph& X,
+                              const Execution& execution) {
+  detail::Workers workers(execution);
+  return detail::Projection(model, model.points).transform_graph(X, workers);
+}
+
+Matrix isomap_inverse_transform(const IsomapModel& model, MatrixView Y,
+                                const Execution& execution) {
+  detail::Workers workers(execution);
+  return detail::Projection(model, model.points).inverse_transform(Y, workers);
+}
+
+}  // namespace uncrease

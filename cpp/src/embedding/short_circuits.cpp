@@ -1,0 +1,100 @@
+#include "embedding/short_circuits.hpp"
+
+#include <array>
+
+#include "graph/backbone.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/neighbors.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+// Residual variances. One short circuit takes a sheet past kFlat, and many leave it below
+// kShapeless, which noise and images exceed.
+constexpr double kFlat = 0.001;
+constexpr double kShapeless = 0.4;
+// Closing holes moves the residual either way by less than this factor.
+constexpr double kRise = 1.5;
+// Costs are the detour, as a share of the diameter, times the weakness in excess of the binding
+// level. A detour within the first share is too short to distort the picture, whatever its cost.
+constexpr std::array kCosts{1.0 / 32, 1.0 / 16, 1.0 / 8, 1.0 / 4};
+constexpr Index kRounds = 2;  // a closed hole shortens the detours of those next to it
+// A true loop is cut at its weakest section, where a short circuit may be anywhere. So the more
+// nearly an edge joins the two ends of what is left, the weaker it may be. Each pair is a share of
+// the longest path and a multiple of the binding level: for a hole or a tube, and for a band. On a
+// curve the section is a single gap, of any weakness.
+constexpr std::array kLoops{std::pair(0.65, 1.3), std::pair(0.9, 2.0)};
+constexpr double kCurveEndToEnd = 0.95;
+// In a graph of fewer neighbourhoods from end to end, every gap between rows looks like a fold.
+constexpr double kLeastRadii = 14;
+
+std::vector<bool> affordable(const Backbone& backbone, const Probed& probed, double cost) {
+  const double diameter = probed.diameter();
+  std::vector<bool> cheap;
+  for (const Backbone::Candidate& edge : backbone.refused()) {
+    const double share = probed.detour(edge) / diameter;
+    const double excess = edge.weakness - backbone.binding();
+    cheap.push_back(share <= kCosts[0] || share * excess <= cost * backbone.binding());
+  }
+  return cheap;
+}
+
+// Returns whether there are any.
+bool add_loop_closers(const Backbone& backbone, const Probed& probed, const Density& density,
+                      std::vector<bool>& chosen) {
+  const CompactGraph& graph = backbone.admitted();
+  double longest = 0;
+  for (Index node = 0; node < graph.size; ++node) {
+    if (density.is_remote(graph.row_of_node[node])) continue;
+    for (const Vector& from : probed.geodesics) longest = std::max(longest, from[node]);
+  }
+  const double along_curve = probed.ends_of_curve() ? kCurveEndToEnd * probed.diameter() : kFar;
+  bool any = false;
+  for (Index e = 0; e < size_of(chosen); ++e) {
+    const Backbone::Candidate& edge = backbone.refused()[e];
+    const double detour = probed.detour(edge);
+    bool closes = detour >= along_curve;
+    for (const auto& [share, weakness] : kLoops) {
+      closes |= detour >= share * longest && edge.weakness <= weakness * backbone.binding();
+    }
+    if (closes) chosen[e] = any = true;
+  }
+  return any;
+}
+
+}  // namespace
+
+std::vector<Edge> find_short_circuits(const CompactGraph& graph, const Density& density,
+                                      const Indices& probes, Probed& probed, Index k, Index d,
+                                      Workers& workers) {
+  if (probed.residual(d) <= kFlat || probed.residual() > kShapeless) return {};
+  Backbone backbone(graph, density, k, workers);
+  if (backbone.refused().empty()) return {};
+  Probed cut(backbone.admitted(), probes, workers);
+  Probed best = cut;
+  std::vector<Edge> refused;
+  double least = kFar;
+  for (const double cost : kCosts) {
+    for (Index round = 0; round < kRounds; ++round) {
+      std::vector<bool> chosen = affordable(backbone, cut, cost);
+      // One axis cannot show a loop. With more, a closed loop is less flat but right.
+      if (d > 1 && add_loop_closers(backbone, cut, density, chosen)) least = kFar;
+      if (std::find(chosen.begin(), chosen.end(), true) == chosen.end()) break;
+      cut.add(backbone.admitted(), backbone.admit(chosen), workers);
+    }
+    if (cut.residual() <= kRise * least) {
+      best = cut;
+      refused.assign(backbone.refused().begin(), backbone.refused().end());
+    }
+    least = std::min(least, cut.residual());
+  }
+
+  const bool flatter =
+      2 * best.residual() < probed.residual() || 2 * best.residual(d) < probed.residual(d);
+  const bool wide = best.diameter() >= kLeastRadii * at_rank(density.radii, graph.size / 2);
+  if (!flatter || !wide || best.residual() >= kSheet) return {};
+  probed = std::move(best);
+  return refused;
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,190 @@
+#include "graph/backbone.hpp"
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "graph/components.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/neighbors.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+// Wide radii betray outliers and the tails of noise. On a thinly sampled fold every radius is
+// wide, and only its length betrays an edge. With 3, a usual edge owes half its weakness to each.
+constexpr double kLengthWeight = 3;
+// Where a sheet or a loop is about to fall apart by chance, many places are nearly as weak as the
+// weakest. So edges up to a little past the binding level belong to the data.
+constexpr double kSure = 1.15;
+// A bottleneck that stands out from the next by more than this is one gap, not the data's level.
+constexpr double kStandsOut = 1.1;
+
+Index degree(const CompactGraph& graph, Index node) {
+  return graph.starts[node + 1] - graph.starts[node];
+}
+
+bool leads(const CompactGraph& graph, Index a, Index b) {
+  return std::pair(degree(graph, a), a) > std::pair(degree(graph, b), b);
+}
+
+}  // namespace
+
+Backbone::Backbone(const CompactGraph& graph, const Density& density, Index k, Workers& workers)
+    : graph_(graph), workers_(workers), admitted_(graph) {
+  const Index entries = graph.starts[graph.size];
+  admitted_.weights = Buffer<double>(entries);
+  std::fill_n(admitted_.weights.data(), entries, kFar);
+  weigh(density.radii);
+  std::vector<bool> chosen = span(density, k);
+  for (Index e = 0; e < size_of(refused_); ++e) {
+    if (refused_[e].weakness <= kSure * binding_) chosen[e] = true;
+  }
+  admit(chosen);
+  refused_.shrink_to_fit();
+}
+
+// An edge is weak if it is long, lies where rows are sparse, and has few triangles.
+void Backbone::weigh(const Vector& radii) {
+  const Index n = graph_.size;
+  Indices firsts(n + 1);
+  Vector node_radii(n);
+  workers_.for_ranges(n, 1024, [&](Index from, Index to, Index) {
+    for (Index a = from; a < to; ++a) {
+      node_radii[a] = radii[graph_.row_of_node[a]];
+      for (Index at = graph_.starts[a]; at < graph_.starts[a + 1]; ++at) {
+        firsts[a + 1] += leads(graph_, a, graph_.targets[at]) ? 1 : 0;
+      }
+    }
+  });
+  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+  resize_large(refused_, firsts[n]);
+
+  const Index mean_degree = graph_.starts[n] / n;
+  std::vector<std::vector<unsigned char>> marks(workers_.count());
+  workers_.for_ranges(
+      n, grain_for(mean_degree * mean_degree), [&](Index from, Index to, Index worker) {
+        marks[worker].resize(n);
+        unsigned char* beside = marks[worker].data();
+        for (auto a = static_cast<Node>(from); a < to; ++a) {
+          const Node* own = &graph_.targets[graph_.starts[a]];
+          const Index count = degree(graph_, a);
+          for (Index i = 0; i < count; ++i) beside[own[i]] = 1;
+          for (Node i = 0, found = 0; i < count; ++i) {
+            const Node b = own[i];
+            if (!leads(graph_, a, b)) continue;
+            const Node* theirs = &graph_.targets[graph_.starts[b]];
+            int shared = 0;
+            Node back = 0;
+            for (Node j = 0; j < degree(graph_, b); ++j) {
+              shared += beside[theirs[j]];
+              back = theirs[j] == a ? j : back;
+            }
+            const double length = graph_.weights[graph_.starts[a] + i];
+            const double spans = (node_radii[a] + node_radii[b]) + kLengthWeight * length;
+            refused_[firsts[a] + found++] = {
+                {a, b, length}, spans / std::sqrt(shared + 1.0), i, back};
+          }
+          for (Index i = 0; i < count; ++i) beside[own[i]] = 0;
+        }
+      });
+}
+
+// Kruskal's algorithm, a band of weakness at a time: most edges of the later bands lie within a
+// component by then, and need no sorting. Ties go to the lowest rows.
+std::vector<bool> Backbone::span(const Density& density, Index k) {
+  const Index count = size_of(refused_);
+  Vector weakness(count);
+  for (Index e = 0; e < count; ++e) weakness[e] = refused_[e].weakness;
+  Vector sample;
+  for (Index e = 0; e < count; e += 1 + count / 1024) sample.push_back(weakness[e]);
+  std::sort(sample.begin(), sample.end());
+  Vector bounds{-1};
+  for (const Index part : {16, 8, 4, 2}) bounds.push_back(sample[size_of(sample) / part]);
+  bounds.push_back(kFar);
+
+  using Ranked = std::pair<double, Index>;
+  const auto rows = [this](Index e) -> std::pair<Node, Node> {
+    return std::minmax(graph_.row_of_node[refused_[e].first],
+                       graph_.row_of_node[refused_[e].second]);
+  };
+  const auto stronger = [&](const Ranked& a, const Ranked& b) {
+    return a.first != b.first ? a.first < b.first : rows(a.second) < rows(b.second);
+  };
+  Components components(graph_.size);
+  std::vector<bool> tree(count);
+  std::array<double, 2> bottlenecks{};  // the last two
+  for (Index band = 1; band < size_of(bounds); ++band) {
+    workers_.poll();
+    std::vector<Ranked> ranked;
+    for (Index e = 0; e < count; ++e) {
+      if (weakness[e] > bounds[band - 1] && weakness[e] <= bounds[band] &&
+          components.root(refused_[e].first) != components.root(refused_[e].second)) {
+        ranked.emplace_back(weakness[e], e);
+      }
+    }
+    std::sort(ranked.begin(), ranked.end(), stronger);
+    for (const auto& [level, e] : ranked) {
+      const Edge& edge = refused_[e];
+      const bool sizeable =
+          std::min(components.size_of(edge.first), components.size_of(edge.second)) >= 2 * k;
+      if (!components.join(edge.first, edge.second)) continue;
+      tree[e] = true;
+      if (sizeable && !density.is_remote(rows(e).first) && !density.is_remote(rows(e).second)) {
+        bottlenecks = {bottlenecks[1], level};
+      }
+    }
+  }
+  const double median = at_rank(std::move(weakness), count / 2);
+  binding_ = std::max(median, std::min(bottlenecks[1], kStandsOut * bottlenecks[0]));
+  return tree;
+}
+
+bool Backbone::is_linked(Index at) const { return admitted_.weights[at] != kFar; }
+
+// The result does not depend on the order, so each pass uses what it has admitted itself, and
+// looks only at edges with an end that has gained one since the pass before.
+std::vector<Edge> Backbone::admit(const std::vector<bool>& chosen) {
+  std::vector<Edge> added;
+  std::vector<Index> gained_in(graph_.size, -1);
+  Index pass = 0;
+  const auto admit_where = [&](const auto& qualifies) {
+    Index kept = 0;
+    for (Index e = 0; e < size_of(refused_); ++e) {
+      if (e % 16384 == 0) workers_.poll();
+      const Candidate edge = refused_[e];
+      if (!qualifies(e, edge)) {
+        refused_[kept++] = edge;
+        continue;
+      }
+      admitted_.weights[graph_.starts[edge.first] + edge.slot_in_first] = edge.length;
+      admitted_.weights[graph_.starts[edge.second] + edge.slot_in_second] = edge.length;
+      gained_in[edge.first] = gained_in[edge.second] = pass;
+      added.push_back(edge);
+    }
+    const bool any = kept < size_of(refused_);
+    refused_.resize(kept);
+    ++pass;
+    return any;
+  };
+
+  std::vector<Node> linked_to(graph_.size, kNoNode);
+  Node marked = kNoNode;
+  const auto closes_triangle = [&](Index /*e*/, const Edge& edge) {
+    if (std::max(gained_in[edge.first], gained_in[edge.second]) < pass - 1) return false;
+    if (std::exchange(marked, edge.first) != edge.first) {
+      for (Index at = graph_.starts[marked]; at < graph_.starts[marked + 1]; ++at) {
+        if (is_linked(at)) linked_to[graph_.targets[at]] = marked;
+      }
+    }
+    for (Index at = graph_.starts[edge.second]; at < graph_.starts[edge.second + 1]; ++at) {
+      if (linked_to[graph_.targets[at]] == marked && is_linked(at)) return true;
+    }
+    return false;
+  };
+  admit_where([&](Index e, const Edge& /*edge*/) { return chosen[e]; });
+  while (admit_where(closes_triangle)) marked = kNoNode;
+  return added;
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,23 @@
+// Rows that repeat another, exactly or but for jitter. Copies would fill each other's lists.
+#pragma once
+
+#include <optional>
+
+#include "spaces/point_set.hpp"
+#include "uncrease/graph.hpp"
+
+namespace uncrease::detail {
+
+/// For each row, the first that equals it.
+Indices exact_copies(MatrixView X, Workers& workers);
+
+Indices distinct_rows(const Indices& originals);
+
+/// For each row the first of its group, if the rows come in tight groups.
+///
+/// The groups are the widest such pieces that short edges form. There must be enough to span d
+/// axes, and three at least, since a bridge joins two as well as any graph does.
+std::optional<Indices> near_copies(const PointSet& points, const Graph& graph, Index d,
+                                   Workers& workers);
+
+}  // namespace uncrease::detail

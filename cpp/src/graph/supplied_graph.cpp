@@ -1,0 +1,118 @@
+#include "graph/supplied_graph.hpp"
+
+#include <cmath>
+
+#include "graph/components.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/precomputed_points.hpp"
+
+namespace uncrease {
+namespace detail {
+namespace {
+
+constexpr Index kMostSizes = 5;  // that an error lists
+
+template <class Visit>
+void for_each_entry(const Graph& lists, const Visit& visit) {
+  for (Index row = 0; row < rows_of(lists); ++row) {
+    for (Index at = lists.indptr[row]; at < lists.indptr[row + 1]; ++at) {
+      visit(row, lists.indices[at], lists.weights[at]);
+    }
+  }
+}
+
+// Requires distances to `columns` points, and returns the largest.
+double check_lists(const char* name, const Graph& lists, Index columns) {
+  check_indices(text(name, ".indices").c_str(), {lists.indices.begin(), lists.indices.end()},
+                columns);
+  for_each_entry(lists, [&](Index row, Index column, double distance) {
+    if (!std::isfinite(distance)) {
+      refuse(name, " contains ", std::isnan(distance) ? "NaN" : "infinity", " at row ", row,
+             ", column ", column);
+    }
+  });
+  const double largest = largest_magnitude(lists.weights.data(), size_of(lists.weights));
+  const double slack = rounding_slack(largest);
+  for_each_entry(lists, [&](Index row, Index column, double distance) {
+    if (distance < -slack) refuse_negative(name, distance, row, column);
+  });
+  return largest;
+}
+
+}  // namespace
+
+std::pair<Graph, Index> union_of_lists(const char* name, const Graph& lists,
+                                       std::optional<Index> k) {
+  check_layout(name, lists);
+  const Index n = rows_of(lists);
+  const double largest = check_lists(name, lists, n);
+  std::vector<Edge> edges;
+  Vector counts(n);
+  std::vector<Neighbor> listed;
+  for (Node row = 0; row < n; ++row) {
+    listed.clear();
+    for (Index at = lists.indptr[row]; at < lists.indptr[row + 1]; ++at) {
+      if (lists.indices[at] != row) {
+        listed.push_back({as_key(lists.weights[at], 1), lists.indices[at]});
+      } else if (lists.weights[at] > largest / 2) {
+        refuse(
+            name, " holds ", lists.weights[at], " on its diagonal at row ", row,
+            ", but a point's distance to itself is 0; are these similarities or connectivities?");
+      }
+    }
+    if (k) {
+      std::sort(listed.begin(), listed.end());
+      listed.resize(std::clamp<Index>(*k, 0, size_of(listed)));
+    }
+    counts[row] = static_cast<double>(listed.size());
+    for (const Neighbor& other : listed) edges.push_back({row, other.index, other.key});
+  }
+  return {graph_of(n, edges), static_cast<Index>(at_rank(std::move(counts), n / 2))};
+}
+
+void check_connected(const char* name, const Graph& graph) {
+  Components components(rows_of(graph));
+  components.join_within(graph, kFar);
+  if (components.count() == 1) return;
+  Indices sizes(components.count());
+  for (const Node label : components.labels()) ++sizes[label];
+  std::sort(sizes.rbegin(), sizes.rend());
+  std::string listed = text(sizes[0]);
+  for (Index i = 1; i < std::min(kMostSizes, size_of(sizes)); ++i) listed += text(", ", sizes[i]);
+  refuse(name, " is not connected: its ", sizes.size(), " components have ", listed,
+         size_of(sizes) > kMostSizes ? ", ..." : "",
+         " rows. Build it with more neighbours, embed each component alone, or pass the rows "
+         "themselves");
+}
+
+Neighbors nearest_in_lists(const char* name, const Graph& lists, const Indices& nodes, double scale,
+                           Index k) {
+  check_layout(name, lists, 0);
+  check_reach(name, check_lists(name, lists, size_of(nodes)), scale);
+  Neighbors found(rows_of(lists), k);
+  std::vector<Neighbor> listed;
+  for (Index row = 0; row < found.rows; ++row) {
+    listed.clear();
+    for (Index at = lists.indptr[row]; at < lists.indptr[row + 1]; ++at) {
+      listed.push_back(
+          {as_key(lists.weights[at], scale), static_cast<Node>(nodes[lists.indices[at]])});
+    }
+    if (listed.empty())
+      refuse("row ", row, " of ", name, " lists no neighbour among the training rows");
+    std::sort(listed.begin(), listed.end());
+    for (Index rank = 0; rank < k; ++rank) {
+      const Neighbor& hop = listed[rank < size_of(listed) ? rank : 0];
+      found.indices[row * k + rank] = hop.index;
+      found.keys[row * k + rank] = hop.key;
+    }
+  }
+  return found;
+}
+
+}  // namespace detail
+
+Graph undirected_graph(const Graph& lists) {
+  return detail::union_of_lists("graph", lists, {}).first;
+}
+
+}  // namespace uncrease

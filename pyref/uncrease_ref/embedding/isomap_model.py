@@ -1,0 +1,81 @@
+"""What a fitted Landmark-Isomap holds."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from uncrease_ref.embedding.extension import Extension, keep_geodesics
+from uncrease_ref.graph.copies import distinct_rows
+from uncrease_ref.graph.dijkstra import adjacency_of
+from uncrease_ref.graph.edges import Edges, Graph, check_graph, edges_of, graph_of
+from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.checks import check_indices
+from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.scaling import unscale
+from uncrease_ref.spaces.space import Space
+
+
+class IsomapModel(NamedTuple):
+    """The nodes of its graph are the training rows that are no copies, in their order."""
+
+    embedding: Floats
+    landmarks: Indices  # training rows
+    eigenvalues: Floats
+    residual_variance: Floats
+    n_neighbors: int
+
+    # What new rows need. Lengths are multiplied by `scale`, a power of two.
+    space: Space
+    scale: float
+    points: Floats  # the training rows as given; none for precomputed distances
+    graph: Graph
+    extension: Extension
+    geodesics: Floats  # (nodes, L), columns in the order of the sources; empty past the budget
+    originals: Indices  # for each training row, the one that it copies, or itself
+    n_cut: int
+
+
+def nodes_of_rows(originals: Indices) -> Indices:
+    return np.searchsorted(distinct_rows(originals), originals).astype(np.int64)
+
+
+def check_model(model: IsomapModel, needs_graph: bool) -> None:
+    """Check a model, which may come from a file or from the caller's own code."""
+    (rows, d), n = model.embedding.shape, model.graph.size
+    sources, row_means, axes, divisors = model.extension
+    originals = model.originals
+    if not (
+        len(originals) == rows
+        and ((originals >= 0) & (originals <= np.arange(rows))).all()
+        and (originals[originals] == originals).all()
+        and len(distinct_rows(originals)) == n
+        and min(1, n - 1) <= model.n_neighbors < n
+        and min(n, len(sources), model.scale) > 0
+        and (model.space.kind == "precomputed" or len(model.points) == rows)
+        and (len(model.geodesics) == 0 or model.geodesics.shape == (n, len(sources)))
+        and len(row_means) == axes.shape[1] == len(sources)
+        and len(divisors) == len(axes) <= d
+    ):
+        raise ValueError("the parts of the Isomap model do not fit together")
+    check_indices("sources", sources, n)
+    if needs_graph:
+        check_graph(model.graph)
+
+
+def isomap_geodesics(
+    model: IsomapModel, memory_budget: int, execution: Execution = DEFAULT
+) -> Floats:
+    """Recompute `model.geodesics`, so that a stored model need not hold them."""
+    check_model(model, needs_graph=True)
+    adjacency = adjacency_of(model.graph)
+    return keep_geodesics(adjacency, model.extension.sources, memory_budget, execution)
+
+
+def isomap_graph(model: IsomapModel) -> Graph:
+    """Give the graph over all training rows, in their units. A copy hangs on its original at 0."""
+    check_model(model, needs_graph=True)
+    rows, own = distinct_rows(model.originals), edges_of(model.graph)
+    edges = Edges(rows[own.first], rows[own.second], unscale(own.lengths, model.scale))
+    copies = np.flatnonzero(model.originals != np.arange(len(model.originals)))
+    hooks = Edges(copies, model.originals[copies], np.zeros(len(copies)))
+    return graph_of(len(model.originals), edges.joined(hooks), model.graph.n_bridges)

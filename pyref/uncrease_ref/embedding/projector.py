@@ -1,0 +1,112 @@
+"""New rows into a fitted embedding, and coordinates back out of it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from uncrease_ref.embedding.extension import GeodesicSource
+from uncrease_ref.embedding.interpolation import blend, blending_shares
+from uncrease_ref.embedding.isomap_model import IsomapModel, check_model, nodes_of_rows
+from uncrease_ref.graph.copies import distinct_rows
+from uncrease_ref.graph.dijkstra import Adjacency, adjacency_of
+from uncrease_ref.graph.edges import Graph
+from uncrease_ref.graph.supplied_graph import nearest_in_lists
+from uncrease_ref.numeric.arrays import Floats, row_blocks
+from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.scaling import unscale
+from uncrease_ref.spaces.nearest import make_point_set
+from uncrease_ref.spaces.neighbors import Neighbors
+from uncrease_ref.spaces.point_set import PointSet
+from uncrease_ref.spaces.precomputed_points import nearest_by_distances
+from uncrease_ref.spaces.space import EUCLIDEAN
+
+
+def keep_to_one_layer(graph: Graph, hops: Neighbors) -> Neighbors:
+    """Bar the hops to nodes that the nearest is not linked to: they are the cut edges again."""
+    linked = np.isin(
+        hops.indices[:, :1] * graph.size + hops.indices,
+        graph.entry_rows() * graph.size + graph.indices,
+    )
+    linked[:, 0] = True
+    return Neighbors(hops.indices, np.where(linked, hops.keys, np.inf))
+
+
+class IsomapProjector:
+    """A model with what its searches need, each part built when it is first used."""
+
+    def __init__(self, model: IsomapModel) -> None:
+        check_model(model, needs_graph=len(model.geodesics) == 0 or model.n_cut > 0)
+        self._model = model
+        self._rows = distinct_rows(model.originals)
+        self._k = max(model.n_neighbors, 1)
+
+    def transform(self, X: Floats, execution: Execution = DEFAULT) -> Floats:
+        """Embed new rows. Each row's result is independent of the others in the batch."""
+        model = self._model
+        if model.space.kind == "precomputed":
+            size = len(model.originals)
+            hops = nearest_by_distances("X", X, size, self._rows, model.scale, self._k, execution)
+        else:
+            nearest = self._points.nearest_to("X", X, self._k, execution)
+            hops = Neighbors(nearest.indices, self._points.length(nearest.keys))
+        return self._extend(hops, execution)
+
+    def transform_graph(self, X: Graph, execution: Execution = DEFAULT) -> Floats:
+        """Embed new rows that each list their distances to some of the training rows."""
+        nodes = nodes_of_rows(self._model.originals)
+        return self._extend(nearest_in_lists("X", X, nodes, self._model.scale, self._k), execution)
+
+    def inverse_transform(self, Y: Floats, execution: Execution = DEFAULT) -> Floats:
+        """Interpolate rows at these coordinates from the nearest embedded training rows."""
+        model = self._model
+        if model.space.kind == "precomputed":
+            raise ValueError("a model of precomputed distances has no rows to interpolate")
+        scale, (_, d), (_, p) = self._embedded.scale, model.embedding.shape, model.points.shape
+        k = min(max(self._k, 2 * d + 1), len(self._rows))
+        nearest = self._rows[self._embedded.nearest_to("Y", Y, k, execution).indices]
+        point_scale = self._points.scale
+        result = np.zeros((len(Y), p))
+        for block in row_blocks(len(Y), k * (p + d * d)):
+            offsets = model.embedding[nearest[block]] * scale - Y[block, None] * scale
+            rows = model.points[nearest[block]] * point_scale
+            result[block] = blend(rows, blending_shares(offsets), model.space)
+        return unscale(result, point_scale)
+
+    @cached_property
+    def _points(self) -> PointSet:
+        return make_point_set("points", self._model.points, self._model.space).subset(self._rows)
+
+    @cached_property
+    def _embedded(self) -> PointSet:
+        return make_point_set("embedding", self._model.embedding, EUCLIDEAN).subset(self._rows)
+
+    @cached_property
+    def _adjacency(self) -> Adjacency:
+        return [] if len(self._model.geodesics) else adjacency_of(self._model.graph)
+
+    def _extend(self, hops: Neighbors, execution: Execution) -> Floats:
+        model = self._model
+        if model.n_cut > 0:
+            hops = keep_to_one_layer(model.graph, hops)
+        source = GeodesicSource(
+            model.geodesics, self._adjacency, model.extension.sources, execution
+        )
+        embedding = source.extend_new_rows(model.extension, hops, model.embedding.shape[1])
+        return unscale(embedding, model.scale)
+
+
+def isomap_transform(model: IsomapModel, X: Floats, execution: Execution = DEFAULT) -> Floats:
+    """Do as IsomapProjector.transform, for a single call."""
+    return IsomapProjector(model).transform(X, execution)
+
+
+def isomap_transform_graph(model: IsomapModel, X: Graph, execution: Execution = DEFAULT) -> Floats:
+    """Do as IsomapProjector.transform_graph, for a single call."""
+    return IsomapProjector(model).transform_graph(X, execution)
+
+
+def isomap_inverse_transform(
+    model: IsomapModel, Y: Floats, execution: Execution = DEFAULT
+) -> Floats:
+    """Do as IsomapProjector.inverse_transform, for a single call."""
+    return IsomapProjector(model).inverse_transform(Y, execution)

@@ -1,0 +1,89 @@
+"""Neighbour lists that the caller brings: compressed sparse rows, in any order, one way or both."""
+
+import numpy as np
+
+from uncrease_ref.graph.components import pieces
+from uncrease_ref.graph.edges import Edges, Graph, check_layout, graph_of
+from uncrease_ref.numeric.arrays import Indices, Mask
+from uncrease_ref.numeric.checks import check_indices
+from uncrease_ref.numeric.scaling import check_reach
+from uncrease_ref.spaces.neighbors import Neighbors
+from uncrease_ref.spaces.precomputed_points import as_keys, negative_distance, rounding_slack
+
+MOST_SIZES = 5  # that an error lists
+
+
+def check_lists(name: str, lists: Graph, columns: int) -> float:
+    """Require distances to `columns` points, and return the largest."""
+    check_indices(f"{name}.indices", lists.indices.astype(np.int64), columns)
+    rows, weights = lists.entry_rows(), lists.weights
+    for at in np.flatnonzero(~np.isfinite(weights))[:1]:
+        kind = "NaN" if np.isnan(weights[at]) else "infinity"
+        raise ValueError(f"{name} contains {kind} at row {rows[at]}, column {lists.indices[at]}")
+    largest = float(np.abs(weights).max(initial=0))
+    for at in np.flatnonzero(weights < -rounding_slack(largest))[:1]:
+        raise negative_distance(name, weights[at], rows[at], lists.indices[at])
+    return largest
+
+
+def ranks_in_rows(lists: Graph, usable: Mask) -> Indices:
+    """Rank each row's entries by (distance, column), the unusable ones last."""
+    rows = lists.entry_rows()
+    order = np.lexsort((lists.indices, as_keys(lists.weights, 1), ~usable, rows))
+    ranks = np.empty(len(rows), np.int64)
+    ranks[order] = np.arange(len(rows)) - lists.indptr[rows]
+    return ranks
+
+
+def union_of_lists(name: str, lists: Graph, k: int | None) -> tuple[Graph, int]:
+    """Link each row to the others that it lists, or to the k nearest of them.
+
+    Also give the median number of others that a row is linked to by its own list.
+    """
+    check_layout(name, lists)
+    largest = check_lists(name, lists, lists.size)
+    rows = lists.entry_rows()
+    kept = rows != lists.indices
+    for at in np.flatnonzero(~kept & (lists.weights > largest / 2))[:1]:
+        raise ValueError(
+            f"{name} holds {lists.weights[at]:g} on its diagonal at row {rows[at]}, but a point's"
+            " distance to itself is 0; are these similarities or connectivities?"
+        )
+    if k is not None:
+        kept &= ranks_in_rows(lists, kept) < k
+    edges = Edges(rows, lists.indices.astype(np.int64), as_keys(lists.weights, 1)).where(kept)
+    usual = np.sort(np.bincount(edges.first, minlength=lists.size))[lists.size // 2]
+    return graph_of(lists.size, edges), int(usual)
+
+
+def check_connected(name: str, graph: Graph) -> None:
+    sizes = np.bincount(pieces(graph, np.inf))
+    sizes = np.sort(sizes[sizes > 0])[::-1]
+    if len(sizes) > 1:
+        listed = ", ".join(map(str, sizes[:MOST_SIZES])) + ", ..." * (len(sizes) > MOST_SIZES)
+        raise ValueError(
+            f"{name} is not connected: its {len(sizes)} components have {listed} rows. Build it"
+            " with more neighbours, embed each component alone, or pass the rows themselves"
+        )
+
+
+def nearest_in_lists(name: str, lists: Graph, nodes: Indices, scale: float, k: int) -> Neighbors:
+    """Take each new row's k nearest listed points. A short list is filled up with its first.
+
+    `nodes` has the number to give for each training row.
+    """
+    check_layout(name, lists, least_rows=0)
+    check_reach(name, check_lists(name, lists, len(nodes)), scale)
+    counts = np.diff(lists.indptr)
+    for row in np.flatnonzero(counts == 0)[:1]:
+        raise ValueError(f"row {row} of {name} lists no neighbour among the training rows")
+    keys, targets = as_keys(lists.weights, scale), nodes[lists.indices]
+    order = np.lexsort((targets, keys, lists.entry_rows()))
+    ranks = np.where(np.arange(k) < counts[:, None], np.arange(k), 0)
+    entries = order[lists.indptr[:-1, None] + ranks]
+    return Neighbors(targets[entries], keys[entries])
+
+
+def undirected_graph(lists: Graph) -> Graph:
+    """Make an edge wherever either end lists the other, with the lesser of their distances."""
+    return union_of_lists("graph", lists, None)[0]
