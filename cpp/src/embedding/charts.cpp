@@ -42,6 +42,17 @@ Index spare_axes(const Chart& chart) {
   return chart.kind == Chart::Kind::torus && chart.dim > 1 ? 6 : 0;
 }
 
+std::pair<double, double> inner_range(MatrixView axes, Index column) {
+  const Index n = axes.rows;
+  Vector values(n);
+  for (Index r = 0; r < n; ++r) values[r] = axes(r, column);
+  const double lower = at_rank(values, n / 100);
+  const double upper = at_rank(values, n - 1 - n / 100);
+  const double margin = (upper - lower) / 8;
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  return {std::max(*least, lower - margin), std::min(*most, upper + margin)};
+}
+
 Matrix chart_coordinates(MatrixView axes, const Chart& chart, Index width, Workers& workers) {
   const Index n = axes.rows;
   const Matrix all = transposed(axes);

@@ -1,6 +1,8 @@
 // From the axes of an embedding to the coordinates of a chart.
 #pragma once
 
+#include <utility>
+
 #include "numeric/workers.hpp"
 #include "uncrease/seeds.hpp"
 
@@ -13,5 +15,8 @@ Index spare_axes(const Chart& chart);
 
 /// n x width coordinates, zero past chart.dim.
 Matrix chart_coordinates(MatrixView axes, const Chart& chart, Index width, Workers& workers);
+
+/// A column's range, ended a little past the outer hundredths so that an outlier stretches nothing.
+std::pair<double, double> inner_range(MatrixView axes, Index column);
 
 }  // namespace uncrease::detail

@@ -10,14 +10,13 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kKnots = 8;
 constexpr Index kDegree = 4;
 constexpr Index kLinearTerms = 4;  // 1, x, y and z
 
-using Splines = std::array<double, kKnots>;
+using Splines = std::array<double, kMostKnots>;
 
-Splines splines(double coordinate, bool cyclic) {
-  const Index cells = cyclic ? kKnots : kKnots - 3;
+Splines splines(double coordinate, bool cyclic, Index knots) {
+  const Index cells = cyclic ? knots : knots - 3;
   const double position = (cyclic ? coordinate : coordinate + 0.5) * static_cast<double>(cells);
   const Index cell = std::min(static_cast<Index>(position), cells - 1);
   const double u = position - static_cast<double>(cell);
@@ -25,15 +24,15 @@ Splines splines(double coordinate, bool cyclic) {
   const auto inner = [](double t) { return (t * t * (3 * t - 6) + 4) / 6; };
   const std::array weights{outer(1 - u), inner(u), inner(1 - u), outer(u)};
   Splines values{};
-  for (Index i = 0; i < 4; ++i) values[(cell + i) % kKnots] = weights[i];
+  for (Index i = 0; i < 4; ++i) values[(cell + i) % knots] = weights[i];
   return values;
 }
 
-Matrix roughness(bool cyclic) {
-  Matrix differences(cyclic ? kKnots : kKnots - 2, kKnots);
+Matrix roughness(bool cyclic, Index knots) {
+  Matrix differences(cyclic ? knots : knots - 2, knots);
   for (Index r = 0; r < differences.rows; ++r) {
-    differences(r, r) = differences(r, (r + 2) % kKnots) = 1;
-    differences(r, (r + 1) % kKnots) = -2;
+    differences(r, r) = differences(r, (r + 2) % knots) = 1;
+    differences(r, (r + 1) % knots) = -2;
   }
   return multiply(transposed(differences), differences);
 }
@@ -56,31 +55,30 @@ void sphere_terms(double latitude, double longitude, double* out) {
 
 }  // namespace
 
-Decoder::Decoder(const Chart& chart) : chart_(chart) {
+Decoder::Decoder(const Chart& chart, Index first_knots) : chart_(chart), first_knots_(first_knots) {
   if (chart.kind == Chart::Kind::sphere) {
     penalty = identity((kDegree + 1) * (kDegree + 1));
     for (Index i = 0; i < kLinearTerms; ++i) penalty(i, i) = 0;
     null_dimension = kLinearTerms;
   } else if (chart.dim == 2) {
-    const Matrix first = roughness(cyclic(0));
-    const Matrix second = roughness(cyclic(1));
-    penalty = Matrix(kKnots * kKnots, kKnots * kKnots);
+    const Matrix first = roughness(cyclic(0), first_knots);
+    const Matrix second = roughness(cyclic(1), kKnots);
+    penalty = Matrix(first_knots * kKnots, first_knots * kKnots);
     for (Index i = 0; i < penalty.rows; ++i) {
-      for (Index j = 0; j < kKnots; ++j) {
+      for (Index j = 0; j < first_knots; ++j)
         penalty(i, j * kKnots + i % kKnots) += first(i / kKnots, j);
-        penalty(i, i - i % kKnots + j) += second(i % kKnots, j);
-      }
+      for (Index j = 0; j < kKnots; ++j) penalty(i, i - i % kKnots + j) += second(i % kKnots, j);
     }
     null_dimension = Index{cyclic(0) ? 1 : 2} * (cyclic(1) ? 1 : 2);
   } else {
     // Each coordinate's splines add up to 1, so all but the first coordinate drop one.
-    const Index size = 1 + chart.dim * (kKnots - 1);
+    const Index size = first_knots + (chart.dim - 1) * (kKnots - 1);
     penalty = Matrix(size, size);
     for (Index c = 0; c < chart.dim; ++c) {
-      const Matrix block = roughness(cyclic(c));
-      const Index offset = c * (kKnots - 1);
-      for (Index i = c > 0 ? 1 : 0; i < kKnots; ++i) {
-        for (Index j = c > 0 ? 1 : 0; j < kKnots; ++j)
+      const Matrix block = roughness(cyclic(c), knots(c));
+      const Index offset = first_knots + c * (kKnots - 1) - block.rows;
+      for (Index i = c > 0 ? 1 : 0; i < block.rows; ++i) {
+        for (Index j = c > 0 ? 1 : 0; j < block.rows; ++j)
           penalty(offset + i, offset + j) = block(i, j);
       }
       null_dimension += cyclic(c) ? 0 : 1;
@@ -100,14 +98,15 @@ Matrix Decoder::basis(MatrixView coordinates) const {
     if (chart_.kind == Chart::Kind::sphere) {
       sphere_terms(coordinates(r, 0), coordinates(r, 1), out);
     } else if (chart_.dim == 2) {
-      const Splines second = splines(coordinates(r, 1), cyclic(1));
-      for (const double a : splines(coordinates(r, 0), cyclic(0))) {
-        for (const double b : second) *out++ = a * b;
+      const Splines first = splines(coordinates(r, 0), cyclic(0), first_knots_);
+      const Splines second = splines(coordinates(r, 1), cyclic(1), kKnots);
+      for (Index a = 0; a < first_knots_; ++a) {
+        for (Index b = 0; b < kKnots; ++b) *out++ = first[a] * second[b];
       }
     } else {
       for (Index c = 0; c < chart_.dim; ++c) {
-        const Splines own = splines(coordinates(r, c), cyclic(c));
-        out = std::copy(own.begin() + (c > 0 ? 1 : 0), own.end(), out);
+        const Splines own = splines(coordinates(r, c), cyclic(c), knots(c));
+        out = std::copy(own.begin() + (c > 0 ? 1 : 0), own.begin() + knots(c), out);
       }
     }
   }

@@ -5,12 +5,15 @@
 
 namespace uncrease::detail {
 
-/// Cubic B-splines, 8 per coordinate and cyclic on phases, under a second-difference penalty: a
-/// tensor product in two dimensions, else additive. On the sphere, polynomials up to degree 4,
-/// under a ridge on those past degree 1.
+inline constexpr Index kKnots = 8;
+inline constexpr Index kMostKnots = 48;
+
+/// Cubic B-splines, 8 per coordinate or more on the first, and cyclic on phases, under a
+/// second-difference penalty: a tensor product in two dimensions, else additive. On the sphere,
+/// polynomials up to degree 4, under a ridge on those past degree 1.
 class Decoder {
  public:
-  explicit Decoder(const Chart& chart);
+  Decoder(const Chart& chart, Index first_knots);
 
   /// One row of basis functions per row of coordinates.
   [[nodiscard]] Matrix basis(MatrixView coordinates) const;
@@ -20,8 +23,12 @@ class Decoder {
 
  private:
   [[nodiscard]] bool cyclic(Index coordinate) const;
+  [[nodiscard]] Index knots(Index coordinate) const {
+    return coordinate == 0 ? first_knots_ : kKnots;
+  }
 
   Chart chart_;
+  Index first_knots_;
 };
 
 }  // namespace uncrease::detail

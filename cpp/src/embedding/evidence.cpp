@@ -19,8 +19,8 @@ constexpr double kDependent = 1e-10;  // a pivot this small is a basis function 
 
 }  // namespace
 
-Evidence::Evidence(MatrixView X, const Chart& chart, Workers& workers)
-    : decoder_(chart),
+Evidence::Evidence(MatrixView X, const Chart& chart, Index first_knots, Workers& workers)
+    : decoder_(chart, first_knots),
       workers_(workers),
       scale_(safe_scale(largest_magnitude(X.data, X.rows * X.cols))),
       values_(centred(ScaledMatrix(X, scale_).view())) {

@@ -12,7 +12,7 @@ namespace uncrease::detail {
 
 class Evidence {
  public:
-  Evidence(MatrixView X, const Chart& chart, Workers& workers);
+  Evidence(MatrixView X, const Chart& chart, Index first_knots, Workers& workers);
 
   [[nodiscard]] double of(MatrixView coordinates) const;
 

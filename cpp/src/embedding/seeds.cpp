@@ -12,16 +12,25 @@ namespace uncrease {
 namespace detail {
 namespace {
 
+// A turn of a roll is some twice as long as the whole roll is wide, and takes six splines.
+constexpr double kKnotsPerWidth = 3;
+
 void check_seed_input(MatrixView X, const std::vector<Chart>& charts) {
   for (const Chart& chart : charts) check_chart(chart);
   check_finite("X", X);
   check_not_empty("X", X);
 }
 
+// Enough splines on the first coordinate to follow each bend that was taken out of it.
+Index knots_along(const Chart& chart, const Seed& linear, const Seed& unrolled) {
+  if (chart.kind != Chart::Kind::flat || linear.lengths[0] == 0) return kKnots;
+  const double wanted = kKnotsPerWidth * unrolled.lengths[0] / linear.lengths[0];
+  return static_cast<Index>(std::clamp<double>(wanted, kKnots, kMostKnots));
+}
+
 }  // namespace
 
-std::vector<Matrix> seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic,
-                                Workers& workers) {
+Seed seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic, Workers& workers) {
   Index width = 1;
   Index needed = 1;
   Index count = 1;
@@ -31,25 +40,34 @@ std::vector<Matrix> seed_charts(MatrixView X, const std::vector<Chart>& charts, 
     count = std::max(count, axes_needed(chart) + spare_axes(chart));
   }
   const ScaledMatrix scaled(X, safe_scale(largest_magnitude(X.data, X.rows * X.cols)));
-  IsomapOptions options;
-  options.n_components = count;
-  const Matrix axes = intrinsic ? landmark_isomap(scaled.view(), options, needed, workers).embedding
-                                : principal_components(scaled.view(), count, workers);
-  std::vector<Matrix> seeds;
-  seeds.reserve(charts.size());
-  for (const Chart& chart : charts) seeds.push_back(chart_coordinates(axes, chart, width, workers));
-  return seeds;
+  Seed seed;
+  Matrix axes;
+  if (intrinsic) {
+    IsomapModel model = landmark_isomap(scaled.view(), {count}, needed, workers);
+    axes = std::move(model.embedding);
+    seed.along_data = model.graph.n_bridges == 0;
+  } else {
+    axes = principal_components(scaled.view(), count, workers);
+  }
+  for (Index c = 0; c < count; ++c) {
+    const auto [low, high] = inner_range(axes, c);
+    seed.lengths.push_back(high - low);
+  }
+  for (const Chart& chart : charts)
+    seed.charts.push_back(chart_coordinates(axes, chart, width, workers));
+  return seed;
 }
 
-Race run_race(MatrixView X, const Chart& chart, Workers& workers) {
-  Matrix linear = seed_charts(X, {chart}, false, workers)[0];
-  Matrix unrolled = seed_charts(X, {chart}, true, workers)[0];
+std::pair<Race, Seed> run_race(MatrixView X, const Chart& chart, Workers& workers) {
+  const Seed linear = seed_charts(X, {chart}, false, workers);
+  const Seed unrolled = seed_charts(X, {chart}, true, workers);
   workers.report("race", 0);
-  const Evidence evidence(X, chart, workers);
-  Race race{false, {}, evidence.of(linear), evidence.of(unrolled)};
-  race.intrinsic_wins = race.intrinsic_evidence > race.pca_evidence + 1e-9;  // more than rounding
-  race.coords = std::move(race.intrinsic_wins ? unrolled : linear);
-  return race;
+  const Evidence evidence(X, chart, knots_along(chart, linear, unrolled), workers);
+  const double pca = evidence.of(linear.charts[0]);
+  const double intrinsic = evidence.of(unrolled.charts[0]);
+  const bool wins = intrinsic > pca + 1e-9;  // more than rounding
+  const Seed& winner = wins ? unrolled : linear;
+  return {{wins, winner.charts[0], pca, intrinsic}, winner};
 }
 
 }  // namespace detail
@@ -58,20 +76,20 @@ std::vector<Matrix> intrinsic_seed(MatrixView X, const std::vector<Chart>& chart
                                    const Execution& execution) {
   detail::check_seed_input(X, charts);
   detail::Workers workers(execution);
-  return detail::seed_charts(X, charts, true, workers);
+  return detail::seed_charts(X, charts, true, workers).charts;
 }
 
 std::vector<Matrix> pca_seed(MatrixView X, const std::vector<Chart>& charts,
                              const Execution& execution) {
   detail::check_seed_input(X, charts);
   detail::Workers workers(execution);
-  return detail::seed_charts(X, charts, false, workers);
+  return detail::seed_charts(X, charts, false, workers).charts;
 }
 
 Race race_seeds(MatrixView X, const Chart& chart, const Execution& execution) {
   detail::check_seed_input(X, {chart});
   detail::Workers workers(execution);
-  return detail::run_race(X, chart, workers);
+  return detail::run_race(X, chart, workers).first;
 }
 
 }  // namespace uncrease

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "embedding/charts.hpp"
 #include "numeric/sums.hpp"
 #include "prototypes/grid.hpp"
 #include "prototypes/neighborhood.hpp"
@@ -25,16 +26,11 @@ Matrix range_shares(MatrixView coordinates) {
   const Index n = coordinates.rows;
   Matrix shares(2, n);
   std::fill(shares.values.begin(), shares.values.end(), 0.5);
-  const Matrix columns = transposed(coordinates);
-  for (Index c = 0; c < columns.rows; ++c) {
-    Vector sorted(columns.row(c), columns.row(c + 1));
-    std::sort(sorted.begin(), sorted.end());
-    const double margin = (sorted[n - 1 - n / 100] - sorted[n / 100]) / 8;
-    const double low = std::max(sorted.front(), sorted[n / 100] - margin);
-    const double high = std::min(sorted.back(), sorted[n - 1 - n / 100] + margin);
+  for (Index c = 0; c < coordinates.cols; ++c) {
+    const auto [low, high] = inner_range(coordinates, c);
     if (high == low) continue;
     for (Index r = 0; r < n; ++r) {
-      shares(c, r) = std::clamp((columns(c, r) - low) / (high - low), 0.0, 1 - 0x1p-30);
+      shares(c, r) = std::clamp((coordinates(r, c) - low) / (high - low), 0.0, 1 - 0x1p-30);
     }
   }
   return shares;

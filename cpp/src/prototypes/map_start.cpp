@@ -73,16 +73,20 @@ MapStart seeded_start(const ScaledRows& rows, const MapOptions& options, Workers
   const Matrix sample = rows.take(spread_rows(rows.rows()));
   const Chart chart = chart_for(options);
   bool intrinsic = options.init == MapInit::intrinsic;
-  Matrix coordinates;
+  Seed seed;
   if (options.init == MapInit::automatic) {
-    Race race = run_race(sample, chart, workers);
+    auto [race, winner] = run_race(sample, chart, workers);
     intrinsic = race.intrinsic_wins;
-    coordinates = std::move(race.coords);
+    seed = std::move(winner);
   } else {
-    coordinates = seed_charts(sample, {chart}, intrinsic, workers)[0];
+    seed = seed_charts(sample, {chart}, intrinsic, workers);
   }
-  const Matrix shares = range_shares(coordinates);
-  const double aspect = seed_aspect(options.topology, sample, shares, workers);
+  const Matrix shares = range_shares(seed.charts[0]);
+  // A trial grid would cut the corners of a tight fold, whose true lengths the seed has at hand.
+  const bool measured = seed.along_data && chart.kind == Chart::Kind::flat && chart.dim == 2 &&
+                        std::min(seed.lengths[0], seed.lengths[1]) > 0;
+  const double aspect = measured ? seed.lengths[0] / seed.lengths[1]
+                                 : seed_aspect(options.topology, sample, shares, workers);
   const Grid grid = choose_grid(options, rows.rows(), aspect);
   // The long side follows the long coordinate, unless only the columns go round.
   const bool turned = chart.dim == 1 ? options.grid_width == 1

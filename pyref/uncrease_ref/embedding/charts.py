@@ -34,6 +34,14 @@ def spare_axes(chart: Chart) -> int:
     return 6 if chart.kind == "torus" and chart.dim > 1 else 0
 
 
+def inner_range(axis: Floats) -> tuple[float, float]:
+    """End the range a little past the outer hundredths, so that an outlier stretches nothing."""
+    n = len(axis)
+    least, lower, upper, most = np.sort(axis)[[0, n // 100, n - 1 - n // 100, n - 1]].tolist()
+    margin = (upper - lower) / 8
+    return max(least, lower - margin), min(most, upper + margin)
+
+
 def make_flat(axis: Floats) -> Floats:
     low, high = float(axis.min()), float(axis.max())
     return (axis - low) / (high - low) - 0.5 if high > low else np.zeros(len(axis))

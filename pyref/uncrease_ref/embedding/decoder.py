@@ -14,8 +14,8 @@ DEGREE = 4
 LINEAR_TERMS = 4  # 1, x, y and z
 
 
-def splines(coordinate: Floats, cyclic: bool) -> Floats:
-    cells = KNOTS if cyclic else KNOTS - 3
+def splines(coordinate: Floats, cyclic: bool, knots: int) -> Floats:
+    cells = knots if cyclic else knots - 3
     position = (coordinate if cyclic else coordinate + 0.5) * cells
     cell = np.minimum(position.astype(np.int64), cells - 1)
     u = position - cell
@@ -26,14 +26,14 @@ def splines(coordinate: Floats, cyclic: bool) -> Floats:
     def inner(t: Floats) -> Floats:
         return (t * t * (3 * t - 6) + 4) / 6
 
-    values = np.zeros((len(u), KNOTS))
+    values = np.zeros((len(u), knots))
     for i, weight in enumerate([outer(1 - u), inner(u), inner(1 - u), outer(u)]):
-        values[np.arange(len(u)), (cell + i) % KNOTS] = weight
+        values[np.arange(len(u)), (cell + i) % knots] = weight
     return values
 
 
-def roughness(cyclic: bool) -> Floats:
-    unit = np.eye(KNOTS)
+def roughness(cyclic: bool, knots: int) -> Floats:
+    unit = np.eye(knots)
     differences = unit - 2 * np.roll(unit, 1, axis=1) + np.roll(unit, 2, axis=1)
     kept = differences if cyclic else differences[:-2]
     return product(kept.T, kept)
@@ -57,32 +57,34 @@ def sphere_terms(latitude: Floats, longitude: Floats) -> Floats:
 class Decoder:
     """Cubic B-splines, 8 per coordinate and cyclic on phases, under a second-difference penalty.
 
-    They form a tensor product in two dimensions, and are additive otherwise. On the sphere,
-    polynomials up to degree 4 serve, under a ridge on those past degree 1.
+    The first coordinate may have more. They form a tensor product in two dimensions, and are
+    additive otherwise. On the sphere, polynomials up to degree 4 serve, under a ridge on those past
+    degree 1.
     """
 
     penalty: Floats
     null_dimension: int
 
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, first_knots: int) -> None:
         self.chart = chart
         kind, dim = chart
         self.cyclic = [kind == "torus" or (kind == "periodic" and c == 0) for c in range(dim)]
-        blocks = [roughness(cyclic) for cyclic in self.cyclic]
+        self.knots = [first_knots] + [KNOTS] * (dim - 1)
+        blocks = list(map(roughness, self.cyclic, self.knots))
         if kind == "sphere":
             self.penalty = np.diag((np.arange((DEGREE + 1) ** 2) >= LINEAR_TERMS) * 1.0)
             self.null_dimension = LINEAR_TERMS
         elif dim == 2:
-            unit = np.eye(KNOTS)
-            self.penalty = np.add(np.kron(blocks[0], unit), np.kron(unit, blocks[1]))
+            first, second = map(np.eye, self.knots)
+            self.penalty = np.add(np.kron(blocks[0], second), np.kron(first, blocks[1]))
             self.null_dimension = math.prod(1 if cyclic else 2 for cyclic in self.cyclic)
         else:
             # Each coordinate's splines add up to 1, so all but the first coordinate drop one.
-            size = 1 + dim * (KNOTS - 1)
+            size = first_knots + (dim - 1) * (KNOTS - 1)
             self.penalty = np.zeros((size, size))
             for c, block in enumerate(blocks):
-                skip = min(c, 1)
-                own = slice(c * (KNOTS - 1) + skip, c * (KNOTS - 1) + KNOTS)
+                skip, end = min(c, 1), first_knots + c * (KNOTS - 1)
+                own = slice(end - len(block) + skip, end)
                 self.penalty[own, own] = block[skip:, skip:]
             self.null_dimension = 1 + self.cyclic.count(False)
 
@@ -90,7 +92,7 @@ class Decoder:
         """Give one row of basis functions per row of coordinates."""
         if self.chart.kind == "sphere":
             return sphere_terms(*coordinates.T)
-        parts = list(map(splines, coordinates.T, self.cyclic))
+        parts = list(map(splines, coordinates.T, self.cyclic, self.knots))
         if self.chart.dim == 2:
             return (parts[0][:, :, None] * parts[1][:, None, :]).reshape(len(coordinates), -1)
         return np.hstack([parts[0], *(part[:, 1:] for part in parts[1:])])

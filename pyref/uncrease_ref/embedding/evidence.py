@@ -29,8 +29,8 @@ DEPENDENT = 1e-10  # a pivot this small is a basis function that the data can't 
 
 
 class Evidence:
-    def __init__(self, X: Floats, chart: Chart) -> None:
-        self.decoder = Decoder(chart)
+    def __init__(self, X: Floats, chart: Chart, first_knots: int) -> None:
+        self.decoder = Decoder(chart, first_knots)
         self.scale = safe_scale(largest_magnitude(X))
         self.values = centred(X * self.scale)
         self.total = float(blocked_sum(squared_norm(self.values)))

@@ -7,8 +7,10 @@ from uncrease_ref.embedding.charts import (
     axes_needed,
     chart_coordinates,
     check_chart,
+    inner_range,
     spare_axes,
 )
+from uncrease_ref.embedding.decoder import KNOTS
 from uncrease_ref.embedding.evidence import Evidence
 from uncrease_ref.embedding.isomap import IsomapOptions, landmark_isomap
 from uncrease_ref.embedding.pca import principal_components
@@ -17,6 +19,16 @@ from uncrease_ref.numeric.checks import check_finite, check_not_empty
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.scaling import safe_scale
 from uncrease_ref.numeric.sums import largest_magnitude
+
+# A turn of a roll is some twice as long as the whole roll is wide, and takes six splines.
+KNOTS_PER_WIDTH = 3
+MOST_KNOTS = 48
+
+
+class Seed(NamedTuple):
+    charts: list[Floats]
+    lengths: list[float]  # of the axes behind the charts
+    along_data: bool  # whether those are lengths along the data, with no bridge in them
 
 
 class Race(NamedTuple):
@@ -33,44 +45,54 @@ def check_seed_input(X: Floats, charts: list[Chart]) -> None:
     check_not_empty("X", X)
 
 
-def seed_charts(
-    X: Floats, charts: list[Chart], intrinsic: bool, execution: Execution
-) -> list[Floats]:
+def seed_charts(X: Floats, charts: list[Chart], intrinsic: bool, execution: Execution) -> Seed:
     width = max((chart.dim for chart in charts), default=1)
     needed = max(map(axes_needed, charts), default=1)
     count = max((axes_needed(chart) + spare_axes(chart) for chart in charts), default=1)
     scaled = X * safe_scale(largest_magnitude(X))
     if intrinsic:
-        axes = landmark_isomap(scaled, IsomapOptions(count), needed, execution).embedding
+        model = landmark_isomap(scaled, IsomapOptions(count), needed, execution)
+        axes, measured = model.embedding, model.graph.n_bridges == 0
     else:
         execution.report("axes", 0)
-        axes = principal_components(scaled, count)
-    return [chart_coordinates(axes, chart, width) for chart in charts]
+        axes, measured = principal_components(scaled, count), False
+    lengths = [high - low for low, high in map(inner_range, axes.T)]
+    return Seed([chart_coordinates(axes, chart, width) for chart in charts], lengths, measured)
 
 
-def run_race(X: Floats, chart: Chart, execution: Execution) -> Race:
-    [linear] = seed_charts(X, [chart], False, execution)
-    [unrolled] = seed_charts(X, [chart], True, execution)
+def knots_along(chart: Chart, linear: Seed, unrolled: Seed) -> int:
+    """Give the first coordinate enough splines to follow each bend that was taken out of it."""
+    if chart.kind != "flat" or linear.lengths[0] == 0:
+        return KNOTS
+    wanted = KNOTS_PER_WIDTH * unrolled.lengths[0] / linear.lengths[0]
+    return int(min(max(wanted, KNOTS), MOST_KNOTS))
+
+
+def run_race(X: Floats, chart: Chart, execution: Execution) -> tuple[Race, Seed]:
+    """Give the outcome and the winner."""
+    linear = seed_charts(X, [chart], False, execution)
+    unrolled = seed_charts(X, [chart], True, execution)
     execution.report("race", 0)
-    evidence = Evidence(X, chart)
-    pca, intrinsic = evidence.of(linear), evidence.of(unrolled)
+    evidence = Evidence(X, chart, knots_along(chart, linear, unrolled))
+    pca, intrinsic = evidence.of(linear.charts[0]), evidence.of(unrolled.charts[0])
     wins = intrinsic > pca + 1e-9  # more than rounding
-    return Race(wins, unrolled if wins else linear, pca, intrinsic)
+    winner = unrolled if wins else linear
+    return Race(wins, winner.charts[0], pca, intrinsic), winner
 
 
 def intrinsic_seed(X: Floats, charts: list[Chart], execution: Execution = DEFAULT) -> list[Floats]:
     """Give each chart's coordinates, padded to the largest dim, from one Landmark-Isomap."""
     check_seed_input(X, charts)
-    return seed_charts(X, charts, True, execution)
+    return seed_charts(X, charts, True, execution).charts
 
 
 def pca_seed(X: Floats, charts: list[Chart], execution: Execution = DEFAULT) -> list[Floats]:
     """Give each chart's coordinates, padded to the largest dim, from the principal axes."""
     check_seed_input(X, charts)
-    return seed_charts(X, charts, False, execution)
+    return seed_charts(X, charts, False, execution).charts
 
 
 def race_seeds(X: Floats, chart: Chart, execution: Execution = DEFAULT) -> Race:
     """Fit a smooth decoder from each seed's coordinates back to X, and compare REML evidence."""
     check_seed_input(X, [chart])
-    return run_race(X, chart, execution)
+    return run_race(X, chart, execution)[0]

@@ -39,8 +39,8 @@ def are_dots(points: PointSet, originals: Indices, sizes: Indices) -> bool:
 def near_copies(points: PointSet, graph: Graph, d: int) -> Indices | None:
     """Give for each row the first of its group, if the rows come in tight groups.
 
-    The groups are the widest such pieces that short edges form. There must be enough to span d axes, and
-    three at least, since a bridge joins two as well as any graph does.
+    The groups are the widest such pieces that short edges form. There must be enough to span d
+    axes, and three at least, since a bridge joins two as well as any graph does.
     """
     n = points.size
     if n < 6:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from uncrease_ref.embedding.charts import inner_range
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.scaling import ScaledRows
 from uncrease_ref.numeric.sums import largest_magnitude, norm, ordered_sum
@@ -23,16 +24,10 @@ def nearest_count(value: float) -> int:
 
 
 def range_shares(coordinates: Floats) -> Floats:
-    """Give each coordinate as a share of its range, in two rows; a missing or constant one is 1/2.
-
-    The range ends a little past the outer hundredths, so that an outlier squeezes nothing.
-    """
-    n = len(coordinates)
-    shares = np.full((2, n), 0.5)
+    """Give each coordinate as a share of its inner range, in two rows; without a range, 1/2."""
+    shares = np.full((2, len(coordinates)), 0.5)
     for c, column in enumerate(coordinates.T):
-        least, lower, upper, most = np.sort(column)[[0, n // 100, n - 1 - n // 100, n - 1]]
-        margin = (upper - lower) / 8
-        low, high = max(least, lower - margin), min(most, upper + margin)
+        low, high = inner_range(column)
         if high > low:
             shares[c] = np.clip((column - low) / (high - low), 0.0, 1 - 2.0**-30)
     return shares

@@ -100,12 +100,17 @@ def seeded_start(rows: ScaledRows, options: MapOptions, execution: Execution) ->
     sample = rows.read(spread_rows(rows.rows))
     chart = chart_for(options)
     if options.init == "auto":
-        intrinsic, coordinates, _, _ = run_race(sample, chart, execution)
+        race, seed = run_race(sample, chart, execution)
+        intrinsic = race.intrinsic_wins
     else:
         intrinsic = options.init == "intrinsic"
-        [coordinates] = seed_charts(sample, [chart], intrinsic, execution)
-    shares = range_shares(coordinates)
-    aspect = seed_aspect(options.topology, sample, shares)
+        seed = seed_charts(sample, [chart], intrinsic, execution)
+    shares = range_shares(seed.charts[0])
+    # A trial grid would cut the corners of a tight fold, whose true lengths the seed has at hand.
+    if seed.along_data and chart == Chart("flat", 2) and min(seed.lengths) > 0:
+        aspect = seed.lengths[0] / seed.lengths[1]
+    else:
+        aspect = seed_aspect(options.topology, sample, shares)
     grid = choose_grid(options, rows.rows, aspect)
     # The long side follows the long coordinate, unless only the columns go round.
     if chart.dim == 1:
