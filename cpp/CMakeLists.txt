@@ -70,6 +70,7 @@ add_library(uncrease STATIC
   src/graph/lane_paths.cpp
   src/graph/neighbor_graph.cpp
   src/graph/supplied_graph.cpp
+  src/graph/wavefront.cpp
   src/embedding/charts.cpp
   src/embedding/circles.cpp
   src/embedding/decoder.cpp

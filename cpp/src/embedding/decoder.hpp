@@ -6,7 +6,7 @@
 namespace uncrease::detail {
 
 inline constexpr Index kKnots = 8;
-inline constexpr Index kMostKnots = 48;
+inline constexpr Index kMostKnots = 32;
 
 /// Cubic B-splines, 8 per coordinate or more on the first, and cyclic on phases, under a
 /// second-difference penalty: a tensor product in two dimensions, else additive. On the sphere,

@@ -17,6 +17,30 @@ constexpr std::array kWeights{1e-4, 1e-3, 1e-2, 1e-1, 1e0, 1e1, 1e2, 1e3, 1e4, 1
 constexpr double kFloor = 1e-9;  // of the total: an exact fit rounds the residual to either sign
 constexpr double kDependent = 1e-10;  // a pivot this small is a basis function the data can't see
 
+// Adds Z'Z and Z'X of one block. A row of splines is mostly zeros, and leaving those out of a sum
+// that starts from +0.0 changes no bit.
+void add_products(MatrixView z, MatrixView X, Matrix& gram, Matrix& moments) {
+  Matrix own_gram(gram.rows, gram.cols);
+  Matrix own_moments(moments.rows, moments.cols);
+  Indices used(z.cols);
+  for (Index r = 0; r < z.rows; ++r) {
+    Index count = 0;
+    for (Index i = 0; i < z.cols; ++i) {
+      used[count] = i;
+      count += z(r, i) != 0 ? 1 : 0;
+    }
+    for (Index a = 0; a < count; ++a) {
+      const double value = z(r, used[a]);
+      double* sums = own_gram.row(used[a]);
+      for (Index b = 0; b < count; ++b) sums[used[b]] += value * z(r, used[b]);
+      sums = own_moments.row(used[a]);
+      for (Index f = 0; f < X.cols; ++f) sums[f] += value * X(r, f);
+    }
+  }
+  add_to(gram.values, own_gram.values);
+  add_to(moments.values, own_moments.values);
+}
+
 }  // namespace
 
 Evidence::Evidence(MatrixView X, const Chart& chart, Index first_knots, Workers& workers)
@@ -36,10 +60,10 @@ double Evidence::of(MatrixView coordinates) const {
   Matrix gram(penalty.rows, penalty.rows);
   Matrix moments(penalty.rows, values_.cols);
   for (Index first = 0; first < n; first += kRowBlock) {
+    workers_.poll();
     const Index last = std::min(first + kRowBlock, n);
     const Matrix z = decoder_.basis(row_range(coordinates, first, last));
-    add_to(gram.values, cross_product(z, z, workers_).values);
-    add_to(moments.values, cross_product(z, row_range(values_, first, last), workers_).values);
+    add_products(z, row_range(values_, first, last), gram, moments);
   }
 
   const auto free = static_cast<double>(n - decoder_.null_dimension);

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "embedding/mds.hpp"
-#include "graph/dijkstra.hpp"
+#include "graph/wavefront.hpp"
 
 namespace uncrease::detail {
 namespace {
@@ -19,8 +19,7 @@ Probed::Probed(const CompactGraph& graph, const Indices& probes, Workers& worker
     : geodesics(probes.size()), block_(size_of(probes), size_of(probes)) {
   for (const Index row : probes) nodes_.push_back(graph.node_of_row[row]);
   workers.for_each(size_of(probes), [&](Index p, Index) {
-    geodesics[p].assign(graph.size, kFar);
-    shorten_paths(graph, {{0, nodes_[p]}}, geodesics[p], workers);
+    geodesics[p] = distances_from(graph, nodes_[p], workers);
   });
   judge();
 }

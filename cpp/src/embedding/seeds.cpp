@@ -63,8 +63,11 @@ std::pair<Race, Seed> run_race(MatrixView X, const Chart& chart, Workers& worker
   const Seed unrolled = seed_charts(X, {chart}, true, workers);
   workers.report("race", 0);
   const Evidence evidence(X, chart, knots_along(chart, linear, unrolled), workers);
-  const double pca = evidence.of(linear.charts[0]);
-  const double intrinsic = evidence.of(unrolled.charts[0]);
+  double pca = 0;
+  double intrinsic = 0;
+  workers.for_each(2, [&](Index side, Index) {
+    (side == 0 ? pca : intrinsic) = evidence.of((side == 0 ? linear : unrolled).charts[0]);
+  });
   const bool wins = intrinsic > pca + 1e-9;  // more than rounding
   const Seed& winner = wins ? unrolled : linear;
   return {{wins, winner.charts[0], pca, intrinsic}, winner};

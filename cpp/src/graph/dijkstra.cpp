@@ -9,17 +9,11 @@ namespace uncrease::detail {
 namespace {
 
 template <class Settled>
-void run(const CompactGraph& graph, const std::vector<Neighbor>& offers, double* distances,
+void run(const CompactGraph& graph, std::vector<Neighbor> frontier, double* distances,
          Workers& workers, const Settled& settled) {
   const auto later = [](const Neighbor& a, const Neighbor& b) { return b < a; };
-  std::priority_queue<Neighbor, std::vector<Neighbor>, decltype(later)> queue(later);
-  const auto offer = [&](double distance, Node node) {
-    if (distance < distances[node]) {
-      distances[node] = distance;
-      queue.push({distance, node});
-    }
-  };
-  for (const Neighbor& first : offers) offer(first.key, first.index);
+  std::priority_queue<Neighbor, std::vector<Neighbor>, decltype(later)> queue(later,
+                                                                              std::move(frontier));
   for (Index visits = 1; !queue.empty(); ++visits) {
     if (visits % 16384 == 0) workers.poll();
     const auto [distance, node] = queue.top();
@@ -31,7 +25,11 @@ void run(const CompactGraph& graph, const std::vector<Neighbor>& offers, double*
     }
     settled(node);
     for (Index at = graph.starts[node]; at < graph.starts[node + 1]; ++at) {
-      offer(distance + graph.weights[at], graph.targets[at]);
+      const double through = distance + graph.weights[at];
+      if (through < distances[graph.targets[at]]) {
+        distances[graph.targets[at]] = through;
+        queue.push({through, graph.targets[at]});
+      }
     }
   }
 }
@@ -41,14 +39,15 @@ void run(const CompactGraph& graph, const std::vector<Neighbor>& offers, double*
 ShortestPaths dijkstra(const CompactGraph& graph, Node source, Workers& workers) {
   ShortestPaths paths{Vector(graph.size, kFar), {}};
   paths.order.reserve(graph.size);
+  paths.distances[source] = 0;
   run(graph, {{0, source}}, paths.distances.data(), workers,
       [&](Node node) { paths.order.push_back(node); });
   return paths;
 }
 
-void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offers,
-                   Vector& distances, Workers& workers) {
-  run(graph, offers, distances.data(), workers, [](Node) {});
+void finish_dijkstra(const CompactGraph& graph, std::vector<Neighbor> frontier, Vector& distances,
+                     Workers& workers) {
+  run(graph, std::move(frontier), distances.data(), workers, [](Node) {});
 }
 
 }  // namespace uncrease::detail

@@ -13,8 +13,8 @@ struct ShortestPaths {
 
 ShortestPaths dijkstra(const CompactGraph& graph, Node source, Workers& workers);
 
-/// Lowers the distances of some nodes to those offered, and passes on the gain to all others.
-void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offers,
-                   Vector& distances, Workers& workers);
+/// Goes on from a frontier: the nodes, with their distances, whose edges have yet to be followed.
+void finish_dijkstra(const CompactGraph& graph, std::vector<Neighbor> frontier, Vector& distances,
+                     Workers& workers);
 
 }  // namespace uncrease::detail

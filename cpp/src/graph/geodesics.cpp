@@ -1,7 +1,7 @@
 #include "graph/geodesics.hpp"
 
-#include "graph/dijkstra.hpp"
 #include "graph/edges.hpp"
+#include "graph/wavefront.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 
@@ -54,7 +54,7 @@ Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Wor
   if (count <= kPanel) return order;
   Matrix places(kPivots, count);
   workers.for_each(kPivots, [&](Index p, Index) {
-    const Vector distances = dijkstra(graph, graph.node_of_row[landmarks[p]], workers).distances;
+    const Vector distances = distances_from(graph, graph.node_of_row[landmarks[p]], workers);
     for (Index a = 0; a < count; ++a) {
       const double distance = distances[graph.node_of_row[landmarks[a]]];
       places(p, a) = distance == kFar ? -1 : distance;

@@ -1,7 +1,7 @@
 #include "graph/landmarks.hpp"
 
 #include "graph/coverage.hpp"
-#include "graph/dijkstra.hpp"
+#include "graph/wavefront.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 #include "uncrease/graph.hpp"

@@ -4,6 +4,7 @@
 
 #include "graph/dijkstra.hpp"
 #include "graph/relax_kernels.hpp"
+#include "graph/wavefront.hpp"
 #include "numeric/checks.hpp"
 #include "spaces/neighbors.hpp"
 
@@ -22,7 +23,7 @@ void LanePaths::solve(const std::vector<Node>& sources, Workers& workers) {
   rank_nodes(sources[0], workers);
   if (relax(sources, workers)) return;
   for (Index lane = 0; lane < size_of(sources); ++lane) {
-    const Vector distances = dijkstra(graph_, sources[lane], workers).distances;
+    const Vector distances = distances_from(graph_, sources[lane], workers);
     for (Index node = 0; node < graph_.size; ++node) {
       distances_[rank_of_[node] * kPanel + lane] = distances[node];
     }

@@ -22,7 +22,7 @@ from uncrease_ref.numeric.sums import largest_magnitude
 
 # A turn of a roll is some twice as long as the whole roll is wide, and takes six splines.
 KNOTS_PER_WIDTH = 3
-MOST_KNOTS = 48
+MOST_KNOTS = 32
 
 
 class Seed(NamedTuple):

@@ -1,0 +1,108 @@
+#include "graph/wavefront.hpp"
+
+#include <cstdint>
+#include <utility>
+
+#include "graph/dijkstra.hpp"
+#include "numeric/bits.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+// Nodes whose neighbours have yet to hear of their distance.
+class Waiting {
+ public:
+  explicit Waiting(Index size) : nodes_(size + 1), listed_(size), expanded_(size) {}
+
+  [[nodiscard]] Index count() const { return count_; }
+  [[nodiscard]] Node at(Index i) const { return nodes_[i]; }
+
+  // Whether an edge gains is a coin toss, so this has no branch.
+  void offer(const Node* targets, const double* lengths, Index edges, double base,
+             double* distances) {
+    Node* nodes = nodes_.data();
+    std::uint16_t* listed = listed_.data();
+    Index count = count_;
+    for (Index e = 0; e < edges; ++e) {
+      const Node node = targets[e];
+      const double before = distances[node];
+      const double through = base + lengths[e];
+      distances[node] = std::min(before, through);
+      const int joins = static_cast<int>(through < before) & (listed[node] ^ 1);
+      listed[node] += joins;
+      nodes[count] = node;
+      count += joins;
+    }
+    count_ = count;
+  }
+
+  // Moves the nodes within `width` of the nearest to `wave`, and returns how many.
+  Index take_wave(const double* distances, double width, Node* wave) {
+    double nearest = kFar;
+    for (Index i = 0; i < count_; ++i) nearest = std::min(nearest, distances[nodes_[i]]);
+    const double limit = nearest + width;
+    Index taken = 0;
+    for (Index i = 0; i < count_; ++i) {
+      const Node node = wave[taken] = nodes_[i];
+      nodes_[i - taken] = node;
+      taken += distances[node] <= limit ? 1 : 0;
+    }
+    count_ -= taken;
+    return taken;
+  }
+
+  // Returns whether the node was expanded before.
+  bool release(Node node) {
+    listed_[node] = 0;
+    return std::exchange(expanded_[node], 1) != 0;
+  }
+
+ private:
+  Buffer<Node> nodes_;
+  Index count_ = 0;
+  std::vector<std::uint16_t> listed_;  // not bytes, whose stores could alias anything
+  std::vector<std::uint16_t> expanded_;
+};
+
+}  // namespace
+
+void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offers,
+                   Vector& distances, Workers& workers) {
+  Waiting waiting(graph.size);
+  for (const Neighbor& first : offers)
+    waiting.offer(&first.index, &first.key, 1, 0, distances.data());
+  const Buffer<Node> wave(graph.size + 1);
+  double width = 0;
+  // In expansions, each as dear as looking at some sixteen waiting nodes. A heap would need one
+  // per node, at three times the price.
+  for (Index budget = 4 * graph.size; waiting.count() > 0 && budget > 0;) {
+    const Index size = waiting.take_wave(distances.data(), width, wave.data());
+    Index repeats = 0;
+    for (Index i = 0; i < size; ++i) {
+      if (--budget % 16384 == 0) workers.poll();
+      if (i + 2 < size) {
+        prefetch(&graph.targets[graph.starts[wave[i + 2]]]);
+        prefetch(&graph.weights[graph.starts[wave[i + 2]]]);
+        prefetch(&graph.weights[graph.starts[wave[i + 2]]] + 8);
+      }
+      const Node node = wave[i];
+      const Index at = graph.starts[node];
+      repeats += waiting.release(node) ? 1 : 0;
+      waiting.offer(&graph.targets[at], &graph.weights[at], graph.starts[node + 1] - at,
+                    distances[node], distances.data());
+    }
+    budget -= waiting.count() / 16;
+    // The width follows the scale of the graph: as wide as leaves few nodes to expand twice.
+    if (16 * repeats > size) {
+      width *= 0.7;
+    } else if (waiting.count() > 2 * size) {
+      width = width > 0 ? 1.25 * width : distances[waiting.at(0)] / 1024;
+    }
+  }
+  std::vector<Neighbor> rest;
+  for (Index i = 0; i < waiting.count(); ++i)
+    rest.push_back({distances[waiting.at(i)], waiting.at(i)});
+  finish_dijkstra(graph, std::move(rest), distances, workers);
+}
+
+}  // namespace uncrease::detail
