@@ -17,7 +17,7 @@ def sizes(n: int, d: int) -> tuple[int, int]:
     return max(2 * d + 1, math.ceil(math.log2(n))), min(math.ceil(4 * math.sqrt(n)), 512)
 
 
-def ours(X: Array, d: int = 2, **options: int) -> Callable[[], Any]:
+def ours(X: Array, d: int = 2, **options: Any) -> Callable[[], Any]:
     from uncrease import LandmarkIsomap
 
     return lambda: LandmarkIsomap(d, backend="native", **options).fit(X).embedding_

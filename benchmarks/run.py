@@ -19,10 +19,13 @@ from typing import Any
 import isomap_rows
 import manifold_rows
 import prototype_rows
+import repair_rows
 from workload import Peer, Workload
 
-GROUPS = ("peers", "scale", "hard")
-ALL = isomap_rows.WORKLOADS + prototype_rows.WORKLOADS + manifold_rows.WORKLOADS
+GROUPS = ("peers", "repair", "scale", "hard", "shapes")
+ALL = [
+    w for rows in (isomap_rows, repair_rows, prototype_rows, manifold_rows) for w in rows.WORKLOADS
+]
 WORKLOADS = {w.name: w for group in GROUPS for w in ALL if w.name.startswith(group)}
 MOST_GROWTH = 14  # in time, at ten times the rows
 
@@ -93,7 +96,7 @@ def run(workload: Workload, options: argparse.Namespace, times: dict[str, float]
     for name, peer in workload.peers.items():
         if options.peers == "none" or (options.peers == "targets" and peer.target is None):
             continue
-        theirs, notes = measure(workload, name, options.timeout * (3 if peer.once else 1)), []
+        theirs, notes = measure(workload, name, options.timeout * (5 if peer.once else 1)), []
         if "seconds" in theirs:
             ratio = theirs["seconds"] / ours["seconds"]
             notes = [f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.3g}×"]
@@ -107,7 +110,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="run the workloads whose name holds one of these")
     parser.add_argument("--peers", choices=("all", "targets", "none"), default="all")
     parser.add_argument(
-        "--timeout", type=float, default=120, help="seconds per peer; JAX gets 3 times"
+        "--timeout", type=float, default=120, help="seconds per peer; those timed once get 5 times"
     )
     parser.add_argument("--contender", help=argparse.SUPPRESS)
     options = parser.parse_args()

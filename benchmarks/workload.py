@@ -12,7 +12,7 @@ Contender = Callable[[Any], Callable[[], Any]]
 class Peer:
     prepare: Contender
     target: float | None = None  # the least ratio of its time to ours
-    once: bool = False  # JAX compiles in the first call, and its users wait for that
+    once: bool = False  # for the slowest, and for JAX, whose users wait for its compilation
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,14 @@ def folded_sheet(rows, cols):
     return (np.column_stack(columns) + 5000 * (i[:, None] % 20 == 0)) / 7
 
 
+def glued_roll():
+    X = ref.random_uniform(1, 0, 1800).reshape(600, 3)
+    turns = 5 + 9 * X[:580, 0]
+    X[:, ::2] = 24 * X[:, ::2] - 12
+    X[:580, 0], X[:580, 2] = turns * ref.portable_cos(turns), turns * ref.portable_sin(turns)
+    return X * [1, 21, 1]
+
+
 def fnv(matrix):
     state = 0xCBF29CE484222325
     for bits in matrix.ravel().view(np.uint64).tolist():
@@ -33,9 +41,14 @@ def core_hashes():
     gas = ref.GasOptions(40, training=twice)
     growing = ref.GrowingOptions(max_age=4, insert_interval=10, training=twice)
     heskes = ref.MapOptions(heskes=True, lattice="hexagonal", init="pca", training=twice)
+    repaired = ref.isomap_fit(glued_roll(), ref.IsomapOptions())
+    assert repaired.n_cut > 0
     results = {
         "isomap-thin": ref.intrinsic_geodesic_embedding(thin, 2),
         "isomap-wide": ref.intrinsic_geodesic_embedding(wide, 2),
+        "repair": repaired.embedding,
+        "inverse": ref.isomap_inverse_transform(repaired, thin.ravel()[:200].reshape(100, 2)),
+        "graph": ref.embed_graph(ref.isomap_graph(repaired), 2),
         "race": ref.race_seeds(wide, ref.Chart("torus")).coords,
         "gas-online": ref.neural_gas_fit(wide, gas).prototypes,
         "gas-batch": ref.neural_gas_fit(wide, gas._replace(algorithm="batch")).prototypes,

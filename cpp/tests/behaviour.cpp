@@ -52,6 +52,9 @@ void bad_input(Tally& tally) {
   tally.expect_error("n_threads=-1", [&] { knn_graph(X, 2, {}, {-1, "", {}}); });
   tally.expect_error("indptr must rise", [] { landmark_geodesics({}, {}); });
   tally.expect_error("both ends", [] { landmark_geodesics({{0, 1, 2}, {1, 9}, {1, 1}}, {0}); });
+  tally.expect_error("indptr must rise", [] { embed_graph({}, 2); });
+  tally.expect_error("indices holds 9", [] { undirected_graph({{0, 1, 2}, {1, 9}, {1, 1}}); });
+  tally.expect_error("have 2, 1 rows", [] { isomap_fit_graph({{0, 1, 1, 1}, {1}, {1}}); });
   tally.expect_error("must be a manifold", [&] { manifold_distance({}, X, X); });
   tally.expect_error("n=0 must be at least 1", [&] { manifold_project(SPD(0), X); });
   tally.expect_error("3 values per sample", [&] { manifold_log(SO(3), X, X); });
@@ -60,6 +63,9 @@ void bad_input(Tally& tally) {
 void bad_models(Tally& tally) {
   const Matrix X = folded_sheet(60, 3);
   tally.expect_error("do not fit together", [&] { isomap_transform({}, X); });
+  IsomapModel copied = isomap_fit(X);
+  copied.originals.back() = 1000;
+  tally.expect_error("do not fit together", [&] { isomap_graph(copied); });
   tally.expect_error("has 0 rows", [&] { neural_gas_resume({}, X, {}); });
   tally.expect_error("3 columns", [&] { growing_gas_resume({}, X, {}); });
   tally.expect_error("0 prototypes", [&] { map_resume({}, X, {}); });
@@ -83,6 +89,23 @@ void cancelling(Tally& tally) {
   tally.expect_error("enough", [&] { map_fit(X, endless, run); });
 }
 
+void shared_projector(Tally& tally) {
+  const Matrix X = glued_roll();
+  IsomapOptions options;
+  options.memory_budget = 0;
+  const IsomapModel model = isomap_fit(X, options);
+  const IsomapProjector projector(model);
+  std::vector<Matrix> results(4);
+  std::vector<std::thread> threads;
+  threads.reserve(results.size());
+  for (Matrix& result : results) {
+    threads.emplace_back([&] { result = projector.inverse_transform(projector.transform(X)); });
+  }
+  for (std::thread& thread : threads) thread.join();
+  for (const Matrix& result : results)
+    tally.expect(result.values == X.values, "threads share a projector");
+}
+
 void float_samples(Tally& tally) {
   const Matrix X = folded_sheet(200, 5);
   const std::vector<float> narrow(X.values.begin(), X.values.end());
@@ -99,6 +122,7 @@ int main() {
   bad_input(tally);
   bad_models(tally);
   cancelling(tally);
+  shared_projector(tally);
   float_samples(tally);
   std::cout << "behaviour: " << tally.passed << " passed, " << tally.failed << " failed\n";
   return tally.failed == 0 ? 0 : 1;

@@ -39,6 +39,10 @@ void hash_flat_models(Hashes& hashes, const Execution& run) {
   IsomapOptions isomap;
   isomap.memory_budget = 0;
   hashes["isomap-wide"] = hash(isomap_transform(isomap_fit(wide, isomap, run), wide, run));
+  const IsomapModel repaired = isomap_fit(glued_roll(), {}, run);
+  hashes["repair"] = hash(repaired.embedding);
+  hashes["inverse"] = hash(isomap_inverse_transform(repaired, {thin.row(0), 100, 2}, run));
+  hashes["graph"] = hash(embed_graph(isomap_graph(repaired), 2, {}, run));
   hashes["race"] = hash(race_seeds(wide, {Chart::Kind::torus, 2}, run).coords);
 
   GasOptions gas;

@@ -1,7 +1,8 @@
-// Test data made from integers, so that it is the same on every machine.
+// Test data made from integers and the library's own functions, so that it is the same on every
+// machine.
 #pragma once
 
-#include "uncrease/matrix.hpp"
+#include "uncrease/numeric.hpp"
 
 /// A folded sheet with noise in its further columns, copies of some rows, and an island.
 inline uncrease::Matrix folded_sheet(uncrease::Index rows, uncrease::Index cols) {
@@ -14,6 +15,19 @@ inline uncrease::Matrix folded_sheet(uncrease::Index rows, uncrease::Index cols)
       const uncrease::Index value = c < 3 ? sheet : (i * i * c + c * i) % 11;
       X(r, c) = static_cast<double>(value + (i % 20 == 0 ? 5000 : 0)) / 7;
     }
+  }
+  return X;
+}
+
+/// A roll of 600 rows, glued by the last 20, which are outliers.
+inline uncrease::Matrix glued_roll() {
+  uncrease::Matrix X(600, 3);
+  X.values = uncrease::random_uniform(1, 0, 1800);
+  for (uncrease::Index r = 0; r < X.rows; ++r) {
+    const double turn = 5 + 9 * X(r, 0);
+    X(r, 0) = r < 580 ? turn * uncrease::portable_cos({turn})[0] : 24 * X(r, 0) - 12;
+    X(r, 1) *= 21;
+    X(r, 2) = r < 580 ? turn * uncrease::portable_sin({turn})[0] : 24 * X(r, 2) - 12;
   }
   return X;
 }

@@ -15,18 +15,21 @@ def is_sparse(values: Any) -> bool:
 
 
 def lists_of(name: str, matrix: Any) -> ref.Graph:
-    """Take each stored entry of a sparse matrix as a distance, a stored zero too."""
+    """Take each stored entry of a sparse matrix as a distance: a zero, and a repeated one, too."""
     if matrix.ndim != 2:
         raise ValueError(f"{name} must have two dimensions, but has shape {matrix.shape}")
     try:
-        rows = matrix.tocsr(copy=True)
-        rows.check_format(full_check=True)
+        own = matrix.copy()
+        if hasattr(own, "check_format"):
+            own.check_format(full_check=True)
+        entries = own.tocoo()
     except ValueError as error:
         raise ValueError(f"{name} is a damaged sparse matrix: {error}") from error
-    rows.sum_duplicates()
     if matrix.format in ("bsr", "dia"):  # which store zeros as padding
-        rows.eliminate_zeros()
-    return as_record(name, rows.indptr, rows.indices, rows.data)
+        entries.eliminate_zeros()
+    order = np.argsort(entries.row, kind="stable")
+    indptr = np.searchsorted(entries.row[order], np.arange(matrix.shape[0] + 1))
+    return as_record(name, indptr, entries.col[order], as_floats(name, entries.data)[order])
 
 
 def as_record(name: str, indptr: Any, indices: Any, weights: Any) -> ref.Graph:

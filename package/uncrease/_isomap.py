@@ -52,8 +52,8 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
         Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, where n
         counts copies of a row once.
     n_landmarks : int, optional
-        Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. With n, this is full
-        Isomap.
+        Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. With n and
+        ``repair=False``, this is full Isomap.
     metric : {"euclidean", "cosine", "manhattan", "precomputed"} or a manifold
         With "precomputed", ``fit`` takes the (n, n) distances, and ``transform`` those from the
         new rows to the training rows. Either may be a sparse neighbour graph, as from
@@ -61,7 +61,8 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
     repair : bool, default=True
         Count copies once, cut the edges that short-circuit a fold, close a ring that chance left
         open, and take no far row as a landmark. Data that needs none of this gives the same bits
-        as with False, which is the textbook's method.
+        as with False, which is the textbook's method. A supplied graph is cut and has its far rows
+        set aside, but holds too little for the rest.
     backend : {"auto", "native", "reference"}
     n_threads : int, optional
         Default: the cores that the process may use, capped by ``OMP_NUM_THREADS``. Neither this
@@ -128,8 +129,9 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
             )
             run = self._runner(training=True)
             if self._is_graph(X):
-                graph = as_graph("X", X)
-                validate_data(self, X, skip_check_array=True)
+                graph = as_graph("graph", X)
+                self.n_features_in_ = graph.size
+                vars(self).pop("feature_names_in_", None)
                 require_isomap_memory(graph.size, options)
                 self._adopt(run(ref.isomap_fit_graph, graph, options))
             else:
@@ -149,8 +151,9 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
         run = self._runner()
         projector = self._projectors.on(run)
         if self._is_graph(X):
-            lists = lists_of("X", X)
-            validate_data(self, X, reset=False, skip_check_array=True)
+            if is_sparse(X):
+                validate_data(self, X, reset=False, skip_check_array=True)
+            lists = lists_of("X", X) if is_sparse(X) else as_graph("X", X)
             self._require_memory_for(lists.size, self._n_features_out)
             return run.execute(projector.transform_graph, lists)
         samples = np.asarray(self._samples(X, reset=False), np.float64)
@@ -161,7 +164,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
         """Give rows of the data's space at these coordinates.
 
         Each is interpolated from the nearest embedded training rows, so a training row's
-        coordinates give that row back.
+        coordinates give that row back, unless other rows share them.
 
         Parameters
         ----------
@@ -186,12 +189,13 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
         return csr_matrix((weights, indices, indptr), shape=(len(indptr) - 1,) * 2)
 
     def _is_graph(self, X: Any) -> bool:
-        if is_sparse(X) and self.metric != "precomputed":
+        is_graph = is_sparse(X) or isinstance(X, ref.Graph)
+        if is_graph and self.metric != "precomputed":
             raise TypeError(
                 "X is sparse. If it is a neighbour graph, pass metric='precomputed'; if it holds"
                 " the rows themselves, pass X.toarray()"
             )
-        return is_sparse(X)
+        return is_graph
 
     def _require_memory_for(self, rows: int, width: int) -> None:
         require_memory(2 * rows * (self.n_neighbors_ + width), f"transform of {rows:,} rows")
@@ -202,7 +206,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
     def _adopt(self, model: ref.IsomapModel) -> None:
         self._model_ = model
         self._projectors = Projectors(model)
-        self.embedding_ = model.embedding
+        self.embedding_ = model.embedding.copy()  # which users may edit
         self.landmarks_ = model.landmarks
         self.eigenvalues_ = model.eigenvalues
         self.residual_variance_ = model.residual_variance

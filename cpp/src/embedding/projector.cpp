@@ -58,7 +58,8 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
   const double scale = embedded(workers).scale();
   const Index d = model_.embedding.cols;
   const Index p = training_rows_.cols;
-  const Index k = std::min(std::max(k_, 2 * d + 1), size_of(rows_));
+  const Indices& rows = unequal(workers);
+  const Index k = std::min(std::max(k_, 2 * d + 1), size_of(rows));
   const Neighbors found = embedded(workers).nearest_to("Y", Y, k, workers);
   const double point_scale = points(workers).scale();
   const auto geometry = model_.space.is_manifold() ? make_geometry(model_.space, workers) : nullptr;
@@ -67,7 +68,7 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
   workers.for_ranges(Y.rows, grain, [&](Index first, Index last, Index) {
     Indices nearest(k);
     for (Index r = first; r < last; ++r) {
-      for (Index j = 0; j < k; ++j) nearest[j] = rows_[found.at(r, j).index];
+      for (Index j = 0; j < k; ++j) nearest[j] = rows[found.at(r, j).index];
       Matrix offsets = take_rows(model_.embedding, nearest);
       for (Index i = 0; i < k * d; ++i)
         offsets.values[i] = offsets.values[i] * scale - Y(r, i % d) * scale;
@@ -86,9 +87,14 @@ const PointSet& Projection::points(Workers& workers) const {
   });
 }
 
+const Indices& Projection::unequal(Workers& workers) const {
+  return unequal_.get([&] { return distinct_rows(exact_copies(training_rows_, workers)); });
+}
+
 const PointSet& Projection::embedded(Workers& workers) const {
-  return *embedded_.get(
-      [&] { return subset_of(make_point_set("embedding", model_.embedding, {}, workers), rows_); });
+  return *embedded_.get([&] {
+    return subset_of(make_point_set("embedding", model_.embedding, {}, workers), unequal(workers));
+  });
 }
 
 Matrix Projection::extend(const Neighbors& hops, Workers& workers) const {

@@ -19,6 +19,8 @@ class Projection {
 
  private:
   const PointSet& points(Workers& workers) const;
+  /// The rows to interpolate from. Near copies are among them, with their own places.
+  const Indices& unequal(Workers& workers) const;
   const PointSet& embedded(Workers& workers) const;
   Matrix extend(const Neighbors& hops, Workers& workers) const;
 
@@ -28,6 +30,7 @@ class Projection {
   Indices nodes_;  // by row
   Index k_;
   Lazy<std::shared_ptr<const PointSet>> points_;
+  Lazy<Indices> unequal_;
   Lazy<std::shared_ptr<const PointSet>> embedded_;
   Lazy<CompactGraph> graph_;
 };

@@ -8,13 +8,16 @@ namespace uncrease::detail {
 namespace {
 
 // Among n random gaps round a ring, the widest is over 2.5 times the next with chance 3.3 / n^1.5.
+// In case the next is no chance either, the gap is also held against the neighbourhoods of its
+// ends.
 constexpr double kChanceGap = 2.5;
 
 // The edge between the ends of a curve, if their gap is no more than chance leaves between rows.
 std::optional<Edge> ring_closer(const CompactGraph& graph, const PointSet& points,
-                                const Probed& probed, const Indices& rows, Workers& workers) {
+                                const Probed& probed, const Density& density, Workers& workers) {
   const auto ends = probed.ends_of_curve();
   if (!ends) return std::nullopt;
+  const Indices rows = density.rows_up_to(Density::Kind::sparse);
   Vector from_a;
   Vector from_b;
   for (const Index row : rows) {
@@ -29,6 +32,8 @@ std::optional<Edge> ring_closer(const CompactGraph& graph, const PointSet& point
   gap.length = points.length(gap.length);
   // A straight row of a few points has its ends within those steps, too.
   if (gap.first == gap.second || 4 * gap.length >= *std::max_element(from_a.begin(), from_a.end()))
+    return std::nullopt;
+  if (gap.length > kChanceGap * (density.radii[gap.first] + density.radii[gap.second]))
     return std::nullopt;
   std::sort(from_a.begin(), from_a.end());
   for (Index i = 1; i < size_of(from_a); ++i) {
@@ -79,9 +84,8 @@ void repair_graph(Repair& repair, const PointSet* points, Index k, Index d, Work
       find_short_circuits(compact, density, probes, probed, k, d, workers);
   n_cut = size_of(cut);
   if (n_cut > 0) remove_edges(graph, compact, cut);
-  const Indices body = density.rows_up_to(Kind::sparse);
   const auto closer = points != nullptr && d > 1
-                          ? ring_closer(compact, *points, probed, body, workers)
+                          ? ring_closer(compact, *points, probed, density, workers)
                           : std::nullopt;
   if (closer) {
     std::vector<Edge> edges = edges_of(graph);
@@ -89,9 +93,11 @@ void repair_graph(Repair& repair, const PointSet* points, Index k, Index d, Work
     graph = graph_of(compact.size, edges, graph.n_bridges);
   }
   if (n_cut > 0 || closer) compact = CompactGraph(graph, workers);
-  // Beside a sheet, a small island would be most of what the landmarks see. Among clusters it
-  // is one of them.
-  if (probed.residual() < kSheet) candidates = body;
+  // A small island would take an axis from a sheet that needs all d of them. Beside anything else
+  // it is a cluster like any other.
+  const bool needs_all =
+      d == 1 || (d <= kSheetAxes && probed.residual(d - 1) > 2 * probed.residual(d) + kFlat);
+  if (needs_all && probed.residual(d) < kSheet) candidates = density.rows_up_to(Kind::sparse);
 }
 
 }  // namespace uncrease::detail

@@ -9,9 +9,7 @@
 namespace uncrease::detail {
 namespace {
 
-// Residual variances. One short circuit takes a sheet past kFlat, and many leave it below
-// kShapeless, which noise and images exceed.
-constexpr double kFlat = 0.001;
+// Many short circuits leave the residual variance below this, which noise and images exceed.
 constexpr double kShapeless = 0.4;
 // Closing holes moves the residual either way by less than this factor.
 constexpr double kRise = 1.5;
@@ -19,14 +17,17 @@ constexpr double kRise = 1.5;
 // level. A detour within the first share is too short to distort the picture, whatever its cost.
 constexpr std::array kCosts{1.0 / 32, 1.0 / 16, 1.0 / 8, 1.0 / 4};
 constexpr Index kRounds = 2;  // a closed hole shortens the detours of those next to it
-// A true loop is cut at its weakest section, where a short circuit may be anywhere. So the more
-// nearly an edge joins the two ends of what is left, the weaker it may be. Each pair is a share of
-// the longest path and a multiple of the binding level: for a hole or a tube, and for a band. On a
-// curve the section is a single gap, of any weakness.
-constexpr std::array kLoops{std::pair(0.65, 1.3), std::pair(0.9, 2.0)};
+// A true loop is cut at its weakest section. Round a hole or a tube that is a wide seam, with as
+// many fair edges as a row has neighbours, where a short circuit has one or two. A narrow band is
+// cut at a few edges, but these join the two ends of what is left, as short circuits seldom do.
+// Each pair is a share of the longest path, and a multiple of the binding level. On a curve the
+// section is a single gap, of any weakness.
+constexpr std::pair kWideSeam{0.65, 1.5};
+constexpr std::pair kEndToEnd{0.9, 2.0};
 constexpr double kCurveEndToEnd = 0.95;
 // In a graph of fewer neighbourhoods from end to end, every gap between rows looks like a fold.
-constexpr double kLeastRadii = 14;
+// They are measured at the upper quartile, since sparse tails are what gets cut there.
+constexpr double kLeastRadii = 12;
 
 std::vector<bool> affordable(const Backbone& backbone, const Probed& probed, double cost) {
   const double diameter = probed.diameter();
@@ -41,7 +42,7 @@ std::vector<bool> affordable(const Backbone& backbone, const Probed& probed, dou
 
 // Returns whether there are any.
 bool add_loop_closers(const Backbone& backbone, const Probed& probed, const Density& density,
-                      std::vector<bool>& chosen) {
+                      Index k, std::vector<bool>& chosen) {
   const CompactGraph& graph = backbone.admitted();
   double longest = 0;
   for (Index node = 0; node < graph.size; ++node) {
@@ -49,17 +50,21 @@ bool add_loop_closers(const Backbone& backbone, const Probed& probed, const Dens
     for (const Vector& from : probed.geodesics) longest = std::max(longest, from[node]);
   }
   const double along_curve = probed.ends_of_curve() ? kCurveEndToEnd * probed.diameter() : kFar;
-  bool any = false;
+  Indices seam;
+  Indices closers;
   for (Index e = 0; e < size_of(chosen); ++e) {
     const Backbone::Candidate& edge = backbone.refused()[e];
     const double detour = probed.detour(edge);
-    bool closes = detour >= along_curve;
-    for (const auto& [share, weakness] : kLoops) {
-      closes |= detour >= share * longest && edge.weakness <= weakness * backbone.binding();
-    }
-    if (closes) chosen[e] = any = true;
+    const auto meets = [&](std::pair<double, double> rule) {
+      return detour >= rule.first * longest &&
+             edge.weakness <= rule.second * (backbone.binding() * backbone.thinning(edge));
+    };
+    if (meets(kWideSeam)) seam.push_back(e);
+    if (meets(kEndToEnd) || detour >= along_curve) closers.push_back(e);
   }
-  return any;
+  if (size_of(seam) >= k) closers.insert(closers.end(), seam.begin(), seam.end());
+  for (const Index e : closers) chosen[e] = true;
+  return !closers.empty();
 }
 
 }  // namespace
@@ -78,7 +83,7 @@ std::vector<Edge> find_short_circuits(const CompactGraph& graph, const Density& 
     for (Index round = 0; round < kRounds; ++round) {
       std::vector<bool> chosen = affordable(backbone, cut, cost);
       // One axis cannot show a loop. With more, a closed loop is less flat but right.
-      if (d > 1 && add_loop_closers(backbone, cut, density, chosen)) least = kFar;
+      if (d > 1 && add_loop_closers(backbone, cut, density, k, chosen)) least = kFar;
       if (std::find(chosen.begin(), chosen.end(), true) == chosen.end()) break;
       cut.add(backbone.admitted(), backbone.admit(chosen), workers);
     }
@@ -91,7 +96,7 @@ std::vector<Edge> find_short_circuits(const CompactGraph& graph, const Density& 
 
   const bool flatter =
       2 * best.residual() < probed.residual() || 2 * best.residual(d) < probed.residual(d);
-  const bool wide = best.diameter() >= kLeastRadii * at_rank(density.radii, graph.size / 2);
+  const bool wide = best.diameter() >= kLeastRadii * at_rank(density.radii, 3 * graph.size / 4);
   if (!flatter || !wide || best.residual() >= kSheet) return {};
   probed = std::move(best);
   return refused;

@@ -10,7 +10,9 @@
 
 namespace uncrease::detail {
 
-/// Noise and holes leave the residual variance of a sheet below this.
+/// Residual variances. One short circuit takes a sheet past kFlat. Noise and holes leave it below
+/// kSheet.
+inline constexpr double kFlat = 0.001;
 inline constexpr double kSheet = 0.03;
 
 /// The edges to cut, between nodes: none unless that leaves a sheet, clearly flatter than the

@@ -35,7 +35,9 @@ Backbone::Backbone(const CompactGraph& graph, const Density& density, Index k, W
   const Index entries = graph.starts[graph.size];
   admitted_.weights = Buffer<double>(entries);
   std::fill_n(admitted_.weights.data(), entries, kFar);
+  densest_.assign(graph.size, kFar);
   weigh(density.radii);
+  usual_densest_ = at_rank(densest_, graph.size / 2);
   std::vector<bool> chosen = span(density, k);
   for (Index e = 0; e < size_of(refused_); ++e) {
     if (refused_[e].weakness <= kSure * binding_) chosen[e] = true;
@@ -69,7 +71,10 @@ void Backbone::weigh(const Vector& radii) {
         for (auto a = static_cast<Node>(from); a < to; ++a) {
           const Node* own = &graph_.targets[graph_.starts[a]];
           const Index count = degree(graph_, a);
-          for (Index i = 0; i < count; ++i) beside[own[i]] = 1;
+          for (Index i = 0; i < count; ++i) {
+            beside[own[i]] = 1;
+            densest_[a] = std::min(densest_[a], node_radii[own[i]]);
+          }
           for (Node i = 0, found = 0; i < count; ++i) {
             const Node b = own[i];
             if (!leads(graph_, a, b)) continue;
@@ -138,6 +143,11 @@ std::vector<bool> Backbone::span(const Density& density, Index k) {
   const double median = at_rank(std::move(weakness), count / 2);
   binding_ = std::max(median, std::min(bottlenecks[1], kStandsOut * bottlenecks[0]));
   return tree;
+}
+
+double Backbone::thinning(const Edge& edge) const {
+  const double around = std::min(densest_[edge.first], densest_[edge.second]);
+  return usual_densest_ > 0 ? std::max(1.0, around / usual_densest_) : 1;
 }
 
 bool Backbone::is_linked(Index at) const { return admitted_.weights[at] != kFar; }

@@ -29,6 +29,9 @@ class Backbone {
   /// tree between two parts of some size, as opposed to the links that pick up outliers, and no
   /// less than the median weakness.
   [[nodiscard]] double binding() const { return binding_; }
+  /// How much sparser than usual the rows are all round an edge, and at least 1. A stretch where
+  /// the data thins out has no dense row beside it, as an outlier has.
+  [[nodiscard]] double thinning(const Edge& edge) const;
 
   /// Admits these of the refused edges, then each that closes a triangle. Returns all of them.
   std::vector<Edge> admit(const std::vector<bool>& chosen);
@@ -43,6 +46,8 @@ class Backbone {
   CompactGraph admitted_;
   std::vector<Candidate> refused_;  // by their first ends
   double binding_ = 0;
+  Vector densest_;  // by node, the least radius of its neighbours
+  double usual_densest_ = 0;
 };
 
 }  // namespace uncrease::detail

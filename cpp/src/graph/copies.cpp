@@ -34,6 +34,13 @@ std::uint64_t hash_of(const double* row, Index size) {
   return mix(mix(mix(mix(states[0]) + states[1]) + states[2]) + states[3]);
 }
 
+bool are_enough(Components& groups, Index n, Index d) {
+  Index plural = 0;
+  for (Node row = 0; row < n; ++row)
+    plural += groups.root(row) == row && groups.size_of(row) > 1 ? 1 : 0;
+  return groups.count() > d && plural >= 3;
+}
+
 // Each group is measured from its first row, and the whole from the largest group.
 bool are_dots(const PointSet& points, Components& groups, Workers& workers) {
   const Index n = points.size();
@@ -102,22 +109,21 @@ std::optional<Indices> near_copies(const PointSet& points, const Graph& graph, I
   Components groups(n);
   groups.join_within(graph, reach, 3 * n / 4);
   std::optional<Indices> found;
+  bool settled = false;
   while (true) {
     workers.poll();
     const Index before = groups.count();
     reach *= 2;
     groups.join_within(graph, reach, 3 * n / 4);
     if (groups.largest() > 3 * n / 4) return found;
-    if (static_cast<double>(groups.count()) < kSteady * static_cast<double>(before)) continue;
-    Indices originals(n);
-    Index plural = 0;
-    for (Node row = 0; row < n; ++row) {
-      originals[row] = groups.root(row);
-      plural += originals[row] == row && groups.size_of(row) > 1 ? 1 : 0;
+    if (static_cast<double>(groups.count()) < kSteady * static_cast<double>(before)) {
+      settled = false;
+    } else if (!settled && 3 * before <= 2 * n && are_enough(groups, n, d) &&
+               are_dots(points, groups, workers)) {
+      found.emplace(n);
+      for (Node row = 0; row < n; ++row) (*found)[row] = groups.root(row);
+      settled = true;
     }
-    if (3 * before <= 2 * n && groups.count() > d && plural >= 3 &&
-        are_dots(points, groups, workers))
-      found = std::move(originals);
     if (groups.count() == before) {  // skip further steps that would add no edge
       double next = kFar;
       for (const double weight : graph.weights)

@@ -15,8 +15,9 @@ Indices distinct_rows(const Indices& originals);
 
 /// For each row the first of its group, if the rows come in tight groups.
 ///
-/// The groups are the widest such pieces that short edges form. There must be enough to span d
-/// axes, and three at least, since a bridge joins two as well as any graph does.
+/// The groups are the pieces that short edges form, where a longer reach first stops joining them;
+/// if that happens at several scales, at the widest. There must be enough to span d axes, and three
+/// at least, since a bridge joins two as well as any graph does.
 std::optional<Indices> near_copies(const PointSet& points, const Graph& graph, Index d,
                                    Workers& workers);
 

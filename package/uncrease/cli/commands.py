@@ -103,6 +103,7 @@ def embed(arguments: Namespace) -> None:
         n_neighbors=arguments.neighbors,
         n_landmarks=arguments.landmarks,
         metric=parse_metric(arguments.metric),
+        repair=not arguments.no_repair,
         **run_options(arguments),
     )
     data = read_data(arguments)

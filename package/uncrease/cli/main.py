@@ -50,6 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
     embed.add_argument("-d", "--components", type=int, default=2)
     embed.add_argument("-k", "--neighbors", type=int)
     embed.add_argument("--landmarks", type=int)
+    embed.add_argument("--no-repair", action="store_true", help="use the neighbour graph as it is")
     embed.add_argument(
         "--metric", default="euclidean", help=f"cosine, manhattan, precomputed, {manifold}"
     )
@@ -80,7 +81,7 @@ def build_parser() -> argparse.ArgumentParser:
     add_table_options(verify)
     verify.set_defaults(run=commands.verify)
 
-    demo = add("demo", help="embed digits and a swiss roll, and print time and quality")
+    demo = add("demo", help="embed digits and a noisy roll, and print time and quality")
     add_run_options(demo)
     demo.set_defaults(run=about.demo)
 

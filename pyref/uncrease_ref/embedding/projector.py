@@ -7,11 +7,11 @@ import numpy as np
 from uncrease_ref.embedding.extension import GeodesicSource
 from uncrease_ref.embedding.interpolation import blend, blending_shares
 from uncrease_ref.embedding.isomap_model import IsomapModel, check_model, nodes_of_rows
-from uncrease_ref.graph.copies import distinct_rows
+from uncrease_ref.graph.copies import distinct_rows, exact_copies
 from uncrease_ref.graph.dijkstra import Adjacency, adjacency_of
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.graph.supplied_graph import nearest_in_lists
-from uncrease_ref.numeric.arrays import Floats, row_blocks
+from uncrease_ref.numeric.arrays import Floats, Indices, row_blocks
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.scaling import unscale
 from uncrease_ref.spaces.nearest import make_point_set
@@ -62,8 +62,8 @@ class IsomapProjector:
         if model.space.kind == "precomputed":
             raise ValueError("a model of precomputed distances has no rows to interpolate")
         scale, (_, d), (_, p) = self._embedded.scale, model.embedding.shape, model.points.shape
-        k = min(max(self._k, 2 * d + 1), len(self._rows))
-        nearest = self._rows[self._embedded.nearest_to("Y", Y, k, execution).indices]
+        k = min(max(self._k, 2 * d + 1), len(self._unequal))
+        nearest = self._unequal[self._embedded.nearest_to("Y", Y, k, execution).indices]
         point_scale = self._points.scale
         result = np.zeros((len(Y), p))
         for block in row_blocks(len(Y), k * (p + d * d)):
@@ -77,8 +77,13 @@ class IsomapProjector:
         return make_point_set("points", self._model.points, self._model.space).subset(self._rows)
 
     @cached_property
+    def _unequal(self) -> Indices:
+        """List the rows to interpolate from. Near copies are among them, with their own places."""
+        return distinct_rows(exact_copies(self._model.points))
+
+    @cached_property
     def _embedded(self) -> PointSet:
-        return make_point_set("embedding", self._model.embedding, EUCLIDEAN).subset(self._rows)
+        return make_point_set("embedding", self._model.embedding, EUCLIDEAN).subset(self._unequal)
 
     @cached_property
     def _adjacency(self) -> Adjacency:

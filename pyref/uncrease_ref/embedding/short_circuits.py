@@ -25,24 +25,30 @@ RISE = 1.5
 # level. A detour within the first share is too short to distort the picture, whatever its cost.
 COSTS = (1 / 32, 1 / 16, 1 / 8, 1 / 4)
 ROUNDS = 2  # a closed hole shortens the detours of those next to it
-# A true loop is cut at its weakest section, where a short circuit may be anywhere. So the more
-# nearly an edge joins the two ends of what is left, the weaker it may be. Each pair is a share of
-# the longest path and a multiple of the binding level: for a hole or a tube, and for a band. On a
-# curve the section is a single gap, of any weakness.
-LOOPS = ((0.65, 1.3), (0.9, 2.0))
+# A true loop is cut at its weakest section. Round a hole or a tube that is a wide seam, with as
+# many fair edges as a row has neighbours, where a short circuit has one or two. A narrow band is
+# cut at a few edges, but these join the two ends of what is left, as short circuits seldom do. Each
+# pair is a share of the longest path, and a multiple of the binding level. On a curve the section
+# is a single gap, of any weakness.
+WIDE_SEAM = (0.65, 1.5)
+END_TO_END = (0.9, 2.0)
 CURVE_END_TO_END = 0.95
 # In a graph of fewer neighbourhoods from end to end, every gap between rows looks like a fold.
-LEAST_RADII = 14
+# They are measured at the upper quartile, since sparse tails are what gets cut there.
+LEAST_RADII = 12
 
 
-def loop_closers(backbone: Backbone, probed: Probed, density: Density) -> Mask:
-    detours = probed.detours(backbone.edges)
+def loop_closers(backbone: Backbone, probed: Probed, density: Density, k: int) -> Mask:
+    detours = np.where(backbone.admitted, -1, probed.detours(backbone.edges))
     longest = probed.geodesics[:, ~density.remote].max()
+    levels = backbone.binding * backbone.thinning
+    seam, ends = (
+        (detours >= share * longest) & (backbone.weakness <= weakness * levels)
+        for share, weakness in (WIDE_SEAM, END_TO_END)
+    )
     along_curve = CURVE_END_TO_END * probed.block.max() if probed.ends_of_curve() else np.inf
-    closers: Mask = detours >= along_curve
-    for share, weakness in LOOPS:
-        closers |= (detours >= share * longest) & (backbone.weakness <= weakness * backbone.binding)
-    return closers & ~backbone.admitted
+    closers: Mask = (seam & (seam.sum() >= k)) | ends | (detours >= along_curve)
+    return closers
 
 
 def affordable(backbone: Backbone, probed: Probed, cost: float) -> Mask:
@@ -76,7 +82,7 @@ def cut_short_circuits(
         for _ in range(ROUNDS):
             new = affordable(backbone, probed, cost)
             # One axis cannot show a loop. With more, a closed loop is less flat but right.
-            if d > 1 and (closers := loop_closers(backbone, probed, density)).any():
+            if d > 1 and (closers := loop_closers(backbone, probed, density, k)).any():
                 new, least = new | closers, np.inf
             if new.any():
                 backbone.admit(new)
@@ -87,5 +93,5 @@ def cut_short_circuits(
 
     _, probed = best
     flatter = 2 * probed.residual() < whole.residual() or 2 * probed.residual(d) < whole.residual(d)
-    wide = probed.block.max() >= LEAST_RADII * np.sort(density.radii)[graph.size // 2]
+    wide = probed.block.max() >= LEAST_RADII * np.sort(density.radii)[3 * graph.size // 4]
     return best if flatter and wide and probed.residual() < SHEET else (graph, whole)

@@ -10,6 +10,7 @@ from uncrease_ref.graph.components import Components
 from uncrease_ref.graph.density import Density
 from uncrease_ref.graph.edges import Graph, edges_of
 from uncrease_ref.numeric.arrays import Floats, Mask
+from uncrease_ref.numeric.sums import quotient
 
 # Wide radii betray outliers and the tails of noise. On a thinly sampled fold every radius is
 # wide, and only its length betrays an edge. With 3, a usual edge owes half its weakness to each.
@@ -28,6 +29,7 @@ class Backbone:
         self.edges = edges_of(graph)
         self.ends = list(zip(self.edges.first.tolist(), self.edges.second.tolist(), strict=True))
         self.weakness = self.weigh(graph, density.radii)
+        self.thinning = self.thin(graph, density.radii)
         tree, self.binding = self.span(graph.size, density.remote, k)
         self.admitted = np.zeros(len(self.ends), np.bool_)
         self.linked: list[set[int]] = [set() for _ in range(graph.size)]
@@ -42,6 +44,15 @@ class Backbone:
         )
         weakness: Floats = spans / np.sqrt(shared + 1.0)
         return weakness
+
+    def thin(self, graph: Graph, radii: Floats) -> Floats:
+        """Give how much sparser than usual the rows are all round each edge, and at least 1.
+
+        A stretch where the data thins out has no dense row beside it, as an outlier has.
+        """
+        densest = np.minimum.reduceat(radii[graph.indices], graph.indptr[:-1])
+        around = np.minimum(densest[self.edges.first], densest[self.edges.second])
+        return np.maximum(1.0, quotient(around, np.sort(densest)[graph.size // 2], 1.0))
 
     def span(self, size: int, remote: Mask, k: int) -> tuple[Mask, float]:
         """Give the minimum spanning tree, and the weakness that binds the data together.

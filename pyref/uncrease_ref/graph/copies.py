@@ -39,15 +39,16 @@ def are_dots(points: PointSet, originals: Indices, sizes: Indices) -> bool:
 def near_copies(points: PointSet, graph: Graph, d: int) -> Indices | None:
     """Give for each row the first of its group, if the rows come in tight groups.
 
-    The groups are the widest such pieces that short edges form. There must be enough to span d
-    axes, and three at least, since a bridge joins two as well as any graph does.
+    The groups are the pieces that short edges form, where a longer reach first stops joining them;
+    if that happens at several scales, at the widest. There must be enough to span d axes, and three
+    at least, since a bridge joins two as well as any graph does.
     """
     n = points.size
     if n < 6:
         return None
     reach = float(np.sort(np.minimum.reduceat(graph.weights, graph.indptr[:-1]))[n // 2])
     count = len(distinct_rows(pieces(graph, reach)))
-    found = None
+    found, settled = None, False
     while True:
         reach *= 2
         originals = pieces(graph, reach)
@@ -56,8 +57,9 @@ def near_copies(points: PointSet, graph: Graph, d: int) -> Indices | None:
             return found
         before, count = count, int((sizes > 0).sum())
         enough = count > d and (sizes > 1).sum() >= 3
-        steady = 3 * before <= 2 * n and count >= STEADY * before
-        if steady and enough and are_dots(points, originals, sizes):
-            found = originals
+        if count < STEADY * before:
+            settled = False
+        elif not settled and 3 * before <= 2 * n and enough and are_dots(points, originals, sizes):
+            found, settled = originals, True
         if count == before:  # skip further steps that would add no edge
             reach = float(graph.weights[graph.weights > reach].min())

@@ -1,0 +1,114 @@
+"""What the graph repair gains, and what it costs."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import datasets
+import shapes
+from datasets import Array
+from isomap_rows import disparity, ours, roll, trust
+from workload import Peer, Workload
+
+SEEDS = range(2000, 2005)  # none of which had a part in choosing the repair's constants
+
+
+def cases(*groups: dict[str, shapes.Shape]) -> list[shapes.Case]:
+    makers = [make for group in groups for make in group.values()]
+    return [make(np.random.default_rng(seed)) for make in makers for seed in SEEDS]
+
+
+def judge(data: list[shapes.Case], library: str, **options: Any) -> Callable[[], Any]:
+    from sklearn.manifold import Isomap
+
+    from uncrease import LandmarkIsomap
+
+    def embed(X: Array, d: int) -> Array:
+        estimator = LandmarkIsomap if library == "uncrease" else Isomap
+        return np.asarray(estimator(n_components=d, **options).fit_transform(X))
+
+    holds = {1: shapes.is_closed, 2: shapes.is_unrolled}
+    return lambda: [holds[truth.ndim](embed, X, truth) for X, truth in data]
+
+
+def share(_: Any, right: list[bool]) -> str:
+    return f"{sum(right)} of {len(right)} right, {np.mean(right):.0%}"
+
+
+def dirty_roll(n: int) -> shapes.Case:
+    return shapes.roll(n, noise=0.6, outliers=0.01)(np.random.default_rng(0))
+
+
+def on_dirty(data: shapes.Case, **options: Any) -> Callable[[], Any]:
+    return ours(data[0], n_neighbors=17, n_landmarks=512, **options)
+
+
+def dirty_disparity(data: shapes.Case, Y: Array) -> str:
+    from scipy.spatial import procrustes
+
+    return f"disparity {procrustes(data[1], Y[: len(data[1])])[2]:.2e}"
+
+
+def row_by_row(X: Array) -> Callable[[], Any]:
+    from uncrease import LandmarkIsomap
+
+    model = LandmarkIsomap(backend="native").fit(X)
+    return lambda: np.vstack([model.transform(X[r : r + 1]) for r in range(1000)])
+
+
+WORKLOADS = [
+    *(
+        Workload(
+            f"shapes/{name}",
+            partial(cases, *groups),
+            share,
+            partial(judge, library="uncrease"),
+            {
+                "repair=False": Peer(partial(judge, library="uncrease", repair=False)),
+                "scikit-learn": Peer(partial(judge, library="scikit-learn"), once=True),
+            },
+        )
+        for name, groups in {
+            "folds": [shapes.FOLDS],
+            "unseen-folds": [shapes.UNSEEN_FOLDS],
+            "loops": [shapes.LOOPS, shapes.UNSEEN_LOOPS],
+        }.items()
+    ),
+    Workload(
+        "repair/roll-100k",
+        roll(100_000),
+        disparity,
+        ours,
+        {"repair=False": Peer(partial(ours, repair=False), 1 / 1.15)},
+    ),
+    Workload(
+        "repair/mnist",
+        datasets.mnist,
+        trust,
+        partial(ours, d=10),
+        {"repair=False": Peer(partial(ours, d=10, repair=False), 1 / 1.5)},
+    ),
+    *(
+        Workload(
+            f"repair/dirty-roll-{n // 1000}k",
+            partial(dirty_roll, n),
+            dirty_disparity,
+            on_dirty,
+            {"repair=False": Peer(partial(on_dirty, repair=False))},
+            tenth=f"repair/dirty-roll-{n // 10_000}k",
+        )
+        for n in (10_000, 100_000)
+    ),
+    *(
+        Workload(
+            f"scale/isomap-transform-{n // 1000}k",
+            roll(n),
+            lambda X, Y: disparity(X[: len(Y)], Y),
+            row_by_row,
+            tenth=f"scale/isomap-transform-{n // 10_000}k",
+        )
+        for n in (20_000, 200_000)
+    ),
+]

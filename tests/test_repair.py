@@ -1,0 +1,222 @@
+"""The default embedding of data as people have it: noisy, with outliers, copies and few rows."""
+
+import numpy as np
+import pytest
+from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.spatial import procrustes
+from scipy.spatial.distance import cdist, pdist
+from sklearn.datasets import load_diabetes, make_blobs, make_s_curve
+from sklearn.manifold import trustworthiness
+
+import shapes
+import uncrease_ref as ref
+from helpers import assert_parity, assert_same_bytes, ignore_shape_warnings, swiss_roll
+from uncrease import KohonenSOM, LandmarkIsomap, intrinsic_geodesic_embedding
+from uncrease.manifolds import SO
+
+pytestmark = ignore_shape_warnings
+CORNERS = np.array([[0, 0], [0, 1], [1, 1], [1, 0.0]])
+
+
+def disparity(truth, Y):
+    return procrustes(truth, Y[: len(truth)])[2]
+
+
+def glued_roll(seed=0):
+    return shapes.roll(700, noise=0.3, outliers=0.03)(np.random.default_rng(seed))
+
+
+@pytest.mark.native
+@pytest.mark.parametrize(
+    ("cases", "holds"),
+    [
+        (shapes.FOLDS, shapes.is_unrolled),
+        (shapes.UNSEEN_FOLDS, shapes.is_unrolled),
+        (shapes.LOOPS | shapes.UNSEEN_LOOPS, shapes.is_closed),
+    ],
+)
+def test_folds_unroll_and_loops_stay_closed(cases, holds):
+    missed = [
+        (name, seed)
+        for name, make in cases.items()
+        for seed in range(6)
+        if not holds(intrinsic_geodesic_embedding, *make(np.random.default_rng(seed)))
+    ]
+    assert len(missed) <= 0.05 * 6 * len(cases), missed
+
+
+@pytest.mark.native
+def test_default_maps_follow_the_sheets():
+    missed = []
+    for name, make in (shapes.FOLDS | shapes.UNSEEN_FOLDS).items():
+        X, truth = make(np.random.default_rng(0))
+        if truth.shape[1] == 2:
+            som = KohonenSOM().fit(X)
+            # A grid that lies askew on a square sheet reaches 0.09, and a creased one over 0.3.
+            if disparity(truth, som.grid_positions_[som.labels_]) >= 0.1:
+                missed.append(name)
+    assert len(missed) <= 2, missed
+
+
+def test_the_edges_that_jump_between_layers_are_cut_and_few_others(backend):
+    X, sheet = glued_roll()
+    model, textbook = (LandmarkIsomap(repair=r, backend=backend).fit(X) for r in (True, False))
+    assert disparity(sheet, model.embedding_) < 0.01 < 0.3 < disparity(sheet, textbook.embedding_)
+    assert model.n_cut_ == (textbook.graph_.nnz - model.graph_.nnz) // 2 < 0.02 * model.graph_.nnz
+    assert (model.graph_ - textbook.graph_).max() == 0 == textbook.n_cut_
+    paths = dijkstra(model.graph_, indices=range(0, 700, 50))[:, :700]
+    assert np.abs(paths - cdist(sheet[::50], sheet)).max() < 0.2 * np.ptp(sheet[:, 0])
+
+
+def test_new_rows_stay_on_their_layer(backend):
+    X, sheet = shapes.roll(1500, noise=0.5)(np.random.default_rng(1))
+    model = LandmarkIsomap(backend=backend).fit(X[:700])
+    assert model.n_cut_ > 0
+    assert_same_bytes(model.transform(X[:700]), model.embedding_)
+    assert disparity(sheet[700:], model.transform(X[700:])) < 0.02
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("name", [*shapes.FOLDS, "roll in triplicate", *shapes.LOOPS])
+def test_both_backends_repair_alike(name):
+    X, _ = (shapes.FOLDS | shapes.UNSEEN_FOLDS | shapes.LOOPS)[name](np.random.default_rng(2))
+    X = X[-800:]
+    model = assert_parity(ref.isomap_fit, X, ref.IsomapOptions(n_landmarks=8))
+    assert_parity(ref.isomap_transform, model, X[::9] + 0.2)
+
+
+@pytest.mark.native
+def test_one_row_more_does_not_glue_a_noisy_roll():
+    X, sheet = swiss_roll(2049, noise=0.6, seed=2)
+    assert disparity(sheet, LandmarkIsomap().fit_transform(X)) < 0.01
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("seed", range(10))
+def test_spare_axes_leave_the_elbow_at_two(seed):
+    residuals = LandmarkIsomap(5).fit(swiss_roll(1000, seed=seed)[0]).residual_variance_
+    assert residuals[1] < 0.003 < 0.01 < residuals[0]
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("seed", range(10))
+def test_a_circle_is_a_circle(seed):
+    X = np.column_stack(shapes.circle(np.random.default_rng(seed).random(720)))
+    assert disparity(X, LandmarkIsomap().fit_transform(X)) < 1e-3
+
+
+@pytest.mark.parametrize(("rows", "turn"), [(5, 0.1), (40, 0.8), (720, 0.95)])
+def test_an_arc_stays_open(backend, rows, turn):
+    places = np.linspace(0, turn, rows)
+    Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(shapes.circle(places)))
+    assert abs(np.corrcoef(Y[:, 0], places)[0, 1]) > 0.9999
+
+
+def test_one_gap_in_an_arc_does_not_excuse_another(backend):
+    places = np.delete(np.linspace(0, 0.84, 600), range(220, 265))
+    Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(shapes.circle(places)))
+    assert abs(np.corrcoef(Y[:, 0], places)[0, 1]) > 0.9999
+
+
+@pytest.mark.native
+def test_a_tube_that_thins_out_stays_closed():
+    closed = 0
+    for rng in map(np.random.default_rng, range(20)):
+        angles = rng.vonmises(0, 1, 600)
+        X = np.column_stack([np.cos(angles), np.sin(angles), rng.random(600)])
+        closed += shapes.is_closed(intrinsic_geodesic_embedding, X, angles)
+    assert closed >= 19
+
+
+def test_replicates_are_joined_but_their_neighbours_are_not(backend):
+    X = np.tile(swiss_roll(400)[0], (3, 1)) + np.random.default_rng(0).normal(0, 1e-4, (1200, 3))
+    model = LandmarkIsomap(backend=backend).fit(X)
+    edges = model.graph_.tocoo()
+    copies, originals = edges.row[edges.data == 0], edges.col[edges.data == 0]
+    assert len(copies) > 2 * 780
+    assert (copies % 400 == originals % 400).all()
+    assert_same_bytes(model.inverse_transform(model.embedding_), X)
+
+
+@pytest.mark.parametrize("jitter", [0, 1e-6, 1e-3])
+def test_copied_corners_make_a_square(backend, jitter):
+    X = np.tile(CORNERS, (20, 1)) + np.random.default_rng(0).normal(0, jitter, (80, 2))
+    model = LandmarkIsomap(backend=backend).fit(X)
+    np.testing.assert_allclose(pdist(model.embedding_), pdist(X), atol=1e-9 + 10 * jitter)
+    assert (model.n_neighbors_, model.n_bridges_, sorted(model.landmarks_)) == (3, 0, [0, 1, 2, 3])
+    assert_same_bytes(model.transform(X), model.embedding_)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan", "precomputed"])
+def test_copies_change_nothing(backend, metric):
+    ratings = np.array(list(np.ndindex(5, 5))) + 1.0
+    rows = np.r_[np.repeat(np.arange(25), 20), np.random.default_rng(0).integers(0, 25, 500)]
+    once, copied = np.c_[ratings, [9] * 25], np.c_[ratings, [9] * 25][rows]
+    if metric == "precomputed":
+        once, copied = cdist(once, once), cdist(copied, copied)
+    plain, model = (LandmarkIsomap(metric=metric, backend=backend).fit(X) for X in (once, copied))
+    assert_same_bytes(model.embedding_, plain.embedding_[rows])
+    assert_same_bytes(model.transform(copied), model.embedding_)
+    assert_same_bytes(model.landmarks_, 20 * plain.landmarks_)
+    paths = dijkstra(model.graph_, indices=[0, 21])
+    assert_same_bytes(paths, dijkstra(plain.graph_, indices=[0, 1])[:, rows].copy())
+    assert metric != "euclidean" or disparity(ratings[rows], model.embedding_) < 0.01
+
+
+def test_copies_on_a_manifold_count_once(backend):
+    X = SO(3).random_points(30, 0)
+    plain, model = (LandmarkIsomap(metric=SO(3), backend=backend).fit(Z) for Z in (X, [*X] * 8))
+    assert_same_bytes(model.embedding_, np.tile(plain.embedding_, (8, 1)))
+
+
+def test_counts_beyond_the_distinct_rows_are_lowered(backend):
+    X = np.tile([[0.0], [-0.0], [1], [3]], (5, 1))
+    model = LandmarkIsomap(1, n_neighbors=10, n_landmarks=20, backend=backend).fit(X)
+    assert (model.n_neighbors_, len(model.landmarks_)) == (2, 3)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("far", [[[-99, 10, 0]], [[-9999, 10, 0]], np.eye(3) * 1e12, "sentinels"])
+def test_far_rows_are_embedded_but_sway_nothing(far):
+    X, sheet = swiss_roll(2000)
+    far = X[:40] * [0.1, 0, 0.1] - [0, 999, 0] if isinstance(far, str) else far
+    model = LandmarkIsomap().fit(np.vstack([far, X]))
+    assert disparity(sheet, model.embedding_[len(far) :]) < 1e-3
+    assert model.landmarks_.min() >= len(far)
+    assert np.isfinite(model.embedding_).all()
+    assert connected_components(model.graph_)[0] == 1
+
+
+def test_a_small_cluster_gets_the_axis_that_a_sheet_does_not_need(backend):
+    rng = np.random.default_rng(0)
+    X = np.vstack([rng.random((475, 3)) * [1, 1, 0.01], rng.normal([0.5, 0.5, 5], 0.05, (25, 3))])
+    assert disparity(X, LandmarkIsomap(3, backend=backend).fit_transform(X)) < 0.05
+
+
+def test_a_small_cluster_among_clusters_keeps_its_landmarks(backend):
+    X, y = make_blobs([300, 20], 10, center_box=(-99, 99), shuffle=False, random_state=0)
+    assert set(y[LandmarkIsomap(backend=backend).fit(X).landmarks_]) == {0, 1}
+
+
+@pytest.mark.native
+def test_data_that_needs_no_repair_gives_the_textbooks_bytes(digits):
+    rng = np.random.default_rng(0)
+    tables = [digits, load_diabetes().data, make_blobs(600, 8, random_state=0)[0]]
+    for seed in range(5):
+        tables += [swiss_roll(3000, seed=seed)[0], make_s_curve(1000, random_state=seed)[0]]
+        tables += [rng.random((n, p)) for n in (30, 300) for p in (2, 3, 20)]
+        tables += [shapes.LOOPS[name](rng)[0] for name in ("band", "tube", "trefoil")]
+    for X in tables:
+        repaired, textbook = (LandmarkIsomap(repair=r).fit(X)._model_ for r in (True, False))
+        assert_same_bytes(repaired, textbook)
+
+
+@pytest.mark.native
+def test_copied_digits_stay_trustworthy(digits):
+    Y = LandmarkIsomap(10).fit_transform(np.tile(digits, (6, 1)))
+    assert trustworthiness(digits, Y[: len(digits)]) > 0.99
+
+
+def test_repair_takes_a_flag():
+    with pytest.raises(TypeError, match="repair='no' must be True or False"):
+        LandmarkIsomap(repair="no").fit(CORNERS)
