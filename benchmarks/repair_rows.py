@@ -42,7 +42,7 @@ def dirty_roll(n: int) -> shapes.Case:
 
 
 def on_dirty(data: shapes.Case, **options: Any) -> Callable[[], Any]:
-    return ours(data[0], n_neighbors=17, n_landmarks=512, **options)
+    return ours(data[0], n_neighbors=17, **options)
 
 
 def dirty_disparity(data: shapes.Case, Y: Array) -> str:
@@ -81,25 +81,30 @@ WORKLOADS = [
         roll(100_000),
         disparity,
         ours,
-        {"repair=False": Peer(partial(ours, repair=False), 1 / 1.15)},
+        {"repair=False": Peer(partial(ours, repair=False), 1 / 1.15, paired=True)},
     ),
     Workload(
         "repair/mnist",
         datasets.mnist,
         trust,
         partial(ours, d=10),
-        {"repair=False": Peer(partial(ours, d=10, repair=False), 1 / 1.5)},
+        {"repair=False": Peer(partial(ours, d=10, repair=False), 1 / 1.5, paired=True)},
     ),
     *(
         Workload(
-            f"repair/dirty-roll-{n // 1000}k",
+            f"repair/{name}-{n // 1000}k",
             partial(dirty_roll, n),
             dirty_disparity,
-            on_dirty,
-            {"repair=False": Peer(partial(on_dirty, repair=False))},
-            tenth=f"repair/dirty-roll-{n // 10_000}k",
+            partial(on_dirty, n_landmarks=count),
+            {"repair=False": Peer(partial(on_dirty, n_landmarks=count, repair=False))},
+            tenth=f"repair/{name}-{n // 10_000}k",
         )
-        for n in (10_000, 100_000)
+        # With four landmarks, little is left but the graph and its repair.
+        for name, count, sizes in [
+            ("dirty-roll", 512, [10_000, 100_000]),
+            ("dirty-graph", 4, [10_000, 100_000, 1_000_000]),
+        ]
+        for n in sizes
     ),
     *(
         Workload(

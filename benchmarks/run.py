@@ -14,6 +14,7 @@ import subprocess
 import sys
 import time
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import isomap_rows
@@ -30,20 +31,30 @@ WORKLOADS = {w.name: w for group in GROUPS for w in ALL if w.name.startswith(gro
 MOST_GROWTH = 14  # in time, at ten times the rows
 
 
+def timed(fit: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.perf_counter()
+    result = fit()
+    return time.perf_counter() - start, result
+
+
 def measure_here(workload: Workload, contender: str) -> dict[str, Any]:
     warnings.simplefilter("ignore")
     peer = workload.peers.get(contender, Peer(workload.ours))
     data = workload.data()
     fit = peer.prepare(data)
+    beside = workload.ours(data) if peer.paired else None
     times: list[float] = []
-    while not times or (sum(times) < 3 and len(times) < 9 and not peer.once):
+    ours: list[float] = []
+    while not times or (len(times) < 9 and (beside or sum(times) < 3) and not peer.once):
         result = None  # so that two results are never held at once
-        start = time.perf_counter()
-        result = fit()
-        times.append(time.perf_counter() - start)
+        if beside:
+            ours.append(timed(beside)[0])
+        seconds, result = timed(fit)
+        times.append(seconds)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {
         "seconds": statistics.median(times),
+        "ours": statistics.median(ours) if ours else None,
         "mib": peak / (2**20 if sys.platform == "darwin" else 2**10),
         "quality": workload.quality(data, result),
     }
@@ -98,7 +109,7 @@ def run(workload: Workload, options: argparse.Namespace, times: dict[str, float]
             continue
         theirs, notes = measure(workload, name, options.timeout * (5 if peer.once else 1)), []
         if "seconds" in theirs:
-            ratio = theirs["seconds"] / ours["seconds"]
+            ratio = theirs["seconds"] / (theirs["ours"] or ours["seconds"])
             notes = [f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.3g}×"]
             if peer.target is not None:
                 notes = [verdict(f"{notes[0]}, target {peer.target:.3g}", ratio >= peer.target)]

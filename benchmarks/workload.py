@@ -13,6 +13,9 @@ class Peer:
     prepare: Contender
     target: float | None = None  # the least ratio of its time to ours
     once: bool = False  # for the slowest, and for JAX, whose users wait for its compilation
+    # For a ratio near 1, which the drift between two processes would drown: nine fits of each, in
+    # turn, in the peer's process.
+    paired: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -118,7 +119,8 @@ def test_demo_and_info(capsys):
     out = capsys.readouterr().out
     assert out.count("backend: native") == 2
     assert "trustworthiness 0.99" in out
-    assert "e-04 (0 is perfect)" in out
+    repaired, glued = map(float, re.findall(r"true sheet (\S+)", out))
+    assert repaired < 0.01 < 0.3 < glued
 
 
 def test_verify_checks_a_users_file(capsys, monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist, pdist
-from sklearn.datasets import load_diabetes, make_blobs, make_s_curve
+from sklearn.datasets import load_diabetes, make_blobs, make_s_curve, make_swiss_roll
 from sklearn.manifold import trustworthiness
 
 import shapes
@@ -126,6 +126,20 @@ def test_a_tube_that_thins_out_stays_closed():
         X = np.column_stack([np.cos(angles), np.sin(angles), rng.random(600)])
         closed += shapes.is_closed(intrinsic_geodesic_embedding, X, angles)
     assert closed >= 19
+
+
+@pytest.mark.native
+def test_a_haze_of_outliers_is_no_part_of_the_sheet():
+    case = shapes.roll(30_000, noise=0.3, outliers=0.1)(np.random.default_rng(0))
+    assert shapes.is_unrolled(intrinsic_geodesic_embedding, *case)
+
+
+@pytest.mark.native
+def test_a_sheet_is_not_torn_at_its_hole():
+    for seed in range(20):
+        X, _ = make_swiss_roll(1500, hole=True, random_state=seed)
+        sheet = np.column_stack([np.hypot(X[:, 0], X[:, 2]) ** 2 / 2, X[:, 1]])
+        assert disparity(sheet, LandmarkIsomap().fit_transform(X)) < 0.04
 
 
 def test_replicates_are_joined_but_their_neighbours_are_not(backend):

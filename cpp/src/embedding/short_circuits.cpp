@@ -25,6 +25,10 @@ constexpr Index kRounds = 2;  // a closed hole shortens the detours of those nex
 constexpr std::pair kWideSeam{0.65, 1.5};
 constexpr std::pair kEndToEnd{0.9, 2.0};
 constexpr double kCurveEndToEnd = 0.95;
+// Where a loop thins out, its level rises with the spacing of the rows. A haze of outliers is thin
+// too, but fills a fold into a solid that is flatter than this, as no loop is. A sheet with a
+// hole is as flat, and a single fair edge closes that, since there is so little to gain by a cut.
+constexpr double kSolid = 0.015;
 // In a graph of fewer neighbourhoods from end to end, every gap between rows looks like a fold.
 // They are measured at the upper quartile, since sparse tails are what gets cut there.
 constexpr double kLeastRadii = 12;
@@ -42,7 +46,7 @@ std::vector<bool> affordable(const Backbone& backbone, const Probed& probed, dou
 
 // Returns whether there are any.
 bool add_loop_closers(const Backbone& backbone, const Probed& probed, const Density& density,
-                      Index k, std::vector<bool>& chosen) {
+                      Index k, bool solid, std::vector<bool>& chosen) {
   const CompactGraph& graph = backbone.admitted();
   double longest = 0;
   for (Index node = 0; node < graph.size; ++node) {
@@ -55,14 +59,14 @@ bool add_loop_closers(const Backbone& backbone, const Probed& probed, const Dens
   for (Index e = 0; e < size_of(chosen); ++e) {
     const Backbone::Candidate& edge = backbone.refused()[e];
     const double detour = probed.detour(edge);
+    const double level = backbone.binding() * (solid ? 1 : backbone.thinning(edge));
     const auto meets = [&](std::pair<double, double> rule) {
-      return detour >= rule.first * longest &&
-             edge.weakness <= rule.second * (backbone.binding() * backbone.thinning(edge));
+      return detour >= rule.first * longest && edge.weakness <= rule.second * level;
     };
     if (meets(kWideSeam)) seam.push_back(e);
     if (meets(kEndToEnd) || detour >= along_curve) closers.push_back(e);
   }
-  if (size_of(seam) >= k) closers.insert(closers.end(), seam.begin(), seam.end());
+  if (solid || size_of(seam) >= k) closers.insert(closers.end(), seam.begin(), seam.end());
   for (const Index e : closers) chosen[e] = true;
   return !closers.empty();
 }
@@ -79,11 +83,12 @@ std::vector<Edge> find_short_circuits(const CompactGraph& graph, const Density& 
   Probed best = cut;
   std::vector<Edge> refused;
   double least = kFar;
+  const bool solid = probed.residual() < kSolid;
   for (const double cost : kCosts) {
     for (Index round = 0; round < kRounds; ++round) {
       std::vector<bool> chosen = affordable(backbone, cut, cost);
       // One axis cannot show a loop. With more, a closed loop is less flat but right.
-      if (d > 1 && add_loop_closers(backbone, cut, density, k, chosen)) least = kFar;
+      if (d > 1 && add_loop_closers(backbone, cut, density, k, solid, chosen)) least = kFar;
       if (std::find(chosen.begin(), chosen.end(), true) == chosen.end()) break;
       cut.add(backbone.admitted(), backbone.admit(chosen), workers);
     }

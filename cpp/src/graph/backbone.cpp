@@ -117,6 +117,9 @@ std::vector<bool> Backbone::span(const Density& density, Index k) {
     return a.first != b.first ? a.first < b.first : rows(a.second) < rows(b.second);
   };
   Components components(graph_.size);
+  std::vector<Node> dense_rows(graph_.size);  // of each component, at its root
+  for (const Index row : density.rows_up_to(Density::Kind::dense))
+    dense_rows[graph_.node_of_row[row]] = 1;
   std::vector<bool> tree(count);
   std::array<double, 2> bottlenecks{};  // the last two
   for (Index band = 1; band < size_of(bounds); ++band) {
@@ -131,13 +134,12 @@ std::vector<bool> Backbone::span(const Density& density, Index k) {
     std::sort(ranked.begin(), ranked.end(), stronger);
     for (const auto& [level, e] : ranked) {
       const Edge& edge = refused_[e];
-      const bool sizeable =
-          std::min(components.size_of(edge.first), components.size_of(edge.second)) >= 2 * k;
-      if (!components.join(edge.first, edge.second)) continue;
+      const Node a = components.root(edge.first);
+      const Node b = components.root(edge.second);
+      if (!components.join(a, b)) continue;
       tree[e] = true;
-      if (sizeable && !density.is_remote(rows(e).first) && !density.is_remote(rows(e).second)) {
-        bottlenecks = {bottlenecks[1], level};
-      }
+      if (std::min(dense_rows[a], dense_rows[b]) >= 2 * k) bottlenecks = {bottlenecks[1], level};
+      dense_rows[std::min(a, b)] = dense_rows[a] + dense_rows[b];
     }
   }
   const double median = at_rank(std::move(weakness), count / 2);

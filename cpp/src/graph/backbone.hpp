@@ -26,8 +26,8 @@ class Backbone {
   [[nodiscard]] const CompactGraph& admitted() const { return admitted_; }
   [[nodiscard]] const std::vector<Candidate>& refused() const { return refused_; }
   /// The weakness that binds the data together. That is the weakest link of the minimum spanning
-  /// tree between two parts of some size, as opposed to the links that pick up outliers, and no
-  /// less than the median weakness.
+  /// tree between two parts with many dense rows, as opposed to the links that pick up outliers,
+  /// and no less than the median weakness.
   [[nodiscard]] double binding() const { return binding_; }
   /// How much sparser than usual the rows are all round an edge, and at least 1. A stretch where
   /// the data thins out has no dense row beside it, as an outlier has.

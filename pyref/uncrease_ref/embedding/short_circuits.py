@@ -33,21 +33,25 @@ ROUNDS = 2  # a closed hole shortens the detours of those next to it
 WIDE_SEAM = (0.65, 1.5)
 END_TO_END = (0.9, 2.0)
 CURVE_END_TO_END = 0.95
+# Where a loop thins out, its level rises with the spacing of the rows. A haze of outliers is thin
+# too, but fills a fold into a solid that is flatter than this, as no loop is. A sheet with a
+# hole is as flat, and a single fair edge closes that, since there is so little to gain by a cut.
+SOLID = 0.015
 # In a graph of fewer neighbourhoods from end to end, every gap between rows looks like a fold.
 # They are measured at the upper quartile, since sparse tails are what gets cut there.
 LEAST_RADII = 12
 
 
-def loop_closers(backbone: Backbone, probed: Probed, density: Density, k: int) -> Mask:
+def loop_closers(backbone: Backbone, probed: Probed, density: Density, k: int, solid: bool) -> Mask:
     detours = np.where(backbone.admitted, -1, probed.detours(backbone.edges))
     longest = probed.geodesics[:, ~density.remote].max()
-    levels = backbone.binding * backbone.thinning
+    levels = backbone.binding * (1 if solid else backbone.thinning)
     seam, ends = (
         (detours >= share * longest) & (backbone.weakness <= weakness * levels)
         for share, weakness in (WIDE_SEAM, END_TO_END)
     )
     along_curve = CURVE_END_TO_END * probed.block.max() if probed.ends_of_curve() else np.inf
-    closers: Mask = (seam & (seam.sum() >= k)) | ends | (detours >= along_curve)
+    closers: Mask = (seam & (solid or seam.sum() >= k)) | ends | (detours >= along_curve)
     return closers
 
 
@@ -77,12 +81,12 @@ def cut_short_circuits(
         return cut, probe(cut, probes, execution)
 
     best = cut, probed = measure()
-    least = np.inf
+    least, solid = np.inf, whole.residual() < SOLID
     for cost in COSTS:
         for _ in range(ROUNDS):
             new = affordable(backbone, probed, cost)
             # One axis cannot show a loop. With more, a closed loop is less flat but right.
-            if d > 1 and (closers := loop_closers(backbone, probed, density, k)).any():
+            if d > 1 and (closers := loop_closers(backbone, probed, density, k, solid)).any():
                 new, least = new | closers, np.inf
             if new.any():
                 backbone.admit(new)

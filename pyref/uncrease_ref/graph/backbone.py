@@ -30,7 +30,7 @@ class Backbone:
         self.ends = list(zip(self.edges.first.tolist(), self.edges.second.tolist(), strict=True))
         self.weakness = self.weigh(graph, density.radii)
         self.thinning = self.thin(graph, density.radii)
-        tree, self.binding = self.span(graph.size, density.remote, k)
+        tree, self.binding = self.span(graph.size, density.dense, k)
         self.admitted = np.zeros(len(self.ends), np.bool_)
         self.linked: list[set[int]] = [set() for _ in range(graph.size)]
         self.admit(tree | (self.weakness <= SURE * self.binding))
@@ -54,20 +54,22 @@ class Backbone:
         around = np.minimum(densest[self.edges.first], densest[self.edges.second])
         return np.maximum(1.0, quotient(around, np.sort(densest)[graph.size // 2], 1.0))
 
-    def span(self, size: int, remote: Mask, k: int) -> tuple[Mask, float]:
+    def span(self, size: int, dense: Mask, k: int) -> tuple[Mask, float]:
         """Give the minimum spanning tree, and the weakness that binds the data together.
 
-        That is the weakest link of the tree between two parts of some size, as opposed to the
-        links that pick up outliers, and no less than the median weakness.
+        That is the weakest link of the tree between two parts with many dense rows, as opposed to
+        the links that pick up outliers, and no less than the median weakness.
         """
         components, tree = Components(size), np.zeros(len(self.ends), np.bool_)
+        dense_rows = dense.astype(int).tolist()  # of each component, at its root
         bottlenecks = [0.0, 0.0]
         for edge in np.argsort(self.weakness, kind="stable").tolist():
-            a, b = self.ends[edge]
-            sizeable = min(components.size_of(a), components.size_of(b)) >= 2 * k
-            tree[edge] = components.join(a, b)
-            if tree[edge] and sizeable and not (remote[a] or remote[b]):
-                bottlenecks.append(float(self.weakness[edge]))
+            a, b = map(components.root, self.ends[edge])
+            if components.join(a, b):
+                tree[edge] = True
+                if min(dense_rows[a], dense_rows[b]) >= 2 * k:
+                    bottlenecks.append(float(self.weakness[edge]))
+                dense_rows[min(a, b)] = dense_rows[a] + dense_rows[b]
         median = float(np.sort(self.weakness)[len(self.weakness) // 2])
         return tree, max(median, min(bottlenecks[-1], STANDS_OUT * bottlenecks[-2]))
 

@@ -9,7 +9,6 @@ from uncrease_ref.numeric.arrays import Indices
 class Components:
     def __init__(self, size: int) -> None:
         self.parents = list(range(size))
-        self.sizes = [1] * size
         self.count = size
 
     def root(self, node: int) -> int:
@@ -18,16 +17,12 @@ class Components:
             node = self.parents[node]
         return node
 
-    def size_of(self, node: int) -> int:
-        return self.sizes[self.root(node)]
-
     def join(self, a: int, b: int) -> bool:
         """Return whether the two were apart."""
         a, b = self.root(a), self.root(b)
         if a == b:
             return False
         self.parents[max(a, b)] = min(a, b)
-        self.sizes[min(a, b)] += self.sizes[max(a, b)]
         self.count -= 1
         return True
 
