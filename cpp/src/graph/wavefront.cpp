@@ -1,10 +1,12 @@
 #include "graph/wavefront.hpp"
 
+#include <array>
 #include <cstdint>
 #include <utility>
 
 #include "graph/dijkstra.hpp"
 #include "numeric/bits.hpp"
+#include "numeric/checks.hpp"
 
 namespace uncrease::detail {
 namespace {
@@ -17,23 +19,23 @@ class Waiting {
   [[nodiscard]] Index count() const { return count_; }
   [[nodiscard]] Node at(Index i) const { return nodes_[i]; }
 
-  // Whether an edge gains is a coin toss, so this has no branch.
+  // Few edges gain, and which is a coin toss. So they are first listed, without a branch.
   void offer(const Node* targets, const double* lengths, Index edges, double base,
              double* distances) {
-    Node* nodes = nodes_.data();
-    std::uint16_t* listed = listed_.data();
-    Index count = count_;
-    for (Index e = 0; e < edges; ++e) {
-      const Node node = targets[e];
-      const double before = distances[node];
-      const double through = base + lengths[e];
-      distances[node] = std::min(before, through);
-      const int joins = static_cast<int>(through < before) & (listed[node] ^ 1);
-      listed[node] += joins;
-      nodes[count] = node;
-      count += joins;
+    std::array<Node, 64> gaining;
+    for (Index first = 0; first < edges; first += size_of(gaining)) {
+      const auto last = static_cast<Node>(std::min(edges, first + size_of(gaining)));
+      Index gains = 0;
+      for (auto e = static_cast<Node>(first); e < last; ++e) {
+        gaining[gains] = e;
+        gains += base + lengths[e] < distances[targets[e]] ? 1 : 0;
+      }
+      for (Index i = 0; i < gains; ++i) {
+        const Node node = nodes_[count_] = targets[gaining[i]];
+        distances[node] = std::min(distances[node], base + lengths[gaining[i]]);
+        count_ += std::exchange(listed_[node], 1) ^ 1;
+      }
     }
-    count_ = count;
   }
 
   // Moves the nodes within `width` of the nearest to `wave`, and returns how many.
@@ -80,10 +82,11 @@ void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offer
     Index repeats = 0;
     for (Index i = 0; i < size; ++i) {
       if (--budget % 16384 == 0) workers.poll();
-      if (i + 2 < size) {
-        prefetch(&graph.targets[graph.starts[wave[i + 2]]]);
-        prefetch(&graph.weights[graph.starts[wave[i + 2]]]);
-        prefetch(&graph.weights[graph.starts[wave[i + 2]]] + 8);
+      if (i + 12 < size) prefetch(&graph.starts[wave[i + 12]]);
+      if (i + 6 < size) {
+        const Index ahead = graph.starts[wave[i + 6]];
+        for (const Index offset : {0, 16}) prefetch(graph.targets.data() + ahead + offset);
+        for (const Index offset : {0, 8, 16}) prefetch(graph.weights.data() + ahead + offset);
       }
       const Node node = wave[i];
       const Index at = graph.starts[node];
