@@ -14,8 +14,7 @@ inline constexpr double kOrderedSigma = 1.5;
 
 Index nearest_count(double value);
 
-/// Each coordinate as a share of its range, in two rows; a missing or constant one is all 1/2. The
-/// range ends a little past the outer hundredths, so that an outlier squeezes nothing.
+/// Each coordinate as a share of its inner range, in two rows; without a range, 1/2.
 Matrix range_shares(MatrixView coordinates);
 
 class Layout {
