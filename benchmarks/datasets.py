@@ -95,3 +95,20 @@ def hard_case(name: str) -> Array:
     if name == "outlier":
         return np.vstack([rng.normal(size=(n - 1, 20)), np.full((1, 20), 1e12)])
     return np.eye(3000, 3000) + rng.normal(0, 1e-6, (3000, 3000))
+
+
+def overlapping(n: int = 100_000) -> Array:
+    """Make blobs that run into each other, so that a search can prune little, as on real tables."""
+    from sklearn.datasets import make_blobs
+
+    return np.asarray(make_blobs(n, 32, centers=50, cluster_std=4, random_state=0)[0])
+
+
+def documents(n: int = 20_000, words: int = 20_000) -> Any:
+    """Make sparse rows with 60 cells each, 0.3%: half of them from the words of one of 40 topics."""
+    from scipy.sparse import csr_matrix
+
+    rng = np.random.default_rng(0)
+    own = words // 40 * rng.integers(0, 40, (n, 1)) + rng.integers(0, words // 40, (n, 30))
+    columns = np.hstack([own, rng.integers(0, words, (n, 30))]).ravel()
+    return csr_matrix((rng.random(60 * n), columns, 60 * np.arange(n + 1)), (n, words))

@@ -105,6 +105,21 @@ blobs, more_blobs = partial(datasets.blobs, 100_000), partial(datasets.blobs, 1_
 more_digits = partial(datasets.digits, 10)
 
 
+cosine_batch = partial(batch, metric="cosine")
+
+
+def with_gaps(X: Array) -> Callable[[], Any]:
+    return batch(
+        np.where(np.random.default_rng(0).random(X.shape) < 0.1, np.nan, X), missing="ignore"
+    )
+
+
+def mean_cosine_distance(X: Any, prototypes: Array) -> str:
+    from sklearn.preprocessing import normalize
+
+    return f"cosine distance {1 - (normalize(X) @ prototypes.T).max(1).mean():.4f}"
+
+
 def start_alone(X: Array) -> Callable[[], Any]:
     import uncrease_ref
     from uncrease import _native
@@ -156,6 +171,21 @@ WORKLOADS = [
             "minigng": Peer(with_minigng, 60),
             "prosemble": jax_peer("GrowingNeuralGas", max_nodes=100, max_iter=10),
         },
+    ),
+    Workload(
+        "inputs/kohonen-missing",
+        datasets.overlapping,
+        map_errors,
+        with_gaps,
+        {"complete": Peer(batch, 1 / 3, paired=True)},
+    ),
+    Workload(
+        "inputs/kohonen-sparse",
+        datasets.documents,
+        mean_cosine_distance,
+        cosine_batch,
+        {"dense": Peer(lambda X: cosine_batch(X.toarray()), 5)},
+        memory_limit_mib=1024,
     ),
     Workload("scale/kohonen-batch", more_blobs, map_errors, batch, tenth="peers/kohonen-batch"),
     Workload("scale/heskes", more_blobs, map_errors, heskes, tenth="peers/heskes"),

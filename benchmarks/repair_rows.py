@@ -12,7 +12,7 @@ from datasets import Array
 from isomap_rows import disparity, ours, roll, trust
 from workload import Peer, Workload
 
-SEEDS = range(2000, 2005)  # none of which had a part in choosing the repair's constants
+SEEDS = range(2000, 2002)  # none of which had a part in choosing the repair's constants
 
 
 def cases(*groups: dict[str, shapes.Shape]) -> list[shapes.Case]:

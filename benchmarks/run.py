@@ -23,7 +23,7 @@ import prototype_rows
 import repair_rows
 from workload import Peer, Workload
 
-GROUPS = ("peers", "repair", "scale", "hard", "shapes")
+GROUPS = ("peers", "repair", "inputs", "scale", "hard", "shapes")
 ALL = [
     w for rows in (isomap_rows, repair_rows, prototype_rows, manifold_rows) for w in rows.WORKLOADS
 ]

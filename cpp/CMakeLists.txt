@@ -25,90 +25,14 @@ function(uncrease_configure target)
   endif()
 endfunction()
 
-add_library(uncrease STATIC
-  src/numeric/buffer.cpp
-  src/numeric/checks.cpp
-  src/numeric/dense_eigen.cpp
-  src/numeric/elementary.cpp
-  src/numeric/jacobi.cpp
-  src/numeric/random.cpp
-  src/numeric/scaling.cpp
-  src/numeric/simd.cpp
-  src/numeric/small_matrices.cpp
-  src/numeric/sums.cpp
-  src/numeric/top_eigen.cpp
-  src/numeric/workers.cpp
-  src/spaces/all_pairs.cpp
-  src/spaces/estimates.cpp
-  src/spaces/exit_bounds.cpp
-  src/spaces/flat_points.cpp
-  src/spaces/kd_tree.cpp
-  src/spaces/manifold_points.cpp
-  src/spaces/manifolds/geometry.cpp
-  src/spaces/manifolds/grassmannian.cpp
-  src/spaces/manifolds/operations.cpp
-  src/spaces/manifolds/orthonormal.cpp
-  src/spaces/manifolds/poincare.cpp
-  src/spaces/manifolds/quaternions.cpp
-  src/spaces/manifolds/rotations.cpp
-  src/spaces/manifolds/spd.cpp
-  src/spaces/movable_points.cpp
-  src/spaces/point_set.cpp
-  src/spaces/precomputed_points.cpp
-  src/spaces/shortlist.cpp
-  src/spaces/tree_search.cpp
-  src/graph/backbone.cpp
-  src/graph/bridges.cpp
-  src/graph/compact_graph.cpp
-  src/graph/copies.cpp
-  src/graph/coverage.cpp
-  src/graph/density.cpp
-  src/graph/dijkstra.cpp
-  src/graph/edges.cpp
-  src/graph/geodesics.cpp
-  src/graph/landmarks.cpp
-  src/graph/lane_paths.cpp
-  src/graph/neighbor_graph.cpp
-  src/graph/supplied_graph.cpp
-  src/graph/wavefront.cpp
-  src/embedding/charts.cpp
-  src/embedding/circles.cpp
-  src/embedding/decoder.cpp
-  src/embedding/evidence.cpp
-  src/embedding/extension.cpp
-  src/embedding/interpolation.cpp
-  src/embedding/isomap.cpp
-  src/embedding/isomap_model.cpp
-  src/embedding/mds.cpp
-  src/embedding/pca.cpp
-  src/embedding/probes.cpp
-  src/embedding/projector.cpp
-  src/embedding/repair.cpp
-  src/embedding/seeds.cpp
-  src/embedding/short_circuits.cpp
-  src/prototypes/assignment.cpp
-  src/prototypes/classifier_loss.cpp
-  src/prototypes/classifiers.cpp
-  src/prototypes/grid.cpp
-  src/prototypes/growing_gas.cpp
-  src/prototypes/map_layout.cpp
-  src/prototypes/map_start.cpp
-  src/prototypes/neighborhood.cpp
-  src/prototypes/neural_gas.cpp
-  src/prototypes/ranking.cpp
-  src/prototypes/schedule.cpp
-  src/prototypes/som.cpp
-  src/prototypes/training.cpp
-  src/prototypes/winners.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
+set(kernels ${sources})
+list(FILTER sources EXCLUDE REGEX "_kernels.cpp$")
+list(FILTER kernels INCLUDE REGEX "_kernels.cpp$")
+add_library(uncrease STATIC ${sources})
 add_library(uncrease::uncrease ALIAS uncrease)
 uncrease_configure(uncrease)
-uncrease_add_kernels(uncrease
-  src/numeric/jacobi_kernels.cpp
-  src/numeric/product_kernels.cpp
-  src/spaces/distance_kernels.cpp
-  src/spaces/shortlist_kernels.cpp
-  src/spaces/step_kernels.cpp
-  src/graph/relax_kernels.cpp)
+uncrease_add_kernels(uncrease ${kernels})
 target_compile_features(uncrease PUBLIC cxx_std_17)
 target_include_directories(uncrease
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -132,6 +56,7 @@ if(UNCREASE_PYTHON)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_native NO_EXTRAS
     bindings/embedding.cpp
+    bindings/epoch.cpp
     bindings/graph.cpp
     bindings/module.cpp
     bindings/numeric.cpp

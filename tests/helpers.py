@@ -13,9 +13,9 @@ import uncrease
 from uncrease._backend import native_module
 from uncrease._verification.comparison import first_difference
 from uncrease._verification.report import compare_backends
-from uncrease.manifolds import SO, SPD, Grassmannian, HyperbolicPoincare
+from uncrease.manifolds import SO, SPD, Grassmannian, HyperbolicPoincare, Sphere
 
-MANIFOLDS = [SO(3), SO(4), SPD(3), Grassmannian(5, 2), HyperbolicPoincare(3)]
+MANIFOLDS = [SO(3), SO(4), SPD(3), Grassmannian(5, 2), HyperbolicPoincare(3), Sphere(4)]
 
 ignore_shape_warnings = pytest.mark.filterwarnings(
     "ignore:With n_neighbors:UserWarning", "ignore:The data has only:UserWarning"

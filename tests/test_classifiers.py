@@ -2,11 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from pyriemann.classification import MDM
-from scipy.special import expit
+from scipy.optimize import minimize_scalar
+from scipy.sparse import csr_matrix
+from scipy.spatial.distance import cdist
+from scipy.special import expit, log_softmax, softmax
 from sklearn.datasets import load_digits
 
 import uncrease_ref as ref
-from helpers import MANIFOLDS, planted_clusters
+from helpers import MANIFOLDS, assert_same_bytes, planted_clusters
 from uncrease import RiemannianSLNG, RiemannianSMNG, RiemannianSRNG, RiemannianSTNG
 from uncrease.manifolds import SPD
 from uncrease_ref.spaces.manifolds import make_geometry
@@ -196,3 +199,41 @@ def test_small_classes_and_bad_labels(backend, Model):
 def test_bad_parameters_are_named(backend, model, message):
     with pytest.raises(ValueError, match=message):
         model.set_params(backend=backend).fit(SPD(2).random_points(4, 0), [0, 1, 0, 1])
+
+
+@pytest.mark.native
+@MODELS
+def test_flat_digits_with_probabilities_that_mean_what_they_say(Model):
+    X, y = load_digits(return_X_y=True)
+    model = Model(n_prototypes_per_class=2).fit(X[::2], y[::2])
+    accuracy, odds = model.score(X[1::2], y[1::2]), model.predict_proba(X[1::2])
+    assert accuracy >= 0.93
+    assert odds.max(1).mean() == pytest.approx(accuracy, abs=0.03)
+    assert (odds.argmax(1) == model.predict(X[1::2])).all()
+
+
+def test_probabilities_by_hand(backend, iris):
+    y = np.arange(150) // 50
+    model = RiemannianSRNG(None, [1, 3, 2], backend=backend).fit(iris, y)
+    assert model.prototype_labels_.tolist() == [0, 1, 1, 1, 2, 2]
+    squares = cdist(iris, model.prototypes_, "sqeuclidean")
+    logs = np.log([squares[:, model.prototype_labels_ == c].min(1) for c in range(3)]).T
+    targets = np.eye(3)[y] * (1 - 1 / 152) + 1 / 152 / 3
+    power = minimize_scalar(lambda t: -(targets * log_softmax(-t * logs, 1)).sum()).x
+    np.testing.assert_allclose(model.predict_proba(iris), softmax(-power * logs, 1), atol=0.005)
+
+
+@pytest.mark.parametrize("factor", [1e160, 1e-160])
+def test_flat_rows_may_be_sparse_and_of_any_magnitude(backend, iris, factor):
+    y, model = np.arange(150) // 50, RiemannianSMNG(max_iter=3, backend=backend)
+    expected = model.fit(iris, y).predict_proba(iris)
+    assert_same_bytes(model.fit(csr_matrix(iris), y).predict_proba(csr_matrix(iris)), expected)
+    np.testing.assert_allclose(model.fit(iris * factor, y).predict_proba(iris * factor), expected)
+
+
+@pytest.mark.parametrize(
+    ("counts", "message"), [([1, 2], "2 entries for 3 classes"), ([1, 0, 1], "=0 must be at least")]
+)
+def test_a_list_of_counts_must_suit_the_classes(backend, iris, counts, message):
+    with pytest.raises(ValueError, match=message):
+        RiemannianSRNG(None, counts, backend=backend).fit(iris, np.arange(150) // 50)

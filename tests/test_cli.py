@@ -99,7 +99,7 @@ def test_a_classifier_reads_its_labels_as_text():
             "fit srng cased.csv -o m.npz --manifold SPD(1) --label k",
             "'Cat' and 'cat' differ only in case",
         ),
-        ("fit srng in.csv -o m.npz", "needs --manifold"),
+        ("fit riemannian-gas in.csv -o m.npz", "needs --manifold"),
         ("fit srng in.csv -o m.npz --manifold SO(3)", "needs --label"),
         ("predict in.npy in.csv -o out.csv", "not an uncrease model"),
     ],

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.native
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODULES = [
-    m.name for m in pkgutil.iter_modules(uncrease.__path__, "uncrease.") if "__" not in m.name
+    m.name for m in pkgutil.walk_packages(uncrease.__path__, "uncrease.") if "__" not in m.name
 ]
 
 

@@ -16,41 +16,37 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import uncrease
 from helpers import assert_same_bytes, ignore_shape_warnings, output_of, small_models
-from uncrease.manifolds import HyperbolicPoincare
 
 NAMES = list(small_models())
 EACH = pytest.mark.parametrize("name", NAMES)
 FLAT = pytest.mark.parametrize("name", NAMES[:5])
 ITERATIVE = pytest.mark.parametrize("name", NAMES[1:])
 
-OFF_MANIFOLD = ("is not a point of", "values per sample, but a point of", "needs one point of")
-
 
 def test_the_list_holds_every_estimator():
     assert sorted(NAMES) == sorted(uncrease._ESTIMATORS)
 
 
-def fed_off_manifold_data(error):
-    while error is not None:
-        if any(words in str(error) for words in OFF_MANIFOLD):
-            return True
-        error = error.__cause__ or error.__context__
-    return False
+RESTART = "a start is drawn from the rows, so repeating or shuffling them changes it"
+EXPECTED_FAILURES = {
+    "check_sample_weight_equivalence_on_dense_data": RESTART,
+    "check_sample_weight_equivalence_on_sparse_data": RESTART,
+}
 
 
 @pytest.mark.native
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", NAMES)
-def test_check_estimator(name):
-    arguments = [HyperbolicPoincare(2)] if name.startswith("Riemannian") else []
-    results = check_estimator(getattr(uncrease, name)(*arguments), on_fail=None)
-    failed = {
-        result["check_name"]: result["exception"]
-        for result in results
-        if result["status"] == "failed" and not fed_off_manifold_data(result["exception"])
-    }
-    assert failed == {}
-    assert sum(result["status"] == "passed" for result in results) > 10
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [(name, {}) for name in NAMES]
+    + [(name, {"scale": "std", "missing": "ignore"}) for name in NAMES[:5]],
+)
+def test_check_estimator(name, options):
+    model = getattr(uncrease, name)(**options)
+    results = check_estimator(model, on_fail=None)
+    failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
+    assert set(failed) == set(EXPECTED_FAILURES if hasattr(model, "partial_fit") else ()), failed
+    assert sum(result["status"] == "passed" for result in results) > 40
 
 
 @pytest.mark.native

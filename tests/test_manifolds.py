@@ -4,11 +4,20 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyriemann.geometry.mean import mean_riemann
 from scipy.stats import ortho_group, special_ortho_group
 
-from helpers import MANIFOLDS, assert_same_bytes
+from helpers import MANIFOLDS, assert_same_bytes, planted_clusters
 from uncrease import RiemannianNeuralGas
-from uncrease.manifolds import SO, SPD, Grassmannian, HyperbolicPoincare, manifold_of
+from uncrease.manifolds import (
+    SO,
+    SPD,
+    Euclidean,
+    Grassmannian,
+    HyperbolicPoincare,
+    Sphere,
+    manifold_of,
+)
 
 MORE = [SO(2), SO(5), SO(6), SPD(1), SPD(7), Grassmannian(4, 3), Grassmannian(6, 1)]
 EACH = pytest.mark.parametrize("manifold", MANIFOLDS, ids=str)
@@ -21,7 +30,7 @@ def on(manifold, backend):
 
 
 def move_rigidly(manifold, points, seed):
-    kind, n, k = manifold.space
+    kind, n, k = manifold.space[:3]
     rng = np.random.default_rng(seed)
     if kind == "rotations":
         left, right = special_ortho_group.rvs(n, 2, random_state=rng)
@@ -33,6 +42,8 @@ def move_rigidly(manifold, points, seed):
         return (
             ortho_group.rvs(n, random_state=rng) @ points @ np.linalg.qr(rng.normal(size=(k, k)))[0]
         )
+    if kind == "sphere":
+        return points @ ortho_group.rvs(n, random_state=rng)
     a = rng.uniform(-0.4, 0.4, n)  # a Moebius translation
     along, squares = (points @ a)[..., None], (points**2).sum(-1, keepdims=True)
     return ((1 + 2 * along + squares) * a + (1 - a @ a) * points) / (
@@ -143,3 +154,42 @@ def test_other_mistakes_are_named(backend):
         Grassmannian(3, 4)
     with pytest.raises(TypeError, match="manifold='SO3' must be a manifold"):
         RiemannianNeuralGas("SO3").fit(np.ones((4, 9)))
+
+
+@EACH
+def test_the_logs_cancel_at_the_mean(backend, manifold):
+    X, weights = planted_clusters(manifold, 1, 30, spread=0.6)[0], np.arange(30) % 4
+    mean = on(manifold, backend).mean(X, weights)
+    assert np.abs(np.average(manifold.log(mean, X), 0, weights)).max() < 1e-12
+    assert manifold.distance(mean, manifold.mean(X.repeat(weights, 0))) < 1e-12
+
+
+def test_means_against_other_libraries(backend):
+    covariances, weights = SPD(4).random_points(40, 0), np.arange(40.0)
+    covariances = covariances @ covariances @ covariances  # far apart
+    expected = mean_riemann(covariances, tol=1e-12, maxiter=500, sample_weight=weights)
+    assert SPD(4).distance(SPD(4, backend=backend).mean(covariances, weights), expected) < 1e-7
+    X = np.random.default_rng(0).normal(size=(40, 3)) * 1e200
+    np.testing.assert_allclose(
+        Euclidean(3, backend=backend).mean(X, weights), np.average(X, 0, weights)
+    )
+    with pytest.raises(ValueError, match="weight of row 0 is -1"):
+        Euclidean(3, backend=backend).mean(X, weights - 1)
+
+
+def test_the_sphere_at_its_poles(backend):
+    sphere = Sphere(3, backend=backend)
+    p, q = sphere.random_points(40, 0).reshape(2, 20, 3)
+    np.testing.assert_allclose(sphere.distance(p, q), np.arccos((p * q).sum(1)))
+    for target in (p, -p, sphere.project(1e-9 * q - p), sphere.project(p + 1e-9 * q)):
+        np.testing.assert_allclose(sphere.exp(p, sphere.log(p, target)), target, atol=1e-14)
+
+
+def test_flat_space_is_plain_arithmetic(backend):
+    flat, (p, q) = (
+        Euclidean(3, backend=backend),
+        np.random.default_rng(0).normal(size=(2, 5, 3)) * 1e9,
+    )
+    np.testing.assert_allclose(flat.distance(p, q), np.linalg.norm(p - q, axis=1))
+    assert (flat.log(p, q) == q - p).all()
+    assert (flat.exp(p, q) == p + q).all()

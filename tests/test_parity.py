@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
@@ -13,6 +13,7 @@ import uncrease
 import uncrease_ref as ref
 from helpers import MANIFOLDS, assert_parity, awkward_data
 from uncrease._backend import native_module
+from uncrease._verification.cases import sparse_of
 
 pytestmark = pytest.mark.native
 
@@ -180,3 +181,32 @@ def test_models_on_manifolds(case, algorithm, variant):
     options = ref.ClassifierOptions(space, variant, 2, training=training)
     model = assert_parity(ref.classifier_fit, p, np.arange(len(p)) % 2, options)
     assert np.isfinite(assert_parity(ref.classifier_scores, model, p)).all()
+
+
+@given(
+    awkward_data(), seeds, st.sampled_from(list(ref.FLAT_METRICS)), st.tuples(*[st.booleans()] * 5)
+)
+def test_metrics_with_gaps_weights_scales_and_sparse_rows(X, seed, kind, switches):
+    gaps, weighted, scaled, is_sparse, online = switches
+    rng = np.random.default_rng(seed)
+    X[:, 1:] *= rng.random(X[:, 1:].shape) < 0.6
+    X[X[:, 0] == 0, 0] = np.abs(X).max() or 1
+    X[1:, 1:][rng.random(X[1:, 1:].shape) < 0.3 * gaps] = np.nan
+    cells = sparse_of(X) if is_sparse else X
+    weights = np.r_[1, rng.integers(0, 3, len(X) - 1) * rng.random(len(X) - 1)]
+    rows = ref.Weighted(cells, weights) if weighted else cells
+    space = ref.Space(
+        kind, 0, 0, assert_parity(ref.column_scales, rows, gaps) if scaled else None, gaps
+    )
+    common = {"training": ref.Training(2, seed), "space": space}
+    algorithm = "online" if online else "batch"
+    gas = assert_parity(ref.neural_gas_fit, rows, ref.GasOptions(35, algorithm=algorithm, **common))
+    assume(gas is not None)
+    assert_parity(ref.nearest_prototypes, gas.prototypes, cells, 3, space)
+    assert_parity(ref.imputed_cells, gas.prototypes, cells, space)
+    assert_parity(ref.growing_gas_fit, rows, ref.GrowingOptions(insert_interval=7, **common))
+    heskes = kind != "manhattan" and not online and seed % 2 == 0
+    assert_parity(ref.map_fit, rows, ref.MapOptions(heskes, algorithm=algorithm, **common))
+    model = assert_parity(ref.isomap_fit, cells, ref.IsomapOptions(space=space))
+    assert_parity(ref.isomap_transform, model, X[::-1].copy())
+    assert_parity(ref.isomap_inverse_transform, model, model.embedding / 2)

@@ -22,7 +22,7 @@ def disparity(truth, Y):
     return procrustes(truth, Y[: len(truth)])[2]
 
 
-def glued_roll(seed=0):
+def glued_roll(seed=1):
     return shapes.roll(700, noise=0.3, outliers=0.03)(np.random.default_rng(seed))
 
 

@@ -147,7 +147,7 @@ def test_what_is_no_graph_is_named(backend):
     with pytest.raises(TypeError, match="must be a SciPy sparse matrix"):
         embed_graph(GRAPH.toarray(), 2)
     with pytest.raises(TypeError, match="metric='precomputed'"):
-        LandmarkIsomap().fit(GRAPH)
+        LandmarkIsomap().fit(uncrease.knn_graph([[0], [1]], 1))
     model = on_graph(backend).fit(GRAPH)
     with pytest.raises(ValueError, match="row 1 of X lists no neighbour"):
         model.transform(sparse.vstack([GRAPH[0], sparse.csr_matrix((1, 300))]))

@@ -33,6 +33,30 @@ inline MatrixView borrow_matrix(py::handle source) {
   return {array.data(), array.shape(0), array.shape(1)};
 }
 
+/// An array, or the reference's Sparse or Weighted.
+inline SampleView borrow_samples(py::handle source) {
+  const bool weighted = py::isinstance<py::tuple>(source) && py::hasattr(source, "weights");
+  const auto rows = weighted ? source.attr("rows") : py::reinterpret_borrow<py::object>(source);
+  SampleView view;
+  if (py::isinstance<py::tuple>(rows) && py::hasattr(rows, "indptr")) {
+    const auto indptr = borrow<Index>(rows.attr("indptr"), 1);
+    const auto indices = borrow<std::int32_t>(rows.attr("indices"), 1);
+    const auto values = borrow<double>(rows.attr("values"), 1);
+    view =
+        SampleView::sparse(indptr.size() > 0 ? indptr.data() : nullptr, indices.data(),
+                           values.data(), indices.size() == values.size() ? values.size() : -1,
+                           std::max<Index>(indptr.size() - 1, 0), rows.attr("cols").cast<Index>());
+  } else if (py::isinstance<py::array_t<float>>(rows)) {
+    const auto floats = borrow<float>(rows, 2);
+    view = {floats.data(), floats.shape(0), floats.shape(1)};
+  } else {
+    view = borrow_matrix(rows);
+  }
+  if (!weighted) return view;
+  const auto weights = borrow<double>(source.attr("weights"), 1);
+  return view.weighted(weights.data(), weights.size());
+}
+
 /// An array over `data`, which lives as long as `owner`.
 template <class T, class Owner>
 py::handle adopt(Owner owner, const T* data, const std::vector<Index>& shape) {
@@ -84,12 +108,7 @@ struct type_caster<uncrease::SampleView> {
   PYBIND11_TYPE_CASTER(uncrease::SampleView, const_name("ndarray"));
 
   bool load(handle source, bool /*convert*/) {
-    if (isinstance<array_t<float>>(source)) {
-      const auto floats = uncrease::bindings::borrow<float>(source, 2);
-      value = {floats.data(), floats.shape(0), floats.shape(1)};
-    } else {
-      value = uncrease::bindings::borrow_matrix(source);
-    }
+    value = uncrease::bindings::borrow_samples(source);
     return true;
   }
 };

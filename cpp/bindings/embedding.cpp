@@ -4,57 +4,27 @@
 
 namespace uncrease::bindings {
 
-template <>
-struct Record<Mds> {
-  static constexpr const char* kName = "Mds";
-  static constexpr std::tuple kFields{&Mds::coordinates, &Mds::eigenvalues};
-};
+UNCREASE_RECORD(Mds, FIELD(coordinates), FIELD(eigenvalues));
 
-template <>
-struct Record<IsomapOptions> {
-  using T = IsomapOptions;
-  static constexpr const char* kName = "IsomapOptions";
-  static constexpr std::tuple kFields{&T::n_components, &T::n_neighbors,   &T::n_landmarks,
-                                      &T::space,        &T::memory_budget, &T::repair};
-};
+UNCREASE_RECORD(IsomapOptions, FIELD(n_components), FIELD(n_neighbors), FIELD(n_landmarks),
+                FIELD(space), FIELD(memory_budget), FIELD(repair));
 
-template <>
-struct Record<Extension> {
-  using T = Extension;
-  static constexpr const char* kName = "Extension";
-  static constexpr std::tuple kFields{&T::sources, &T::row_means, &T::axes, &T::divisors};
-};
+UNCREASE_RECORD(Extension, FIELD(sources), FIELD(row_means), FIELD(axes), FIELD(divisors));
 
-template <>
-struct Record<IsomapModel> {
-  using T = IsomapModel;
-  static constexpr const char* kName = "IsomapModel";
-  static constexpr std::tuple kFields{
-      &T::embedding,   &T::landmarks, &T::eigenvalues, &T::residual_variance,
-      &T::n_neighbors, &T::space,     &T::scale,       &T::points,
-      &T::graph,       &T::extension, &T::geodesics,   &T::originals,
-      &T::n_cut};
-};
+UNCREASE_RECORD(IsomapModel, FIELD(embedding), FIELD(landmarks), FIELD(eigenvalues),
+                FIELD(residual_variance), FIELD(n_neighbors), FIELD(space), FIELD(scale),
+                FIELD(points), FIELD(graph), FIELD(extension), FIELD(geodesics), FIELD(originals),
+                FIELD(n_cut), FIELD(sparse_points));
 
 template <>
 struct Choices<Chart::Kind> {
   static constexpr auto kChoices = names("flat", "periodic", "sphere", "torus");
 };
 
-template <>
-struct Record<Chart> {
-  using T = Chart;
-  static constexpr const char* kName = "Chart";
-  static constexpr std::tuple kFields{&T::kind, &T::dim};
-};
+UNCREASE_RECORD(Chart, FIELD(kind), FIELD(dim));
 
-template <>
-struct Record<Race> {
-  using T = Race;
-  static constexpr const char* kName = "Race";
-  static constexpr std::tuple kFields{&T::intrinsic_wins, &T::coords, &T::pca_evidence,
-                                      &T::intrinsic_evidence};
-};
+UNCREASE_RECORD(Race, FIELD(intrinsic_wins), FIELD(coords), FIELD(pca_evidence),
+                FIELD(intrinsic_evidence));
 
 namespace {
 

@@ -7,5 +7,6 @@ PYBIND11_MODULE(_native, module) {
   register_spaces(module);
   register_graph(module);
   register_embedding(module);
+  register_epoch(module);
   register_prototypes(module);
 }

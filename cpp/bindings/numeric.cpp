@@ -4,11 +4,7 @@
 
 namespace uncrease::bindings {
 
-template <>
-struct Record<Eigenpairs> {
-  static constexpr const char* kName = "Eigenpairs";
-  static constexpr std::tuple kFields{&Eigenpairs::values, &Eigenpairs::vectors};
-};
+UNCREASE_RECORD(Eigenpairs, FIELD(values), FIELD(vectors));
 
 void register_numeric(py::module_& module) {
   using py::arg;

@@ -11,16 +11,6 @@ struct Choices<Algorithm> {
 };
 
 template <>
-struct Choices<Grid::Lattice> {
-  static constexpr auto kChoices = names("rectangular", "hexagonal");
-};
-
-template <>
-struct Choices<Grid::Topology> {
-  static constexpr auto kChoices = names("plane", "cylinder", "torus");
-};
-
-template <>
 struct Choices<MapInit> {
   static constexpr auto kChoices = names("auto", "pca", "intrinsic", "random", "given");
 };
@@ -30,103 +20,41 @@ struct Choices<Variant> {
   static constexpr auto kChoices = names("srng", "smng", "slng", "stng");
 };
 
-template <>
-struct Record<Training> {
-  using T = Training;
-  static constexpr const char* kName = "Training";
-  static constexpr std::tuple kFields{&T::max_iter, &T::random_seed, &T::callback};
-};
+UNCREASE_RECORD(Training, FIELD(max_iter), FIELD(random_seed), FIELD(callback));
 
-template <>
-struct Record<GasOptions> {
-  using T = GasOptions;
-  static constexpr const char* kName = "GasOptions";
-  static constexpr std::tuple kFields{&T::n_prototypes, &T::lr_init,      &T::lr_final,
-                                      &T::lambda_init,  &T::lambda_final, &T::algorithm,
-                                      &T::space,        &T::init,         &T::training};
-};
+UNCREASE_RECORD(GasOptions, FIELD(n_prototypes), FIELD(lr_init), FIELD(lr_final),
+                FIELD(lambda_init), FIELD(lambda_final), FIELD(algorithm), FIELD(space),
+                FIELD(init), FIELD(training));
 
-template <>
-struct Record<GasModel> {
-  using T = GasModel;
-  static constexpr const char* kName = "GasModel";
-  static constexpr std::tuple kFields{&T::prototypes, &T::labels, &T::edges, &T::loss_history,
-                                      &T::masses};
-};
+UNCREASE_RECORD(GasModel, FIELD(prototypes), FIELD(labels), FIELD(edges), FIELD(loss_history),
+                FIELD(masses));
 
-template <>
-struct Record<GrowingOptions> {
-  using T = GrowingOptions;
-  static constexpr const char* kName = "GrowingOptions";
-  static constexpr std::tuple kFields{&T::max_nodes, &T::lr_winner,       &T::lr_neighbor,
-                                      &T::max_age,   &T::insert_interval, &T::error_decay,
-                                      &T::init,      &T::training};
-};
+UNCREASE_RECORD(GrowingOptions, FIELD(max_nodes), FIELD(lr_winner), FIELD(lr_neighbor),
+                FIELD(max_age), FIELD(insert_interval), FIELD(error_decay), FIELD(init),
+                FIELD(training), FIELD(space));
 
-template <>
-struct Record<GrowingModel> {
-  using T = GrowingModel;
-  static constexpr const char* kName = "GrowingModel";
-  static constexpr std::tuple kFields{
-      &T::prototypes, &T::labels,     &T::edges, &T::node_clusters, &T::loss_history, &T::ages,
-      &T::errors,     &T::idle_steps, &T::steps, &T::rows_seen,     &T::scale};
-};
+UNCREASE_RECORD(GrowingModel, FIELD(prototypes), FIELD(labels), FIELD(edges), FIELD(node_clusters),
+                FIELD(loss_history), FIELD(ages), FIELD(errors), FIELD(idle_steps), FIELD(steps),
+                FIELD(rows_seen), FIELD(scale));
 
-template <>
-struct Record<Grid> {
-  using T = Grid;
-  static constexpr const char* kName = "Grid";
-  static constexpr std::tuple kFields{&T::height, &T::width, &T::lattice, &T::topology};
-};
+UNCREASE_RECORD(MapOptions, FIELD(heskes), FIELD(grid_height), FIELD(grid_width), FIELD(lattice),
+                FIELD(topology), FIELD(sigma_init), FIELD(sigma_final), FIELD(lr_init),
+                FIELD(lr_final), FIELD(algorithm), FIELD(init), FIELD(given), FIELD(training),
+                FIELD(space));
 
-template <>
-struct Record<MapOptions> {
-  using T = MapOptions;
-  static constexpr const char* kName = "MapOptions";
-  static constexpr std::tuple kFields{&T::heskes,   &T::grid_height, &T::grid_width,  &T::lattice,
-                                      &T::topology, &T::sigma_init,  &T::sigma_final, &T::lr_init,
-                                      &T::lr_final, &T::algorithm,   &T::init,        &T::given,
-                                      &T::training};
-};
+UNCREASE_RECORD(MapStart, FIELD(prototypes), FIELD(grid), FIELD(init), FIELD(sigma));
 
-template <>
-struct Record<MapStart> {
-  using T = MapStart;
-  static constexpr const char* kName = "MapStart";
-  static constexpr std::tuple kFields{&T::prototypes, &T::grid, &T::init, &T::sigma};
-};
+UNCREASE_RECORD(MapModel, FIELD(prototypes), FIELD(grid), FIELD(init), FIELD(winner_sigma),
+                FIELD(labels), FIELD(loss_history), FIELD(masses));
 
-template <>
-struct Record<MapModel> {
-  using T = MapModel;
-  static constexpr const char* kName = "MapModel";
-  static constexpr std::tuple kFields{&T::prototypes, &T::grid,         &T::init,  &T::winner_sigma,
-                                      &T::labels,     &T::loss_history, &T::masses};
-};
+UNCREASE_RECORD(ClassifierOptions, FIELD(space), FIELD(variant), FIELD(n_prototypes_per_class),
+                FIELD(rank), FIELD(lr), FIELD(beta), FIELD(gamma_init), FIELD(gamma_final),
+                FIELD(training), FIELD(counts_by_class));
 
-template <>
-struct Record<ClassifierOptions> {
-  using T = ClassifierOptions;
-  static constexpr const char* kName = "ClassifierOptions";
-  static constexpr std::tuple kFields{&T::space,      &T::variant,     &T::n_prototypes_per_class,
-                                      &T::rank,       &T::lr,          &T::beta,
-                                      &T::gamma_init, &T::gamma_final, &T::training};
-};
+UNCREASE_RECORD(Classifier, FIELD(space), FIELD(variant), FIELD(n_classes), FIELD(prototypes),
+                FIELD(omegas), FIELD(loss_history), FIELD(prototype_labels), FIELD(sharpness));
 
-template <>
-struct Record<Classifier> {
-  using T = Classifier;
-  static constexpr const char* kName = "Classifier";
-  static constexpr std::tuple kFields{&T::space,      &T::variant, &T::n_classes,
-                                      &T::prototypes, &T::omegas,  &T::loss_history};
-};
-
-template <>
-struct Record<Gradient> {
-  using T = Gradient;
-  static constexpr const char* kName = "Gradient";
-  static constexpr std::tuple kFields{&T::loss, &T::prototypes, &T::omegas};
-};
+UNCREASE_RECORD(Gradient, FIELD(loss), FIELD(prototypes), FIELD(omegas));
 
 void register_prototypes(py::module_& module) {
   using py::arg;
@@ -138,6 +66,8 @@ void register_prototypes(py::module_& module) {
          space_argument(), execution_argument());
   define(module, "quantization_error", quantization_error, arg("prototypes"), arg("X"),
          space_argument(), execution_argument());
+  define(module, "imputed_cells", imputed_cells, arg("prototypes"), arg("X"), space_argument(),
+         execution_argument());
   define(module, "neural_gas_fit", neural_gas_fit, arg("X"), arg("options"), execution_argument());
   define(module, "neural_gas_resume", neural_gas_resume, arg("model"), arg("X"), arg("options"),
          execution_argument());
@@ -149,16 +79,27 @@ void register_prototypes(py::module_& module) {
   define(module, "map_fit", map_fit, arg("X"), arg("options"), execution_argument());
   define(module, "map_resume", map_resume, arg("model"), arg("X"), arg("options"),
          execution_argument());
-  define(module, "map_winners", map_winners, arg("prototypes"), arg("grid"), arg("winner_sigma"),
-         arg("X"), execution_argument());
-  define(module, "topographic_error", topographic_error, arg("prototypes"), arg("grid"), arg("X"),
+  using Lattice = const Grid&;
+  using Run = const Execution&;
+  define(module, "map_winners",
+         static_cast<Indices (*)(MatrixView, Lattice, double, SampleView, const Space&, Run)>(
+             map_winners),
+         arg("prototypes"), arg("grid"), arg("winner_sigma"), arg("X"), space_argument(),
          execution_argument());
-  define(module, "u_matrix", u_matrix, arg("prototypes"), arg("grid"), execution_argument());
+  define(module, "topographic_error",
+         static_cast<double (*)(MatrixView, Lattice, SampleView, const Space&, Run)>(
+             topographic_error),
+         arg("prototypes"), arg("grid"), arg("X"), space_argument(), execution_argument());
+  define(module, "u_matrix",
+         static_cast<Matrix (*)(MatrixView, Lattice, const Space&, Run)>(u_matrix),
+         arg("prototypes"), arg("grid"), space_argument(), execution_argument());
   define(module, "grid_positions", grid_positions, arg("grid"), execution_argument());
   define(module, "grid_edges", grid_edges, arg("grid"), execution_argument());
   define(module, "classifier_fit", classifier_fit, arg("X"), arg("labels"), arg("options"),
          execution_argument());
   define(module, "classifier_scores", classifier_scores, arg("model"), arg("X"),
+         execution_argument());
+  define(module, "classifier_probabilities", classifier_probabilities, arg("model"), arg("X"),
          execution_argument());
   define(module, "classifier_relevances", classifier_relevances, arg("model"),
          execution_argument());

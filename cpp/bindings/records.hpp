@@ -12,13 +12,26 @@
 #include "gil.hpp"
 #include "uncrease/execution.hpp"
 #include "uncrease/graph.hpp"
+#include "uncrease/lattice.hpp"
 #include "uncrease/spaces.hpp"
 
 namespace uncrease::bindings {
 
-/// Specialised per struct: kName of the named tuple, and kFields, its members in the same order.
+/// Specialised per struct by UNCREASE_RECORD. The named tuple has the same name, and its fields
+/// are matched by name.
 template <class T>
 struct Record {};
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define UNCREASE_RECORD(Type, ...)                    \
+  template <>                                         \
+  struct Record<Type> {                               \
+    using T = Type;                                   \
+    static constexpr const char* kName = #Type;       \
+    static constexpr std::tuple kFields{__VA_ARGS__}; \
+  }
+#define FIELD(name) std::pair<const char*, decltype(&T::name)>(#name, &T::name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Specialised per enum: kChoices, the names of its values in order.
 template <class T>
@@ -30,29 +43,29 @@ constexpr auto names(Names... each) {
 }
 
 template <>
-struct Choices<Space::Kind> {
-  static constexpr auto kChoices = names("euclidean", "cosine", "manhattan", "precomputed",
-                                         "rotations", "spd", "grassmannian", "poincare");
+struct Choices<Grid::Lattice> {
+  static constexpr auto kChoices = names("rectangular", "hexagonal");
 };
 
 template <>
-struct Record<Space> {
-  static constexpr const char* kName = "Space";
-  static constexpr std::tuple kFields{&Space::kind, &Space::n, &Space::k};
+struct Choices<Grid::Topology> {
+  static constexpr auto kChoices = names("plane", "cylinder", "torus");
 };
 
-template <>
-struct Record<Nearest> {
-  static constexpr const char* kName = "Nearest";
-  static constexpr std::tuple kFields{&Nearest::indices, &Nearest::distances};
-};
+UNCREASE_RECORD(Grid, FIELD(height), FIELD(width), FIELD(lattice), FIELD(topology));
 
 template <>
-struct Record<Graph> {
-  static constexpr const char* kName = "Graph";
-  static constexpr std::tuple kFields{&Graph::indptr, &Graph::indices, &Graph::weights,
-                                      &Graph::n_bridges};
+struct Record<SparseMatrix> {
+  using T = SparseMatrix;
+  static constexpr const char* kName = "Sparse";
+  static constexpr std::tuple kFields{FIELD(indptr), FIELD(indices), FIELD(values), FIELD(cols)};
 };
+
+UNCREASE_RECORD(Space, FIELD(kind), FIELD(n), FIELD(k), FIELD(divisors), FIELD(ignore_missing));
+
+UNCREASE_RECORD(Nearest, FIELD(indices), FIELD(distances));
+
+UNCREASE_RECORD(Graph, FIELD(indptr), FIELD(indices), FIELD(weights), FIELD(n_bridges));
 
 /// Binds a function that runs without the GIL.
 template <class Function, class... Arguments>
@@ -71,6 +84,7 @@ void register_numeric(py::module_& module);
 void register_spaces(py::module_& module);
 void register_graph(py::module_& module);
 void register_embedding(py::module_& module);
+void register_epoch(py::module_& module);
 void register_prototypes(py::module_& module);
 
 }  // namespace uncrease::bindings
@@ -83,22 +97,23 @@ struct type_caster<T, std::void_t<decltype(uncrease::bindings::Record<T>::kField
   PYBIND11_TYPE_CASTER(T, const_name("tuple"));
 
   bool load(handle source, bool /*convert*/) {
-    if (!isinstance<tuple>(source) || len(source) != std::tuple_size_v<decltype(Record::kFields)>) {
-      return false;
-    }
-    std::size_t at = 0;
-    const auto items = reinterpret_borrow<tuple>(source);
-    const auto load_field = [&](auto& field) {
-      field = items[at++].template cast<std::decay_t<decltype(field)>>();
+    if (!isinstance<tuple>(source)) return false;
+    const auto load_field = [&](const char* key, auto& field) {
+      field = source.attr(key).template cast<std::decay_t<decltype(field)>>();
     };
-    std::apply([&](auto... members) { (load_field(value.*members), ...); }, Record::kFields);
+    std::apply([&](auto... fields) { (load_field(fields.first, value.*fields.second), ...); },
+               Record::kFields);
     return true;
   }
 
   static handle cast(T record, return_value_policy, handle) {
-    const object type = module_::import("uncrease_ref").attr(Record::kName);
-    const auto build = [&](auto... members) { return type(std::move(record.*members)...); };
-    return std::apply(build, Record::kFields).release();
+    const dict values;
+    const auto store = [&](const char* key, auto& field) {
+      values[key] = pybind11::cast(std::move(field));
+    };
+    std::apply([&](auto... fields) { (store(fields.first, record.*fields.second), ...); },
+               Record::kFields);
+    return module_::import("uncrease_ref").attr(Record::kName)(**values).release();
   }
 };
 
@@ -117,6 +132,19 @@ struct type_caster<T, std::enable_if_t<uncrease::bindings::Choices<T>::kChoices.
   }
   static handle cast(T choice, return_value_policy, handle) {
     return str(kChoices.at(static_cast<std::size_t>(choice))).release();
+  }
+};
+
+template <>
+struct type_caster<uncrease::Space::Kind> {
+  PYBIND11_TYPE_CASTER(uncrease::Space::Kind, const_name("str"));
+
+  bool load(handle source, bool /*convert*/) {
+    value.name = str(source);
+    return true;
+  }
+  static handle cast(const uncrease::Space::Kind& kind, return_value_policy, handle) {
+    return str(kind.name).release();
   }
 };
 

@@ -66,10 +66,11 @@ void bad_models(Tally& tally) {
   IsomapModel copied = isomap_fit(X);
   copied.originals.back() = 1000;
   tally.expect_error("do not fit together", [&] { isomap_graph(copied); });
-  tally.expect_error("has 0 rows", [&] { neural_gas_resume({}, X, {}); });
-  tally.expect_error("3 columns", [&] { growing_gas_resume({}, X, {}); });
+  tally.expect_error("at least one row", [&] { neural_gas_resume({}, X, {}); });
+  tally.expect_error("at least one row", [&] { growing_gas_resume({}, X, {}); });
   tally.expect_error("0 prototypes", [&] { map_resume({}, X, {}); });
-  tally.expect_error("do not fit together", [&] { classifier_scores({SO(2), {}, 2, {0, 4}}, X); });
+  tally.expect_error("do not fit together",
+                     [&] { classifier_scores({{}, {}, 2, {3, 3}, {0, 3}}, X); });
   GrowingModel grown = growing_gas_fit(X);
   grown.edges.values.back() = 1000;
   tally.expect_error("edges holds 1000", [&] { growing_gas_resume(grown, X, {}); });

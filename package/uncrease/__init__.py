@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from uncrease import manifolds
 from uncrease._backend import native_available
-from uncrease._files import load
-from uncrease._seeds import intrinsic_seed, pca_seed, race_seeds
-from uncrease._stages import (
+from uncrease._estimators.catalogue import ESTIMATORS as _ESTIMATORS
+from uncrease._estimators.catalogue import estimator_class as _estimator_class
+from uncrease._estimators.catalogue import load
+from uncrease._functions.seeds import intrinsic_seed, pca_seed, race_seeds
+from uncrease._functions.stages import (
     classical_mds,
     embed_graph,
     farthest_point_landmarks,
@@ -16,20 +18,21 @@ from uncrease._stages import (
     landmark_geodesics,
 )
 from uncrease._verification import verify
+from uncrease._version import VERSION as _VERSION
 
 if TYPE_CHECKING:
-    from uncrease._classifiers import (
+    from uncrease._estimators.classifiers import (
         RiemannianSLNG,
         RiemannianSMNG,
         RiemannianSRNG,
         RiemannianSTNG,
     )
-    from uncrease._growing_gas import GrowingNeuralGas
-    from uncrease._isomap import LandmarkIsomap
-    from uncrease._neural_gas import NeuralGas, RiemannianNeuralGas
-    from uncrease._som import HeskesSOM, KohonenSOM
+    from uncrease._estimators.growing_gas import GrowingNeuralGas
+    from uncrease._estimators.isomap import LandmarkIsomap
+    from uncrease._estimators.neural_gas import NeuralGas, RiemannianNeuralGas
+    from uncrease._estimators.som import HeskesSOM, KohonenSOM
 
-__version__ = "0.1.0"
+__version__ = _VERSION
 
 __all__ = [
     "GrowingNeuralGas",
@@ -57,27 +60,13 @@ __all__ = [
     "verify",
 ]
 
-# Estimators load on first use, since scikit-learn takes a second to import.
-_ESTIMATORS = {
-    "GrowingNeuralGas": "_growing_gas",
-    "HeskesSOM": "_som",
-    "KohonenSOM": "_som",
-    "LandmarkIsomap": "_isomap",
-    "NeuralGas": "_neural_gas",
-    "RiemannianNeuralGas": "_neural_gas",
-    "RiemannianSLNG": "_classifiers",
-    "RiemannianSMNG": "_classifiers",
-    "RiemannianSRNG": "_classifiers",
-    "RiemannianSTNG": "_classifiers",
-}
-
 
 def __getattr__(name: str) -> Any:
     if name == "plot":
         return importlib.import_module("uncrease.plot")
     if name not in _ESTIMATORS:
         raise AttributeError(f"module 'uncrease' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"uncrease.{_ESTIMATORS[name]}"), name)
+    return _estimator_class(name)
 
 
 def __dir__() -> list[str]:

@@ -1,4 +1,4 @@
-"""Rotations, covariances, subspaces and the Poincaré ball.
+"""Rotations, covariances, subspaces, the Poincaré ball, the sphere and flat space.
 
 Every method takes one point or a stack of them, and broadcasts stacks like NumPy. Points within
 1e-5 of the manifold are accepted; others are refused with their index and the reason.
@@ -12,17 +12,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, Runner
-from uncrease._inputs import as_floats, as_integer, as_seed
-from uncrease._memory import require_memory
-from uncrease_ref.numeric.arrays import Floats, Mask
-from uncrease_ref.spaces.manifolds import make_geometry, point_shape
+from uncrease._backend import Backend, Runner, require_memory
+from uncrease._io.values import as_floats, as_integer, as_seed
+from uncrease_ref import Floats, Mask, make_geometry, point_shape
 
-__all__ = ["SO", "SPD", "Grassmannian", "HyperbolicPoincare", "Manifold"]
+__all__ = ["SO", "SPD", "Euclidean", "Grassmannian", "HyperbolicPoincare", "Manifold", "Sphere"]
 
 
 class Manifold:
-    """What the four manifolds share.
+    """What all manifolds share.
 
     ``backend`` and ``n_threads`` apply to the methods here. A model that is given a manifold uses
     its own.
@@ -68,8 +66,36 @@ class Manifold:
         belongs: Mask = flags.reshape(rows.shape[:-1]) == 1
         return belongs
 
+    def mean(self, X: ArrayLike, weights: ArrayLike | None = None) -> Floats:
+        """Give the point of least weighted squared distance from the points of X.
+
+        On a compact manifold, points that are spread widely can have several such minima. It is
+        then the one that the most central of a few points leads to.
+
+        Parameters
+        ----------
+        X : array-like of shape (n, *point_shape)
+        weights : array-like of shape (n,), optional
+
+        Returns
+        -------
+        ndarray of shape point_shape
+
+        Examples
+        --------
+        >>> SPD(1).mean([[[1]], [[100]]]).round(9).tolist()
+        [[10.0]]
+        """
+        rows = self._rows("X", X)
+        shares = None if weights is None else as_floats("weights", weights)
+        if rows.ndim != 2 or (shares is not None and shares.ndim != 1):
+            raise ValueError(
+                f"mean needs one stack of points of {self}, and a flat list of weights"
+            )
+        return self._run(ref.manifold_mean, rows, shares).reshape(self.point_shape)
+
     def random_points(self, count: int, seed: int = 0) -> Floats:
-        """Draw points: uniform on SO(n) and the Grassmannian, else normal around I or 0."""
+        """Draw points: uniform on a compact manifold, else normal around I or 0."""
         count = as_integer("count", count)
         require_memory(2 * count * math.prod(self.point_shape), f"count={count}")
         points = self._run(ref.manifold_random_points, count, as_seed("seed", seed))
@@ -186,6 +212,37 @@ class HyperbolicPoincare(Manifold):
         super().__init__(ref.Space("poincare", as_integer("d", d)), backend, n_threads)
 
 
+class Sphere(Manifold):
+    """Unit vectors of p entries, such as directions.
+
+    The distance is the angle between them. A tangent at x is a vector v with ``x @ v = 0``.
+
+    Examples
+    --------
+    >>> round(float(Sphere(3).distance([1, 0, 0], [0, 1, 0])), 6)
+    1.570796
+    """
+
+    def __init__(self, p: int, *, backend: Backend = "auto", n_threads: int | None = None) -> None:
+        super().__init__(ref.Space("sphere", as_integer("p", p)), backend, n_threads)
+
+
+class Euclidean(Manifold):
+    """Flat space of p dimensions, for code that is written for any manifold.
+
+    As a model's metric it is ``"euclidean"``, held to p columns.
+
+    Examples
+    --------
+    >>> float(Euclidean(2).distance([0, 0], [3, 4]))
+    5.0
+    """
+
+    def __init__(self, p: int, *, backend: Backend = "auto", n_threads: int | None = None) -> None:
+        ref.check_range("p", as_integer("p", p), 1)
+        super().__init__(ref.Space("euclidean", int(p)), backend, n_threads)
+
+
 def manifold_of(space: ref.Space) -> Manifold:
     """Give the manifold whose ``space`` this is."""
     if space.kind == "grassmannian":
@@ -194,5 +251,7 @@ def manifold_of(space: ref.Space) -> Manifold:
         "rotations": SO,
         "spd": SPD,
         "poincare": HyperbolicPoincare,
+        "sphere": Sphere,
+        "euclidean": Euclidean,
     }
     return kinds[space.kind](space.n)

@@ -14,12 +14,12 @@ try:
 except ImportError as error:
     raise ImportError("plots need matplotlib: install uncrease with its 'plot' extra") from error
 
-from uncrease._inputs import as_floats
+from uncrease._io.samples import columns_of
 
 if TYPE_CHECKING:
-    from uncrease._isomap import LandmarkIsomap
-    from uncrease._prototypes import PrototypeModel, TrainedByEpochs
-    from uncrease._som import SelfOrganisingMap
+    from uncrease._estimators.isomap import LandmarkIsomap
+    from uncrease._estimators.prototypes import PrototypeModel, TrainedByEpochs
+    from uncrease._estimators.som import SelfOrganisingMap
 
 __all__ = [
     "component_plane",
@@ -127,7 +127,7 @@ def component_plane(
     """Draw one feature of the prototypes, given by column or by name, over the grid."""
     ax = _axes(som, ax)
     column, name = _feature(som, feature)
-    return _unit_map(som, som.prototypes_[:, column], name, "viridis", ax)
+    return _unit_map(som, som._flat_prototypes()[:, column], name, "viridis", ax)
 
 
 def hits(som: "SelfOrganisingMap", X: ArrayLike, *, ax: Axes | None = None) -> Axes:
@@ -154,7 +154,7 @@ def prototype_graph(
         raise ValueError(f"features={features!r} must name {len(axes)} features for this Axes")
     columns, names = zip(*(_feature(model, feature) for feature in chosen), strict=True)
     if X is not None:
-        data = as_floats("X", model._samples(X, reset=False)[:, columns])
+        data = columns_of(model._samples(X, reset=False), list(columns))
         dots: dict[str, Any] = {"s": _dot_size(len(data)), "c": "0.7", "linewidths": 0}
         ax.scatter(*data.T, rasterized=True, **dots)
     edges, grid = model.edges_, getattr(model, "_grid_", None)  # type: ignore[attr-defined]

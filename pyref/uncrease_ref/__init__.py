@@ -1,8 +1,9 @@
 """The NumPy reference of uncrease: the plain definition of every native function.
 
-``uncrease._native`` exports the same functions with the same signatures, returns the same record
-types, and gives the same bytes. Arguments are C-ordered float64 and int64 arrays; the ``uncrease``
-package converts what users bring.
+``uncrease._native`` exports the functions in ``__all__`` with the same signatures, returns the same
+record types, and gives the same bytes. Arguments are C-ordered float64 and int64 arrays; the
+``uncrease`` package converts what users bring. The other names here are types, limits and checks
+that the package shares.
 """
 
 from uncrease_ref.embedding.charts import Chart
@@ -14,6 +15,8 @@ from uncrease_ref.embedding.isomap import (
     isomap_fit,
     isomap_fit_graph,
 )
+from uncrease_ref.embedding.isomap import default_landmarks as default_landmarks
+from uncrease_ref.embedding.isomap import default_neighbors as default_neighbors
 from uncrease_ref.embedding.isomap_model import IsomapModel, isomap_geodesics, isomap_graph
 from uncrease_ref.embedding.mds import Mds, classical_mds
 from uncrease_ref.embedding.projector import (
@@ -28,6 +31,15 @@ from uncrease_ref.graph.geodesics import landmark_geodesics
 from uncrease_ref.graph.landmarks import farthest_point_landmarks
 from uncrease_ref.graph.neighbor_graph import knn_graph
 from uncrease_ref.graph.supplied_graph import undirected_graph
+from uncrease_ref.numeric.arrays import Dense as Dense
+from uncrease_ref.numeric.arrays import Floats as Floats
+from uncrease_ref.numeric.arrays import Indices as Indices
+from uncrease_ref.numeric.arrays import Mask as Mask
+from uncrease_ref.numeric.checks import MAX_COUNT as MAX_COUNT
+from uncrease_ref.numeric.checks import check_finite as check_finite
+from uncrease_ref.numeric.checks import check_indices as check_indices
+from uncrease_ref.numeric.checks import check_not_empty as check_not_empty
+from uncrease_ref.numeric.checks import check_range as check_range
 from uncrease_ref.numeric.dense_eigen import Eigenpairs
 from uncrease_ref.numeric.elementary import (
     portable_atan2,
@@ -39,43 +51,64 @@ from uncrease_ref.numeric.elementary import (
 )
 from uncrease_ref.numeric.execution import Execution, simd_levels
 from uncrease_ref.numeric.random import random_normal, random_sample, random_uniform
+from uncrease_ref.numeric.samples import Cells as Cells
+from uncrease_ref.numeric.samples import Samples as Samples
+from uncrease_ref.numeric.samples import Sparse, Weighted
+from uncrease_ref.numeric.scaling import safe_scale as safe_scale
+from uncrease_ref.numeric.scaling import unit_scale as unit_scale
 from uncrease_ref.numeric.top_eigen import top_eigenpairs
-from uncrease_ref.prototypes.assignment import (
+from uncrease_ref.prototypes.classifiers.loss import (
+    Classifier,
+    Gradient,
+)
+from uncrease_ref.prototypes.classifiers.loss import count_omegas as count_omegas
+from uncrease_ref.prototypes.classifiers.loss import geometry_for as geometry_for
+from uncrease_ref.prototypes.classifiers.prediction import (
+    classifier_gradient,
+    classifier_probabilities,
+    classifier_relevances,
+    classifier_scores,
+)
+from uncrease_ref.prototypes.classifiers.training import ClassifierOptions, classifier_fit
+from uncrease_ref.prototypes.engine.assignment import (
+    imputed_cells,
     nearest_prototypes,
     prototype_distances,
     quantization_error,
 )
-from uncrease_ref.prototypes.classifier_loss import Classifier, Gradient
-from uncrease_ref.prototypes.classifiers import (
-    ClassifierOptions,
-    classifier_fit,
-    classifier_gradient,
-    classifier_relevances,
-    classifier_scores,
+from uncrease_ref.prototypes.engine.coupling import Coupling
+from uncrease_ref.prototypes.engine.epoch import (
+    EpochResult,
+    EpochState,
+    accumulate,
+    apply,
+    epoch_result,
+    epoch_state,
 )
-from uncrease_ref.prototypes.grid import (
-    Grid,
-    grid_edges,
-    grid_positions,
-    topographic_error,
-    u_matrix,
-)
-from uncrease_ref.prototypes.growing_gas import (
+from uncrease_ref.prototypes.engine.lattice import Grid, grid_edges, grid_positions
+from uncrease_ref.prototypes.engine.schedule import schedule_value
+from uncrease_ref.prototypes.engine.statistics import Statistics, merge
+from uncrease_ref.prototypes.engine.training import Training
+from uncrease_ref.prototypes.gases.growing_gas import (
     GrowingModel,
     GrowingOptions,
     growing_gas_fit,
     growing_gas_resume,
 )
-from uncrease_ref.prototypes.map_start import MapOptions, MapStart, map_start
-from uncrease_ref.prototypes.neural_gas import (
+from uncrease_ref.prototypes.gases.neural_gas import (
     GasModel,
     GasOptions,
     neural_gas_fit,
     neural_gas_resume,
 )
-from uncrease_ref.prototypes.schedule import schedule_value
-from uncrease_ref.prototypes.som import MapModel, map_fit, map_resume, map_winners
-from uncrease_ref.prototypes.training import Training
+from uncrease_ref.prototypes.maps.diagnostics import map_winners, topographic_error, u_matrix
+from uncrease_ref.prototypes.maps.som import MapModel, map_fit, map_resume
+from uncrease_ref.prototypes.maps.start import MapOptions, MapStart, map_start
+from uncrease_ref.spaces.boundary import check_space as check_space
+from uncrease_ref.spaces.columns import column_scales
+from uncrease_ref.spaces.manifolds import make_geometry as make_geometry
+from uncrease_ref.spaces.manifolds import point_shape as point_shape
+from uncrease_ref.spaces.manifolds.mean import manifold_mean
 from uncrease_ref.spaces.manifolds.operations import (
     manifold_belongs,
     manifold_distance,
@@ -85,6 +118,7 @@ from uncrease_ref.spaces.manifolds.operations import (
     manifold_project,
     manifold_random_points,
 )
+from uncrease_ref.spaces.metrics import FLAT_METRICS as FLAT_METRICS
 from uncrease_ref.spaces.nearest import Nearest, nearest_points
 from uncrease_ref.spaces.space import Space
 
@@ -92,7 +126,10 @@ __all__ = [
     "Chart",
     "Classifier",
     "ClassifierOptions",
+    "Coupling",
     "Eigenpairs",
+    "EpochResult",
+    "EpochState",
     "Execution",
     "Extension",
     "GasModel",
@@ -112,18 +149,28 @@ __all__ = [
     "Nearest",
     "Race",
     "Space",
+    "Sparse",
+    "Statistics",
     "Training",
+    "Weighted",
+    "accumulate",
+    "apply",
     "classical_mds",
     "classifier_fit",
     "classifier_gradient",
+    "classifier_probabilities",
     "classifier_relevances",
     "classifier_scores",
+    "column_scales",
     "embed_graph",
+    "epoch_result",
+    "epoch_state",
     "farthest_point_landmarks",
     "grid_edges",
     "grid_positions",
     "growing_gas_fit",
     "growing_gas_resume",
+    "imputed_cells",
     "intrinsic_geodesic_embedding",
     "intrinsic_seed",
     "isomap_fit",
@@ -139,6 +186,7 @@ __all__ = [
     "manifold_distance",
     "manifold_exp",
     "manifold_log",
+    "manifold_mean",
     "manifold_norm",
     "manifold_project",
     "manifold_random_points",
@@ -146,6 +194,7 @@ __all__ = [
     "map_resume",
     "map_start",
     "map_winners",
+    "merge",
     "nearest_points",
     "nearest_prototypes",
     "neural_gas_fit",

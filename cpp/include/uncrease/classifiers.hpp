@@ -1,4 +1,4 @@
-// Supervised Neural Gas (Hammer, Strickert and Villmann, 2005) on manifolds.
+// Supervised Neural Gas (Hammer, Strickert and Villmann, 2005), in flat space or on a manifold.
 #pragma once
 
 #include <cstdint>
@@ -27,15 +27,18 @@ struct ClassifierOptions {
   std::optional<double> gamma_init;  ///< default: n_prototypes_per_class / 2
   double gamma_final = 0.01;
   Training training{30, 42, {}};
+  std::optional<Indices> counts_by_class = std::nullopt;  ///< in place of n_prototypes_per_class
 };
 
 struct Classifier {
   Space space;
   Variant variant = Variant::srng;
   Index n_classes = 0;
-  Matrix prototypes;  ///< equally many per class, class by class
+  Matrix prototypes;  ///< class by class
   Matrix omegas;      ///< all Omegas, one below the other
   Vector loss_history;
+  std::optional<Indices> prototype_labels = std::nullopt;  ///< by default equally many per class
+  double sharpness = 4;  ///< the power in classifier_probabilities
 };
 
 /// Labels run from 0 to the number of classes less 1, and each must occur.
@@ -45,6 +48,10 @@ Classifier classifier_fit(SampleView X, const Indices& labels, const ClassifierO
 /// Per row and class, (e - d) / (e + d), for the squared distances d to that class and e to the
 /// nearest other. The predicted class has the highest score.
 Matrix classifier_scores(const Classifier& model, SampleView X, const Execution& execution = {});
+
+/// Per row and class, a probability in proportion to d to the power of -sharpness.
+Matrix classifier_probabilities(const Classifier& model, SampleView X,
+                                const Execution& execution = {});
 
 /// Each matrix R with squared distance v' R v, one below the other.
 Matrix classifier_relevances(const Classifier& model, const Execution& execution = {});

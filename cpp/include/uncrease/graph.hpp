@@ -19,14 +19,14 @@ struct Graph {
 };
 
 /// Links each row to its k nearest others, then joins the components by their shortest edges.
-Graph knn_graph(MatrixView X, Index k, const Space& space = {}, const Execution& execution = {});
+Graph knn_graph(SampleView X, Index k, const Space& space = {}, const Execution& execution = {});
 
 /// Turns neighbour lists, in any order and one way or both, into an undirected graph. There is an
 /// edge wherever either end lists the other, with the lesser of their distances.
 Graph undirected_graph(const Graph& lists);
 
 /// Row 0, then always the row farthest from those chosen. Stops early when only copies are left.
-Indices farthest_point_landmarks(MatrixView X, Index count, const Space& space = {},
+Indices farthest_point_landmarks(SampleView X, Index count, const Space& space = {},
                                  const Execution& execution = {});
 
 /// Shortest-path lengths, one row per landmark. Infinity where there is no path.

@@ -47,16 +47,17 @@ struct IsomapModel {
   // What new rows need. Lengths are multiplied by `scale`, a power of two.
   Space space;
   double scale = 1;
-  SharedMatrix points;  ///< the training rows as given; none for precomputed distances
+  SharedMatrix points;  ///< the training rows as given; none if they are distances or sparse
   Graph graph;
   Extension extension;
   SharedMatrix geodesics;  ///< nodes x L, columns in the sources' order; empty past the budget
   Indices originals;       ///< for each training row, the one that it copies, or itself
   Index n_cut = 0;         ///< edges that the repair removed
+  SparseMatrix sparse_points;
 };
 
 /// Embeds the rows of X, and keeps what new rows need.
-IsomapModel isomap_fit(MatrixView X, const IsomapOptions& options = {},
+IsomapModel isomap_fit(SampleView X, const IsomapOptions& options = {},
                        const Execution& execution = {});
 
 /// The same for neighbour lists, as undirected_graph takes them. They must be connected. Landmarks
@@ -75,7 +76,7 @@ class IsomapProjector {
   explicit IsomapProjector(IsomapModel model);
 
   /// Embeds new rows. Each row's result is independent of the others in the batch.
-  [[nodiscard]] Matrix transform(MatrixView X, const Execution& execution = {}) const;
+  [[nodiscard]] Matrix transform(SampleView X, const Execution& execution = {}) const;
   /// Embeds new rows that each list their distances to some of the training rows.
   [[nodiscard]] Matrix transform_graph(const Graph& X, const Execution& execution = {}) const;
   /// Interpolates rows at these coordinates from the nearest embedded training rows.
@@ -87,7 +88,7 @@ class IsomapProjector {
 };
 
 /// The projector's methods, for a single call.
-Matrix isomap_transform(const IsomapModel& model, MatrixView X, const Execution& execution = {});
+Matrix isomap_transform(const IsomapModel& model, SampleView X, const Execution& execution = {});
 Matrix isomap_transform_graph(const IsomapModel& model, const Graph& X,
                               const Execution& execution = {});
 Matrix isomap_inverse_transform(const IsomapModel& model, MatrixView Y,

@@ -1,11 +1,12 @@
-// Geometry on SO(n), SPD(n), the Grassmannian and the Poincare ball.
+// Geometry on SO(n), SPD(n), the Grassmannian, the Poincare ball, the sphere and flat space.
 //
 // Each row is one point or tangent, its matrix flattened row by row. Where a function takes two
 // matrices, a single row in either is paired with every row of the other. Points within 1e-5 of
 // the manifold are accepted; others are refused with their index and the reason.
 //
 // Tangents at p: on SO(n) a skew matrix v, with exp(p, v) = p expm(v); on SPD(n) a symmetric
-// matrix; on the Grassmannian an n x k matrix with p'v = 0; in the ball any vector.
+// matrix; on the Grassmannian an n x k matrix with p'v = 0; on the sphere a vector with p'v = 0;
+// in the ball and in flat space any vector.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +19,8 @@ inline Space SO(Index n) { return {Space::Kind::rotations, n, 0}; }
 inline Space SPD(Index n) { return {Space::Kind::spd, n, 0}; }
 inline Space Grassmannian(Index n, Index k) { return {Space::Kind::grassmannian, n, k}; }
 inline Space HyperbolicPoincare(Index d) { return {Space::Kind::poincare, d, 0}; }
+inline Space Sphere(Index p) { return {Space::Kind::sphere, p, 0}; }
+inline Space Euclidean(Index p) { return {Space::Kind::euclidean, p, 0}; }
 
 Vector manifold_distance(const Space& space, MatrixView p, MatrixView q,
                          const Execution& execution = {});
@@ -33,7 +36,11 @@ Vector manifold_norm(const Space& space, MatrixView p, MatrixView v,
 Matrix manifold_project(const Space& space, MatrixView X, const Execution& execution = {});
 /// 1 for each row that would be accepted as a point, else 0.
 Indices manifold_belongs(const Space& space, MatrixView X, const Execution& execution = {});
-/// Uniform on SO(n) and the Grassmannian; else normal in the tangent space at I or at the origin.
+/// The point of least weighted squared distance from the rows, as one row. Where there are several
+/// such minima, the one that the most central of a few rows leads to.
+Matrix manifold_mean(const Space& space, MatrixView X, const std::optional<Vector>& weights = {},
+                     const Execution& execution = {});
+/// Uniform on a compact manifold; else normal in the tangent space at I or at the origin.
 Matrix manifold_random_points(const Space& space, Index count, std::uint64_t seed,
                               const Execution& execution = {});
 

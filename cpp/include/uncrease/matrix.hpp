@@ -53,19 +53,46 @@ struct SharedMatrix {
   operator MatrixView() const { return {data.get(), rows, cols}; }
 };
 
-/// Borrowed rows of float64 or float32. The prototype models read them a block at a time, so a
-/// memory-mapped file is never copied. Widening is exact: both types give the same bits.
+/// Compressed sparse rows, each with its columns in ascending order.
+struct SparseMatrix {
+  Indices indptr;
+  std::vector<std::int32_t> indices;
+  Vector values;
+  Index cols = 0;
+};
+
+/// Borrowed rows: float64, float32 or sparse, which all give the same bits. They are read a block
+/// at a time, so the prototype models never copy a memory-mapped file or make a sparse one dense.
 struct SampleView {
-  const double* doubles = nullptr;
+  const double* doubles = nullptr;  ///< all cells, or the stored ones of sparse rows
   const float* floats = nullptr;
   Index rows = 0;
   Index cols = 0;
+  bool is_sparse = false;
+  const Index* indptr = nullptr;
+  const std::int32_t* indices = nullptr;
+  Index stored = 0;
+  bool is_weighted = false;
+  const double* weights = nullptr;
+  Index weight_count = 0;
 
   SampleView() = default;
-  SampleView(MatrixView view) : doubles(view.data), rows(view.rows), cols(view.cols) {}
-  SampleView(const Matrix& matrix) : SampleView(MatrixView(matrix)) {}
+  SampleView(const double* data, Index row_count, Index col_count)
+      : doubles(data), rows(row_count), cols(col_count) {}
   SampleView(const float* data, Index row_count, Index col_count)
       : floats(data), rows(row_count), cols(col_count) {}
+  SampleView(std::nullptr_t, Index row_count, Index col_count) : rows(row_count), cols(col_count) {}
+  SampleView(MatrixView view) : SampleView(view.data, view.rows, view.cols) {}
+  SampleView(const Matrix& matrix) : SampleView(MatrixView(matrix)) {}
+  SampleView(const SharedMatrix& matrix) : SampleView(MatrixView(matrix)) {}
+  SampleView(const SparseMatrix& matrix);
+
+  /// Compressed sparse rows in the caller's own arrays, with `count` stored cells.
+  static SampleView sparse(const Index* starts, const std::int32_t* columns, const double* values,
+                           Index count, Index row_count, Index col_count);
+
+  /// The same rows with one weight each, for the gases and the maps.
+  [[nodiscard]] SampleView weighted(const double* values, Index count) const;
 };
 
 }  // namespace uncrease

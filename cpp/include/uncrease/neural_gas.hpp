@@ -1,5 +1,5 @@
-// Neural Gas (Martinetz et al., 1993; batch: Cottrell et al., 2006), in flat space or on a
-// manifold, and Growing Neural Gas (Fritzke, 1995).
+// Neural Gas (Martinetz et al., 1993; batch: Cottrell et al., 2006) and Growing Neural Gas
+// (Fritzke, 1995), in any space.
 #pragma once
 
 #include <optional>
@@ -44,6 +44,7 @@ struct GrowingOptions {
   double error_decay = 0.995;
   Matrix init;  ///< starting nodes, linked in a chain; if empty, two seeded sample rows
   Training training;
+  Space space;
 };
 
 struct GrowingModel {
@@ -55,10 +56,10 @@ struct GrowingModel {
 
   // What growing_gas_resume needs.
   Indices ages;        ///< per edge
-  Vector errors;       ///< per node, times scale^2
+  Vector errors;       ///< per node, a sum of squared distances, or of distances, at `scale`
   Indices idle_steps;  ///< per node, since it was last one of the two nearest
   Index steps = 0;
-  Index rows_seen = 0;  ///< by all calls, each row once per call
+  Index rows_seen = 0;  ///< by all calls, each row with weight once per call
   double scale = 1;
 };
 

@@ -20,7 +20,7 @@ struct Training {
 /// The geometric schedule from `first` at step 0 to `last` at `last_step`.
 double schedule_value(double first, double last, Index step, Index last_step);
 
-/// The space is Euclidean or a manifold.
+/// Each row's k nearest prototypes.
 Nearest nearest_prototypes(MatrixView prototypes, SampleView X, Index k, const Space& space = {},
                            const Execution& execution = {});
 
@@ -28,8 +28,12 @@ Nearest nearest_prototypes(MatrixView prototypes, SampleView X, Index k, const S
 Matrix prototype_distances(MatrixView prototypes, SampleView X, const Space& space = {},
                            const Execution& execution = {});
 
-/// The mean distance to the nearest prototype.
+/// The weighted mean distance to the nearest prototype.
 double quantization_error(MatrixView prototypes, SampleView X, const Space& space = {},
                           const Execution& execution = {});
+
+/// A value for each NaN of X, row by row, from that row's nearest prototype.
+Vector imputed_cells(MatrixView prototypes, SampleView X, const Space& space = {},
+                     const Execution& execution = {});
 
 }  // namespace uncrease

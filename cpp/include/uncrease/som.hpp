@@ -4,22 +4,10 @@
 #include <cstdint>
 #include <optional>
 
+#include "uncrease/lattice.hpp"
 #include "uncrease/prototypes.hpp"
 
 namespace uncrease {
-
-/// Units are numbered row by row. Odd rows of a hexagonal lattice are shifted half a unit right.
-struct Grid {
-  enum class Lattice : std::uint8_t { rectangular, hexagonal };
-  enum class Topology : std::uint8_t { plane, cylinder, torus };  ///< a cylinder wraps its columns
-
-  Index height = 1;
-  Index width = 1;
-  Lattice lattice = Lattice::rectangular;
-  Topology topology = Topology::plane;
-
-  [[nodiscard]] Index units() const { return height * width; }
-};
 
 enum class MapInit : std::uint8_t { automatic, pca, intrinsic, random, given };
 
@@ -38,6 +26,7 @@ struct MapOptions {
   MapInit init = MapInit::automatic;
   Matrix given;  ///< the starting prototypes of MapInit::given
   Training training;
+  Space space;  ///< a Heskes map takes the Euclidean or the cosine metric
 };
 
 struct MapStart {
@@ -62,6 +51,7 @@ struct MapModel {
 /// The map before training.
 MapStart map_start(SampleView X, const MapOptions& options = {}, const Execution& execution = {});
 
+/// Starts a map and trains it.
 MapModel map_fit(SampleView X, const MapOptions& options = {}, const Execution& execution = {});
 
 /// One pass over new rows at the schedule's final values.
@@ -70,19 +60,31 @@ MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& optio
 
 /// Each row's winning unit: the nearest if winner_sigma is 0, else the one by Heskes's rule.
 Indices map_winners(MatrixView prototypes, const Grid& grid, double winner_sigma, SampleView X,
-                    const Execution& execution = {});
+                    const Space& space, const Execution& execution = {});
 
-/// The share of rows whose two nearest units don't touch.
-double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X,
+/// The weighted share of rows whose two nearest units don't touch.
+double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X, const Space& space,
                          const Execution& execution = {});
 
 /// Each unit's mean distance to those that it touches, height x width.
-Matrix u_matrix(MatrixView prototypes, const Grid& grid, const Execution& execution = {});
+Matrix u_matrix(MatrixView prototypes, const Grid& grid, const Space& space,
+                const Execution& execution = {});
 
-/// Each unit's (row, column) position in the plane, with direct neighbours 1 apart.
-Matrix grid_positions(const Grid& grid, const Execution& execution = {});
-
-/// The pairs (lower, higher) of touching units: 8 around a rectangular one, 6 around a hexagonal.
-IndexMatrix grid_edges(const Grid& grid, const Execution& execution = {});
+/// The same three for a Euclidean map. They are templates only so that a final `{}` is not
+/// ambiguous.
+template <class = void>
+Indices map_winners(MatrixView prototypes, const Grid& grid, double winner_sigma, SampleView X,
+                    const Execution& execution = {}) {
+  return map_winners(prototypes, grid, winner_sigma, X, Space(), execution);
+}
+template <class = void>
+double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X,
+                         const Execution& execution = {}) {
+  return topographic_error(prototypes, grid, X, Space(), execution);
+}
+template <class = void>
+Matrix u_matrix(MatrixView prototypes, const Grid& grid, const Execution& execution = {}) {
+  return u_matrix(prototypes, grid, Space(), execution);
+}
 
 }  // namespace uncrease

@@ -17,11 +17,11 @@ constexpr std::array kWeights{1e-4, 1e-3, 1e-2, 1e-1, 1e0, 1e1, 1e2, 1e3, 1e4, 1
 constexpr double kFloor = 1e-9;  // of the total: an exact fit rounds the residual to either sign
 constexpr double kDependent = 1e-10;  // a pivot this small is a basis function the data can't see
 
-// Adds Z'Z and Z'X of one block. A row of splines is mostly zeros, and leaving those out of a sum
-// that starts from +0.0 changes no bit.
-void add_products(MatrixView z, MatrixView X, Matrix& gram, Matrix& moments) {
-  Matrix own_gram(gram.rows, gram.cols);
-  Matrix own_moments(moments.rows, moments.cols);
+// Z'Z and Z'X of one block. A row of splines is mostly zeros, and leaving those out of a sum that
+// starts from +0.0 changes no bit.
+void push_products(MatrixView z, MatrixView X, TreeSum<Matrix>& gram, TreeSum<Matrix>& moments) {
+  Matrix own_gram(z.cols, z.cols);
+  Matrix own_moments(z.cols, X.cols);
   Indices used(z.cols);
   for (Index r = 0; r < z.rows; ++r) {
     Index count = 0;
@@ -37,8 +37,8 @@ void add_products(MatrixView z, MatrixView X, Matrix& gram, Matrix& moments) {
       for (Index f = 0; f < X.cols; ++f) sums[f] += value * X(r, f);
     }
   }
-  add_to(gram.values, own_gram.values);
-  add_to(moments.values, own_moments.values);
+  gram.push(std::move(own_gram));
+  moments.push(std::move(own_moments));
 }
 
 }  // namespace
@@ -57,14 +57,16 @@ double Evidence::of(MatrixView coordinates) const {
   const Index n = values_.rows;
   const Matrix& penalty = decoder_.penalty;
   if (n <= decoder_.null_dimension || total_ < 0x1p-900) return 0;
-  Matrix gram(penalty.rows, penalty.rows);
-  Matrix moments(penalty.rows, values_.cols);
+  TreeSum<Matrix> grams;
+  TreeSum<Matrix> all_moments;
   for (Index first = 0; first < n; first += kRowBlock) {
     workers_.poll();
     const Index last = std::min(first + kRowBlock, n);
     const Matrix z = decoder_.basis(row_range(coordinates, first, last));
-    add_products(z, row_range(values_, first, last), gram, moments);
+    push_products(z, row_range(values_, first, last), grams, all_moments);
   }
+  const Matrix gram = grams.total();
+  const Matrix moments = all_moments.total();
 
   const auto free = static_cast<double>(n - decoder_.null_dimension);
   const auto rank = static_cast<double>(penalty.rows - decoder_.null_dimension);

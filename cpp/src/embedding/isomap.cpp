@@ -3,10 +3,12 @@
 #include <cmath>
 
 #include "embedding/extension.hpp"
+#include "embedding/gaps.hpp"
 #include "embedding/isomap_model.hpp"
 #include "embedding/mds.hpp"
 #include "embedding/projector.hpp"
 #include "embedding/repair.hpp"
+#include "embedding/short_circuits.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
 #include "graph/geodesics.hpp"
@@ -24,7 +26,7 @@ namespace {
 // The rows that are no copies, and their connected graph.
 struct Nodes {
   Indices originals;
-  std::shared_ptr<const PointSet> points;  // none for a supplied graph
+  std::shared_ptr<const SearchIndex> points;  // none for a supplied graph
   Graph graph;
   Index k;
   double scale;
@@ -51,7 +53,7 @@ void check_options(const IsomapOptions& options, Index n) {
     check_range("n_landmarks", *options.n_landmarks, std::min<Index>(2, n), n);
 }
 
-Nodes link_nodes(std::shared_ptr<const PointSet> rows, Indices originals,
+Nodes link_nodes(std::shared_ptr<const SearchIndex> rows, Indices originals,
                  std::optional<Index> given, Index dims, Workers& workers) {
   const auto points = subset_of(std::move(rows), distinct_rows(originals));
   const Index n = points->size();
@@ -75,10 +77,17 @@ Extension make_extension(const Axes& axes, const Indices& landmarks, const Indic
   return extension;
 }
 
-SharedMatrix shared_copy(MatrixView X) {
+void hold_rows(IsomapModel& model, SampleView X) {
+  if (X.is_sparse) {
+    model.sparse_points = {{X.indptr, X.indptr + X.rows + 1},
+                           {X.indices, X.indices + X.stored},
+                           {X.doubles, X.doubles + X.stored},
+                           X.cols};
+    return;
+  }
   const Buffer<double> copy(X.rows * X.cols);
-  std::copy_n(X.data, X.rows * X.cols, copy.data());
-  return {copy.share(), X.rows, X.cols};
+  for (Index r = 0; r < X.rows; ++r) copy_row(X, r, &copy[r * X.cols]);
+  model.points = {copy.share(), X.rows, X.cols};
 }
 
 // The repair, the landmarks, the geodesics, MDS and the extension.
@@ -121,9 +130,9 @@ IsomapModel embed(Nodes nodes, const IsomapOptions& options, Index dims, Workers
 
 }  // namespace
 
-IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, Index dims,
+IsomapModel landmark_isomap(SampleView X, const IsomapOptions& options, Index dims,
                             Workers& workers) {
-  std::shared_ptr<const PointSet> rows = make_point_set("X", X, options.space, workers);
+  std::shared_ptr<const SearchIndex> rows = make_index("X", X, options.space, workers);
   check_options(options, X.rows);
   Indices originals = options.repair ? exact_copies(X, workers) : first_indices(X.rows);
   Nodes nodes = link_nodes(std::move(rows), originals, options.n_neighbors, dims, workers);
@@ -142,10 +151,28 @@ IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, Index di
 
 }  // namespace detail
 
-IsomapModel isomap_fit(MatrixView X, const IsomapOptions& options, const Execution& execution) {
+IsomapModel isomap_fit(SampleView X, const IsomapOptions& options, const Execution& execution) {
   detail::Workers workers(execution);
   IsomapModel model = detail::landmark_isomap(X, options, options.n_components, workers);
-  if (options.space.kind != Space::Kind::precomputed) model.points = detail::shared_copy(X);
+  if (options.space.kind == Space::Kind::precomputed) return model;
+  const auto residual = [](const IsomapModel& fitted) {
+    return *std::min_element(fitted.residual_variance.begin(), fitted.residual_variance.end());
+  };
+  if (options.repair && options.space.ignore_missing && residual(model) > detail::kSheet &&
+      detail::Rows("X", X, options.space, workers).has_gaps()) {
+    // As with a cut, the filled rows stand only if they are clearly the flatter.
+    const Vector values = detail::filled(X, options.space, workers);
+    SampleView whole = X;
+    whole.floats = nullptr;
+    whole.doubles = values.data();
+    IsomapModel mended = detail::landmark_isomap(whole, options, options.n_components, workers);
+    if (2 * residual(mended) < residual(model)) {
+      detail::hold_rows(mended, whole);
+      mended.embedding = detail::Projection(mended, whole).transform(X, workers);
+      return mended;
+    }
+  }
+  detail::hold_rows(model, X);
   return model;
 }
 

@@ -7,7 +7,7 @@
 namespace uncrease::detail {
 
 /// Fits a graph for data of `dims` dimensions. The model lacks its copy of the training rows.
-IsomapModel landmark_isomap(MatrixView X, const IsomapOptions& options, Index dims,
+IsomapModel landmark_isomap(SampleView X, const IsomapOptions& options, Index dims,
                             Workers& workers);
 
 }  // namespace uncrease::detail

@@ -3,6 +3,7 @@
 #include "embedding/extension.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
+#include "numeric/scaling.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -26,7 +27,7 @@ Indices nodes_of_rows(const Indices& originals) {
   return nodes;
 }
 
-void check_model(const IsomapModel& model, MatrixView points, bool needs_graph) {
+void check_model(const IsomapModel& model, SampleView points, bool needs_graph) {
   const Index rows = model.embedding.rows;
   const Index n = rows_of(model.graph);
   const Extension& extension = model.extension;
@@ -50,7 +51,7 @@ void check_model(const IsomapModel& model, MatrixView points, bool needs_graph) 
 
 SharedMatrix isomap_geodesics(const IsomapModel& model, Index memory_budget,
                               const Execution& execution) {
-  detail::check_model(model, model.points, true);
+  detail::check_model(model, detail::training_rows_of(model), true);
   detail::Workers workers(execution);
   return detail::keep_geodesics({model.graph, workers}, model.extension.sources, memory_budget,
                                 workers);
@@ -58,7 +59,7 @@ SharedMatrix isomap_geodesics(const IsomapModel& model, Index memory_budget,
 
 Graph isomap_graph(const IsomapModel& model) {
   using detail::Node;
-  detail::check_model(model, model.points, true);
+  detail::check_model(model, detail::training_rows_of(model), true);
   const Indices rows = detail::distinct_rows(model.originals);
   Graph unscaled = model.graph;
   detail::unscale(unscaled.weights, model.scale);

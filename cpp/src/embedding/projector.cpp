@@ -1,22 +1,26 @@
 #include "embedding/projector.hpp"
 
 #include "embedding/extension.hpp"
+#include "embedding/gaps.hpp"
 #include "embedding/interpolation.hpp"
 #include "embedding/isomap_model.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
 #include "graph/supplied_graph.hpp"
 #include "numeric/sums.hpp"
-#include "spaces/precomputed_points.hpp"
+#include "spaces/precomputed_index.hpp"
 
 namespace uncrease {
 namespace detail {
 namespace {
 
-// Bars the hops to nodes that the nearest is not linked to: they are the cut edges again.
-void keep_to_one_layer(const Graph& graph, const Neighbors& hops, Workers& workers) {
+// Bars the chosen rows' hops to nodes that the nearest is not linked to: they are short circuits.
+template <class Chosen>
+void keep_to_one_layer(const Graph& graph, const Neighbors& hops, const Chosen& chosen,
+                       Workers& workers) {
   workers.for_ranges(hops.rows, grain_for(32 * hops.k), [&](Index first, Index last, Index) {
     for (Index at = first * hops.k; at < last * hops.k; at += hops.k) {
+      if (!chosen(at / hops.k)) continue;
       for (Index rank = 1; rank < hops.k; ++rank) {
         if (entry_of(graph, hops.indices[at], hops.indices[at + rank]) < 0)
           hops.keys[at + rank] = kFar;
@@ -27,22 +31,28 @@ void keep_to_one_layer(const Graph& graph, const Neighbors& hops, Workers& worke
 
 }  // namespace
 
-Projection::Projection(const IsomapModel& model, MatrixView points)
+Projection::Projection(const IsomapModel& model, SampleView points)
     : model_(model), training_rows_(points), k_(std::max<Index>(model.n_neighbors, 1)) {
-  check_model(model, points, model.geodesics.rows == 0 || model.n_cut > 0);
+  check_model(model, points,
+              model.geodesics.rows == 0 || model.n_cut > 0 || model.space.ignore_missing);
   rows_ = distinct_rows(model.originals);
   nodes_ = nodes_of_rows(model.originals);
 }
 
-Matrix Projection::transform(MatrixView X, Workers& workers) const {
+Matrix Projection::transform(SampleView X, Workers& workers) const {
+  refuse_weights("X", X);
   workers.stage("neighbours");
   if (model_.space.kind == Space::Kind::precomputed) {
     return extend(nearest_by_distances("X", X, size_of(nodes_), rows_, model_.scale, k_, workers),
                   workers);
   }
-  const PointSet& nodes = points(workers);
+  const SearchIndex& nodes = points(workers);
   const Neighbors hops = nodes.nearest_to("X", X, k_, workers);
   for (Index i = 0; i < hops.rows * k_; ++i) hops.keys[i] = nodes.length(hops.keys[i]);
+  if (model_.space.ignore_missing) {
+    const Rows rows("X", X, model_.space, workers);
+    keep_to_one_layer(model_.graph, hops, [&](Index row) { return rows.gaps(row) > 0; }, workers);
+  }
   return extend(hops, workers);
 }
 
@@ -55,14 +65,16 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
     refuse("a model of precomputed distances has no rows to interpolate");
   }
   workers.stage("neighbours");
+  std::ignore = points(workers);  // the index checks the rows
   const double scale = embedded(workers).scale();
   const Index d = model_.embedding.cols;
   const Index p = training_rows_.cols;
   const Indices& rows = unequal(workers);
   const Index k = std::min(std::max(k_, 2 * d + 1), size_of(rows));
   const Neighbors found = embedded(workers).nearest_to("Y", Y, k, workers);
-  const double point_scale = points(workers).scale();
   const auto geometry = model_.space.is_manifold() ? make_geometry(model_.space, workers) : nullptr;
+  const bool gaps = model_.space.ignore_missing;
+  if (gaps) std::ignore = means(workers);  // before the threads would each find them
   Matrix result(Y.rows, p);
   const Index grain = geometry ? 1 + geometry->grain() / k : grain_for(8 * k * (p + d * d));
   workers.for_ranges(Y.rows, grain, [&](Index first, Index last, Index) {
@@ -72,33 +84,39 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
       Matrix offsets = take_rows(model_.embedding, nearest);
       for (Index i = 0; i < k * d; ++i)
         offsets.values[i] = offsets.values[i] * scale - Y(r, i % d) * scale;
-      const Matrix row = blend(scaled_copy(take_rows(training_rows_, nearest), point_scale),
-                               blending_shares(std::move(offsets)), geometry.get());
+      Matrix around = dense_rows(training_rows_, nearest);
+      if (gaps) close_gaps(around, means(workers));
+      const Matrix row =
+          blend(std::move(around), blending_shares(std::move(offsets)), geometry.get());
       std::copy_n(row.row(0), p, result.row(r));
     }
   });
-  unscale(result.values, point_scale);
+  unscale(result.values, 1);
   return result;
 }
 
-const PointSet& Projection::points(Workers& workers) const {
+const SearchIndex& Projection::points(Workers& workers) const {
   return *points_.get([&] {
-    return subset_of(make_point_set("points", training_rows_, model_.space, workers), rows_);
+    return subset_of(make_index("points", training_rows_, model_.space, workers), rows_);
   });
+}
+
+const Vector& Projection::means(Workers& workers) const {
+  return means_.get([&] { return observed_means(training_rows_, workers); });
 }
 
 const Indices& Projection::unequal(Workers& workers) const {
   return unequal_.get([&] { return distinct_rows(exact_copies(training_rows_, workers)); });
 }
 
-const PointSet& Projection::embedded(Workers& workers) const {
+const SearchIndex& Projection::embedded(Workers& workers) const {
   return *embedded_.get([&] {
-    return subset_of(make_point_set("embedding", model_.embedding, {}, workers), unequal(workers));
+    return subset_of(make_index("embedding", model_.embedding, {}, workers), unequal(workers));
   });
 }
 
 Matrix Projection::extend(const Neighbors& hops, Workers& workers) const {
-  if (model_.n_cut > 0) keep_to_one_layer(model_.graph, hops, workers);
+  if (model_.n_cut > 0) keep_to_one_layer(model_.graph, hops, [](Index) { return true; }, workers);
   const CompactGraph* graph = nullptr;
   if (model_.geodesics.rows == 0)
     graph = &graph_.get([&] { return CompactGraph(model_.graph, workers); });
@@ -111,7 +129,8 @@ Matrix Projection::extend(const Neighbors& hops, Workers& workers) const {
 }  // namespace detail
 
 struct IsomapProjector::State {
-  explicit State(IsomapModel fitted) : model(std::move(fitted)), projection(model, model.points) {}
+  explicit State(IsomapModel fitted)
+      : model(std::move(fitted)), projection(model, detail::training_rows_of(model)) {}
 
   IsomapModel model;
   detail::Projection projection;
@@ -120,7 +139,7 @@ struct IsomapProjector::State {
 IsomapProjector::IsomapProjector(IsomapModel model)
     : state_(std::make_shared<State>(std::move(model))) {}
 
-Matrix IsomapProjector::transform(MatrixView X, const Execution& execution) const {
+Matrix IsomapProjector::transform(SampleView X, const Execution& execution) const {
   detail::Workers workers(execution);
   return state_->projection.transform(X, workers);
 }
@@ -135,21 +154,21 @@ Matrix IsomapProjector::inverse_transform(MatrixView Y, const Execution& executi
   return state_->projection.inverse_transform(Y, workers);
 }
 
-Matrix isomap_transform(const IsomapModel& model, MatrixView X, const Execution& execution) {
+Matrix isomap_transform(const IsomapModel& model, SampleView X, const Execution& execution) {
   detail::Workers workers(execution);
-  return detail::Projection(model, model.points).transform(X, workers);
+  return detail::Projection(model, detail::training_rows_of(model)).transform(X, workers);
 }
 
 Matrix isomap_transform_graph(const IsomapModel& model, const Graph& X,
                               const Execution& execution) {
   detail::Workers workers(execution);
-  return detail::Projection(model, model.points).transform_graph(X, workers);
+  return detail::Projection(model, detail::training_rows_of(model)).transform_graph(X, workers);
 }
 
 Matrix isomap_inverse_transform(const IsomapModel& model, MatrixView Y,
                                 const Execution& execution) {
   detail::Workers workers(execution);
-  return detail::Projection(model, model.points).inverse_transform(Y, workers);
+  return detail::Projection(model, detail::training_rows_of(model)).inverse_transform(Y, workers);
 }
 
 }  // namespace uncrease

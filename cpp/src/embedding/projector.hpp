@@ -3,7 +3,7 @@
 
 #include "graph/compact_graph.hpp"
 #include "numeric/lazy.hpp"
-#include "spaces/point_set.hpp"
+#include "spaces/search_index.hpp"
 #include "uncrease/isomap.hpp"
 
 namespace uncrease::detail {
@@ -11,27 +11,29 @@ namespace uncrease::detail {
 /// IsomapProjector, for a borrowed model and its borrowed training rows.
 class Projection {
  public:
-  Projection(const IsomapModel& model, MatrixView points);
+  Projection(const IsomapModel& model, SampleView points);
 
-  Matrix transform(MatrixView X, Workers& workers) const;
+  Matrix transform(SampleView X, Workers& workers) const;
   Matrix transform_graph(const Graph& X, Workers& workers) const;
   Matrix inverse_transform(MatrixView Y, Workers& workers) const;
 
  private:
-  const PointSet& points(Workers& workers) const;
+  const Vector& means(Workers& workers) const;
+  const SearchIndex& points(Workers& workers) const;
   /// The rows to interpolate from. Near copies are among them, with their own places.
   const Indices& unequal(Workers& workers) const;
-  const PointSet& embedded(Workers& workers) const;
+  const SearchIndex& embedded(Workers& workers) const;
   Matrix extend(const Neighbors& hops, Workers& workers) const;
 
   const IsomapModel& model_;
-  MatrixView training_rows_;
+  SampleView training_rows_;
   Indices rows_;   // by node
   Indices nodes_;  // by row
   Index k_;
-  Lazy<std::shared_ptr<const PointSet>> points_;
+  Lazy<std::shared_ptr<const SearchIndex>> points_;
+  Lazy<Vector> means_;
   Lazy<Indices> unequal_;
-  Lazy<std::shared_ptr<const PointSet>> embedded_;
+  Lazy<std::shared_ptr<const SearchIndex>> embedded_;
   Lazy<CompactGraph> graph_;
 };
 

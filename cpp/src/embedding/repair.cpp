@@ -13,7 +13,7 @@ namespace {
 constexpr double kChanceGap = 2.5;
 
 // The edge between the ends of a curve, if their gap is no more than chance leaves between rows.
-std::optional<Edge> ring_closer(const CompactGraph& graph, const PointSet& points,
+std::optional<Edge> ring_closer(const CompactGraph& graph, const SearchIndex& points,
                                 const Probed& probed, const Density& density, Workers& workers) {
   const auto ends = probed.ends_of_curve();
   if (!ends) return std::nullopt;
@@ -67,7 +67,7 @@ void remove_edges(Graph& graph, const CompactGraph& compact, const std::vector<E
 Repair::Repair(Graph whole, Workers& workers)
     : graph(std::move(whole)), compact(graph, workers), candidates(first_indices(compact.size)) {}
 
-void repair_graph(Repair& repair, const PointSet* points, Index k, Index d, Workers& workers) {
+void repair_graph(Repair& repair, const SearchIndex* points, Index k, Index d, Workers& workers) {
   using Kind = Density::Kind;
   auto& [graph, compact, n_cut, candidates] = repair;
   if (compact.size < 2) return;
@@ -94,9 +94,10 @@ void repair_graph(Repair& repair, const PointSet* points, Index k, Index d, Work
   }
   if (n_cut > 0 || closer) compact = CompactGraph(graph, workers);
   // A small island would take an axis from a sheet that needs all d of them. Beside anything else
-  // it is a cluster like any other.
+  // it is a cluster like any other. An axis too many only fits the zigzag of the graph's paths,
+  // which divides the residual by up to 3.
   const bool needs_all =
-      d == 1 || (d <= kSheetAxes && probed.residual(d - 1) > 2 * probed.residual(d) + kFlat);
+      d == 1 || (d <= kSheetAxes && probed.residual(d - 1) > 4 * probed.residual(d) + kFlat);
   if (needs_all && probed.residual(d) < kSheet) candidates = density.rows_up_to(Kind::sparse);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "graph/compact_graph.hpp"
-#include "spaces/point_set.hpp"
+#include "spaces/search_index.hpp"
 
 namespace uncrease::detail {
 
@@ -17,6 +17,6 @@ struct Repair {
 };
 
 /// Cuts short circuits, closes an open ring if there are points, and sets far rows aside.
-void repair_graph(Repair& repair, const PointSet* points, Index k, Index d, Workers& workers);
+void repair_graph(Repair& repair, const SearchIndex* points, Index k, Index d, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -30,7 +30,8 @@ Index knots_along(const Chart& chart, const Seed& linear, const Seed& unrolled) 
 
 }  // namespace
 
-Seed seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic, Workers& workers) {
+Seed seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic, Workers& workers,
+                 const Space& space) {
   Index width = 1;
   Index needed = 1;
   Index count = 1;
@@ -39,11 +40,12 @@ Seed seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic,
     needed = std::max(needed, axes_needed(chart));
     count = std::max(count, axes_needed(chart) + spare_axes(chart));
   }
-  const ScaledMatrix scaled(X, safe_scale(largest_magnitude(X.data, X.rows * X.cols)));
+  const ScaledMatrix scaled(
+      X, space.is_manifold() ? 1 : safe_scale(largest_magnitude(X.data, X.rows * X.cols)));
   Seed seed;
   Matrix axes;
   if (intrinsic) {
-    IsomapModel model = landmark_isomap(scaled.view(), {count}, needed, workers);
+    IsomapModel model = landmark_isomap(scaled.view(), {count, {}, {}, space}, needed, workers);
     axes = std::move(model.embedding);
     seed.along_data = model.graph.n_bridges == 0;
   } else {

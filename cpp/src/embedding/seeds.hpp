@@ -5,6 +5,7 @@
 
 #include "numeric/workers.hpp"
 #include "uncrease/seeds.hpp"
+#include "uncrease/spaces.hpp"
 
 namespace uncrease::detail {
 
@@ -14,7 +15,9 @@ struct Seed {
   bool along_data = false;  ///< whether those are lengths along the data, with no bridge in them
 };
 
-Seed seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic, Workers& workers);
+/// Only the intrinsic seed measures in `space`.
+Seed seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic, Workers& workers,
+                 const Space& space = {});
 
 /// The outcome and the winner.
 std::pair<Race, Seed> run_race(MatrixView X, const Chart& chart, Workers& workers);

@@ -149,7 +149,7 @@ std::vector<bool> Backbone::span(const Density& density, Index k) {
 
 double Backbone::thinning(const Edge& edge) const {
   const double around = std::min(densest_[edge.first], densest_[edge.second]);
-  return usual_densest_ > 0 ? std::max(1.0, around / usual_densest_) : 1;
+  return usual_densest_ > 0 ? std::max(1.0, around / (kSure * usual_densest_)) : 1;
 }
 
 bool Backbone::is_linked(Index at) const { return admitted_.weights[at] != kFar; }

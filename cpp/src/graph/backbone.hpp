@@ -29,8 +29,8 @@ class Backbone {
   /// tree between two parts with many dense rows, as opposed to the links that pick up outliers,
   /// and no less than the median weakness.
   [[nodiscard]] double binding() const { return binding_; }
-  /// How much sparser than usual the rows are all round an edge, and at least 1. A stretch where
-  /// the data thins out has no dense row beside it, as an outlier has.
+  /// How much sparser the rows are all round an edge than chance allows; at least 1. A stretch
+  /// where the data thins out has no dense row beside it, as an outlier has.
   [[nodiscard]] double thinning(const Edge& edge) const;
 
   /// Admits these of the refused edges, then each that closes a triangle. Returns all of them.

@@ -9,7 +9,7 @@
 namespace uncrease::detail {
 namespace {
 
-Islands find_islands(const PointSet& points, const Neighbors& chosen, Components& components) {
+Islands find_islands(const SearchIndex& points, const Neighbors& chosen, Components& components) {
   Islands islands{components.labels(), components.count()};
   Indices sizes(islands.count);
   for (Index row = 0; row < chosen.rows; ++row) {
@@ -31,7 +31,8 @@ Islands find_islands(const PointSet& points, const Neighbors& chosen, Components
 
 }  // namespace
 
-std::vector<Link> find_bridges(const PointSet& points, const Neighbors& chosen, Workers& workers) {
+std::vector<Link> find_bridges(const SearchIndex& points, const Neighbors& chosen,
+                               Workers& workers) {
   Components components(chosen.rows);
   // The nearest few neighbours usually connect everything already.
   for (Index first = 0; first < chosen.k && components.count() > 1; first += 8) {
@@ -42,7 +43,7 @@ std::vector<Link> find_bridges(const PointSet& points, const Neighbors& chosen, 
     }
   }
   std::vector<Link> bridges;
-  PointSet::ExitSearch shortest_exits;
+  SearchIndex::ExitSearch shortest_exits;
   while (components.count() > 1) {
     const Islands islands = find_islands(points, chosen, components);
     if (!shortest_exits) shortest_exits = points.exit_search(islands, workers);

@@ -1,11 +1,12 @@
 // The edges that make a neighbour graph connected.
 #pragma once
 
-#include "spaces/point_set.hpp"
+#include "spaces/search_index.hpp"
 
 namespace uncrease::detail {
 
 /// The minimum spanning tree over the components of the chosen neighbours.
-std::vector<Link> find_bridges(const PointSet& points, const Neighbors& chosen, Workers& workers);
+std::vector<Link> find_bridges(const SearchIndex& points, const Neighbors& chosen,
+                               Workers& workers);
 
 }  // namespace uncrease::detail

@@ -23,15 +23,28 @@ std::uint64_t mix(std::uint64_t state) {
   return state ^ state >> 29U;
 }
 
-std::uint64_t hash_of(const double* row, Index size) {
-  std::array<std::uint64_t, 4> states{};  // four chains keep the multiplier busy
-  for (Index f = 0; f < size; ++f) {
-    const double value = row[f] + 0.0;  // so that -0 is 0
+// Zeros are left out, so that sparse rows need not be filled in. Adding up the cells' own hashes
+// keeps the multiplier busy.
+std::uint64_t hash_of(Cells row) {
+  std::uint64_t state = 0;
+  for (Index i = 0; i < row.count; ++i) {
+    const double value = std::isnan(row.values[i]) ? kFar : row.values[i];
     std::uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
-    states[f % 4] = mix(states[f % 4] + bits + 1);
+    const auto column = static_cast<std::uint64_t>(row.column(i));
+    state += value == 0 ? 0 : mix(bits + column * 0xD6E8FEB86659FD93U);
   }
-  return mix(mix(mix(mix(states[0]) + states[1]) + states[2]) + states[3]);
+  return mix(state);
+}
+
+bool are_equal(Cells a, Cells b) {
+  for (Index i = 0, j = 0;; ++i, ++j) {
+    while (i < a.count && a.values[i] == 0) ++i;
+    while (j < b.count && b.values[j] == 0) ++j;
+    if (i == a.count || j == b.count) return i == a.count && j == b.count;
+    const bool gaps = std::isnan(a.values[i]) && std::isnan(b.values[j]);
+    if (a.column(i) != b.column(j) || (a.values[i] != b.values[j] && !gaps)) return false;
+  }
 }
 
 bool are_enough(Components& groups, Index n, Index d) {
@@ -42,9 +55,9 @@ bool are_enough(Components& groups, Index n, Index d) {
 }
 
 // Each group is measured from its first row, and the whole from the largest group.
-bool are_dots(const PointSet& points, Components& groups, Workers& workers) {
+bool are_dots(const SearchIndex& points, Components& groups, Workers& workers) {
   const Index n = points.size();
-  const PointSet::Keys keys = points.keys(workers);
+  const SearchIndex::Keys keys = points.keys(workers);
   std::vector<Node> rows(n);
   std::vector<Node> firsts(n);
   std::iota(rows.begin(), rows.end(), 0);
@@ -64,18 +77,21 @@ bool are_dots(const PointSet& points, Components& groups, Workers& workers) {
 
 }  // namespace
 
-Indices exact_copies(MatrixView X, Workers& workers) {
+Indices exact_copies(SampleView X, Workers& workers) {
   std::vector<std::uint64_t> hashes(X.rows);
   workers.for_ranges(X.rows, grain_for(2 * X.cols), [&](Index first, Index last, Index) {
-    for (Index r = first; r < last; ++r) hashes[r] = hash_of(X.row(r), X.cols);
+    Vector scratch;
+    for (Index r = first; r < last; ++r) hashes[r] = hash_of(cells_of(X, r, scratch));
   });
   std::size_t capacity = 2;
   while (capacity < 2 * hashes.size()) capacity *= 2;
   std::vector<Node> table(capacity, kNoNode);
   Indices originals(X.rows);
+  std::array<Vector, 2> scratch;
   for (Node r = 0; r < X.rows; ++r) {
     const auto differs = [&](Node other) {
-      return hashes[other] != hashes[r] || !std::equal(X.row(r), X.row(r + 1), X.row(other));
+      return hashes[other] != hashes[r] ||
+             !are_equal(cells_of(X, r, scratch[0]), cells_of(X, other, scratch[1]));
     };
     std::size_t slot = hashes[r] & (capacity - 1);
     while (table[slot] != kNoNode && differs(table[slot])) slot = (slot + 1) & (capacity - 1);
@@ -93,7 +109,7 @@ Indices distinct_rows(const Indices& originals) {
   return rows;
 }
 
-std::optional<Indices> near_copies(const PointSet& points, const Graph& graph, Index d,
+std::optional<Indices> near_copies(const SearchIndex& points, const Graph& graph, Index d,
                                    Workers& workers) {
   const Index n = points.size();
   if (n < 6) return std::nullopt;

@@ -3,13 +3,13 @@
 
 #include <optional>
 
-#include "spaces/point_set.hpp"
+#include "spaces/search_index.hpp"
 #include "uncrease/graph.hpp"
 
 namespace uncrease::detail {
 
-/// For each row, the first that equals it.
-Indices exact_copies(MatrixView X, Workers& workers);
+/// For each row, the first that equals it, gaps included.
+Indices exact_copies(SampleView X, Workers& workers);
 
 Indices distinct_rows(const Indices& originals);
 
@@ -18,7 +18,7 @@ Indices distinct_rows(const Indices& originals);
 /// The groups are the pieces that short edges form, where a longer reach first stops joining them;
 /// if that happens at several scales, at the widest. There must be enough to span d axes, and three
 /// at least, since a bridge joins two as well as any graph does.
-std::optional<Indices> near_copies(const PointSet& points, const Graph& graph, Index d,
+std::optional<Indices> near_copies(const SearchIndex& points, const Graph& graph, Index d,
                                    Workers& workers);
 
 }  // namespace uncrease::detail

@@ -6,7 +6,7 @@
 
 namespace uncrease::detail {
 
-Coverage::Coverage(const PointSet& points, const Indices& candidates, Workers& workers)
+Coverage::Coverage(const SearchIndex& points, const Indices& candidates, Workers& workers)
     : keys_(points.keys(workers)), workers_(workers), resting_(candidates.size()) {
   for (Index i = 0; i < size_of(candidates); ++i)
     resting_[i].index = static_cast<Node>(candidates[i]);

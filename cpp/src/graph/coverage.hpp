@@ -5,13 +5,13 @@
 // needs no triangle inequality, and so works in every space and with any rounding.
 #pragma once
 
-#include "spaces/point_set.hpp"
+#include "spaces/search_index.hpp"
 
 namespace uncrease::detail {
 
 class Coverage {
  public:
-  Coverage(const PointSet& points, const Indices& candidates, Workers& workers);
+  Coverage(const SearchIndex& points, const Indices& candidates, Workers& workers);
 
   void add(Node landmark) { landmarks_.push_back(landmark); }
   /// The row with the largest key, lowest first among equals.
@@ -27,7 +27,7 @@ class Coverage {
   void catch_up(Row& row, double floor) const;
   void wake_rows();
 
-  PointSet::Keys keys_;
+  SearchIndex::Keys keys_;
   Workers& workers_;
   std::vector<Node> landmarks_;
   std::vector<Row> resting_;  // all have keys below floor_

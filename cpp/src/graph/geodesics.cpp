@@ -9,7 +9,11 @@ namespace uncrease {
 namespace detail {
 namespace {
 
+constexpr Index kRun = 32;  // part of the order of the sums, and so of the results
 constexpr Index kPivots = 4;
+// Landmarks that are solved at once, at most kPanel. No result depends on it: groups are consumed
+// one landmark after another, in the order of the sums.
+constexpr Index kLanes = kPanel;
 constexpr Index kScratchBudget = Index{3} << 28;  // bytes for the groups in flight
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -26,7 +30,7 @@ void bisect(const Matrix& places, Index* members, Index count) {
     std::sort(members, members + count,
               [&](Index a, Index b) { return std::pair(key(a), a) < std::pair(key(b), b); });
   };
-  if (count <= kPanel) {
+  if (count <= kRun) {
     sort_by([&](Index member) {
       double off_centre = 0;
       for (Index p = 0; p < kPivots; ++p) {
@@ -41,7 +45,7 @@ void bisect(const Matrix& places, Index* members, Index count) {
     if (high[p] - low[p] > high[widest] - low[widest]) widest = p;
   }
   sort_by([&](Index member) { return places(widest, member); });
-  const Index cut = (count + kPanel - 1) / kPanel / 2 * kPanel;
+  const Index cut = (count + kRun - 1) / kRun / 2 * kRun;
   bisect(places, members, cut);
   bisect(places, members + cut, count - cut);
 }
@@ -51,7 +55,7 @@ void bisect(const Matrix& places, Index* members, Index count) {
 Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Workers& workers) {
   const Index count = size_of(landmarks);
   Indices order = first_indices(count);
-  if (count <= kPanel) return order;
+  if (count <= kRun) return order;
   Matrix places(kPivots, count);
   workers.for_each(kPivots, [&](Index p, Index) {
     const Vector distances = distances_from(graph, graph.node_of_row[landmarks[p]], workers);
@@ -67,7 +71,7 @@ Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Wor
 void for_each_group(const CompactGraph& graph, const Indices& sources, const char* stage,
                     Workers& workers, const GroupConsumer& consume) {
   const Index total = size_of(sources);
-  const Index groups = (total + kPanel - 1) / kPanel;
+  const Index groups = (total + kLanes - 1) / kLanes;
   const Index affordable =
       std::max<Index>(2, kScratchBudget / (LanePaths::kBytesPerNode * graph.size));
   const Index width = std::min({workers.count(), groups, affordable});
@@ -78,7 +82,7 @@ void for_each_group(const CompactGraph& graph, const Indices& sources, const cha
   for (Index wave = 0; wave < groups; wave += width) {
     workers.report(stage, static_cast<double>(wave) / static_cast<double>(groups));
     const Index count = std::min(width, groups - wave);
-    const auto first_of = [&](Index i) { return std::min(total, (wave + i) * kPanel); };
+    const auto first_of = [&](Index i) { return std::min(total, (wave + i) * kLanes); };
     workers.for_each(count, [&](Index i, Index) {
       std::vector<Node> nodes;
       for (Index a = first_of(i); a < first_of(i + 1); ++a) {

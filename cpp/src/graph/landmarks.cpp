@@ -51,12 +51,12 @@ Indices spread(Covered coverage, Index first, Index count, const char* stage, Wo
 
 }  // namespace
 
-Indices choose_landmarks(const PointSet& points, const Indices& candidates, Index count,
+Indices choose_landmarks(const SearchIndex& points, const Indices& candidates, Index count,
                          const char* stage, Workers& workers) {
   return spread(Coverage(points, candidates, workers), candidates[0], count, stage, workers);
 }
 
-Indices choose_landmarks(const PointSet* points, const CompactGraph& graph,
+Indices choose_landmarks(const SearchIndex* points, const CompactGraph& graph,
                          const Indices& candidates, Index count, const char* stage,
                          Workers& workers) {
   if (points != nullptr) return choose_landmarks(*points, candidates, count, stage, workers);
@@ -65,10 +65,10 @@ Indices choose_landmarks(const PointSet* points, const CompactGraph& graph,
 
 }  // namespace detail
 
-Indices farthest_point_landmarks(MatrixView X, Index count, const Space& space,
+Indices farthest_point_landmarks(SampleView X, Index count, const Space& space,
                                  const Execution& execution) {
   detail::Workers workers(execution);
-  const auto points = detail::make_point_set("X", X, space, workers);
+  const auto points = detail::make_index("X", X, space, workers);
   detail::check_range("count", count, 1, X.rows);
   return detail::choose_landmarks(*points, detail::first_indices(X.rows), count, "landmarks",
                                   workers);

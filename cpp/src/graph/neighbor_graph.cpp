@@ -40,9 +40,20 @@ std::vector<std::vector<Addition>> unreturned_choices(const Neighbors& chosen, W
   return additions;
 }
 
-Graph assemble(const PointSet& points, const Neighbors& chosen, const std::vector<Link>& bridges,
+Graph assemble(const SearchIndex& points, const Neighbors& chosen, const std::vector<Link>& bridges,
                Workers& workers) {
   const Index n = chosen.rows;
+  const auto check_related = [](double key, Index row) {
+    if (key != kUnrelated) return;
+    refuse("row ", row, " of X shares an observed column with too few other rows to find its",
+           " neighbours; drop the rows or the columns that are mostly missing");
+  };
+  for (Index row = 0; row < n; ++row) check_related(chosen.at(row, chosen.k - 1).key, row);
+  Link first_gap;
+  for (const Link& bridge : bridges) {
+    if (bridge.key == kUnrelated) first_gap = std::min(first_gap, bridge);
+  }
+  check_related(first_gap.key, first_gap.low);
   auto additions = unreturned_choices(chosen, workers);
   for (const Link& bridge : bridges) {
     additions[0].push_back({bridge.low, bridge.high, bridge.key});
@@ -94,7 +105,7 @@ void check_neighbor_count(const char* name, Index k, Index rows) {
   }
 }
 
-Graph neighbor_graph(const PointSet& points, Index k, Workers& workers) {
+Graph neighbor_graph(const SearchIndex& points, Index k, Workers& workers) {
   if (k == 0) return {Indices(points.size() + 1), {}, {}, 0};
   workers.stage("neighbours");
   const Neighbors chosen = points.nearest_others(k, workers);
@@ -104,9 +115,9 @@ Graph neighbor_graph(const PointSet& points, Index k, Workers& workers) {
 
 }  // namespace detail
 
-Graph knn_graph(MatrixView X, Index k, const Space& space, const Execution& execution) {
+Graph knn_graph(SampleView X, Index k, const Space& space, const Execution& execution) {
   detail::Workers workers(execution);
-  const auto points = detail::make_point_set("X", X, space, workers);
+  const auto points = detail::make_index("X", X, space, workers);
   detail::check_neighbor_count("k", k, X.rows);
   Graph graph = detail::neighbor_graph(*points, k, workers);
   detail::unscale(graph.weights, points->scale());

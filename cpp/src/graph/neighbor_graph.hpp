@@ -1,7 +1,7 @@
 // The connected neighbour graph of a point set.
 #pragma once
 
-#include "spaces/point_set.hpp"
+#include "spaces/search_index.hpp"
 #include "uncrease/graph.hpp"
 
 namespace uncrease::detail {
@@ -10,6 +10,6 @@ namespace uncrease::detail {
 void check_neighbor_count(const char* name, Index k, Index rows);
 
 /// Weights are in the set's scaled lengths.
-Graph neighbor_graph(const PointSet& points, Index k, Workers& workers);
+Graph neighbor_graph(const SearchIndex& points, Index k, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "graph/components.hpp"
+#include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
-#include "spaces/precomputed_points.hpp"
+#include "spaces/precomputed_index.hpp"
 
 namespace uncrease {
 namespace detail {

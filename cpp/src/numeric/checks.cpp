@@ -8,12 +8,11 @@ namespace uncrease::detail {
 namespace {
 
 template <class Real>
-double scan(const char* name, const Real* values, Index rows, Index cols) {
+double scan(const Real* values, Index size) {
   // x * 0 is 0 for a finite x and NaN otherwise, which keeps the loop free of branches.
   constexpr Index kWays = 16;
   std::array<Real, kWays> largest{};
   std::array<Real, kWays> poison{};
-  const Index size = rows * cols;
   const auto take = [&](Index way, Real value) {
     largest[way] = std::max(largest[way], std::abs(value));
     poison[way] += value * 0;
@@ -24,11 +23,7 @@ double scan(const char* name, const Real* values, Index rows, Index cols) {
   }
   for (; i < size; ++i) take(0, values[i]);
   if (std::any_of(poison.begin(), poison.end(), [](Real value) { return value != 0; })) {
-    const Index at =
-        std::find_if(values, values + size, [](Real value) { return !std::isfinite(value); }) -
-        values;
-    refuse(name, " contains ", std::isnan(values[at]) ? "NaN" : "infinity", " at row ", at / cols,
-           ", column ", at % cols);
+    return HUGE_VAL;
   }
   return *std::max_element(largest.begin(), largest.end());
 }
@@ -55,7 +50,8 @@ void check_shape(const char* name, SampleView matrix) {
     refuse(name, " has shape (", matrix.rows, ", ", matrix.cols,
            "), but each side must be between 0 and ", kMaxCount);
   }
-  if (matrix.rows * matrix.cols > 0 && matrix.doubles == nullptr && matrix.floats == nullptr) {
+  if ((matrix.is_sparse ? matrix.stored : matrix.rows * matrix.cols) > 0 &&
+      matrix.doubles == nullptr && matrix.floats == nullptr) {
     refuse(name, " has a null data pointer");
   }
 }
@@ -73,10 +69,42 @@ void check_columns(const char* name, SampleView matrix, Index expected) {
   }
 }
 
+double largest_or_infinity(SampleView matrix) {
+  const Index size = matrix.rows * matrix.cols;
+  return matrix.floats != nullptr ? scan(matrix.floats, size) : scan(matrix.doubles, size);
+}
+
 double check_finite(const char* name, SampleView matrix) {
   check_shape(name, matrix);
-  return matrix.floats != nullptr ? scan(name, matrix.floats, matrix.rows, matrix.cols)
-                                  : scan(name, matrix.doubles, matrix.rows, matrix.cols);
+  const double largest = largest_or_infinity(matrix);
+  for (Index at = 0; std::isinf(largest); ++at) {
+    const double value = matrix.floats != nullptr ? matrix.floats[at] : matrix.doubles[at];
+    if (std::isfinite(value)) continue;
+    refuse(name, " contains ", std::isnan(value) ? "NaN" : "infinity", " at row ", at / matrix.cols,
+           ", column ", at % matrix.cols);
+  }
+  return largest;
+}
+
+Vector check_weights(const double* weights, Index count, Index rows) {
+  if (count != rows) refuse("there are ", count, " weights for ", rows, " rows");
+  if (rows > 0 && weights == nullptr) refuse("the weights have a null data pointer");
+  Vector checked(rows);
+  for (Index row = 0; row < rows; ++row) {
+    const double weight = weights[row];
+    if (std::isnan(weight) || weight < 0 || weight > 1e100) {
+      refuse("the weight of row ", row, " is ", std::isnan(weight) ? "nan" : text(weight),
+             ", but must be between 0 and 1e100");
+    }
+    checked[row] = weight < 1e-150 ? 0 : weight;
+  }
+  return checked;
+}
+
+void check_some_weight(const Vector& weights) {
+  if (std::none_of(weights.begin(), weights.end(), [](double w) { return w >= 1e-100; })) {
+    refuse("the weights are all zero, or below 1e-100");
+  }
 }
 
 void check_symmetric(const char* name, MatrixView matrix, double tolerance) {

@@ -32,10 +32,16 @@ void check_rate(const char* name, double value);
 void check_shape(const char* name, SampleView matrix);
 void check_not_empty(const char* name, SampleView matrix);
 void check_columns(const char* name, SampleView matrix, Index expected);
-/// Checks the shape too, and returns the largest magnitude, which comes from the same pass.
+/// For dense rows. Checks the shape too, and returns the largest magnitude, which comes from the
+/// same pass.
 double check_finite(const char* name, SampleView matrix);
 /// Requires that a finite matrix is square, and symmetric to within the tolerance.
 void check_symmetric(const char* name, MatrixView matrix, double tolerance);
+/// The largest magnitude of dense rows, or infinity if a cell is not finite.
+double largest_or_infinity(SampleView matrix);
+/// The weights, with 0 for those so small that their products would underflow.
+Vector check_weights(const double* weights, Index count, Index rows);
+void check_some_weight(const Vector& weights);
 void check_indices(const char* name, const Indices& indices, Index size);
 
 template <class Container>

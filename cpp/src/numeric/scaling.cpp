@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "numeric/bits.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 
@@ -53,44 +52,6 @@ Matrix scaled_copy(MatrixView matrix, double scale) {
 
 ScaledMatrix::ScaledMatrix(MatrixView matrix, double scale) : source_(matrix), scale_(scale) {
   if (scale != 1) copy_ = scaled_copy(matrix, scale);
-}
-
-namespace {
-
-void widen(const ScaledRows& rows, Index start, Index size, double* out) {
-  const auto scaled = [factor = rows.scale](double value) { return value * factor; };
-  if (const float* floats = rows.source.floats) {
-    std::transform(floats + start, floats + start + size, out, scaled);
-  } else {
-    std::transform(rows.source.doubles + start, rows.source.doubles + start + size, out, scaled);
-  }
-}
-
-}  // namespace
-
-MatrixView ScaledRows::read(Index first, Index last, Vector& scratch) const {
-  if (source.floats == nullptr && scale == 1) {
-    return {source.doubles + first * cols(), last - first, cols()};
-  }
-  scratch.resize((last - first) * cols());
-  widen(*this, first * cols(), size_of(scratch), scratch.data());
-  return {scratch.data(), last - first, cols()};
-}
-
-void ScaledRows::copy(Index row, double* out) const { widen(*this, row * cols(), cols(), out); }
-
-Matrix ScaledRows::take(const Indices& rows) const {
-  Matrix result(size_of(rows), cols());
-  for (Index r = 0; r < result.rows; ++r) copy(rows[r], result.row(r));
-  return result;
-}
-
-void ScaledRows::announce(Index row) const {
-  for (Index c = 0; c < std::min<Index>(cols(), 64); c += 8) {
-    const Index at = row * cols() + c;
-    prefetch(source.floats != nullptr ? static_cast<const void*>(source.floats + at)
-                                      : source.doubles + at);
-  }
 }
 
 }  // namespace uncrease::detail

@@ -33,19 +33,4 @@ class ScaledMatrix {
   Matrix copy_;
 };
 
-/// Samples times a factor, as float64, read a piece at a time.
-struct ScaledRows {
-  SampleView source;
-  double scale = 1;
-
-  [[nodiscard]] Index rows() const { return source.rows; }
-  [[nodiscard]] Index cols() const { return source.cols; }
-  /// Rows [first, last). They are written to `scratch` unless the source serves as it is.
-  MatrixView read(Index first, Index last, Vector& scratch) const;
-  void copy(Index row, double* out) const;
-  [[nodiscard]] Matrix take(const Indices& rows) const;
-  /// Asks the cache for a row that will be read soon.
-  void announce(Index row) const;
-};
-
 }  // namespace uncrease::detail

@@ -14,11 +14,9 @@ double ordered_sum(const double* values, Index count) {
 }
 
 double blocked_sum(const Vector& values) {
-  double sum = 0;
-  for (Index first = 0; first < size_of(values); first += kRowBlock) {
-    sum += ordered_sum(&values[first], std::min(kRowBlock, size_of(values) - first));
-  }
-  return sum;
+  return sum_over_blocks(size_of(values), [&](Index first, Index last) {
+    return ordered_sum(values.data() + first, last - first);
+  });
 }
 
 double blocked_mean(const Vector& values) {
@@ -61,25 +59,21 @@ Matrix product(MatrixView left, MatrixView right, Workers& workers) {
 }
 
 Matrix cross_product(MatrixView left, MatrixView right, Workers& workers) {
-  Matrix result(left.cols, right.cols);
-  for (Index first = 0; first < left.rows; first += kRowBlock) {
+  return sum_over_blocks(left.rows, [&](Index first, Index last) {
     Matrix block(left.cols, right.cols);
-    add_product(left.row(first), 1, left.cols,
-                row_range(right, first, std::min(first + kRowBlock, right.rows)), block, workers);
-    add_to(result.values, block.values);
-  }
-  return result;
+    add_product(left.row(first), 1, left.cols, row_range(right, first, last), block, workers);
+    return block;
+  });
 }
 
 Vector column_means(MatrixView matrix) {
-  Vector means(matrix.cols);
-  for (Index first = 0; first < matrix.rows; first += kRowBlock) {
+  Vector means = sum_over_blocks(matrix.rows, [&](Index first, Index last) {
     Vector block(matrix.cols);
-    for (Index r = first; r < std::min(first + kRowBlock, matrix.rows); ++r) {
+    for (Index r = first; r < last; ++r) {
       for (Index c = 0; c < matrix.cols; ++c) block[c] += matrix(r, c);
     }
-    add_to(means, block);
-  }
+    return block;
+  });
   for (double& mean : means) mean /= static_cast<double>(matrix.rows);
   return means;
 }

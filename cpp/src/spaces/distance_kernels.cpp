@@ -19,6 +19,22 @@ struct Absolute {
   }
 };
 
+struct One {
+  template <class Lanes>
+  static UNCREASE_INLINE Lanes term(Lanes /*difference*/) {
+    return 1 - Lanes{};
+  }
+};
+
+// Only NaN has a square that is not at least 0.
+template <class Norm>
+struct Observed {
+  template <class Lanes>
+  static UNCREASE_INLINE Lanes term(Lanes difference) {
+    return Squared::term(difference) >= Lanes{} ? Norm::term(difference) : Lanes{};
+  }
+};
+
 // Sums term(feature, lanes) over the features, for `Wide` vectors side by side.
 template <int Wide, bool Resume = false, class Term>
 UNCREASE_INLINE void sum_features(const double* panel, Index stride, Index dims, double* keys,
@@ -130,10 +146,14 @@ void listed_keys(const double* left, Index left_step, const double* rows, const 
   }
 }
 
+template <class Norm>
+constexpr DistanceKernels::Norm kKernelsOf{panel_keys<Norm>, add_panel<Norm>, box_keys<Norm>,
+                                           listed_keys<Norm>};
+
 }  // namespace
 
 const DistanceKernels DistanceKernels::UNCREASE_LEVEL = {
-    {panel_keys<Squared>, add_panel<Squared>, box_keys<Squared>, listed_keys<Squared>},
-    {panel_keys<Absolute>, add_panel<Absolute>, box_keys<Absolute>, listed_keys<Absolute>}};
+    kKernelsOf<Squared>, kKernelsOf<Absolute>, kKernelsOf<Observed<Squared>>,
+    kKernelsOf<Observed<Absolute>>, kKernelsOf<Observed<One>>};
 
 }  // namespace uncrease::detail

@@ -24,6 +24,10 @@ struct DistanceKernels {
   };
   Norm squared;
   Norm absolute;
+  // The same, where a difference that is NaN counts as 0; and the count of those that are not.
+  Norm squared_observed;
+  Norm absolute_observed;
+  Norm observed;
 
   static const DistanceKernels scalar, baseline, avx2, avx512;
 };

@@ -37,15 +37,16 @@ double largest_departure(MatrixView points, const Vector& centre, const Vector& 
 
 }  // namespace
 
-Estimates::Estimates(MatrixView points, const Vector& offsets, Workers& workers)
+Estimates::Estimates(MatrixView points, const Vector& offsets, bool gaps, Workers& workers)
     : kernels(workers.kernels<ShortlistKernels>()),
       dims_(points.cols),
       centre_(robust_centre(points)),
       // The extra 16 covers the roundings in limit() and the terms of second order.
-      error_(static_cast<float>(3 * dims_ + 32) * 0x1.1p-24F),
+      error_(static_cast<float>(gaps ? 4 * dims_ + 36 : 3 * dims_ + 32) * 0x1.1p-24F),
       growth_(1 + 5 * error_),  // at least (1 + 2c) / (1 - 2c)
       packed_(padded(points.rows) * dims_),
-      norms_(padded(points.rows), kNoLimit) {
+      norms_(padded(points.rows), kNoLimit),
+      squares_(gaps ? dims_ : 0, padded(points.rows)) {
   // Near 2^30, squares leave room above for far queries, and below for data beside an outlier.
   scale_ = std::min(unit_scale(largest_departure(points, centre_, offsets)), 0x1p370) * 0x1p30;
   const Index group = kernels.group;
@@ -59,8 +60,29 @@ Estimates::Estimates(MatrixView points, const Vector& offsets, Workers& workers)
       }
       float* out = &packed_[(r - r % group) * dims_ + r % group];
       for (Index f = 0; f < dims_; ++f) out[f * group] = -2 * row[f];
+      for (Index f = 0; f < squares_.rows; ++f) squares_(f, r) = row[f] * row[f];
     }
   });
+  for (Index f = 0; f < squares_.rows; ++f) {
+    largest_squares_.push_back(*std::max_element(squares_.row(f), squares_.row(f + 1)));
+  }
+}
+
+float Estimates::close_gaps(const double* row, Vector& closed, Queries& queries) const {
+  // Without branches, since gaps come at random.
+  Index count = queries.gap_starts.back();
+  for (Index f = 0; f < dims_; ++f) {
+    queries.gaps[count] = static_cast<Node>(f);
+    count += std::isnan(row[f]) ? 1 : 0;
+  }
+  closed.assign(row, row + dims_);
+  float squares = 0;
+  for (Index at = queries.gap_starts.back(); at < count; ++at) {
+    closed[queries.gaps[at]] = centre_[queries.gaps[at]];
+    squares += largest_squares_[queries.gaps[at]];
+  }
+  queries.gap_starts.push_back(count);
+  return squares;
 }
 
 void Estimates::prepare(MatrixView rows, Queries& queries) const {
@@ -69,10 +91,16 @@ void Estimates::prepare(MatrixView rows, Queries& queries) const {
   queries.norms.resize(count);
   queries.margins.resize(count);
   const float underflow = static_cast<float>(dims_) * 0x1p-100F;
+  const bool gaps = squares_.rows > 0;
+  queries.gap_starts.assign(gaps ? 1 : 0, 0);
+  queries.gaps.resize(gaps ? count * dims_ : 0);
+  Vector closed;
   for (Index r = 0; r < rows.rows; ++r) {
+    const float missing = gaps ? close_gaps(rows.row(r), closed, queries) : 0;
+    const double* row = gaps ? closed.data() : rows.row(r);
     float* values = &queries.values[r * dims_];
-    queries.norms[r] = kernels.narrow(rows.row(r), centre_.data(), scale_, dims_, values);
-    queries.margins[r] = 3 * error_ * queries.norms[r] + underflow;
+    queries.norms[r] = kernels.narrow(row, centre_.data(), scale_, dims_, values);
+    queries.margins[r] = error_ * (3 * queries.norms[r] + 2 * missing) + underflow;
     if (queries.norms[r] > 0x1p110F || error_ > 0.02F) {  // no bound holds: list every point
       std::fill_n(values, dims_, 0.0F);
       queries.norms[r] = 0;
@@ -83,11 +111,18 @@ void Estimates::prepare(MatrixView rows, Queries& queries) const {
 
 void Estimates::fill(const Queries& queries, Index first_query, Index rows, Index first_point,
                      Index cols, std::vector<float>& tile) const {
+  const Index with_gaps = squares_.rows > 0 ? rows : 0;
   rows = padded(rows, ShortlistKernels::kRows);
   cols = padded(cols);
   tile.resize(std::max<std::size_t>(tile.size(), rows * cols));
   kernels.estimate(&queries.values[first_query * dims_], &queries.norms[first_query], rows,
                    &packed_[first_point * dims_], &norms_[first_point], cols, dims_, tile.data());
+  for (Index r = 0; r < with_gaps; ++r) {
+    const Index* starts = &queries.gap_starts[first_query + r];
+    for (Index at = starts[0]; at < starts[1]; ++at) {
+      kernels.subtract(squares_.row(queries.gaps[at]) + first_point, cols, &tile[r * cols]);
+    }
+  }
 }
 
 }  // namespace uncrease::detail

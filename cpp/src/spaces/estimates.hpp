@@ -4,6 +4,9 @@
 // c (|q|^2 + |p|^2), with c = (3 dims + 16) 2^-24. As |p|^2 <= 2 |q|^2 + 2 d^2, an estimate of the
 // key d^2 is off by at most c (3 |q|^2 + 2 d^2): a far outlier harms no query but itself. The same
 // holds when a point's non-negative offset is counted in both its key and its norm.
+//
+// A query's missing cell is set to the centre, and the points' squares in that column are taken off
+// again. Those squares add their own share of c to the query's margin.
 #pragma once
 
 #include <vector>
@@ -21,10 +24,20 @@ class Estimates {
     std::vector<float> values;
     std::vector<float> norms;
     std::vector<float> margins;  ///< the part of the error bound that does not grow with the key
+    std::vector<Node> gaps;      ///< the missing columns of each query in turn
+    Indices gap_starts;          ///< empty if the estimates take no gaps
+
+    /// The columns over the observed ones, by which a query's keys grow.
+    [[nodiscard]] double stretch(Index query, Index dims) const {
+      if (gap_starts.empty()) return 1;
+      const Index observed = dims - (gap_starts[query + 1] - gap_starts[query]);
+      return static_cast<double>(dims) / static_cast<double>(observed);
+    }
   };
 
-  /// `offsets` is empty, or holds one value per point that is added to its keys.
-  Estimates(MatrixView points, const Vector& offsets, Workers& workers);
+  /// `offsets` is empty, or holds one value per point that is added to its keys. With `gaps`,
+  /// queries may hold NaN, and their estimates are sums over the other cells.
+  Estimates(MatrixView points, const Vector& offsets, bool gaps, Workers& workers);
 
   void prepare(MatrixView rows, Queries& queries) const;
 
@@ -42,6 +55,9 @@ class Estimates {
   const ShortlistKernels& kernels;
 
  private:
+  // Lists a row's gaps, and returns the sum of their largest squares.
+  float close_gaps(const double* row, Vector& closed, Queries& queries) const;
+
   Index dims_;
   Vector centre_;
   double scale_ = 1;
@@ -49,6 +65,8 @@ class Estimates {
   float growth_;
   Buffer<float> packed_;  // -2 p
   std::vector<float> norms_;
+  Table<float> squares_;  // by column and point, for gaps
+  std::vector<float> largest_squares_;
 };
 
 }  // namespace uncrease::detail

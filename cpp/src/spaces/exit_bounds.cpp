@@ -4,7 +4,7 @@
 
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
-#include "spaces/movable_points.hpp"
+#include "spaces/metric.hpp"
 
 namespace uncrease::detail {
 
@@ -23,16 +23,17 @@ ExitBounds::ExitBounds(MatrixView points, const Islands& parts, Workers& workers
     double* centre = centres_.row(parts.labels[row]);
     for (Index f = 0; f < points.cols; ++f) centre[f] += share * (points(row, f) - centre[f]);
   }
-  const FlatPrototypes centres(centres_, workers);
+  const auto metric = make_metric({}, workers);
+  const Frames centres = metric->arrange(centres_);
   workers.for_each(parts.count, [&](Index a, Index) {
-    centres.squared_distances(centres_.row(a), spans_.row(a));
+    metric->keys(centres_.row(a), centres, spans_.row(a));
     for (Index b = 0; b < parts.count; ++b) {
       spans_(a, b) = 2 * std::sqrt(spans_(a, b)) * (1 + error_) + 0x1p-480;
     }
     Vector squares(padded(parts.count));
     for (const Node row : members_[a]) {
       workers.poll();
-      centres.squared_distances(points.row(row), squares.data());
+      metric->keys(points.row(row), centres, squares.data());
       for (Index b = 0; b < parts.count; ++b) {
         const double value = rise(squares[a], squares[b]);
         if (value > reaches_[a][b].value) reaches_[a][b] = {value, row};

@@ -11,7 +11,6 @@
 
 #include "numeric/buffer.hpp"
 #include "numeric/kernel_types.hpp"
-#include "numeric/scaling.hpp"
 #include "uncrease/spaces.hpp"
 
 namespace uncrease::detail {
@@ -79,17 +78,6 @@ struct Neighbors {
   Buffer<Node> indices;
   Buffer<double> keys;
 };
-
-template <class Length>
-Nearest as_nearest(const Neighbors& found, double scale, const Length& length) {
-  Nearest nearest{IndexMatrix(found.rows, found.k), Matrix(found.rows, found.k)};
-  for (Index i = 0; i < found.rows * found.k; ++i) {
-    nearest.indices.values[i] = found.indices[i];
-    nearest.distances.values[i] = length(found.keys[i]);
-  }
-  unscale(nearest.distances.values, scale);
-  return nearest;
-}
 
 /// An edge between two rows, ordered by (key, lower row, higher row).
 struct Link {

@@ -7,6 +7,7 @@
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/all_pairs.hpp"
+#include "spaces/scan.hpp"
 
 namespace uncrease::detail {
 namespace {
@@ -24,7 +25,7 @@ class Shortlist::Candidates {
       : limits(padded(queries.rows), kNoLimit),
         owner_(owner),
         queries_(queries),
-        margins_(prepared.margins),
+        prepared_(prepared),
         k_(k),
         capacity_(2 * k + 16),
         entries_(queries.rows * capacity_),
@@ -37,6 +38,18 @@ class Shortlist::Candidates {
     if (++sizes_[query] < capacity_) return;
     tighten(query);
     if (sizes_[query] > k_ + 8 + k_ / 2) decide(query);  // estimates can't separate near-ties
+  }
+
+  // Adds the allowed points, from `start` on, whose estimates are below the query's limit.
+  template <class Allows>
+  void add_row(Index query, const float* estimates, Index start, Index cols, const Allows& allows) {
+    std::array<Node, kTile> hits;
+    const Index count =
+        owner_.estimates_.kernels.below_limit(estimates, cols, limits[query], hits.data());
+    for (Index h = 0; h < count; ++h) {
+      const auto point = static_cast<Node>(start + hits[h]);
+      if (allows(point)) add(query, point, estimates[hits[h]]);
+    }
   }
 
   void finish(Index query, const Neighbors& found, Index row) {
@@ -61,8 +74,8 @@ class Shortlist::Candidates {
     Entry* last = first + sizes_[query];
     std::nth_element(first, first + k_ - 1, last,
                      [](Entry a, Entry b) { return a.estimate < b.estimate; });
-    const float limit = limits[query] =
-        std::min(limits[query], owner_.estimates_.limit(first[k_ - 1].estimate, margins_[query]));
+    const float limit = limits[query] = std::min(
+        limits[query], owner_.estimates_.limit(first[k_ - 1].estimate, prepared_.margins[query]));
     last = std::remove_if(first + k_, last, [limit](Entry e) { return !(e.estimate < limit); });
     sizes_[query] = last - first;
   }
@@ -77,6 +90,7 @@ class Shortlist::Candidates {
     for (Index i = 0; i < size; ++i) points[i] = entries[i].point;
     owner_.exact_.listed(queries_.row(query), 0, owner_.points_.data, points.data(), size,
                          queries_.cols, keys.data());
+    for (double& key : keys) key *= prepared_.stretch(query, queries_.cols);
     std::vector<Neighbor> best(size);
     for (Index i = 0; i < size; ++i) best[i] = {keys[i], points[i]};
     std::sort(best.begin(), best.end());
@@ -91,7 +105,7 @@ class Shortlist::Candidates {
 
   const Shortlist& owner_;
   MatrixView queries_;
-  const std::vector<float>& margins_;
+  const Estimates::Queries& prepared_;
   Index k_;
   Index capacity_;
   Buffer<Entry> entries_;
@@ -99,12 +113,13 @@ class Shortlist::Candidates {
   std::vector<Node> last_rows_;
 };
 
-Shortlist::Shortlist(MatrixView points, Workers& workers, Vector offsets)
+Shortlist::Shortlist(MatrixView points, Workers& workers, Vector offsets, bool gaps)
     : points_(points),
       offsets_(std::move(offsets)),
       workers_(workers),
-      exact_(workers.kernels<DistanceKernels>().squared),
-      own_estimates_(std::make_unique<Estimates>(points, offsets_, workers)),
+      exact_(gaps ? workers.kernels<DistanceKernels>().squared_observed
+                  : workers.kernels<DistanceKernels>().squared),
+      own_estimates_(std::make_unique<Estimates>(points, offsets_, gaps, workers)),
       estimates_(*own_estimates_) {}
 
 Shortlist::Shortlist(MatrixView points, const Estimates& estimates, Workers& workers)
@@ -113,29 +128,23 @@ Shortlist::Shortlist(MatrixView points, const Estimates& estimates, Workers& wor
       exact_(workers.kernels<DistanceKernels>().squared),
       estimates_(estimates) {}
 
-template <class Allows>
-Neighbors Shortlist::search(const ScaledRows& queries, Index k, const Allows& allows) const {
-  Neighbors found(queries.rows(), k);
-  workers_.for_ranges(queries.rows(), kTile, [&](Index first, Index last, Index) {
+template <class Read, class Allows>
+Neighbors Shortlist::search(Index queries, const Read& read, Index k, const Allows& allows) const {
+  Neighbors found(queries, k);
+  workers_.for_ranges(queries, kTile, [&](Index first, Index last, Index) {
     Vector scratch;
-    const MatrixView block = queries.read(first, last, scratch);
+    const MatrixView block = read(first, last, scratch);
     Estimates::Queries prepared;
     estimates_.prepare(block, prepared);
     Candidates candidates(*this, block, prepared, k);
     std::vector<float> tile;
-    std::array<Node, kTile> hits;
     for (Index start = 0; start < points_.rows; start += kTile) {
       workers_.poll();
       const Index cols = padded(std::min(kTile, points_.rows - start));
       estimates_.fill(prepared, 0, block.rows, start, cols, tile);
       for (Index q = 0; q < block.rows; ++q) {
-        const float* row = &tile[q * cols];
-        const Index count =
-            estimates_.kernels.below_limit(row, cols, candidates.limits[q], hits.data());
-        for (Index h = 0; h < count; ++h) {
-          const auto point = static_cast<Node>(start + hits[h]);
-          if (allows(first + q, point)) candidates.add(q, point, row[hits[h]]);
-        }
+        candidates.add_row(q, &tile[q * cols], start, cols,
+                           [&](Node point) { return allows(first + q, point); });
       }
     }
     for (Index q = 0; q < block.rows; ++q) candidates.finish(q, found, first + q);
@@ -143,24 +152,21 @@ Neighbors Shortlist::search(const ScaledRows& queries, Index k, const Allows& al
   return found;
 }
 
-Neighbors Shortlist::nearest(const ScaledRows& queries, Index k) const {
-  return search(queries, k, [](Index, Node) { return true; });
+Neighbors Shortlist::nearest(const Rows& queries, Index k) const {
+  const auto read = [&](Index first, Index last, Vector& scratch) {
+    return queries.read(first, last, scratch);
+  };
+  return search(queries.size(), read, k, any_point);
 }
 
 std::vector<Link> Shortlist::shortest_exits(const Islands& islands) const {
-  Indices rows;
-  for (Index row = 0; row < points_.rows; ++row) {
-    if (islands.seeks_exit(row)) rows.push_back(row);
-  }
-  const Matrix seekers = take_rows(points_, rows);
-  const Neighbors found = search(
-      {seekers}, 1, [&](Index query, Node point) { return islands.apart(rows[query], point); });
-  std::vector<Link> exits(islands.count);
-  for (Index q = 0; q < found.rows; ++q) {
-    exits[islands.labels[rows[q]]].improve(found.keys[q], static_cast<Node>(rows[q]),
-                                           found.indices[q]);
-  }
-  return exits;
+  return exits_by(islands, [&](const Indices& rows, const auto& allows) {
+    const Matrix seekers = take_rows(points_, rows);
+    const auto read = [&](Index first, Index last, Vector&) {
+      return row_range(seekers, first, last);
+    };
+    return search(seekers.rows, read, 1, allows);
+  });
 }
 
 bool Shortlist::separates(Index k) const {
@@ -210,13 +216,8 @@ Neighbors Shortlist::nearest_others(Index k) const {
       estimates_.fill(prepared, first, rows, start, cols, tile);
       std::unique_lock lock(locks[task]);
       for (Index q = first; q < first + rows; ++q) {
-        const float* row = &tile[(q - first) * cols];
-        const Index count =
-            estimates_.kernels.below_limit(row, cols, candidates.limits[q], hits.data());
-        for (Index h = 0; h < count; ++h) {
-          const auto point = static_cast<Node>(start + hits[h]);
-          if (point != q) candidates.add(q, point, row[hits[h]]);
-        }
+        candidates.add_row(q, &tile[(q - first) * cols], start, cols,
+                           [q](Node point) { return point != q; });
       }
       lock.unlock();
       if (step == 0) continue;
@@ -249,7 +250,10 @@ void Shortlist::winners(MatrixView queries, Scratch& scratch, Node* indices, dou
   auto& [prepared, tile, hits, hit_keys] = scratch;
   hits.resize(cols);
   hit_keys.resize(cols);
-  const auto offset = [this](Node point) { return offsets_.empty() ? 0.0 : offsets_[point]; };
+  const auto key_of = [&](Index query, Node point, double sum) {
+    const double key = sum * scratch.prepared.stretch(query, points_.cols);
+    return offsets_.empty() ? key : key + offsets_[point];
+  };
 
   for (Index first = 0; first < queries.rows; first += grain) {
     if (heavy) workers_.poll();
@@ -266,14 +270,16 @@ void Shortlist::winners(MatrixView queries, Scratch& scratch, Node* indices, dou
         exact_.listed(block.row(q), 0, points_.data, hits.data(), count, block.cols,
                       hit_keys.data());
         for (Index h = 0; h < count; ++h) {
-          best = std::min(best, Neighbor{hit_keys[h] + offset(hits[h]), hits[h]});
+          best = std::min(best, Neighbor{key_of(q, hits[h], hit_keys[h]), hits[h]});
         }
       }
       indices[first + q] = best.index;
     }
     exact_.listed(block.data, block.cols, points_.data, indices + first, block.rows, block.cols,
                   keys + first);
-    for (Index q = first; q < first + block.rows; ++q) keys[q] += offset(indices[q]);
+    for (Index q = 0; q < block.rows; ++q) {
+      keys[first + q] = key_of(q, indices[first + q], keys[first + q]);
+    }
   }
 }
 

@@ -4,21 +4,22 @@
 
 #include <memory>
 
-#include "numeric/scaling.hpp"
 #include "spaces/distance_kernels.hpp"
 #include "spaces/estimates.hpp"
 #include "spaces/neighbors.hpp"
+#include "spaces/rows.hpp"
 
 namespace uncrease::detail {
 
 class Shortlist {
  public:
-  /// `offsets` are added to the keys of winners(). The other searches take none.
-  Shortlist(MatrixView points, Workers& workers, Vector offsets = {});
+  /// `offsets` are added to the keys of winners(). The other searches take none. With `gaps`,
+  /// the queries of nearest() and winners() may hold NaN.
+  Shortlist(MatrixView points, Workers& workers, Vector offsets = {}, bool gaps = false);
   /// Borrows estimates of the same points, without offsets.
   Shortlist(MatrixView points, const Estimates& estimates, Workers& workers);
 
-  [[nodiscard]] Neighbors nearest(const ScaledRows& queries, Index k) const;
+  [[nodiscard]] Neighbors nearest(const Rows& queries, Index k) const;
   /// Whether, for a few of the points, the estimates rule out most others as their k nearest.
   [[nodiscard]] bool separates(Index k) const;
   [[nodiscard]] Neighbors nearest_others(Index k) const;
@@ -35,8 +36,9 @@ class Shortlist {
 
  private:
   class Candidates;
-  template <class Allows>
-  Neighbors search(const ScaledRows& queries, Index k, const Allows& allows) const;
+  // read(first, last, scratch) gives a block of the queries.
+  template <class Read, class Allows>
+  Neighbors search(Index queries, const Read& read, Index k, const Allows& allows) const;
 
   MatrixView points_;
   Vector offsets_;

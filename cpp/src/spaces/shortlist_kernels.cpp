@@ -68,6 +68,10 @@ void estimate(const float* queries, const float* query_norms, Index rows, const 
   }
 }
 
+void subtract(const float* values, Index cols, float* row) {
+  for (Index c = 0; c < cols; c += kFloats) store(row + c, load(row + c) - load(values + c));
+}
+
 float least(const float* values, Index count) {
   Floats first = load(values);
   Floats second = load(values + kFloats);
@@ -119,7 +123,7 @@ Index below_limits(const float* values, Index count, const float* limits, Node* 
 }  // namespace
 
 const ShortlistKernels ShortlistKernels::UNCREASE_LEVEL = {
-    kGroup,        detail::narrow,      detail::estimate,
+    kGroup,        detail::narrow,      detail::estimate,    detail::subtract,
     detail::least, detail::below_limit, detail::below_limits};
 
 }  // namespace uncrease::detail

@@ -16,6 +16,8 @@ struct ShortlistKernels {
   /// tile[r][c] = query_norms[r] + point_norms[c] + queries[r] . packed[c].
   void (*estimate)(const float* queries, const float* query_norms, Index rows, const float* packed,
                    const float* point_norms, Index cols, Index dims, float* tile);
+  /// row[c] -= values[c], for a multiple of kPanel columns.
+  void (*subtract)(const float* values, Index cols, float* row);
   float (*least)(const float* values, Index count);
   /// Lists the positions of the values below one limit, or each below its own. Returns how many.
   Index (*below_limit)(const float* values, Index count, float limit, Node* positions);

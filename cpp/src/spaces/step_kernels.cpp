@@ -8,7 +8,7 @@ namespace {
 constexpr Index kVectors = kPanel / kDoubles;
 
 // Vectors that move together share each load of the sample.
-template <int Count>
+template <int Count, bool Gaps>
 UNCREASE_INLINE void pull_vectors(const double* sample, Index dims, double* const* columns,
                                   const double* const* rates) {
   double* column[Count];
@@ -19,6 +19,7 @@ UNCREASE_INLINE void pull_vectors(const double* sample, Index dims, double* cons
     rate[v] = load(rates[v]);
   }
   for (Index f = 0; f < dims; ++f) {
+    if (Gaps && !(sample[f] < kInfinity)) continue;
     const Doubles x = splat(sample[f]);
     UNCREASE_UNROLL
     for (int v = 0; v < Count; ++v) {
@@ -28,6 +29,7 @@ UNCREASE_INLINE void pull_vectors(const double* sample, Index dims, double* cons
   }
 }
 
+template <bool Gaps>
 void pull(const double* sample, const double* rates, Index count, Index dims, double* panels) {
   double* columns[kVectors + 4];
   const double* moving[kVectors + 4];
@@ -40,12 +42,12 @@ void pull(const double* sample, const double* rates, Index count, Index dims, do
       waiting += below(Doubles{}, load(rates + first + lane)) != 0 ? 1 : 0;
     }
     for (; waiting >= 4; waiting -= 4) {
-      pull_vectors<4>(sample, dims, columns + waiting - 4, moving + waiting - 4);
+      pull_vectors<4, Gaps>(sample, dims, columns + waiting - 4, moving + waiting - 4);
     }
   }
-  if (waiting == 3) pull_vectors<3>(sample, dims, columns, moving);
-  if (waiting == 2) pull_vectors<2>(sample, dims, columns, moving);
-  if (waiting == 1) pull_vectors<1>(sample, dims, columns, moving);
+  if (waiting == 3) pull_vectors<3, Gaps>(sample, dims, columns, moving);
+  if (waiting == 2) pull_vectors<2, Gaps>(sample, dims, columns, moving);
+  if (waiting == 1) pull_vectors<1, Gaps>(sample, dims, columns, moving);
 }
 
 Index least(const double* keys, Index count) {
@@ -96,7 +98,7 @@ void count_smaller(const std::int32_t* values, Index count, std::int32_t* smalle
 
 }  // namespace
 
-const StepKernels StepKernels::UNCREASE_LEVEL = {detail::pull, detail::least,
-                                                 detail::count_smaller};
+const StepKernels StepKernels::UNCREASE_LEVEL = {detail::pull<false>, detail::pull<true>,
+                                                 detail::least, detail::count_smaller};
 
 }  // namespace uncrease::detail

@@ -9,6 +9,8 @@ namespace uncrease::detail {
 struct StepKernels {
   /// w += rate (x - w) for prototypes in panels. Vectors whose rates are all zero are skipped.
   void (*pull)(const double* sample, const double* rates, Index count, Index dims, double* panels);
+  /// The same, but features at which the sample is NaN stay as they are.
+  decltype(pull) pull_observed;
   /// The first of the least keys. The padding must hold infinity.
   Index (*least)(const double* keys, Index count);
   /// For each value, how many of the `count` values are smaller.

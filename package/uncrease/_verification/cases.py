@@ -4,16 +4,14 @@ Each area is a function that makes its calls through `call`, which returns the r
 Inputs come from integers, the data and the library's own functions, so they are portable too.
 """
 
+import itertools
 from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
 
 import uncrease_ref as ref
-from uncrease_ref.numeric.arrays import Floats
-from uncrease_ref.numeric.scaling import unit_scale
-from uncrease_ref.numeric.sums import largest_magnitude
-from uncrease_ref.spaces.manifolds import make_geometry
+from uncrease_ref import Floats, make_geometry, unit_scale
 
 MANIFOLDS = (
     ref.Space("rotations", 3),
@@ -21,11 +19,16 @@ MANIFOLDS = (
     ref.Space("spd", 3),
     ref.Space("grassmannian", 4, 2),
     ref.Space("poincare", 3),
+    ref.Space("sphere", 4),
 )
 
 
 class Call(Protocol):
     def __call__(self, variant: str, function: Callable[..., Any], *arguments: Any) -> Any: ...
+
+
+def largest_magnitude(X: Floats) -> float:
+    return ref.check_finite("X", X)
 
 
 def built_in_data() -> Floats:
@@ -105,6 +108,9 @@ def repairs(call: Call, X: Floats) -> None:
         )
     call(name, ref.isomap_transform, model, roll[::5] + 0.5)
 
+    gaps = np.where(np.arange(1470).reshape(490, 3) % 20 == 0, np.nan, roll[:490])
+    call("gaps", ref.isomap_fit, gaps, options._replace(space=ref.Space(ignore_missing=True)))
+
     nearest = ref.nearest_points(roll, roll, 10)
     indices = nearest.indices.astype(np.int32).ravel()
     lists = ref.Graph(10 * np.arange(501), indices, nearest.distances.ravel(), 0)
@@ -155,6 +161,58 @@ def maps(call: Call, X: Floats) -> None:
     call("", ref.grid_edges, model.grid)
 
 
+def sparse_of(X: Floats) -> ref.Sparse:
+    rows, columns = np.nonzero(X)
+    indptr = np.searchsorted(rows, np.arange(len(X) + 1))
+    return ref.Sparse(indptr, columns.astype(np.int32), X[rows, columns], X.shape[1])
+
+
+def measures(call: Call, X: Floats) -> None:
+    """Take each flat metric with gaps, weights, scales and sparse rows, alone and together."""
+    X = np.resize(X * unit_scale(largest_magnitude(X)), (120, 10))
+    cells = np.arange(X.size).reshape(X.shape)
+    X = np.where(cells % 3 == 0, 0.0, X + 1)
+    gappy, weights = np.where(cells % 7 == 0, np.nan, X), np.arange(len(X)) % 4 / 3
+    scales = call("", ref.column_scales, ref.Weighted(gappy, weights), True)
+    forms: dict[str, tuple[ref.Samples, ref.Space]] = {
+        "plain": (X, ref.Space()),
+        "gaps": (gappy, ref.Space(ignore_missing=True)),
+        "weights": (ref.Weighted(X, weights), ref.Space()),
+        "scale": (X, ref.Space(divisors=scales)),
+        "sparse": (sparse_of(X), ref.Space()),
+        "all": (ref.Weighted(sparse_of(gappy), weights), ref.Space("", 0, 0, scales, True)),
+    }
+    twice = ref.Training(2)
+    for kind, (form, (rows, base)) in itertools.product(ref.FLAT_METRICS, forms.items()):
+        name, space = f"{kind}, {form}", base._replace(kind=kind)
+        gas = ref.GasOptions(5, algorithm="batch", space=space, training=twice)
+        call(name, ref.neural_gas_fit, rows, gas)
+        growing = ref.GrowingOptions(insert_interval=20, training=ref.Training(1), space=space)
+        call(name, ref.growing_gas_fit, rows, growing)
+        som = ref.MapOptions(kind == "cosine", 3, 4, init="pca", training=twice, space=space)
+        model = call(name, ref.map_fit, rows, som)
+        call(name, ref.topographic_error, model.prototypes, model.grid, rows, space)
+        if space.ignore_missing:
+            call(name, ref.imputed_cells, model.prototypes, rows, space)
+        plain = rows.rows if isinstance(rows, ref.Weighted) else rows
+        call(name, ref.isomap_fit, plain, ref.IsomapOptions(n_landmarks=8, space=space))
+    call("wide", ref.map_start, sparse_of(np.resize(X, (12, 1030))), ref.MapOptions())
+    flat = ref.ClassifierOptions(
+        ref.Space(), "smng", training=twice, counts_by_class=np.arange(1, 4)
+    )
+    call("flat", ref.classifier_fit, sparse_of(X), np.arange(len(X)) % 3, flat)
+
+
+def epochs(call: Call, X: Floats) -> None:
+    for rule in ("rank", "kohonen", "heskes"):
+        coupling = ref.Coupling(rule, 0.75, ref.Grid(2, 3))
+        state = call(rule, ref.epoch_state, np.resize(X, (6, X.shape[1])), coupling)
+        halves = [call(f"{rule} {i}", ref.accumulate, state, X[i::2].copy()) for i in range(2)]
+        statistics = call(rule, ref.merge, *halves)
+        call(rule, ref.apply, state, statistics)
+        call(rule, ref.epoch_result, state, statistics)
+
+
 def points_from(call: Call, X: Floats, space: ref.Space) -> Floats:
     """Give random points of a manifold, displaced by the data."""
     name = make_geometry(space).name
@@ -167,13 +225,21 @@ def points_from(call: Call, X: Floats, space: ref.Space) -> Floats:
 
 def manifolds(call: Call, X: Floats) -> None:
     labels = np.arange(24) % 3
-    for space, variant in zip(MANIFOLDS, ("srng", "slng", "smng", "stng", "slng"), strict=True):
+    for space, variant in zip(
+        MANIFOLDS, ("srng", "slng", "smng", "stng", "slng", "smng"), strict=True
+    ):
         name, p = make_geometry(space).name, points_from(call, X, space)
         q = np.roll(p, 1, axis=0)
         call(name, ref.manifold_distance, space, p, q)
         tangents = call(name, ref.manifold_log, space, p, q)
         call(name, ref.manifold_exp, space, p, tangents / 2)
         call(name, ref.manifold_norm, space, p, tangents)
+        call(name, ref.manifold_mean, space, p, labels / 2)
+        som = ref.MapOptions(grid_height=2, grid_width=3, training=ref.Training(2), space=space)
+        units = call(name, ref.map_fit, p, som)
+        call(name, ref.u_matrix, units.prototypes, units.grid, space)
+        growing = ref.GrowingOptions(insert_interval=5, training=ref.Training(1), space=space)
+        call(name, ref.growing_gas_fit, p, growing)
         model = call(name, ref.isomap_fit, p, ref.IsomapOptions(2, 2, 8, space))
         call(name, ref.isomap_transform, model, q[:4].copy())
         call(name, ref.isomap_inverse_transform, model, model.embedding[:4] * 0.75)
@@ -185,8 +251,9 @@ def manifolds(call: Call, X: Floats) -> None:
         options = ref.ClassifierOptions(space, variant, 2, 2, training=ref.Training(2))
         classifier = call(name, ref.classifier_fit, p, labels, options)
         call(name, ref.classifier_scores, classifier, q)
+        call(name, ref.classifier_probabilities, classifier, q)
         call(name, ref.classifier_relevances, classifier)
         call(name, ref.classifier_gradient, classifier, q, labels, 4.0, 1.0)
 
 
-AREAS = (numeric, graph_and_embedding, repairs, seeds, gases, maps, manifolds)
+AREAS = (numeric, graph_and_embedding, repairs, seeds, gases, maps, measures, epochs, manifolds)

@@ -14,7 +14,7 @@ def leaves(result: Any, path: str = "result") -> Iterator[tuple[str, NDArray[Any
         names = getattr(result, "_fields", range(len(result)))
         for name, item in zip(names, result, strict=True):
             yield from leaves(item, f"{path}.{name}")
-    else:
+    elif result is not None:
         yield path, np.asarray(result)
 
 

@@ -12,12 +12,10 @@ from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
 from uncrease._backend import native_available, native_module
-from uncrease._inputs import as_matrix
+from uncrease._io.values import as_matrix
 from uncrease._verification.cases import AREAS, built_in_data
 from uncrease._verification.comparison import digest, first_difference
-from uncrease_ref.numeric.arrays import Floats
-from uncrease_ref.numeric.checks import check_finite
-from uncrease_ref.numeric.scaling import safe_scale
+from uncrease_ref import Floats, check_finite, safe_scale
 
 GOLDEN_FILE = Path(__file__).with_name("golden.json")
 MOST_ROWS = 300

@@ -8,7 +8,7 @@ import numpy as np
 
 import uncrease
 from uncrease._backend import backend_module, native_module
-from uncrease_ref.numeric.arrays import Floats
+from uncrease_ref import Floats
 
 
 def describe_backend(backend: str) -> str:

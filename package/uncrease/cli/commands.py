@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import uncrease
-from uncrease._atomic import replacing
-from uncrease.cli.files import Data, check_outputs, read_data, write_result
+from uncrease._io.atomic import replacing
+from uncrease.cli.data import Data
+from uncrease.cli.files import check_outputs, read_data, write_result
 
 MODELS = {
     "isomap": "LandmarkIsomap",
@@ -61,7 +62,7 @@ def parse_settings(estimator: Any, arguments: Namespace) -> dict[str, Any]:
         if "manifold" not in known and "metric" not in known:
             raise ValueError(f"{arguments.model} takes no --manifold")
         settings["manifold" if "manifold" in known else "metric"] = parse_metric(arguments.manifold)
-    if "manifold" in known and "manifold" not in settings:
+    if estimator is uncrease.RiemannianNeuralGas and "manifold" not in settings:
         raise ValueError(f"{arguments.model} needs --manifold, such as --manifold 'SPD(8)'")
     return settings
 

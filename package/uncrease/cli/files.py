@@ -5,22 +5,15 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from uncrease._atomic import replacing
+from uncrease._io.atomic import replacing
+from uncrease.cli.data import Data
 
 SEPARATOR_BY_SUFFIX = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
-
-Columns = list[tuple[str, NDArray[Any]]]
-
-
-class Data(NamedTuple):
-    features: Any  # an array, or a DataFrame if the columns have names
-    carried: Columns  # text that goes through to the output
-    labels: NDArray[Any] | None = None
 
 
 def tables() -> ModuleType:

@@ -11,9 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from uncrease.cli import layout
-from uncrease.cli.files import Columns, Data
+from uncrease.cli.data import Columns, Data
 from uncrease.cli.layout import Row
-from uncrease_ref.numeric.arrays import Floats
+from uncrease_ref import Floats
 
 HEAD_LINES = 1000  # decide the layout
 CHUNK_CELLS = 1_000_000  # held as text at once

@@ -21,6 +21,7 @@ from uncrease_ref.numeric.sums import (
     largest_magnitude,
     ordered_sum,
     squared_norm,
+    tree_sum,
 )
 
 WEIGHTS = np.array([1e-4, 1e-3, 1e-2, 1e-1, 1e0, 1e1, 1e2, 1e3, 1e4, 1e5])
@@ -40,11 +41,12 @@ class Evidence:
         penalty, null_dimension = self.decoder.penalty, self.decoder.null_dimension
         if n <= null_dimension or self.total < 2.0**-900:
             return 0.0
-        gram, moments = np.zeros(penalty.shape), np.zeros((len(penalty), p))
-        for first in range(0, n, ROW_BLOCK):
+
+        def products(first: int) -> Floats:
             z = self.decoder.basis(coordinates[first : first + ROW_BLOCK])
-            gram += cross_product(z, z)
-            moments += cross_product(z, self.values[first : first + ROW_BLOCK])
+            return cross_product(z, np.hstack([z, self.values[first : first + ROW_BLOCK]]))
+
+        gram, moments = np.hsplit(tree_sum(map(products, range(0, n, ROW_BLOCK))), [len(penalty)])
 
         free, rank = n - null_dimension, len(penalty) - null_dimension
         lower = cholesky(gram + WEIGHTS[:, None, None] * penalty, DEPENDENT)

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from uncrease_ref.embedding.extension import Extension, GeodesicSource, keep_geodesics
+from uncrease_ref.embedding.gaps import filled
 from uncrease_ref.embedding.isomap_model import IsomapModel, nodes_of_rows
 from uncrease_ref.embedding.mds import Axes, principal_axes, residual_variance
 from uncrease_ref.embedding.projector import isomap_transform
 from uncrease_ref.embedding.repair import Repair, repair_graph
+from uncrease_ref.embedding.short_circuits import SHEET
 from uncrease_ref.graph.copies import distinct_rows, exact_copies, near_copies
 from uncrease_ref.graph.dijkstra import adjacency_of
 from uncrease_ref.graph.edges import Graph
@@ -20,10 +22,12 @@ from uncrease_ref.graph.supplied_graph import check_connected, union_of_lists
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_finite, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.samples import Cells, Samples, without_weights
 from uncrease_ref.numeric.scaling import safe_scale, unscale, unscale_squares
 from uncrease_ref.numeric.sums import largest_magnitude
-from uncrease_ref.spaces.nearest import make_point_set
-from uncrease_ref.spaces.point_set import PointSet
+from uncrease_ref.spaces.nearest import make_index
+from uncrease_ref.spaces.rows import Rows
+from uncrease_ref.spaces.search_index import SearchIndex
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 MEMORY_BUDGET = 2**30
@@ -42,7 +46,7 @@ class Nodes(NamedTuple):
     """The rows that are no copies, and their connected graph."""
 
     originals: Indices
-    points: PointSet | None  # none for a supplied graph
+    points: SearchIndex | None  # none for a supplied graph
     graph: Graph
     k: int
     scale: float
@@ -68,7 +72,7 @@ def check_options(options: IsomapOptions, n: int) -> None:
 
 
 def link_nodes(
-    rows: PointSet, originals: Indices, given: int | None, dims: int, execution: Execution
+    rows: SearchIndex, originals: Indices, given: int | None, dims: int, execution: Execution
 ) -> Nodes:
     points = rows.subset(distinct_rows(originals))
     k = min(given or default_neighbors(points.size, dims), points.size - 1)
@@ -125,12 +129,12 @@ def embed(nodes: Nodes, options: IsomapOptions, dims: int, execution: Execution)
 
 
 def landmark_isomap(
-    X: Floats, options: IsomapOptions, dims: int, execution: Execution
+    X: Cells, options: IsomapOptions, dims: int, execution: Execution
 ) -> IsomapModel:
     """Fit a graph for data of `dims` dimensions. The model lacks its copy of the training rows."""
-    rows = make_point_set("X", X, options.space)
-    check_options(options, len(X))
-    originals = exact_copies(X) if options.repair else np.arange(len(X))
+    rows = make_index("X", X, options.space)
+    check_options(options, rows.size)
+    originals = exact_copies(X) if options.repair else np.arange(rows.size)
     nodes = link_nodes(rows, originals, options.n_neighbors, dims, execution)
     assert nodes.points is not None
     groups = near_copies(nodes.points, nodes.graph, dims) if options.repair else None
@@ -141,13 +145,28 @@ def landmark_isomap(
     nodes = link_nodes(nodes.points, groups, options.n_neighbors, dims, execution)
     model = embed(nodes._replace(originals=originals), options, dims, execution)
     # A near copy keeps a place of its own, which it gets as a new row would.
-    return model._replace(embedding=isomap_transform(model._replace(points=X), X, execution))
+    return model._replace(embedding=isomap_transform(model.holding(X), X, execution))
 
 
-def isomap_fit(X: Floats, options: IsomapOptions, execution: Execution = DEFAULT) -> IsomapModel:
+def isomap_fit(X: Samples, options: IsomapOptions, execution: Execution = DEFAULT) -> IsomapModel:
     """Embed the rows of X, and keep what new rows need."""
-    model = landmark_isomap(X, options, options.n_components, execution)
-    return model if options.space.kind == "precomputed" else model._replace(points=X.copy())
+    cells = without_weights("X", X)
+    model = landmark_isomap(cells, options, options.n_components, execution)
+    if options.space.kind == "precomputed":
+        return model
+    residual = model.residual_variance.min()
+    if (
+        options.repair
+        and options.space.ignore_missing
+        and residual > SHEET
+        and Rows("X", cells, options.space).has_gaps
+    ):
+        # As with a cut, the filled rows stand only if they are clearly the flatter.
+        whole = filled(cells, options.space, execution)
+        mended = landmark_isomap(whole, options, options.n_components, execution).holding(whole)
+        if 2 * mended.residual_variance.min() < residual:
+            return mended._replace(embedding=isomap_transform(mended, cells, execution))
+    return model.holding(cells)
 
 
 def isomap_fit_graph(

@@ -11,6 +11,7 @@ from uncrease_ref.graph.edges import Edges, Graph, check_graph, edges_of, graph_
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.samples import NO_SPARSE_ROWS, Cells, Sparse
 from uncrease_ref.numeric.scaling import unscale
 from uncrease_ref.spaces.space import Space
 
@@ -27,12 +28,23 @@ class IsomapModel(NamedTuple):
     # What new rows need. Lengths are multiplied by `scale`, a power of two.
     space: Space
     scale: float
-    points: Floats  # the training rows as given; none for precomputed distances
+    points: Floats  # the training rows as given; none if they are distances or sparse
     graph: Graph
     extension: Extension
     geodesics: Floats  # (nodes, L), columns in the order of the sources; empty past the budget
     originals: Indices  # for each training row, the one that it copies, or itself
     n_cut: int
+    sparse_points: Sparse = NO_SPARSE_ROWS
+
+    @property
+    def training_rows(self) -> Cells:
+        return self.sparse_points if self.sparse_points.cols else self.points
+
+    def holding(self, X: Cells) -> "IsomapModel":
+        if isinstance(X, Sparse):
+            copies = X.indptr.copy(), X.indices.copy(), X.values.copy()
+            return self._replace(sparse_points=Sparse(*copies, X.cols))
+        return self._replace(points=np.array(X, np.float64))
 
 
 def nodes_of_rows(originals: Indices) -> Indices:
@@ -51,7 +63,7 @@ def check_model(model: IsomapModel, needs_graph: bool) -> None:
         and len(distinct_rows(originals)) == n
         and min(1, n - 1) <= model.n_neighbors < n
         and min(n, len(sources), model.scale) > 0
-        and (model.space.kind == "precomputed" or len(model.points) == rows)
+        and (model.space.kind == "precomputed" or model.training_rows.shape[0] == rows)
         and (len(model.geodesics) == 0 or model.geodesics.shape == (n, len(sources)))
         and len(row_means) == axes.shape[1] == len(sources)
         and len(divisors) == len(axes) <= d

@@ -5,50 +5,56 @@ from functools import cached_property
 import numpy as np
 
 from uncrease_ref.embedding.extension import GeodesicSource
+from uncrease_ref.embedding.gaps import close_gaps, observed_means
 from uncrease_ref.embedding.interpolation import blend, blending_shares
 from uncrease_ref.embedding.isomap_model import IsomapModel, check_model, nodes_of_rows
 from uncrease_ref.graph.copies import distinct_rows, exact_copies
 from uncrease_ref.graph.dijkstra import Adjacency, adjacency_of
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.graph.supplied_graph import nearest_in_lists
-from uncrease_ref.numeric.arrays import Floats, Indices, row_blocks
+from uncrease_ref.numeric.arrays import Floats, Indices, Mask, row_blocks
 from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.samples import Samples, dense_rows, without_weights
 from uncrease_ref.numeric.scaling import unscale
-from uncrease_ref.spaces.nearest import make_point_set
+from uncrease_ref.spaces.nearest import make_index
 from uncrease_ref.spaces.neighbors import Neighbors
-from uncrease_ref.spaces.point_set import PointSet
-from uncrease_ref.spaces.precomputed_points import nearest_by_distances
+from uncrease_ref.spaces.precomputed_index import nearest_by_distances
+from uncrease_ref.spaces.rows import Rows
+from uncrease_ref.spaces.search_index import SearchIndex
 from uncrease_ref.spaces.space import EUCLIDEAN
 
 
-def keep_to_one_layer(graph: Graph, hops: Neighbors) -> Neighbors:
-    """Bar the hops to nodes that the nearest is not linked to: they are the cut edges again."""
+def keep_to_one_layer(graph: Graph, hops: Neighbors, rows: Mask) -> Neighbors:
+    """Bar these rows' hops to nodes that the nearest is not linked to: they are short circuits."""
     linked = np.isin(
         hops.indices[:, :1] * graph.size + hops.indices,
         graph.entry_rows() * graph.size + graph.indices,
     )
     linked[:, 0] = True
-    return Neighbors(hops.indices, np.where(linked, hops.keys, np.inf))
+    return Neighbors(hops.indices, np.where(linked | ~rows[:, None], hops.keys, np.inf))
 
 
 class IsomapProjector:
     """A model with what its searches need, each part built when it is first used."""
 
     def __init__(self, model: IsomapModel) -> None:
-        check_model(model, needs_graph=len(model.geodesics) == 0 or model.n_cut > 0)
+        follows_edges = model.n_cut > 0 or model.space.ignore_missing
+        check_model(model, needs_graph=len(model.geodesics) == 0 or follows_edges)
         self._model = model
         self._rows = distinct_rows(model.originals)
         self._k = max(model.n_neighbors, 1)
 
-    def transform(self, X: Floats, execution: Execution = DEFAULT) -> Floats:
+    def transform(self, X: Samples, execution: Execution = DEFAULT) -> Floats:
         """Embed new rows. Each row's result is independent of the others in the batch."""
-        model = self._model
+        model, X = self._model, without_weights("X", X)
         if model.space.kind == "precomputed":
             size = len(model.originals)
             hops = nearest_by_distances("X", X, size, self._rows, model.scale, self._k, execution)
         else:
             nearest = self._points.nearest_to("X", X, self._k, execution)
             hops = Neighbors(nearest.indices, self._points.length(nearest.keys))
+            if model.space.ignore_missing:
+                hops = keep_to_one_layer(model.graph, hops, Rows("X", X, model.space).gaps > 0)
         return self._extend(hops, execution)
 
     def transform_graph(self, X: Graph, execution: Execution = DEFAULT) -> Floats:
@@ -61,29 +67,35 @@ class IsomapProjector:
         model = self._model
         if model.space.kind == "precomputed":
             raise ValueError("a model of precomputed distances has no rows to interpolate")
-        scale, (_, d), (_, p) = self._embedded.scale, model.embedding.shape, model.points.shape
+        _, points = self._points, model.training_rows  # the index checks the rows
+        scale, d, p = self._embedded.scale, model.embedding.shape[1], points.shape[1]
         k = min(max(self._k, 2 * d + 1), len(self._unequal))
         nearest = self._unequal[self._embedded.nearest_to("Y", Y, k, execution).indices]
-        point_scale = self._points.scale
         result = np.zeros((len(Y), p))
         for block in row_blocks(len(Y), k * (p + d * d)):
             offsets = model.embedding[nearest[block]] * scale - Y[block, None] * scale
-            rows = model.points[nearest[block]] * point_scale
+            rows = dense_rows(points, nearest[block].ravel()).reshape(-1, k, p)
+            if np.isnan(rows).any():
+                rows = close_gaps(rows, self._means)
             result[block] = blend(rows, blending_shares(offsets), model.space)
-        return unscale(result, point_scale)
+        return unscale(result, 1)
 
     @cached_property
-    def _points(self) -> PointSet:
-        return make_point_set("points", self._model.points, self._model.space).subset(self._rows)
+    def _points(self) -> SearchIndex:
+        return make_index("points", self._model.training_rows, self._model.space).subset(self._rows)
+
+    @cached_property
+    def _means(self) -> Floats:
+        return observed_means(self._model.training_rows)
 
     @cached_property
     def _unequal(self) -> Indices:
         """List the rows to interpolate from. Near copies are among them, with their own places."""
-        return distinct_rows(exact_copies(self._model.points))
+        return distinct_rows(exact_copies(self._model.training_rows))
 
     @cached_property
-    def _embedded(self) -> PointSet:
-        return make_point_set("embedding", self._model.embedding, EUCLIDEAN).subset(self._unequal)
+    def _embedded(self) -> SearchIndex:
+        return make_index("embedding", self._model.embedding, EUCLIDEAN).subset(self._unequal)
 
     @cached_property
     def _adjacency(self) -> Adjacency:
@@ -92,7 +104,7 @@ class IsomapProjector:
     def _extend(self, hops: Neighbors, execution: Execution) -> Floats:
         model = self._model
         if model.n_cut > 0:
-            hops = keep_to_one_layer(model.graph, hops)
+            hops = keep_to_one_layer(model.graph, hops, np.ones(len(hops.keys), np.bool_))
         source = GeodesicSource(
             model.geodesics, self._adjacency, model.extension.sources, execution
         )
@@ -100,7 +112,7 @@ class IsomapProjector:
         return unscale(embedding, model.scale)
 
 
-def isomap_transform(model: IsomapModel, X: Floats, execution: Execution = DEFAULT) -> Floats:
+def isomap_transform(model: IsomapModel, X: Samples, execution: Execution = DEFAULT) -> Floats:
     """Do as IsomapProjector.transform, for a single call."""
     return IsomapProjector(model).transform(X, execution)
 

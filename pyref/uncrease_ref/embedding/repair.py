@@ -11,7 +11,7 @@ from uncrease_ref.graph.edges import Edges, Graph, edges_of, graph_of
 from uncrease_ref.graph.landmarks import choose_landmarks, keys_in
 from uncrease_ref.numeric.arrays import Indices
 from uncrease_ref.numeric.execution import Execution
-from uncrease_ref.spaces.point_set import PointSet
+from uncrease_ref.spaces.search_index import SearchIndex
 
 # Among n random gaps round a ring, the widest is over 2.5 times the next with chance 3.3 / n^1.5.
 # In case the next is no chance either, the gap is also held against the neighbourhoods of its ends.
@@ -24,7 +24,7 @@ class Repair(NamedTuple):
     candidates: Indices  # the rows that may be landmarks
 
 
-def close_ring(graph: Graph, points: PointSet, probed: Probed, density: Density) -> Graph:
+def close_ring(graph: Graph, points: SearchIndex, probed: Probed, density: Density) -> Graph:
     """Join the ends of a curve if their gap is no more than chance leaves between rows."""
     if not (ends := probed.ends_of_curve()):
         return graph
@@ -41,7 +41,7 @@ def close_ring(graph: Graph, points: PointSet, probed: Probed, density: Density)
 
 
 def repair_graph(
-    graph: Graph, points: PointSet | None, k: int, d: int, execution: Execution
+    graph: Graph, points: SearchIndex | None, k: int, d: int, execution: Execution
 ) -> Repair:
     """Cut short circuits, close an open ring if there are points, and set far rows aside."""
     if graph.size < 2:
@@ -58,7 +58,8 @@ def repair_graph(
     if points is not None and d > 1:
         cut = close_ring(cut, points, probed, density)
     # A small island would take an axis from a sheet that needs all d of them. Beside anything else
-    # it is a cluster like any other.
-    needs_all = d == 1 or (d <= AXES and probed.residual(d - 1) > 2 * probed.residual(d) + FLAT)
+    # it is a cluster like any other. An axis too many only fits the zigzag of the graph's paths,
+    # which divides the residual by up to 3.
+    needs_all = d == 1 or (d <= AXES and probed.residual(d - 1) > 4 * probed.residual(d) + FLAT)
     unfit = density.remote if needs_all and probed.residual(d) < SHEET else density.far
     return Repair(cut, n_cut, np.flatnonzero(~unfit))

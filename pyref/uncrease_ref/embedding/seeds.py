@@ -19,6 +19,7 @@ from uncrease_ref.numeric.checks import check_finite, check_not_empty
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.scaling import safe_scale
 from uncrease_ref.numeric.sums import largest_magnitude
+from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 # A turn of a roll is some twice as long as the whole roll is wide, and takes six splines.
 KNOTS_PER_WIDTH = 3
@@ -45,13 +46,16 @@ def check_seed_input(X: Floats, charts: list[Chart]) -> None:
     check_not_empty("X", X)
 
 
-def seed_charts(X: Floats, charts: list[Chart], intrinsic: bool, execution: Execution) -> Seed:
+def seed_charts(
+    X: Floats, charts: list[Chart], intrinsic: bool, execution: Execution, space: Space = EUCLIDEAN
+) -> Seed:
+    """Only the intrinsic seed measures in `space`."""
     width = max((chart.dim for chart in charts), default=1)
     needed = max(map(axes_needed, charts), default=1)
     count = max((axes_needed(chart) + spare_axes(chart) for chart in charts), default=1)
-    scaled = X * safe_scale(largest_magnitude(X))
+    scaled = X if space.is_manifold else X * safe_scale(largest_magnitude(X))
     if intrinsic:
-        model = landmark_isomap(scaled, IsomapOptions(count), needed, execution)
+        model = landmark_isomap(scaled, IsomapOptions(count, space=space), needed, execution)
         axes, measured = model.embedding, model.graph.n_bridges == 0
     else:
         execution.report("axes", 0)

@@ -46,13 +46,13 @@ class Backbone:
         return weakness
 
     def thin(self, graph: Graph, radii: Floats) -> Floats:
-        """Give how much sparser than usual the rows are all round each edge, and at least 1.
+        """Give how much sparser the rows are all round each edge than chance allows; at least 1.
 
         A stretch where the data thins out has no dense row beside it, as an outlier has.
         """
         densest = np.minimum.reduceat(radii[graph.indices], graph.indptr[:-1])
         around = np.minimum(densest[self.edges.first], densest[self.edges.second])
-        return np.maximum(1.0, quotient(around, np.sort(densest)[graph.size // 2], 1.0))
+        return np.maximum(1.0, quotient(around, SURE * np.sort(densest)[graph.size // 2], 1.0))
 
     def span(self, size: int, dense: Mask, k: int) -> tuple[Mask, float]:
         """Give the minimum spanning tree, and the weakness that binds the data together.

@@ -10,12 +10,12 @@ from uncrease_ref.graph.components import Components
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.spaces.neighbors import Neighbors, search
-from uncrease_ref.spaces.point_set import PointSet
+from uncrease_ref.spaces.search_index import SearchIndex
 
 Link = tuple[float, int, int]  # key, lower row, higher row
 
 
-def shortest_exits(points: PointSet, labels: Indices, execution: Execution) -> list[Link]:
+def shortest_exits(points: SearchIndex, labels: Indices, execution: Execution) -> list[Link]:
     """Find the shortest link out of each island but the largest, which the others will reach."""
     rows = np.flatnonzero(labels != np.bincount(labels).argmax())
 
@@ -32,7 +32,7 @@ def shortest_exits(points: PointSet, labels: Indices, execution: Execution) -> l
     return list(exits.values())
 
 
-def find_bridges(points: PointSet, chosen: Neighbors, execution: Execution) -> list[Link]:
+def find_bridges(points: SearchIndex, chosen: Neighbors, execution: Execution) -> list[Link]:
     """Give the minimum spanning tree over the components of the chosen neighbours."""
     components = Components(points.size)
     for row, others in enumerate(chosen.indices):

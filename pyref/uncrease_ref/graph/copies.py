@@ -4,8 +4,9 @@ import numpy as np
 
 from uncrease_ref.graph.components import pieces
 from uncrease_ref.graph.edges import Graph
-from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.spaces.point_set import PointSet
+from uncrease_ref.numeric.arrays import Indices
+from uncrease_ref.numeric.samples import Cells, dense_blocks
+from uncrease_ref.spaces.search_index import SearchIndex
 
 # Once short edges have joined a third of the rows, doubling their reach joins another third of the
 # groups even on a line, and more in more dimensions. With copies a step comes that joins few.
@@ -16,17 +17,23 @@ DOT = 1 / 16
 BLOT = 1 / 4
 
 
-def exact_copies(X: Floats) -> Indices:
-    """Give for each row the first that equals it."""
-    first: dict[bytes, int] = {}
-    return np.array([first.setdefault((row + 0.0).tobytes(), r) for r, row in enumerate(X)], "i8")
+def exact_copies(X: Cells) -> Indices:
+    """Give for each row the first that equals it, gaps included."""
+    first: dict[tuple[bytes, bytes], int] = {}
+    originals = np.zeros(X.shape[0], np.int64)
+    for start, block in dense_blocks(X):
+        for r, row in enumerate(np.where(np.isnan(block), np.inf, block), start):
+            originals[r] = first.setdefault(
+                (row.nonzero()[0].tobytes(), row[row != 0].tobytes()), r
+            )
+    return originals
 
 
 def distinct_rows(originals: Indices) -> Indices:
     return np.flatnonzero(originals == np.arange(len(originals)))
 
 
-def are_dots(points: PointSet, originals: Indices, sizes: Indices) -> bool:
+def are_dots(points: SearchIndex, originals: Indices, sizes: Indices) -> bool:
     """Measure each group from its first row, and the whole from the largest group."""
     extent = np.sort(points.lengths_from(int(sizes.argmax())))[3 * points.size // 4]
     within = np.zeros(points.size)
@@ -36,7 +43,7 @@ def are_dots(points: PointSet, originals: Indices, sizes: Indices) -> bool:
     return bool(within[9 * points.size // 10] <= DOT * extent and within[-1] <= BLOT * extent)
 
 
-def near_copies(points: PointSet, graph: Graph, d: int) -> Indices | None:
+def near_copies(points: SearchIndex, graph: Graph, d: int) -> Indices | None:
     """Give for each row the first of its group, if the rows come in tight groups.
 
     The groups are the pieces that short edges form, where a longer reach first stops joining them;

@@ -10,29 +10,29 @@ from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 
-GROUP = 32
+RUN = 32  # part of the order of the sums, and so of the results
 PIVOTS = 4
 
 
 def bisect(places: Floats, members: Indices) -> Indices:
     own = places[:, members]
     low, high = own.min(1), own.max(1)
-    if len(members) <= GROUP:
+    if len(members) <= RUN:
         off_centre = np.abs(own - (low + high)[:, None] / 2).max(0)
         return members[np.lexsort((members, off_centre))]
     members = members[np.lexsort((members, own[(high - low).argmax()]))]
-    cut = -(-len(members) // GROUP) // 2 * GROUP
+    cut = -(-len(members) // RUN) // 2 * RUN
     return np.concatenate([bisect(places, members[:cut]), bisect(places, members[cut:])])
 
 
 def group_landmarks(adjacency: Adjacency, landmarks: Indices) -> Indices:
     """Permute the landmarks so that each run of 32 lies close together, its middle one first.
 
-    The native core solves such a run at once. Sums over the landmarks go in this order, so that
-    it can add up one run after another without keeping them.
+    Sums over the landmarks go in this order. The native core may then solve any number of
+    neighbours at once, and add them up without keeping them.
     """
     order = np.arange(len(landmarks))
-    if len(landmarks) <= GROUP:
+    if len(landmarks) <= RUN:
         return order
     places = np.array([dijkstra(adjacency, p)[landmarks] for p in landmarks[:PIVOTS].tolist()])
     return bisect(places, order)

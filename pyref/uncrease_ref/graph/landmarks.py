@@ -9,14 +9,15 @@ from uncrease_ref.graph.edges import Graph
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
-from uncrease_ref.spaces.nearest import make_point_set
-from uncrease_ref.spaces.point_set import PointSet
+from uncrease_ref.numeric.samples import Samples
+from uncrease_ref.spaces.nearest import make_index
+from uncrease_ref.spaces.search_index import SearchIndex
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 KeysFrom = Callable[[int], Floats]  # one row to all rows
 
 
-def keys_in(points: PointSet | None, graph: Graph) -> KeysFrom:
+def keys_in(points: SearchIndex | None, graph: Graph) -> KeysFrom:
     """Measure between the points if there are any, and else along the graph."""
     if points is not None:
         return points.keys_from_row
@@ -41,9 +42,10 @@ def choose_landmarks(
 
 
 def farthest_point_landmarks(
-    X: Floats, count: int, space: Space = EUCLIDEAN, execution: Execution = DEFAULT
+    X: Samples, count: int, space: Space = EUCLIDEAN, execution: Execution = DEFAULT
 ) -> Indices:
     """Take row 0, then always the row farthest from those chosen, until only copies are left."""
-    points = make_point_set("X", X, space)
-    check_range("count", count, 1, len(X))
-    return choose_landmarks(points.keys_from_row, np.arange(len(X)), count, "landmarks", execution)
+    points = make_index("X", X, space)
+    check_range("count", count, 1, points.size)
+    rows = np.arange(points.size)
+    return choose_landmarks(points.keys_from_row, rows, count, "landmarks", execution)

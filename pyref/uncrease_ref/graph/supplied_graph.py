@@ -8,7 +8,7 @@ from uncrease_ref.numeric.arrays import Indices, Mask
 from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.scaling import check_reach
 from uncrease_ref.spaces.neighbors import Neighbors
-from uncrease_ref.spaces.precomputed_points import as_keys, negative_distance, rounding_slack
+from uncrease_ref.spaces.precomputed_index import as_keys, negative_distance, rounding_slack
 
 MOST_SIZES = 5  # that an error lists
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
-Samples = NDArray[np.floating[Any]]  # float64 or float32
+Dense = NDArray[np.floating[Any]]  # float64 or float32
 
 
 def row_blocks(rows: int, values_per_row: int) -> Iterator[slice]:

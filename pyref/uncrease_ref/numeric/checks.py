@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from uncrease_ref.numeric.arrays import Floats, Indices, Samples, row_blocks
+from uncrease_ref.numeric.arrays import Dense, Floats, Indices, row_blocks
+from uncrease_ref.numeric.samples import Samples
 
 MAX_COUNT = 2**31 - 1
 
@@ -27,7 +28,7 @@ def check_rate(name: str, value: float) -> None:
 
 
 def check_not_empty(name: str, matrix: Samples) -> None:
-    if matrix.size == 0:
+    if 0 in matrix.shape:
         raise ValueError(
             f"{name} has shape {matrix.shape}, but needs at least one row and one column"
         )
@@ -38,7 +39,7 @@ def check_columns(name: str, matrix: Samples, expected: int) -> None:
         raise ValueError(f"{name} has {matrix.shape[1]} columns, but {expected} are expected")
 
 
-def check_finite(name: str, matrix: Samples) -> float:
+def check_finite(name: str, matrix: Dense) -> float:
     """Refuse NaN and infinity, and return the largest magnitude."""
     largest = 0.0
     for rows in row_blocks(*matrix.shape):
@@ -64,6 +65,22 @@ def check_symmetric(name: str, matrix: Floats, tolerance: float) -> None:
                 f"{name} is not symmetric: row {r}, column {c} holds {matrix[r, c]:g}"
                 f" and its mirror {matrix[c, r]:g}"
             )
+
+
+def check_weights(weights: Floats, rows: int) -> Floats:
+    """Give the weights, with 0 for those so small that their products would underflow."""
+    if len(weights) != rows:
+        raise ValueError(f"there are {len(weights)} weights for {rows} rows")
+    for row in np.flatnonzero(~((weights >= 0) & (weights <= 1e100))):
+        raise ValueError(
+            f"the weight of row {row} is {weights[row] + 0.0:g}, but must be between 0 and 1e100"
+        )
+    return np.where(weights < 1e-150, 0.0, weights)
+
+
+def check_some_weight(weights: Floats) -> None:
+    if not (weights >= 1e-100).any():
+        raise ValueError("the weights are all zero, or below 1e-100")
 
 
 def check_indices(name: str, indices: Indices, size: int) -> None:

@@ -1,11 +1,10 @@
 """Exact scaling by a power of two, so that squares neither overflow nor vanish."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.numeric.arrays import Floats, Indices, Samples
+from uncrease_ref.numeric.arrays import Floats
 
 
 def safe_scale(largest: float) -> float:
@@ -49,17 +48,3 @@ def unscale_squares(values: Floats, scale: float) -> Floats:
     """Undo the scale of squared figures, which may overflow where the data does not."""
     with np.errstate(over="ignore"):
         return values / scale / scale
-
-
-class ScaledRows(NamedTuple):
-    """Samples times a factor, as float64, read a piece at a time."""
-
-    source: Samples
-    scale: float = 1.0
-
-    @property
-    def rows(self) -> int:
-        return len(self.source)
-
-    def read(self, rows: slice | Indices | int) -> Floats:
-        return np.asarray(self.source[rows], np.float64) * self.scale

@@ -3,12 +3,18 @@
 NumPy's `sum`, `mean` and `@` add in an order that depends on the machine; `cumsum` does not.
 """
 
+import operator
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
 import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats
 
-# A sum over all rows of a data set goes in blocks of this many, whose totals are added in order.
+# A sum over all rows of a data set goes in blocks of this many, whose totals meet in a tree.
 ROW_BLOCK = 4096
+
+T = TypeVar("T")
 
 
 def ordered_sum(values: Floats, axis: int = -1) -> Floats:
@@ -20,12 +26,26 @@ def ordered_sum(values: Floats, axis: int = -1) -> Floats:
     return total
 
 
+def tree_sum(parts: Iterable[T], add: Callable[[T, T], T] = operator.add) -> T:
+    """Add parts 0 and 1, 2 and 3, and so on, and then those sums likewise; an odd one waits.
+
+    So each aligned run of 2^j parts is a subtree, which a thread or a machine can add by itself.
+    """
+    waiting: list[T] = []
+    for count, part in enumerate(parts, 1):
+        while count % 2 == 0:
+            part, count = add(waiting.pop(), part), count // 2
+        waiting.append(part)
+    total = waiting.pop()
+    while waiting:
+        total = add(waiting.pop(), total)
+    return total
+
+
 def blocked_sum(values: Floats) -> Floats:
     """Sum over the first axis."""
-    total = np.zeros(values.shape[1:])
-    for first in range(0, len(values), ROW_BLOCK):
-        total += ordered_sum(values[first : first + ROW_BLOCK], 0)
-    return total
+    firsts = range(0, max(len(values), 1), ROW_BLOCK)
+    return tree_sum(ordered_sum(values[first : first + ROW_BLOCK], 0) for first in firsts)
 
 
 def blocked_mean(values: Floats) -> float:
@@ -66,10 +86,8 @@ def product(left: Floats, right: Floats) -> Floats:
 
 def cross_product(left: Floats, right: Floats) -> Floats:
     """Multiply the transpose of `left` by `right`. The sum over their rows is blocked."""
-    total = np.zeros((left.shape[1], right.shape[1]))
-    for first in range(0, len(left), ROW_BLOCK):
-        total += product(left[first : first + ROW_BLOCK].T, right[first : first + ROW_BLOCK])
-    return total
+    blocks = (slice(first, first + ROW_BLOCK) for first in range(0, len(left), ROW_BLOCK))
+    return tree_sum(product(left[block].T, right[block]) for block in blocks)
 
 
 def column_means(matrix: Floats) -> Floats:

@@ -1,1 +1,1 @@
-"""Euclidean space and the manifolds: distance, log, exp and nearest-point search."""
+"""Rows, the metrics that measure them, and nearest-point search."""

@@ -1,15 +1,17 @@
-"""Point sets for every space, and the public nearest-point search."""
+"""The index of each space, and the public nearest-point search."""
 
 from typing import NamedTuple
 
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_not_empty, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.samples import Samples, without_weights
 from uncrease_ref.numeric.scaling import unscale
-from uncrease_ref.spaces.flat_points import FlatPoints
-from uncrease_ref.spaces.manifold_points import ManifoldPoints
-from uncrease_ref.spaces.point_set import PointSet
-from uncrease_ref.spaces.precomputed_points import PrecomputedPoints
+from uncrease_ref.spaces.boundary import check_space
+from uncrease_ref.spaces.columns import check_columns_observed
+from uncrease_ref.spaces.precomputed_index import PrecomputedIndex, as_distances
+from uncrease_ref.spaces.rows import Rows
+from uncrease_ref.spaces.search_index import MetricIndex, SearchIndex
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 
@@ -20,24 +22,26 @@ class Nearest(NamedTuple):
     distances: Floats
 
 
-def make_point_set(name: str, X: Floats, space: Space) -> PointSet:
+def make_index(name: str, X: Samples, space: Space) -> SearchIndex:
     check_not_empty(name, X)
+    cells = without_weights(name, X)
     if space.kind == "precomputed":
-        return PrecomputedPoints(name, X)
-    if space.is_manifold:
-        return ManifoldPoints(name, X, space)
-    return FlatPoints(name, X, space.kind)
+        check_space(space, X.shape[1])
+        return PrecomputedIndex(name, as_distances(name, cells))
+    rows = Rows(name, cells, space)
+    check_columns_observed(rows)
+    return MetricIndex(rows, space)
 
 
 def nearest_points(
-    points: Floats,
-    queries: Floats,
+    points: Samples,
+    queries: Samples,
     k: int,
     space: Space = EUCLIDEAN,
     execution: Execution = DEFAULT,
 ) -> Nearest:
     """Find the k nearest points of each query."""
-    point_set = make_point_set("points", points, space)
-    check_range("k", k, 1, len(points))
-    found = point_set.nearest_to("queries", queries, k, execution)
-    return Nearest(found.indices, unscale(point_set.length(found.keys), point_set.scale))
+    index = make_index("points", points, space)
+    check_range("k", k, 1, index.size)
+    found = index.nearest_to("queries", without_weights("queries", queries), k, execution)
+    return Nearest(found.indices, unscale(index.length(found.keys), index.scale))

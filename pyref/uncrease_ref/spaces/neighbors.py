@@ -20,19 +20,6 @@ class Neighbors(NamedTuple):
     keys: Floats
 
 
-def flat_keys(queries: Floats, columns: Floats, term: np.ufunc = np.square) -> Floats:
-    """Sum term(difference) in feature order, for every query and every column of `columns`."""
-    if len(queries) * columns.shape[1] < 1024:  # too few pairs to repay a loop
-        keys: Floats = term(queries[:, :, None] - columns).cumsum(1)[:, -1]
-        return keys
-    keys = np.zeros((len(queries), columns.shape[1]))
-    difference = np.empty_like(keys)
-    for query_values, point_values in zip(queries.T, columns, strict=True):
-        np.subtract(query_values[:, None], point_values, out=difference)
-        keys += term(difference, out=difference)
-    return keys
-
-
 def best_k(keys: Floats, k: int) -> Indices:
     """List the columns of each row's k least keys, by (key, column)."""
     if k == 1:

@@ -1,6 +1,7 @@
 #include "spaces/manifolds/geometry.hpp"
 
 #include "numeric/checks.hpp"
+#include "numeric/samples.hpp"
 
 namespace uncrease::detail {
 
@@ -31,7 +32,7 @@ void Geometry::check_points(const char* name, SampleView X) const {
   check_size(name, X);
   workers.for_ranges(X.rows, grain(), [&](Index first, Index last, Index) {
     Vector scratch;
-    const MatrixView points = ScaledRows{X}.read(first, last, scratch);
+    const MatrixView points = dense_rows(X, first, last, scratch);
     for (Index r = 0; r < points.rows; ++r) {
       const std::string reason = defect(points.row(r));
       if (!reason.empty()) {
@@ -46,23 +47,36 @@ Index Geometry::grain() const { return 8 * grain_for(400 * shape.point_size); }
 std::unique_ptr<Geometry> make_geometry(const Space& space, Workers& workers) {
   constexpr Index kLargestSide = 2048;
   constexpr Index kLargestPoint = kLargestSide * kLargestSide;
-  switch (space.kind) {
-    case Space::Kind::rotations:
-      check_range("n", space.n, 2, kLargestSide);
-      return make_rotations(space.n, workers);
-    case Space::Kind::spd:
-      check_range("n", space.n, 1, kLargestSide);
-      return make_spd(space.n, workers);
-    case Space::Kind::grassmannian:
-      check_range("n", space.n, 1, kLargestPoint);
-      check_range("k", space.k, 1, std::min(space.n, kLargestPoint / space.n));
-      return make_grassmannian(space.n, space.k, workers);
-    case Space::Kind::poincare:
-      check_range("d", space.n, 1, kLargestPoint);
-      return make_poincare(space.n, workers);
-    default:
-      refuse("the space must be a manifold");
+  using Kind = Space::Kind;
+  if (space.kind == Kind::rotations) {
+    check_range("n", space.n, 2, kLargestSide);
+    return make_rotations(space.n, workers);
   }
+  if (space.kind == Kind::spd) {
+    check_range("n", space.n, 1, kLargestSide);
+    return make_spd(space.n, workers);
+  }
+  if (space.kind == Kind::grassmannian) {
+    check_range("n", space.n, 1, kLargestPoint);
+    check_range("k", space.k, 1, std::min(space.n, kLargestPoint / space.n));
+    return make_grassmannian(space.n, space.k, workers);
+  }
+  if (space.kind == Kind::poincare) {
+    check_range("d", space.n, 1, kLargestPoint);
+    return make_poincare(space.n, workers);
+  }
+  if (space.kind == Kind::sphere) {
+    check_range("p", space.n, 2, kLargestPoint);
+    return make_sphere(space.n, workers);
+  }
+  if (space.kind != Kind::euclidean || space.n == 0) refuse("the space must be a manifold");
+  check_range("p", space.n, 1);
+  return make_flat(space.n, workers);
 }
 
 }  // namespace uncrease::detail
+
+bool uncrease::Space::is_manifold() const {
+  return kind == Kind::rotations || kind == Kind::spd || kind == Kind::grassmannian ||
+         kind == Kind::poincare || kind == Kind::sphere;
+}

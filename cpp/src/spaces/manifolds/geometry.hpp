@@ -4,6 +4,7 @@
 // Cholesky factor. Tangents are given by coordinates whose Euclidean norm is their length.
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <string>
 
@@ -34,6 +35,7 @@ class Geometry {
     Index frame_size;
     Index tangent_size;
     double bending = 0;  ///< minus the least sectional curvature, or 0 if that is not negative
+    double longest_step = 1e5;
   };
 
   Geometry(Shape sizes, Workers& pool) : shape(std::move(sizes)), workers(pool) {}
@@ -86,11 +88,21 @@ class Geometry {
   Workers& workers;
 };
 
+/// The factor by which a sample shortens a step towards the mean. Where the curvature is negative,
+/// far samples make a full step to the tangent mean overshoot, by up to x coth x for x = distance *
+/// sqrt(bending). Steps stay stable while they are cut to within twice that, and near samples are
+/// not cut at all.
+inline double stiffness(double bending, double square) {
+  return bending > 0 ? std::max(1.0, 0.6 * std::sqrt(1 + bending * square)) : 1;
+}
+
 std::unique_ptr<Geometry> make_geometry(const Space& space, Workers& workers);
 
 std::unique_ptr<Geometry> make_rotations(Index n, Workers& workers);
 std::unique_ptr<Geometry> make_spd(Index n, Workers& workers);
 std::unique_ptr<Geometry> make_grassmannian(Index n, Index k, Workers& workers);
 std::unique_ptr<Geometry> make_poincare(Index n, Workers& workers);
+std::unique_ptr<Geometry> make_sphere(Index n, Workers& workers);
+std::unique_ptr<Geometry> make_flat(Index n, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -13,8 +13,6 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-constexpr double kLongestStep = 1e5;
-
 // Stacks block(pairs, first), a matrix with `cols` columns, over the paired rows of p and q.
 template <class Block>
 Matrix map_pairs(const Geometry& geometry, MatrixView p, const char* name, MatrixView q, Index cols,
@@ -52,6 +50,7 @@ Matrix map_tangents(const Geometry& geometry, MatrixView p, MatrixView v, Index 
   geometry.check_points("p", p);
   check_finite("v", v);
   geometry.check_size("v", v);
+  const double longest = geometry.shape.longest_step;
   return map_pairs(geometry, p, "v", v, cols, [&](Pairs pairs, Index first) {
     Matrix coordinates(pairs.count(), geometry.shape.tangent_size);
     for (Index i = 0; i < coordinates.rows; ++i) {
@@ -62,8 +61,8 @@ Matrix map_tangents(const Geometry& geometry, MatrixView p, MatrixView v, Index 
         refuse("sample ", first + i, " of v is not a tangent of ", geometry.shape.name,
                " at its base point; log() shows the form");
       }
-      if (!(squared_norm(coordinates.row(i), coordinates.cols) <= kLongestStep * kLongestStep)) {
-        refuse("sample ", first + i, " of v is longer than the limit of ", kLongestStep);
+      if (!(squared_norm(coordinates.row(i), coordinates.cols) <= longest * longest)) {
+        refuse("sample ", first + i, " of v is longer than the limit of ", longest);
       }
     }
     return block(Pairs{pairs.bases, coordinates}, first);
@@ -186,7 +185,7 @@ Matrix manifold_random_points(const Space& space, Index count, std::uint64_t see
   const auto geometry = detail::make_geometry(space, workers);
   const auto& shape = geometry->shape;
   detail::check_range("count", count, 0, detail::kMaxCount / shape.point_size);
-  if (shape.bending == 0) {  // compact: the nearest point to a normal matrix is uniform
+  if (shape.bending == 0) {  // if compact, the nearest point to a normal matrix is uniform
     const Vector draws = random_normal(seed, 0, count * shape.point_size);
     return detail::project_rows(*geometry, {draws.data(), count, shape.point_size});
   }

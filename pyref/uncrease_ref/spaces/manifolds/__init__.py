@@ -1,4 +1,4 @@
-"""SO(n), SPD(n), the Grassmannian and the Poincare ball."""
+"""SO(n), SPD(n), the Grassmannian, the Poincare ball, the sphere and flat space."""
 
 from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.spaces.manifolds.geometry import Geometry
@@ -7,6 +7,7 @@ from uncrease_ref.spaces.manifolds.poincare import Poincare
 from uncrease_ref.spaces.manifolds.quaternions import Quaternions
 from uncrease_ref.spaces.manifolds.rotations import Rotations
 from uncrease_ref.spaces.manifolds.spd import Spd
+from uncrease_ref.spaces.manifolds.vectors import Flat, Sphere
 from uncrease_ref.spaces.space import Space
 
 LARGEST_SIDE = 2048
@@ -14,7 +15,7 @@ LARGEST_POINT = LARGEST_SIDE**2
 
 
 def make_geometry(space: Space) -> Geometry:
-    kind, n, k = space
+    kind, n, k = space.kind, space.n, space.k
     if kind == "rotations":
         check_range("n", n, 2, LARGEST_SIDE)
         return Quaternions() if n == 3 else Rotations(n)
@@ -28,8 +29,15 @@ def make_geometry(space: Space) -> Geometry:
     if kind == "poincare":
         check_range("d", n, 1, LARGEST_POINT)
         return Poincare(n)
+    if kind == "sphere":
+        check_range("p", n, 2, LARGEST_POINT)
+        return Sphere(n)
+    if kind == "euclidean" and n:
+        check_range("p", n, 1)
+        return Flat(n)
     raise ValueError("the space must be a manifold")
 
 
 def point_shape(space: Space) -> tuple[int, ...]:
-    return (space.n,) if space.kind == "poincare" else (space.n, space.k or space.n)
+    is_matrix = space.kind in ("rotations", "spd", "grassmannian")
+    return (space.n, space.k or space.n) if is_matrix else (space.n,)

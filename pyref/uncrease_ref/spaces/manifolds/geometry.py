@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from uncrease_ref.numeric.arrays import Floats, Mask, Samples, row_blocks
+from uncrease_ref.numeric.arrays import Dense, Floats, Mask, row_blocks
 from uncrease_ref.numeric.checks import check_finite
 
 # How far from the manifold a point may lie: float32 rounding, with room for a few operations.
@@ -25,6 +25,7 @@ class Geometry(ABC):
     point_size: int
     tangent_size: int
     bending = 0.0  # minus the least sectional curvature, or 0 if that is not negative
+    longest_step = 1e5
 
     @abstractmethod
     def defects(self, points: Floats) -> list[str]:
@@ -57,14 +58,18 @@ class Geometry(ABC):
     def to_coordinates(self, frames: Floats, tangents: Floats) -> tuple[Floats, Floats]:
         """Give the coordinates, and the largest entry of each part dropped as not tangent."""
 
-    def check_size(self, name: str, X: Samples) -> None:
+    @property
+    def frame_size(self) -> int:
+        return int(self.frames_of(np.zeros((0, self.point_size))).shape[1])
+
+    def check_size(self, name: str, X: Dense) -> None:
         if X.shape[1] != self.point_size:
             raise ValueError(
                 f"{name} has {X.shape[1]} values per sample, but a point of {self.name} has"
                 f" {self.point_size}"
             )
 
-    def check_points(self, name: str, X: Samples) -> None:
+    def check_points(self, name: str, X: Dense) -> None:
         check_finite(name, X)
         self.check_size(name, X)
         for rows in row_blocks(*X.shape):
@@ -73,6 +78,16 @@ class Geometry(ABC):
                     raise ValueError(
                         f"sample {row} of {name} is not a point of {self.name}: {reason}"
                     )
+
+
+def stiffness(bending: float, squares: Floats) -> Floats:
+    """Give the factor by which a sample shortens a step towards the mean.
+
+    Where the curvature is negative, far samples make a full step to the tangent mean overshoot, by
+    up to x coth x for x = distance * sqrt(bending). Steps stay stable while they are cut to within
+    twice that, and near samples are not cut at all.
+    """
+    return np.maximum(1.0, 0.6 * np.sqrt(1 + bending * squares))
 
 
 def all_pairs(bases: Floats, others: Floats) -> tuple[Floats, Floats]:

@@ -16,8 +16,6 @@ from uncrease_ref.spaces.manifolds import make_geometry
 from uncrease_ref.spaces.manifolds.geometry import OFF_MANIFOLD, Geometry
 from uncrease_ref.spaces.space import Space
 
-LONGEST_STEP = 1e5
-
 Block = Callable[[Floats, Floats, int], Floats]  # of two blocks of rows, and the first row
 
 
@@ -48,19 +46,20 @@ def map_tangents(geometry: Geometry, p: Floats, v: Floats, cols: int, block: Blo
     geometry.check_points("p", p)
     check_finite("v", v)
     geometry.check_size("v", v)
+    longest = geometry.longest_step
 
     def checked(points: Floats, tangents: Floats, first: int) -> Floats:
         frames = geometry.frames_of(points)
         with np.errstate(over="ignore", invalid="ignore"):
             coordinates, dropped = geometry.to_coordinates(frames, tangents)
-            short = squared_norm(coordinates) <= LONGEST_STEP * LONGEST_STEP
+            short = squared_norm(coordinates) <= longest * longest
         astray = dropped > OFF_MANIFOLD * np.abs(tangents).max(1) + 1e-12 * np.abs(points).max(1)
         for i in np.flatnonzero(astray | ~short):
             raise ValueError(
                 f"sample {first + i} of v is not a tangent of {geometry.name} at its base point;"
                 " log() shows the form"
                 if astray[i]
-                else f"sample {first + i} of v is longer than the limit of {LONGEST_STEP:g}"
+                else f"sample {first + i} of v is longer than the limit of {longest:g}"
             )
         return block(frames, coordinates, first)
 
@@ -141,11 +140,11 @@ def manifold_belongs(space: Space, X: Floats, execution: Execution = DEFAULT) ->
 def manifold_random_points(
     space: Space, count: int, seed: int, execution: Execution = DEFAULT
 ) -> Floats:
-    """Draw uniformly on SO(n) and the Grassmannian; else normally at I or at the origin."""
+    """Draw uniformly on a compact manifold; else normally at I or at the origin."""
     geometry = make_geometry(space)
     size = geometry.point_size
     check_range("count", count, 0, MAX_COUNT // size)
-    if geometry.bending == 0:  # compact: the nearest point to a normal matrix is uniform
+    if geometry.bending == 0:  # if compact, the nearest point to a normal matrix is uniform
         return project_rows(geometry, random_normal(seed, 0, count * size).reshape(count, size))
     draws = random_normal(seed, 0, count * geometry.tangent_size) / math.sqrt(space.n)
     origin = np.eye(space.n) if space.kind == "spd" else np.zeros(space.n)

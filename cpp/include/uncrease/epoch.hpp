@@ -1,0 +1,78 @@
+// One batch epoch of a gas or a map, as pure functions: the loop behind every batch fit.
+//
+//   state = apply(state, accumulate(state, X));
+//
+// Statistics of separate rows merge, so the rows may lie on other threads or machines. For the bits
+// of one call on all rows, cut them into runs of 4,096 * 2^j, and merge runs 0 and 1, 2 and 3, and
+// so on, and then those results likewise; an odd one waits for a later round.
+#pragma once
+
+#include <cstdint>
+
+#include "uncrease/lattice.hpp"
+#include "uncrease/spaces.hpp"
+
+namespace uncrease {
+
+/// Who wins a sample, and who else learns from it.
+struct Coupling {
+  enum class Rule : std::uint8_t {
+    rank,     ///< the prototype of rank r gets the share exp(-r / width)
+    kohonen,  ///< a unit at grid distance g from the nearest gets exp(-g^2 / 2 width^2)
+    heskes,   ///< likewise, but neighbourhoods add up to 1, and the one of least cost wins
+  };
+
+  Rule rule = Rule::rank;
+  double width = 1;
+  Grid grid;  ///< not used by Rule::rank
+};
+
+struct EpochState {
+  Coupling coupling;
+  Vector masses;    ///< per prototype, the weight of earlier rows, which count as resting on it
+  double rate = 1;  ///< the share of the way to the mean that a step goes
+  bool learning = true;  ///< if not, accumulate only measures, and is faster
+
+  // The prototypes in working form; epoch_result gives them back.
+  Space space;
+  double scale = 1;
+  Index cols = 0;
+  Matrix frames;
+};
+
+/// Weighted sums over rows, with one entry or row per prototype. A map in flat space sums the rows
+/// that each unit wins. Every other model sums each prototype's steps to the rows, times its share.
+struct Statistics {
+  double weight = 0;
+  double loss = 0;
+  Vector hits;    ///< the weight of the rows won
+  Vector masses;  ///< the weight behind `sums`
+  Matrix sums;
+  Matrix observed;    ///< the weight behind each entry of `sums`; no columns without gaps
+  IndexMatrix links;  ///< each row's two nearest prototypes, where a gas is measured
+};
+
+struct EpochResult {
+  Matrix prototypes;
+  double loss = 0;  ///< the weighted mean, in the data's units
+  Vector masses;    ///< per prototype, its share in the weight of the rows
+};
+
+/// Begins from these prototypes, at the full rate and with no earlier rows.
+EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Space& space = {},
+                       const Execution& execution = {});
+
+/// Passes over the rows with the prototypes at rest.
+Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution = {});
+
+/// The statistics of both sets of rows. Swapping a and b changes no bit.
+Statistics merge(Statistics a, const Statistics& b);
+
+/// Takes the batch step that the statistics of this state call for.
+EpochState apply(EpochState state, const Statistics& statistics, const Execution& execution = {});
+
+/// A state and what was measured on it, in the data's terms.
+EpochResult epoch_result(const EpochState& state, const Statistics& statistics,
+                         const Execution& execution = {});
+
+}  // namespace uncrease

@@ -1,0 +1,69 @@
+#include "embedding/gaps.hpp"
+
+#include "numeric/checks.hpp"
+#include "numeric/scaling.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/columns.hpp"
+#include "spaces/search_index.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr Index kDonors = 8;  // with half of all cells missing, 1 gap in 256 is left to the mean
+
+Indices most_complete(const Rows& rows) {
+  Vector gaps(rows.size());
+  for (Index r = 0; r < rows.size(); ++r) gaps[r] = static_cast<double>(rows.gaps(r));
+  const double few = at_rank(gaps, rows.size() / 4);
+  Indices chosen;
+  for (Index r = 0; r < rows.size(); ++r) {
+    if (gaps[r] <= few) chosen.push_back(r);
+  }
+  return chosen;
+}
+
+}  // namespace
+
+Vector observed_means(SampleView X, Workers& workers) {
+  const Rows rows("X", X, {Space::Kind::euclidean, 0, 0, {}, true}, workers);
+  return rows.boundary.points_of({frame_means(rows).data(), 1, rows.dims()}).values;
+}
+
+void close_gaps(Matrix& rows, const Vector& means) {
+  for (Index c = 0; c < rows.cols; ++c) {
+    Index first = 0;
+    while (first < rows.rows && std::isnan(rows(first, c))) ++first;
+    const double value = first < rows.rows ? rows(first, c) : means[c];
+    for (Index r = 0; r < rows.rows; ++r) rows(r, c) = std::isnan(rows(r, c)) ? value : rows(r, c);
+  }
+}
+
+Vector filled(SampleView X, const Space& space, Workers& workers) {
+  const Rows rows("X", X, space, workers);
+  const Vector means = observed_means(X, workers);
+  const Indices donors = most_complete(rows);
+  const Neighbors found = make_index("X", X, space, workers)
+                              ->subset(donors)
+                              ->nearest_to("X", X, std::min(kDonors, size_of(donors)), workers);
+  Vector values;
+  Vector scratch;
+  Indices nearest(found.k);
+  for (Index r = 0; r < X.rows; ++r) {
+    const Cells row = cells_of(X, r, scratch);
+    values.insert(values.end(), row.values, row.values + row.count);
+    if (rows.gaps(r) == 0) continue;
+    workers.poll();
+    for (Index j = 0; j < found.k; ++j) nearest[j] = donors[found.at(r, j).index];
+    Matrix around = dense_rows(X, nearest);
+    close_gaps(around, means);
+    const double factor = rows.fill_factor(r, around.row(0));
+    for (Index i = 0; i < row.count; ++i) {
+      if (std::isnan(row.values[i]))
+        values.end()[i - row.count] = around(0, row.column(i)) * factor;
+    }
+  }
+  unscale(values, 1);
+  return values;
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,39 @@
+// The forms in which rows arrive: dense or sparse, with or without weights.
+#pragma once
+
+#include <cmath>
+
+#include "numeric/kernel_types.hpp"
+#include "uncrease/matrix.hpp"
+
+namespace uncrease::detail {
+
+/// The stored cells of one row: all of them if it is dense.
+struct Cells {
+  const double* values;
+  const Node* columns;  ///< none if the row is dense
+  Index count;
+
+  [[nodiscard]] Index column(Index i) const { return columns != nullptr ? columns[i] : i; }
+};
+
+void refuse_weights(const char* name, SampleView X);
+/// Checks the shape too.
+void check_structure(const char* name, SampleView X);
+
+/// They are widened into `scratch` unless the source serves as it is.
+Cells cells_of(SampleView X, Index row, Vector& scratch);
+void copy_row(SampleView X, Index row, double* out);
+MatrixView dense_rows(SampleView X, Index first, Index last, Vector& scratch);
+Matrix dense_rows(SampleView X, const Indices& rows);
+
+/// Appends a row without its zeros.
+void append_nonzeros(SparseMatrix& matrix, Cells cells);
+
+inline Index count_gaps(const double* values, Index count) {
+  Index gaps = 0;
+  for (Index i = 0; i < count; ++i) gaps += std::isnan(values[i]) ? 1 : 0;
+  return gaps;
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,94 @@
+// What a fitted classifier says about rows, and about itself.
+#include "numeric/checks.hpp"
+#include "numeric/small_matrices.hpp"
+#include "numeric/sums.hpp"
+#include "prototypes/classifiers/loss.hpp"
+#include "prototypes/classifiers/probabilities.hpp"
+#include "prototypes/engine/assignment.hpp"
+
+namespace uncrease {
+namespace detail {
+namespace {
+
+Matrix class_distances(const Classifier& model, SampleView X, const Execution& execution) {
+  Workers workers(execution);
+  refuse_weights("X", X);
+  const Query query(model.prototypes, X, model.space, workers);
+  const WorkingClassifier working(model, query.frames, workers);
+  Matrix nearest(X.rows, model.n_classes);
+  workers.for_ranges(X.rows, kBatch, [&](Index first, Index last, Index) {
+    Vector scratch;
+    working.by_class(working.distances(query.rows.read(first, last, scratch)), nearest.row(first));
+  });
+  return nearest;
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+Matrix classifier_scores(const Classifier& model, SampleView X, const Execution& execution) {
+  Matrix scores = class_distances(model, X, execution);
+  Vector lowest(2);
+  for (Index r = 0; r < scores.rows; ++r) {
+    double* row = scores.row(r);
+    std::partial_sort_copy(row, row + scores.cols, lowest.begin(), lowest.end());
+    for (Index c = 0; c < scores.cols; ++c) {
+      const double rival = lowest[row[c] == lowest[0] ? 1 : 0];
+      const double total = rival + row[c];
+      row[c] = total > 0 ? (rival - row[c]) / total : 0;
+    }
+  }
+  return scores;
+}
+
+Matrix classifier_probabilities(const Classifier& model, SampleView X, const Execution& execution) {
+  check_positive("sharpness", model.sharpness);
+  Matrix odds = log_ratios(class_distances(model, X, execution));
+  for (Index r = 0; r < odds.rows; ++r) to_probabilities(odds.row(r), odds.cols, model.sharpness);
+  return odds;
+}
+
+Matrix classifier_relevances(const Classifier& model, const Execution& execution) {
+  Workers workers(execution);
+  const Query query(model.prototypes, model.prototypes, model.space, workers);
+  const WorkingClassifier working(model, query.frames, workers);
+  Matrix relevances(0, working.omegas.cols);
+  for (Index k = 0; k < working.omega_count(); ++k) {
+    const Matrix kept = product(transposed(working.omega(k)), working.omega(k), workers);
+    append_rows(relevances,
+                model.variant == Variant::stng ? minus(identity(kept.rows), kept) : kept);
+  }
+  return relevances;
+}
+
+Gradient classifier_gradient(const Classifier& model, SampleView X, const Indices& labels,
+                             double beta, double gamma, const Execution& execution) {
+  check_beta(beta);
+  check_positive("gamma", gamma);
+  Workers workers(execution);
+  refuse_weights("X", X);
+  const Query query(model.prototypes, X, model.space, workers);
+  const WorkingClassifier working(model, query.frames, workers);
+  check_range("len(labels)", size_of(labels), X.rows, X.rows);
+  check_indices("labels", labels, model.n_classes);
+  const Objective objective{balancing_weights(labels, model.n_classes), beta, gamma};
+  Gradient total{0, Matrix(working.frames.rows, working.omegas.cols),
+                 Matrix(working.omegas.rows, working.omegas.cols)};
+  Vector scratch;
+  for (Index first = 0; first < X.rows; first += kBatch) {
+    const MatrixView samples = query.rows.read(first, std::min(first + kBatch, X.rows), scratch);
+    const Gradient part = working.gradient(samples, &labels[first], objective);
+    total.loss += part.loss;
+    add_to(total.prototypes, part.prototypes);
+    add_to(total.omegas, part.omegas);
+  }
+  const auto n = static_cast<double>(X.rows);
+  total.loss /= n;
+  unscale(total.prototypes.values, n / query.rows.boundary.scale);
+  unscale(total.omegas.values, n);
+  return total;
+}
+
+}  // namespace uncrease

@@ -1,0 +1,109 @@
+#include "prototypes/engine/assignment.hpp"
+
+#include "numeric/checks.hpp"
+#include "numeric/scaling.hpp"
+#include "numeric/sums.hpp"
+#include "prototypes/engine/winners.hpp"
+
+namespace uncrease {
+namespace detail {
+namespace {
+
+Rows rows_against(MatrixView prototypes, SampleView X, const Space& space, Workers& workers) {
+  const double own = prototype_rows("prototypes", prototypes, space, workers).largest;
+  check_not_empty("X", X);
+  Rows rows("X", X, space, workers, prototypes.cols);
+  rows.suit(own > 0 ? own : rows.largest);
+  return rows;
+}
+
+Neighbors nearest_in(const Query& query, Index k) {
+  return k == 1 ? WinnerSearch(query.rows, query.frames.rows).winners(query.frames, {})
+                : nearest_of(query.frames, query.rows, k);
+}
+
+}  // namespace
+
+Rows prototype_rows(const char* name, MatrixView prototypes, Space space, Workers& workers,
+                    Index cols) {
+  check_not_empty(name, prototypes);
+  space.ignore_missing = false;
+  return {name, prototypes, space, workers, cols};
+}
+
+Matrix frames_for(MatrixView prototypes, const Rows& rows) {
+  Matrix frames = rows.boundary.frames_of(copy_of(prototypes));
+  // Without any -0.0, a step of length 0 changes no bit, so it can be skipped or not.
+  for (double& value : frames.values) value += 0.0;
+  return frames;
+}
+
+Query::Query(MatrixView prototypes, SampleView X, const Space& space, Workers& workers)
+    : rows(rows_against(prototypes, X, space, workers)), frames(frames_for(prototypes, rows)) {}
+
+}  // namespace detail
+
+using namespace detail;
+
+Nearest nearest_prototypes(MatrixView prototypes, SampleView X, Index k, const Space& space,
+                           const Execution& execution) {
+  Workers workers(execution);
+  const Query query(prototypes, X, space, workers);
+  check_range("k", k, 1, prototypes.rows);
+  Nearest nearest = as_nearest(nearest_in(query, k));
+  query.rows.boundary.to_distances(nearest.distances.values);
+  return nearest;
+}
+
+Matrix prototype_distances(MatrixView prototypes, SampleView X, const Space& space,
+                           const Execution& execution) {
+  Workers workers(execution);
+  const Query query(prototypes, X, space, workers);
+  const Metric& metric = query.rows.metric();
+  const Frames frames = metric.arrange(query.frames);
+  Matrix distances(X.rows, prototypes.rows);
+  const Index grain = grain_for(frames.size() * metric.cost(frames.dims()) / 4);
+  workers.for_ranges(X.rows, grain, [&](Index first, Index last, Index) {
+    Vector scratch;
+    Vector keys(padded(frames.size()));
+    for (Index r = first; r < last; ++r) {
+      metric.keys(query.rows.read(r, r + 1, scratch).data, frames, keys.data());
+      std::copy_n(keys.data(), frames.size(), distances.row(r));
+    }
+  });
+  query.rows.boundary.to_distances(distances.values);
+  return distances;
+}
+
+double quantization_error(MatrixView prototypes, SampleView X, const Space& space,
+                          const Execution& execution) {
+  Workers workers(execution);
+  const Query query(prototypes, X, space, workers);
+  Vector lengths = least_keys(nearest_in(query, 1));
+  for (double& key : lengths) key = query.rows.traits().length(key);
+  return query.rows.mean(std::move(lengths)) / query.rows.boundary.scale;
+}
+
+Vector imputed_cells(MatrixView prototypes, SampleView X, const Space& space,
+                     const Execution& execution) {
+  Workers workers(execution);
+  Space with_gaps = space;
+  with_gaps.ignore_missing = true;
+  const Query query(prototypes, X, with_gaps, workers);
+  const Rows gappy = query.rows.subset(query.rows.with_gaps(true));
+  const Neighbors found = nearest_of(query.frames, gappy, 1);
+  Vector cells;
+  for (Index r = 0; r < gappy.size(); ++r) {
+    if (r % 64 == 0) workers.poll();
+    const double* point = prototypes.row(found.indices[r]);
+    const Vector row = gappy.as_given({r}).values;
+    const double factor = gappy.fill_factor(r, point);
+    for (Index c = 0; c < X.cols; ++c) {
+      if (std::isnan(row[c])) cells.push_back(point[c] * factor);
+    }
+  }
+  unscale(cells, 1);
+  return cells;
+}
+
+}  // namespace uncrease

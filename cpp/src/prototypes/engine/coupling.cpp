@@ -1,0 +1,141 @@
+#include "prototypes/engine/coupling.hpp"
+
+#include "numeric/checks.hpp"
+#include "numeric/sums.hpp"
+#include "prototypes/engine/lattice.hpp"
+#include "prototypes/engine/schedule.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+class ByRank final : public Rule {
+ public:
+  ByRank(double width, Index count, bool with_second)
+      : weights_(rank_weights(width, count)),
+        count_(count),
+        second_(with_second && count > 1 ? 1 : 0) {}
+
+  Response respond(double* costs, double factor, double* shares, Ranking& ranking) const override {
+    const Node* order = ranking.sort(costs, std::max(size_of(weights_), second_ + 1));
+    if (size_of(weights_) < count_) std::fill_n(shares, count_, 0.0);
+    double loss = 0;
+    for (Index rank = 0; rank < size_of(weights_); ++rank) {
+      loss += weights_[rank] * costs[order[rank]];
+      shares[order[rank]] = weights_[rank] * factor;
+    }
+    return {order[0], order[second_], loss};
+  }
+
+ private:
+  Vector weights_;
+  Index count_;
+  Index second_;
+};
+
+// A unit's cost is the mean key of its neighbourhood, and each neighbourhood adds up to 1.
+class Heskes final : public Kohonen {
+ public:
+  Heskes(const Grid& grid, double sigma, Workers& workers) : Kohonen(grid, sigma, workers) {
+    totals_ =
+        neighborhood_.smooth({Vector(grid.units(), 1).data(), grid.units(), 1}, workers).values;
+  }
+
+  void to_costs(Matrix& keys, MatrixView samples) const override {
+    const Index units = size_of(totals_);
+    const Matrix sums = neighborhood_.smooth(row_range(transposed(keys), 0, units), workers_);
+    for (Index r = 0; r < keys.rows; ++r) {
+      // A row with gaps costs only its observed part, since that is what a step lowers.
+      const Index cells = samples.cols - count_gaps(samples.row(r), samples.cols);
+      const double observed = static_cast<double>(cells) / static_cast<double>(samples.cols);
+      for (Index unit = 0; unit < units; ++unit)
+        keys(r, unit) = sums(unit, r) / totals_[unit] * observed;
+    }
+  }
+
+  [[nodiscard]] Neighbors winners(MatrixView frames, const WinnerSearch& search) const override {
+    const Surroundings around = neighborhood_.surroundings(frames, workers_);
+    const Rows& rows = search.rows;
+    if (!rows.has_gaps()) return search.winners(around.means, around.variances);
+    Neighbors found(rows.size(), 1);
+    for (const bool gaps : {false, true}) {
+      const Indices listed = rows.with_gaps(gaps);
+      const Neighbors part =
+          gaps ? least_costs(frames, rows.subset(listed))
+               : nearest_of(around.means, rows.subset(listed), 1, around.variances);
+      for (Index i = 0; i < part.rows; ++i) {
+        found.indices[listed[i]] = part.indices[i];
+        found.keys[listed[i]] = part.keys[i];
+      }
+    }
+    return found;
+  }
+
+ private:
+  [[nodiscard]] Neighbors least_costs(MatrixView frames, const Rows& rows) const {
+    const Frames arranged = rows.metric().arrange(frames);
+    const auto least = workers_.kernels<StepKernels>().least;
+    Neighbors found(rows.size(), 1);
+    workers_.for_ranges(rows.size(), kPanel, [&](Index first, Index last, Index) {
+      Vector scratch;
+      const MatrixView samples = rows.read(first, last, scratch);
+      Matrix costs(samples.rows, padded(frames.rows));
+      for (Index r = 0; r < samples.rows; ++r)
+        rows.metric().keys(samples.row(r), arranged, costs.row(r));
+      to_costs(costs, samples);
+      for (Index r = 0; r < samples.rows; ++r) {
+        found.indices[first + r] = static_cast<Node>(least(costs.row(r), frames.rows));
+        found.keys[first + r] = costs(r, found.indices[first + r]);
+      }
+    });
+    return found;
+  }
+};
+
+}  // namespace
+
+Response Kohonen::respond(double* costs, double factor, double* shares, Ranking& ranking) const {
+  const Node winner = ranking.sort(costs, 1)[0];
+  neighborhood_.fill(winner, totals_.empty() ? factor : factor / totals_[winner], shares);
+  return {winner, winner, costs[winner]};
+}
+
+Neighbors Kohonen::winners(MatrixView frames, const WinnerSearch& search) const {
+  return search.winners(frames, {});
+}
+
+Matrix Kohonen::spread(MatrixView by_winner) const {
+  if (totals_.empty()) return neighborhood_.smooth(by_winner, workers_);
+  Matrix shared = copy_of(by_winner);
+  for (Index unit = 0; unit < shared.rows; ++unit) {
+    for (Index c = 0; c < shared.cols; ++c) shared(unit, c) /= totals_[unit];
+  }
+  return neighborhood_.smooth(shared, workers_);
+}
+
+void check_rule(Coupling::Rule rule, const MetricTraits& metric) {
+  if (rule == Coupling::Rule::heskes && !metric.euclidean_keys) {
+    refuse("a Heskes map needs the Euclidean or the cosine metric, since only there does a step to",
+           " the mean lower its energy; use a Kohonen map");
+  }
+}
+
+void check_coupling(const Coupling& coupling, MatrixView frames, const MetricTraits& metric) {
+  check_positive("width", coupling.width);
+  check_rule(coupling.rule, metric);
+  if (coupling.rule != Coupling::Rule::rank) check_grid(coupling.grid, frames);
+}
+
+std::unique_ptr<Rule> make_rule(const Coupling& coupling, Index count, bool with_second,
+                                Workers& workers) {
+  if (coupling.rule != Coupling::Rule::rank) return lattice_rule(coupling, workers);
+  return std::make_unique<ByRank>(coupling.width, count, with_second);
+}
+
+std::unique_ptr<Kohonen> lattice_rule(const Coupling& coupling, Workers& workers) {
+  if (coupling.rule == Coupling::Rule::heskes) {
+    return std::make_unique<Heskes>(coupling.grid, coupling.width, workers);
+  }
+  return std::make_unique<Kohonen>(coupling.grid, coupling.width, workers);
+}
+
+}  // namespace uncrease::detail

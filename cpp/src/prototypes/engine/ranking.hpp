@@ -1,0 +1,32 @@
+// The nearest prototypes in order, found by whichever method suits their number.
+#pragma once
+
+#include <vector>
+
+#include "numeric/workers.hpp"
+#include "spaces/step_kernels.hpp"
+
+namespace uncrease::detail {
+
+class Ranking {
+ public:
+  Ranking(Index size, const Workers& workers);
+
+  /// The first `count` prototypes by (key, index). The keys have infinity in the padding of the
+  /// last panel, and are left as they were.
+  const Node* sort(double* keys, Index count);
+
+ private:
+  void pick_one_by_one(Index count);
+  void sort_by_counting();
+
+  Index size_;
+  const StepKernels& kernels_;
+  double* keys_ = nullptr;
+  Vector picked_;
+  std::vector<Node> order_;
+  std::vector<std::int32_t> leading_bits_;
+  std::vector<std::int32_t> smaller_;
+};
+
+}  // namespace uncrease::detail

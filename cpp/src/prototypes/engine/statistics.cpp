@@ -1,0 +1,200 @@
+#include "prototypes/engine/statistics.hpp"
+
+#include "numeric/checks.hpp"
+#include "numeric/sums.hpp"
+#include "prototypes/engine/edges.hpp"
+#include "spaces/manifolds/geometry.hpp"
+
+namespace uncrease {
+namespace detail {
+namespace {
+
+void add_statistics(Statistics& total, const Statistics& part) {
+  total.weight += part.weight;
+  total.loss += part.loss;
+  add_to(total.hits, part.hits);
+  add_to(total.masses, part.masses);
+  add_to(total.sums, part.sums);
+  add_to(total.observed, part.observed);
+  if (part.links.rows + total.links.rows == 0) return;
+  EdgeSet links;
+  for (const IndexMatrix* table : {&std::as_const(total).links, &part.links}) {
+    for (Index e = 0; e < table->rows; ++e) links.emplace((*table)(e, 0), (*table)(e, 1));
+  }
+  total.links = edge_table(links);
+}
+
+void count_row(Statistics& total, Index winner, double weight, double loss) {
+  total.weight += weight;
+  total.loss += weight * loss;
+  total.hits[winner] += weight;
+}
+
+void add_observed(const double* frame, Index dims, double weight, double* observed) {
+  for (Index f = 0; f < dims; ++f) observed[f] += std::isnan(frame[f]) ? 0 : weight;
+}
+
+void add_frame(const Rows& rows, Index row, Index winner, Statistics& total, Vector& scratch) {
+  const double weight = rows.weight(row);
+  const Index dims = total.sums.cols;
+  double* sum = total.sums.row(winner);
+  if (total.observed.cols > 0) {
+    const double* frame = rows.read(row, row + 1, scratch).data;
+    for (Index f = 0; f < dims; ++f) sum[f] += weight * (std::isnan(frame[f]) ? 0 : frame[f]);
+    add_observed(frame, dims, weight, total.observed.row(winner));
+  } else if (const Cells cells = rows.cells(row, scratch); cells.columns != nullptr) {
+    for (Index i = 0; i < cells.count; ++i) sum[cells.columns[i]] += weight * cells.values[i];
+  } else {
+    for (Index f = 0; f < dims; ++f) sum[f] += weight * cells.values[f];
+  }
+}
+
+// A few rows' shares, found row by row and then added up prototype by prototype, both in parallel.
+class Shares {
+ public:
+  Shares(const Rows& rows, MatrixView frames, const Metric& metric, const Rule& rule)
+      : rows_(rows),
+        frames_(frames),
+        arranged_(metric.arrange(frames)),
+        metric_(metric),
+        rule_(rule) {}
+
+  const std::vector<Response>& weigh(Index first, Index last) {
+    samples_ = rows_.read(first, last, scratch_);
+    shares_ = Matrix(samples_.rows, frames_.rows);
+    masses_ = Matrix(metric_.traits.bending > 0 ? samples_.rows : 0, frames_.rows);
+    responses_.resize(samples_.rows);
+    const Index grain = grain_for(frames_.rows * (metric_.cost(frames_.cols) + 32));
+    rows_.workers.for_ranges(samples_.rows, grain, [&](Index from, Index to, Index) {
+      Matrix costs(to - from, padded(frames_.rows));
+      for (Index r = from; r < to; ++r)
+        metric_.keys(samples_.row(r), arranged_, costs.row(r - from));
+      rule_.to_costs(costs, row_range(samples_, from, to));
+      Ranking ranking(frames_.rows, rows_.workers);
+      for (Index r = from; r < to; ++r) {
+        double* own = costs.row(r - from);
+        responses_[r] = rule_.respond(own, rows_.weight(first + r), shares_.row(r), ranking);
+        for (Index k = 0; k < frames_.rows && masses_.rows > 0; ++k) {
+          masses_(r, k) = shares_(r, k) * stiffness(metric_.traits.bending, own[k]);
+        }
+      }
+    });
+    return responses_;
+  }
+
+  void add_up(Statistics& total) const {
+    const Matrix& masses = masses_.rows > 0 ? masses_ : shares_;
+    const Index grain = grain_for(samples_.rows * (1 + metric_.cost(total.sums.cols) / 4));
+    rows_.workers.for_ranges(frames_.rows, grain, [&](Index first, Index last, Index) {
+      Indices own;
+      Vector weights;
+      for (Index k = first; k < last; ++k) {
+        own.clear();
+        weights.clear();
+        for (Index r = 0; r < samples_.rows; ++r) {
+          if (shares_(r, k) == 0) continue;
+          own.push_back(r);
+          weights.push_back(shares_(r, k));
+          total.masses[k] += masses(r, k);
+          add_observed(samples_.row(r), total.observed.cols, shares_(r, k), total.observed.row(k));
+        }
+        if (total.sums.cols > 0 && !own.empty()) {
+          metric_.add_logs(frames_.row(k), samples_, own, weights, total.sums.row(k));
+        }
+      }
+    });
+  }
+
+ private:
+  const Rows& rows_;
+  MatrixView frames_;
+  Frames arranged_;
+  const Metric& metric_;
+  const Rule& rule_;
+  Vector scratch_;
+  MatrixView samples_;
+  Matrix shares_;
+  Matrix masses_;  // none where they equal the shares
+  std::vector<Response> responses_;
+};
+
+}  // namespace
+
+Statistics no_statistics(Index count, Wanted wanted) {
+  return {0,
+          0,
+          Vector(count),
+          Vector(count),
+          Matrix(count, wanted.columns),
+          Matrix(count, wanted.gaps ? wanted.columns : 0),
+          IndexMatrix(0, 2)};
+}
+
+bool have_same_shapes(const Statistics& a, const Statistics& b) {
+  const auto shapes = [](const Statistics& s) {
+    return std::tuple(s.hits.size(), s.masses.size(), s.sums.rows, s.sums.cols, s.observed.rows,
+                      s.observed.cols, s.links.cols);
+  };
+  return shapes(a) == shapes(b);
+}
+
+Statistics sum_by_winner(const Rows& rows, const Neighbors& found, Index count, Wanted wanted) {
+  TreeSum<Statistics> sum(add_statistics);
+  const Index blocks = (rows.size() + kRowBlock - 1) / kRowBlock;
+  // Each thread takes one block at a time, or a few if their sums are small.
+  const Index width = rows.workers.count() * (count * wanted.columns < 65536 ? 4 : 1);
+  for (Index wave = 0; wave < blocks; wave += width) {
+    std::vector<Statistics> parts(std::min(width, blocks - wave));
+    rows.workers.for_each(size_of(parts), [&](Index i, Index) {
+      Statistics part = no_statistics(count, wanted);
+      Vector scratch;
+      const Index first = (wave + i) * kRowBlock;
+      for (Index r = first; r < std::min(first + kRowBlock, rows.size()); ++r) {
+        count_row(part, found.indices[r], rows.weight(r), found.keys[r]);
+        if (wanted.columns > 0) add_frame(rows, r, found.indices[r], part, scratch);
+      }
+      part.masses = part.hits;
+      parts[i] = std::move(part);
+    });
+    for (Statistics& part : parts) sum.push(std::move(part));
+  }
+  return sum.total();
+}
+
+Statistics sum_by_share(const Rows& rows, MatrixView frames, const Metric& metric, const Rule& rule,
+                        Wanted wanted, Indices* labels) {
+  TreeSum<Statistics> sum(add_statistics);
+  Shares shares(rows, frames, metric, rule);
+  const Index chunk = std::clamp<Index>((Index{1} << 20) / frames.cols, 16, 256);
+  for (Index first = 0; first < rows.size(); first += kRowBlock) {
+    Statistics part = no_statistics(frames.rows, wanted);
+    EdgeSet links;
+    const Index last = std::min(first + kRowBlock, rows.size());
+    for (Index row = first; row < last;) {
+      for (const auto [winner, second, loss] : shares.weigh(row, std::min(row + chunk, last))) {
+        count_row(part, winner, rows.weight(row), loss);
+        if (labels != nullptr) (*labels)[row] = winner;
+        if (wanted.columns == 0 && winner != second && rows.weight(row) > 0) {
+          links.emplace(std::min(winner, second), std::max(winner, second));
+        }
+        ++row;
+      }
+      shares.add_up(part);
+    }
+    part.links = edge_table(links);
+    sum.push(std::move(part));
+  }
+  return sum.total();
+}
+
+}  // namespace detail
+
+Statistics merge(Statistics a, const Statistics& b) {
+  if (!detail::have_same_shapes(a, b) || a.links.cols != 2) {
+    detail::refuse("the statistics come from different states");
+  }
+  detail::add_statistics(a, b);
+  return a;
+}
+
+}  // namespace uncrease

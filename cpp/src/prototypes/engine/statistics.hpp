@@ -1,0 +1,23 @@
+// What a pass over rows finds, in a form that adds up.
+#pragma once
+
+#include "prototypes/engine/coupling.hpp"
+
+namespace uncrease::detail {
+
+/// The columns of the sums, which are 0 if only the outcome counts, and whether gaps occur.
+struct Wanted {
+  Index columns;
+  bool gaps;
+};
+
+Statistics no_statistics(Index count, Wanted wanted);
+bool have_same_shapes(const Statistics& a, const Statistics& b);
+
+Statistics sum_by_winner(const Rows& rows, const Neighbors& found, Index count, Wanted wanted);
+
+/// Also writes each row's winner to `labels`, if there are any.
+Statistics sum_by_share(const Rows& rows, MatrixView frames, const Metric& metric, const Rule& rule,
+                        Wanted wanted, Indices* labels);
+
+}  // namespace uncrease::detail

@@ -1,0 +1,101 @@
+#include "prototypes/engine/training.hpp"
+
+#include "prototypes/engine/assignment.hpp"
+#include "spaces/columns.hpp"
+#include "uncrease/numeric.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+// The first of the random streams that draw rows by weight.
+constexpr std::uint64_t kDrawStreams = std::uint64_t{1} << 61U;
+
+// Lays the weights end to end, and takes the rows at evenly spaced marks, in ascending order. Equal
+// weights get one mark each. A shuffle first keeps the marks out of step with the data.
+Indices draw_by_weight(const Rows& rows, std::uint64_t seed, std::uint64_t stream) {
+  Indices counted = rows.counted();
+  const Index n = size_of(counted);
+  counted = take(counted, random_sample(seed, stream, n, n));
+  const double offset = random_uniform(seed, stream + 1, 1)[0];
+  Vector ends(n);
+  for (Index i = 0; i < n; ++i) ends[i] = (i > 0 ? ends[i - 1] : 0) + rows.weight(counted[i]);
+  const double spacing = ends.back() / static_cast<double>(n);
+  Indices drawn(n);
+  for (Index i = 0, at = 0; i < n; ++i) {
+    while (at + 1 < n && ends[at] <= (static_cast<double>(i) + offset) * spacing) ++at;
+    drawn[i] = counted[at];
+  }
+  std::sort(drawn.begin(), drawn.end());
+  return drawn;
+}
+
+}  // namespace
+
+Rows training_rows(SampleView X, MatrixView start, const Space& space, Workers& workers,
+                   bool resumed) {
+  check_not_empty("X", X);
+  Rows rows("X", X, space, workers);
+  rows.check_some_weight();
+  if (!resumed) check_columns_observed(rows);
+  if (resumed || start.rows > 0) {
+    const Rows own = prototype_rows(resumed ? "prototypes" : "init", start, space, workers, X.cols);
+    rows.suit(std::max(rows.largest, own.largest));
+  }
+  return rows;
+}
+
+Matrix starting_frames(const Rows& rows, Index count, std::uint64_t seed) {
+  const Indices counted = rows.counted();
+  const Index n = size_of(counted);
+  Indices chosen = take(counted, random_sample(seed, 0, n, std::min(count, n)));
+  while (size_of(chosen) < count) chosen.push_back(chosen[chosen.size() - n]);
+  Matrix frames = rows.take(chosen);
+  if (rows.has_gaps()) {
+    const Vector means = frame_means(rows);
+    for (Index k = 0; k < count; ++k) {
+      double* frame = frames.row(k);
+      for (Index f = 0; f < frames.cols; ++f) frame[f] = std::isnan(frame[f]) ? means[f] : frame[f];
+      rows.metric().to_frame(frame, frames.cols, frame);
+    }
+  }
+  for (double& value : frames.values) value += 0.0;
+  return frames;
+}
+
+Epochs::Epochs(const Training& training, const Vector* history, Workers& workers)
+    : training_(training),
+      history_(history != nullptr ? *history : Vector()),
+      earlier_(size_of(history_)),
+      count_(history != nullptr ? 1 : training_.max_iter),
+      workers_(workers) {
+  check_range("max_iter", training_.max_iter, 1);
+}
+
+Vector Epochs::run(Learner& learner) {
+  for (Index epoch = 0; epoch < count_; ++epoch) {
+    report(epoch, 0, 1);
+    const double met = learner.train(epoch);
+    const bool last = epoch + 1 == count_;
+    history_.push_back(last ? learner.finish() : met);
+    if (training_.callback && training_.callback(earlier_ + epoch, history_.back()) && !last) {
+      learner.finish();
+      break;
+    }
+  }
+  return history_;
+}
+
+Indices Epochs::order(Index epoch, const Rows& rows) const {
+  const std::uint64_t seed = training_.random_seed;
+  const std::uint64_t stream = 1 + earlier_ + epoch;
+  if (!rows.source.is_weighted) return random_sample(seed, stream, rows.size(), rows.size());
+  const Indices drawn = draw_by_weight(rows, seed, kDrawStreams + 2 * stream);
+  return take(drawn, random_sample(seed, stream, size_of(drawn), size_of(drawn)));
+}
+
+void Epochs::report(Index epoch, Index row, Index rows) const {
+  workers_.report("training",
+                  static_cast<double>(epoch * rows + row) / static_cast<double>(count_ * rows));
+}
+
+}  // namespace uncrease::detail

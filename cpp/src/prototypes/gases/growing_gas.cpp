@@ -1,0 +1,268 @@
+// Growing Neural Gas (Fritzke, 1995). There, edges age only when an end wins, so nodes that the
+// data has left would stay for ever. Here a node also goes once it has been idle for long.
+#include <utility>
+
+#include "graph/components.hpp"
+#include "prototypes/engine/assignment.hpp"
+#include "prototypes/engine/edges.hpp"
+#include "prototypes/engine/training.hpp"
+#include "prototypes/engine/winners.hpp"
+#include "uncrease/neural_gas.hpp"
+
+namespace uncrease {
+namespace detail {
+namespace {
+
+void check_growing_options(const GrowingOptions& options) {
+  check_range("max_nodes", options.max_nodes, 2);
+  check_rate("lr_winner", options.lr_winner);
+  if (options.lr_neighbor != 0) check_rate("lr_neighbor", options.lr_neighbor);
+  check_range("max_age", options.max_age, 1);
+  check_range("insert_interval", options.insert_interval, 1);
+  check_rate("error_decay", options.error_decay);
+}
+
+class GrowingGas final : public Learner {
+ public:
+  GrowingGas(const GrowingModel& model, MatrixView frames, const Rows& rows,
+             const GrowingOptions& options, Epochs epochs)
+      : model_(model),
+        rows_(rows),
+        metric_(rows.metric()),
+        options_(options),
+        epochs_(std::move(epochs)),
+        least_(rows.workers.kernels<StepKernels>().least),
+        points_(metric_.arrange(frames)),
+        nodes_(points_.size()),
+        errors_(model.errors),
+        steps_(model.steps) {
+    const Index counted = size_of(rows.counted());
+    model_.rows_seen += counted;
+    // Long enough that a node which serves one row per pass, or a fair share, always stays.
+    patience_ = std::max(2 * counted, options.max_age * options.max_nodes);
+    // With fewer rows a node, too few samples witness the edges, and clusters fall apart.
+    most_nodes_ = std::min(options.max_nodes, model_.rows_seen / 5);
+    const Index count = points_.size();
+    check_range("len(prototypes)", count, 2);
+    check_range("max_nodes", options.max_nodes, count);
+    check_range("len(errors)", size_of(errors_), count, count);
+    check_range("len(idle_steps)", size_of(model.idle_steps), count, count);
+    check_range("len(ages)", size_of(model.ages), model.edges.rows, model.edges.rows);
+    for (Index k = 0; k < count; ++k) nodes_[k].last_active = steps_ - model.idle_steps[k];
+    Index e = 0;
+    for (const auto& [a, b] : edge_set(model.edges, count)) link(a, b, model.ages[e++]);
+  }
+
+  GrowingModel run() {
+    model_.loss_history = epochs_.run(*this);
+    return std::move(model_);
+  }
+
+  double train(Index epoch) override {
+    return epochs_.online(epoch, rows_,
+                          [this](Index, const double* sample) { return step(sample); });
+  }
+
+  double step(const double* sample) {
+    keys_.resize(padded(points_.size()));
+    metric_.keys(sample, points_, keys_.data());
+    const Index winner = least_(keys_.data(), points_.size());
+    const double key = std::exchange(keys_[winner], kFar);
+    const Index second = least_(keys_.data(), points_.size());
+
+    ++nodes_[winner].wins;  // which ages all of its edges
+    nodes_[winner].last_active = nodes_[second].last_active = ++steps_;
+    errors_[winner] += key;
+    rates_.resize(keys_.size());
+    set_rates(winner, options_.lr_winner, options_.lr_neighbor);
+    metric_.pull(points_, sample, rates_.data());
+    set_rates(winner, 0, 0);
+
+    link(winner, second, 0);
+    drop_old_edges(winner);
+    if (steps_ % options_.insert_interval == 0) {
+      drop_idle_nodes();
+      if (points_.size() < most_nodes_) insert();
+    }
+    const double kept = options_.error_decay;
+    for (double& error : errors_) error *= kept;
+    return key;
+  }
+
+  double finish() override {
+    GrowingModel& model = model_;
+    model.prototypes = rows_.boundary.points_of(points_.matrix());
+    const Neighbors found =
+        WinnerSearch(rows_, points_.size()).winners(frames_for(model.prototypes, rows_), {});
+    model.labels = labels_of(found);
+    model.errors = errors_;
+    model.steps = steps_;
+    model.idle_steps.clear();
+    model.ages.clear();
+    EdgeSet edges;
+    Components components(points_.size());
+    for (Node a = 0; a < points_.size(); ++a) {
+      model.idle_steps.push_back(steps_ - nodes_[a].last_active);
+      for (const Edge& edge : nodes_[a].edges) {
+        if (edge.other < a) continue;
+        edges.emplace(a, edge.other);
+        model.ages.push_back(age(a, edge));
+        components.join(a, edge.other);
+      }
+    }
+    model.edges = edge_table(edges);
+    const std::vector<Node> clusters = components.labels();
+    model.node_clusters.assign(clusters.begin(), clusters.end());
+    return rows_.boundary.loss(rows_.mean(least_keys(found)));
+  }
+
+ private:
+  struct Edge {
+    Node other;
+    Index born;  // the wins of both ends when its age was 0
+  };
+  struct GasNode {
+    std::vector<Edge> edges;  // ascending
+    Index wins = 0;
+    Index last_active = 0;
+  };
+
+  void set_rates(Index winner, double own, double of_neighbors) {
+    rates_[winner] = own;
+    for (const Edge& edge : nodes_[winner].edges) rates_[edge.other] = of_neighbors;
+  }
+
+  [[nodiscard]] Index age(Index node, const Edge& edge) const {
+    return nodes_[node].wins + nodes_[edge.other].wins - edge.born;
+  }
+
+  auto place(Index node, Index other) {
+    auto& edges = nodes_[node].edges;
+    return std::find_if(edges.begin(), edges.end(),
+                        [=](const Edge& e) { return e.other >= other; });
+  }
+
+  void link(Index a, Index b, Index starting_age) {
+    const Index born = nodes_[a].wins + nodes_[b].wins - starting_age;
+    for (const auto& [node, other] : {std::pair(a, b), std::pair(b, a)}) {
+      const auto at = place(node, other);
+      if (at != nodes_[node].edges.end() && at->other == other) {
+        at->born = born;
+      } else {
+        nodes_[node].edges.insert(at, {static_cast<Node>(other), born});
+      }
+    }
+  }
+
+  void unlink(Index a, Index b) {
+    nodes_[a].edges.erase(place(a, b));
+    nodes_[b].edges.erase(place(b, a));
+  }
+
+  void drop_old_edges(Index winner) {
+    bool dropped = false;
+    for (Index e = size_of(nodes_[winner].edges) - 1; e >= 0; --e) {
+      const Edge edge = nodes_[winner].edges[e];
+      if (age(winner, edge) <= options_.max_age) continue;
+      unlink(winner, edge.other);
+      dropped = true;
+    }
+    if (dropped) drop_lone_nodes();
+  }
+
+  void drop_idle_nodes() {
+    for (Index k = 0; k < points_.size(); ++k) {
+      if (steps_ - nodes_[k].last_active <= patience_) continue;
+      while (!nodes_[k].edges.empty()) unlink(k, nodes_[k].edges.back().other);
+    }
+    drop_lone_nodes();
+  }
+
+  void drop_lone_nodes() {
+    for (Index k = points_.size() - 1; k >= 0; --k) {
+      if (!nodes_[k].edges.empty()) continue;
+      points_.erase(k);
+      errors_.erase(errors_.begin() + k);
+      nodes_.erase(nodes_.begin() + k);
+      for (GasNode& node : nodes_) {
+        for (Edge& edge : node.edges) edge.other -= edge.other > k ? 1 : 0;
+      }
+    }
+  }
+
+  // Halfway between the node of highest error and its worst neighbour.
+  void insert() {
+    const Index worst = std::max_element(errors_.begin(), errors_.end()) - errors_.begin();
+    if (errors_[worst] == 0) return;
+    Index partner = nodes_[worst].edges[0].other;
+    for (const Edge& edge : nodes_[worst].edges) {
+      if (errors_[edge.other] > errors_[partner]) partner = edge.other;
+    }
+    const Index added = points_.size();
+    points_.append(points_.take({worst}).row(0));
+    Vector halfway(padded(points_.size()));
+    halfway[added] = 0.5;
+    metric_.pull(points_, points_.take({partner}).row(0), halfway.data());
+    nodes_.push_back({{}, 0, steps_});
+    errors_[worst] /= 2;
+    errors_[partner] /= 2;
+    errors_.push_back(errors_[worst]);
+    unlink(worst, partner);
+    link(worst, added, 0);
+    link(partner, added, 0);
+  }
+
+  GrowingModel model_;
+  const Rows& rows_;
+  const Metric& metric_;
+  const GrowingOptions& options_;
+  Epochs epochs_;
+  Index patience_ = 0;
+  Index most_nodes_ = 0;
+  decltype(StepKernels::least) least_;
+  Frames points_;
+  std::vector<GasNode> nodes_;
+  Vector errors_;
+  Index steps_;
+  Vector keys_;
+  Vector rates_;  // zeros between steps
+};
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+GrowingModel growing_gas_fit(SampleView X, const GrowingOptions& options,
+                             const Execution& execution) {
+  check_growing_options(options);
+  Workers workers(execution);
+  const Rows rows = training_rows(X, options.init, options.space, workers);
+  const Matrix frames = options.init.rows > 0
+                            ? frames_for(options.init, rows)
+                            : starting_frames(rows, 2, options.training.random_seed);
+  check_range("len(init)", frames.rows, 2, options.max_nodes);
+  EdgeSet chain;
+  for (Index k = 1; k < frames.rows; ++k) chain.emplace(k - 1, k);
+  GrowingModel model;
+  model.edges = edge_table(chain);
+  model.ages.resize(frames.rows - 1);
+  model.errors.resize(frames.rows);
+  model.idle_steps.resize(frames.rows);
+  model.scale = rows.boundary.scale;
+  return GrowingGas(model, frames, rows, options, {options.training, nullptr, workers}).run();
+}
+
+GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
+                                const GrowingOptions& options, const Execution& execution) {
+  check_growing_options(options);
+  Workers workers(execution);
+  check_positive("scale", model.scale);
+  Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
+  prototype_rows("prototypes", model.prototypes, options.space, workers).rescale(model.scale);
+  rows.rescale(model.scale);
+  const Epochs epochs(options.training, &model.loss_history, workers);
+  return GrowingGas(model, frames_for(model.prototypes, rows), rows, options, epochs).run();
+}
+
+}  // namespace uncrease

@@ -1,0 +1,66 @@
+#include "prototypes/maps/seed_sample.hpp"
+
+#include "embedding/gaps.hpp"
+#include "numeric/checks.hpp"
+#include "numeric/sums.hpp"
+#include "uncrease/numeric.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr Index kMostRows = 4000;
+// Wider rows, sparse ones above all, are folded into fewer columns. That changes a distance by
+// about 1 / sqrt(2 * 512), or 3%, which a start can bear.
+constexpr Index kWidest = 1024;
+constexpr Index kFolded = 512;
+
+// Adds each column to a random one of fewer, with a random sign (Charikar et al., 2002).
+Matrix folded(const Rows& sample, const Vector& means) {
+  const Vector draws = random_uniform(0, 1, sample.dims());
+  Matrix result(sample.size(), kFolded);
+  sample.workers.for_ranges(sample.size(), 16, [&](Index first, Index last, Index) {
+    Vector scratch;
+    for (Index r = first; r < last; ++r) {
+      const Cells row = sample.cells(r, scratch);
+      for (Index i = 0; i < row.count; ++i) {
+        const auto slot = static_cast<Index>(draws[row.column(i)] * (2 * kFolded));
+        const double cell = std::isnan(row.values[i]) ? means[row.column(i)] : row.values[i];
+        result(r, slot / 2) += static_cast<double>(1 - 2 * (slot % 2)) * cell;
+      }
+    }
+  });
+  return result;
+}
+
+}  // namespace
+
+Rows spread_sample(const Rows& rows) {
+  const Indices counted = rows.counted();
+  const Index n = size_of(counted);
+  const Index count = std::min(n, kMostRows);
+  const Vector draws = random_uniform(0, 0, count);
+  Indices chosen(count);
+  for (Index i = 0; i < count; ++i) {
+    const Index first = i * n / count;
+    const Index length = (i + 1) * n / count - first;
+    chosen[i] = counted[first + static_cast<Index>(draws[i] * static_cast<double>(length))];
+  }
+  return rows.subset(chosen);
+}
+
+Matrix stand_in(const Rows& sample, const Vector& means) {
+  if (!sample.traits().flat) return sample.as_given(first_indices(sample.size()));
+  if (sample.dims() > kWidest) return folded(sample, means);
+  Matrix frames = sample.take(first_indices(sample.size()));
+  if (!sample.has_gaps()) return frames;
+  // Means would lift a row off a fold, so they fill only the columns that the sample lacks.
+  for (Index c = 0; c < frames.cols; ++c) {
+    Index first = 0;
+    while (first < frames.rows && std::isnan(frames(first, c))) ++first;
+    for (Index r = 0; r < frames.rows && first == frames.rows; ++r) frames(r, c) = means[c];
+  }
+  frames.values = filled(frames, {Space::Kind::euclidean, 0, 0, {}, true}, sample.workers);
+  return frames;
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,80 @@
+#include "spaces/boundary.hpp"
+
+#include "numeric/checks.hpp"
+#include "numeric/scaling.hpp"
+
+namespace uncrease::detail {
+
+void check_space(const Space& space, Index cols) {
+  if (space.is_manifold() || space.kind == Space::Kind::precomputed) {
+    if (space.divisors || space.ignore_missing) {
+      refuse("scale and missing='ignore' need a flat metric: on a manifold and with precomputed",
+             " distances, a column has no meaning by itself");
+    }
+  } else if (space.divisors) {
+    const Vector& divisors = *space.divisors;
+    if (size_of(divisors) != cols) {
+      refuse("scale has ", divisors.size(), " entries for ", cols, " columns");
+    }
+    for (Index c = 0; c < cols; ++c) {
+      if (std::isfinite(divisors[c]) && divisors[c] > 0) continue;
+      refuse("scale is ", std::isnan(divisors[c]) ? "nan" : text(divisors[c]), " for column ", c,
+             ", but must be finite and above 0");
+    }
+  }
+}
+
+void Boundary::divide(double* cells, const Node* columns, Index count) const {
+  if (!space.divisors) return;
+  const double* divisors = space.divisors->data();
+  if (columns != nullptr) {
+    for (Index i = 0; i < count; ++i) cells[i] /= divisors[columns[i]];
+  } else {
+    for (Index i = 0; i < count; ++i) cells[i] /= divisors[i];
+  }
+}
+
+void Boundary::to_frame(double* cells, const Node* columns, Index count) const {
+  divide(cells, columns, count);
+  if (const double factor = scale; factor != 1) {
+    for (Index i = 0; i < count; ++i) cells[i] *= factor;
+  }
+  if (!metric->traits.plain) metric->to_frame(cells, count, cells);
+}
+
+Matrix Boundary::frames_of(Matrix rows) const {
+  if (metric->traits.flat) {
+    for (Index r = 0; r < rows.rows; ++r) to_frame(rows.row(r), nullptr, rows.cols);
+    return rows;
+  }
+  Matrix frames(rows.rows, metric->frame_size(rows.cols));
+  for (Index r = 0; r < rows.rows; ++r) metric->to_frame(rows.row(r), rows.cols, frames.row(r));
+  return frames;
+}
+
+Matrix Boundary::points_of(MatrixView frames) const {
+  Matrix points = metric->points_of(frames);
+  unscale(points.values, scale);
+  if (!space.divisors) return points;
+  for (Index r = 0; r < points.rows; ++r) {
+    for (Index c = 0; c < points.cols; ++c) points(r, c) *= (*space.divisors)[c];
+  }
+  unscale(points.values, 1);
+  for (Index r = 0; r < points.rows; ++r) {  // so that unit rows stay unit rows
+    metric->to_frame(points.row(r), points.cols, points.row(r));
+  }
+  return points;
+}
+
+void Boundary::to_distances(Vector& keys) const {
+  const MetricTraits traits = metric->traits;
+  for (double& key : keys) key = traits.length(key);
+  unscale(keys, scale);
+}
+
+double Boundary::loss(double mean_key) const {
+  return metric->traits.squared ? mean_key / scale / scale
+                                : metric->traits.length(mean_key) / scale;
+}
+
+}  // namespace uncrease::detail

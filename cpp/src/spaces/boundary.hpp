@@ -1,0 +1,35 @@
+// The one place where the user's units become frames, and results come back.
+#pragma once
+
+#include "spaces/metric.hpp"
+
+namespace uncrease::detail {
+
+void check_space(const Space& space, Index cols);
+
+/// A frame is a row over the space's divisors, times a power of two, in the metric's form.
+struct Boundary {
+  Boundary(Space own_space, double own_scale, Workers& workers)
+      : space(std::move(own_space)), scale(own_scale), metric(make_metric(space, workers)) {}
+
+  /// Whether a row is its own frame.
+  [[nodiscard]] bool is_plain() const {
+    return metric->traits.plain && scale == 1 && !space.divisors;
+  }
+  void divide(double* cells, const Node* columns, Index count) const;
+  /// In place, for a flat metric. `columns` names the cells of a sparse row.
+  void to_frame(double* cells, const Node* columns, Index count) const;
+  [[nodiscard]] Matrix frames_of(Matrix rows) const;
+  [[nodiscard]] Matrix points_of(MatrixView frames) const;
+
+  /// Turns keys into distances.
+  void to_distances(Vector& keys) const;
+  /// A mean key in the user's units: a squared distance if it is one, else a distance.
+  [[nodiscard]] double loss(double mean_key) const;
+
+  Space space;
+  double scale;
+  std::shared_ptr<const Metric> metric;
+};
+
+}  // namespace uncrease::detail

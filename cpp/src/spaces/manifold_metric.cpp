@@ -1,0 +1,97 @@
+// The geodesic distance of a manifold, with steps by its log and exp.
+#include "numeric/checks.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/manifolds/geometry.hpp"
+#include "spaces/metric.hpp"
+#include "spaces/neighbors.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+class ManifoldMetric final : public Metric {
+ public:
+  ManifoldMetric(const Space& space, Workers& workers) : geometry_(make_geometry(space, workers)) {
+    traits.flat = traits.plain = traits.scales = traits.straight = false;
+    traits.squared = true;
+    traits.bending = geometry_->shape.bending;
+  }
+
+  void check(const char* name, SampleView X) const override {
+    if (X.is_sparse) refuse(name, " is sparse, but points of ", shape().name, " must be dense");
+    geometry_->check_points(name, X);
+  }
+
+  [[nodiscard]] Index frame_size(Index cols) const override {
+    return cols == shape().point_size ? shape().frame_size : -1;
+  }
+  [[nodiscard]] Index tangent_size(Index /*frame_size*/) const override {
+    return shape().tangent_size;
+  }
+
+  void to_frame(const double* cells, Index count, double* frame) const override {
+    if (count > 256) geometry_->workers.poll();
+    geometry_->to_frame(cells, frame);
+  }
+
+  [[nodiscard]] Matrix points_of(MatrixView frames) const override {
+    return geometry_->points_of(frames);
+  }
+
+  [[nodiscard]] double key(const double* a, const double* b, Index /*count*/,
+                           Index dims) const override {
+    geometry_->workers.poll();
+    return geometry_->squared_distances({{a, 1, dims}, {b, 1, dims}})[0];
+  }
+
+  void keys(const double* sample, const Frames& frames, double* out) const override {
+    geometry_->workers.poll();
+    const MatrixView bases{frames.at(0), frames.size(), frames.dims()};
+    const Vector squares = geometry_->squared_distances({bases, {sample, 1, bases.cols}});
+    for (const double square : squares) {
+      if (!std::isfinite(square)) refuse("the frames are no points of ", shape().name);
+    }
+    std::fill(std::copy(squares.begin(), squares.end(), out), out + padded(bases.rows), kFar);
+  }
+
+  void add_logs(const double* base, MatrixView samples, const Indices& rows, const Vector& weights,
+                double* sum) const override {
+    const Matrix logs = geometry_->logs({{base, 1, samples.cols}, take_rows(samples, rows)});
+    for (Index i = 0; i < logs.rows; ++i) {
+      for (Index c = 0; c < logs.cols; ++c) sum[c] += weights[i] * logs(i, c);
+    }
+  }
+
+  void exps(Matrix& frames, const Indices& listed, MatrixView steps) const override {
+    const Matrix moved = geometry_->exps({take_rows(frames, listed), take_rows(steps, listed)});
+    for (Index i = 0; i < moved.rows; ++i) {
+      std::copy_n(moved.row(i), moved.cols, frames.row(listed[i]));
+    }
+  }
+
+  void pull(const Frames& frames, const double* sample, const double* rates) const override {
+    Indices moving;
+    for (Index k = 0; k < frames.size(); ++k) {
+      if (rates[k] != 0) moving.push_back(k);
+    }
+    const Matrix bases = frames.take(moving);
+    Matrix steps = geometry_->logs({bases, {sample, 1, bases.cols}});
+    for (Index i = 0; i < steps.rows; ++i) {
+      for (Index c = 0; c < steps.cols; ++c) steps(i, c) *= rates[moving[i]];
+    }
+    const Matrix moved = geometry_->exps({bases, steps});
+    for (Index i = 0; i < moved.rows; ++i) frames.put(moving[i], moved.row(i));
+  }
+
+ private:
+  [[nodiscard]] const Geometry::Shape& shape() const { return geometry_->shape; }
+
+  std::unique_ptr<Geometry> geometry_;
+};
+
+}  // namespace
+
+std::unique_ptr<Metric> make_manifold_metric(const Space& space, Workers& workers) {
+  return std::make_unique<ManifoldMetric>(space, workers);
+}
+
+}  // namespace uncrease::detail

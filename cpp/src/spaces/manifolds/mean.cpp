@@ -1,0 +1,100 @@
+// The weighted mean on a manifold: the point of least weighted squared distance (Karcher, 1977).
+#include "numeric/checks.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/manifolds/geometry.hpp"
+#include "spaces/neighbors.hpp"
+#include "uncrease/manifolds.hpp"
+
+namespace uncrease {
+namespace detail {
+namespace {
+
+constexpr Index kStarts =
+    16;  // rows tried as the start, since a compact manifold has several local means
+constexpr Index kMostSteps = 1000;
+
+Matrix weighted_sum(const Matrix& rows, const Vector& weights, Workers& workers) {
+  return cross_product({weights.data(), rows.rows, 1}, rows, workers);
+}
+
+struct Pull {
+  double cost;  // the weighted sum of squared distances from the base
+  Matrix step;  // towards the mean
+};
+
+Pull pull_on(const Geometry& geometry, MatrixView base, const Matrix& frames,
+             const Vector& weights) {
+  Matrix logs(frames.rows, geometry.shape.tangent_size);
+  geometry.workers.for_ranges(frames.rows, geometry.grain(), [&](Index first, Index last, Index) {
+    const Matrix part = geometry.logs({base, row_range(frames, first, last)});
+    std::copy(part.values.begin(), part.values.end(), logs.row(first));
+  });
+  Vector costs(frames.rows);
+  Vector masses(frames.rows);
+  for (Index r = 0; r < frames.rows; ++r) {
+    const double square = squared_norm(logs.row(r), logs.cols);
+    costs[r] = weights[r] * square;
+    masses[r] = weights[r] * stiffness(geometry.shape.bending, square);
+  }
+  Pull pull{blocked_sum(costs), weighted_sum(logs, weights, geometry.workers)};
+  const double mass = blocked_sum(masses);
+  for (double& entry : pull.step.values) entry /= mass;
+  return pull;
+}
+
+Matrix descend(const Geometry& geometry, const Matrix& frames, const Vector& weights) {
+  const Index count = std::min(kStarts, frames.rows);
+  Neighbor start;
+  for (Index i = 0; i < count; ++i) {
+    const auto row = static_cast<Node>(i * frames.rows / count);
+    const double cost = pull_on(geometry, row_range(frames, row, row + 1), frames, weights).cost;
+    start = std::min(start, Neighbor{cost, row});
+  }
+  Matrix mean = take_rows(frames, {start.index});
+  double least_cost = kFar;
+  double shortest = kFar;
+  for (Index i = 0; i < kMostSteps; ++i) {
+    geometry.workers.report("mean", 0);
+    const auto [cost, step] = pull_on(geometry, mean, frames, weights);
+    const double length = squared_norm(step.row(0), step.cols);
+    if (cost >= least_cost && length >= shortest) break;  // only rounding is left
+    least_cost = std::min(least_cost, cost);
+    shortest = std::min(shortest, length);
+    mean = geometry.exps({mean, step});
+  }
+  return mean;
+}
+
+}  // namespace
+}  // namespace detail
+
+Matrix manifold_mean(const Space& space, MatrixView X, const std::optional<Vector>& weights,
+                     const Execution& execution) {
+  using namespace detail;
+  Workers workers(execution);
+  const auto geometry = make_geometry(space, workers);
+  check_not_empty("X", X);
+  geometry->check_points("X", X);
+  Vector shares =
+      weights ? check_weights(weights->data(), size_of(*weights), X.rows) : Vector(X.rows, 1);
+  check_some_weight(shares);
+  Indices counted;
+  for (Index r = 0; r < X.rows; ++r) {
+    if (shares[r] > 0) counted.push_back(r);
+  }
+  shares = take(shares, counted);
+  const Matrix frames = geometry->frames_of(take_rows(X, counted));
+  Matrix mean;
+  if (space.kind ==
+      Space::Kind::euclidean) {  // which needs no squares, and so has no limit of size
+    const MatrixView first = row_range(frames, 0, 1);
+    unscale(shares, blocked_sum(shares));
+    mean = geometry->exps({first, weighted_sum(geometry->logs({first, frames}), shares, workers)});
+  } else {
+    mean = geometry->points_of(descend(*geometry, frames, shares));
+  }
+  unscale(mean.values, 1);
+  return mean;
+}
+
+}  // namespace uncrease

@@ -1,0 +1,162 @@
+// Flat space as a manifold, and the unit sphere. In both, a tangent is its own coordinates.
+#include "numeric/checks.hpp"
+#include "numeric/elementary.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/manifolds/geometry.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+class Flat : public Geometry {
+ public:
+  Flat(const char* name, Index n, double longest_step, Workers& pool)
+      : Geometry({text(name, "(", n, ")"), n, n, n, 0, longest_step}, pool), n_(n) {}
+
+  [[nodiscard]] std::string defect(const double* /*point*/) const override { return {}; }
+
+  bool project(const double* values, double* point) const override {
+    std::copy_n(values, n_, point);
+    return true;
+  }
+
+  void to_frame(const double* point, double* frame) const override { project(point, frame); }
+  void to_point(const double* frame, double* point) const override {
+    std::copy_n(frame, n_, point);
+  }
+
+  [[nodiscard]] Vector squared_distances(Pairs frames) const override {
+    Vector squares(frames.count());
+    for (Index i = 0; i < frames.count(); ++i) squares[i] = square(frames.base(i), frames.other(i));
+    return squares;
+  }
+
+  [[nodiscard]] Matrix logs(Pairs frames) const override {
+    Matrix coordinates(frames.count(), n_);
+    for (Index i = 0; i < coordinates.rows; ++i)
+      log(frames.base(i), frames.other(i), coordinates.row(i));
+    return coordinates;
+  }
+
+  [[nodiscard]] Matrix exps(Pairs steps) const override {
+    Matrix frames(steps.count(), n_);
+    for (Index i = 0; i < frames.rows; ++i) exp(steps.base(i), steps.other(i), frames.row(i));
+    return frames;
+  }
+
+  void to_tangent(const double* /*frame*/, const double* coordinates,
+                  double* tangent) const override {
+    std::copy_n(coordinates, n_, tangent);
+  }
+
+  double to_coordinates(const double* /*frame*/, const double* tangent,
+                        double* coordinates) const override {
+    std::copy_n(tangent, n_, coordinates);
+    return 0;
+  }
+
+  // No chord is longer than its arc.
+  [[nodiscard]] Matrix shadows(MatrixView /*anchor*/, MatrixView frames) const override {
+    return copy_of(frames);
+  }
+
+ protected:
+  [[nodiscard]] virtual double square(const double* x, const double* y) const {
+    return squared_distance(y, x, n_);
+  }
+  virtual void log(const double* x, const double* y, double* v) const {
+    for (Index c = 0; c < n_; ++c) v[c] = y[c] - x[c];
+  }
+  virtual void exp(const double* x, const double* v, double* y) const {
+    for (Index c = 0; c < n_; ++c) y[c] = x[c] + v[c];
+  }
+
+  Index n_;
+};
+
+class UnitSphere final : public Flat {
+ public:
+  UnitSphere(Index n, Workers& pool) : Flat("Sphere", n, Shape().longest_step, pool) {}
+
+  [[nodiscard]] std::string defect(const double* point) const override {
+    const double length = norm(point);
+    if (std::abs(length - 1) <= kOffManifold * std::sqrt(static_cast<double>(n_))) return {};
+    return text("its norm is ", length, ", but must be 1");
+  }
+
+  bool project(const double* values, double* point) const override {
+    const double scale = unit_scale(largest_magnitude(values, n_));
+    for (Index c = 0; c < n_; ++c) point[c] = values[c] * scale;
+    const double length = norm(point);
+    for (Index c = 0; c < n_; ++c) point[c] = length > 0 ? point[c] / length : 0;
+    return length > 0;
+  }
+
+  double to_coordinates(const double* frame, const double* tangent,
+                        double* coordinates) const override {
+    std::copy_n(tangent, n_, coordinates);
+    keep_tangent_part(frame, coordinates);
+    double dropped = 0;
+    for (Index c = 0; c < n_; ++c)
+      dropped = std::max(dropped, std::abs(tangent[c] - coordinates[c]));
+    return dropped;
+  }
+
+ private:
+  [[nodiscard]] double norm(const double* v) const { return std::sqrt(squared_norm(v, n_)); }
+
+  void keep_tangent_part(const double* x, double* v) const {
+    const double along = dot(x, v, n_);
+    for (Index c = 0; c < n_; ++c) v[c] -= along * x[c];
+  }
+
+  // In a form that is accurate both near 0 and near pi (Kahan, 2006).
+  [[nodiscard]] double angle(const double* x, const double* y) const {
+    double together = 0;
+    for (Index c = 0; c < n_; ++c) together += (y[c] + x[c]) * (y[c] + x[c]);
+    return 2 * portable_atan2(std::sqrt(squared_distance(y, x, n_)), std::sqrt(together));
+  }
+
+  [[nodiscard]] double square(const double* x, const double* y) const override {
+    const double length = angle(x, y);
+    return length * length;
+  }
+
+  void log(const double* x, const double* y, double* v) const override {
+    // The chord from the nearer pole has the same tangent part, and less to cancel.
+    const bool beyond = dot(x, y, n_) < 0;
+    for (Index c = 0; c < n_; ++c) v[c] = beyond ? y[c] + x[c] : y[c] - x[c];
+    keep_tangent_part(x, v);
+    // At the antipode the way is free, and leads along the axis that the base has least of.
+    if (beyond && squared_norm(v, n_) < 1e-28) {
+      const auto smaller = [](double a, double b) { return std::abs(a) < std::abs(b); };
+      std::fill_n(v, n_, 0.0);
+      v[std::min_element(x, x + n_, smaller) - x] = 1;
+    }
+    keep_tangent_part(x, v);
+    const double length = norm(v);
+    const double factor = length > 0 ? angle(x, y) / length : 0;
+    for (Index c = 0; c < n_; ++c) v[c] *= factor;
+  }
+
+  void exp(const double* x, const double* v, double* y) const override {
+    std::copy_n(v, n_, y);
+    keep_tangent_part(x, y);
+    const double length = norm(y);
+    const auto [sine, cosine] = portable_sincos(length);
+    const double factor = length > 0 ? sine / length : 1;
+    for (Index c = 0; c < n_; ++c) y[c] = cosine * x[c] + factor * y[c];
+    project(y, y);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Geometry> make_flat(Index n, Workers& workers) {
+  return std::make_unique<Flat>("Euclidean", n, 1e150, workers);
+}
+
+std::unique_ptr<Geometry> make_sphere(Index n, Workers& workers) {
+  return std::make_unique<UnitSphere>(n, workers);
+}
+
+}  // namespace uncrease::detail

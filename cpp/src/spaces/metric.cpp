@@ -1,0 +1,102 @@
+#include "spaces/metric.hpp"
+
+#include <array>
+
+#include "numeric/checks.hpp"
+#include "numeric/samples.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/neighbors.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+double stretched(double key, Index dims, double shared) {
+  return shared > 0 ? key * (static_cast<double>(dims) / shared) : kUnrelated;
+}
+
+}  // namespace
+
+FlatMetric::FlatMetric(bool gaps, const Workers& workers)
+    : gaps_(gaps),
+      distances_(workers.kernels<DistanceKernels>()),
+      steps_(workers.kernels<StepKernels>()) {}
+
+Matrix FlatMetric::points_of(MatrixView frames) const { return copy_of(frames); }
+
+double FlatMetric::key(const double* a, const double* b, Index count, Index dims) const {
+  double total = 0;
+  Index shared = dims;
+  for (Index i = 0; i < count; ++i) {
+    if (std::isnan(a[i] - b[i])) {
+      --shared;
+    } else {
+      total = fold(total, a[i] - b[i]);
+    }
+  }
+  return stretched(total, dims, static_cast<double>(shared));
+}
+
+void FlatMetric::keys(const double* sample, const Frames& frames, double* out) const {
+  const Index size = frames.size();
+  const Index dims = frames.dims();
+  if (traits.norm == nullptr) {
+    for (Index k = 0; k < size; ++k) out[k] = key(sample, frames.at(k), dims, dims);
+  } else {
+    const Index observed = gaps_ ? dims - count_gaps(sample, dims) : dims;
+    for (Index first = 0; first < size; first += kPanel) {
+      // Half a panel costs as much as less of it would: the ordered additions wait for each other.
+      const Index count = size - first > kPanel / 2 ? kPanel : kPanel / 2;
+      double* own = out + first;
+      traits.norm->panel(sample, frames.at(first), kPanel, count, dims, 0, own);
+      if (frames.has_gaps()) {
+        std::array<double, kPanel> shared;
+        distances_.observed.panel(sample, frames.at(first), kPanel, count, dims, 0, shared.data());
+        for (Index i = 0; i < count; ++i) own[i] = stretched(own[i], dims, shared[i]);
+      } else if (observed < dims) {
+        const double stretch = stretched(1, dims, static_cast<double>(observed));
+        for (Index i = 0; i < count; ++i) own[i] *= stretch;
+      }
+    }
+  }
+  std::fill(out + size, out + padded(size), kFar);
+}
+
+void FlatMetric::add_logs(const double* base, MatrixView samples, const Indices& rows,
+                          const Vector& weights, double* sum) const {
+  for (Index i = 0; i < size_of(rows); ++i) {
+    const double* x = samples.row(rows[i]);
+    const double weight = weights[i];
+    if (gaps_) {
+      for (Index f = 0; f < samples.cols; ++f) {
+        const double step = x[f] - base[f];
+        sum[f] += weight * (std::isnan(step) ? 0 : step);
+      }
+    } else {
+      for (Index f = 0; f < samples.cols; ++f) sum[f] += weight * (x[f] - base[f]);
+    }
+  }
+}
+
+void FlatMetric::exps(Matrix& frames, const Indices& listed, MatrixView steps) const {
+  for (const Index k : listed) {
+    for (Index f = 0; f < frames.cols; ++f) frames(k, f) += steps(k, f);
+  }
+}
+
+void FlatMetric::pull(const Frames& frames, const double* sample, const double* rates) const {
+  const Index dims = frames.dims();
+  if (traits.norm != nullptr) {
+    (gaps_ ? steps_.pull_observed : steps_.pull)(sample, rates, frames.size(), dims, frames.at(0));
+    return;
+  }
+  for (Index k = 0; k < frames.size(); ++k) {
+    if (rates[k] == 0) continue;
+    Matrix frame = frames.take({k});
+    Matrix step(1, dims);
+    add_logs(frame.row(0), {sample, 1, dims}, {0}, {rates[k]}, step.row(0));
+    exps(frame, {0}, step);
+    frames.put(k, frame.row(0));
+  }
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,171 @@
+// The flat metrics, and the metric of each space. docs/development.md shows how to add one.
+#include <array>
+
+#include "numeric/checks.hpp"
+#include "numeric/samples.hpp"
+#include "numeric/scaling.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/metric.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+class Euclidean : public FlatMetric {
+ public:
+  Euclidean(bool gaps, const Workers& workers) : FlatMetric(gaps, workers) {
+    traits.squared = traits.euclidean_keys = true;
+    traits.norm = gaps ? &distances_.squared_observed : &distances_.squared;
+  }
+
+  [[nodiscard]] double fold(double key, double difference) const override {
+    return key + difference * difference;
+  }
+};
+
+class Manhattan final : public FlatMetric {
+ public:
+  Manhattan(bool gaps, const Workers& workers) : FlatMetric(gaps, workers) {
+    traits.norm = gaps ? &distances_.absolute_observed : &distances_.absolute;
+  }
+
+  [[nodiscard]] double fold(double key, double difference) const override {
+    return key + std::abs(difference);
+  }
+};
+
+// The power of two that suits a row, and the norm of its observed cells times that.
+std::pair<double, double> observed_norm(const double* cells, Index count) {
+  const double scale = unit_scale(largest_magnitude(cells, count));  // which passes over NaN
+  double square = 0;
+  for (Index i = 0; i < count; ++i) {
+    const double cell = std::isnan(cells[i]) ? 0 : cells[i] * scale;
+    square += cell * cell;
+  }
+  return {scale, std::sqrt(square)};
+}
+
+// 1 - cos is half the squared distance between unit rows.
+//
+// A row with gaps has no known length, so it meets each frame on its observed columns alone: the
+// angle is measured there, and a step leads to the multiple of the row that is as long there.
+class Cosine final : public Euclidean {
+ public:
+  Cosine(bool gaps, const Workers& workers) : Euclidean(gaps, workers) {
+    traits.plain = traits.squared = traits.scales = false;
+    traits.straight = !gaps;
+    traits.per_key = 0.5;
+    if (gaps) traits.norm = nullptr;
+  }
+
+  void check(const char* name, SampleView X) const override {
+    Vector scratch;
+    for (Index r = 0; r < X.rows; ++r) {
+      const Cells row = cells_of(X, r, scratch);
+      if (std::none_of(row.values, row.values + row.count,
+                       [](double x) { return std::abs(x) > 0; })) {
+        refuse("row ", r, " of ", name, " is all zeros, so it has no cosine distance");
+      }
+    }
+  }
+
+  void to_frame(const double* cells, Index count, double* frame) const override {
+    const auto [scale, norm] = observed_norm(cells, count);
+    if (norm == 0) return;
+    for (Index i = 0; i < count; ++i) frame[i] = cells[i] * scale / norm;
+  }
+
+  [[nodiscard]] double key(const double* a, const double* b, Index count,
+                           Index dims) const override {
+    double complete = 0;
+    std::array<double, 3> sums{};
+    Index shared = dims;
+    for (Index i = 0; i < count; ++i) {
+      const bool gap = std::isnan(a[i] + b[i]);
+      const double x = gap ? 0 : a[i];
+      const double y = gap ? 0 : b[i];
+      shared -= gap ? 1 : 0;
+      complete += (x - y) * (x - y);
+      sums = {sums[0] + x * y, sums[1] + x * x, sums[2] + y * y};
+    }
+    if (shared == dims) return complete;
+    if (shared == 0) return kUnrelated;
+    const double lengths = std::sqrt(sums[1]) * std::sqrt(sums[2]);
+    return std::max(2 - 2 * (lengths > 0 ? sums[0] / lengths : 0), 0.0);
+  }
+
+  void add_logs(const double* base, MatrixView samples, const Indices& rows, const Vector& weights,
+                double* sum) const override {
+    if (!gaps_) {
+      FlatMetric::add_logs(base, samples, rows, weights, sum);
+      return;
+    }
+    for (Index i = 0; i < size_of(rows); ++i) {
+      const double* x = samples.row(rows[i]);
+      double square = 0;
+      for (Index f = 0; f < samples.cols; ++f) square += std::isnan(x[f]) ? 0 : base[f] * base[f];
+      const double length = count_gaps(x, samples.cols) > 0 ? std::sqrt(square) : 1;
+      for (Index f = 0; f < samples.cols; ++f) {
+        const double step = x[f] * length - base[f];
+        sum[f] += weights[i] * (std::isnan(step) ? 0 : step);
+      }
+    }
+  }
+
+  void exps(Matrix& frames, const Indices& listed, MatrixView steps) const override {
+    FlatMetric::exps(frames, listed, steps);
+    for (const Index k : listed) {
+      double* frame = frames.row(k);
+      const double factor = to_unit(squared_norm(frame, frames.cols), frame, frames.cols, 1);
+      for (Index f = 0; f < frames.cols; ++f) frame[f] *= factor;
+    }
+  }
+
+  void pull(const Frames& frames, const double* sample, const double* rates) const override {
+    FlatMetric::pull(frames, sample, rates);
+    if (gaps_) return;  // which went through exps()
+    const Index dims = frames.dims();
+    const Vector origin(dims);
+    for (Index first = 0; first < frames.size(); first += kPanel, rates += kPanel) {
+      if (std::all_of(rates, rates + kPanel, [](double rate) { return rate == 0; })) continue;
+      double* panel = frames.at(first);
+      std::array<double, kPanel> factors;
+      traits.norm->panel(origin.data(), panel, kPanel, kPanel, dims, 0, factors.data());
+      for (Index i = 0; i < kPanel; ++i) {
+        factors[i] = rates[i] == 0 ? 1 : to_unit(factors[i], panel + i, dims, kPanel);
+      }
+      for (Index f = 0; f < dims; ++f) {
+        for (Index i = 0; i < kPanel; ++i) panel[f * kPanel + i] *= factors[i];
+      }
+    }
+  }
+
+  [[nodiscard]] double fill_factor(Vector row, Vector point) const override {
+    for (Index f = 0; f < size_of(row); ++f) point[f] = std::isnan(row[f]) ? 0 : point[f];
+    const auto [row_scale, row_norm] = observed_norm(row.data(), size_of(row));
+    const auto [scale, norm] = observed_norm(point.data(), size_of(row));
+    return norm > 0 ? row_norm / norm * (scale / row_scale) : 0;
+  }
+
+ private:
+  // The factor that gives a frame unit length. Where opposite rows cancel, every direction is as
+  // good as another, so the frame becomes the first axis.
+  static double to_unit(double square, double* frame, Index dims, Index step) {
+    if (square > 0x1p-900) return 1 / std::sqrt(square);
+    for (Index f = 0; f < dims; ++f) frame[f * step] = f == 0 ? 1 : 0;
+    return 1;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Metric> make_metric(const Space& space, Workers& workers) {
+  const std::string& name = space.kind.name;
+  const bool gaps = space.ignore_missing;
+  if (name == "euclidean") return std::make_unique<Euclidean>(gaps, workers);
+  if (name == "cosine") return std::make_unique<Cosine>(gaps, workers);
+  if (name == "manhattan") return std::make_unique<Manhattan>(gaps, workers);
+  if (space.is_manifold()) return make_manifold_metric(space, workers);
+  refuse("'", name, "' is neither a flat metric nor a manifold");
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,182 @@
+#include "spaces/rows.hpp"
+
+#include <cstring>
+
+#include "numeric/bits.hpp"
+#include "numeric/checks.hpp"
+#include "numeric/scaling.hpp"
+#include "numeric/sums.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+const Space& checked_space(const char* name, SampleView X, const Space& space, Index cols) {
+  check_structure(name, X);
+  if (cols == 0) cols = space.n;
+  if (cols != 0 && !space.is_manifold()) check_columns(name, X, cols);
+  check_space(space, X.cols);
+  return space;
+}
+
+}  // namespace
+
+Rows::Rows(const char* label, SampleView X, const Space& space, Workers& pool, Index cols)
+    : name(label),
+      source(X),
+      workers(pool),
+      boundary(checked_space(label, X, space, cols), 1, pool) {
+  scan_cells();
+  for (Index row = 0; row < size_of(gaps_); ++row) {
+    if (gaps_[row] == X.cols) refuse("row ", row, " of ", name, " has no observed cell");
+  }
+  metric().check(name, X);
+  dims_ = metric().frame_size(X.cols);
+  if (X.is_weighted) weights_ = check_weights(X.weights, X.weight_count, X.rows);
+  if (has_gaps() && gaps_.empty()) {  // complete rows take the metric's plain form, which is faster
+    boundary.space.ignore_missing = false;
+    boundary.metric = make_metric(boundary.space, workers);
+  }
+  suit(largest);
+}
+
+// Refuses what is not finite, and finds the largest divided magnitude and each row's gaps.
+void Rows::scan_cells() {
+  if (!source.is_sparse && !boundary.space.divisors) {
+    largest = largest_or_infinity(source);
+    if (std::isfinite(largest)) return;
+  }
+  gaps_.resize(source.rows);
+  Vector magnitudes(workers.count());
+  const Index grain = grain_for(source.is_sparse ? source.stored / (source.rows + 1) : source.cols);
+  workers.for_ranges(source.rows, grain, [&](Index first, Index last, Index worker) {
+    Vector scratch;
+    Vector divided;
+    double most = 0;
+    for (Index row = first; row < last; ++row) {
+      const Cells given = cells_of(source, row, scratch);
+      divided.assign(given.values, given.values + given.count);
+      boundary.divide(divided.data(), given.columns, given.count);
+      most = std::max(most, largest_magnitude(divided.data(), given.count));
+      gaps_[row] = static_cast<Node>(count_gaps(given.values, given.count));
+      if (std::isfinite(most) && (gaps_[row] == 0 || has_gaps())) continue;
+      for (Index i = 0; i < given.count; ++i) {
+        if (std::isinf(divided[i]) || (std::isnan(divided[i]) && !has_gaps())) {
+          refuse_cell(given.values[i], row, given.column(i));
+        }
+      }
+    }
+    magnitudes[worker] = std::max(magnitudes[worker], most);
+  });
+  largest = largest_magnitude(magnitudes.data(), size_of(magnitudes));
+  if (std::all_of(gaps_.begin(), gaps_.end(), [](Node count) { return count == 0; })) gaps_ = {};
+}
+
+void Rows::refuse_cell(double given, Index row, Index column) const {
+  const std::string where = text("at row ", row, ", column ", column);
+  if (std::isnan(given)) {
+    const bool skips = std::strcmp(name, "X") == 0 && traits().flat;
+    refuse(name, " contains NaN ", where,
+           skips ? "; models that take missing='ignore' can skip such cells" : "");
+  }
+  if (std::isinf(given)) refuse(name, " contains infinity ", where);
+  refuse(name, " overflows float64 ", where, " when it is divided by its scale");
+}
+
+void Rows::suit(double magnitude) { rescale(traits().scales ? safe_scale(magnitude) : 1); }
+
+void Rows::rescale(double scale) {
+  if (traits().scales) check_reach(name, largest, scale);
+  boundary.scale = scale;
+}
+
+MatrixView Rows::read(Index first, Index last, Vector& scratch) const {
+  if (boundary.is_plain() && !chosen_) return dense_rows(source, first, last, scratch);
+  scratch.resize((last - first) * dims_);
+  for (Index r = first; r < last; ++r) copy(r, scratch.data() + (r - first) * dims_);
+  return {scratch.data(), last - first, dims_};
+}
+
+void Rows::copy(Index row, double* frame) const {
+  Vector scratch;
+  if (source.is_sparse) {
+    const Cells stored = cells(row, scratch);
+    std::fill_n(frame, dims_, 0.0);
+    for (Index i = 0; i < stored.count; ++i) frame[stored.columns[i]] = stored.values[i];
+  } else if (traits().flat) {
+    copy_row(source, place(row), frame);
+    if (!boundary.is_plain()) boundary.to_frame(frame, nullptr, dims_);
+  } else {
+    metric().to_frame(cells_of(source, place(row), scratch).values, source.cols, frame);
+  }
+}
+
+Matrix Rows::take(const Indices& rows) const {
+  Matrix result(size_of(rows), dims_);
+  for (Index r = 0; r < result.rows; ++r) copy(rows[r], result.row(r));
+  return result;
+}
+
+Cells Rows::cells(Index row, Vector& scratch) const {
+  const Cells given = cells_of(source, place(row), scratch);
+  if (boundary.is_plain()) return given;
+  if (source.floats == nullptr) scratch.assign(given.values, given.values + given.count);
+  boundary.to_frame(scratch.data(), given.columns, given.count);
+  return {scratch.data(), given.columns, given.count};
+}
+
+Matrix Rows::as_given(const Indices& rows) const {
+  return dense_rows(source, chosen_ ? detail::take(*chosen_, rows) : rows);
+}
+
+double Rows::fill_factor(Index row, const double* point) const {
+  Vector own = as_given({row}).values;
+  Vector other(point, point + source.cols);
+  boundary.divide(own.data(), nullptr, source.cols);
+  boundary.divide(other.data(), nullptr, source.cols);
+  return metric().fill_factor(std::move(own), std::move(other));
+}
+
+void Rows::announce(Index row) const {
+  if (source.is_sparse) return;
+  for (Index c = 0; c < std::min<Index>(source.cols, 64); c += 8) {
+    const Index at = place(row) * source.cols + c;
+    prefetch(source.floats != nullptr ? static_cast<const void*>(source.floats + at)
+                                      : source.doubles + at);
+  }
+}
+
+void Rows::check_some_weight() const {
+  if (source.is_weighted) detail::check_some_weight(weights_);
+}
+
+double Rows::mean(Vector values) const {
+  if (!source.is_weighted) return blocked_mean(values);
+  check_some_weight();
+  for (Index r = 0; r < size(); ++r) values[r] *= weights_[r];
+  return blocked_sum(values) / blocked_sum(weights_);
+}
+
+Indices Rows::counted() const {
+  Indices rows = first_indices(size());
+  const auto weightless = [this](Index row) { return weight(row) == 0; };
+  rows.erase(std::remove_if(rows.begin(), rows.end(), weightless), rows.end());
+  return rows;
+}
+
+Indices Rows::with_gaps(bool wanted) const {
+  Indices rows;
+  for (Index row = 0; row < size(); ++row) {
+    if ((gaps(row) > 0) == wanted) rows.push_back(row);
+  }
+  return rows;
+}
+
+Rows Rows::subset(const Indices& rows) const {
+  Rows part = *this;
+  part.chosen_ = chosen_ ? detail::take(*chosen_, rows) : rows;
+  if (!weights_.empty()) part.weights_ = detail::take(weights_, rows);
+  if (!gaps_.empty()) part.gaps_ = detail::take(gaps_, rows);
+  return part;
+}
+
+}  // namespace uncrease::detail

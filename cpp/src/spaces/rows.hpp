@@ -1,0 +1,71 @@
+// Checked samples with their weights and gaps, read as frames a block at a time.
+#pragma once
+
+#include <optional>
+
+#include "numeric/samples.hpp"
+#include "spaces/boundary.hpp"
+
+namespace uncrease::detail {
+
+/// Borrows the samples and the workers.
+class Rows {
+ public:
+  /// Errors call the samples `label`. They must have `cols` columns, if that is above 0.
+  Rows(const char* label, SampleView X, const Space& space, Workers& pool, Index cols = 0);
+
+  [[nodiscard]] Index size() const {
+    return chosen_ ? static_cast<Index>(chosen_->size()) : source.rows;
+  }
+  /// The entries of a frame.
+  [[nodiscard]] Index dims() const { return dims_; }
+  [[nodiscard]] const Metric& metric() const { return *boundary.metric; }
+  [[nodiscard]] const MetricTraits& traits() const { return boundary.metric->traits; }
+  [[nodiscard]] bool has_gaps() const { return boundary.space.ignore_missing; }
+  [[nodiscard]] Index gaps(Index row) const { return gaps_.empty() ? 0 : gaps_[row]; }
+  [[nodiscard]] double weight(Index row) const { return weights_.empty() ? 1 : weights_[row]; }
+
+  /// Takes the power of two that suits data of this magnitude.
+  void suit(double magnitude);
+  /// Takes a model's power of two, and requires that the rows are within reach of it.
+  void rescale(double scale);
+
+  /// The frames of rows [first, last), in `scratch` unless the source serves as it is.
+  MatrixView read(Index first, Index last, Vector& scratch) const;
+  void copy(Index row, double* frame) const;
+  [[nodiscard]] Matrix take(const Indices& rows) const;
+  /// A flat frame, without the cells that a sparse row does not store.
+  Cells cells(Index row, Vector& scratch) const;
+  [[nodiscard]] Matrix as_given(const Indices& rows) const;
+  /// The factor by which the cells of a point, in the user's units, stand in for a row's gaps.
+  [[nodiscard]] double fill_factor(Index row, const double* point) const;
+  /// Asks the cache for a row that will be read soon.
+  void announce(Index row) const;
+
+  void check_some_weight() const;
+  /// The weighted mean of one value per row.
+  [[nodiscard]] double mean(Vector values) const;
+  /// The rows whose weight is not zero.
+  [[nodiscard]] Indices counted() const;
+  /// The rows that have gaps, or those that have none.
+  [[nodiscard]] Indices with_gaps(bool wanted) const;
+  [[nodiscard]] Rows subset(const Indices& rows) const;
+
+  const char* name;
+  SampleView source;
+  Workers& workers;
+  Boundary boundary;
+  double largest = 0;  ///< the largest magnitude after the division
+
+ private:
+  [[nodiscard]] Index place(Index row) const { return chosen_ ? (*chosen_)[row] : row; }
+  void scan_cells();
+  [[noreturn]] void refuse_cell(double given, Index row, Index column) const;
+
+  Index dims_ = 0;
+  Vector weights_;                 // none if there are no weights
+  std::vector<Node> gaps_;         // none if there are no gaps
+  std::optional<Indices> chosen_;  // the rows of the source, if not all
+};
+
+}  // namespace uncrease::detail

@@ -1,0 +1,57 @@
+#include "spaces/search_index.hpp"
+
+#include "numeric/checks.hpp"
+#include "numeric/scaling.hpp"
+#include "spaces/columns.hpp"
+#include "spaces/nearest_frames.hpp"
+#include "spaces/precomputed_index.hpp"
+
+namespace uncrease {
+namespace detail {
+
+Neighbors MetricIndex::nearest_to(const char* name, SampleView queries, Index k,
+                                  Workers& workers) const {
+  Rows rows(name, queries, origin_.space, workers, origin_.cols);
+  rows.rescale(origin_.scale);
+  return rows.size() > 0 ? nearest_to_rows(rows, k) : Neighbors(0, k);
+}
+
+std::unique_ptr<Metric> MetricIndex::metric(bool gaps, Workers& workers) const {
+  return make_metric({origin_.space.kind, origin_.space.n, origin_.space.k, {}, gaps}, workers);
+}
+
+std::unique_ptr<SearchIndex> make_index(const char* name, SampleView X, const Space& space,
+                                        Workers& workers) {
+  check_not_empty(name, X);
+  refuse_weights(name, X);
+  if (space.kind == Space::Kind::precomputed) {
+    check_space(space, X.cols);
+    return make_precomputed_index(name, as_distances(name, X));
+  }
+  const Rows rows(name, X, space, workers);
+  check_columns_observed(rows);
+  const MetricIndex::Origin origin{space, rows.boundary.scale, X.cols, rows.has_gaps(),
+                                   rows.traits()};
+  if (!rows.traits().flat) return make_manifold_index(rows, origin);
+  if (X.is_sparse) return make_sparse_index(rows, origin);
+  // Without all cells there is no triangle inequality, and without kernels no bound on a box.
+  if (rows.has_gaps() || rows.traits().norm == nullptr) return make_scanned_index(rows, origin);
+  return make_flat_index(rows, origin);
+}
+
+}  // namespace detail
+
+Nearest nearest_points(SampleView points, SampleView queries, Index k, const Space& space,
+                       const Execution& execution) {
+  detail::Workers workers(execution);
+  workers.stage("neighbours");
+  const auto index = detail::make_index("points", points, space, workers);
+  detail::check_range("k", k, 1, points.rows);
+  detail::refuse_weights("queries", queries);
+  Nearest nearest = detail::as_nearest(index->nearest_to("queries", queries, k, workers));
+  for (double& key : nearest.distances.values) key = index->length(key);
+  detail::unscale(nearest.distances.values, index->scale());
+  return nearest;
+}
+
+}  // namespace uncrease

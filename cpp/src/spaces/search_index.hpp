@@ -1,0 +1,93 @@
+// Rows that can be searched: all that the graph stages know about them.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "numeric/workers.hpp"
+#include "spaces/neighbors.hpp"
+#include "spaces/rows.hpp"
+
+namespace uncrease::detail {
+
+/// An index never changes, and may serve several calls at once. What it keeps between them follows
+/// from its points alone. Whatever depends on one call lives in the objects that it hands out,
+/// which borrow the index and the workers.
+class SearchIndex {
+ public:
+  /// Keys from one row to the listed rows. Swapping two rows changes no bit of their key.
+  using Keys = std::function<void(Index row, const Node* listed, Index count, double* out)>;
+  /// The shortest link out of each island but the largest.
+  using ExitSearch = std::function<std::vector<Link>(const Islands& islands)>;
+
+  SearchIndex() = default;
+  virtual ~SearchIndex() = default;
+  SearchIndex(const SearchIndex&) = delete;
+  SearchIndex& operator=(const SearchIndex&) = delete;
+  SearchIndex(SearchIndex&&) = delete;
+  SearchIndex& operator=(SearchIndex&&) = delete;
+
+  [[nodiscard]] virtual Index size() const = 0;
+  /// The power of two by which length() exceeds the true distance.
+  [[nodiscard]] virtual double scale() const = 0;
+  [[nodiscard]] virtual double length(double key) const = 0;
+  /// Whether two rows are known to have the same key to every row.
+  [[nodiscard]] virtual bool identical(Index /*a*/, Index /*b*/) const { return false; }
+  /// These rows, ascending, as an index of their own with the same scale. It borrows what this
+  /// does.
+  [[nodiscard]] virtual std::unique_ptr<SearchIndex> subset(const Indices& rows) const = 0;
+
+  [[nodiscard]] virtual Keys keys(Workers& workers) const = 0;
+  [[nodiscard]] virtual Neighbors nearest_others(Index k, Workers& workers) const = 0;
+  /// Checks the new rows, which errors call `name`, and finds their nearest points.
+  [[nodiscard]] virtual Neighbors nearest_to(const char* name, SampleView queries, Index k,
+                                             Workers& workers) const = 0;
+  /// A search for `parts`, and for islands that are unions of them.
+  [[nodiscard]] virtual ExitSearch exit_search(const Islands& parts, Workers& workers) const = 0;
+};
+
+/// Like SearchIndex::subset, but without a copy if the rows are all of them.
+inline std::shared_ptr<const SearchIndex> subset_of(std::shared_ptr<const SearchIndex> points,
+                                                    const Indices& rows) {
+  if (static_cast<Index>(rows.size()) == points->size()) return points;
+  return points->subset(rows);
+}
+
+/// An index of a metric's frames. Each kind gives the bits that comparing all pairs would.
+class MetricIndex : public SearchIndex {
+ public:
+  /// What new rows must be brought to.
+  struct Origin {
+    Space space;
+    double scale;
+    Index cols;
+    bool has_gaps;
+    MetricTraits traits;
+  };
+
+  explicit MetricIndex(Origin origin) : origin_(std::move(origin)) {}
+
+  [[nodiscard]] double scale() const final { return origin_.scale; }
+  [[nodiscard]] double length(double key) const final { return origin_.traits.length(key); }
+  [[nodiscard]] Neighbors nearest_to(const char* name, SampleView queries, Index k,
+                                     Workers& workers) const final;
+
+ protected:
+  [[nodiscard]] std::unique_ptr<Metric> metric(bool gaps, Workers& workers) const;
+
+  Origin origin_;
+
+ private:
+  [[nodiscard]] virtual Neighbors nearest_to_rows(const Rows& rows, Index k) const = 0;
+};
+
+/// Checks X, which errors call `name`. The index may borrow X.
+std::unique_ptr<SearchIndex> make_index(const char* name, SampleView X, const Space& space,
+                                        Workers& workers);
+
+std::unique_ptr<SearchIndex> make_flat_index(const Rows& rows, MetricIndex::Origin origin);
+std::unique_ptr<SearchIndex> make_manifold_index(const Rows& rows, MetricIndex::Origin origin);
+std::unique_ptr<SearchIndex> make_scanned_index(const Rows& rows, MetricIndex::Origin origin);
+std::unique_ptr<SearchIndex> make_sparse_index(const Rows& rows, MetricIndex::Origin origin);
+
+}  // namespace uncrease::detail

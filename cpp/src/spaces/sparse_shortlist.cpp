@@ -1,0 +1,141 @@
+// Sparse rows against dense frames. |x|^2 + |w|^2 - 2 x.w costs only a row's stored cells, and
+// names every frame that could be among its nearest. The exact keys, over all columns, then decide.
+//
+// With the product in float32, an estimate is off by at most (stored + 3) 2^-24 (|x|^2 + |w|^2).
+// The float64 norms and the exact key each add less than dims 2^-52 of the same.
+#include <array>
+
+#include "numeric/checks.hpp"
+#include "numeric/scaling.hpp"
+#include "numeric/sums.hpp"
+#include "spaces/nearest_frames.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+class SparseEstimates {
+ public:
+  SparseEstimates(MatrixView frames, const Vector& offsets, Workers& workers)
+      : count_(frames.rows), dims_(frames.cols), columns_(dims_ * count_), norms_(count_) {
+    const Vector origin(dims_);
+    std::vector<Node> all(count_);
+    std::iota(all.begin(), all.end(), 0);
+    const auto listed = workers.kernels<DistanceKernels>().squared.listed;
+    workers.for_ranges(count_, 4 * grain_for(dims_), [&](Index first, Index last, Index) {
+      listed(origin.data(), 0, frames.data, &all[first], last - first, dims_, &norms_[first]);
+    });
+    scale_ = unit_scale(std::sqrt(largest_magnitude(norms_.data(), count_)));
+    for (Index k = 0; k < size_of(offsets); ++k) norms_[k] += offsets[k];
+    workers.for_ranges(dims_, 64, [&](Index first, Index last, Index) {
+      for (Index k = 0; k < count_; ++k) {
+        for (Index f = first; f < last; ++f) {
+          columns_[f * count_ + k] = static_cast<float>(frames(k, f) * scale_);
+        }
+      }
+    });
+  }
+
+  struct Scratch {
+    std::vector<float> products;
+    Vector lows;
+    Vector highs;
+  };
+
+  // Calls add(frame) for each that may be among the k nearest.
+  template <class Add>
+  void list(Cells row, Index k, Scratch& scratch, const Add& add) const {
+    auto& [products, lows, highs] = scratch;
+    const double norm = squared_norm(row.values, row.count);
+    const double own_scale = unit_scale(std::sqrt(norm));
+    products.assign(count_, 0);
+    for (Index i = 0; i < row.count; ++i) {
+      const auto cell = static_cast<float>(row.values[i] * own_scale);
+      const float* column = &columns_[row.columns[i] * count_];
+      for (Index c = 0; c < count_; ++c) products[c] += cell * column[c];
+    }
+    const auto stored = static_cast<double>(row.count);
+    const double error = (stored + 8) * 0x1p-23 + static_cast<double>(dims_) * 0x1p-49;
+    const double factor = 2 / scale_ / own_scale;
+    const double underflow = factor * stored * 0x1p-120 + 0x1p-900;
+    lows.resize(count_);
+    highs.resize(count_);
+    for (Index c = 0; c < count_; ++c) {
+      const double estimate = norm + norms_[c] - factor * products[c];
+      const double slack = error * (norm + norms_[c]) + underflow;
+      lows[c] = estimate - slack;
+      highs[c] = estimate + slack;
+    }
+    std::nth_element(highs.begin(), highs.begin() + k - 1, highs.end());
+    for (Node c = 0; c < count_; ++c) {
+      if (lows[c] <= highs[k - 1] || error > 0.1) add(c);
+    }
+  }
+
+ private:
+  Index count_;
+  Index dims_;
+  double scale_ = 1;
+  Buffer<float> columns_;
+  Vector norms_;
+};
+
+struct Pair {
+  Node frame;
+  Node row;
+};
+
+// Calls use(pair, key). Pairs with the same frame follow each other, so that it stays in cache.
+template <class Use>
+void exact_keys(MatrixView frames, const Rows& rows, std::vector<Pair>& pairs, const Use& use) {
+  constexpr Index kWays = 4;
+  std::sort(pairs.begin(), pairs.end(), [](Pair a, Pair b) { return a.frame < b.frame; });
+  const auto listed = rows.workers.kernels<DistanceKernels>().squared.listed;
+  Matrix dense(kWays, frames.cols);
+  Vector scratch;
+  for (Index first = 0; first < size_of(pairs); first += kWays) {
+    if (first % 256 == 0) rows.workers.poll();
+    const Index count = std::min(kWays, size_of(pairs) - first);
+    std::array<Node, kWays> chosen{};
+    std::array<Cells, kWays> cells{};
+    for (Index i = 0; i < count; ++i) {
+      chosen[i] = pairs[first + i].frame;
+      const Cells row = cells[i] = rows.cells(pairs[first + i].row, scratch);
+      for (Index at = 0; at < row.count; ++at) dense(i, row.columns[at]) = row.values[at];
+    }
+    std::array<double, kWays> keys;
+    listed(dense.row(0), dense.cols, frames.data, chosen.data(), count, dense.cols, keys.data());
+    for (Index i = 0; i < count; ++i) {
+      use(pairs[first + i], keys[i]);
+      for (Index at = 0; at < cells[i].count; ++at) dense(i, cells[i].columns[at]) = 0;
+    }
+  }
+  pairs.clear();
+}
+
+}  // namespace
+
+Neighbors nearest_of_sparse(MatrixView frames, const Rows& rows, Index k, const Vector& offsets) {
+  constexpr Index kMostPairs = 65536;
+  const SparseEstimates estimates(frames, offsets, rows.workers);
+  Neighbors found(rows.size(), k);
+  const Index grain = std::clamp<Index>(rows.size() / (4 * rows.workers.count()), 64, 4096);
+  rows.workers.for_ranges(rows.size(), grain, [&](Index first, Index last, Index) {
+    std::vector<BestK> best(last - first, BestK(k));
+    const auto offer = [&](Pair pair, double key) {
+      best[pair.row - first].offer({offsets.empty() ? key : key + offsets[pair.frame], pair.frame});
+    };
+    std::vector<Pair> pairs;
+    SparseEstimates::Scratch scratch;
+    Vector values;
+    for (auto row = static_cast<Node>(first); row < last; ++row) {
+      if (row % 64 == 0) rows.workers.poll();
+      estimates.list(rows.cells(row, values), k, scratch,
+                     [&](Node frame) { pairs.push_back({frame, row}); });
+      if (row + 1 == last || size_of(pairs) > kMostPairs) exact_keys(frames, rows, pairs, offer);
+    }
+    for (Index row = first; row < last; ++row) found.take(row, best[row - first]);
+  });
+  return found;
+}
+
+}  // namespace uncrease::detail

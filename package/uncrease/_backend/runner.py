@@ -1,0 +1,83 @@
+"""The choice between the C++ core and the NumPy reference."""
+
+import functools
+import importlib
+import warnings
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, Literal, ParamSpec, TypeVar
+
+import numpy as np
+
+import uncrease_ref as ref
+from uncrease._backend.progress import progress_bar
+from uncrease._io.values import as_choice, as_integer
+from uncrease_ref import check_range
+
+Backend = Literal["auto", "native", "reference"]
+MAX_THREADS = 1024
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def native_module() -> ModuleType:
+    return importlib.import_module("uncrease._native")
+
+
+def native_available() -> bool:
+    """Tell whether the C++ core can be loaded. If not, ``backend="auto"`` uses the reference."""
+    try:
+        native_module()
+    except ImportError:
+        return False
+    return True
+
+
+@functools.cache
+def _best_module() -> ModuleType:
+    try:
+        return native_module()
+    except ImportError as error:
+        warnings.warn(
+            f"uncrease's C++ core is not available ({error}), so the NumPy reference runs instead:"
+            " the same results, much more slowly. Reinstall with a C++ compiler, or pass"
+            " backend='reference' to silence this.",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+        return ref
+
+
+def backend_module(backend: str) -> ModuleType:
+    as_choice("backend", backend, ("auto", "native", "reference"))
+    if backend == "auto":
+        return _best_module()
+    return native_module() if backend == "native" else ref
+
+
+class Runner:
+    """Calls a function of the reference, or its native twin, with threads and progress set."""
+
+    def __init__(self, backend: str, n_threads: int | None, verbose: bool = False) -> None:
+        self.module = backend_module(backend)
+        self.verbose = verbose
+        self.n_threads = 0
+        if n_threads is not None:
+            self.n_threads = as_integer("n_threads", n_threads)
+            check_range("n_threads", self.n_threads, 1, MAX_THREADS)
+
+    def twin(self, function: Callable[P, T]) -> Callable[P, T]:
+        """Give this backend's function or class of that name."""
+        found: Callable[P, T] = getattr(self.module, function.__name__)
+        return found
+
+    def execute(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
+        """Call a function or a method that belongs to this backend."""
+        # Like the C++ core, the reference checks its results instead of trapping on the way.
+        with progress_bar(self.verbose) as progress, np.errstate(over="ignore", under="ignore"):
+            execution = ref.Execution(self.n_threads, progress=progress)
+            return function(*args, **kwargs, execution=execution)
+
+    def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return self.execute(self.twin(function), *args, **kwargs)

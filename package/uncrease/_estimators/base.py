@@ -1,0 +1,108 @@
+"""What all estimators share: input checks, the backend, and fits that fail without a trace."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+import uncrease_ref as ref
+from uncrease._backend import Backend, Runner
+from uncrease._functions.metrics import flatten_points
+from uncrease._io.archive import Saved, write_model
+from uncrease._io.samples import as_sparse_rows, checked_copy, is_sparse
+from uncrease._io.values import missing_as_nan
+from uncrease.manifolds import Manifold
+from uncrease_ref import Cells
+
+# These belong to the run, not to the model: a file must open where there is no C++ core.
+NOT_SAVED = ("callback", "backend", "n_threads", "verbose")
+
+
+def is_fitted_attribute(name: str) -> bool:
+    return name.endswith("_") and not name.startswith("__")
+
+
+class Estimator(BaseEstimator):
+    backend: Backend
+    n_threads: int | None
+    verbose: bool
+    n_features_in_: int
+
+    def _store(self, arguments: dict[str, Any]) -> None:
+        """Keep a constructor's arguments as they are, under their own names."""
+        vars(self).update({name: value for name, value in arguments.items() if name != "self"})
+
+    def _plain_space(self) -> ref.Space:
+        """Give the space without what a fit adds to it."""
+        raise NotImplementedError
+
+    def _space(self) -> ref.Space:
+        return self._plain_space()
+
+    def _runner(self, training: bool = False) -> Runner:
+        return Runner(self.backend, self.n_threads, training and self.verbose)
+
+    def _samples(self, X: Any, *, reset: bool) -> Cells:
+        """Give X as sparse rows, or C-ordered float64 or float32: without a copy if it is that."""
+        if not reset:
+            check_is_fitted(self)
+        rows = checked_copy("X", X) if is_sparse(X) else missing_as_nan("X", X)
+        samples = validate_data(
+            self,
+            flatten_points("X", rows, self._plain_space()),
+            reset=reset,
+            accept_sparse="csr",
+            dtype=[np.float64, np.float32],
+            order="C",
+            ensure_all_finite=False,  # the backends name the row and the column
+        )
+        return as_sparse_rows(samples) if is_sparse(samples) else np.asanyarray(samples)
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        """Leave the estimator as it was if the block fails or is interrupted."""
+        before = dict(vars(self))
+        try:
+            yield
+        except BaseException:
+            vars(self).clear()
+            vars(self).update(before)
+            raise
+
+    def _saved_state(self) -> dict[str, Any]:
+        """Give the fitted attributes that a file must hold."""
+        return {name: value for name, value in vars(self).items() if is_fitted_attribute(name)}
+
+    @classmethod
+    def _annotated_state(cls) -> set[str]:
+        annotated = (name for base in cls.__mro__ for name in inspect.get_annotations(base))
+        return set(filter(is_fitted_attribute, annotated))
+
+    def _restore_state(self, state: dict[str, Any]) -> None:
+        """Take the attributes of a file, which must be those that the class annotates."""
+        if wrong := self._annotated_state() ^ (state.keys() - {"feature_names_in_"}):
+            raise ValueError(f"missing or unknown attributes: {', '.join(sorted(wrong))}")
+        vars(self).update(state)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the fitted model to one ``.npz`` file, which :func:`uncrease.load` reads.
+
+        The file holds no pickle, and replaces an older one only once it is complete. A
+        ``callback`` is not saved.
+        """
+        check_is_fitted(self)
+        name = type(self).__name__
+        if not type(self).__module__.startswith("uncrease."):
+            raise TypeError(f"load() could not rebuild a {name}; pickle a subclass instead")
+        parameters = {
+            key: value.space if isinstance(value, Manifold) else value
+            for key, value in self.get_params(deep=False).items()  # type: ignore[no-untyped-call]
+            if key not in NOT_SAVED
+        }
+        write_model(Saved(name, parameters, self._saved_state()), Path(path))

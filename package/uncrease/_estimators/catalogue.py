@@ -1,0 +1,49 @@
+"""The estimators by name. They load on first use, since scikit-learn takes a second to import."""
+
+import importlib
+import os
+from pathlib import Path
+from typing import Any
+
+import uncrease_ref as ref
+from uncrease._backend import Backend, Runner
+from uncrease._io.archive import damage_as_value_error, read_model
+from uncrease.manifolds import manifold_of
+
+ESTIMATORS = {
+    "GrowingNeuralGas": "growing_gas",
+    "HeskesSOM": "som",
+    "KohonenSOM": "som",
+    "LandmarkIsomap": "isomap",
+    "NeuralGas": "neural_gas",
+    "RiemannianNeuralGas": "neural_gas",
+    "RiemannianSLNG": "classifiers",
+    "RiemannianSMNG": "classifiers",
+    "RiemannianSRNG": "classifiers",
+    "RiemannianSTNG": "classifiers",
+}
+
+
+def estimator_class(name: str) -> Any:
+    return getattr(importlib.import_module(f"uncrease._estimators.{ESTIMATORS[name]}"), name)
+
+
+def load(
+    path: str | os.PathLike[str], *, backend: Backend = "auto", n_threads: int | None = None
+) -> Any:
+    """Read a model that ``model.save(path)`` wrote, on either backend.
+
+    Raises ValueError for a file that is truncated, foreign, or from a newer release.
+    """
+    Runner(backend, n_threads)  # so that a bad argument is not blamed on the file
+    saved = read_model(Path(path))
+    with damage_as_value_error(Path(path)):
+        if saved.model not in ESTIMATORS:
+            raise ValueError(f"there is no model {saved.model!r}; is it from a newer release?")
+        parameters = {
+            name: manifold_of(value) if isinstance(value, ref.Space) else value
+            for name, value in saved.parameters.items()
+        }
+        model = estimator_class(saved.model)(**parameters, backend=backend, n_threads=n_threads)
+        model._restore_state(saved.state)
+    return model

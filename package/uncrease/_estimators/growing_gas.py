@@ -1,0 +1,129 @@
+"""Growing Neural Gas."""
+
+from numpy.typing import ArrayLike
+
+import uncrease_ref as ref
+from uncrease._backend import Backend, require_memory
+from uncrease._estimators.measured import Scale
+from uncrease._estimators.prototypes import Callback, PrototypeModel
+from uncrease._functions.metrics import Metric
+from uncrease._io.values import as_integer, as_real
+from uncrease_ref import Floats, Indices, Samples
+
+
+class GrowingNeuralGas(PrototypeModel):
+    """Grow a graph of prototypes that follows the shape of the data (Fritzke, 1995).
+
+    It starts with two nodes, links each sample's two nearest, inserts where the error is highest,
+    and drops old edges, nodes without edges, and nodes that the data has left.
+
+    Parameters
+    ----------
+    max_nodes : int, default=100
+        Growth also stops at one node per five rows seen: with fewer, clusters fall apart.
+    lr_winner, lr_neighbor : float, default=0.1 and 0.01
+        How far the nearest node and its graph neighbours move towards a sample.
+    max_age : int, default=50
+        An edge goes once its ends have won more often than this without renewing it.
+    insert_interval : int, default=100
+        Samples between two insertions.
+    error_decay : float, default=0.995
+        Multiplies all errors after each sample.
+    init : "random" or array-like of shape (k, p)
+        Two seeded sample rows, or these nodes, linked in a chain.
+    metric : {"euclidean", "cosine", "manhattan"} or a manifold
+        Cosine prototypes have unit length. Manhattan picks the winners, which move as usual.
+    scale : "std" or array-like of shape (p,), optional
+        A divisor per column inside the distance, so ``prototypes_`` keep the data's units.
+    missing : {"error", "ignore"}
+        With "ignore", a distance sums over the observed cells, times p over their count.
+    max_iter, random_seed, callback, backend, n_threads, verbose
+        As for :class:`NeuralGas`.
+
+    Attributes
+    ----------
+    prototypes_ : ndarray of shape (nodes, p)
+    scale_ : ndarray of shape (p,)
+    labels_ : ndarray of shape (n,)
+        The nearest node of each row. ``node_clusters_[labels_]`` is its cluster.
+    edges_ : ndarray of shape (m, 2)
+    node_clusters_ : ndarray of shape (nodes,)
+        The connected component of each node.
+    n_clusters_ : int
+    loss_history_ : ndarray of shape (n_iter_,)
+        The mean squared distance to the nearest node that each epoch met. The last is measured
+        on the final nodes.
+    loss_ : float
+    n_iter_ : int
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> X, _ = make_blobs(300, centers=[[0, 0], [20, 0], [0, 20]], random_state=0)
+    >>> GrowingNeuralGas(20).fit(X).n_clusters_
+    3
+    """
+
+    max_nodes: int
+    lr_winner: float
+    lr_neighbor: float
+    max_age: int
+    insert_interval: int
+    error_decay: float
+    init: str | ArrayLike
+    edges_: Indices
+    node_clusters_: Indices
+    _ages_: Indices
+    _errors_: Floats
+    _idle_steps_: Indices
+    _steps_: int
+    _rows_seen_: int
+    _scale_: float
+
+    def __init__(
+        self,
+        max_nodes: int = 100,
+        *,
+        lr_winner: float = 0.1,
+        lr_neighbor: float = 0.01,
+        max_age: int = 50,
+        insert_interval: int = 100,
+        error_decay: float = 0.995,
+        init: str | ArrayLike = "random",
+        metric: Metric = "euclidean",
+        scale: Scale = None,
+        missing: str = "error",
+        max_iter: int = 100,
+        random_seed: int = 42,
+        callback: Callback | None = None,
+        backend: Backend = "auto",
+        n_threads: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._store(locals())
+
+    @property
+    def n_clusters_(self) -> int:
+        """The number of connected components."""
+        return int(self.node_clusters_.max()) + 1
+
+    def _train(self, samples: Samples, resume: bool) -> None:
+        options = ref.GrowingOptions(
+            max_nodes=as_integer("max_nodes", self.max_nodes),
+            lr_winner=as_real("lr_winner", self.lr_winner),
+            lr_neighbor=as_real("lr_neighbor", self.lr_neighbor),
+            max_age=as_integer("max_age", self.max_age),
+            insert_interval=as_integer("insert_interval", self.insert_interval),
+            error_decay=as_real("error_decay", self.error_decay),
+            init=self._random_or_given(self.init),
+            training=self._training(),
+            space=self._space(),
+        )
+        nodes = min(options.max_nodes, samples.shape[0] // 5 + 32)
+        require_memory(4 * nodes * samples.shape[1], f"max_nodes={options.max_nodes}")
+        run = self._runner(training=True)
+        if resume:
+            previous = self._record(ref.GrowingModel)
+            self._adopt(run(ref.growing_gas_resume, previous, samples, options))
+        else:
+            self._adopt(run(ref.growing_gas_fit, samples, options))

@@ -1,0 +1,258 @@
+"""The Landmark-Isomap estimator."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_matrix
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+import uncrease_ref as ref
+from uncrease._backend import Backend, Runner, require_memory
+from uncrease._estimators.measured import Measured, Scale
+from uncrease._functions.metrics import Metric, as_points
+from uncrease._functions.stages import require_isomap_memory
+from uncrease._io.graphs import as_graph, lists_of
+from uncrease._io.samples import is_sparse
+from uncrease._io.values import as_flag, as_integer, as_matrix, as_optional_integer
+from uncrease_ref import Floats
+
+
+class Projectors:
+    """A model's projector on each backend, built on first use. A copy or a pickle starts empty."""
+
+    def __init__(self, model: ref.IsomapModel) -> None:
+        self.model = model
+        self.built: dict[str, ref.IsomapProjector] = {}
+
+    def on(self, run: Runner) -> ref.IsomapProjector:
+        if run.module.__name__ not in self.built:
+            self.built[run.module.__name__] = run.twin(ref.IsomapProjector)(self.model)
+        return self.built[run.module.__name__]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Projectors, (self.model,)
+
+
+class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured):
+    """Unroll folded data into flat coordinates that keep the distances along it.
+
+    Landmark-Isomap (de Silva and Tenenbaum, 2003), with no random numbers.
+
+    Parameters
+    ----------
+    n_components : int, default=2
+        The number of coordinates, d.
+    n_neighbors : int, optional
+        Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, where n
+        counts copies of a row once.
+    n_landmarks : int, optional
+        Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. With n and
+        ``repair=False``, this is full Isomap.
+    metric : {"euclidean", "cosine", "manhattan", "precomputed"} or a manifold
+        With "precomputed", ``fit`` takes the (n, n) distances, and ``transform`` those from the
+        new rows to the training rows. Either may be a sparse neighbour graph, as from
+        ``KNeighborsTransformer``, whose stored entries are the distances. With a flat metric, a
+        sparse X holds the rows themselves.
+    scale : "std" or array-like of shape (p,), optional
+        A divisor per column inside the distance. ``inverse_transform`` keeps the data's units.
+    missing : {"error", "ignore"}
+        With "ignore", a distance sums over the cells both rows have, times p over their count.
+    repair : bool, default=True
+        Count copies once, cut the edges that short-circuit a fold, close a ring that chance left
+        open, and take no far row as a landmark. Data that needs none of this gives the same bits
+        as with False, which is the textbook's method. A supplied graph is cut and has its far rows
+        set aside, but holds too little for the rest.
+    backend : {"auto", "native", "reference"}
+    n_threads : int, optional
+        Default: the cores that the process may use, capped by ``OMP_NUM_THREADS``. Neither this
+        nor the backend changes a bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
+
+    Attributes
+    ----------
+    embedding_ : ndarray of shape (n, d)
+    scale_ : ndarray of shape (p,)
+    landmarks_ : ndarray of shape (L,)
+        Rows of the training data, in the order of their choice.
+    eigenvalues_ : ndarray of shape (d,)
+        Zero for an axis that the data lacks.
+    residual_variance_ : ndarray of shape (d,)
+        1 - r² of geodesic against embedded landmark distances, for 1..d axes.
+    n_neighbors_ : int
+    n_bridges_ : int
+        Edges that were added to connect the neighbour graph.
+    n_cut_ : int
+        Edges that the repair removed.
+    graph_ : scipy.sparse.csr_matrix of shape (n, n)
+        The length of each edge that was used. A copy hangs on its original by a stored zero.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_swiss_roll
+    >>> X, _ = make_swiss_roll(1000, random_state=0)
+    >>> model = LandmarkIsomap(n_components=2).fit(X)
+    >>> model.embedding_.shape, bool(model.residual_variance_[1] < 0.01)
+    ((1000, 2), True)
+    """
+
+    n_components: int
+    n_neighbors: int | None
+    n_landmarks: int | None
+    repair: bool
+    _model_: ref.IsomapModel
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        *,
+        n_neighbors: int | None = None,
+        n_landmarks: int | None = None,
+        metric: Metric = "euclidean",
+        scale: Scale = None,
+        missing: str = "error",
+        repair: bool = True,
+        backend: Backend = "auto",
+        n_threads: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._store(locals())
+
+    def fit(self, X: ArrayLike, y: Any = None) -> "LandmarkIsomap":
+        """Embed the rows of X. Warns if it had to bridge the graph, or found fewer axes."""
+        with self._all_or_nothing():
+            options = ref.IsomapOptions(
+                n_components=as_integer("n_components", self.n_components),
+                n_neighbors=as_optional_integer("n_neighbors", self.n_neighbors),
+                n_landmarks=as_optional_integer("n_landmarks", self.n_landmarks),
+                repair=as_flag("repair", self.repair),
+            )
+            run = self._runner(training=True)
+            if self._is_graph(X):
+                graph = as_graph("graph", X)
+                self.n_features_in_ = graph.size
+                vars(self).pop("feature_names_in_", None)
+                self._fit_scale(np.zeros((0, graph.size)))
+                ref.check_space(self._space(), graph.size)
+                require_isomap_memory(graph.size, options)
+                self._adopt(run(ref.isomap_fit_graph, graph, options))
+            else:
+                samples = self._rows(X, reset=True)
+                require_isomap_memory(samples.shape[0], options)
+                self._fit_scale(samples)
+                self._adopt(run(ref.isomap_fit, samples, options._replace(space=self._space())))
+            self._warn_about_shape()
+        return self
+
+    def fit_transform(self, X: ArrayLike, y: Any = None, **fit_params: Any) -> Floats:
+        """Embed the rows of X, and return their coordinates."""
+        return self.fit(X, y, **fit_params).embedding_.copy()
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """Embed new rows, each through its nearest training rows."""
+        check_is_fitted(self)
+        run = self._runner()
+        projector = self._projectors.on(run)
+        if self._is_graph(X):
+            if is_sparse(X):
+                validate_data(self, X, reset=False, skip_check_array=True)
+            lists = lists_of("X", X) if is_sparse(X) else as_graph("X", X)
+            self._require_memory_for(lists.size, self._n_features_out)
+            return run.execute(projector.transform_graph, lists)
+        samples = self._rows(X, reset=False)
+        self._require_memory_for(samples.shape[0], self._n_features_out)
+        return run.execute(projector.transform, samples)
+
+    def inverse_transform(self, Y: ArrayLike) -> Floats:
+        """Give rows of the data's space at these coordinates.
+
+        Each is interpolated from the nearest embedded training rows, so a training row's
+        coordinates give that row back, unless other rows share them.
+
+        Parameters
+        ----------
+        Y : array-like of shape (m, d)
+
+        Returns
+        -------
+        ndarray of shape (m, p)
+            For a manifold, m of its points, each in the manifold's shape.
+        """
+        check_is_fitted(self)
+        run, coordinates, space = self._runner(), as_matrix("Y", Y), self._model_.space
+        self._require_memory_for(len(coordinates), self.n_features_in_)
+        rows = run.execute(self._projectors.on(run).inverse_transform, coordinates)
+        return as_points(rows, space)
+
+    @property
+    def graph_(self) -> csr_matrix:
+        """The graph that was used, built anew on each access."""
+        check_is_fitted(self)
+        graph = self._runner().twin(ref.isomap_graph)(self._model_)
+        return csr_matrix((graph.weights, graph.indices, graph.indptr), shape=(graph.size,) * 2)
+
+    def _is_graph(self, X: Any) -> bool:
+        if isinstance(X, ref.Graph) and self.metric != "precomputed":
+            raise TypeError("X is a neighbour graph, which needs metric='precomputed'")
+        return isinstance(X, ref.Graph) or (is_sparse(X) and self.metric == "precomputed")
+
+    def _rows(self, X: ArrayLike, *, reset: bool) -> ref.Cells:
+        samples = self._samples(X, reset=reset)
+        return np.asarray(samples, np.float64) if self.metric == "precomputed" else samples
+
+    def _require_memory_for(self, rows: int, width: int) -> None:
+        require_memory(2 * rows * (self.n_neighbors_ + width), f"transform of {rows:,} rows")
+
+    def _adopt(self, model: ref.IsomapModel) -> None:
+        self._model_ = model
+        self._projectors = Projectors(model)
+        self.embedding_ = model.embedding.copy()  # which users may edit
+        self.landmarks_ = model.landmarks
+        self.eigenvalues_ = model.eigenvalues
+        self.residual_variance_ = model.residual_variance
+        self.n_neighbors_ = model.n_neighbors
+        self.n_bridges_ = model.graph.n_bridges
+        self.n_cut_ = model.n_cut
+
+    def _warn_about_shape(self) -> None:
+        if self.n_bridges_:
+            warnings.warn(
+                f"With n_neighbors={self.n_neighbors_} the neighbour graph fell into"
+                f" {self.n_bridges_ + 1} pieces, which were bridged at their closest rows."
+                " Distances between the pieces are rough; more neighbours may join them.",
+                stacklevel=3,
+            )
+        found = len(self._model_.extension.divisors)
+        if found < self.n_components:
+            warnings.warn(
+                f"The data has only {found} of the n_components={self.n_components} axes asked"
+                " for; the other columns are zero.",
+                stacklevel=3,
+            )
+
+    def _saved_state(self) -> dict[str, Any]:
+        # The geodesics are most of the model's size, and follow from its graph.
+        state = {"_model_": self._model_._replace(geodesics=np.zeros((0, 0)))}
+        inputs = ("n_features_in_", "feature_names_in_", "scale_")
+        return state | {name: vars(self)[name] for name in inputs if name in vars(self)}
+
+    def _restore_state(self, state: dict[str, Any]) -> None:
+        super()._restore_state(state)
+        geodesics = self._runner()(
+            ref.isomap_geodesics, self._model_, ref.IsomapOptions().memory_budget
+        )
+        self._adopt(self._model_._replace(geodesics=geodesics))
+
+    @property
+    def _n_features_out(self) -> int:
+        return int(self.embedding_.shape[1])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags: Tags = super().__sklearn_tags__()  # type: ignore[no-untyped-call]
+        inputs = tags.input_tags
+        inputs.pairwise = inputs.positive_only = self.metric == "precomputed"
+        return tags

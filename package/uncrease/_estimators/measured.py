@@ -1,0 +1,66 @@
+"""The parameters that say how rows are measured: ``metric``, ``scale`` and ``missing``."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import Tags
+
+import uncrease_ref as ref
+from uncrease._estimators.base import Estimator
+from uncrease._functions.metrics import Metric, as_space
+from uncrease._io.values import as_choice, as_floats
+from uncrease.manifolds import Manifold
+from uncrease_ref import Floats, Samples
+
+Scale = str | ArrayLike | None
+
+
+class Measured(Estimator):
+    metric: Metric
+    scale: Scale
+    missing: str
+    scale_: Floats
+
+    def _plain_space(self) -> ref.Space:
+        return as_space(self.metric)
+
+    def _ignores_missing(self) -> bool:
+        return as_choice("missing", self.missing, ("error", "ignore")) == "ignore"
+
+    def _space(self) -> ref.Space:
+        divisors = None if (self.scale_ == 1).all() else as_floats("scale_", self.scale_)
+        return self._plain_space()._replace(
+            divisors=divisors, ignore_missing=self._ignores_missing()
+        )
+
+    def _fit_scale(self, samples: Samples) -> None:
+        space, cols = self._plain_space(), samples.shape[1]
+        if self.scale is None:
+            self.scale_ = np.ones(cols)
+        elif isinstance(self.scale, str):
+            as_choice("scale", self.scale, ("std",))
+            ref.check_space(space._replace(divisors=np.ones(cols)), cols)
+            self.scale_ = self._runner()(ref.column_scales, samples, self._ignores_missing())
+        else:
+            self.scale_ = self._given_scale()
+            ref.check_space(space._replace(divisors=self.scale_), cols)
+
+    def _given_scale(self) -> Floats:
+        scale: Any = self.scale
+        names = getattr(self, "feature_names_in_", None)
+        index = getattr(scale, "keys", None)
+        if names is not None and index is not None and set(index()) == set(names):
+            scale = [scale[name] for name in names]  # a Series or a dict goes by its names
+        divisors = as_floats("scale", scale).copy()
+        if divisors.ndim != 1:
+            raise ValueError(f"scale={self.scale!r} must be None, 'std', or one divisor per column")
+        return divisors
+
+    def __sklearn_tags__(self) -> Tags:
+        tags: Tags = super().__sklearn_tags__()  # type: ignore[no-untyped-call]
+        tags.input_tags.allow_nan = isinstance(self.missing, str) and self.missing == "ignore"
+        tags.input_tags.sparse = not (
+            isinstance(self.metric, Manifold) and self.metric.space.is_manifold
+        )
+        return tags

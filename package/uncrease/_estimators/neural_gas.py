@@ -1,0 +1,172 @@
+"""Neural Gas, in flat space and on manifolds."""
+
+from numpy.typing import ArrayLike
+
+import uncrease_ref as ref
+from uncrease._backend import Backend, require_memory
+from uncrease._estimators.measured import Scale
+from uncrease._estimators.prototypes import Callback, PrototypeModel
+from uncrease._functions.metrics import Metric, manifold_space
+from uncrease._io.values import as_choice, as_integer, as_optional_real, as_real
+from uncrease.manifolds import Manifold
+from uncrease_ref import Floats, Indices, Samples
+
+
+class NeuralGas(PrototypeModel):
+    """Cover data with prototypes that each sample attracts by their rank.
+
+    For a sample x, the prototype of rank r moves by lr · exp(-r / λ) · (x - w) (Martinetz et al.,
+    1993), or in batch towards the mean under those weights (Cottrell et al., 2006).
+
+    Parameters
+    ----------
+    n_prototypes : int, default=8
+    lr_init, lr_final : float, optional
+        The learning rate decays geometrically between them: by default from 0.5 to 0.01 online,
+        and it stays 1 in batch.
+    lambda_init : float, optional
+        Default: ``n_prototypes / 2``.
+    lambda_final : float, default=0.01
+    algorithm : {"online", "batch"}
+    init : "random" or array-like of shape (n_prototypes, p)
+        "random" starts from seeded sample rows.
+    metric : {"euclidean", "cosine", "manhattan"} or a manifold
+        Cosine prototypes have unit length. Manhattan picks the winners, which move as usual.
+    scale : "std" or array-like of shape (p,), optional
+        A divisor per column inside the distance, so ``prototypes_`` keep the data's units.
+    missing : {"error", "ignore"}
+        With "ignore", a distance sums over the observed cells, times p over their count.
+    max_iter : int, default=100
+        Epochs.
+    random_seed : int, default=42
+    callback : callable, optional
+        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops.
+    backend : {"auto", "native", "reference"}
+    n_threads : int, optional
+        Neither this nor the backend changes a bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
+
+    Attributes
+    ----------
+    prototypes_ : ndarray of shape (n_prototypes, p)
+    scale_ : ndarray of shape (p,)
+    labels_ : ndarray of shape (n,)
+    edges_ : ndarray of shape (m, 2)
+        Links each sample's two nearest prototypes.
+    loss_history_ : ndarray of shape (n_iter_,)
+        The mean of Σ h · d² that each epoch met. The last is measured on the final prototypes.
+    loss_ : float
+    n_iter_ : int
+
+    Examples
+    --------
+    >>> gas = NeuralGas(2).fit([[0], [1], [10], [11]])
+    >>> sorted(gas.prototypes_.round(1).ravel().tolist())
+    [0.5, 10.5]
+    """
+
+    n_prototypes: int
+    lr_init: float | None
+    lr_final: float | None
+    lambda_init: float | None
+    lambda_final: float
+    algorithm: str
+    init: str | ArrayLike
+    edges_: Indices
+    _masses_: Floats
+
+    def __init__(
+        self,
+        n_prototypes: int = 8,
+        *,
+        lr_init: float | None = None,
+        lr_final: float | None = None,
+        lambda_init: float | None = None,
+        lambda_final: float = 0.01,
+        algorithm: str = "online",
+        init: str | ArrayLike = "random",
+        metric: Metric = "euclidean",
+        scale: Scale = None,
+        missing: str = "error",
+        max_iter: int = 100,
+        random_seed: int = 42,
+        callback: Callback | None = None,
+        backend: Backend = "auto",
+        n_threads: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._store(locals())
+
+    def _train(self, samples: Samples, resume: bool) -> None:
+        count = as_integer("n_prototypes", self.n_prototypes)
+        options = ref.GasOptions(
+            n_prototypes=count,
+            lr_init=as_optional_real("lr_init", self.lr_init),
+            lr_final=as_optional_real("lr_final", self.lr_final),
+            lambda_init=as_optional_real("lambda_init", self.lambda_init),
+            lambda_final=as_real("lambda_final", self.lambda_final),
+            algorithm=as_choice("algorithm", self.algorithm, ("online", "batch")),
+            space=self._space(),
+            init=self._random_or_given(self.init),
+            training=self._training(),
+        )
+        per_prototype = 6 * samples.shape[1] + 2 * min(samples.shape[0], 256)
+        require_memory(count * per_prototype, f"n_prototypes={count}")
+        run = self._runner(training=True)
+        if resume:
+            self._adopt(run(ref.neural_gas_resume, self._record(ref.GasModel), samples, options))
+        else:
+            self._adopt(run(ref.neural_gas_fit, samples, options))
+
+
+class RiemannianNeuralGas(NeuralGas):
+    """Neural Gas on a manifold: ranks go by geodesic distance, and steps follow geodesics.
+
+    Samples have the shape ``(n, *manifold.point_shape)``, or are flattened to rows.
+    ``prototypes_`` has the shape ``(n_prototypes, *manifold.point_shape)``, and ``transform``
+    gives geodesic distances.
+
+    Parameters
+    ----------
+    manifold : uncrease.manifolds.Manifold, optional
+        Default: flat rows of any width. The other parameters and the attributes are those of
+        :class:`NeuralGas`, without ``metric``, ``scale`` and ``missing``.
+
+    Examples
+    --------
+    >>> from uncrease.manifolds import SO
+    >>> RiemannianNeuralGas(SO(3), 4).fit(SO(3).random_points(50, 0)).prototypes_.shape
+    (4, 3, 3)
+    """
+
+    manifold: Manifold | None
+    scale, missing = None, "error"
+
+    def __init__(
+        self,
+        manifold: Manifold | None = None,
+        n_prototypes: int = 8,
+        *,
+        lr_init: float | None = None,
+        lr_final: float | None = None,
+        lambda_init: float | None = None,
+        lambda_final: float = 0.01,
+        algorithm: str = "online",
+        init: str | ArrayLike = "random",
+        max_iter: int = 100,
+        random_seed: int = 42,
+        callback: Callback | None = None,
+        backend: Backend = "auto",
+        n_threads: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._store(locals())
+
+    @property
+    def metric(self) -> Metric:  # type: ignore[override]
+        """The manifold."""
+        return "euclidean" if self.manifold is None else self.manifold
+
+    def _plain_space(self) -> ref.Space:
+        return manifold_space(self.manifold)

@@ -1,0 +1,273 @@
+"""What the estimators that learn prototypes share."""
+
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+
+import uncrease_ref as ref
+from uncrease._backend import require_memory
+from uncrease._estimators.base import Estimator
+from uncrease._estimators.measured import Measured
+from uncrease._functions.metrics import as_points, as_space, flatten_points
+from uncrease._io.samples import like, with_weights
+from uncrease._io.values import as_choice, as_floats, as_integer, as_seed
+from uncrease_ref import Floats, Indices, Samples, check_not_empty
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+Callback = Callable[[int, float], bool | None]
+Record = TypeVar("Record", ref.GasModel, ref.GrowingModel, ref.MapModel, ref.Classifier)
+
+
+class TrainedByEpochs(Estimator):
+    max_iter: int
+    random_seed: int
+    callback: Callback | None
+    prototypes_: Floats
+    loss_history_: Floats
+
+    @property
+    def n_iter_(self) -> int:
+        """The epochs run so far, those of ``partial_fit`` included."""
+        return len(self.loss_history_)
+
+    @property
+    def loss_(self) -> float:
+        """The last entry of ``loss_history_``."""
+        return float(self.loss_history_[-1])
+
+    def _training(self) -> ref.Training:
+        callback = self.callback
+        if callback is not None and not callable(callback):
+            raise TypeError(f"callback={callback!r} must be callable or None")
+
+        def stops(epoch: int, loss: float) -> bool:
+            # Only True stops, not the count that a write() in a lambda happens to return.
+            answer = callback(epoch, loss) if callback else None
+            return isinstance(answer, bool | np.bool_) and bool(answer)
+
+        return ref.Training(
+            max_iter=as_integer("max_iter", self.max_iter),
+            random_seed=as_seed("random_seed", self.random_seed),
+            callback=None if callback is None else stops,
+        )
+
+    def _flat_prototypes(self) -> Floats:
+        prototypes = as_floats("prototypes_", self.prototypes_)
+        return prototypes.reshape(len(prototypes), -1)
+
+    def _attributes_for(self, fields: tuple[str, ...]) -> dict[str, str]:
+        """Pair a record's field x with the attribute _x_ or x_, whichever the class annotates."""
+        known = self._annotated_state()
+        names = {x: f"_{x}_" if f"_{x}_" in known else f"{x}_" for x in fields}
+        return {x: name for x, name in names.items() if name in known}
+
+    def _adopt(self, model: Record) -> None:
+        for field, name in self._attributes_for(model._fields).items():
+            setattr(self, name, getattr(model, field))
+        self.prototypes_ = as_points(model.prototypes, self._plain_space())
+
+    def _record(self, kind: type[Record], **others: Any) -> Record:
+        """Give the fitted model as the backends take it."""
+        names = self._attributes_for(kind._fields)
+        fields = {field: getattr(self, name) for field, name in names.items()}
+        fields.update(prototypes=self._flat_prototypes(), **others)
+        return kind(**fields)
+
+
+class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured, TrainedByEpochs):
+    labels_: Indices
+
+    def _train(self, samples: Samples, resume: bool) -> None:
+        raise NotImplementedError
+
+    def _plain_space(self) -> ref.Space:
+        return as_space(self.metric, precomputed=False)
+
+    def _fit(self, X: ArrayLike, sample_weight: ArrayLike | None, resume: bool) -> "Self":
+        with self._all_or_nothing():
+            samples = with_weights(self._samples(X, reset=not resume), sample_weight)
+            if not resume:
+                self._fit_scale(samples)
+            self._train(samples, resume)
+        return self
+
+    def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> "Self":
+        """Learn the prototypes from the rows of X.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+        y : ignored
+        sample_weight : array-like of shape (n,), optional
+            In batch a row counts that many times. Online it is visited that much more often.
+
+        Returns
+        -------
+        self
+        """
+        return self._fit(X, sample_weight, resume=False)
+
+    def partial_fit(
+        self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None
+    ) -> "Self":
+        """Fit the first chunk in full, then make one pass over each further one.
+
+        The first chunk also fixes ``scale_``.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+        y : ignored
+        sample_weight : array-like of shape (n,), optional
+
+        Returns
+        -------
+        self
+        """
+        resume = hasattr(self, "prototypes_")
+        self._fit(X, sample_weight, resume)
+        if not resume and len(self.labels_) < len(self.prototypes_):
+            warnings.warn(
+                f"The first chunk has {len(self.labels_)} rows for {len(self.prototypes_)}"
+                " prototypes. It shapes the whole model, so make it large and typical.",
+                stacklevel=2,
+            )
+        return self
+
+    def fit_predict(
+        self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None
+    ) -> Indices:
+        """Fit, and give the prototype of each row.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+        y : ignored
+        sample_weight : array-like of shape (n,), optional
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
+        return self.fit(X, y, sample_weight).labels_
+
+    def _nearest(self, X: ArrayLike) -> ref.Nearest:
+        samples, run = self._samples(X, reset=False), self._runner()
+        return run(ref.nearest_prototypes, self._flat_prototypes(), samples, 1, self._space())
+
+    def predict(self, X: ArrayLike) -> Indices:
+        """Give the nearest prototype of each row.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
+        return self._nearest(X).indices[:, 0]
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """Give the distance, not squared, from each row to each prototype.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n, prototypes)
+        """
+        samples, prototypes = self._samples(X, reset=False), self._flat_prototypes()
+        job = f"transform of {samples.shape[0]:,} rows against {len(prototypes):,} prototypes"
+        require_memory(samples.shape[0] * len(prototypes), job)
+        return self._runner()(ref.prototype_distances, prototypes, samples, self._space())
+
+    def score_samples(self, X: ArrayLike) -> Floats:
+        """Give minus each row's distance to its nearest prototype, so that odd rows score low.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+
+        Returns
+        -------
+        ndarray of shape (n,)
+        """
+        return -self._nearest(X).distances[:, 0]
+
+    def quantization_error(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Give the mean distance from a row to its nearest prototype.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+        sample_weight : array-like of shape (n,), optional
+
+        Returns
+        -------
+        float
+        """
+        samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
+        return run(ref.quantization_error, self._flat_prototypes(), samples, self._space())
+
+    def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
+        """Give minus the quantization error, so that higher is better.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+        y : ignored
+        sample_weight : array-like of shape (n,), optional
+
+        Returns
+        -------
+        float
+        """
+        return -self.quantization_error(X, sample_weight)
+
+    def impute(self, X: ArrayLike) -> Any:
+        """Give a copy of X in which each missing cell comes from the row's nearest prototype.
+
+        Under the cosine metric, the prototype is first brought to the row's length.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            It may have gaps whatever ``missing`` says.
+
+        Returns
+        -------
+        ndarray, pandas.DataFrame or sparse matrix of shape (n, p)
+            Of float64, and of the kind of X.
+        """
+        samples, run = self._samples(X, reset=False), self._runner()
+        cells = run(ref.imputed_cells, self._flat_prototypes(), samples, self._space())
+        values = np.array(samples.values if isinstance(samples, ref.Sparse) else samples, float)
+        values[np.isnan(values)] = cells
+        return like(X, samples, values)
+
+    def _given(self, init: ArrayLike) -> Floats:
+        """Give an array of starting prototypes as rows."""
+        prototypes = as_floats("init", flatten_points("init", init, self._plain_space()))
+        if prototypes.ndim != 2:
+            raise ValueError(f"init has shape {prototypes.shape}, but needs one row per prototype")
+        check_not_empty("init", prototypes)
+        return prototypes
+
+    def _random_or_given(self, init: str | ArrayLike) -> Floats:
+        if not isinstance(init, str):
+            return self._given(init)
+        as_choice("init", init, ("random",))
+        return np.zeros((0, 0))
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.prototypes_)

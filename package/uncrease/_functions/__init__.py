@@ -1,0 +1,1 @@
+"""The plain functions, which need no scikit-learn."""

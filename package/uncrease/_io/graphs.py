@@ -1,0 +1,48 @@
+"""From the graphs that users bring to the record that the backends take."""
+
+from typing import Any
+
+import numpy as np
+
+import uncrease_ref as ref
+from uncrease._io.samples import checked_copy, is_sparse
+from uncrease._io.values import as_floats, as_indices
+from uncrease_ref import MAX_COUNT, check_indices
+
+
+def lists_of(name: str, matrix: Any) -> ref.Graph:
+    """Take each stored entry of a sparse matrix as a distance: a zero, and a repeated one, too."""
+    entries = checked_copy(name, matrix).tocoo()
+    if matrix.format in ("bsr", "dia"):  # which store zeros as padding
+        entries.eliminate_zeros()
+    order = np.argsort(entries.row, kind="stable")
+    indptr = np.searchsorted(entries.row[order], np.arange(matrix.shape[0] + 1))
+    return as_record(name, indptr, entries.col[order], as_floats(name, entries.data)[order])
+
+
+def as_record(name: str, indptr: Any, indices: Any, weights: Any) -> ref.Graph:
+    columns = as_indices(f"{name}.indices", indices)
+    check_indices(f"{name}.indices", columns, MAX_COUNT)
+    return ref.Graph(
+        as_indices(f"{name}.indptr", indptr),
+        columns.astype(np.int32),
+        as_floats(f"{name}.weights", weights).ravel(),
+        0,
+    )
+
+
+def as_graph(name: str, graph: Any) -> ref.Graph:
+    """Take a square sparse matrix, or what `knn_graph` returns."""
+    if is_sparse(graph):
+        lists = lists_of(name, graph)
+        if graph.shape[0] != graph.shape[1] or graph.shape[0] == 0:
+            raise ValueError(f"{name} must be square and not empty, but has shape {graph.shape}")
+        return lists
+    if not all(hasattr(graph, part) for part in ("indptr", "indices", "weights")):
+        raise TypeError(
+            f"{name} must be a SciPy sparse matrix, or have indptr, indices and weights as"
+            " knn_graph returns them"
+        )
+    record = as_record(name, graph.indptr, graph.indices, graph.weights)
+    check_indices(f"{name}.indices", record.indices.astype(np.int64), record.size)
+    return record

@@ -1,0 +1,43 @@
+"""From each older format of saved models to the next. docs/files.md has the formats."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Header = dict[str, Any]
+Arrays = dict[str, NDArray[Any]]
+
+
+def from_version_1(header: Header, arrays: Arrays) -> None:
+    model, parameters, state = header["model"], header["parameters"], header["state"]
+
+    def stored(name: str, array: NDArray[Any]) -> dict[str, str]:
+        arrays[f"migrated.{name}"] = array
+        return {"array": f"migrated.{name}"}
+
+    for name, value in parameters.items():
+        if isinstance(value, dict) and "manifold" in value:
+            fields = dict(zip(("kind", "n", "k"), value["manifold"], strict=True))
+            parameters[name] = {"record": "Space", "fields": fields}
+    if "classes_" in state:  # equally many prototypes per class, and the sharpness of the loss
+        count, labels = len(arrays[state["prototypes_"]["array"]]), state["classes_"]
+        classes = len(labels["objects"] if "objects" in labels else arrays[labels["array"]])
+        state["_prototype_labels_"] = stored("labels", np.arange(count) * classes // count)
+        state["_sharpness_"] = parameters["beta"] / 2
+    else:
+        state["scale_"] = stored("scale", np.ones(state["n_features_in_"]))
+    if model == "GrowingNeuralGas":
+        names = "_ages_", "_errors_", "_idle_steps_", "_steps_", "_rows_seen_", "_scale_"
+        state.update(zip(names, state.pop("_growth_")["tuple"], strict=True))
+    if model == "LandmarkIsomap":  # nothing was cut, and each row was a node of the graph
+        parameters["repair"] = False
+        fields = state["_model_"]["fields"]
+        rows = np.arange(len(arrays[fields["embedding"]["array"]]), dtype=np.int64)
+        fields.update(originals=stored("originals", rows), n_cut=0)
+
+
+# The first upgrades version 1, in place.
+MIGRATIONS: tuple[Callable[[Header, Arrays], None], ...] = (from_version_1,)
+VERSION = len(MIGRATIONS) + 1

@@ -1,0 +1,68 @@
+"""From sparse matrices and weights to the forms of rows that the backends take."""
+
+from typing import Any
+
+import numpy as np
+
+import uncrease_ref as ref
+from uncrease._io.values import as_floats
+from uncrease_ref import MAX_COUNT, Cells, Floats, Samples, check_range
+
+
+def is_sparse(values: Any) -> bool:
+    """Tell a SciPy sparse matrix without importing SciPy."""
+    return hasattr(values, "tocsr")
+
+
+def checked_copy(name: str, matrix: Any) -> Any:
+    """Copy a sparse matrix, since SciPy's own check edits it, and its conversions trust it."""
+    if matrix.ndim != 2:
+        raise ValueError(f"{name} must have two dimensions, but has shape {matrix.shape}")
+    try:
+        own = matrix.copy()
+        if hasattr(own, "check_format"):
+            own.check_format(full_check=True)
+    except ValueError as error:
+        raise ValueError(f"{name} is a damaged sparse matrix: {error}") from error
+    return own
+
+
+def as_sparse_rows(matrix: Any) -> ref.Sparse:
+    """Take a CSR matrix that may be edited, in which repeated cells add up."""
+    check_range("the columns of X", matrix.shape[1], 0, MAX_COUNT)
+    matrix.sum_duplicates()
+    return ref.Sparse(
+        indptr=matrix.indptr.astype(np.int64),
+        indices=matrix.indices.astype(np.int32),
+        values=np.asarray(matrix.data, np.float64),
+        cols=int(matrix.shape[1]),
+    )
+
+
+def with_weights(rows: Cells, sample_weight: Any) -> Samples:
+    if sample_weight is None:
+        return rows
+    weights = as_floats("sample_weight", sample_weight)
+    if weights.shape not in ((), (rows.shape[0],)):
+        raise ValueError(
+            f"sample_weight has shape {weights.shape}, but needs one weight for each of the"
+            f" {rows.shape[0]} rows"
+        )
+    return ref.Weighted(rows, np.full(rows.shape[0], weights))
+
+
+def like(X: Any, rows: Cells, values: Floats) -> Any:
+    """Give new values for the cells of `rows`, which came from X, in X's kind of container."""
+    if isinstance(rows, ref.Sparse):
+        matrix = type(X.tocsr())((values, rows.indices, rows.indptr), shape=rows.shape)
+        return matrix.asformat(X.format)
+    return type(X)(values, X.index, X.columns) if hasattr(X, "iloc") else values
+
+
+def columns_of(rows: Cells, columns: list[int]) -> Floats:
+    if not isinstance(rows, ref.Sparse):
+        return np.asarray(rows[:, columns], np.float64)
+    from scipy.sparse import csr_matrix
+
+    matrix = csr_matrix((rows.values, rows.indices, rows.indptr), shape=rows.shape)
+    return np.asarray(matrix[:, columns].toarray())

@@ -1,0 +1,97 @@
+"""From what users bring to the types that the backends take. The backends check the values."""
+
+import numbers
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from uncrease_ref import Floats, Indices, check_range
+
+
+def as_integer(name: str, value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name}={value!r} must be an integer")
+    check_range(name, int(value), -(2**63), 2**63 - 1)
+    return int(value)
+
+
+def as_optional_integer(name: str, value: Any) -> int | None:
+    return None if value is None else as_integer(name, value)
+
+
+def as_real(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name}={value!r} must be a real number")
+    return float(value)
+
+
+def as_optional_real(name: str, value: Any) -> float | None:
+    return None if value is None else as_real(name, value)
+
+
+def as_flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name}={value!r} must be True or False")
+    return bool(value)
+
+
+def as_seed(name: str, value: Any) -> int:
+    seed = as_integer(name, value)
+    check_range(name, seed, 0, 2**63 - 1)
+    return seed
+
+
+def as_choice(name: str, value: Any, choices: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name}={value!r} must be one of {', '.join(map(repr, choices))}")
+    return str(value)
+
+
+def is_missing(value: Any) -> bool:
+    """Tell None, NaN and pandas's NA, which equals nothing, from values."""
+    return value is None or not isinstance(same := value == value, bool | np.bool_) or not same
+
+
+def missing_as_nan(name: str, values: Any) -> Any:
+    """Turn masked and NA entries into NaN, which the backends skip, or refuse by row and column."""
+    dtypes = getattr(values, "dtypes", [getattr(values, "dtype", None)])
+    if any(
+        getattr(dtype, "kind", "") in ("m", "M") for dtype in np.ravel(np.asarray(dtypes, object))
+    ):
+        raise TypeError(
+            f"{name} holds dates or durations; convert them to numbers in your own unit"
+        )
+    if hasattr(values, "isna") and np.asarray(missing := values.isna()).any():
+        values = values.astype(object).mask(missing, np.nan)
+    masked = isinstance(values, np.ma.MaskedArray) and values.mask.any()
+    return values.astype(float).filled(np.nan) if masked else values
+
+
+def as_floats(name: str, values: ArrayLike) -> Floats:
+    if hasattr(values, "toarray"):
+        raise TypeError(f"{name} is sparse, but dense data is required: pass {name}.toarray()")
+    try:
+        array: NDArray[Any] = np.asarray(missing_as_nan(name, values))
+        if array.dtype.kind not in "biufO":
+            raise ValueError(f"it has dtype {array.dtype}")
+        return np.asarray(array, np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must be an array of real numbers: {error}") from error
+
+
+def as_matrix(name: str, values: ArrayLike) -> Floats:
+    matrix = as_floats(name, values)
+    if matrix.ndim != 2:
+        raise ValueError(
+            f"{name} must have two dimensions, one row per point, but has shape {matrix.shape}"
+        )
+    return matrix
+
+
+def as_indices(name: str, values: ArrayLike) -> Indices:
+    indices = np.asarray(values)
+    if indices.ndim != 1 or (indices.size > 0 and indices.dtype.kind not in "iu"):
+        raise ValueError(f"{name} must be a flat list of integers")
+    return indices.astype(np.int64)

@@ -1,0 +1,1 @@
+"""Supervised Neural Gas."""

@@ -1,0 +1,85 @@
+"""What a fitted classifier says about rows, and about itself."""
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.checks import check_indices, check_positive, check_range
+from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.samples import Samples, without_weights
+from uncrease_ref.numeric.scaling import unscale
+from uncrease_ref.numeric.small_matrices import transposed
+from uncrease_ref.numeric.sums import product, quotient
+from uncrease_ref.prototypes.classifiers.loss import (
+    BATCH,
+    Classifier,
+    Gradient,
+    Objective,
+    WorkingClassifier,
+    balancing_weights,
+    check_beta,
+)
+from uncrease_ref.prototypes.classifiers.probabilities import log_ratios, probabilities_of
+from uncrease_ref.prototypes.engine.assignment import query
+from uncrease_ref.spaces.rows import Rows
+
+
+def confront(model: Classifier, X: Samples) -> tuple[WorkingClassifier, Rows]:
+    frames, rows = query(model.prototypes, without_weights("X", X), model.space)
+    return WorkingClassifier(model, frames), rows
+
+
+def class_distances(model: Classifier, X: Samples) -> Floats:
+    working, rows = confront(model, X)
+    batches = (rows.read(slice(first, first + BATCH)) for first in range(0, rows.size, BATCH))
+    return np.vstack([working.by_class(working.distances(samples)) for samples in batches])
+
+
+def classifier_scores(model: Classifier, X: Samples, execution: Execution = DEFAULT) -> Floats:
+    """Give (e - d) / (e + d) for the squared distances d to a class and e to the nearest other."""
+    nearest = class_distances(model, X)
+    lowest = np.sort(nearest, axis=1)
+    rival = np.where(nearest == lowest[:, :1], lowest[:, 1:2], lowest[:, :1])
+    return quotient(rival - nearest, rival + nearest, 0)
+
+
+def classifier_probabilities(
+    model: Classifier, X: Samples, execution: Execution = DEFAULT
+) -> Floats:
+    """Give each class's probability, in proportion to its squared distance to the -sharpness."""
+    check_positive("sharpness", model.sharpness)
+    return probabilities_of(log_ratios(class_distances(model, X)), model.sharpness)
+
+
+def classifier_relevances(model: Classifier, execution: Execution = DEFAULT) -> Floats:
+    """Give each matrix R with squared distance v' R v, one below the other."""
+    omegas = confront(model, model.prototypes)[0].omegas
+    size = omegas.shape[2]
+    kept = product(transposed(omegas), omegas)
+    return (np.eye(size) - kept if model.variant == "stng" else kept).reshape(-1, size)
+
+
+def classifier_gradient(
+    model: Classifier,
+    X: Samples,
+    labels: Indices,
+    beta: float,
+    gamma: float,
+    execution: Execution = DEFAULT,
+) -> Gradient:
+    """Give the mean loss over the rows, and its gradient."""
+    check_beta(beta)
+    check_positive("gamma", gamma)
+    working, rows = confront(model, X)
+    check_range("len(labels)", len(labels), rows.size, rows.size)
+    check_indices("labels", labels, model.n_classes)
+    objective = Objective(balancing_weights(labels, model.n_classes), beta, gamma)
+    loss, omegas = 0.0, np.zeros(model.omegas.shape)
+    prototypes = np.zeros((len(working.frames), working.geometry.tangent_size))
+    for first in range(0, rows.size, BATCH):
+        batch = slice(first, first + BATCH)
+        part = working.gradient(rows.read(batch), labels[batch], objective)
+        loss += part.loss
+        prototypes += part.prototypes
+        omegas += part.omegas
+    per_unit = rows.size / rows.boundary.scale
+    return Gradient(loss / rows.size, unscale(prototypes, per_unit), unscale(omegas, rows.size))

@@ -1,0 +1,223 @@
+"""Supervised Neural Gas (Hammer, Strickert and Villmann, 2005), in flat space or on a manifold."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.checks import check_indices, check_range, check_rate
+from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.random import random_normal
+from uncrease_ref.numeric.samples import Samples, without_weights
+from uncrease_ref.numeric.small_matrices import orthonormal_rows
+from uncrease_ref.numeric.sums import norm, ordered_sum, quotient, squared_norm
+from uncrease_ref.prototypes.classifiers.loss import (
+    BATCH,
+    Classifier,
+    Objective,
+    WorkingClassifier,
+    balancing_weights,
+    check_beta,
+    count_omegas,
+    geometry_for,
+)
+from uncrease_ref.prototypes.classifiers.probabilities import fit_sharpness
+from uncrease_ref.prototypes.engine.assignment import frames_for
+from uncrease_ref.prototypes.engine.schedule import Schedule, widths
+from uncrease_ref.prototypes.engine.training import (
+    NO_ROWS,
+    Epochs,
+    Learner,
+    Training,
+    training_rows,
+)
+from uncrease_ref.prototypes.gases.neural_gas import GasOptions, gas_learner
+from uncrease_ref.spaces.manifolds.geometry import flat
+from uncrease_ref.spaces.rows import Rows
+from uncrease_ref.spaces.space import Space
+
+START_EPOCHS = 10
+RATE_DROP = 20  # from the first step to the last
+OMEGA_STREAM = 2**62
+
+
+class ClassifierOptions(NamedTuple):
+    space: Space
+    variant: str = "srng"
+    n_prototypes_per_class: int = 1
+    rank: int | None = None  # the rows of each Omega
+    lr: float = 0.03
+    beta: float = 8.0
+    gamma_init: float | None = None
+    gamma_final: float = 0.01
+    training: Training = Training(30)
+    counts_by_class: Indices | None = None  # in place of n_prototypes_per_class
+
+
+class Stepper:
+    """Adam (Kingma and Ba, 2015), with one scale per block instead of one per entry.
+
+    Steps then depend neither on the units of the data nor on the choice of coordinates.
+    """
+
+    def __init__(self, blocks: int, size: int) -> None:
+        self.momentum = np.zeros((blocks, size))
+        self.power = np.zeros(blocks)
+        self.weight = self.power_weight = 0.0
+
+    def steps(self, gradient: Floats, length: float) -> Floats:
+        """Give steps of about this length, one per block, against the gradient."""
+        g = gradient.reshape(self.momentum.shape)
+        self.weight += 0.1 * (1 - self.weight)
+        self.power_weight += 0.01 * (1 - self.power_weight)
+        self.power += 0.01 * (squared_norm(g) - self.power)
+        self.momentum += 0.1 * (g - self.momentum)
+        scales = np.sqrt(self.power / self.power_weight) * self.weight
+        return quotient(np.array(-length), scales, 0)[:, None] * self.momentum
+
+
+def normalise_omegas(omegas: Floats, variant: str) -> Floats:
+    """Keep each Omega at norm 1, since the loss ignores a common factor; stng's orthonormal."""
+    if variant == "stng":
+        return np.array([orthonormal_rows(omega) for omega in omegas])
+    return omegas / norm(flat(omegas))[:, None, None]
+
+
+def starting_omegas(options: ClassifierOptions, prototypes: int, size: int) -> Floats:
+    if options.variant == "srng":
+        return np.zeros((0, size))
+    subspace = options.variant == "stng"
+    if subspace and size == 1:
+        raise ValueError("with n_features=1, no coordinate is left beside a subspace to measure by")
+    rank = (1 if subspace else size) if options.rank is None else options.rank
+    check_range("subspace_dim" if subspace else "latent_dim", rank, 1, size - subspace)
+    draws = random_normal(options.training.random_seed, OMEGA_STREAM, rank * size)
+    first = np.eye(size) if rank == size else orthonormal_rows(draws.reshape(rank, size))
+    omegas = np.array([first] * count_omegas(options.variant, prototypes))
+    return normalise_omegas(omegas, options.variant).reshape(-1, size)
+
+
+def check_labels(labels: Indices, rows: int) -> int:
+    """Return the number of classes."""
+    if len(labels) != rows:
+        raise ValueError(f"X has {rows} samples, but there are {len(labels)} labels")
+    check_indices("labels", labels, rows)
+    if labels.max() < 1:
+        raise ValueError("the labels hold only one class, and a classifier needs at least two")
+    return int(labels.max()) + 1
+
+
+def prototype_counts(options: ClassifierOptions, classes: int) -> Indices:
+    counts = options.counts_by_class
+    if counts is None:
+        counts = np.full(classes, options.n_prototypes_per_class)
+    if len(counts) != classes:
+        raise ValueError(f"n_prototypes_per_class has {len(counts)} entries for {classes} classes")
+    for count in counts.tolist():
+        check_range("n_prototypes_per_class", count, 1)
+    return counts
+
+
+def place_prototypes(
+    rows: Rows, labels: Indices, counts: Indices, seed: int, execution: Execution
+) -> tuple[Floats, float]:
+    """Run a short batch Neural Gas per class. Give the root mean squared distance left, too."""
+    prototypes, squares = [], 0.0
+    for label, count in enumerate(counts.tolist()):
+        members = rows.subset(np.flatnonzero(labels == label))
+        if not members.size:
+            raise ValueError(f"no sample has the label {label}")
+        options = GasOptions(count, algorithm="batch", training=Training(START_EPOCHS, seed))
+        gas = gas_learner(members, options, Epochs(options.training, None, execution))
+        gas.epochs.run(gas)
+        prototypes.append(gas.outcome.prototypes)
+        squares += gas.outcome.mean_key * members.size
+    return np.vstack(prototypes), math.sqrt(squares / rows.size)
+
+
+class ClassifierLearner(Learner):
+    def __init__(
+        self, rows: Rows, labels: Indices, options: ClassifierOptions, epochs: Epochs
+    ) -> None:
+        size = geometry_for(options.space, rows.source.shape[1]).tangent_size
+        classes = check_labels(labels, rows.size)
+        counts = prototype_counts(options, classes)
+        self.gammas = widths(
+            "gamma_init", options.gamma_init, counts.max() / 2, "gamma_final", options.gamma_final
+        )
+        self.rates = Schedule(options.lr, options.lr / RATE_DROP)
+        self.objective = Objective(balancing_weights(labels, classes), options.beta, 0.0)
+        self.rows, self.labels, self.epochs = rows, labels, epochs
+        omegas = starting_omegas(options, int(counts.sum()), size)
+        prototypes, self.spread = place_prototypes(
+            rows, labels, counts, options.training.random_seed, epochs.execution
+        )
+        self.model = Classifier(
+            space=options.space,
+            variant=options.variant,
+            n_classes=classes,
+            prototypes=prototypes,
+            omegas=omegas,
+            loss_history=np.zeros(0),
+            prototype_labels=np.repeat(np.arange(classes), counts),
+            sharpness=0.0,
+        )
+        working = self.working = WorkingClassifier(self.model, frames_for(prototypes, rows))
+        if options.space.kind == "grassmannian":
+            # Coordinates depend on a subspace's basis. Reaching each from the first aligns them.
+            anchor, geometry = working.frames[:1], working.geometry
+            working.frames = geometry.exps(anchor, geometry.logs(anchor, working.frames))
+        matrices, rank, _ = working.omegas.shape
+        self.prototype_stepper = Stepper(len(prototypes), size)
+        self.omega_stepper = Stepper(matrices, rank * size)
+        self.omega_norm = math.sqrt(rank) if options.variant == "stng" else 1
+
+    def train(self, epoch: int) -> float:
+        order, working = self.epochs.order(epoch, self.rows), self.working
+        n, batches = len(order), -(-len(order) // BATCH)
+        loss, last_step = 0.0, self.epochs.count * batches - 1
+        for batch in range(batches):
+            self.epochs.report(epoch, batch, batches)
+            chosen = order[batch * n // batches : (batch + 1) * n // batches]
+            step = epoch * batches + batch
+            objective = self.objective._replace(gamma=self.gammas.at(step, last_step))
+            gradient = working.gradient(self.rows.read(chosen), self.labels[chosen], objective)
+            rate = self.rates.at(step, last_step)
+            moves = self.prototype_stepper.steps(gradient.prototypes, rate * self.spread)
+            working.frames = working.geometry.exps(working.frames, moves)
+            turns = self.omega_stepper.steps(gradient.omegas, rate * self.omega_norm)
+            turned = working.omegas + turns.reshape(working.omegas.shape)
+            working.omegas = normalise_omegas(turned, working.variant)
+            loss += gradient.loss
+        return loss / n
+
+    def finish(self) -> float:
+        rows, working = self.rows, self.working
+        prototypes = rows.boundary.points_of(working.frames)
+        working.frames = frames_for(prototypes, rows)
+        objective = self.objective._replace(gamma=self.gammas.last)
+        loss, nearest = 0.0, np.zeros((rows.size, self.model.n_classes))
+        for first in range(0, rows.size, BATCH):
+            batch = slice(first, first + BATCH)
+            distances = working.distances(rows.read(batch))
+            loss += float(ordered_sum(working.losses(distances, self.labels[batch], objective)[0]))
+            nearest[batch] = working.by_class(distances)
+        self.model = self.model._replace(
+            prototypes=prototypes,
+            omegas=working.omegas.reshape(-1, working.omegas.shape[2]),
+            sharpness=fit_sharpness(nearest, self.labels),
+        )
+        return loss / rows.size
+
+
+def classifier_fit(
+    X: Samples, labels: Indices, options: ClassifierOptions, execution: Execution = DEFAULT
+) -> Classifier:
+    """Train on labels that run from 0 to the number of classes less 1."""
+    check_rate("lr", options.lr)
+    check_beta(options.beta)
+    rows = training_rows(without_weights("X", X), NO_ROWS, options.space)
+    learner = ClassifierLearner(rows, labels, options, Epochs(options.training, None, execution))
+    loss_history = learner.epochs.run(learner)
+    return learner.model._replace(loss_history=loss_history)

@@ -1,0 +1,1 @@
+"""What all prototype models run on: couplings, epochs, schedules and the search for winners."""

@@ -1,0 +1,128 @@
+"""Who wins a sample, and who else learns from it: by rank, by Kohonen's rule, or by Heskes's."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.checks import check_positive
+from uncrease_ref.numeric.execution import DEFAULT
+from uncrease_ref.numeric.sums import dot
+from uncrease_ref.prototypes.engine.assignment import block_width, nearest_of
+from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
+from uncrease_ref.prototypes.engine.neighborhood import Neighborhood
+from uncrease_ref.prototypes.engine.schedule import rank_weights
+from uncrease_ref.spaces.metric import Metric
+from uncrease_ref.spaces.neighbors import Neighbors, search
+from uncrease_ref.spaces.rows import Rows
+
+
+class Coupling(NamedTuple):
+    rule: str = "rank"  # or "kohonen" or "heskes"
+    width: float = 1.0  # lambda over the ranks, or sigma over the grid
+    grid: Grid = Grid()  # not used by "rank"
+
+
+class Responses(NamedTuple):
+    """One row per sample."""
+
+    shares: Floats  # the sample's factor times h, for each prototype
+    nearest: Indices  # the winner, and the runner-up where the rule ranks
+    losses: Floats
+
+
+class Rule(ABC):
+    """A coupling at one width."""
+
+    def costs(self, keys: Floats, samples: Floats) -> Floats:
+        """Give what the prototypes compete by."""
+        return keys
+
+    @abstractmethod
+    def respond(self, costs: Floats, factors: Floats) -> Responses: ...
+
+
+class ByRank(Rule):
+    def __init__(self, width: float, count: int) -> None:
+        self.weights = rank_weights(width, count)
+
+    def respond(self, costs: Floats, factors: Floats) -> Responses:
+        order = np.argsort(costs, axis=1, kind="stable")
+        rows, ranked = np.arange(len(costs))[:, None], order[:, : len(self.weights)]
+        shares = np.zeros(costs.shape)
+        shares[rows, ranked] = self.weights * factors[:, None]
+        nearest = order[:, [0, min(1, costs.shape[1] - 1)]]
+        return Responses(shares, nearest, dot(self.weights, costs[rows, ranked]))
+
+
+class Kohonen(Rule):
+    """The winner alone decides who learns, so rows can be added up by winner and spread later."""
+
+    def __init__(self, grid: Grid, sigma: float) -> None:
+        self.neighborhood = Neighborhood(grid, sigma)
+        self.totals = np.ones(grid.units)  # what each winner's h is divided by
+
+    def respond(self, costs: Floats, factors: Floats) -> Responses:
+        winners = costs.argmin(1)
+        pulls = zip(winners.tolist(), factors / self.totals[winners], strict=True)
+        shares = np.array([self.neighborhood.fill(winner, factor) for winner, factor in pulls])
+        return Responses(shares, np.column_stack([winners, winners]), costs.min(1))
+
+    def winners(self, frames: Floats, rows: Rows) -> Neighbors:
+        return nearest_of(frames, rows, 1)
+
+    def spread(self, by_winner: Floats) -> Floats:
+        return self.neighborhood.smooth(by_winner / self.totals[:, None])
+
+
+class Heskes(Kohonen):
+    """A unit's cost is the mean key of its neighbourhood, and each neighbourhood adds up to 1."""
+
+    def __init__(self, grid: Grid, sigma: float) -> None:
+        super().__init__(grid, sigma)
+        self.totals = self.neighborhood.smooth(self.totals[:, None])[:, 0]
+
+    def costs(self, keys: Floats, samples: Floats) -> Floats:
+        # A row with gaps costs only its observed part, since that is what a step lowers.
+        observed = (~np.isnan(samples)).sum(1, keepdims=True) / samples.shape[1]
+        costs: Floats = self.neighborhood.smooth(keys.T).T / self.totals * observed
+        return costs
+
+    def winners(self, frames: Floats, rows: Rows) -> Neighbors:
+        found = Neighbors(np.zeros((rows.size, 1), np.int64), np.zeros((rows.size, 1)))
+        complete, gappy = rows.gaps == 0, rows.subset(np.flatnonzero(rows.gaps))
+        means, variances = self.neighborhood.surroundings(frames)
+        own = nearest_of(means, rows.subset(np.flatnonzero(complete)), 1, variances)
+        found.indices[complete], found.keys[complete] = own
+
+        def costs_of(block: slice) -> Floats:
+            samples = gappy.read(block)
+            return self.costs(rows.metric.keys(samples, frames), samples)
+
+        rest = search(costs_of, gappy.size, block_width(frames), 1, DEFAULT)
+        found.indices[~complete], found.keys[~complete] = rest
+        return found
+
+
+def check_rule(rule: str, metric: Metric) -> None:
+    if rule == "heskes" and not metric.euclidean_keys:
+        raise ValueError(
+            "a Heskes map needs the Euclidean or the cosine metric, since only there does a step to"
+            " the mean lower its energy; use a Kohonen map"
+        )
+
+
+def check_coupling(coupling: Coupling, frames: Floats, metric: Metric) -> None:
+    check_positive("width", coupling.width)
+    check_rule(coupling.rule, metric)
+    if coupling.rule != "rank":
+        check_grid(coupling.grid, frames)
+
+
+def make_rule(coupling: Coupling, count: int) -> Rule:
+    return ByRank(coupling.width, count) if coupling.rule == "rank" else lattice_rule(coupling)
+
+
+def lattice_rule(coupling: Coupling) -> Kohonen:
+    return (Heskes if coupling.rule == "heskes" else Kohonen)(coupling.grid, coupling.width)

@@ -1,0 +1,1 @@
+"""Neural Gas and Growing Neural Gas."""

@@ -1,0 +1,228 @@
+"""Growing Neural Gas (Fritzke, 1995).
+
+There, edges age only when an end wins, so nodes that the data has left would stay for ever. Here
+a node also goes once it has been idle for long.
+"""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from uncrease_ref.graph.components import Components
+from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.checks import check_positive, check_range, check_rate
+from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.samples import Samples
+from uncrease_ref.prototypes.engine.assignment import frames_for, nearest_of, prototype_rows
+from uncrease_ref.prototypes.engine.edges import edge_set, edge_table
+from uncrease_ref.prototypes.engine.training import (
+    NO_ROWS,
+    Epochs,
+    Learner,
+    Training,
+    starting_frames,
+    training_rows,
+)
+from uncrease_ref.spaces.rows import Rows
+from uncrease_ref.spaces.space import EUCLIDEAN, Space
+
+
+class GrowingOptions(NamedTuple):
+    max_nodes: int = 100
+    lr_winner: float = 0.1
+    lr_neighbor: float = 0.01
+    max_age: int = 50
+    insert_interval: int = 100
+    error_decay: float = 0.995
+    init: Floats = NO_ROWS  # starting nodes, linked in a chain
+    training: Training = Training()
+    space: Space = EUCLIDEAN
+
+
+class GrowingModel(NamedTuple):
+    prototypes: Floats
+    labels: Indices
+    edges: Indices
+    node_clusters: Indices
+    loss_history: Floats
+
+    # What growing_gas_resume needs.
+    ages: Indices  # per edge
+    errors: Floats  # per node, a sum of keys at `scale`
+    idle_steps: Indices  # per node, since it was last one of the two nearest
+    steps: int
+    rows_seen: int  # by all calls, each row with weight once per call
+    scale: float
+
+
+def check_growing_options(options: GrowingOptions) -> None:
+    check_range("max_nodes", options.max_nodes, 2)
+    check_rate("lr_winner", options.lr_winner)
+    if options.lr_neighbor != 0:
+        check_rate("lr_neighbor", options.lr_neighbor)
+    check_range("max_age", options.max_age, 1)
+    check_range("insert_interval", options.insert_interval, 1)
+    check_rate("error_decay", options.error_decay)
+
+
+class GrowingGas(Learner):
+    def __init__(
+        self,
+        model: GrowingModel,
+        frames: Floats,
+        rows: Rows,
+        options: GrowingOptions,
+        epochs: Epochs,
+    ) -> None:
+        count, counted = len(frames), len(rows.counted())
+        check_range("len(prototypes)", count, 2)
+        check_range("max_nodes", options.max_nodes, count)
+        check_range("len(errors)", len(model.errors), count, count)
+        check_range("len(idle_steps)", len(model.idle_steps), count, count)
+        check_range("len(ages)", len(model.ages), len(model.edges), len(model.edges))
+        self.model = model._replace(rows_seen=model.rows_seen + counted)
+        self.frames = frames
+        self.rows = rows
+        self.options = options
+        self.epochs = epochs
+        # Long enough that a node which serves one row per pass, or a fair share, always stays.
+        self.patience = max(2 * counted, options.max_age * options.max_nodes)
+        # With fewer rows a node, too few samples witness the edges, and clusters fall apart.
+        self.most_nodes = min(options.max_nodes, self.model.rows_seen // 5)
+        self.errors = model.errors.copy()
+        self.steps = model.steps
+        self.last_active = model.steps - model.idle_steps
+        self.ages: list[dict[int, int]] = [{} for _ in range(count)]  # by node and neighbour
+        for (a, b), age in zip(edge_set(model.edges, count), model.ages.tolist(), strict=True):
+            self.link(a, b, age)
+
+    def run(self) -> GrowingModel:
+        loss_history = self.epochs.run(self)
+        return self.model._replace(loss_history=loss_history)
+
+    def train(self, epoch: int) -> float:
+        return self.epochs.online(epoch, self.rows, lambda _, sample: self.step(sample))
+
+    def step(self, sample: Floats) -> float:
+        options = self.options
+        [keys] = self.rows.metric.keys(sample, self.frames)
+        winner, second = np.argsort(keys, kind="stable")[:2].tolist()
+
+        for other, age in self.ages[winner].items():
+            self.link(winner, other, age + 1)
+        self.steps += 1
+        self.last_active[[winner, second]] = self.steps
+        self.errors[winner] += keys[winner]
+        rates = np.zeros(len(keys))
+        rates[list(self.ages[winner])], rates[winner] = options.lr_neighbor, options.lr_winner
+        self.rows.metric.pull(self.frames, sample, rates)
+
+        self.link(winner, second, 0)
+        self.drop_old_edges(winner)
+        if self.steps % options.insert_interval == 0:
+            self.drop_idle_nodes()
+            if len(self.ages) < self.most_nodes:
+                self.insert()
+        self.errors *= options.error_decay
+        return float(keys[winner])
+
+    def finish(self) -> float:
+        prototypes = self.rows.boundary.points_of(self.frames)
+        found = nearest_of(frames_for(prototypes, self.rows), self.rows, 1)
+        edges = edge_table((a, b) for a, others in enumerate(self.ages) for b in others if a < b)
+        components = Components(len(self.ages))
+        for a, b in edges.tolist():
+            components.join(a, b)
+        self.model = self.model._replace(
+            prototypes=prototypes,
+            labels=found.indices[:, 0],
+            edges=edges,
+            node_clusters=components.labels(),
+            ages=np.array([self.ages[a][b] for a, b in edges.tolist()], np.int64),
+            errors=self.errors,
+            idle_steps=self.steps - self.last_active,
+            steps=self.steps,
+        )
+        return self.rows.boundary.loss(self.rows.mean(found.keys[:, 0]))
+
+    def link(self, a: int, b: int, age: int) -> None:
+        self.ages[a][b] = self.ages[b][a] = age
+
+    def unlink(self, a: int, b: int) -> None:
+        del self.ages[a][b], self.ages[b][a]
+
+    def drop_old_edges(self, winner: int) -> None:
+        old = [other for other, age in self.ages[winner].items() if age > self.options.max_age]
+        for other in old:
+            self.unlink(winner, other)
+        if old:
+            self.drop_lone_nodes()
+
+    def drop_idle_nodes(self) -> None:
+        for node in np.flatnonzero(self.steps - self.last_active > self.patience).tolist():
+            for other in list(self.ages[node]):
+                self.unlink(node, other)
+        self.drop_lone_nodes()
+
+    def drop_lone_nodes(self) -> None:
+        kept = [node for node, others in enumerate(self.ages) if others]
+        number = {node: i for i, node in enumerate(kept)}
+        self.ages = [{number[b]: age for b, age in self.ages[a].items()} for a in kept]
+        self.frames = self.frames[kept]
+        self.errors, self.last_active = self.errors[kept], self.last_active[kept]
+
+    def insert(self) -> None:
+        """Add a node halfway between the node of highest error and its worst neighbour."""
+        worst = int(self.errors.argmax())
+        if self.errors[worst] == 0:
+            return
+        partner = max(sorted(self.ages[worst]), key=lambda other: self.errors[other])
+        middle, added = self.frames[[worst]], len(self.ages)
+        self.rows.metric.pull(middle, self.frames[[partner]], np.array([0.5]))
+        self.frames = np.vstack([self.frames, middle])
+        self.ages.append({})
+        self.last_active = np.append(self.last_active, self.steps)
+        self.errors[[worst, partner]] /= 2
+        self.errors = np.append(self.errors, self.errors[worst])
+        self.unlink(worst, partner)
+        self.link(worst, added, 0)
+        self.link(partner, added, 0)
+
+
+def growing_gas_fit(
+    X: Samples, options: GrowingOptions, execution: Execution = DEFAULT
+) -> GrowingModel:
+    """Grow a gas from two seeded rows, or from options.init."""
+    check_growing_options(options)
+    rows, seed = training_rows(X, options.init, options.space), options.training.random_seed
+    frames = frames_for(options.init, rows) if len(options.init) else starting_frames(rows, 2, seed)
+    check_range("len(init)", len(frames), 2, options.max_nodes)
+    zeros = np.zeros(len(frames), np.int64)
+    model = GrowingModel(
+        prototypes=NO_ROWS,
+        labels=zeros,
+        edges=edge_table(pairwise(range(len(frames)))),
+        node_clusters=zeros,
+        loss_history=np.zeros(0),
+        ages=zeros[1:],
+        errors=np.zeros(len(frames)),
+        idle_steps=zeros,
+        steps=0,
+        rows_seen=0,
+        scale=rows.boundary.scale,
+    )
+    return GrowingGas(model, frames, rows, options, Epochs(options.training, None, execution)).run()
+
+
+def growing_gas_resume(
+    model: GrowingModel, X: Samples, options: GrowingOptions, execution: Execution = DEFAULT
+) -> GrowingModel:
+    """Make one more pass, over new rows."""
+    check_growing_options(options)
+    check_positive("scale", model.scale)
+    rows = training_rows(X, model.prototypes, options.space, resumed=True)
+    prototype_rows("prototypes", model.prototypes, options.space).rescale(model.scale)
+    rows.rescale(model.scale)
+    epochs = Epochs(options.training, model.loss_history, execution)
+    return GrowingGas(model, frames_for(model.prototypes, rows), rows, options, epochs).run()

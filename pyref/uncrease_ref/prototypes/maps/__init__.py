@@ -1,0 +1,1 @@
+"""Self-organising maps: their start, their training and their diagnostics."""

@@ -1,0 +1,112 @@
+"""Laying a grid over a seed's coordinates."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from uncrease_ref.embedding.charts import inner_range
+from uncrease_ref.numeric.arrays import Floats, Mask
+from uncrease_ref.numeric.sums import largest_magnitude, ordered_sum, quotient
+from uncrease_ref.prototypes.engine.assignment import nearest_of
+from uncrease_ref.prototypes.engine.lattice import Grid, four_squared_distance
+from uncrease_ref.prototypes.engine.neighborhood import Neighborhood
+from uncrease_ref.prototypes.engine.statistics import Wanted, sum_by_winner
+from uncrease_ref.spaces.neighbors import Neighbors
+from uncrease_ref.spaces.rows import Rows
+
+# Half the grid's side, which a random start needs, would erase the order of any other.
+ORDERED_SIGMA = 1.5
+LADDER = (2.1, ORDERED_SIGMA, 1.05, 0.75, 0.5)
+
+
+def nearest_count(value: float) -> int:
+    return max(1, math.floor(value + 0.5))
+
+
+def range_shares(coordinates: Floats) -> Floats:
+    """Give each coordinate as a share of its inner range, in two rows; without a range, 1/2."""
+    shares = np.full((2, len(coordinates)), 0.5)
+    for c, column in enumerate(coordinates.T):
+        low, high = inner_range(column)
+        if high > low:
+            shares[c] = np.clip((column - low) / (high - low), 0.0, 1 - 2.0**-30)
+    return shares
+
+
+class Layout:
+    """The unit where a seed puts each row of a sample."""
+
+    def __init__(self, grid: Grid, across: Floats, down: Floats) -> None:
+        rows = (down * grid.height).astype(np.int64)
+        self.grid = grid
+        self.units = rows * grid.width + (across * grid.width).astype(np.int64)
+
+    def frames(self, sample: Rows, sigma: float, unseen: Floats | float = 0.0) -> Floats:
+        """Take smoothed local means; for units far from every row, from ever wider ones.
+
+        A column that a unit's rows all lack takes its value from `unseen`.
+        """
+        count = self.grid.units
+        frames = np.repeat(sample.read(slice(0, 1)), count, axis=0)
+        placed = np.zeros(count, np.bool_)
+        sigma = max(sigma, math.sqrt(count / sample.size))
+        place = self.place_at_means if sample.metric.flat else self.place_by_steps
+        while not placed.all():
+            placed |= place(frames, ~placed, sample, Neighborhood(self.grid, sigma), unseen)
+            sigma *= 2
+        return frames
+
+    def place_at_means(
+        self, frames: Floats, free: Mask, sample: Rows, around: Neighborhood, unseen: Floats | float
+    ) -> Mask:
+        found = Neighbors(self.units[:, None], np.zeros((sample.size, 1)))
+        own = sum_by_winner(sample, found, len(frames), Wanted(frames.shape[1], sample.has_gaps))
+        masses = around.smooth(own.masses[:, None])
+        new = free & (masses[:, 0] > 0)
+        observed = (around.smooth(own.observed) if sample.has_gaps else masses)[new]
+        means = np.where(observed > 0, quotient(around.smooth(own.sums)[new], observed, 0), unseen)
+        frames[new] = sample.metric.exps(np.zeros(means.shape), means)
+        return new
+
+    def place_by_steps(
+        self, frames: Floats, free: Mask, sample: Rows, around: Neighborhood, _: Floats | float
+    ) -> Mask:
+        """Keep running means along geodesics (Sturm, 2003), which need no start of their own."""
+        masses = np.zeros(len(frames))
+        for r, unit in enumerate(self.units.tolist()):
+            shares = around.fill(unit, sample.weights[r]) * free
+            masses += shares
+            sample.metric.pull(frames, sample.read(slice(r, r + 1)), quotient(shares, masses, 0))
+        return masses > 0
+
+    def drift(self, sample: Rows, sigma: float) -> float:
+        """Give the mean squared grid distance from where the seed puts a row to its winner."""
+        found = nearest_of(self.frames(sample, sigma), sample, 1).indices[:, 0]
+        return int(four_squared_distance(self.grid, self.units, found).sum()) / (4 * len(found))
+
+    def safe_sigma(self, sample: Rows) -> float:
+        """Give the widest neighbourhood that does not pull one layer of a fold into the next.
+
+        The drift creeps up with sigma, and leaps where rows go to another layer. Training smooths
+        more than one pass does, so a sigma is safe if the next wider one does not leap.
+        """
+        least = self.drift(sample, LADDER[-1])
+        if least > 4:  # the rows form no sheet, so there is no fold to keep
+            return ORDERED_SIGMA
+        limit, rungs = 2 + 3 * least, pairwise(LADDER[:-1])
+        return next((s for wider, s in rungs if self.drift(sample, wider) <= limit), LADDER[-1])
+
+
+def seed_aspect(topology: str, sample: Rows, shares: Floats) -> float:
+    """Measure the seed's length along its first coordinate over its second, on a trial grid."""
+    # About 8 rows a unit: fewer would measure noise, and more would cut the corners of folds.
+    side = max(4, nearest_count(math.sqrt(sample.size / 8)))
+    frames = Layout(Grid(side, side, "rectangular", topology), *shares).frames(sample, 0.7)
+    units, metric = np.arange(side * side).reshape(side, side), sample.metric
+    across, down = (
+        ordered_sum(metric.length(metric.pair_keys(frames[u[:-1].ravel()], frames[u[1:].ravel()])))
+        for u in (units.T, units)
+    )
+    noise = 1e-12 * largest_magnitude(frames) + 2.0**-900  # rounding must not pass for a length
+    return float((across + noise) / (down + noise))

@@ -1,0 +1,51 @@
+"""The rows that a map's seed is taken on, and their stand-in without gaps and of bounded width."""
+
+import numpy as np
+
+from uncrease_ref.embedding.gaps import filled
+from uncrease_ref.numeric.arrays import Floats
+from uncrease_ref.numeric.execution import DEFAULT
+from uncrease_ref.numeric.random import random_uniform
+from uncrease_ref.numeric.samples import dense_rows
+from uncrease_ref.spaces.rows import Rows
+from uncrease_ref.spaces.space import Space
+
+MOST_ROWS = 4000
+# Wider rows, sparse ones above all, are folded into fewer columns. That changes a distance by about
+# 1 / sqrt(2 * 512), or 3%, which a start can bear.
+WIDEST = 1024
+FOLDED = 512
+
+
+def spread_sample(rows: Rows) -> Rows:
+    """Take one row from each of equal stretches. Fixed strides could fall in step with the data."""
+    counted = rows.counted()
+    count = min(len(counted), MOST_ROWS)
+    bounds = np.arange(count + 1) * len(counted) // count
+    places = bounds[:-1] + (random_uniform(0, 0, count) * np.diff(bounds)).astype(np.int64)
+    return rows.subset(counted[places])
+
+
+def folded(sample: Rows, means: Floats) -> Floats:
+    """Add each column to a random one of fewer, with a random sign (Charikar et al., 2002)."""
+    slots = (random_uniform(0, 1, len(means)) * (2 * FOLDED)).astype(np.int64)
+    targets, signs = slots // 2, 1.0 - 2 * (slots % 2)
+    result = np.zeros((sample.size, FOLDED))
+    for r in range(sample.size):
+        [frame] = sample.read(slice(r, r + 1))
+        result[r] = np.bincount(targets, signs * np.where(np.isnan(frame), means, frame), FOLDED)
+    return result
+
+
+def stand_in(sample: Rows, means: Floats) -> Floats:
+    """Give points of the sample's manifold, or else Euclidean rows that lie about as its own do."""
+    if not sample.metric.flat:
+        return sample.as_given(slice(None))
+    if len(means) > WIDEST:
+        return folded(sample, means)
+    frames = sample.read(slice(None))
+    if not sample.has_gaps:
+        return frames
+    # Means would lift a row off a fold, so they fill only the columns that the sample lacks.
+    frames = np.where(np.isnan(frames).all(0), means, frames)
+    return dense_rows(filled(frames, Space(ignore_missing=True), DEFAULT), slice(None))

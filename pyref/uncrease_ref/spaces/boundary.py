@@ -1,0 +1,55 @@
+"""The one place where the user's units become frames, and results come back."""
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats
+from uncrease_ref.numeric.scaling import unscale
+from uncrease_ref.spaces.metrics import make_metric
+from uncrease_ref.spaces.space import Space
+
+
+def check_space(space: Space, cols: int) -> None:
+    if space.is_manifold or space.kind == "precomputed":
+        if space.divisors is not None or space.ignore_missing:
+            raise ValueError(
+                "scale and missing='ignore' need a flat metric: on a manifold and with precomputed"
+                " distances, a column has no meaning by itself"
+            )
+    elif space.divisors is not None:
+        if len(space.divisors) != cols:
+            raise ValueError(f"scale has {len(space.divisors)} entries for {cols} columns")
+        for c in np.flatnonzero(~(np.isfinite(space.divisors) & (space.divisors > 0))):
+            raise ValueError(
+                f"scale is {space.divisors[c]:g} for column {c}, but must be finite and above 0"
+            )
+
+
+class Boundary:
+    """A frame is a row over the space's divisors, times a power of two, in the metric's form."""
+
+    def __init__(self, space: Space, scale: float) -> None:
+        self.space = space
+        self.scale = scale
+        self.metric = make_metric(space)
+
+    def divided(self, rows: Floats) -> Floats:
+        return rows if self.space.divisors is None else rows / self.space.divisors
+
+    def frames_of(self, rows: Floats) -> Floats:
+        return self.metric.frames_of(self.divided(rows) * self.scale)
+
+    def points_of(self, frames: Floats) -> Floats:
+        points = self.metric.points_of(frames)
+        if self.space.divisors is None:
+            return unscale(points, self.scale)
+        points = unscale(unscale(points, self.scale) * self.space.divisors, 1)
+        return self.metric.frames_of(points)  # so that unit rows stay unit rows
+
+    def distances(self, keys: Floats) -> Floats:
+        return unscale(self.metric.length(keys), self.scale)
+
+    def loss(self, mean_key: float) -> float:
+        """Give a mean key in the user's units: a squared distance if it is one, else a distance."""
+        if self.metric.squared:
+            return mean_key / self.scale / self.scale
+        return float(self.metric.length(np.array(mean_key))) / self.scale

@@ -1,0 +1,73 @@
+"""Each column's mean and spread, over its observed cells.
+
+Zeros are taken together, so a sparse matrix costs only its stored cells, and has the dense bits.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, row_blocks
+from uncrease_ref.numeric.checks import check_not_empty
+from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.samples import Samples
+from uncrease_ref.numeric.scaling import unit_scales
+from uncrease_ref.numeric.sums import ROW_BLOCK, ordered_sum, quotient, tree_sum
+from uncrease_ref.spaces.rows import Rows
+from uncrease_ref.spaces.space import Space
+
+
+def column_sums(rows: Rows, term: Callable[[Floats], Floats]) -> Floats:
+    """Add up weight times term(frames), in which NaN stands for no term."""
+
+    def block_sum(first: int) -> Floats:
+        total = np.zeros((1, rows.source.shape[1]))
+        for part in row_blocks(min(ROW_BLOCK, rows.size - first), total.size):
+            chunk = slice(first + part.start, first + part.stop)
+            terms = np.nan_to_num(term(rows.read(chunk)) * rows.weights[chunk, None])
+            total = ordered_sum(np.vstack([total, terms]), 0)[None]
+        own: Floats = total[0]
+        return own
+
+    return tree_sum(map(block_sum, range(0, rows.size, ROW_BLOCK)))
+
+
+def observed_weights(rows: Rows) -> Floats:
+    return column_sums(rows, lambda frames: np.where(np.isnan(frames), 0.0, 1.0))
+
+
+def check_columns_observed(rows: Rows) -> None:
+    if rows.has_gaps:
+        for column in np.flatnonzero(observed_weights(rows) == 0):
+            raise ValueError(f"column {column} of {rows.name} has no observed cell")
+
+
+def frame_means(rows: Rows) -> Floats:
+    return quotient(column_sums(rows, lambda frames: frames), observed_weights(rows), 0)
+
+
+def column_scales(
+    X: Samples, ignore_missing: bool = False, execution: Execution = DEFAULT
+) -> Floats:
+    """Give each column's standard deviation, or 1 where it is constant: divisors for a Space."""
+    check_not_empty("X", X)
+    rows = Rows("X", X, Space(ignore_missing=ignore_missing))
+    rows.check_some_weight()
+    check_columns_observed(rows)
+    rows.boundary.scale = 1.0  # each column takes a power of two of its own
+    counted, cols = rows.counted(), X.shape[1]
+    low, high = np.full(cols, np.inf), np.full(cols, -np.inf)
+    for part in row_blocks(len(counted), cols):
+        block = rows.read(counted[part])
+        low, high = np.fmin(low, np.fmin.reduce(block)), np.fmax(high, np.fmax.reduce(block))
+    scales = unit_scales(np.maximum(-low, high))
+
+    def scaled(frames: Floats) -> Floats:
+        return np.clip(frames, low, high) * scales  # only rows without weight lie outside
+
+    masses = observed_weights(rows)
+    means = column_sums(rows, scaled) / masses
+    squares = column_sums(rows, lambda x: np.where(x == 0, 0.0, np.square(scaled(x) - means)))
+    of_zeros = masses - column_sums(rows, lambda x: np.where((x == 0) | np.isnan(x), 0.0, 1.0))
+    deviations = np.sqrt((squares + of_zeros * (means * means)) / masses) / scales
+    return np.where((low < high) & (deviations > 0), deviations, 1.0)

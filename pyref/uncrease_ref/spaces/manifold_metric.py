@@ -1,0 +1,63 @@
+"""The geodesic distance of a manifold, with steps by its log and exp."""
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, row_blocks
+from uncrease_ref.numeric.samples import Cells, Sparse
+from uncrease_ref.spaces.manifolds import make_geometry
+from uncrease_ref.spaces.manifolds.geometry import all_pairs
+from uncrease_ref.spaces.metric import Metric
+from uncrease_ref.spaces.space import Space
+
+
+class ManifoldMetric(Metric):
+    flat = scales = straight = False
+    squared = True
+
+    def __init__(self, space: Space) -> None:
+        self.geometry = make_geometry(space)
+        self.bending = self.geometry.bending
+
+    def check(self, name: str, X: Cells) -> None:
+        if isinstance(X, Sparse):
+            raise ValueError(f"{name} is sparse, but points of {self.geometry.name} must be dense")
+        self.geometry.check_points(name, X)
+
+    def frames_of(self, rows: Floats) -> Floats:
+        return self.geometry.frames_of(rows)
+
+    def points_of(self, frames: Floats) -> Floats:
+        return self.geometry.points_of(frames)
+
+    def frame_size(self, cols: int) -> int:
+        return self.geometry.frame_size if cols == self.geometry.point_size else -1
+
+    def tangent_size(self, frame_size: int) -> int:
+        return self.geometry.tangent_size
+
+    def keys(self, samples: Floats, frames: Floats) -> Floats:
+        blocks = [
+            self.geometry.squared_distances(*all_pairs(frames, samples[rows]))
+            for rows in row_blocks(len(samples), frames.size)
+        ]
+        return np.concatenate(blocks).reshape(len(samples), len(frames))
+
+    def pair_keys(self, first: Floats, second: Floats) -> Floats:
+        return self.geometry.squared_distances(first, second) if len(first) else np.zeros(0)
+
+    def mutual_keys(self, samples: Floats, frames: Floats) -> Floats:
+        # The frame that sorts first is the base, so that a pair has one key. Equal frames have 0.
+        keys = np.zeros(len(samples) * len(frames))
+        for block in row_blocks(len(keys), frames.shape[1]):
+            rows, others = np.divmod(np.arange(block.start, block.stop), len(frames))
+            a, b = samples[rows], frames[others]
+            swap = np.take_along_axis(b < a, (a != b).argmax(1)[:, None], 1)
+            squares = self.geometry.squared_distances(np.where(swap, b, a), np.where(swap, a, b))
+            keys[block] = np.where((a == b).all(1), 0.0, squares)
+        return keys.reshape(len(samples), len(frames))
+
+    def logs(self, bases: Floats, samples: Floats) -> Floats:
+        return self.geometry.logs(bases, samples)
+
+    def exps(self, bases: Floats, steps: Floats) -> Floats:
+        return self.geometry.exps(bases, steps)

@@ -1,0 +1,56 @@
+"""The weighted mean on a manifold: the point of least weighted squared distance (Karcher, 1977)."""
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, Indices, row_blocks
+from uncrease_ref.numeric.checks import check_not_empty, check_some_weight, check_weights
+from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.scaling import unscale
+from uncrease_ref.numeric.sums import blocked_sum, squared_norm
+from uncrease_ref.spaces.manifolds import make_geometry
+from uncrease_ref.spaces.manifolds.geometry import Geometry, stiffness
+from uncrease_ref.spaces.space import Space
+
+STARTS = 16  # rows tried as the start, since a compact manifold has several local means
+MOST_STEPS = 1000
+
+
+def pull_on(
+    geometry: Geometry, base: Floats, frames: Floats, weights: Floats
+) -> tuple[float, Floats]:
+    """Give the weighted sum of squared distances from the base, and the step towards the mean."""
+    blocks = row_blocks(*frames.shape)
+    logs = np.vstack([geometry.logs(base, frames[rows]) for rows in blocks])
+    squares = squared_norm(logs)
+    masses = weights * stiffness(geometry.bending, squares) if geometry.bending else weights
+    step = blocked_sum(weights[:, None] * logs) / blocked_sum(masses)
+    return float(blocked_sum(weights * squares)), step
+
+
+def manifold_mean(
+    space: Space, X: Floats, weights: Floats | None = None, execution: Execution = DEFAULT
+) -> Floats:
+    """Give the mean of the rows, as one row. Where there are several, the one nearest the start."""
+    geometry = make_geometry(space)
+    check_not_empty("X", X)
+    geometry.check_points("X", X)
+    shares = np.ones(len(X)) if weights is None else check_weights(weights, len(X))
+    check_some_weight(shares)
+    frames, shares = geometry.frames_of(X[shares > 0]), shares[shares > 0]
+    if space.kind == "euclidean":  # which needs no squares, and so has no limit of size
+        shares = shares / blocked_sum(shares)
+        return unscale(frames[:1] + blocked_sum(shares[:, None] * (frames - frames[:1])), 1)
+    count = min(STARTS, len(frames))
+    starts: Indices = np.arange(count) * len(frames) // count
+    costs = [pull_on(geometry, frames[row : row + 1], frames, shares)[0] for row in starts]
+    mean = frames[starts[np.argmin(costs)], None]
+    least_cost = shortest = np.inf
+    for _ in range(MOST_STEPS):
+        execution.report("mean", 0)
+        cost, step = pull_on(geometry, mean, frames, shares)
+        length = float(squared_norm(step))
+        if not (cost < least_cost or length < shortest):  # only rounding is left
+            break
+        least_cost, shortest = min(least_cost, cost), min(shortest, length)
+        mean = geometry.exps(mean, step[None])
+    return unscale(geometry.points_of(mean), 1)

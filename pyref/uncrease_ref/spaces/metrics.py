@@ -1,0 +1,106 @@
+"""The flat metrics, and the metric of each space. docs/development.md shows how to add one."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, row_blocks
+from uncrease_ref.numeric.samples import Cells, dense_blocks
+from uncrease_ref.numeric.scaling import unit_scales
+from uncrease_ref.numeric.sums import dot, norm, quotient, squared_norm
+from uncrease_ref.spaces.manifold_metric import ManifoldMetric
+from uncrease_ref.spaces.metric import UNRELATED, FlatMetric, Metric
+from uncrease_ref.spaces.space import Space
+
+
+class Euclidean(FlatMetric):
+    squared = euclidean_keys = True
+
+    def term(self, differences: Floats) -> Floats:
+        return differences * differences
+
+
+class Manhattan(FlatMetric):
+    def term(self, differences: Floats) -> Floats:
+        return np.abs(differences)
+
+
+def observed_norms(rows: Floats) -> tuple[Floats, Floats]:
+    """Give the power of two that suits each row, and the norm of its observed cells times that."""
+    observed = np.nan_to_num(rows)
+    scales = unit_scales(np.abs(observed).max(1, initial=0))
+    return scales, norm(observed * scales[:, None])
+
+
+class Cosine(Euclidean):
+    """1 - cos is half the squared distance between unit rows.
+
+    A row with gaps has no known length, so it meets each frame on its observed columns alone: the
+    angle is measured there, and a step leads to the multiple of the row that is as long there.
+    """
+
+    squared = scales = False
+
+    def __init__(self, gaps: bool) -> None:
+        super().__init__(gaps)
+        self.straight = not gaps
+
+    def check(self, name: str, X: Cells) -> None:
+        for first, block in dense_blocks(X):
+            for row in np.flatnonzero(~np.nan_to_num(block).any(1)):
+                raise ValueError(
+                    f"row {first + row} of {name} is all zeros, so it has no cosine distance"
+                )
+
+    def frames_of(self, rows: Floats) -> Floats:
+        scales, norms = observed_norms(rows)
+        return rows * scales[:, None] / np.where(norms > 0, norms, 1.0)[:, None]
+
+    def length(self, keys: Floats) -> Floats:
+        return keys / 2
+
+    def keys(self, samples: Floats, frames: Floats) -> Floats:
+        keys = super().keys(samples, frames)
+        if not self.gaps:
+            return keys
+        gappy = np.isnan(samples).any(1, keepdims=True) | np.isnan(frames).any(1)
+        rows, others = np.nonzero(gappy & (keys < UNRELATED))
+        for pairs in row_blocks(len(rows), frames.shape[1]):
+            a, b = samples[rows[pairs]], frames[others[pairs]]
+            a, b = np.where(np.isnan(a + b), 0.0, [a, b])
+            cosines = quotient(dot(a, b), norm(a) * norm(b), 0)
+            keys[rows[pairs], others[pairs]] = np.maximum(2 - 2 * cosines, 0.0)
+        return keys
+
+    def logs(self, bases: Floats, samples: Floats) -> Floats:
+        if not self.gaps:
+            return samples - bases
+        gaps = np.isnan(samples)
+        lengths = np.where(gaps.any(1), norm(np.where(gaps, 0.0, bases)), 1.0)
+        return np.where(gaps, 0.0, samples * lengths[:, None] - bases)
+
+    def exps(self, bases: Floats, steps: Floats) -> Floats:
+        # Where opposite rows cancel, every direction is as good as another.
+        moved = bases + steps
+        squares = squared_norm(moved)[:, None]
+        unit = moved * quotient(np.ones(1), np.sqrt(squares), 0)
+        return np.where(squares > 2.0**-900, unit, np.eye(1, moved.shape[1]))
+
+    def fill_factor(self, row: Floats, point: Floats) -> float:
+        scales, norms = observed_norms(np.array([row, np.where(np.isnan(row), 0.0, point)]))
+        return float(norms[0] / norms[1] * (scales[1] / scales[0])) if norms[1] > 0 else 0.0
+
+
+FLAT_METRICS: dict[str, Callable[[bool], Metric]] = {
+    "euclidean": Euclidean,
+    "cosine": Cosine,
+    "manhattan": Manhattan,
+}
+
+
+def make_metric(space: Space) -> Metric:
+    if space.kind in FLAT_METRICS:
+        return FLAT_METRICS[space.kind](space.ignore_missing)
+    if space.is_manifold:
+        return ManifoldMetric(space)
+    raise ValueError(f"'{space.kind}' is neither a flat metric nor a manifold")

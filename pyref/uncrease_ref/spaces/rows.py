@@ -1,0 +1,111 @@
+"""Checked samples with their weights and gaps, read as frames a block at a time."""
+
+import copy
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.checks import check_columns, check_some_weight, check_weights
+from uncrease_ref.numeric.samples import (
+    Cells,
+    Samples,
+    Weighted,
+    check_structure,
+    dense_blocks,
+    dense_rows,
+)
+from uncrease_ref.numeric.scaling import check_reach, safe_scale
+from uncrease_ref.numeric.sums import blocked_sum
+from uncrease_ref.spaces.boundary import Boundary, check_space
+from uncrease_ref.spaces.metric import Metric
+from uncrease_ref.spaces.space import Space
+
+
+def scan_cells(name: str, X: Cells, boundary: Boundary) -> tuple[float, Indices]:
+    """Refuse what is not finite. Give the largest divided magnitude, and each row's gaps."""
+    largest, gaps = 0.0, np.zeros(X.shape[0], np.int64)
+    for first, block in dense_blocks(X):
+        missing, divided = np.isnan(block), boundary.divided(block)
+        for r, c in np.argwhere(
+            np.isinf(divided) | (missing & (not boundary.space.ignore_missing))
+        ):
+            place = f"at row {first + r}, column {c}"
+            if missing[r, c]:
+                skips = name == "X" and boundary.metric.flat
+                hint = "; models that take missing='ignore' can skip such cells" * skips
+                raise ValueError(f"{name} contains NaN {place}{hint}")
+            if np.isinf(block[r, c]):
+                raise ValueError(f"{name} contains infinity {place}")
+            raise ValueError(f"{name} overflows float64 {place} when it is divided by its scale")
+        largest = max(largest, float(np.abs(divided[~missing]).max(initial=0)))
+        gaps[first : first + len(block)] = missing.sum(1)
+    return largest, gaps
+
+
+class Rows:
+    """Errors call the samples `name`. They must have `cols` columns, if that is above 0."""
+
+    def __init__(self, name: str, X: Samples, space: Space, cols: int = 0) -> None:
+        self.name = name
+        self.source: Cells = X.rows if isinstance(X, Weighted) else X
+        check_structure(name, self.source)
+        n, p = X.shape
+        if cols := 0 if space.is_manifold else cols or space.n:
+            check_columns(name, X, cols)
+        check_space(space, p)
+        boundary = Boundary(space, 1.0)
+        self.largest, self.gaps = scan_cells(name, self.source, boundary)
+        for row in np.flatnonzero((self.gaps == p) & (p > 0)):
+            raise ValueError(f"row {row} of {name} has no observed cell")
+        boundary.metric.check(name, self.source)
+        self.is_weighted = isinstance(X, Weighted)
+        self.weights = check_weights(X.weights, n) if isinstance(X, Weighted) else np.ones(n)
+        self.chosen: Indices | None = None  # the rows of the source, if not all
+        # Complete rows take the metric's plain form, which is faster.
+        self.boundary = Boundary(space._replace(ignore_missing=bool(self.gaps.any())), 1.0)
+        self.suit(self.largest)
+
+    @property
+    def size(self) -> int:
+        return len(self.weights)
+
+    @property
+    def metric(self) -> Metric:
+        return self.boundary.metric
+
+    @property
+    def has_gaps(self) -> bool:
+        return self.boundary.space.ignore_missing
+
+    def suit(self, largest: float) -> None:
+        """Take the power of two that suits data of this magnitude."""
+        self.rescale(safe_scale(largest) if self.metric.scales else 1.0)
+
+    def rescale(self, scale: float) -> None:
+        """Take a model's power of two, and require that the rows are within reach of it."""
+        if self.metric.scales:
+            check_reach(self.name, self.largest, scale)
+        self.boundary = Boundary(self.boundary.space, scale)
+
+    def read(self, rows: slice | Indices) -> Floats:
+        return self.boundary.frames_of(self.as_given(rows))
+
+    def as_given(self, rows: slice | Indices) -> Floats:
+        return dense_rows(self.source, rows if self.chosen is None else self.chosen[rows])
+
+    def check_some_weight(self) -> None:
+        check_some_weight(self.weights)
+
+    def mean(self, values: Floats) -> float:
+        self.check_some_weight()
+        return float(blocked_sum(self.weights * values) / blocked_sum(self.weights))
+
+    def counted(self) -> Indices:
+        """List the rows whose weight is not zero."""
+        return np.flatnonzero(self.weights)
+
+    def subset(self, rows: Indices) -> "Rows":
+        part = copy.copy(self)
+        part.chosen = rows if self.chosen is None else self.chosen[rows]
+        part.weights, part.gaps = self.weights[rows], self.gaps[rows]
+        return part

@@ -1,0 +1,89 @@
+"""The epoch's pure functions: pieces of rows merge to the bits of a whole fit."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import uncrease_ref as ref
+from helpers import assert_same_bytes
+from uncrease_ref.numeric.sums import ROW_BLOCK, tree_sum
+
+GRID = ref.Grid(2, 3)
+
+
+def rows_of(n, gaps=False):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n, 3)) * 10.0 ** rng.integers(-3, 4, (n, 1))
+    X[:, 1:][rng.random((n, 2)) < 0.1 * gaps] = np.nan
+    return X, rng.random(n)
+
+
+def test_the_tree_pairs_its_parts():
+    assert tree_sum("abcdefg", lambda a, b: f"({a}{b})") == "(((ab)(cd))((ef)g))"
+    assert tree_sum("abcde", lambda a, b: f"({a}{b})") == "(((ab)(cd))e)"
+
+
+@pytest.mark.parametrize("gaps", [False, True])
+@pytest.mark.parametrize("rule", ["rank", "kohonen", "heskes"])
+@pytest.mark.parametrize("run", [ROW_BLOCK, 2 * ROW_BLOCK, 4 * ROW_BLOCK])
+def test_runs_of_rows_give_the_bits_of_a_fit(core, rule, run, gaps):
+    (X, weights), start = rows_of(6 * ROW_BLOCK + 70, gaps), rows_of(6)[0]
+    space = ref.Space(divisors=np.array([1, 3, 0.7]), ignore_missing=gaps)
+    common = {"training": ref.Training(2), "space": space}
+    if rule == "rank":
+        options = ref.GasOptions(6, None, None, 0.8, 0.8, "batch", init=start, **common)
+        fitted = core.neural_gas_fit(ref.Weighted(X, weights), options)
+    else:
+        options = ref.MapOptions(rule == "heskes", 2, 3, sigma_init=0.8, sigma_final=0.8, **common)
+        fitted = core.map_fit(ref.Weighted(X, weights), options._replace(init="given", given=start))
+
+    def gathered(state):
+        state = pickle.loads(pickle.dumps(state))
+        runs = (slice(first, first + run) for first in range(0, len(X), run))
+        parts = (core.accumulate(state, ref.Weighted(X[r], weights[r])) for r in runs)
+        return tree_sum(parts, core.merge)
+
+    coupling = ref.Coupling(rule, 0.8, GRID)
+    state = core.epoch_state(start, coupling, space)
+    for _ in range(2):
+        statistics = gathered(state)
+        state = core.apply(state, statistics)
+    prototypes = core.epoch_result(state, statistics).prototypes
+    assert_same_bytes(prototypes, fitted.prototypes)
+
+    state = core.epoch_state(prototypes, coupling, space)._replace(learning=False)
+    statistics = gathered(state)
+    result = core.epoch_result(state, statistics)
+    assert_same_bytes((result.loss, result.masses), (fitted.loss_history[-1], fitted.masses))
+    np.testing.assert_allclose(statistics.hits, np.bincount(fitted.labels, weights, 6))
+    assert rule != "rank" or np.array_equal(statistics.links, fitted.edges)
+
+
+def test_rows_without_weight_add_nothing(core):
+    X, _ = rows_of(50)
+    state = core.epoch_state(X[:6], ref.Coupling())
+    some, none = core.accumulate(state, X), core.accumulate(state, ref.Weighted(X, np.zeros(50)))
+    assert_same_bytes(core.merge(none, some), some)
+    assert_same_bytes(core.apply(state, none), state)
+
+
+def test_parts_that_do_not_fit_are_refused(core):
+    X, _ = rows_of(50)
+    state, other = (core.epoch_state(X[:count], ref.Coupling()) for count in (6, 5))
+    own, foreign = core.accumulate(state, X), core.accumulate(other, X)
+    calls = {
+        "different states": lambda: core.merge(own, foreign),
+        "another state": lambda: core.apply(state, foreign),
+        "sums contains NaN": lambda: core.apply(state, own._replace(sums=own.sums * np.nan)),
+        "do not fit together": lambda: core.accumulate(state._replace(masses=np.ones(2)), X),
+        "2 columns, but 3": lambda: core.accumulate(state, X[:, :2].copy()),
+        "width=0": lambda: core.epoch_state(X, ref.Coupling(width=0)),
+        "6 units": lambda: core.epoch_state(X, ref.Coupling("kohonen", 1, GRID)),
+        "damaged sparse": lambda: core.accumulate(
+            state, ref.Sparse(np.array([0, 2]), np.array([1, 3], "i4"), np.ones(2), 3)
+        ),
+    }
+    for message, call in calls.items():
+        with pytest.raises(ValueError, match=message):
+            call()
