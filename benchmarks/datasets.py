@@ -105,10 +105,12 @@ def overlapping(n: int = 100_000) -> Array:
 
 
 def documents(n: int = 20_000, words: int = 20_000) -> Any:
-    """Make sparse rows with 60 cells each, 0.3%: half of them from the words of one of 40 topics."""
+    """Make sparse rows with 60 cells each, 0.3%: half from the words of one of 40 topics."""
     from scipy.sparse import csr_matrix
 
     rng = np.random.default_rng(0)
     own = words // 40 * rng.integers(0, 40, (n, 1)) + rng.integers(0, words // 40, (n, 30))
     columns = np.hstack([own, rng.integers(0, words, (n, 30))]).ravel()
-    return csr_matrix((rng.random(60 * n), columns, 60 * np.arange(n + 1)), (n, words))
+    X = csr_matrix((rng.random(60 * n), columns, 60 * np.arange(n + 1)), (n, words))
+    X.sum_duplicates()
+    return X

@@ -12,12 +12,14 @@ from datasets import Array
 from isomap_rows import disparity, ours, roll, trust
 from workload import Peer, Workload
 
-SEEDS = range(2000, 2002)  # none of which had a part in choosing the repair's constants
+SEEDS = range(2000, 2003)  # none of which had a part in choosing the repair's constants
+MOST_ROWS = 5000  # scikit-learn takes from a minute to over a quarter of an hour on each larger one
 
 
 def cases(*groups: dict[str, shapes.Shape]) -> list[shapes.Case]:
     makers = [make for group in groups for make in group.values()]
-    return [make(np.random.default_rng(seed)) for make in makers for seed in SEEDS]
+    made = (make(np.random.default_rng(seed)) for make in makers for seed in SEEDS)
+    return [case for case in made if len(case[0]) <= MOST_ROWS]
 
 
 def judge(data: list[shapes.Case], library: str, **options: Any) -> Callable[[], Any]:

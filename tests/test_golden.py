@@ -56,6 +56,14 @@ def core_hashes():
         "kohonen": ref.map_fit(thin, ref.MapOptions(algorithm="online", training=twice)).prototypes,
         "heskes": ref.map_fit(folded_sheet(8300, 4), heskes).prototypes,
     }
+    X = folded_sheet(200, 9)
+    X[np.arange(0, 200, 3), np.arange(0, 200, 3) % 7] = np.nan
+    rows = ref.Weighted(X, ref.random_uniform(2, 0, 200))
+    for kind in ("euclidean", "cosine", "manhattan"):
+        space = ref.Space(kind, 0, 0, ref.column_scales(rows, True), True)
+        results[f"measured-{kind}"] = ref.map_fit(
+            rows, ref.MapOptions(training=twice, space=space)
+        )[0]
     for i, space in enumerate(cases.MANIFOLDS):
         X = ref.manifold_random_points(space, 70, 1)
         results[f"manifold-isomap-{i}"] = ref.isomap_fit(X, ref.IsomapOptions(2, 1, space=space))[0]

@@ -8,6 +8,7 @@
 
 #include "inputs.hpp"
 #include "uncrease/classifiers.hpp"
+#include "uncrease/epoch.hpp"
 #include "uncrease/isomap.hpp"
 #include "uncrease/manifolds.hpp"
 #include "uncrease/neural_gas.hpp"
@@ -116,6 +117,29 @@ void float_samples(Tally& tally) {
                "float32 rows give the bits of their float64 values");
 }
 
+void epochs_by_hand(Tally& tally) {
+  const Matrix X = folded_sheet(9000, 4);
+  MapOptions options;
+  options.grid_height = options.grid_width = 4;
+  options.sigma_init = options.sigma_final;
+  options.init = MapInit::given;
+  options.given = folded_sheet(16, 4);
+  options.training.max_iter = 1;
+  const EpochState state =
+      epoch_state(options.given, {Coupling::Rule::kohonen, options.sigma_final, {4, 4}});
+  const Statistics statistics = merge(accumulate(state, {X.row(0), 8192, 4}),
+                                      accumulate(state, {X.row(8192), X.rows - 8192, 4}));
+  const MapModel fitted = map_fit(X, options);
+  tally.expect(epoch_result(apply(state, statistics), statistics).prototypes.values ==
+                   fitted.prototypes.values,
+               "two runs of rows merge to the bits of a fit");
+  tally.expect(map_winners(fitted.prototypes, fitted.grid, 0, X, {}) == fitted.labels,
+               "a map's winners need no space");
+  tally.expect_error("damaged sparse", [] { map_fit(SparseMatrix{{0, 3}, {0}, {1}, 2}); });
+  tally.expect_error("5 weights for 9000", [&] { map_fit(SampleView(X).weighted(X.row(0), 5)); });
+  tally.expect_error("has weights", [&] { isomap_fit(SampleView(X).weighted(X.row(0), 9000)); });
+}
+
 }  // namespace
 
 int main() {
@@ -125,6 +149,7 @@ int main() {
   cancelling(tally);
   shared_projector(tally);
   float_samples(tally);
+  epochs_by_hand(tally);
   std::cout << "behaviour: " << tally.passed << " passed, " << tally.failed << " failed\n";
   return tally.failed == 0 ? 0 : 1;
 }

@@ -1,5 +1,6 @@
 // The golden hashes, without Python: for other compilers, other CPUs and the sanitizers.
 // tests/test_golden.py makes the same calls on the reference.
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <fstream>
@@ -68,8 +69,23 @@ void hash_flat_models(Hashes& hashes, const Execution& run) {
   hashes["heskes"] = hash(map_fit(folded_sheet(8300, 4), map, run).prototypes);
 }
 
+void hash_measures(Hashes& hashes, const Execution& run) {
+  Matrix X = folded_sheet(200, 9);
+  for (Index r = 0; r < X.rows; r += 3) X(r, r % 7) = std::nan("");
+  const SparseMatrix stored = sparse_of(X);
+  const Vector weights = random_uniform(2, 0, X.rows);
+  const SampleView rows = SampleView(stored).weighted(weights.data(), X.rows);
+  for (const auto& kind : {Space::Kind::euclidean, Space::Kind::cosine, Space::Kind::manhattan}) {
+    MapOptions map;
+    map.training.max_iter = 2;
+    map.space = {kind, 0, 0, column_scales(rows, true, run), true};
+    hashes["measured-" + kind.name] = hash(map_fit(rows, map, run).prototypes);
+  }
+}
+
 void hash_manifolds(Hashes& hashes, const Execution& run) {
-  const std::vector spaces{SO(3), SO(4), SPD(3), Grassmannian(4, 2), HyperbolicPoincare(3)};
+  const std::vector spaces{SO(3),    SO(4), SPD(3), Grassmannian(4, 2), HyperbolicPoincare(3),
+                           Sphere(4)};
   for (std::size_t i = 0; i < spaces.size(); ++i) {
     const std::string number = std::to_string(i);
     const Matrix X = manifold_random_points(spaces[i], 70, 1, run);
@@ -99,6 +115,7 @@ int main(int count, char** arguments) {
     for (const Index threads : {1, 5}) {
       Hashes hashes;
       hash_flat_models(hashes, {threads, level, {}});
+      hash_measures(hashes, {threads, level, {}});
       hash_manifolds(hashes, {threads, level, {}});
       for (const auto& [name, value] : hashes) {
         ++(value == golden[name] ? passed : failed);

@@ -31,3 +31,16 @@ inline uncrease::Matrix glued_roll() {
   }
   return X;
 }
+
+inline uncrease::SparseMatrix sparse_of(const uncrease::Matrix& X) {
+  uncrease::SparseMatrix stored{{0}, {}, {}, X.cols};
+  for (uncrease::Index r = 0; r < X.rows; ++r) {
+    for (std::int32_t c = 0; c < X.cols; ++c) {
+      if (X(r, c) == 0) continue;
+      stored.indices.push_back(c);
+      stored.values.push_back(X(r, c));
+    }
+    stored.indptr.push_back(static_cast<uncrease::Index>(stored.values.size()));
+  }
+  return stored;
+}

@@ -1,12 +1,15 @@
 // Whole default fits on seeded tables as people have them: clustered, one-hot, rounded, repeated
-// and folded. They must end, be finite, and not depend on threads or the SIMD level. The point is
-// to run them under the sanitizers. An argument sets the number of tables.
+// and folded. They must end, be finite, and not depend on threads, the SIMD level or sparse
+// storage. The point is to run them under the sanitizers. An argument sets the number of tables.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <iostream>
 
+#include "inputs.hpp"
 #include "uncrease/isomap.hpp"
+#include "uncrease/neural_gas.hpp"
 #include "uncrease/numeric.hpp"
 #include "uncrease/som.hpp"
 
@@ -61,6 +64,47 @@ Vector all_results(const Matrix& X, const Execution& run) {
   return results;
 }
 
+// The table in one of the flat metrics, with any of gaps, weights, scales and sparse rows.
+Vector measured_results(Matrix X, std::uint64_t seed, bool sparse, const Execution& run) {
+  Space space{
+      std::array{Space::Kind::euclidean, Space::Kind::cosine, Space::Kind::manhattan}[seed % 3]};
+  space.ignore_missing = seed / 3 % 2 == 1;
+  const Vector draws = random_uniform(seed, 3, X.rows * X.cols);
+  for (Index r = 0; r < X.rows; ++r) {
+    if (X(r, 0) == 0) X(r, 0) = 1;
+    for (Index c = 1; c < X.cols && r > 0 && space.ignore_missing; ++c) {
+      if (draws[r * X.cols + c] < 0.2) X(r, c) = std::nan("");
+    }
+  }
+  const SparseMatrix stored = sparse_of(X);
+  const SampleView cells = sparse ? SampleView(stored) : SampleView(X);
+  const SampleView rows = seed / 6 % 2 == 1 ? cells.weighted(draws.data(), X.rows) : cells;
+  if (seed / 12 % 2 == 1) space.divisors = column_scales(rows, space.ignore_missing, run);
+
+  MapOptions map;
+  GasOptions gas;
+  GrowingOptions growing;
+  IsomapOptions isomap;
+  map.space = gas.space = growing.space = isomap.space = space;
+  map.training.max_iter = gas.training.max_iter = growing.training.max_iter = 2;
+  map.heskes = seed % 3 < 2 && seed % 5 < 2;
+  gas.algorithm = seed % 7 < 3 ? Algorithm::batch : Algorithm::online;
+  const Matrix units = map_fit(rows, map, run).prototypes;
+  const IsomapModel model = isomap_fit(cells, isomap, run);
+  Vector results = imputed_cells(units, cells, space, run);
+  for (const Matrix& part :
+       {units, neural_gas_fit(rows, gas, run).prototypes,
+        growing_gas_fit(rows, growing, run).prototypes, isomap_transform(model, cells, run),
+        isomap_inverse_transform(model, model.embedding, run)}) {
+    results.insert(results.end(), part.values.begin(), part.values.end());
+  }
+  return results;
+}
+
+bool are_finite(const Vector& values) {
+  return std::all_of(values.begin(), values.end(), [](double v) { return std::isfinite(v); });
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -69,9 +113,11 @@ int main(int count, char** arguments) {
   for (std::uint64_t seed = 0; seed < tables; ++seed) {
     const Matrix X = table(seed);
     const Vector results = all_results(X, {3, "", {}});
-    const bool finite =
-        std::all_of(results.begin(), results.end(), [](double v) { return std::isfinite(v); });
-    if (finite && results == all_results(X, {1, "scalar", {}})) continue;
+    const Vector measured = measured_results(X, seed, true, {3, "", {}});
+    if (are_finite(results) && results == all_results(X, {1, "scalar", {}}) &&
+        are_finite(measured) && measured == measured_results(X, seed, false, {1, "scalar", {}})) {
+      continue;
+    }
     ++failed;
     std::cout << "FAILED: table " << seed << '\n';
   }

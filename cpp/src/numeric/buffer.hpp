@@ -21,6 +21,14 @@ void resize_large(std::vector<T>& values, Index count) {
   values.resize(count);
 }
 
+/// Zeros, for a matrix that may be large and is made again and again.
+inline Matrix large_matrix(Index rows, Index cols) {
+  Matrix matrix(0, cols);
+  matrix.rows = rows;
+  resize_large(matrix.values, rows * cols);
+  return matrix;
+}
+
 template <class T>
 class Buffer {
  public:

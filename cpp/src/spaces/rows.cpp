@@ -96,7 +96,7 @@ MatrixView Rows::read(Index first, Index last, Vector& scratch) const {
   return {scratch.data(), last - first, dims_};
 }
 
-void Rows::copy(Index row, double* frame) const {
+void Rows::convert(Index row, double* frame) const {
   Vector scratch;
   if (source.is_sparse) {
     const Cells stored = cells(row, scratch);
@@ -104,7 +104,7 @@ void Rows::copy(Index row, double* frame) const {
     for (Index i = 0; i < stored.count; ++i) frame[stored.columns[i]] = stored.values[i];
   } else if (traits().flat) {
     copy_row(source, place(row), frame);
-    if (!boundary.is_plain()) boundary.to_frame(frame, nullptr, dims_);
+    boundary.to_frame(frame, nullptr, dims_);
   } else {
     metric().to_frame(cells_of(source, place(row), scratch).values, source.cols, frame);
   }
@@ -138,8 +138,8 @@ double Rows::fill_factor(Index row, const double* point) const {
 
 void Rows::announce(Index row) const {
   if (source.is_sparse) return;
-  for (Index c = 0; c < std::min<Index>(source.cols, 64); c += 8) {
-    const Index at = place(row) * source.cols + c;
+  const Index first = place(row) * source.cols;
+  for (Index at = first; at < first + std::min<Index>(source.cols, 64); at += 8) {
     prefetch(source.floats != nullptr ? static_cast<const void*>(source.floats + at)
                                       : source.doubles + at);
   }

@@ -32,7 +32,15 @@ class Rows {
 
   /// The frames of rows [first, last), in `scratch` unless the source serves as it is.
   MatrixView read(Index first, Index last, Vector& scratch) const;
-  void copy(Index row, double* frame) const;
+  void copy(Index row, double* frame) const {
+    if (source.is_sparse || !boundary.is_plain()) {
+      convert(row, frame);
+    } else if (source.floats != nullptr) {
+      std::copy_n(source.floats + place(row) * dims_, dims_, frame);
+    } else {
+      std::copy_n(source.doubles + place(row) * dims_, dims_, frame);
+    }
+  }
   [[nodiscard]] Matrix take(const Indices& rows) const;
   /// A flat frame, without the cells that a sparse row does not store.
   Cells cells(Index row, Vector& scratch) const;
@@ -59,6 +67,7 @@ class Rows {
 
  private:
   [[nodiscard]] Index place(Index row) const { return chosen_ ? (*chosen_)[row] : row; }
+  void convert(Index row, double* frame) const;
   void scan_cells();
   [[noreturn]] void refuse_cell(double given, Index row, Index column) const;
 

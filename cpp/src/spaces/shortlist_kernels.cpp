@@ -72,6 +72,22 @@ void subtract(const float* values, Index cols, float* row) {
   for (Index c = 0; c < cols; c += kFloats) store(row + c, load(row + c) - load(values + c));
 }
 
+void combine(const float* cells, const Node* listed, Index count, const float* table, Index cols,
+             float* out) {
+  // Many rows are read side by side, so that their cache misses overlap.
+  constexpr Index kWays = kPanel / kFloats;
+  for (Index c = 0; c < cols; c += kPanel) {
+    Floats sums[kWays] = {};
+    for (Index i = 0; i < count; ++i) {
+      const float* row = table + listed[i] * cols + c;
+      UNCREASE_UNROLL
+      for (Index v = 0; v < kWays; ++v)
+        sums[v] = fused(splat(cells[i]), load(row + v * kFloats), sums[v]);
+    }
+    for (Index v = 0; v < kWays; ++v) store(out + c + v * kFloats, sums[v]);
+  }
+}
+
 float least(const float* values, Index count) {
   Floats first = load(values);
   Floats second = load(values + kFloats);
@@ -123,7 +139,7 @@ Index below_limits(const float* values, Index count, const float* limits, Node* 
 }  // namespace
 
 const ShortlistKernels ShortlistKernels::UNCREASE_LEVEL = {
-    kGroup,        detail::narrow,      detail::estimate,    detail::subtract,
-    detail::least, detail::below_limit, detail::below_limits};
+    kGroup,          detail::narrow, detail::estimate,    detail::subtract,
+    detail::combine, detail::least,  detail::below_limit, detail::below_limits};
 
 }  // namespace uncrease::detail

@@ -18,6 +18,9 @@ struct ShortlistKernels {
                    const float* point_norms, Index cols, Index dims, float* tile);
   /// row[c] -= values[c], for a multiple of kPanel columns.
   void (*subtract)(const float* values, Index cols, float* row);
+  /// out = the sum of cells[i] times row listed[i] of `table`, for a multiple of kPanel columns.
+  void (*combine)(const float* cells, const Node* listed, Index count, const float* table,
+                  Index cols, float* out);
   float (*least)(const float* values, Index count);
   /// Lists the positions of the values below one limit, or each below its own. Returns how many.
   Index (*below_limit)(const float* values, Index count, float limit, Node* positions);

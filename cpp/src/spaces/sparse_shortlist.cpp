@@ -9,6 +9,7 @@
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/nearest_frames.hpp"
+#include "spaces/shortlist_kernels.hpp"
 
 namespace uncrease::detail {
 namespace {
@@ -16,7 +17,11 @@ namespace {
 class SparseEstimates {
  public:
   SparseEstimates(MatrixView frames, const Vector& offsets, Workers& workers)
-      : count_(frames.rows), dims_(frames.cols), columns_(dims_ * count_), norms_(count_) {
+      : count_(frames.rows),
+        dims_(frames.cols),
+        columns_(dims_ * padded(count_)),
+        norms_(count_),
+        combine_(workers.kernels<ShortlistKernels>().combine) {
     const Vector origin(dims_);
     std::vector<Node> all(count_);
     std::iota(all.begin(), all.end(), 0);
@@ -26,16 +31,18 @@ class SparseEstimates {
     });
     scale_ = unit_scale(std::sqrt(largest_magnitude(norms_.data(), count_)));
     for (Index k = 0; k < size_of(offsets); ++k) norms_[k] += offsets[k];
-    workers.for_ranges(dims_, 64, [&](Index first, Index last, Index) {
-      for (Index k = 0; k < count_; ++k) {
+    workers.for_ranges(dims_, 16, [&](Index first, Index last, Index) {
+      for (Index k = 0; k < padded(count_); ++k) {
         for (Index f = first; f < last; ++f) {
-          columns_[f * count_ + k] = static_cast<float>(frames(k, f) * scale_);
+          columns_[f * padded(count_) + k] =
+              k < count_ ? static_cast<float>(frames(k, f) * scale_) : 0;
         }
       }
     });
   }
 
   struct Scratch {
+    std::vector<float> cells;
     std::vector<float> products;
     Vector lows;
     Vector highs;
@@ -44,15 +51,14 @@ class SparseEstimates {
   // Calls add(frame) for each that may be among the k nearest.
   template <class Add>
   void list(Cells row, Index k, Scratch& scratch, const Add& add) const {
-    auto& [products, lows, highs] = scratch;
+    auto& [cells, products, lows, highs] = scratch;
     const double norm = squared_norm(row.values, row.count);
     const double own_scale = unit_scale(std::sqrt(norm));
-    products.assign(count_, 0);
-    for (Index i = 0; i < row.count; ++i) {
-      const auto cell = static_cast<float>(row.values[i] * own_scale);
-      const float* column = &columns_[row.columns[i] * count_];
-      for (Index c = 0; c < count_; ++c) products[c] += cell * column[c];
-    }
+    cells.resize(row.count);
+    for (Index i = 0; i < row.count; ++i) cells[i] = static_cast<float>(row.values[i] * own_scale);
+    products.resize(padded(count_));
+    combine_(cells.data(), row.columns, row.count, columns_.data(), padded(count_),
+             products.data());
     const auto stored = static_cast<double>(row.count);
     const double error = (stored + 8) * 0x1p-23 + static_cast<double>(dims_) * 0x1p-49;
     const double factor = 2 / scale_ / own_scale;
@@ -65,7 +71,7 @@ class SparseEstimates {
       lows[c] = estimate - slack;
       highs[c] = estimate + slack;
     }
-    std::nth_element(highs.begin(), highs.begin() + k - 1, highs.end());
+    std::partial_sort(highs.begin(), highs.begin() + k, highs.end());
     for (Node c = 0; c < count_; ++c) {
       if (lows[c] <= highs[k - 1] || error > 0.1) add(c);
     }
@@ -77,6 +83,7 @@ class SparseEstimates {
   double scale_ = 1;
   Buffer<float> columns_;
   Vector norms_;
+  decltype(ShortlistKernels::combine) combine_;
 };
 
 struct Pair {

@@ -50,6 +50,30 @@ void pull(const double* sample, const double* rates, Index count, Index dims, do
   if (waiting == 1) pull_vectors<1, Gaps>(sample, dims, columns, moving);
 }
 
+// Calls step(f, lanes) for whole vectors of features, and then for single ones.
+template <class Step>
+UNCREASE_INLINE void over_features(Index dims, Step step) {
+  Index f = 0;
+  for (; f + kDoubles <= dims; f += kDoubles) step(f, Doubles{});
+  for (; f < dims; ++f) step(f, 0.0);
+}
+
+void add_weighted(const double* frame, double weight, Index dims, double* sum) {
+  over_features(dims, [=](Index f, auto zero) {
+    using Lanes = decltype(zero);
+    store(sum + f, load_as<Lanes>(sum + f) + weight * load_as<Lanes>(frame + f));
+  });
+}
+
+void add_observed(const double* frame, double weight, Index dims, double* sum, double* observed) {
+  over_features(dims, [=](Index f, auto zero) {
+    using Lanes = decltype(zero);
+    const auto x = load_as<Lanes>(frame + f);
+    store(sum + f, load_as<Lanes>(sum + f) + weight * (x < kInfinity ? x : zero));
+    store(observed + f, load_as<Lanes>(observed + f) + (x < kInfinity ? weight - zero : zero));
+  });
+}
+
 Index least(const double* keys, Index count) {
   constexpr Index kWays = 4;
   Doubles low[kWays];
@@ -98,7 +122,8 @@ void count_smaller(const std::int32_t* values, Index count, std::int32_t* smalle
 
 }  // namespace
 
-const StepKernels StepKernels::UNCREASE_LEVEL = {detail::pull<false>, detail::pull<true>,
-                                                 detail::least, detail::count_smaller};
+const StepKernels StepKernels::UNCREASE_LEVEL = {detail::pull<false>,  detail::pull<true>,
+                                                 detail::add_weighted, detail::add_observed,
+                                                 detail::least,        detail::count_smaller};
 
 }  // namespace uncrease::detail

@@ -1,4 +1,4 @@
-// The inner loops of one online training step.
+// The inner loops of training.
 #pragma once
 
 #include "numeric/kernel_types.hpp"
@@ -11,6 +11,11 @@ struct StepKernels {
   void (*pull)(const double* sample, const double* rates, Index count, Index dims, double* panels);
   /// The same, but features at which the sample is NaN stay as they are.
   decltype(pull) pull_observed;
+  /// sum += weight * frame.
+  void (*add_weighted)(const double* frame, double weight, Index dims, double* sum);
+  /// The same where the frame is not NaN, and there the weight is added to `observed`.
+  void (*add_observed)(const double* frame, double weight, Index dims, double* sum,
+                       double* observed);
   /// The first of the least keys. The padding must hold infinity.
   Index (*least)(const double* keys, Index count);
   /// For each value, how many of the `count` values are smaller.

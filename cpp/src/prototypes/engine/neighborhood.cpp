@@ -1,5 +1,6 @@
 #include "prototypes/engine/neighborhood.hpp"
 
+#include "numeric/buffer.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/product_kernels.hpp"
 #include "numeric/small_matrices.hpp"
@@ -87,7 +88,7 @@ void Neighborhood::fill(Index winner, double rate, double* out) const {
 Matrix Neighborhood::smooth_across(MatrixView values, Workers& workers) const {
   const auto add_product = workers.kernels<ProductKernels>().add_product;
   const Index width = grid_.width;
-  Matrix sums(shifts_ * grid_.units(), values.cols);
+  Matrix sums = large_matrix(shifts_ * grid_.units(), values.cols);
   const Index grain = 4 * grain_for(width * values.cols);
   workers.for_ranges(sums.rows, grain, [&](Index first, Index last, Index) {
     while (first < last) {
@@ -104,7 +105,7 @@ Matrix Neighborhood::smooth_across(MatrixView values, Workers& workers) const {
 Matrix Neighborhood::smooth_down(const Matrix& rows, Workers& workers) const {
   const auto add_product = workers.kernels<ProductKernels>().add_product;
   const Index length = grid_.width * rows.cols;
-  Matrix sums(grid_.units(), rows.cols);
+  Matrix sums = large_matrix(grid_.units(), rows.cols);
   const Index grain = 4 * grain_for(grid_.height * length);
   workers.for_ranges(grid_.height, grain, [&](Index first, Index last, Index) {
     for (Index row = first; row < last; ++row) {

@@ -34,18 +34,31 @@ void add_observed(const double* frame, Index dims, double weight, double* observ
   for (Index f = 0; f < dims; ++f) observed[f] += std::isnan(frame[f]) ? 0 : weight;
 }
 
-void add_frame(const Rows& rows, Index row, Index winner, Statistics& total, Vector& scratch) {
-  const double weight = rows.weight(row);
+void add_frames(const Rows& rows, Index first, Index last, const Node* winners, Statistics& total) {
   const Index dims = total.sums.cols;
-  double* sum = total.sums.row(winner);
-  if (total.observed.cols > 0) {
-    const double* frame = rows.read(row, row + 1, scratch).data;
-    for (Index f = 0; f < dims; ++f) sum[f] += weight * (std::isnan(frame[f]) ? 0 : frame[f]);
-    add_observed(frame, dims, weight, total.observed.row(winner));
-  } else if (const Cells cells = rows.cells(row, scratch); cells.columns != nullptr) {
-    for (Index i = 0; i < cells.count; ++i) sum[cells.columns[i]] += weight * cells.values[i];
-  } else {
-    for (Index f = 0; f < dims; ++f) sum[f] += weight * cells.values[f];
+  const bool gaps = total.observed.cols > 0;
+  Vector scratch;
+  if (rows.source.is_sparse && !gaps) {
+    for (Index r = first; r < last; ++r) {
+      const Cells row = rows.cells(r, scratch);
+      double* sum = total.sums.row(winners[r]);
+      for (Index i = 0; i < row.count; ++i) sum[row.columns[i]] += rows.weight(r) * row.values[i];
+    }
+    return;
+  }
+  const auto& kernels = rows.workers.kernels<StepKernels>();
+  const Index chunk = std::max<Index>(1, 2048 / dims);
+  for (Index at = first; at < last; at += chunk) {
+    const MatrixView frames = rows.read(at, std::min(at + chunk, last), scratch);
+    for (Index r = at; r < at + frames.rows; ++r) {
+      double* sum = total.sums.row(winners[r]);
+      if (gaps) {
+        kernels.add_observed(frames.row(r - at), rows.weight(r), dims, sum,
+                             total.observed.row(winners[r]));
+      } else {
+        kernels.add_weighted(frames.row(r - at), rows.weight(r), dims, sum);
+      }
+    }
   }
 }
 
@@ -125,8 +138,8 @@ Statistics no_statistics(Index count, Wanted wanted) {
           0,
           Vector(count),
           Vector(count),
-          Matrix(count, wanted.columns),
-          Matrix(count, wanted.gaps ? wanted.columns : 0),
+          large_matrix(count, wanted.columns),
+          large_matrix(count, wanted.gaps ? wanted.columns : 0),
           IndexMatrix(0, 2)};
 }
 
@@ -147,12 +160,12 @@ Statistics sum_by_winner(const Rows& rows, const Neighbors& found, Index count, 
     std::vector<Statistics> parts(std::min(width, blocks - wave));
     rows.workers.for_each(size_of(parts), [&](Index i, Index) {
       Statistics part = no_statistics(count, wanted);
-      Vector scratch;
       const Index first = (wave + i) * kRowBlock;
-      for (Index r = first; r < std::min(first + kRowBlock, rows.size()); ++r) {
+      const Index last = std::min(first + kRowBlock, rows.size());
+      for (Index r = first; r < last; ++r) {
         count_row(part, found.indices[r], rows.weight(r), found.keys[r]);
-        if (wanted.columns > 0) add_frame(rows, r, found.indices[r], part, scratch);
       }
+      if (wanted.columns > 0) add_frames(rows, first, last, found.indices.data(), part);
       part.masses = part.hits;
       parts[i] = std::move(part);
     });
