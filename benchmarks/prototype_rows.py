@@ -9,6 +9,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 import datasets
+import groups
 from datasets import Array
 from workload import Peer, Workload
 
@@ -91,8 +92,7 @@ def map_errors(X: Array, prototypes: Array) -> str:
 
 
 def squared_error(X: Array, prototypes: Array) -> str:
-    error = cdist(X, prototypes, "sqeuclidean").min(1).mean()
-    return f"squared error {error:.1f} with {len(prototypes)}"
+    return f"squared error {groups.squared_error(X, prototypes):.1f} with {len(prototypes)}"
 
 
 grid = {"grid_height": SIDE, "grid_width": SIDE}

@@ -17,16 +17,16 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import group_rows
 import isomap_rows
 import manifold_rows
 import prototype_rows
 import repair_rows
 from workload import Peer, Workload
 
-GROUPS = ("peers", "repair", "inputs", "scale", "hard", "shapes")
-ALL = [
-    w for rows in (isomap_rows, repair_rows, prototype_rows, manifold_rows) for w in rows.WORKLOADS
-]
+GROUPS = ("peers", "repair", "groups", "inputs", "scale", "hard", "shapes")
+MODULES = (isomap_rows, repair_rows, prototype_rows, group_rows, manifold_rows)
+ALL = [w for rows in MODULES for w in rows.WORKLOADS]
 WORKLOADS = {w.name: w for group in GROUPS for w in ALL if w.name.startswith(group)}
 MOST_GROWTH = 14  # in time, at ten times the rows
 

@@ -29,6 +29,8 @@ def test_the_tree_pairs_its_parts():
 @pytest.mark.parametrize("run", [ROW_BLOCK, 2 * ROW_BLOCK, 4 * ROW_BLOCK])
 def test_runs_of_rows_give_the_bits_of_a_fit(core, rule, run, gaps):
     (X, weights), start = rows_of(6 * ROW_BLOCK + 70, gaps), rows_of(6)[0]
+    if rule == "heskes":  # whose fit would weigh far rows down
+        X, start = np.sin(X), np.sin(start)
     space = ref.Space(divisors=np.array([1, 3, 0.7]), ignore_missing=gaps)
     common = {"training": ref.Training(2), "space": space}
     if rule == "rank":

@@ -84,7 +84,9 @@ def test_two_far_blobs_use_every_prototype(backend, algorithm):
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_a_prototype_without_weight_keeps_its_place(backend, algorithm):
     options = {"algorithm": algorithm, "lambda_init": 0.01, "backend": backend, "max_iter": 5}
-    assert NeuralGas(2, init=[[0], [99]], **options).fit([[0], [1]]).prototypes_[1] == 99
+    gas = NeuralGas(2, init=[[0], [99]], relocate=False, **options)
+    assert gas.fit([[0], [1]]).prototypes_[1] == 99
+    assert sorted(gas.set_params(relocate=True).fit([[0], [1]]).prototypes_.ravel()) == [0, 1]
     assert np.isfinite(NeuralGas(16, **options).fit(np.eye(3)).prototypes_).all()
 
 

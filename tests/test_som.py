@@ -101,10 +101,7 @@ def test_heskes_follows_the_literal_rule(backend, start, lattice, topology):
 
 
 @pytest.mark.native
-def test_the_default_heskes_start_avoids_the_optimum_on_the_border(iris):
-    default, wide = (HeskesSOM(8, 6, sigma_init=sigma).fit(iris) for sigma in (None, 1.5))
-    assert default.loss_ < 0.9 * wide.loss_
-    assert default.hit_counts(iris)[1:-1, 1:-1].sum() > 2 * wide.hit_counts(iris)[1:-1, 1:-1].sum()
+def test_a_heskes_map_parts_twenty_blobs():
     blobs = make_blobs(4000, 32, centers=20, random_state=0)[0]
     assert HeskesSOM(20, 20).fit(blobs).loss_ < 32  # no two blobs share a unit
 

@@ -24,10 +24,10 @@ UNCREASE_RECORD(Training, FIELD(max_iter), FIELD(random_seed), FIELD(callback));
 
 UNCREASE_RECORD(GasOptions, FIELD(n_prototypes), FIELD(lr_init), FIELD(lr_final),
                 FIELD(lambda_init), FIELD(lambda_final), FIELD(algorithm), FIELD(space),
-                FIELD(init), FIELD(training));
+                FIELD(init), FIELD(training), FIELD(relocate));
 
 UNCREASE_RECORD(GasModel, FIELD(prototypes), FIELD(labels), FIELD(edges), FIELD(loss_history),
-                FIELD(masses));
+                FIELD(masses), FIELD(observed));
 
 UNCREASE_RECORD(GrowingOptions, FIELD(max_nodes), FIELD(lr_winner), FIELD(lr_neighbor),
                 FIELD(max_age), FIELD(insert_interval), FIELD(error_decay), FIELD(init),
@@ -42,10 +42,10 @@ UNCREASE_RECORD(MapOptions, FIELD(heskes), FIELD(grid_height), FIELD(grid_width)
                 FIELD(lr_final), FIELD(algorithm), FIELD(init), FIELD(given), FIELD(training),
                 FIELD(space));
 
-UNCREASE_RECORD(MapStart, FIELD(prototypes), FIELD(grid), FIELD(init), FIELD(sigma));
+UNCREASE_RECORD(MapStart, FIELD(prototypes), FIELD(grid), FIELD(init), FIELD(sigma), FIELD(rate));
 
 UNCREASE_RECORD(MapModel, FIELD(prototypes), FIELD(grid), FIELD(init), FIELD(winner_sigma),
-                FIELD(labels), FIELD(loss_history), FIELD(masses));
+                FIELD(labels), FIELD(loss_history), FIELD(masses), FIELD(observed));
 
 UNCREASE_RECORD(ClassifierOptions, FIELD(space), FIELD(variant), FIELD(n_prototypes_per_class),
                 FIELD(rank), FIELD(lr), FIELD(beta), FIELD(gamma_init), FIELD(gamma_final),
@@ -68,6 +68,10 @@ void register_prototypes(py::module_& module) {
          space_argument(), execution_argument());
   define(module, "imputed_cells", imputed_cells, arg("prototypes"), arg("X"), space_argument(),
          execution_argument());
+  define(module, "cluster_prototypes", cluster_prototypes, arg("prototypes"), arg("X"),
+         arg("n_clusters") = py::none(), space_argument(), execution_argument());
+  define(module, "label_prototypes", label_prototypes, arg("prototypes"), arg("winners"),
+         arg("labels"), space_argument(), execution_argument());
   define(module, "neural_gas_fit", neural_gas_fit, arg("X"), arg("options"), execution_argument());
   define(module, "neural_gas_resume", neural_gas_resume, arg("model"), arg("X"), arg("options"),
          execution_argument());

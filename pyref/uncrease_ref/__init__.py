@@ -101,6 +101,7 @@ from uncrease_ref.prototypes.gases.neural_gas import (
     neural_gas_fit,
     neural_gas_resume,
 )
+from uncrease_ref.prototypes.groups.grouping import cluster_prototypes, label_prototypes
 from uncrease_ref.prototypes.maps.diagnostics import map_winners, topographic_error, u_matrix
 from uncrease_ref.prototypes.maps.som import MapModel, map_fit, map_resume
 from uncrease_ref.prototypes.maps.start import MapOptions, MapStart, map_start
@@ -161,6 +162,7 @@ __all__ = [
     "classifier_probabilities",
     "classifier_relevances",
     "classifier_scores",
+    "cluster_prototypes",
     "column_scales",
     "embed_graph",
     "epoch_result",
@@ -181,6 +183,7 @@ __all__ = [
     "isomap_transform",
     "isomap_transform_graph",
     "knn_graph",
+    "label_prototypes",
     "landmark_geodesics",
     "manifold_belongs",
     "manifold_distance",

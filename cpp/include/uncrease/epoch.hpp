@@ -20,11 +20,12 @@ struct Coupling {
     rank,     ///< the prototype of rank r gets the share exp(-r / width)
     kohonen,  ///< a unit at grid distance g from the nearest gets exp(-g^2 / 2 width^2)
     heskes,   ///< likewise, but neighbourhoods add up to 1, and the one of least cost wins
+    nearest,  ///< the nearest learns alone, as in k-means
   };
 
   Rule rule = Rule::rank;
   double width = 1;
-  Grid grid;  ///< not used by Rule::rank
+  Grid grid;  ///< for Rule::kohonen and Rule::heskes
 };
 
 struct EpochState {
@@ -38,6 +39,8 @@ struct EpochState {
   double scale = 1;
   Index cols = 0;
   Matrix frames;
+
+  Matrix observed;  ///< `masses` by column, if earlier rows had gaps
 };
 
 /// Weighted sums over rows, with one entry or row per prototype. A map in flat space sums the rows
@@ -48,14 +51,21 @@ struct Statistics {
   Vector hits;    ///< the weight of the rows won
   Vector masses;  ///< the weight behind `sums`
   Matrix sums;
-  Matrix observed;    ///< the weight behind each entry of `sums`; no columns without gaps
+  Matrix observed;    ///< the weight behind each column; no columns without gaps
   IndexMatrix links;  ///< each row's two nearest prototypes, where a gas is measured
+
+  // Where Rule::nearest is measured; else these are empty.
+  Vector errors;     ///< the loss of the rows won
+  Vector utilities;  ///< by how much the loss would rise without the prototype
+  Vector worst_keys;
+  Matrix worst_rows;  ///< the frame of the first row with that key
 };
 
 struct EpochResult {
   Matrix prototypes;
   double loss = 0;  ///< the weighted mean, in the data's units
   Vector masses;    ///< per prototype, its share in the weight of the rows
+  Matrix observed;  ///< the same by column; no columns without gaps
 };
 
 /// Begins from these prototypes, at the full rate and with no earlier rows.
@@ -65,7 +75,7 @@ EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Sp
 /// Passes over the rows with the prototypes at rest.
 Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution = {});
 
-/// The statistics of both sets of rows. Swapping a and b changes no bit.
+/// The statistics of both sets of rows, of which a's come first.
 Statistics merge(Statistics a, const Statistics& b);
 
 /// Takes the batch step that the statistics of this state call for.

@@ -18,6 +18,9 @@ struct GasOptions {
   Space space;
   Matrix init;  ///< starting prototypes; if empty, seeded sample rows
   Training training;
+  /// Once lambda is at most 0.2, move prototypes from where they do little to where the error is
+  /// high.
+  bool relocate = true;
 };
 
 struct GasModel {
@@ -25,7 +28,8 @@ struct GasModel {
   Indices labels;     ///< of the rows last trained on
   IndexMatrix edges;  ///< (lower, higher) for each sample's two nearest prototypes, ascending
   Vector loss_history;
-  Vector masses;  ///< per prototype, the weight of the rows seen so far
+  Vector masses;    ///< per prototype, the weight of the rows seen so far
+  Matrix observed;  ///< the same by column, if any of them had gaps
 };
 
 GasModel neural_gas_fit(SampleView X, const GasOptions& options = {},
@@ -51,7 +55,7 @@ struct GrowingModel {
   Matrix prototypes;
   Indices labels;
   IndexMatrix edges;      ///< (lower, higher), ascending
-  Indices node_clusters;  ///< connected components, numbered by their lowest nodes
+  Indices node_clusters;  ///< as cluster_prototypes gives them
   Vector loss_history;
 
   // What growing_gas_resume needs.

@@ -36,4 +36,15 @@ double quantization_error(MatrixView prototypes, SampleView X, const Space& spac
 Vector imputed_cells(MatrixView prototypes, SampleView X, const Space& space = {},
                      const Execution& execution = {});
 
+/// Each prototype's cluster, numbered by their lowest prototypes. Without `n_clusters`, they are
+/// the regions that valleys in the density of X part.
+Indices cluster_prototypes(MatrixView prototypes, SampleView X,
+                           std::optional<Index> n_clusters = {}, const Space& space = {},
+                           const Execution& execution = {});
+
+/// The commonest label, from 0 up, of the rows that each prototype wins, and the lowest of equals.
+/// A prototype without rows takes the label of the nearest that has some.
+Indices label_prototypes(MatrixView prototypes, const Indices& winners, const Indices& labels,
+                         const Space& space = {}, const Execution& execution = {});
+
 }  // namespace uncrease

@@ -33,9 +33,10 @@ struct MapStart {
   Matrix prototypes;
   Grid grid;
   MapInit init = MapInit::random;  ///< the start that ran
-  /// Half the long side after a random start, else 1.5, or less if that would crease the seed; at
-  /// most 0.65 for a seeded Heskes map.
+  /// The widest that leaves the start's order intact: half the long side if it has none, else from
+  /// 1.5 down to 0.5.
   double sigma = 0;
+  double rate = 0;  ///< the first online rate: 0.5, or 0.05 for a start that is nearly final
 };
 
 struct MapModel {
@@ -45,7 +46,8 @@ struct MapModel {
   double winner_sigma = 0;  ///< the neighbourhood in Heskes's winner rule; 0 for the nearest unit
   Indices labels;           ///< of the rows last trained on
   Vector loss_history;
-  Vector masses;  ///< per unit, the weight of the rows seen so far
+  Vector masses;    ///< per unit, the weight of the rows seen so far
+  Matrix observed;  ///< the same by column, if any of them had gaps
 };
 
 /// The map before training.

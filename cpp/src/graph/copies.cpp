@@ -77,21 +77,22 @@ bool are_dots(const SearchIndex& points, Components& groups, Workers& workers) {
 
 }  // namespace
 
-Indices exact_copies(SampleView X, Workers& workers) {
-  std::vector<std::uint64_t> hashes(X.rows);
-  workers.for_ranges(X.rows, grain_for(2 * X.cols), [&](Index first, Index last, Index) {
+Indices first_equals(Index rows, Index cols, const std::function<Cells(Index, Vector&)>& cells,
+                     Workers& workers) {
+  std::vector<std::uint64_t> hashes(rows);
+  workers.for_ranges(rows, grain_for(2 * cols), [&](Index first, Index last, Index) {
     Vector scratch;
-    for (Index r = first; r < last; ++r) hashes[r] = hash_of(cells_of(X, r, scratch));
+    for (Index r = first; r < last; ++r) hashes[r] = hash_of(cells(r, scratch));
   });
   std::size_t capacity = 2;
   while (capacity < 2 * hashes.size()) capacity *= 2;
   std::vector<Node> table(capacity, kNoNode);
-  Indices originals(X.rows);
+  Indices originals(rows);
   std::array<Vector, 2> scratch;
-  for (Node r = 0; r < X.rows; ++r) {
+  for (Node r = 0; r < rows; ++r) {
     const auto differs = [&](Node other) {
       return hashes[other] != hashes[r] ||
-             !are_equal(cells_of(X, r, scratch[0]), cells_of(X, other, scratch[1]));
+             !are_equal(cells(r, scratch[0]), cells(other, scratch[1]));
     };
     std::size_t slot = hashes[r] & (capacity - 1);
     while (table[slot] != kNoNode && differs(table[slot])) slot = (slot + 1) & (capacity - 1);
@@ -99,6 +100,11 @@ Indices exact_copies(SampleView X, Workers& workers) {
     originals[r] = table[slot];
   }
   return originals;
+}
+
+Indices exact_copies(SampleView X, Workers& workers) {
+  const auto cells = [&](Index row, Vector& scratch) { return cells_of(X, row, scratch); };
+  return first_equals(X.rows, X.cols, cells, workers);
 }
 
 Indices distinct_rows(const Indices& originals) {

@@ -98,6 +98,13 @@ inline Indices first_indices(Index count) {
   std::iota(indices.begin(), indices.end(), 0);
   return indices;
 }
+/// The positions in ascending order of their values, and of themselves among equals.
+inline Indices order_of(const Vector& values) {
+  Indices order = first_indices(static_cast<Index>(values.size()));
+  std::stable_sort(order.begin(), order.end(),
+                   [&](Index a, Index b) { return values[a] < values[b]; });
+  return order;
+}
 inline MatrixView row_range(MatrixView matrix, Index first, Index last) {
   return {matrix.row(first), last - first, matrix.cols};
 }

@@ -24,6 +24,18 @@ void check_space(const Space& space, Index cols) {
   }
 }
 
+Boundary::Boundary(Space own_space, double own_scale, Workers& workers)
+    : space(std::move(own_space)), scale(own_scale), metric(make_metric(space, workers)) {
+  if (!space.divisors || metric->traits.scales) return;
+  // Prototypes have unit length before the division as well as after it.
+  for (Index c = 0; c < size_of(*space.divisors); ++c) {
+    const double divisor = (*space.divisors)[c];
+    if (divisor >= 1e-150 && divisor <= 1e150) continue;
+    refuse("scale is ", divisor, " for column ", c,
+           ", but with this metric must be between 1e-150 and 1e150");
+  }
+}
+
 void Boundary::divide(double* cells, const Node* columns, Index count) const {
   if (!space.divisors) return;
   const double* divisors = space.divisors->data();

@@ -9,8 +9,7 @@ void check_space(const Space& space, Index cols);
 
 /// A frame is a row over the space's divisors, times a power of two, in the metric's form.
 struct Boundary {
-  Boundary(Space own_space, double own_scale, Workers& workers)
-      : space(std::move(own_space)), scale(own_scale), metric(make_metric(space, workers)) {}
+  Boundary(Space own_space, double own_scale, Workers& workers);
 
   /// Whether a row is its own frame.
   [[nodiscard]] bool is_plain() const {

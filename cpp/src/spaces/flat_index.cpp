@@ -147,7 +147,7 @@ class FlatIndex final : public MetricIndex {
 
 }  // namespace
 
-std::unique_ptr<SearchIndex> make_flat_index(const Rows& rows, MetricIndex::Origin origin) {
+std::unique_ptr<MetricIndex> make_flat_index(const Rows& rows, MetricIndex::Origin origin) {
   return std::make_unique<FlatIndex>(rows, std::move(origin));
 }
 

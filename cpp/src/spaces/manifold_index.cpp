@@ -159,7 +159,7 @@ class ManifoldIndex final : public MetricIndex {
 
 }  // namespace
 
-std::unique_ptr<SearchIndex> make_manifold_index(const Rows& rows, MetricIndex::Origin origin) {
+std::unique_ptr<MetricIndex> make_manifold_index(const Rows& rows, MetricIndex::Origin origin) {
   return std::make_unique<ManifoldIndex>(rows.take(first_indices(rows.size())), std::move(origin));
 }
 

@@ -16,6 +16,23 @@ double stretched(double key, Index dims, double shared) {
 
 }  // namespace
 
+void Metric::move(double* frame, const double* sample, Index dims, double share) const {
+  if (share == 0) return;
+  Matrix own = copy_of({frame, 1, dims});
+  Matrix step(1, tangent_size(dims));
+  add_logs(frame, {sample, 1, dims}, {0}, {share}, step.row(0));
+  exps(own, {0}, step);
+  std::copy_n(own.row(0), dims, frame);
+}
+
+Neighbor Metric::nearest_other(const Frames& frames, Index k) const {
+  Vector all(padded(frames.size()));
+  keys(frames.take({k}).row(0), frames, all.data());
+  all[k] = kFar;
+  const auto least = std::min_element(all.begin(), all.end());
+  return {*least, static_cast<Node>(least - all.begin())};
+}
+
 FlatMetric::FlatMetric(bool gaps, const Workers& workers)
     : gaps_(gaps),
       distances_(workers.kernels<DistanceKernels>()),
@@ -89,14 +106,7 @@ void FlatMetric::pull(const Frames& frames, const double* sample, const double* 
     (gaps_ ? steps_.pull_observed : steps_.pull)(sample, rates, frames.size(), dims, frames.at(0));
     return;
   }
-  for (Index k = 0; k < frames.size(); ++k) {
-    if (rates[k] == 0) continue;
-    Matrix frame = frames.take({k});
-    Matrix step(1, dims);
-    add_logs(frame.row(0), {sample, 1, dims}, {0}, {rates[k]}, step.row(0));
-    exps(frame, {0}, step);
-    frames.put(k, frame.row(0));
-  }
+  for (Index k = 0; k < frames.size(); ++k) move(frames.at(k), sample, dims, rates[k]);
 }
 
 }  // namespace uncrease::detail

@@ -10,6 +10,7 @@
 #include "numeric/workers.hpp"
 #include "spaces/distance_kernels.hpp"
 #include "spaces/frames.hpp"
+#include "spaces/neighbors.hpp"
 #include "spaces/step_kernels.hpp"
 #include "uncrease/spaces.hpp"
 
@@ -77,6 +78,9 @@ class Metric {
   [[nodiscard]] double distance(MatrixView frames, Index a, Index b) const {
     return traits.length(key(frames.row(a), frames.row(b), frames.cols, frames.cols));
   }
+  /// Moves one frame this share of the way to the sample.
+  void move(double* frame, const double* sample, Index dims, double share) const;
+  [[nodiscard]] Neighbor nearest_other(const Frames& frames, Index k) const;
   /// Roughly the operations in one key.
   [[nodiscard]] Index cost(Index dims) const { return traits.flat ? dims : 50 * dims; }
 

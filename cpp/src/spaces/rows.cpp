@@ -117,6 +117,7 @@ Matrix Rows::take(const Indices& rows) const {
 }
 
 Cells Rows::cells(Index row, Vector& scratch) const {
+  if (!traits().flat) return {read(row, row + 1, scratch).data, nullptr, dims_};
   const Cells given = cells_of(source, place(row), scratch);
   if (boundary.is_plain()) return given;
   if (source.floats == nullptr) scratch.assign(given.values, given.values + given.count);
@@ -143,6 +144,12 @@ void Rows::announce(Index row) const {
     prefetch(source.floats != nullptr ? static_cast<const void*>(source.floats + at)
                                       : source.doubles + at);
   }
+}
+
+void Rows::reweigh(Vector factors) {
+  for (Index r = 0; r < size(); ++r) factors[r] *= weight(r);
+  weights_ = check_weights(factors.data(), size(), size());
+  source.is_weighted = true;
 }
 
 void Rows::check_some_weight() const {

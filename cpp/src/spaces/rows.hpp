@@ -42,7 +42,7 @@ class Rows {
     }
   }
   [[nodiscard]] Matrix take(const Indices& rows) const;
-  /// A flat frame, without the cells that a sparse row does not store.
+  /// A frame, without the cells that a sparse row does not store.
   Cells cells(Index row, Vector& scratch) const;
   [[nodiscard]] Matrix as_given(const Indices& rows) const;
   /// The factor by which the cells of a point, in the user's units, stand in for a row's gaps.
@@ -50,6 +50,8 @@ class Rows {
   /// Asks the cache for a row that will be read soon.
   void announce(Index row) const;
 
+  /// Multiplies the weights.
+  void reweigh(Vector factors);
   void check_some_weight() const;
   /// The weighted mean of one value per row.
   [[nodiscard]] double mean(Vector values) const;

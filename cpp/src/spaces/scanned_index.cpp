@@ -67,7 +67,7 @@ class ScannedIndex final : public MetricIndex {
 
 }  // namespace
 
-std::unique_ptr<SearchIndex> make_scanned_index(const Rows& rows, MetricIndex::Origin origin) {
+std::unique_ptr<MetricIndex> make_scanned_index(const Rows& rows, MetricIndex::Origin origin) {
   return std::make_unique<ScannedIndex>(rows.take(first_indices(rows.size())), std::move(origin));
 }
 

@@ -30,6 +30,11 @@ std::unique_ptr<SearchIndex> make_index(const char* name, SampleView X, const Sp
   }
   const Rows rows(name, X, space, workers);
   check_columns_observed(rows);
+  return index_of(rows, space);
+}
+
+std::unique_ptr<MetricIndex> index_of(const Rows& rows, const Space& space) {
+  const SampleView& X = rows.source;
   const MetricIndex::Origin origin{space, rows.boundary.scale, X.cols, rows.has_gaps(),
                                    rows.traits()};
   if (!rows.traits().flat) return make_manifold_index(rows, origin);

@@ -71,23 +71,25 @@ class MetricIndex : public SearchIndex {
   [[nodiscard]] double length(double key) const final { return origin_.traits.length(key); }
   [[nodiscard]] Neighbors nearest_to(const char* name, SampleView queries, Index k,
                                      Workers& workers) const final;
+  /// The same for rows that are on its scale already.
+  [[nodiscard]] virtual Neighbors nearest_to_rows(const Rows& rows, Index k) const = 0;
 
  protected:
   [[nodiscard]] std::unique_ptr<Metric> metric(bool gaps, Workers& workers) const;
 
   Origin origin_;
-
- private:
-  [[nodiscard]] virtual Neighbors nearest_to_rows(const Rows& rows, Index k) const = 0;
 };
 
 /// Checks X, which errors call `name`. The index may borrow X.
 std::unique_ptr<SearchIndex> make_index(const char* name, SampleView X, const Space& space,
                                         Workers& workers);
 
-std::unique_ptr<SearchIndex> make_flat_index(const Rows& rows, MetricIndex::Origin origin);
-std::unique_ptr<SearchIndex> make_manifold_index(const Rows& rows, MetricIndex::Origin origin);
-std::unique_ptr<SearchIndex> make_scanned_index(const Rows& rows, MetricIndex::Origin origin);
-std::unique_ptr<SearchIndex> make_sparse_index(const Rows& rows, MetricIndex::Origin origin);
+/// The same for checked rows. New rows will be checked as `space` says.
+std::unique_ptr<MetricIndex> index_of(const Rows& rows, const Space& space);
+
+std::unique_ptr<MetricIndex> make_flat_index(const Rows& rows, MetricIndex::Origin origin);
+std::unique_ptr<MetricIndex> make_manifold_index(const Rows& rows, MetricIndex::Origin origin);
+std::unique_ptr<MetricIndex> make_scanned_index(const Rows& rows, MetricIndex::Origin origin);
+std::unique_ptr<MetricIndex> make_sparse_index(const Rows& rows, MetricIndex::Origin origin);
 
 }  // namespace uncrease::detail

@@ -183,7 +183,7 @@ class SparseIndex final : public MetricIndex {
 
 }  // namespace
 
-std::unique_ptr<SearchIndex> make_sparse_index(const Rows& rows, MetricIndex::Origin origin) {
+std::unique_ptr<MetricIndex> make_sparse_index(const Rows& rows, MetricIndex::Origin origin) {
   return std::make_unique<SparseIndex>(SparseIndex::frames_of(rows), std::move(origin));
 }
 

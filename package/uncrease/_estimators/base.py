@@ -15,7 +15,7 @@ import uncrease_ref as ref
 from uncrease._backend import Backend, Runner
 from uncrease._functions.metrics import flatten_points
 from uncrease._io.archive import Saved, write_model
-from uncrease._io.samples import as_sparse_rows, checked_copy, is_sparse
+from uncrease._io.samples import as_sparse_rows, canonical_copy, is_sparse
 from uncrease._io.values import missing_as_nan
 from uncrease.manifolds import Manifold
 from uncrease_ref import Cells
@@ -52,7 +52,7 @@ class Estimator(BaseEstimator):
         """Give X as sparse rows, or C-ordered float64 or float32: without a copy if it is that."""
         if not reset:
             check_is_fitted(self)
-        rows = checked_copy("X", X) if is_sparse(X) else missing_as_nan("X", X)
+        rows = canonical_copy("X", X) if is_sparse(X) else missing_as_nan("X", X)
         samples = validate_data(
             self,
             flatten_points("X", rows, self._plain_space()),
@@ -74,6 +74,13 @@ class Estimator(BaseEstimator):
             vars(self).clear()
             vars(self).update(before)
             raise
+
+    def _saved_parameters(self) -> dict[str, Any]:
+        return {
+            key: value.space if isinstance(value, Manifold) else value
+            for key, value in self.get_params(deep=False).items()  # type: ignore[no-untyped-call]
+            if key not in NOT_SAVED
+        }
 
     def _saved_state(self) -> dict[str, Any]:
         """Give the fitted attributes that a file must hold."""
@@ -100,9 +107,4 @@ class Estimator(BaseEstimator):
         name = type(self).__name__
         if not type(self).__module__.startswith("uncrease."):
             raise TypeError(f"load() could not rebuild a {name}; pickle a subclass instead")
-        parameters = {
-            key: value.space if isinstance(value, Manifold) else value
-            for key, value in self.get_params(deep=False).items()  # type: ignore[no-untyped-call]
-            if key not in NOT_SAVED
-        }
-        write_model(Saved(name, parameters, self._saved_state()), Path(path))
+        write_model(Saved(name, self._saved_parameters(), self._saved_state()), Path(path))

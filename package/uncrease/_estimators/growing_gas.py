@@ -20,7 +20,7 @@ class GrowingNeuralGas(PrototypeModel):
     Parameters
     ----------
     max_nodes : int, default=100
-        Growth also stops at one node per five rows seen: with fewer, clusters fall apart.
+        Growth also stops at one node per five rows seen: with fewer, the graph falls apart.
     lr_winner, lr_neighbor : float, default=0.1 and 0.01
         How far the nearest node and its graph neighbours move towards a sample.
     max_age : int, default=50
@@ -48,7 +48,7 @@ class GrowingNeuralGas(PrototypeModel):
         The nearest node of each row. ``node_clusters_[labels_]`` is its cluster.
     edges_ : ndarray of shape (m, 2)
     node_clusters_ : ndarray of shape (nodes,)
-        The connected component of each node.
+        The cluster of each node, as ``cluster_prototypes`` gives it for the training rows.
     n_clusters_ : int
     loss_history_ : ndarray of shape (n_iter_,)
         The mean squared distance to the nearest node that each epoch met. The last is measured
@@ -104,7 +104,7 @@ class GrowingNeuralGas(PrototypeModel):
 
     @property
     def n_clusters_(self) -> int:
-        """The number of connected components."""
+        """The number of clusters."""
         return int(self.node_clusters_.max()) + 1
 
     def _train(self, samples: Samples, resume: bool) -> None:

@@ -136,14 +136,14 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
                 graph = as_graph("graph", X)
                 self.n_features_in_ = graph.size
                 vars(self).pop("feature_names_in_", None)
-                self._fit_scale(np.zeros((0, graph.size)))
+                self._fit_scale(np.zeros((0, graph.size)), X)
                 ref.check_space(self._space(), graph.size)
                 require_isomap_memory(graph.size, options)
                 self._adopt(run(ref.isomap_fit_graph, graph, options))
             else:
                 samples = self._rows(X, reset=True)
                 require_isomap_memory(samples.shape[0], options)
-                self._fit_scale(samples)
+                self._fit_scale(samples, X)
                 self._adopt(run(ref.isomap_fit, samples, options._replace(space=self._space())))
             self._warn_about_shape()
         return self

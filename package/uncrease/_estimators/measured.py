@@ -34,7 +34,7 @@ class Measured(Estimator):
             divisors=divisors, ignore_missing=self._ignores_missing()
         )
 
-    def _fit_scale(self, samples: Samples) -> None:
+    def _fit_scale(self, samples: Samples, X: Any) -> None:
         space, cols = self._plain_space(), samples.shape[1]
         if self.scale is None:
             self.scale_ = np.ones(cols)
@@ -43,15 +43,22 @@ class Measured(Estimator):
             ref.check_space(space._replace(divisors=np.ones(cols)), cols)
             self.scale_ = self._runner()(ref.column_scales, samples, self._ignores_missing())
         else:
-            self.scale_ = self._given_scale()
+            self.scale_ = self._given_scale(list(getattr(X, "columns", range(cols))))
             ref.check_space(space._replace(divisors=self.scale_), cols)
 
-    def _given_scale(self) -> Floats:
+    def _saved_parameters(self) -> dict[str, Any]:
+        by_name = {"scale": self.scale_} if hasattr(self.scale, "keys") else {}
+        return super()._saved_parameters() | by_name
+
+    def _given_scale(self, columns: list[Any]) -> Floats:
         scale: Any = self.scale
-        names = getattr(self, "feature_names_in_", None)
-        index = getattr(scale, "keys", None)
-        if names is not None and index is not None and set(index()) == set(names):
-            scale = [scale[name] for name in names]  # a Series or a dict goes by its names
+        if hasattr(scale, "keys"):  # a Series or a dict goes by its names
+            if unmatched := set(scale.keys()) ^ set(columns):
+                raise ValueError(
+                    "scale goes by name, but only it or only X has the columns"
+                    f" {', '.join(sorted(map(repr, unmatched)))}"
+                )
+            scale = [scale[name] for name in columns]
         divisors = as_floats("scale", scale).copy()
         if divisors.ndim != 1:
             raise ValueError(f"scale={self.scale!r} must be None, 'std', or one divisor per column")

@@ -7,7 +7,7 @@ from uncrease._backend import Backend, require_memory
 from uncrease._estimators.measured import Scale
 from uncrease._estimators.prototypes import Callback, PrototypeModel
 from uncrease._functions.metrics import Metric, manifold_space
-from uncrease._io.values import as_choice, as_integer, as_optional_real, as_real
+from uncrease._io.values import as_choice, as_flag, as_integer, as_optional_real, as_real
 from uncrease.manifolds import Manifold
 from uncrease_ref import Floats, Indices, Samples
 
@@ -30,6 +30,9 @@ class NeuralGas(PrototypeModel):
     algorithm : {"online", "batch"}
     init : "random" or array-like of shape (n_prototypes, p)
         "random" starts from seeded sample rows.
+    relocate : bool, default=True
+        Once λ is at most 0.2, move prototypes from where they do little to where the error is
+        high. False is the textbook's rule.
     metric : {"euclidean", "cosine", "manhattan"} or a manifold
         Cosine prototypes have unit length. Manhattan picks the winners, which move as usual.
     scale : "std" or array-like of shape (p,), optional
@@ -73,8 +76,10 @@ class NeuralGas(PrototypeModel):
     lambda_final: float
     algorithm: str
     init: str | ArrayLike
+    relocate: bool
     edges_: Indices
     _masses_: Floats
+    _observed_: Floats
 
     def __init__(
         self,
@@ -86,6 +91,7 @@ class NeuralGas(PrototypeModel):
         lambda_final: float = 0.01,
         algorithm: str = "online",
         init: str | ArrayLike = "random",
+        relocate: bool = True,
         metric: Metric = "euclidean",
         scale: Scale = None,
         missing: str = "error",
@@ -110,6 +116,7 @@ class NeuralGas(PrototypeModel):
             space=self._space(),
             init=self._random_or_given(self.init),
             training=self._training(),
+            relocate=as_flag("relocate", self.relocate),
         )
         per_prototype = 6 * samples.shape[1] + 2 * min(samples.shape[0], 256)
         require_memory(count * per_prototype, f"n_prototypes={count}")
@@ -154,6 +161,7 @@ class RiemannianNeuralGas(NeuralGas):
         lambda_final: float = 0.01,
         algorithm: str = "online",
         init: str | ArrayLike = "random",
+        relocate: bool = True,
         max_iter: int = 100,
         random_seed: int = 42,
         callback: Callback | None = None,

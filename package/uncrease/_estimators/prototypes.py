@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 import uncrease_ref as ref
@@ -14,7 +14,14 @@ from uncrease._estimators.base import Estimator
 from uncrease._estimators.measured import Measured
 from uncrease._functions.metrics import as_points, as_space, flatten_points
 from uncrease._io.samples import like, with_weights
-from uncrease._io.values import as_choice, as_floats, as_integer, as_seed
+from uncrease._io.values import (
+    as_choice,
+    as_classes,
+    as_floats,
+    as_integer,
+    as_optional_integer,
+    as_seed,
+)
 from uncrease_ref import Floats, Indices, Samples, check_not_empty
 
 if TYPE_CHECKING:
@@ -93,7 +100,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         with self._all_or_nothing():
             samples = with_weights(self._samples(X, reset=not resume), sample_weight)
             if not resume:
-                self._fit_scale(samples)
+                self._fit_scale(samples, X)
             self._train(samples, resume)
         return self
 
@@ -253,6 +260,49 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         values = np.array(samples.values if isinstance(samples, ref.Sparse) else samples, float)
         values[np.isnan(values)] = cells
         return like(X, samples, values)
+
+    def cluster_prototypes(
+        self, X: ArrayLike, n_clusters: int | None = None, sample_weight: ArrayLike | None = None
+    ) -> Indices:
+        """Give each prototype a cluster. Indexed by ``predict(X)``, that is each row's.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+        n_clusters : int, optional
+            By default, the clusters are the regions that valleys in the density of X part.
+        sample_weight : array-like of shape (n,), optional
+
+        Returns
+        -------
+        ndarray of shape (prototypes,)
+            From 0 up, in the order of each cluster's first prototype.
+        """
+        samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
+        wanted = as_optional_integer("n_clusters", n_clusters)
+        return run(ref.cluster_prototypes, self._flat_prototypes(), samples, wanted, self._space())
+
+    def label_prototypes(self, X: ArrayLike, y: ArrayLike) -> NDArray[Any]:
+        """Give each prototype the commonest label of its rows, and the first in order of equals.
+
+        A prototype without rows takes the label of the nearest that has some. Indexed by
+        ``predict``, the result classifies new rows.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+        y : array-like of shape (n,)
+            Rows whose label is missing are left out.
+
+        Returns
+        -------
+        ndarray of shape (prototypes,)
+        """
+        winners, run = self.predict(X), self._runner()
+        classes, codes = as_classes("y", y, len(winners))
+        known = winners[codes >= 0], codes[codes >= 0]
+        won: Indices = run(ref.label_prototypes, self._flat_prototypes(), *known, self._space())
+        return classes[won]
 
     def _given(self, init: ArrayLike) -> Floats:
         """Give an array of starting prototypes as rows."""

@@ -28,6 +28,7 @@ class SelfOrganisingMap(PrototypeModel):
     _grid_: ref.Grid
     _winner_sigma_: float
     _masses_: Floats
+    _observed_: Floats
 
     @property
     def grid_shape_(self) -> tuple[int, int]:
@@ -124,10 +125,10 @@ class KohonenSOM(SelfOrganisingMap):
     Parameters
     ----------
     grid_height, grid_width : int, optional
-        Default: about 5 sqrt(n) units, in the aspect ratio of the data.
+        Default: about 5 sqrt(n) units for n distinct rows, in the aspect ratio of the data.
     sigma_init : float, optional
-        Default: 1.5, or less if that would crease the seed; half the long side after a random
-        start.
+        Default: the widest that leaves the start's order intact. That is half the long side if it
+        has none, and else from 1.5 down to 0.5.
     sigma_final : float, default=0.5
         Lower fits the data more closely; higher keeps the map smoother.
     lr_init, lr_final : float, optional
@@ -216,9 +217,11 @@ class HeskesSOM(SelfOrganisingMap):
     The winner, in ``predict`` too, is the unit c with the least Σ_k h(c, k) ‖x - w_k‖², where each
     neighbourhood h(c, ·) adds up to 1. ``loss_history_`` is the mean of that cost, which never
     rises at a fixed σ. Parameters and attributes are those of :class:`KohonenSOM`, without the
-    learning rates and the algorithm; the metric is Euclidean or cosine. A seeded map is first
-    spread over the data by a few Kohonen epochs, and
-    its ``sigma_init`` is at most 0.65 by default.
+    learning rates and the algorithm; the metric is Euclidean or cosine.
+
+    The first half of the epochs orders the map with Kohonen's winner while σ shrinks, and the
+    second descends the energy at ``sigma_final``. If ``sigma_init`` equals that, all do. A lone
+    row far outside the data has its weight lowered, since it would dominate a squared energy.
 
     Examples
     --------

@@ -28,6 +28,10 @@ def from_version_1(header: Header, arrays: Arrays) -> None:
         state["_sharpness_"] = parameters["beta"] / 2
     else:
         state["scale_"] = stored("scale", np.ones(state["n_features_in_"]))
+    if "_masses_" in state:  # no row had gaps
+        state["_observed_"] = stored("observed", np.zeros((0, 0)))
+    if model in ("NeuralGas", "RiemannianNeuralGas"):
+        parameters["relocate"] = False
     if model == "GrowingNeuralGas":
         names = "_ages_", "_errors_", "_idle_steps_", "_steps_", "_rows_seen_", "_scale_"
         state.update(zip(names, state.pop("_growth_")["tuple"], strict=True))

@@ -27,10 +27,15 @@ def checked_copy(name: str, matrix: Any) -> Any:
     return own
 
 
+def canonical_copy(name: str, matrix: Any) -> Any:
+    """Give CSR in which repeated cells are added up, in their own type as ``toarray`` does."""
+    own = checked_copy(name, matrix).tocsr()
+    own.sum_duplicates()
+    return own
+
+
 def as_sparse_rows(matrix: Any) -> ref.Sparse:
-    """Take a CSR matrix that may be edited, in which repeated cells add up."""
     check_range("the columns of X", matrix.shape[1], 0, MAX_COUNT)
-    matrix.sum_duplicates()
     return ref.Sparse(
         indptr=matrix.indptr.astype(np.int64),
         indices=matrix.indices.astype(np.int32),

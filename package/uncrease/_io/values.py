@@ -54,6 +54,27 @@ def is_missing(value: Any) -> bool:
     return value is None or not isinstance(same := value == value, bool | np.bool_) or not same
 
 
+def as_classes(name: str, labels: Any, rows: int) -> tuple[NDArray[Any], Indices]:
+    """Give the distinct labels in order, and each row's place among them, or -1 if it has none."""
+    # As objects, a NaN among words does not become the word "nan".
+    given: NDArray[np.object_] = np.ma.filled(np.ma.asarray(labels, object), np.nan)
+    if given.shape != (rows,):
+        raise ValueError(
+            f"{name} has shape {given.shape}, but needs one label for each of {rows} rows"
+        )
+    known = np.array([not is_missing(label) for label in given], np.bool_)
+    if not known.any():
+        raise ValueError(f"{name} holds no label")
+    try:
+        classes = sorted(set(given[known]))
+    except TypeError as error:
+        raise ValueError(f"{name} mixes labels that cannot be put in order: {error}") from error
+    places = {label: place for place, label in enumerate(classes)}
+    codes = np.full(rows, -1, np.int64)
+    codes[known] = [places[label] for label in given[known]]
+    return np.array(classes), codes
+
+
 def missing_as_nan(name: str, values: Any) -> Any:
     """Turn masked and NA entries into NaN, which the backends skip, or refuse by row and column."""
     dtypes = getattr(values, "dtypes", [getattr(values, "dtype", None)])
@@ -65,6 +86,11 @@ def missing_as_nan(name: str, values: Any) -> Any:
         )
     if hasattr(values, "isna") and np.asarray(missing := values.isna()).any():
         values = values.astype(object).mask(missing, np.nan)
+    if isinstance(values, list | tuple):
+        masks = any(isinstance(row, np.ma.MaskedArray) for row in values)
+        values = np.ma.array(values) if masks else np.asarray(values)
+    if isinstance(values, np.ndarray) and values.dtype == object:
+        values = np.where(np.vectorize(is_missing, [np.bool_])(values), np.nan, values)
     masked = isinstance(values, np.ma.MaskedArray) and values.mask.any()
     return values.astype(float).filled(np.nan) if masked else values
 

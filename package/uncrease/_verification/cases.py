@@ -159,6 +159,8 @@ def maps(call: Call, X: Floats) -> None:
     call("", ref.u_matrix, model.prototypes, model.grid)
     call("", ref.grid_positions, model.grid)
     call("", ref.grid_edges, model.grid)
+    call("", ref.cluster_prototypes, model.prototypes, X)
+    call("", ref.label_prototypes, model.prototypes, model.labels, np.arange(len(X)) % 3)
 
 
 def sparse_of(X: Floats) -> ref.Sparse:
@@ -192,6 +194,7 @@ def measures(call: Call, X: Floats) -> None:
         som = ref.MapOptions(kind == "cosine", 3, 4, init="pca", training=twice, space=space)
         model = call(name, ref.map_fit, rows, som)
         call(name, ref.topographic_error, model.prototypes, model.grid, rows, space)
+        call(name, ref.cluster_prototypes, model.prototypes, rows, 3, space)
         if space.ignore_missing:
             call(name, ref.imputed_cells, model.prototypes, rows, space)
         plain = rows.rows if isinstance(rows, ref.Weighted) else rows
@@ -204,13 +207,14 @@ def measures(call: Call, X: Floats) -> None:
 
 
 def epochs(call: Call, X: Floats) -> None:
-    for rule in ("rank", "kohonen", "heskes"):
+    for rule in ("rank", "kohonen", "heskes", "nearest"):
         coupling = ref.Coupling(rule, 0.75, ref.Grid(2, 3))
         state = call(rule, ref.epoch_state, np.resize(X, (6, X.shape[1])), coupling)
         halves = [call(f"{rule} {i}", ref.accumulate, state, X[i::2].copy()) for i in range(2)]
         statistics = call(rule, ref.merge, *halves)
         call(rule, ref.apply, state, statistics)
         call(rule, ref.epoch_result, state, statistics)
+        call(f"{rule} at rest", ref.accumulate, state._replace(learning=False), X)
 
 
 def points_from(call: Call, X: Floats, space: ref.Space) -> Floats:

@@ -43,7 +43,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=uncrease.__version__)
     add = parser.add_subparsers(required=True, metavar="COMMAND").add_parser
     table = ".csv, .tsv or .npy"
-    manifold = "'SO(3)', 'SPD(8)', 'Grassmannian(5,2)' or 'HyperbolicPoincare(2)'"
+    manifold = "'SO(3)', 'SPD(8)', 'Sphere(3)', 'Grassmannian(5,2)' or 'HyperbolicPoincare(2)'"
 
     embed = add("embed", help="unroll the rows of a file with Landmark-Isomap")
     add_job(embed, table, "also draw the embedding")

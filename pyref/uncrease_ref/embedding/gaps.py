@@ -36,9 +36,9 @@ def filled(X: Cells, space: Space, execution: Execution) -> Cells:
     index, divided = make_index("X", X, space).subset(donors), rows.boundary.divided
     nearest = donors[index.nearest_to("X", X, min(DONORS, len(donors)), execution).indices]
     cells = [np.zeros(0)]
-    for r in np.flatnonzero(rows.gaps):
+    for r in np.flatnonzero(rows.gaps).tolist():
         [row], donor = (
-            dense_rows(X, r[None]),
+            dense_rows(X, slice(r, r + 1)),
             close_gaps(dense_rows(X, nearest[r])[None], means)[0, 0],
         )
         cells.append(donor[np.isnan(row)] * rows.metric.fill_factor(divided(row), divided(donor)))

@@ -1,10 +1,12 @@
 """Rows that repeat another, exactly or but for jitter. Copies would fill each other's lists."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from uncrease_ref.graph.components import pieces
 from uncrease_ref.graph.edges import Graph
-from uncrease_ref.numeric.arrays import Indices
+from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.samples import Cells, dense_blocks
 from uncrease_ref.spaces.search_index import SearchIndex
 
@@ -17,16 +19,16 @@ DOT = 1 / 16
 BLOT = 1 / 4
 
 
-def exact_copies(X: Cells) -> Indices:
-    """Give for each row the first that equals it, gaps included."""
+def first_equals(blocks: Iterable[Floats]) -> Indices:
+    """Give for each row of the blocks the first that equals it, gaps included."""
     first: dict[tuple[bytes, bytes], int] = {}
-    originals = np.zeros(X.shape[0], np.int64)
-    for start, block in dense_blocks(X):
-        for r, row in enumerate(np.where(np.isnan(block), np.inf, block), start):
-            originals[r] = first.setdefault(
-                (row.nonzero()[0].tobytes(), row[row != 0].tobytes()), r
-            )
-    return originals
+    rows = (row for block in blocks for row in np.where(np.isnan(block), np.inf, block))
+    cells = ((row.nonzero()[0].tobytes(), row[row != 0].tobytes()) for row in rows)
+    return np.array([first.setdefault(own, r) for r, own in enumerate(cells)], np.int64)
+
+
+def exact_copies(X: Cells) -> Indices:
+    return first_equals(block for _, block in dense_blocks(X))
 
 
 def distinct_rows(originals: Indices) -> Indices:

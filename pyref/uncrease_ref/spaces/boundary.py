@@ -31,6 +31,13 @@ class Boundary:
         self.space = space
         self.scale = scale
         self.metric = make_metric(space)
+        if space.divisors is not None and not self.metric.scales:
+            # Prototypes have unit length before the division as well as after it.
+            for c in np.flatnonzero((space.divisors < 1e-150) | (space.divisors > 1e150)):
+                raise ValueError(
+                    f"scale is {space.divisors[c]:g} for column {c}, but with this metric must be"
+                    " between 1e-150 and 1e150"
+                )
 
     def divided(self, rows: Floats) -> Floats:
         return rows if self.space.divisors is None else rows / self.space.divisors

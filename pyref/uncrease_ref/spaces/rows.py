@@ -104,6 +104,11 @@ class Rows:
         """List the rows whose weight is not zero."""
         return np.flatnonzero(self.weights)
 
+    def reweighted(self, factors: Floats) -> "Rows":
+        part = copy.copy(self)
+        part.weights, part.is_weighted = check_weights(self.weights * factors, self.size), True
+        return part
+
     def subset(self, rows: Indices) -> "Rows":
         part = copy.copy(self)
         part.chosen = rows if self.chosen is None else self.chosen[rows]

@@ -86,5 +86,8 @@ class MetricIndex(SearchIndex):
     def nearest_to(self, name: str, queries: Cells, k: int, execution: Execution) -> Neighbors:
         new = Rows(name, queries, self.space, self.rows.source.shape[1])
         new.rescale(self.scale)
-        width = max(self.size, queries.shape[1] // 4)
+        return self.nearest_to_rows(new, k, execution)
+
+    def nearest_to_rows(self, new: Rows, k: int, execution: Execution) -> Neighbors:
+        width = max(self.size, new.source.shape[1] // 4)
         return search(lambda block: self.keys_from(new, block), new.size, width, k, execution)

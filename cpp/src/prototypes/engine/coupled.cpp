@@ -4,33 +4,39 @@
 
 namespace uncrease::detail {
 
+Coupling Plan::at(Index epoch, Index epochs) const {
+  if (epoch < ordering) return {Coupling::Rule::kohonen, widths.at(epoch, ordering), coupling.grid};
+  return {coupling.rule, ordering > 0 ? widths.last : widths.at(epoch, epochs - 1), coupling.grid};
+}
+
 CoupledLearner::CoupledLearner(const Rows& samples, Matrix frames, const Plan& schedule,
                                Epochs own_epochs)
     : rows(samples),
       plan(schedule),
       epochs(std::move(own_epochs)),
       state(state_of(std::move(frames), plan.coupling, rows)),
-      hits(state.frames.rows),
-      search_(rows, state.frames.rows),
+      search(rows, state.frames.rows),
       strides_(epochs.count() * size_of(rows.counted())) {}
 
-void CoupledLearner::count_earlier(const Vector& masses) {
-  check_range("len(masses)", size_of(masses), size_of(hits), size_of(hits));
+void CoupledLearner::count_earlier(const Vector& masses, const Matrix& observed) {
+  check_range("len(masses)", size_of(masses), state.frames.rows, state.frames.rows);
+  if (!fits_by_column(observed, state.frames))
+    refuse("the masses by column do not fit the prototypes");
+  if (!observed.values.empty()) state.observed = observed;
   state.masses = masses;
 }
 
 void CoupledLearner::tune(double width, double rate) {
-  state.coupling.width = width;
+  state.coupling = {plan.coupling.rule, width, plan.coupling.grid};
   state.rate = rate;
 }
 
 double CoupledLearner::train(Index epoch) {
   if (plan.algorithm == Algorithm::online) return train_online(epoch);
-  const Index last = epochs.count() - 1;
-  tune(plan.widths.at(epoch, last), plan.rates.at(epoch, last));
-  const Statistics statistics = survey(state, search_, nullptr);
+  state.coupling = plan.at(epoch, epochs.count());
+  state.rate = plan.rates.at(epoch, epochs.count() - 1);
+  const Statistics statistics = survey(state, search, nullptr);
   advance(state, statistics, rows.workers);
-  hits = statistics.hits;
   return rows.boundary.loss(statistics.loss / statistics.weight);
 }
 
@@ -40,7 +46,6 @@ double CoupledLearner::train_online(Index epoch) {
   Ranking ranking(frames.size(), rows.workers);
   Vector keys(padded(frames.size()));
   Vector shares(padded(frames.size()));
-  hits.assign(frames.size(), 0);
   const double loss = epochs.online(epoch, rows, [&](Index step, const double* sample) {
     if (strides_.begins(step)) {
       tune(strides_.value(plan.widths, step), strides_.value(plan.rates, step));
@@ -49,7 +54,6 @@ double CoupledLearner::train_online(Index epoch) {
     metric.keys(sample, frames, keys.data());
     const Response response = rule_->respond(keys.data(), state.rate, shares.data(), ranking);
     metric.pull(frames, sample, shares.data());
-    ++hits[response.winner];
     return response.loss;
   });
   state.frames = frames.matrix();
@@ -62,9 +66,16 @@ double CoupledLearner::finish() {
   tune(plan.widths.last, 1);
   state.frames = frames_for(outcome.prototypes, rows);
   state.learning = false;
-  const Statistics statistics = survey(state, search_, &outcome.labels);
-  outcome.masses = state.masses;
-  add_to(outcome.masses, masses_of(state, statistics, rows.workers));
+  const Statistics statistics = survey(state, search, &outcome.labels);
+  const Masses earlier{state.masses, state.observed};
+  const Masses own = masses_of(state, statistics, rows.workers);
+  outcome.masses = earlier.whole;
+  add_to(outcome.masses, own.whole);
+  outcome.observed = Matrix(state.frames.rows, std::max(earlier.observed.cols, own.observed.cols));
+  for (Index k = 0; k < outcome.observed.rows; ++k) {
+    for (Index f = 0; f < outcome.observed.cols; ++f)
+      outcome.observed(k, f) = earlier.at(k, f) + own.at(k, f);
+  }
   outcome.links = statistics.links;
   outcome.mean_key = statistics.loss / statistics.weight;
   return rows.boundary.loss(outcome.mean_key);

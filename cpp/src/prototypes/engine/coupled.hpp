@@ -12,14 +12,19 @@ struct Plan {
   Schedule widths;
   Schedule rates;
   Algorithm algorithm;
+  Index ordering =
+      0;  ///< first epochs with Kohonen's winner, which take the whole fall of the width
 
   [[nodiscard]] Plan ended() const { return {coupling, widths.ended(), rates.ended(), algorithm}; }
+  /// The coupling of a batch epoch.
+  [[nodiscard]] Coupling at(Index epoch, Index epochs) const;
 };
 
 struct Outcome {
   Matrix prototypes;
   Indices labels;
-  Vector masses;  ///< those of earlier rows included
+  Vector masses;    ///< those of earlier rows included
+  Matrix observed;  ///< the same by column, if any rows had gaps
   IndexMatrix links;
   double mean_key = 0;  ///< the loss in working units
 };
@@ -29,7 +34,7 @@ class CoupledLearner : public Learner {
  public:
   CoupledLearner(const Rows& samples, Matrix frames, const Plan& schedule, Epochs own_epochs);
 
-  void count_earlier(const Vector& masses);
+  void count_earlier(const Vector& masses, const Matrix& observed);
   double train(Index epoch) override;
   double finish() override;
 
@@ -37,14 +42,13 @@ class CoupledLearner : public Learner {
   const Plan plan;
   Epochs epochs;
   EpochState state;
-  Vector hits;      ///< of the last epoch
+  const WinnerSearch search;
   Outcome outcome;  ///< once finished
 
  private:
   void tune(double width, double rate);
   double train_online(Index epoch);
 
-  WinnerSearch search_;
   Strides strides_;
   std::unique_ptr<Rule> rule_;  // of the current stride
 };

@@ -32,6 +32,31 @@ class ByRank final : public Rule {
   Index second_;
 };
 
+class Kohonen : public ByWinner {
+ public:
+  Kohonen(const Grid& grid, double sigma, Workers& workers)
+      : neighborhood_(grid, sigma), workers_(workers) {}
+
+  [[nodiscard]] Matrix spread(MatrixView by_winner) const override {
+    if (totals_.empty()) return neighborhood_.smooth(by_winner, workers_);
+    Matrix shared = copy_of(by_winner);
+    for (Index unit = 0; unit < shared.rows; ++unit) {
+      for (Index c = 0; c < shared.cols; ++c) shared(unit, c) /= totals_[unit];
+    }
+    return neighborhood_.smooth(shared, workers_);
+  }
+
+ protected:
+  Neighborhood neighborhood_;
+  Workers& workers_;
+  Vector totals_;  // what each winner's h is divided by; none if that is 1
+
+ private:
+  void share_out(Node winner, double factor, Index /*count*/, double* shares) const override {
+    neighborhood_.fill(winner, totals_.empty() ? factor : factor / totals_[winner], shares);
+  }
+};
+
 // A unit's cost is the mean key of its neighbourhood, and each neighbourhood adds up to 1.
 class Heskes final : public Kohonen {
  public:
@@ -93,24 +118,22 @@ class Heskes final : public Kohonen {
 
 }  // namespace
 
-Response Kohonen::respond(double* costs, double factor, double* shares, Ranking& ranking) const {
+Response ByWinner::respond(double* costs, double factor, double* shares, Ranking& ranking) const {
   const Node winner = ranking.sort(costs, 1)[0];
-  neighborhood_.fill(winner, totals_.empty() ? factor : factor / totals_[winner], shares);
+  share_out(winner, factor, ranking.size(), shares);
   return {winner, winner, costs[winner]};
 }
 
-Neighbors Kohonen::winners(MatrixView frames, const WinnerSearch& search) const {
+void ByWinner::share_out(Node winner, double factor, Index count, double* shares) const {
+  std::fill_n(shares, count, 0.0);
+  shares[winner] = factor;
+}
+
+Neighbors ByWinner::winners(MatrixView frames, const WinnerSearch& search) const {
   return search.winners(frames, {});
 }
 
-Matrix Kohonen::spread(MatrixView by_winner) const {
-  if (totals_.empty()) return neighborhood_.smooth(by_winner, workers_);
-  Matrix shared = copy_of(by_winner);
-  for (Index unit = 0; unit < shared.rows; ++unit) {
-    for (Index c = 0; c < shared.cols; ++c) shared(unit, c) /= totals_[unit];
-  }
-  return neighborhood_.smooth(shared, workers_);
-}
+Matrix ByWinner::spread(MatrixView by_winner) const { return copy_of(by_winner); }
 
 void check_rule(Coupling::Rule rule, const MetricTraits& metric) {
   if (rule == Coupling::Rule::heskes && !metric.euclidean_keys) {
@@ -122,16 +145,18 @@ void check_rule(Coupling::Rule rule, const MetricTraits& metric) {
 void check_coupling(const Coupling& coupling, MatrixView frames, const MetricTraits& metric) {
   check_positive("width", coupling.width);
   check_rule(coupling.rule, metric);
-  if (coupling.rule != Coupling::Rule::rank) check_grid(coupling.grid, frames);
+  if (coupling.rule == Coupling::Rule::kohonen || coupling.rule == Coupling::Rule::heskes)
+    check_grid(coupling.grid, frames);
 }
 
 std::unique_ptr<Rule> make_rule(const Coupling& coupling, Index count, bool with_second,
                                 Workers& workers) {
-  if (coupling.rule != Coupling::Rule::rank) return lattice_rule(coupling, workers);
+  if (coupling.rule != Coupling::Rule::rank) return winner_rule(coupling, workers);
   return std::make_unique<ByRank>(coupling.width, count, with_second);
 }
 
-std::unique_ptr<Kohonen> lattice_rule(const Coupling& coupling, Workers& workers) {
+std::unique_ptr<ByWinner> winner_rule(const Coupling& coupling, Workers& workers) {
+  if (coupling.rule == Coupling::Rule::nearest) return std::make_unique<ByWinner>();
   if (coupling.rule == Coupling::Rule::heskes) {
     return std::make_unique<Heskes>(coupling.grid, coupling.width, workers);
   }

@@ -31,20 +31,16 @@ class Rule {
                            Ranking& ranking) const = 0;
 };
 
-/// The winner alone decides who learns, so rows can be added up by winner and spread later.
-class Kohonen : public Rule {
+/// The winner decides who learns, so rows can be added up by winner and spread later. Here it
+/// learns alone, as in k-means.
+class ByWinner : public Rule {
  public:
-  Kohonen(const Grid& grid, double sigma, Workers& workers)
-      : neighborhood_(grid, sigma), workers_(workers) {}
-
-  Response respond(double* costs, double factor, double* shares, Ranking& ranking) const override;
+  Response respond(double* costs, double factor, double* shares, Ranking& ranking) const final;
   [[nodiscard]] virtual Neighbors winners(MatrixView frames, const WinnerSearch& search) const;
-  [[nodiscard]] Matrix spread(MatrixView by_winner) const;
+  [[nodiscard]] virtual Matrix spread(MatrixView by_winner) const;
 
- protected:
-  Neighborhood neighborhood_;
-  Workers& workers_;
-  Vector totals_;  // what each winner's h is divided by; none if that is 1
+ private:
+  virtual void share_out(Node winner, double factor, Index count, double* shares) const;
 };
 
 void check_rule(Coupling::Rule rule, const MetricTraits& metric);
@@ -52,6 +48,6 @@ void check_coupling(const Coupling& coupling, MatrixView frames, const MetricTra
 
 std::unique_ptr<Rule> make_rule(const Coupling& coupling, Index count, bool with_second,
                                 Workers& workers);
-std::unique_ptr<Kohonen> lattice_rule(const Coupling& coupling, Workers& workers);
+std::unique_ptr<ByWinner> winner_rule(const Coupling& coupling, Workers& workers);
 
 }  // namespace uncrease::detail

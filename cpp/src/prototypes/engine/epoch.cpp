@@ -13,7 +13,10 @@ bool sums_by_winner(const EpochState& state, const Metric& metric) {
 }
 
 Wanted wanted_by(const EpochState& state, const Metric& metric) {
-  return {state.learning ? metric.tangent_size(state.frames.cols) : 0, state.space.ignore_missing};
+  const Index dims = state.frames.cols;
+  const bool appraises = state.coupling.rule == Coupling::Rule::nearest && !state.learning;
+  return {state.learning ? metric.tangent_size(dims) : 0, state.space.ignore_missing ? dims : 0,
+          appraises ? dims : 0};
 }
 
 // Checks a state, which the caller may have edited or carried over a network.
@@ -26,9 +29,12 @@ Boundary check_state(const EpochState& state, Workers& workers) {
   Boundary boundary(state.space, state.scale, workers);
   const Metric& metric = *boundary.metric;
   check_coupling(state.coupling, state.frames, metric.traits);
+  const auto are_masses = [](const Vector& values) {
+    return std::all_of(values.begin(), values.end(), [](double mass) { return mass >= 0; });
+  };
   if (state.frames.cols != metric.frame_size(state.cols) ||
-      size_of(state.masses) != state.frames.rows ||
-      !std::all_of(state.masses.begin(), state.masses.end(), [](double m) { return m >= 0; })) {
+      size_of(state.masses) != state.frames.rows || !are_masses(state.masses) ||
+      !fits_by_column(state.observed, state.frames) || !are_masses(state.observed.values)) {
     refuse("the parts of the epoch's state do not fit together");
   }
   metric.check("frames", metric.points_of(state.frames));
@@ -57,7 +63,9 @@ Statistics survey(const EpochState& state, const WinnerSearch& search, Indices* 
   const Wanted wanted = wanted_by(state, *metric);
   if (sums_by_winner(state, *metric)) {
     const Neighbors found =
-        lattice_rule(state.coupling, rows.workers)->winners(state.frames, search);
+        wanted.worst_rows > 0
+            ? nearest_of(state.frames, rows, std::min<Index>(2, state.frames.rows))
+            : winner_rule(state.coupling, rows.workers)->winners(state.frames, search);
     if (labels != nullptr) *labels = labels_of(found);
     return sum_by_winner(rows, found, state.frames.rows, wanted);
   }
@@ -66,37 +74,42 @@ Statistics survey(const EpochState& state, const WinnerSearch& search, Indices* 
   return sum_by_share(rows, state.frames, *metric, *rule, wanted, labels);
 }
 
-Vector masses_of(const EpochState& state, const Statistics& statistics, Workers& workers) {
-  if (!sums_by_winner(state, *make_metric(state.space, workers))) return statistics.masses;
-  const MatrixView by_winner{statistics.masses.data(), state.frames.rows, 1};
-  return lattice_rule(state.coupling, workers)->spread(by_winner).values;
+Masses masses_of(const EpochState& state, const Statistics& statistics, Workers& workers) {
+  if (!sums_by_winner(state, *make_metric(state.space, workers))) {
+    return {statistics.masses, statistics.observed};
+  }
+  const auto rule = winner_rule(state.coupling, workers);
+  return {rule->spread({statistics.masses.data(), state.frames.rows, 1}).values,
+          statistics.observed.cols > 0 ? rule->spread(statistics.observed) : statistics.observed};
 }
 
 void advance(EpochState& state, const Statistics& statistics, Workers& workers) {
   const auto metric = make_metric(state.space, workers);
-  const bool gaps = state.space.ignore_missing;
-  const Vector masses = masses_of(state, statistics, workers);
-  const auto rule =
-      sums_by_winner(state, *metric) ? lattice_rule(state.coupling, workers) : nullptr;
-  Matrix steps = rule ? rule->spread(statistics.sums) : statistics.sums;
-  const Matrix observed = rule && gaps ? rule->spread(statistics.observed) : statistics.observed;
+  const Masses earlier{state.masses, state.observed};
+  const Masses masses = masses_of(state, statistics, workers);
+  const bool by_winner = sums_by_winner(state, *metric);
+  Matrix steps =
+      by_winner ? winner_rule(state.coupling, workers)->spread(statistics.sums) : statistics.sums;
   const Index grain = grain_for(2 * metric->cost(steps.cols));
   workers.for_ranges(steps.rows, grain, [&](Index first, Index last, Index) {
     Indices moving;
     for (Index k = first; k < last; ++k) {
-      if (!(masses[k] > 0)) continue;
+      if (!(masses.whole[k] > 0)) continue;
       moving.push_back(k);
-      const double mass = masses[k];
-      const double all_mass = state.masses[k] + mass;
-      const double share = state.rate * (mass / all_mass);
-      const double* frame = state.frames.row(k);
       double* step = steps.row(k);
-      for (Index f = 0; f < steps.cols; ++f) {
-        const double seen = gaps ? observed(k, f) : mass;
-        if (rule) {
-          step[f] = seen > 0 ? share * (step[f] / seen - frame[f]) : 0;
+      const double* frame = state.frames.row(k);
+      // Without gaps all columns have the same masses, and are taken together.
+      const Index run = masses.observed.cols + earlier.observed.cols > 0 ? 1 : steps.cols;
+      for (Index f = 0; f < steps.cols; f += run) {
+        const double seen = masses.at(k, f);
+        const double all_seen = earlier.at(k, f) + seen;
+        if (!(seen > 0)) {
+          step[f] = 0;
+        } else if (const double rate = state.rate; by_winner) {
+          const double share = rate * (seen / all_seen);
+          for (Index c = f; c < f + run; ++c) step[c] = share * (step[c] / seen - frame[c]);
         } else {
-          step[f] = state.rate * (step[f] / all_mass) * (seen > 0 ? mass / seen : 0);
+          for (Index c = f; c < f + run; ++c) step[c] = rate * (step[c] / all_seen);
         }
       }
     }
@@ -141,7 +154,8 @@ EpochResult epoch_result(const EpochState& state, const Statistics& statistics,
   check_statistics(state, statistics, *boundary.metric);
   const double loss =
       boundary.loss(statistics.weight > 0 ? statistics.loss / statistics.weight : 0);
-  return {boundary.points_of(state.frames), loss, masses_of(state, statistics, workers)};
+  auto [masses, observed] = masses_of(state, statistics, workers);
+  return {boundary.points_of(state.frames), loss, std::move(masses), std::move(observed)};
 }
 
 }  // namespace uncrease

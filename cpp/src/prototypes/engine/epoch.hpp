@@ -10,8 +10,22 @@ EpochState state_of(Matrix frames, const Coupling& coupling, const Rows& rows);
 /// The statistics of the search's rows. Each row's winner goes to `labels`, if there are any.
 Statistics survey(const EpochState& state, const WinnerSearch& search, Indices* labels);
 
-/// Per prototype, its share in the weight of the rows.
-Vector masses_of(const EpochState& state, const Statistics& statistics, Workers& workers);
+/// Per prototype, a weight of rows; and the same by column, if those rows had gaps.
+struct Masses {
+  Vector whole;
+  Matrix observed;
+
+  [[nodiscard]] double at(Index k, Index column) const {
+    return observed.values.empty() ? whole[k] : observed(k, column);
+  }
+};
+
+inline bool fits_by_column(const Matrix& observed, const Matrix& frames) {
+  return observed.values.empty() || (observed.rows == frames.rows && observed.cols == frames.cols);
+}
+
+/// Each prototype's share in the weight of the rows.
+Masses masses_of(const EpochState& state, const Statistics& statistics, Workers& workers);
 
 /// Moves each prototype towards its weighted mean. A column that it saw nothing of stays.
 void advance(EpochState& state, const Statistics& statistics, Workers& workers);

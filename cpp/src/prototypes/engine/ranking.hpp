@@ -12,6 +12,7 @@ class Ranking {
  public:
   Ranking(Index size, const Workers& workers);
 
+  [[nodiscard]] Index size() const { return size_; }
   /// The first `count` prototypes by (key, index). The keys have infinity in the padding of the
   /// last panel, and are left as they were.
   const Node* sort(double* keys, Index count);

@@ -29,11 +29,11 @@ double Schedule::at(Index step, Index last_step) const {
 }
 
 Schedule learning_rates(std::optional<double> first, std::optional<double> last,
-                        Algorithm algorithm) {
+                        Algorithm algorithm, double fallback) {
   if (first) check_rate("lr_init", *first);
   if (last) check_rate("lr_final", *last);
   const bool online = algorithm == Algorithm::online;
-  const double start = first.value_or(online ? std::max(0.5, last.value_or(0)) : 1);
+  const double start = first.value_or(online ? std::max(fallback, last.value_or(0)) : 1);
   return {start, last.value_or(online ? std::min(0.01, start) : start)};
 }
 

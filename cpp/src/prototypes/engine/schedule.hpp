@@ -7,6 +7,8 @@
 
 namespace uncrease::detail {
 
+inline constexpr double kFirstRate = 0.5;  // online, from a start that has yet to find its place
+
 /// exp(-x), or 0 past x = 14, where it is 8e-7: the cut-off of every neighbourhood weight.
 double decay(double x);
 
@@ -24,7 +26,7 @@ struct Schedule {
 
 /// Checks both ends, and fills in the defaults of the algorithm.
 Schedule learning_rates(std::optional<double> first, std::optional<double> last,
-                        Algorithm algorithm);
+                        Algorithm algorithm, double fallback = kFirstRate);
 /// A missing first value is the larger of `fallback` and `last`.
 Schedule widths(const char* first_name, std::optional<double> first, double fallback,
                 const char* last_name, double last);

@@ -16,6 +16,13 @@ void add_statistics(Statistics& total, const Statistics& part) {
   add_to(total.masses, part.masses);
   add_to(total.sums, part.sums);
   add_to(total.observed, part.observed);
+  add_to(total.errors, part.errors);
+  add_to(total.utilities, part.utilities);
+  for (Index k = 0; k < total.worst_rows.rows; ++k) {
+    if (part.worst_keys[k] <= total.worst_keys[k]) continue;
+    total.worst_keys[k] = part.worst_keys[k];
+    std::copy_n(part.worst_rows.row(k), part.worst_rows.cols, total.worst_rows.row(k));
+  }
   if (part.links.rows + total.links.rows == 0) return;
   EdgeSet links;
   for (const IndexMatrix* table : {&std::as_const(total).links, &part.links}) {
@@ -34,14 +41,16 @@ void add_observed(const double* frame, Index dims, double weight, double* observ
   for (Index f = 0; f < dims; ++f) observed[f] += std::isnan(frame[f]) ? 0 : weight;
 }
 
-void add_frames(const Rows& rows, Index first, Index last, const Node* winners, Statistics& total) {
-  const Index dims = total.sums.cols;
+void add_frames(const Rows& rows, Index first, Index last, const Neighbors& found,
+                Statistics& total) {
+  const Index dims = rows.dims();
+  const auto winner = [&](Index row) { return found.at(row, 0).index; };
   const bool gaps = total.observed.cols > 0;
   Vector scratch;
   if (rows.source.is_sparse && !gaps) {
     for (Index r = first; r < last; ++r) {
       const Cells row = rows.cells(r, scratch);
-      double* sum = total.sums.row(winners[r]);
+      double* sum = total.sums.row(winner(r));
       for (Index i = 0; i < row.count; ++i) sum[row.columns[i]] += rows.weight(r) * row.values[i];
     }
     return;
@@ -51,14 +60,33 @@ void add_frames(const Rows& rows, Index first, Index last, const Node* winners, 
   for (Index at = first; at < last; at += chunk) {
     const MatrixView frames = rows.read(at, std::min(at + chunk, last), scratch);
     for (Index r = at; r < at + frames.rows; ++r) {
-      double* sum = total.sums.row(winners[r]);
-      if (gaps) {
+      double* sum = total.sums.row(winner(r));
+      if (total.sums.cols == 0) {
+        add_observed(frames.row(r - at), dims, rows.weight(r), total.observed.row(winner(r)));
+      } else if (gaps) {
         kernels.add_observed(frames.row(r - at), rows.weight(r), dims, sum,
-                             total.observed.row(winners[r]));
+                             total.observed.row(winner(r)));
       } else {
         kernels.add_weighted(frames.row(r - at), rows.weight(r), dims, sum);
       }
     }
+  }
+}
+
+// `found` holds each row's nearest two.
+void appraise(const Rows& rows, Index first, Index last, const Neighbors& found,
+              Statistics& total) {
+  Indices worst(total.worst_rows.rows);
+  for (Index r = first; r < last; ++r) {
+    const auto [key, winner] = found.at(r, 0);
+    total.errors[winner] += rows.weight(r) * key;
+    total.utilities[winner] += rows.weight(r) * (found.at(r, found.k - 1).key - key);
+    if (rows.weight(r) == 0 || key <= total.worst_keys[winner]) continue;
+    total.worst_keys[winner] = key;
+    worst[winner] = r;
+  }
+  for (Index k = 0; k < total.worst_rows.rows; ++k) {
+    if (total.worst_keys[k] > 0) rows.copy(worst[k], total.worst_rows.row(k));
   }
 }
 
@@ -134,28 +162,34 @@ class Shares {
 }  // namespace
 
 Statistics no_statistics(Index count, Wanted wanted) {
+  const Index appraised = wanted.worst_rows > 0 ? count : 0;
   return {0,
           0,
           Vector(count),
           Vector(count),
-          large_matrix(count, wanted.columns),
-          large_matrix(count, wanted.gaps ? wanted.columns : 0),
-          IndexMatrix(0, 2)};
+          large_matrix(count, wanted.sums),
+          large_matrix(count, wanted.observed),
+          IndexMatrix(0, 2),
+          Vector(appraised),
+          Vector(appraised),
+          Vector(appraised),
+          Matrix(appraised, wanted.worst_rows)};
 }
 
 bool have_same_shapes(const Statistics& a, const Statistics& b) {
   const auto shapes = [](const Statistics& s) {
     return std::tuple(s.hits.size(), s.masses.size(), s.sums.rows, s.sums.cols, s.observed.rows,
-                      s.observed.cols, s.links.cols);
+                      s.observed.cols, s.links.cols, s.errors.size(), s.utilities.size(),
+                      s.worst_keys.size(), s.worst_rows.rows, s.worst_rows.cols);
   };
-  return shapes(a) == shapes(b);
+  return shapes(a) == shapes(b) && size_of(a.worst_keys) == a.worst_rows.rows;
 }
 
 Statistics sum_by_winner(const Rows& rows, const Neighbors& found, Index count, Wanted wanted) {
   TreeSum<Statistics> sum(add_statistics);
   const Index blocks = (rows.size() + kRowBlock - 1) / kRowBlock;
   // Each thread takes one block at a time, or a few if their sums are small.
-  const Index width = rows.workers.count() * (count * wanted.columns < 65536 ? 4 : 1);
+  const Index width = rows.workers.count() * (count * wanted.sums < 65536 ? 4 : 1);
   for (Index wave = 0; wave < blocks; wave += width) {
     std::vector<Statistics> parts(std::min(width, blocks - wave));
     rows.workers.for_each(size_of(parts), [&](Index i, Index) {
@@ -163,9 +197,10 @@ Statistics sum_by_winner(const Rows& rows, const Neighbors& found, Index count, 
       const Index first = (wave + i) * kRowBlock;
       const Index last = std::min(first + kRowBlock, rows.size());
       for (Index r = first; r < last; ++r) {
-        count_row(part, found.indices[r], rows.weight(r), found.keys[r]);
+        count_row(part, found.at(r, 0).index, rows.weight(r), found.at(r, 0).key);
       }
-      if (wanted.columns > 0) add_frames(rows, first, last, found.indices.data(), part);
+      if (wanted.sums + wanted.observed > 0) add_frames(rows, first, last, found, part);
+      if (wanted.worst_rows > 0) appraise(rows, first, last, found, part);
       part.masses = part.hits;
       parts[i] = std::move(part);
     });
@@ -187,7 +222,7 @@ Statistics sum_by_share(const Rows& rows, MatrixView frames, const Metric& metri
       for (const auto [winner, second, loss] : shares.weigh(row, std::min(row + chunk, last))) {
         count_row(part, winner, rows.weight(row), loss);
         if (labels != nullptr) (*labels)[row] = winner;
-        if (wanted.columns == 0 && winner != second && rows.weight(row) > 0) {
+        if (wanted.sums == 0 && winner != second && rows.weight(row) > 0) {
           links.emplace(std::min(winner, second), std::max(winner, second));
         }
         ++row;

@@ -5,10 +5,11 @@
 
 namespace uncrease::detail {
 
-/// The columns of the sums, which are 0 if only the outcome counts, and whether gaps occur.
+/// The columns of each part of the statistics, or 0 if it is not wanted.
 struct Wanted {
-  Index columns;
-  bool gaps;
+  Index sums;
+  Index observed;
+  Index worst_rows = 0;
 };
 
 Statistics no_statistics(Index count, Wanted wanted);

@@ -38,6 +38,7 @@ class Epochs {
   /// Borrows `training`: a copy of its callback might need a lock of the caller's.
   Epochs(const Training& training, const Vector* history, Workers& workers);
 
+  [[nodiscard]] bool resumes() const { return earlier_ > 0; }
   [[nodiscard]] Index count() const { return count_; }
 
   /// The losses, in which the final model's stands for the last scheduled epoch.

@@ -1,5 +1,6 @@
 // Growing Neural Gas (Fritzke, 1995). There, edges age only when an end wins, so nodes that the
 // data has left would stay for ever. Here a node also goes once it has been idle for long.
+#include <map>
 #include <utility>
 
 #include "graph/components.hpp"
@@ -7,11 +8,14 @@
 #include "prototypes/engine/edges.hpp"
 #include "prototypes/engine/training.hpp"
 #include "prototypes/engine/winners.hpp"
+#include "prototypes/groups/grouping.hpp"
 #include "uncrease/neural_gas.hpp"
 
 namespace uncrease {
 namespace detail {
 namespace {
+
+constexpr Index kWitnesses = 32;  // rows of a cluster, from which on a chunk shows its density
 
 void check_growing_options(const GrowingOptions& options) {
   check_range("max_nodes", options.max_nodes, 2);
@@ -40,15 +44,18 @@ class GrowingGas final : public Learner {
     model_.rows_seen += counted;
     // Long enough that a node which serves one row per pass, or a fair share, always stays.
     patience_ = std::max(2 * counted, options.max_age * options.max_nodes);
-    // With fewer rows a node, too few samples witness the edges, and clusters fall apart.
+    // With fewer rows a node, too few samples witness the edges, and the graph falls apart.
     most_nodes_ = std::min(options.max_nodes, model_.rows_seen / 5);
     const Index count = points_.size();
     check_range("len(prototypes)", count, 2);
     check_range("max_nodes", options.max_nodes, count);
+    check_range("len(node_clusters)", size_of(model.node_clusters), count, count);
+    check_indices("node_clusters", model.node_clusters, count);
     check_range("len(errors)", size_of(errors_), count, count);
     check_range("len(idle_steps)", size_of(model.idle_steps), count, count);
     check_range("len(ages)", size_of(model.ages), model.edges.rows, model.edges.rows);
-    for (Index k = 0; k < count; ++k) nodes_[k].last_active = steps_ - model.idle_steps[k];
+    for (Index k = 0; k < count; ++k)
+      nodes_[k] = {{}, 0, steps_ - model.idle_steps[k], model.node_clusters[k]};
     Index e = 0;
     for (const auto& [a, b] : edge_set(model.edges, count)) link(a, b, model.ages[e++]);
   }
@@ -92,27 +99,25 @@ class GrowingGas final : public Learner {
   double finish() override {
     GrowingModel& model = model_;
     model.prototypes = rows_.boundary.points_of(points_.matrix());
-    const Neighbors found =
-        WinnerSearch(rows_, points_.size()).winners(frames_for(model.prototypes, rows_), {});
+    const Matrix frames = frames_for(model.prototypes, rows_);
+    const Neighbors found = WinnerSearch(rows_, frames.rows).winners(frames, {});
     model.labels = labels_of(found);
     model.errors = errors_;
     model.steps = steps_;
     model.idle_steps.clear();
     model.ages.clear();
     EdgeSet edges;
-    Components components(points_.size());
     for (Node a = 0; a < points_.size(); ++a) {
       model.idle_steps.push_back(steps_ - nodes_[a].last_active);
       for (const Edge& edge : nodes_[a].edges) {
         if (edge.other < a) continue;
         edges.emplace(a, edge.other);
         model.ages.push_back(age(a, edge));
-        components.join(a, edge.other);
       }
     }
     model.edges = edge_table(edges);
-    const std::vector<Node> clusters = components.labels();
-    model.node_clusters.assign(clusters.begin(), clusters.end());
+    model.node_clusters = find_clusters(model.prototypes, frames, rows_, {});
+    if (epochs_.resumes()) keep_unseen_clusters(model);
     return rows_.boundary.loss(rows_.mean(least_keys(found)));
   }
 
@@ -125,7 +130,27 @@ class GrowingGas final : public Learner {
     std::vector<Edge> edges;  // ascending
     Index wins = 0;
     Index last_active = 0;
+    Index cluster = 0;  // before this call
   };
+
+  // Keeps each earlier cluster that a chunk has too few rows of, as far as edges hold it.
+  void keep_unseen_clusters(GrowingModel& model) const {
+    std::map<Index, Index> seen;
+    for (const Index row : rows_.counted()) ++seen[nodes_[model.labels[row]].cluster];
+    Components components(points_.size());
+    std::map<Index, Node> firsts;
+    for (Node k = 0; k < points_.size(); ++k) {
+      if (seen[nodes_[k].cluster] >= kWitnesses) {
+        components.join(firsts.try_emplace(model.node_clusters[k], k).first->second, k);
+        continue;
+      }
+      for (const Edge& edge : nodes_[k].edges) {
+        if (nodes_[edge.other].cluster == nodes_[k].cluster) components.join(k, edge.other);
+      }
+    }
+    const std::vector<Node> clusters = components.labels();
+    model.node_clusters.assign(clusters.begin(), clusters.end());
+  }
 
   void set_rates(Index winner, double own, double of_neighbors) {
     rates_[winner] = own;
@@ -203,7 +228,7 @@ class GrowingGas final : public Learner {
     Vector halfway(padded(points_.size()));
     halfway[added] = 0.5;
     metric_.pull(points_, points_.take({partner}).row(0), halfway.data());
-    nodes_.push_back({{}, 0, steps_});
+    nodes_.push_back({{}, 0, steps_, nodes_[worst].cluster});
     errors_[worst] /= 2;
     errors_[partner] /= 2;
     errors_.push_back(errors_[worst]);
@@ -247,6 +272,7 @@ GrowingModel growing_gas_fit(SampleView X, const GrowingOptions& options,
   GrowingModel model;
   model.edges = edge_table(chain);
   model.ages.resize(frames.rows - 1);
+  model.node_clusters.resize(frames.rows);
   model.errors.resize(frames.rows);
   model.idle_steps.resize(frames.rows);
   model.scale = rows.boundary.scale;

@@ -2,42 +2,28 @@
 
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/edges.hpp"
+#include "prototypes/gases/relocation.hpp"
+#include "prototypes/gases/reseating.hpp"
 
 namespace uncrease {
 namespace detail {
 namespace {
 
-constexpr double kSettledLambda = 0.5;  // from here on, a prototype that never wins is stranded
-
-// Between distant clusters, prototypes are left stranded as lambda shrinks. Each that wins no row
-// moves onto one of the rows that are served worst.
-class RevivingLearner final : public CoupledLearner {
+// Relocates at the end, if lambda has become narrow.
+class RelocatingLearner final : public CoupledLearner {
  public:
   using CoupledLearner::CoupledLearner;
 
-  double train(Index epoch) override {
-    const double loss = CoupledLearner::train(epoch);
-    if (state.coupling.width > kSettledLambda || std::count(hits.begin(), hits.end(), 0) == 0) {
-      return loss;
+  double finish() override {
+    if (state.coupling.width <= kNarrow) {
+      std::vector<Matrix> starts{state.frames};
+      if (given.rows > 0) starts.push_back(given);
+      state.frames = relocate(state, starts, epochs.count(), search);
     }
-    const Rows counted = rows.subset(rows.counted());
-    const Neighbors found = nearest_of(state.frames, counted, 1);
-    Indices worst = first_indices(found.rows);
-    std::stable_sort(worst.begin(), worst.end(),
-                     [&](Index a, Index b) { return found.keys[a] > found.keys[b]; });
-    Indices wins(state.frames.rows);
-    for (Index r = 0; r < found.rows; ++r) ++wins[found.indices[r]];
-    const Frames frames = rows.metric().arrange(state.frames);
-    auto next = worst.begin();
-    for (Index k = 0; k < frames.size() && next != worst.end() && found.keys[*next] > 0; ++k) {
-      if (wins[k] > 0) continue;
-      Vector rates(padded(frames.size()));
-      rates[k] = 1;
-      rows.metric().pull(frames, counted.take({*next++}).row(0), rates.data());
-    }
-    state.frames = frames.matrix();
-    return loss;
+    return CoupledLearner::finish();
   }
+
+  Matrix given;  // a start that the result must be no worse than
 };
 
 Plan gas_plan(const GasOptions& options) {
@@ -55,15 +41,15 @@ void check_count(const char* name, const Matrix& prototypes, const GasOptions& o
   }
 }
 
-GasModel train_gas(CoupledLearner& learner, const IndexMatrix& earlier_edges) {
-  EdgeSet edges = edge_set(earlier_edges, size_of(learner.hits));
+GasModel train_gas(CoupledLearner& learner, EdgeSet edges) {
   GasModel model;
   model.loss_history = learner.epochs.run(learner);
-  edges.merge(edge_set(learner.outcome.links, size_of(learner.hits)));
+  edges.merge(edge_set(learner.outcome.links, learner.state.frames.rows));
   model.prototypes = std::move(learner.outcome.prototypes);
   model.labels = std::move(learner.outcome.labels);
   model.edges = edge_table(edges);
   model.masses = std::move(learner.outcome.masses);
+  model.observed = std::move(learner.outcome.observed);
   return model;
 }
 
@@ -71,13 +57,17 @@ GasModel train_gas(CoupledLearner& learner, const IndexMatrix& earlier_edges) {
 
 std::unique_ptr<CoupledLearner> gas_learner(const Rows& rows, const GasOptions& options) {
   const Epochs epochs(options.training, nullptr, rows.workers);
-  if (options.init.rows > 0) {
-    check_count("init", options.init, options);
-    return std::make_unique<CoupledLearner>(rows, frames_for(options.init, rows), gas_plan(options),
-                                            epochs);
+  const bool given = options.init.rows > 0;
+  if (given) check_count("init", options.init, options);
+  Matrix frames = given ? frames_for(options.init, rows)
+                        : starting_frames(rows, options.n_prototypes, options.training.random_seed);
+  if (!options.relocate) {
+    return std::make_unique<CoupledLearner>(rows, std::move(frames), gas_plan(options), epochs);
   }
-  Matrix frames = starting_frames(rows, options.n_prototypes, options.training.random_seed);
-  return std::make_unique<RevivingLearner>(rows, std::move(frames), gas_plan(options), epochs);
+  auto learner =
+      std::make_unique<RelocatingLearner>(rows, std::move(frames), gas_plan(options), epochs);
+  if (given) learner->given = learner->state.frames;
+  return learner;
 }
 
 }  // namespace detail
@@ -88,7 +78,7 @@ GasModel neural_gas_fit(SampleView X, const GasOptions& options, const Execution
   gas_plan(options);  // refuses bad values before the rows are read
   Workers workers(execution);
   const Rows rows = training_rows(X, options.init, options.space, workers);
-  return train_gas(*gas_learner(rows, options), IndexMatrix(0, 2));
+  return train_gas(*gas_learner(rows, options), {});
 }
 
 GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions& options,
@@ -99,8 +89,16 @@ GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions
   check_count("prototypes", model.prototypes, options);
   CoupledLearner learner(rows, frames_for(model.prototypes, rows), plan,
                          {options.training, &model.loss_history, workers});
-  learner.count_earlier(model.masses);
-  return train_gas(learner, model.edges);
+  learner.count_earlier(model.masses, model.observed);
+  EdgeSet edges = edge_set(model.edges, options.n_prototypes);
+  if (options.relocate && plan.widths.last <= kNarrow) {
+    std::vector<bool> moved(options.n_prototypes);
+    for (const Index k : reseat(learner.state, rows)) moved[k] = true;
+    for (auto edge = edges.begin(); edge != edges.end();) {
+      edge = moved[edge->first] || moved[edge->second] ? edges.erase(edge) : std::next(edge);
+    }
+  }
+  return train_gas(learner, std::move(edges));
 }
 
 }  // namespace uncrease

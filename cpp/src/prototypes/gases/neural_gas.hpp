@@ -6,7 +6,7 @@
 
 namespace uncrease::detail {
 
-/// Starts from seeded rows. Prototypes that the caller placed follow the plain rule.
+/// Borrows the rows and the options.
 std::unique_ptr<CoupledLearner> gas_learner(const Rows& rows, const GasOptions& options);
 
 }  // namespace uncrease::detail

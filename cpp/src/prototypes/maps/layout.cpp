@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "embedding/charts.hpp"
+#include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 #include "prototypes/engine/lattice.hpp"
 #include "prototypes/engine/statistics.hpp"
@@ -27,14 +28,9 @@ Matrix range_shares(MatrixView coordinates) {
   return shares;
 }
 
-Layout::Layout(const Grid& grid, const double* across, const double* down, Index rows)
-    : grid_(grid), units_(rows, 1) {
-  for (Index r = 0; r < rows; ++r) {
-    const auto row = static_cast<Index>(down[r] * static_cast<double>(grid.height));
-    const auto column = static_cast<Index>(across[r] * static_cast<double>(grid.width));
-    units_.indices[r] = static_cast<Node>(row * grid.width + column);
-    units_.keys[r] = 0;
-  }
+Layout::Layout(const Grid& grid, const Indices& units) : grid_(grid), units_(size_of(units), 1) {
+  std::copy(units.begin(), units.end(), units_.indices.data());
+  std::fill_n(units_.keys.data(), units_.rows, 0.0);
 }
 
 Matrix Layout::frames(const Rows& sample, double sigma, const Vector& unseen) const {
@@ -56,7 +52,8 @@ Matrix Layout::frames(const Rows& sample, double sigma, const Vector& unseen) co
 Vector Layout::place_at_means(Matrix& frames, const Indices& free, const Rows& sample,
                               const Neighborhood& around, const Vector& unseen) const {
   const bool gaps = sample.has_gaps();
-  const Statistics own = sum_by_winner(sample, units_, frames.rows, {frames.cols, gaps});
+  const Statistics own =
+      sum_by_winner(sample, units_, frames.rows, {frames.cols, gaps ? frames.cols : 0});
   const Matrix masses = around.smooth({own.masses.data(), frames.rows, 1}, sample.workers);
   const Matrix observed = gaps ? around.smooth(own.observed, sample.workers) : Matrix();
   Matrix means = around.smooth(own.sums, sample.workers);
@@ -95,26 +92,13 @@ Vector Layout::place_by_steps(Matrix& frames, const Indices& free, const Rows& s
   return masses;
 }
 
-// The mean squared grid distance from where the seed puts a row to the unit that wins it.
-double Layout::drift(const Rows& sample, double sigma) const {
-  const Neighbors found = nearest_of(frames(sample, sigma), sample, 1);
-  Index total = 0;
-  for (Index r = 0; r < found.rows; ++r) {
-    total += four_squared_distance(grid_, units_.indices[r], found.indices[r]);
+Layout layout_of(const Grid& grid, const double* across, const double* down, Index rows) {
+  Indices units(rows);
+  for (Index r = 0; r < rows; ++r) {
+    const auto row = static_cast<Index>(down[r] * static_cast<double>(grid.height));
+    units[r] = row * grid.width + static_cast<Index>(across[r] * static_cast<double>(grid.width));
   }
-  return static_cast<double>(total) / static_cast<double>(4 * found.rows);
-}
-
-// The drift creeps up with sigma, and leaps where rows go to another layer. Training smooths more
-// than one pass does, so a sigma is safe if the next wider one does not leap.
-double Layout::safe_sigma(const Rows& sample) const {
-  const double least = drift(sample, kLadder.back());
-  if (least > 4) return kOrderedSigma;  // the rows form no sheet, so there is no fold to keep
-  const double limit = 2 + 3 * least;
-  for (std::size_t step = 1; step + 1 < kLadder.size(); ++step) {
-    if (drift(sample, kLadder[step - 1]) <= limit) return kLadder[step];
-  }
-  return kLadder.back();
+  return {grid, units};
 }
 
 double seed_aspect(Grid::Topology topology, const Rows& sample, const Matrix& shares) {
@@ -123,7 +107,7 @@ double seed_aspect(Grid::Topology topology, const Rows& sample, const Matrix& sh
       std::max<Index>(4, nearest_count(std::sqrt(static_cast<double>(sample.size()) / 8)));
   const Grid trial{side, side, Grid::Lattice::rectangular, topology};
   const Matrix frames =
-      Layout(trial, shares.row(0), shares.row(1), shares.cols).frames(sample, 0.7);
+      layout_of(trial, shares.row(0), shares.row(1), shares.cols).frames(sample, 0.7);
   const auto length = [&](Index step, Index other_step) {
     double sum = 0;
     for (Index i = 0; i < side * (side - 1); ++i) {

@@ -3,6 +3,7 @@
 #include "embedding/gaps.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
+#include "prototypes/engine/sample.hpp"
 #include "uncrease/numeric.hpp"
 
 namespace uncrease::detail {
@@ -34,18 +35,10 @@ Matrix folded(const Rows& sample, const Vector& means) {
 
 }  // namespace
 
-Rows spread_sample(const Rows& rows) {
-  const Indices counted = rows.counted();
-  const Index n = size_of(counted);
-  const Index count = std::min(n, kMostRows);
-  const Vector draws = random_uniform(0, 0, count);
-  Indices chosen(count);
-  for (Index i = 0; i < count; ++i) {
-    const Index first = i * n / count;
-    const Index length = (i + 1) * n / count - first;
-    chosen[i] = counted[first + static_cast<Index>(draws[i] * static_cast<double>(length))];
-  }
-  return rows.subset(chosen);
+SeedSample seed_sample(const Rows& rows) {
+  const Distinct distinct = distinct_sample(rows, 4 * kMostRows);
+  return {spread_sample(distinct.rows, kMostRows),
+          size_of(rows.counted()) * distinct.rows.size() / distinct.drawn};
 }
 
 Matrix stand_in(const Rows& sample, const Vector& means) {

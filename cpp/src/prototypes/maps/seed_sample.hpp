@@ -5,8 +5,12 @@
 
 namespace uncrease::detail {
 
-/// One row from each of equally long stretches. Fixed strides could fall in step with the data.
-Rows spread_sample(const Rows& rows);
+struct SeedSample {
+  Rows rows;
+  Index distinct;  ///< about as many of all the rows are no copies
+};
+
+SeedSample seed_sample(const Rows& rows);
 
 /// Points of the sample's manifold, or else Euclidean rows that lie about as its own do.
 Matrix stand_in(const Rows& sample, const Vector& means);

@@ -3,21 +3,31 @@
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/coupled.hpp"
 #include "prototypes/engine/lattice.hpp"
+#include "prototypes/maps/far_rows.hpp"
 #include "prototypes/maps/start.hpp"
+#include "prototypes/maps/starting_pace.hpp"
 
 namespace uncrease {
 namespace detail {
 namespace {
 
-Plan map_plan(const MapOptions& options, const Grid& grid, double default_sigma) {
+Plan map_plan(const MapOptions& options, const Grid& grid, const Pace& pace) {
   if (options.heskes &&
       (options.algorithm == Algorithm::online || options.lr_init || options.lr_final)) {
     refuse("a Heskes map trains in batch, without learning rates");
   }
-  const Schedule rates = learning_rates(options.lr_init, options.lr_final, options.algorithm);
+  const Schedule rates =
+      learning_rates(options.lr_init, options.lr_final, options.algorithm, pace.rate);
   const Schedule sigmas =
-      widths("sigma_init", options.sigma_init, default_sigma, "sigma_final", options.sigma_final);
-  return {{rule_of(options), 1, grid}, sigmas, rates, options.algorithm};
+      widths("sigma_init", options.sigma_init, pace.sigma, "sigma_final", options.sigma_final);
+  // At a wide sigma Heskes's winner favours the border, and inner units that fall idle stay idle.
+  const bool orders = options.heskes && options.sigma_init != options.sigma_final;
+  const Index ordering = orders ? options.training.max_iter / 2 : 0;
+  return {{rule_of(options), 1, grid},
+          orders && ordering == 0 ? sigmas.ended() : sigmas,
+          rates,
+          options.algorithm,
+          ordering};
 }
 
 MapModel train_map(CoupledLearner& learner, MapInit init) {
@@ -30,6 +40,7 @@ MapModel train_map(CoupledLearner& learner, MapInit init) {
   model.winner_sigma = coupling.rule == Coupling::Rule::heskes ? learner.plan.widths.last : 0;
   model.labels = std::move(learner.outcome.labels);
   model.masses = std::move(learner.outcome.masses);
+  model.observed = std::move(learner.outcome.observed);
   return model;
 }
 
@@ -39,20 +50,22 @@ MapModel train_map(CoupledLearner& learner, MapInit init) {
 using namespace detail;
 
 MapModel map_fit(SampleView X, const MapOptions& options, const Execution& execution) {
-  map_plan(options, {}, 0);  // refuses bad values before the start is made
+  map_plan(options, {}, {});  // refuses bad values before the start is made
   Workers workers(execution);
-  const Rows rows = map_rows(X, options, workers);
+  Rows rows = map_rows(X, options, workers);
   const Epochs epochs(options.training, nullptr, workers);
-  MapStart start = start_map(rows, options);
+  const SeedSample sample = seed_sample(rows);
+  MapStart start = start_map(rows, sample, options);
+  if (options.heskes) fringe_of(bulk_of(sample.rows, start.prototypes), sample.rows).bound(rows);
   CoupledLearner learner(rows, std::move(start.prototypes),
-                         map_plan(options, start.grid, start.sigma), epochs);
+                         map_plan(options, start.grid, {start.sigma, start.rate}), epochs);
   return train_map(learner, start.init);
 }
 
 MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& options,
                     const Execution& execution) {
   const Grid& grid = model.grid;
-  const Plan plan = map_plan(options, grid, 0).ended();
+  const Plan plan = map_plan(options, grid, {}).ended();
   check_grid(grid, model.prototypes);
   if (options.grid_height.value_or(grid.height) != grid.height ||
       options.grid_width.value_or(grid.width) != grid.width || options.lattice != grid.lattice ||
@@ -60,11 +73,17 @@ MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& optio
     refuse("the grid's sides, lattice and topology cannot change once a map is fitted");
   }
   Workers workers(execution);
-  const Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
+  Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
   check_rule(rule_of(options), rows.traits());
-  CoupledLearner learner(rows, frames_for(model.prototypes, rows), plan,
+  Matrix frames = frames_for(model.prototypes, rows);
+  if (options.heskes) {  // a chunk may be too small to have a bulk, but the map spans one
+    Rows units = prototype_rows("prototypes", model.prototypes, options.space, workers);
+    units.rescale(rows.boundary.scale);
+    fringe_of(bulk_of(units, frames), seed_sample(rows).rows).bound(rows);
+  }
+  CoupledLearner learner(rows, std::move(frames), plan,
                          {options.training, &model.loss_history, workers});
-  learner.count_earlier(model.masses);
+  learner.count_earlier(model.masses, model.observed);
   return train_map(learner, model.init);
 }
 

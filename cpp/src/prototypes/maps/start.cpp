@@ -5,17 +5,17 @@
 #include "embedding/seeds.hpp"
 #include "numeric/checks.hpp"
 #include "prototypes/engine/assignment.hpp"
-#include "prototypes/engine/coupled.hpp"
+#include "prototypes/engine/coupling.hpp"
 #include "prototypes/engine/lattice.hpp"
+#include "prototypes/engine/training.hpp"
+#include "prototypes/maps/far_rows.hpp"
 #include "prototypes/maps/layout.hpp"
-#include "prototypes/maps/seed_sample.hpp"
+#include "prototypes/maps/starting_pace.hpp"
 #include "spaces/columns.hpp"
 
 namespace uncrease {
 namespace detail {
 namespace {
-
-constexpr double kHeskesSigma = 0.65;
 
 // Sides left out give about 5 sqrt(n) units, with width / height near `aspect`.
 Grid choose_grid(const MapOptions& options, Index n, double aspect) {
@@ -58,26 +58,31 @@ Chart chart_for(const MapOptions& options) {
   return {round ? Chart::Kind::periodic : Chart::Kind::flat, dim};
 }
 
-// Spreads the units over the sample with a few batch Kohonen epochs, from `sigma` down.
-Matrix settled(Matrix frames, const Grid& grid, double sigma, const Rows& sample) {
-  const Plan plan{
-      {Coupling::Rule::kohonen, 1, grid}, {sigma, kLadder.back()}, {1, 1}, Algorithm::batch};
-  const Training training{10};
-  CoupledLearner learner(sample, std::move(frames), plan, {training, nullptr, sample.workers});
-  for (Index epoch = 0; epoch < learner.epochs.count(); ++epoch) learner.train(epoch);
-  return std::move(learner.state.frames);
+// The rows of these points that are not far.
+Indices near_rows(const Matrix& points, const Space& space, Workers& workers) {
+  const Rows rows("X", points, space, workers);
+  Vector scratch;
+  const Bulk bulk = bulk_of(rows, rows.read(0, rows.size(), scratch));
+  const Vector keys = bulk.keys(rows);
+  Indices near;
+  for (Index r = 0; r < rows.size(); ++r) {
+    if (keys[r] <= bulk.limit) near.push_back(r);
+  }
+  return near;
 }
 
-MapStart seeded_start(const Rows& rows, const MapOptions& options) {
-  Workers& workers = rows.workers;
-  const Rows sample = spread_sample(rows);
+MapStart seeded_start(const SeedSample& taken, const Vector& means, const MapOptions& options) {
+  Workers& workers = taken.rows.workers;
   const Chart chart = chart_for(options);
-  const Vector means = rows.has_gaps() ? frame_means(rows) : Vector(rows.dims());
-  const Matrix points = stand_in(sample, means);
-  const Space space = rows.traits().flat ? Space() : options.space;
+  const bool flat = taken.rows.traits().flat;
+  const Space space = flat ? Space() : options.space;
+  Matrix points = stand_in(taken.rows, means);
+  const Indices near = near_rows(points, space, workers);
+  const Rows sample = taken.rows.subset(near);
+  if (size_of(near) < points.rows) points = take_rows(points, near);
   bool intrinsic = options.init != MapInit::pca;
   Seed seed;
-  if (options.init == MapInit::automatic && rows.traits().flat) {
+  if (options.init == MapInit::automatic && flat) {
     auto [race, winner] = run_race(points, chart, workers);
     intrinsic = race.intrinsic_wins;
     seed = std::move(winner);
@@ -91,21 +96,16 @@ MapStart seeded_start(const Rows& rows, const MapOptions& options) {
                         std::min(seed.lengths[0], seed.lengths[1]) > 0;
   const double aspect =
       measured ? seed.lengths[0] / seed.lengths[1] : seed_aspect(options.topology, trial, shares);
-  const Grid grid = choose_grid(options, size_of(rows.counted()), aspect);
+  const Grid grid = choose_grid(options, taken.distinct, aspect);
   // The long side follows the long coordinate, unless only the columns go round.
   const bool turned = chart.dim == 1 ? options.grid_width == 1
                                      : chart.kind != Chart::Kind::periodic &&
                                            (grid.height > grid.width) != (aspect < 1);
-  const Layout layout(grid, shares.row(turned ? 1 : 0), shares.row(turned ? 0 : 1), shares.cols);
-  const double sigma = layout.safe_sigma(trial);
-  MapStart start{layout.frames(sample, std::min(sigma, 1.0), means), grid,
-                 intrinsic ? MapInit::intrinsic : MapInit::pca, sigma};
-  if (options.heskes) {
-    // At a wide sigma Heskes's rule favours the border, and inner units that fall idle stay idle.
-    start.prototypes = settled(std::move(start.prototypes), grid, sigma, sample);
-    start.sigma = std::min(sigma, kHeskesSigma);
-  }
-  return start;
+  const Layout layout =
+      layout_of(grid, shares.row(turned ? 1 : 0), shares.row(turned ? 0 : 1), shares.cols);
+  const Pace pace = starting_pace(layout.frames(trial, kLadder.back()), grid, trial, {});
+  return {layout.frames(sample, std::min(pace.sigma, 1.0), means), grid,
+          intrinsic ? MapInit::intrinsic : MapInit::pca, pace.sigma, pace.rate};
 }
 
 }  // namespace
@@ -120,16 +120,15 @@ Rows map_rows(SampleView X, const MapOptions& options, Workers& workers) {
   return rows;
 }
 
-MapStart start_map(const Rows& rows, const MapOptions& options) {
-  if (options.init == MapInit::given) {
-    const Grid grid = grid_of_given(options);
-    return {frames_for(options.given, rows), grid, MapInit::given, kOrderedSigma};
-  }
-  const Grid square =
-      choose_grid(options, size_of(rows.counted()), 1);  // which checks the sides early
-  if (options.init != MapInit::random) return seeded_start(rows, options);
-  return {starting_frames(rows, square.units(), options.training.random_seed), square,
-          MapInit::random, static_cast<double>(std::max(square.height, square.width)) / 2};
+MapStart start_map(const Rows& rows, const SeedSample& taken, const MapOptions& options) {
+  const bool given = options.init == MapInit::given;
+  const Grid grid = given ? grid_of_given(options) : choose_grid(options, taken.distinct, 1);
+  const Vector means = rows.has_gaps() ? frame_means(rows) : Vector(rows.dims());
+  if (!given && options.init != MapInit::random) return seeded_start(taken, means, options);
+  Matrix frames = given ? frames_for(options.given, rows)
+                        : starting_frames(rows, grid.units(), options.training.random_seed);
+  const Pace pace = starting_pace(frames, grid, taken.rows, means);
+  return {std::move(frames), grid, options.init, pace.sigma, pace.rate};
 }
 
 }  // namespace detail
@@ -137,7 +136,7 @@ MapStart start_map(const Rows& rows, const MapOptions& options) {
 MapStart map_start(SampleView X, const MapOptions& options, const Execution& execution) {
   detail::Workers workers(execution);
   const detail::Rows rows = detail::map_rows(X, options, workers);
-  MapStart start = detail::start_map(rows, options);
+  MapStart start = detail::start_map(rows, detail::seed_sample(rows), options);
   start.prototypes = rows.boundary.points_of(start.prototypes);
   return start;
 }

@@ -1,7 +1,7 @@
 // The grid's shape and the prototypes that a map starts from.
 #pragma once
 
-#include "spaces/rows.hpp"
+#include "prototypes/maps/seed_sample.hpp"
 #include "uncrease/epoch.hpp"
 #include "uncrease/som.hpp"
 
@@ -15,6 +15,6 @@ inline Coupling::Rule rule_of(const MapOptions& options) {
 Rows map_rows(SampleView X, const MapOptions& options, Workers& workers);
 
 /// The start, with frames for prototypes.
-MapStart start_map(const Rows& rows, const MapOptions& options);
+MapStart start_map(const Rows& rows, const SeedSample& taken, const MapOptions& options);
 
 }  // namespace uncrease::detail

@@ -8,8 +8,16 @@ from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.prototypes.engine.assignment import frames_for
 from uncrease_ref.prototypes.engine.coupling import Coupling, make_rule
-from uncrease_ref.prototypes.engine.epoch import advance, masses_of, state_of, survey
+from uncrease_ref.prototypes.engine.epoch import (
+    EpochState,
+    advance,
+    by_column,
+    masses_of,
+    state_of,
+    survey,
+)
 from uncrease_ref.prototypes.engine.schedule import Schedule, Strides
+from uncrease_ref.prototypes.engine.statistics import Statistics
 from uncrease_ref.prototypes.engine.training import Epochs, Learner
 from uncrease_ref.spaces.rows import Rows
 
@@ -19,15 +27,27 @@ class Plan(NamedTuple):
     widths: Schedule
     rates: Schedule
     algorithm: str
+    ordering: int = 0  # first epochs with Kohonen's winner, which take the whole fall of the width
 
     def ended(self) -> "Plan":
-        return self._replace(widths=self.widths.ended(), rates=self.rates.ended())
+        return self._replace(widths=self.widths.ended(), rates=self.rates.ended(), ordering=0)
+
+    def at(self, epoch: int, epochs: int) -> tuple[Coupling, float]:
+        """Give the coupling and the rate of a batch epoch."""
+        rate = self.rates.at(epoch, epochs - 1)
+        if epoch < self.ordering:
+            return Coupling(
+                "kohonen", self.widths.at(epoch, self.ordering), self.coupling.grid
+            ), rate
+        width = self.widths.last if self.ordering else self.widths.at(epoch, epochs - 1)
+        return self.coupling._replace(width=width), rate
 
 
 class Outcome(NamedTuple):
     prototypes: Floats
     labels: Indices
     masses: Floats  # those of earlier rows included
+    observed: Floats  # the same by column, if any rows had gaps
     links: Indices
     mean_key: float  # the loss in working units
 
@@ -41,35 +61,37 @@ class CoupledLearner(Learner):
         self.epochs = epochs
         self.state = state_of(frames, plan.coupling, rows)
         self.strides = Strides(epochs.count * len(rows.counted()))
-        self.hits = np.zeros(len(frames))  # of the last epoch
 
-    def count_earlier(self, masses: Floats) -> None:
-        check_range("len(masses)", len(masses), len(self.hits), len(self.hits))
-        self.state = self.state._replace(masses=masses)
+    def count_earlier(self, masses: Floats, observed: Floats) -> None:
+        check_range("len(masses)", len(masses), len(self.state.frames), len(self.state.frames))
+        if observed.size and observed.shape != self.state.frames.shape:
+            raise ValueError("the masses by column do not fit the prototypes")
+        self.state = self.state._replace(masses=masses.copy(), observed=observed.copy())
 
     def tune(self, width: float, rate: float) -> None:
         coupling = self.plan.coupling._replace(width=width)
         self.state = self.state._replace(coupling=coupling, rate=rate)
 
+    def gather(self, state: EpochState) -> Statistics:
+        return survey(state, self.rows)[0]
+
     def train(self, epoch: int) -> float:
         if self.plan.algorithm == "online":
-            self.hits[:] = 0
             return self.epochs.online(epoch, self.rows, self.step)
-        last = self.epochs.count - 1
-        self.tune(self.plan.widths.at(epoch, last), self.plan.rates.at(epoch, last))
-        statistics, _ = survey(self.state, self.rows)
-        self.state, self.hits = advance(self.state, statistics), statistics.hits
+        coupling, rate = self.plan.at(epoch, self.epochs.count)
+        self.state = self.state._replace(coupling=coupling, rate=rate)
+        statistics = self.gather(self.state)
+        self.state = advance(self.state, statistics)
         return self.rows.boundary.loss(statistics.loss / statistics.weight)
 
     def step(self, step: int, sample: Floats) -> float:
         if self.strides.begins(step):
             value = self.strides.value
             self.tune(value(self.plan.widths, step), value(self.plan.rates, step))
-            self.rule = make_rule(self.state.coupling, len(self.hits))
+            self.rule = make_rule(self.state.coupling, len(self.state.frames))
         metric, frames = self.rows.metric, self.state.frames
         response = self.rule.respond(metric.keys(sample, frames), np.array([self.state.rate]))
         metric.pull(frames, sample, response.shares[0])
-        self.hits[response.nearest[0, 0]] += 1
         return float(response.losses[0])
 
     def finish(self) -> float:
@@ -78,7 +100,10 @@ class CoupledLearner(Learner):
         self.tune(self.plan.widths.last, 1.0)
         state = self.state._replace(frames=frames_for(prototypes, self.rows), learning=False)
         statistics, labels = survey(state, self.rows)
-        masses = state.masses + masses_of(state, statistics, self.rows.metric)
+        masses, observed = masses_of(state, statistics)
+        if observed.size or state.observed.size:
+            observed = by_column(state.masses, state.observed) + by_column(masses, observed)
+        masses = state.masses + masses
         mean_key = statistics.loss / statistics.weight
-        self.outcome = Outcome(prototypes, labels, masses, statistics.links, mean_key)
+        self.outcome = Outcome(prototypes, labels, masses, observed, statistics.links, mean_key)
         return self.rows.boundary.loss(mean_key)

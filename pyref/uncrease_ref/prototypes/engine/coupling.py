@@ -19,9 +19,9 @@ from uncrease_ref.spaces.rows import Rows
 
 
 class Coupling(NamedTuple):
-    rule: str = "rank"  # or "kohonen" or "heskes"
+    rule: str = "rank"  # or "kohonen", "heskes", or "nearest" for the winner alone
     width: float = 1.0  # lambda over the ranks, or sigma over the grid
-    grid: Grid = Grid()  # not used by "rank"
+    grid: Grid = Grid()  # for "kohonen" and "heskes"
 
 
 class Responses(NamedTuple):
@@ -56,21 +56,35 @@ class ByRank(Rule):
         return Responses(shares, nearest, dot(self.weights, costs[rows, ranked]))
 
 
-class Kohonen(Rule):
-    """The winner alone decides who learns, so rows can be added up by winner and spread later."""
+class ByWinner(Rule):
+    """The winner decides who learns, so rows can be added up by winner and spread later.
 
+    Here it learns alone, as in k-means.
+    """
+
+    def respond(self, costs: Floats, factors: Floats) -> Responses:
+        winners = costs.argmin(1)
+        pulls = zip(winners.tolist(), factors, strict=True)
+        shares = np.array([self.shares(winner, factor, costs.shape[1]) for winner, factor in pulls])
+        return Responses(shares, np.column_stack([winners, winners]), costs.min(1))
+
+    def shares(self, winner: int, factor: float, count: int) -> Floats:
+        return np.where(np.arange(count) == winner, factor, 0.0)
+
+    def winners(self, frames: Floats, rows: Rows) -> Neighbors:
+        return nearest_of(frames, rows, 1)
+
+    def spread(self, by_winner: Floats) -> Floats:
+        return by_winner
+
+
+class Kohonen(ByWinner):
     def __init__(self, grid: Grid, sigma: float) -> None:
         self.neighborhood = Neighborhood(grid, sigma)
         self.totals = np.ones(grid.units)  # what each winner's h is divided by
 
-    def respond(self, costs: Floats, factors: Floats) -> Responses:
-        winners = costs.argmin(1)
-        pulls = zip(winners.tolist(), factors / self.totals[winners], strict=True)
-        shares = np.array([self.neighborhood.fill(winner, factor) for winner, factor in pulls])
-        return Responses(shares, np.column_stack([winners, winners]), costs.min(1))
-
-    def winners(self, frames: Floats, rows: Rows) -> Neighbors:
-        return nearest_of(frames, rows, 1)
+    def shares(self, winner: int, factor: float, count: int) -> Floats:
+        return self.neighborhood.fill(winner, factor / self.totals[winner])
 
     def spread(self, by_winner: Floats) -> Floats:
         return self.neighborhood.smooth(by_winner / self.totals[:, None])
@@ -116,13 +130,15 @@ def check_rule(rule: str, metric: Metric) -> None:
 def check_coupling(coupling: Coupling, frames: Floats, metric: Metric) -> None:
     check_positive("width", coupling.width)
     check_rule(coupling.rule, metric)
-    if coupling.rule != "rank":
+    if coupling.rule in ("kohonen", "heskes"):
         check_grid(coupling.grid, frames)
 
 
 def make_rule(coupling: Coupling, count: int) -> Rule:
-    return ByRank(coupling.width, count) if coupling.rule == "rank" else lattice_rule(coupling)
+    return ByRank(coupling.width, count) if coupling.rule == "rank" else winner_rule(coupling)
 
 
-def lattice_rule(coupling: Coupling) -> Kohonen:
+def winner_rule(coupling: Coupling) -> ByWinner:
+    if coupling.rule == "nearest":
+        return ByWinner()
     return (Heskes if coupling.rule == "heskes" else Kohonen)(coupling.grid, coupling.width)

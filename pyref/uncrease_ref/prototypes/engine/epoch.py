@@ -14,12 +14,12 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.numeric.scaling import check_reach
 from uncrease_ref.numeric.sums import quotient
-from uncrease_ref.prototypes.engine.assignment import frames_for, prototype_rows
+from uncrease_ref.prototypes.engine.assignment import frames_for, nearest_of, prototype_rows
 from uncrease_ref.prototypes.engine.coupling import (
     Coupling,
     check_coupling,
-    lattice_rule,
     make_rule,
+    winner_rule,
 )
 from uncrease_ref.prototypes.engine.statistics import (
     Statistics,
@@ -48,11 +48,14 @@ class EpochState(NamedTuple):
     cols: int
     frames: Floats
 
+    observed: Floats = np.zeros((0, 0))  # `masses` by column, if earlier rows had gaps
+
 
 class EpochResult(NamedTuple):
     prototypes: Floats
     loss: float  # the weighted mean, in the user's units
     masses: Floats  # per prototype, its share in the weight of the rows
+    observed: Floats  # the same by column; no columns without gaps
 
 
 def state_of(frames: Floats, coupling: Coupling, rows: Rows) -> EpochState:
@@ -66,7 +69,9 @@ def sums_by_winner(state: EpochState, metric: Metric) -> bool:
 
 def wanted_by(state: EpochState, metric: Metric) -> Wanted:
     columns = metric.tangent_size(state.frames.shape[1]) if state.learning else 0
-    return Wanted(columns, state.space.ignore_missing)
+    appraises = state.coupling.rule == "nearest" and not state.learning
+    dims = state.frames.shape[1]
+    return Wanted(columns, dims * state.space.ignore_missing, dims * appraises)
 
 
 def survey(state: EpochState, rows: Rows) -> tuple[Statistics, Indices]:
@@ -74,34 +79,39 @@ def survey(state: EpochState, rows: Rows) -> tuple[Statistics, Indices]:
     metric, count = make_metric(state.space), len(state.frames)
     wanted = wanted_by(state, metric)
     if sums_by_winner(state, metric):
-        found = lattice_rule(state.coupling).winners(state.frames, rows)
+        found = (
+            nearest_of(state.frames, rows, min(2, count))
+            if wanted.worst_rows
+            else winner_rule(state.coupling).winners(state.frames, rows)
+        )
         return sum_by_winner(rows, found, count, wanted), found.indices[:, 0]
     labels, rule = np.zeros(rows.size, np.int64), make_rule(state.coupling, count)
     return sum_by_share(rows, state.frames, metric, rule, wanted, labels), labels
 
 
-def masses_of(state: EpochState, statistics: Statistics, metric: Metric) -> Floats:
-    if not sums_by_winner(state, metric):
-        return statistics.masses
-    return lattice_rule(state.coupling).spread(statistics.masses[:, None])[:, 0]
+def masses_of(state: EpochState, statistics: Statistics) -> tuple[Floats, Floats]:
+    """Give each prototype's share in the weight of the rows, and the same by column."""
+    if not sums_by_winner(state, make_metric(state.space)):
+        return statistics.masses, statistics.observed
+    spread, observed = winner_rule(state.coupling).spread, statistics.observed
+    return spread(statistics.masses[:, None])[:, 0], spread(observed) if observed.size else observed
+
+
+def by_column(masses: Floats, observed: Floats) -> Floats:
+    return observed if observed.size else masses[:, None]
 
 
 def advance(state: EpochState, statistics: Statistics) -> EpochState:
     """Move each prototype towards its weighted mean. A column that it saw nothing of stays."""
-    metric, gaps = make_metric(state.space), state.space.ignore_missing
-    masses = masses_of(state, statistics, metric)
-    moving = masses > 0
-    mass, frames = masses[moving, None], state.frames.copy()
-    all_mass = state.masses[moving, None] + mass
+    metric, (masses, observed) = make_metric(state.space), masses_of(state, statistics)
+    moving, frames = masses > 0, state.frames.copy()
+    seen = by_column(masses, observed)[moving]
+    all_seen = by_column(state.masses, state.observed)[moving] + seen
     if sums_by_winner(state, metric):
-        spread = lattice_rule(state.coupling).spread
-        observed = spread(statistics.observed)[moving] if gaps else mass
-        ways = quotient(spread(statistics.sums)[moving], observed, 0) - frames[moving]
-        steps = np.where(observed > 0, state.rate * (mass / all_mass) * ways, 0.0)
+        means = quotient(winner_rule(state.coupling).spread(statistics.sums)[moving], seen, 0)
+        steps = state.rate * quotient(seen, all_seen, 0) * (means - frames[moving])
     else:
-        steps = state.rate * (statistics.sums[moving] / all_mass)
-        if gaps:
-            steps = steps * quotient(mass, statistics.observed[moving], 0)
+        steps = state.rate * quotient(statistics.sums[moving], all_seen, 0)
     frames[moving] = metric.exps(frames[moving], steps)
     return state._replace(frames=frames)
 
@@ -119,6 +129,8 @@ def check_state(state: EpochState) -> Boundary:
         state.frames.shape[1] == boundary.metric.frame_size(state.cols)
         and len(state.masses) == len(state.frames)
         and (state.masses >= 0).all()
+        and (state.observed.size == 0 or state.observed.shape == state.frames.shape)
+        and (state.observed >= 0).all()
     ):
         raise ValueError("the parts of the epoch's state do not fit together")
     boundary.metric.check("frames", boundary.metric.points_of(state.frames))
@@ -166,5 +178,4 @@ def epoch_result(
     boundary = check_state(state)
     check_statistics(state, statistics, boundary.metric)
     loss = boundary.loss(statistics.loss / statistics.weight if statistics.weight > 0 else 0.0)
-    masses = masses_of(state, statistics, boundary.metric)
-    return EpochResult(boundary.points_of(state.frames), loss, masses)
+    return EpochResult(boundary.points_of(state.frames), loss, *masses_of(state, statistics))

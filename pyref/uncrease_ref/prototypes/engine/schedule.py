@@ -9,6 +9,7 @@ from uncrease_ref.numeric.checks import check_positive, check_range, check_rate
 from uncrease_ref.numeric.elementary import portable_exp, portable_log
 
 CUT_OFF = 14.0
+FIRST_RATE = 0.5  # online, from a start that has yet to find its place
 
 
 def decay(x: Floats) -> Floats:
@@ -40,14 +41,16 @@ class Schedule(NamedTuple):
         return Schedule(self.last, self.last)
 
 
-def learning_rates(first: float | None, last: float | None, algorithm: str) -> Schedule:
+def learning_rates(
+    first: float | None, last: float | None, algorithm: str, fallback: float = FIRST_RATE
+) -> Schedule:
     """Check both ends, and fill in the defaults of the algorithm."""
     if first is not None:
         check_rate("lr_init", first)
     if last is not None:
         check_rate("lr_final", last)
     online = algorithm == "online"
-    start = first or (max(0.5, last or 0) if online else 1.0)
+    start = first or (max(fallback, last or 0) if online else 1.0)
     return Schedule(start, last or (min(0.01, start) if online else start))
 
 

@@ -27,30 +27,39 @@ class Statistics(NamedTuple):
     hits: Floats  # the weight of the rows won
     masses: Floats  # the weight behind `sums`
     sums: Floats
-    observed: Floats  # the weight behind each entry of `sums`; no columns without gaps
+    observed: Floats  # the weight behind each column; no columns without gaps
     links: Indices  # each row's two nearest prototypes, where a gas is measured
+
+    # Where the rule "nearest" is measured; else these are empty.
+    errors: Floats  # the loss of the rows won
+    utilities: Floats  # by how much the loss would rise without the prototype
+    worst_keys: Floats
+    worst_rows: Floats  # the frame of the first row with that key
 
 
 class Wanted(NamedTuple):
-    """The columns of the sums, which are 0 if only the outcome counts, and whether gaps occur."""
+    """The columns of each part of the statistics, or 0 if it is not wanted."""
 
-    columns: int
-    gaps: bool
+    sums: int
+    observed: int
+    worst_rows: int = 0
 
 
 def no_statistics(count: int, wanted: Wanted) -> Statistics:
-    sums = np.zeros((count, wanted.columns))
-    observed = np.zeros((count, wanted.columns if wanted.gaps else 0))
-    return Statistics(0.0, 0.0, np.zeros(count), np.zeros(count), sums, observed, edge_table([]))
+    sums = np.zeros((count, wanted.sums))
+    observed = np.zeros((count, wanted.observed))
+    hits, masses = np.zeros((2, count))
+    errors, utilities, worst_keys = np.zeros((3, count if wanted.worst_rows else 0))
+    appraisal = errors, utilities, worst_keys, np.zeros((len(errors), wanted.worst_rows))
+    return Statistics(0.0, 0.0, hits, masses, sums, observed, edge_table([]), *appraisal)
 
 
 def shapes_of(statistics: Statistics) -> list[tuple[int, ...]]:
-    parts = statistics.hits, statistics.masses, statistics.sums, statistics.observed
-    return [*(part.shape for part in parts), statistics.links.shape[1:]]
+    return [np.shape(part) for part in statistics._replace(links=statistics.links[:0])]
 
 
 def merge(a: Statistics, b: Statistics) -> Statistics:
-    """Give the statistics of both sets of rows. Swapping a and b changes no bit."""
+    """Give the statistics of both sets of rows, of which a's come first."""
     if shapes_of(a) != shapes_of(b) or a.links.shape[1] != 2:
         raise ValueError("the statistics come from different states")
     return Statistics(
@@ -61,18 +70,39 @@ def merge(a: Statistics, b: Statistics) -> Statistics:
         sums=a.sums + b.sums,
         observed=a.observed + b.observed,
         links=edge_table((x, y) for x, y in a.links.tolist() + b.links.tolist()),
+        errors=a.errors + b.errors,
+        utilities=a.utilities + b.utilities,
+        worst_keys=np.maximum(a.worst_keys, b.worst_keys),
+        worst_rows=np.where((b.worst_keys > a.worst_keys)[:, None], b.worst_rows, a.worst_rows),
     )
+
+
+def appraise(total: Statistics, rows: Rows, first: int, winners: Indices, keys: Floats) -> None:
+    """`keys` are those of the nearest two, for a block of rows from `first` on."""
+    weights, count = rows.weights[first : first + len(keys)], len(total.errors)
+    total.errors[:] = np.bincount(winners, weights * keys[:, 0], count)
+    total.utilities[:] = np.bincount(winners, weights * (keys[:, -1] - keys[:, 0]), count)
+    served = np.where(weights > 0, keys[:, 0], 0.0)
+    order = np.argsort(-served, kind="stable")[: np.count_nonzero(served)]
+    cells, places = np.unique(winners[order], return_index=True)
+    total.worst_keys[cells] = served[order[places]]
+    if len(cells):
+        total.worst_rows[cells] = rows.read(first + order[places])
 
 
 def sum_by_winner(rows: Rows, found: Neighbors, count: int, wanted: Wanted) -> Statistics:
     def of_block(first: int) -> Statistics:
         block, total = slice(first, first + ROW_BLOCK), no_statistics(count, wanted)
         weights, winners = rows.weights[block], found.indices[block, 0]
-        for part in row_blocks(len(weights), wanted.columns) if wanted.columns else ():
+        width = wanted.sums or wanted.observed
+        for part in row_blocks(len(weights), width) if width else ():
             frames = rows.read(slice(first + part.start, first + part.stop))
-            np.add.at(total.sums, winners[part], weights[part, None] * np.nan_to_num(frames))
-            if wanted.gaps:
+            if wanted.sums:
+                np.add.at(total.sums, winners[part], weights[part, None] * np.nan_to_num(frames))
+            if wanted.observed:
                 np.add.at(total.observed, winners[part], weights[part, None] * ~np.isnan(frames))
+        if wanted.worst_rows:
+            appraise(total, rows, first, winners, found.keys[block])
         hits = np.bincount(winners, weights, count).astype(np.float64)
         loss = float(blocked_sum(weights * found.keys[block, 0]))
         return total._replace(weight=float(blocked_sum(weights)), loss=loss, hits=hits, masses=hits)
@@ -92,11 +122,12 @@ def sum_by_share(
     def add_up(total: Statistics, samples: Floats, keys: Floats, shares: Floats) -> None:
         masses = shares * stiffness(metric.bending, keys) if metric.bending else shares
         total.masses[:] = add_in_order(total.masses, masses)
-        for k in np.flatnonzero(shares.any(0)) if wanted.columns else ():
+        for k in np.flatnonzero(shares.any(0)):
             own = np.flatnonzero(shares[:, k])
-            logs = metric.logs(frames[k : k + 1], samples[own])
-            total.sums[k] = add_in_order(total.sums[k], shares[own, k, None] * logs)
-            if wanted.gaps:
+            if wanted.sums:
+                logs = metric.logs(frames[k : k + 1], samples[own])
+                total.sums[k] = add_in_order(total.sums[k], shares[own, k, None] * logs)
+            if wanted.observed:
                 seen = shares[own, k, None] * ~np.isnan(samples[own])
                 total.observed[k] = add_in_order(total.observed[k], seen)
 
@@ -109,7 +140,7 @@ def sum_by_share(
             shares, nearest[part], losses[part] = rule.respond(costs, weights[part])
             add_up(total, samples, costs, shares)
         labels[first : first + ROW_BLOCK] = nearest[:, 0]
-        pairs = [] if wanted.columns else np.sort(nearest[weights > 0]).tolist()
+        pairs = [] if wanted.sums else np.sort(nearest[weights > 0]).tolist()
         return total._replace(
             weight=float(blocked_sum(weights)),
             loss=float(blocked_sum(weights * losses)),

@@ -11,7 +11,7 @@ import numpy as np
 
 from uncrease_ref.graph.components import Components
 from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.numeric.checks import check_positive, check_range, check_rate
+from uncrease_ref.numeric.checks import check_indices, check_positive, check_range, check_rate
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.prototypes.engine.assignment import frames_for, nearest_of, prototype_rows
@@ -24,8 +24,11 @@ from uncrease_ref.prototypes.engine.training import (
     starting_frames,
     training_rows,
 )
+from uncrease_ref.prototypes.groups.grouping import find_clusters
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
+
+WITNESSES = 32  # rows of a cluster, from which on a chunk shows its density
 
 
 class GrowingOptions(NamedTuple):
@@ -78,6 +81,8 @@ class GrowingGas(Learner):
         count, counted = len(frames), len(rows.counted())
         check_range("len(prototypes)", count, 2)
         check_range("max_nodes", options.max_nodes, count)
+        check_range("len(node_clusters)", len(model.node_clusters), count, count)
+        check_indices("node_clusters", model.node_clusters, count)
         check_range("len(errors)", len(model.errors), count, count)
         check_range("len(idle_steps)", len(model.idle_steps), count, count)
         check_range("len(ages)", len(model.ages), len(model.edges), len(model.edges))
@@ -88,9 +93,10 @@ class GrowingGas(Learner):
         self.epochs = epochs
         # Long enough that a node which serves one row per pass, or a fair share, always stays.
         self.patience = max(2 * counted, options.max_age * options.max_nodes)
-        # With fewer rows a node, too few samples witness the edges, and clusters fall apart.
+        # With fewer rows a node, too few samples witness the edges, and the graph falls apart.
         self.most_nodes = min(options.max_nodes, self.model.rows_seen // 5)
         self.errors = model.errors.copy()
+        self.clusters = model.node_clusters
         self.steps = model.steps
         self.last_active = model.steps - model.idle_steps
         self.ages: list[dict[int, int]] = [{} for _ in range(count)]  # by node and neighbour
@@ -129,22 +135,35 @@ class GrowingGas(Learner):
 
     def finish(self) -> float:
         prototypes = self.rows.boundary.points_of(self.frames)
-        found = nearest_of(frames_for(prototypes, self.rows), self.rows, 1)
+        frames = frames_for(prototypes, self.rows)
+        found = nearest_of(frames, self.rows, 1)
         edges = edge_table((a, b) for a, others in enumerate(self.ages) for b in others if a < b)
-        components = Components(len(self.ages))
-        for a, b in edges.tolist():
-            components.join(a, b)
+        clusters = find_clusters(prototypes, frames, self.rows, None)
+        if self.epochs.earlier:
+            clusters = self.with_earlier(clusters, found.indices[self.rows.counted(), 0], edges)
         self.model = self.model._replace(
             prototypes=prototypes,
             labels=found.indices[:, 0],
             edges=edges,
-            node_clusters=components.labels(),
+            node_clusters=clusters,
             ages=np.array([self.ages[a][b] for a, b in edges.tolist()], np.int64),
             errors=self.errors,
             idle_steps=self.steps - self.last_active,
             steps=self.steps,
         )
         return self.rows.boundary.loss(self.rows.mean(found.keys[:, 0]))
+
+    def with_earlier(self, found: Indices, winners: Indices, edges: Indices) -> Indices:
+        """Keep each earlier cluster that a chunk has too few rows of, as far as edges hold it."""
+        earlier, components = self.clusters, Components(len(found))
+        judged = np.bincount(earlier[winners], minlength=earlier.max() + 1)[earlier] >= WITNESSES
+        firsts: dict[int, int] = {}
+        for node in np.flatnonzero(judged).tolist():
+            components.join(firsts.setdefault(found[node], node), node)
+        for a, b in edges.tolist():
+            if earlier[a] == earlier[b] and not judged[a]:
+                components.join(a, b)
+        return components.labels()
 
     def link(self, a: int, b: int, age: int) -> None:
         self.ages[a][b] = self.ages[b][a] = age
@@ -169,7 +188,7 @@ class GrowingGas(Learner):
         kept = [node for node, others in enumerate(self.ages) if others]
         number = {node: i for i, node in enumerate(kept)}
         self.ages = [{number[b]: age for b, age in self.ages[a].items()} for a in kept]
-        self.frames = self.frames[kept]
+        self.frames, self.clusters = self.frames[kept], self.clusters[kept]
         self.errors, self.last_active = self.errors[kept], self.last_active[kept]
 
     def insert(self) -> None:
@@ -182,6 +201,7 @@ class GrowingGas(Learner):
         self.rows.metric.pull(middle, self.frames[[partner]], np.array([0.5]))
         self.frames = np.vstack([self.frames, middle])
         self.ages.append({})
+        self.clusters = np.append(self.clusters, self.clusters[worst])
         self.last_active = np.append(self.last_active, self.steps)
         self.errors[[worst, partner]] /= 2
         self.errors = np.append(self.errors, self.errors[worst])

@@ -2,16 +2,14 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
-from uncrease_ref.prototypes.engine.assignment import frames_for, nearest_of
+from uncrease_ref.prototypes.engine.assignment import frames_for
 from uncrease_ref.prototypes.engine.coupled import CoupledLearner, Plan
 from uncrease_ref.prototypes.engine.coupling import Coupling
-from uncrease_ref.prototypes.engine.edges import edge_set, edge_table
+from uncrease_ref.prototypes.engine.edges import Edge, edge_set, edge_table
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
@@ -20,10 +18,10 @@ from uncrease_ref.prototypes.engine.training import (
     starting_frames,
     training_rows,
 )
+from uncrease_ref.prototypes.gases.relocation import NARROW, Relocation
+from uncrease_ref.prototypes.gases.reseating import reseat
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
-
-SETTLED_LAMBDA = 0.5  # from here on, a prototype that never wins is stranded
 
 
 class GasOptions(NamedTuple):
@@ -36,6 +34,7 @@ class GasOptions(NamedTuple):
     space: Space = EUCLIDEAN
     init: Floats = NO_ROWS
     training: Training = Training()
+    relocate: bool = True
 
 
 class GasModel(NamedTuple):
@@ -44,24 +43,20 @@ class GasModel(NamedTuple):
     edges: Indices
     loss_history: Floats
     masses: Floats  # per prototype, the weight of the rows seen so far
+    observed: Floats = NO_ROWS  # the same by column, if any of them had gaps
 
 
-class RevivingLearner(CoupledLearner):
-    """Moves each prototype that wins no row onto one of the rows that are served worst.
+class RelocatingLearner(CoupledLearner):
+    """Relocates at the end, if lambda has become narrow."""
 
-    Between distant clusters, prototypes are left stranded as lambda shrinks.
-    """
+    given: Floats | None = None  # a start that the result must be no worse than
 
-    def train(self, epoch: int) -> float:
-        loss = super().train(epoch)
-        if self.state.coupling.width <= SETTLED_LAMBDA and not self.hits.all():
-            rows, frames = self.rows.subset(self.rows.counted()), self.state.frames
-            winners, keys = (part[:, 0] for part in nearest_of(frames, rows, 1))
-            worst = np.argsort(-keys, kind="stable")[: np.count_nonzero(keys)]
-            idle = np.flatnonzero(np.bincount(winners, minlength=len(frames)) == 0)
-            for k, row in zip(idle.tolist(), worst, strict=False):
-                rows.metric.pull(frames, rows.read(row[None]), np.eye(1, len(frames), k)[0])
-        return loss
+    def finish(self) -> float:
+        if self.state.coupling.width <= NARROW:
+            starts = [self.state.frames] + ([] if self.given is None else [self.given])
+            relocation = Relocation(self.state, self.gather, self.epochs.execution)
+            self.state = self.state._replace(frames=relocation.run(starts, self.epochs.count))
+        return super().finish()
 
 
 def gas_plan(options: GasOptions) -> Plan:
@@ -82,24 +77,28 @@ def check_count(name: str, prototypes: Floats, options: GasOptions) -> None:
 
 
 def gas_learner(rows: Rows, options: GasOptions, epochs: Epochs) -> CoupledLearner:
-    """Start from seeded rows. Prototypes that the caller placed follow the plain rule."""
     if len(options.init):
         check_count("init", options.init, options)
-        return CoupledLearner(rows, frames_for(options.init, rows), gas_plan(options), epochs)
-    frames = starting_frames(rows, options.n_prototypes, options.training.random_seed)
-    return RevivingLearner(rows, frames, gas_plan(options), epochs)
+        frames = frames_for(options.init, rows)
+    else:
+        frames = starting_frames(rows, options.n_prototypes, options.training.random_seed)
+    if not options.relocate:
+        return CoupledLearner(rows, frames, gas_plan(options), epochs)
+    learner = RelocatingLearner(rows, frames, gas_plan(options), epochs)
+    learner.given = frames.copy() if len(options.init) else None
+    return learner
 
 
-def train_gas(learner: CoupledLearner, earlier_edges: Indices) -> GasModel:
-    edges = edge_set(earlier_edges, len(learner.hits))
+def train_gas(learner: CoupledLearner, edges: list[Edge]) -> GasModel:
     loss_history = learner.epochs.run(learner)
     outcome = learner.outcome
     return GasModel(
         prototypes=outcome.prototypes,
         labels=outcome.labels,
-        edges=edge_table(edges + edge_set(outcome.links, len(learner.hits))),
+        edges=edge_table(edges + edge_set(outcome.links, len(outcome.masses))),
         loss_history=loss_history,
         masses=outcome.masses,
+        observed=outcome.observed,
     )
 
 
@@ -108,7 +107,7 @@ def neural_gas_fit(X: Samples, options: GasOptions, execution: Execution = DEFAU
     gas_plan(options)  # refuses bad values before the rows are read
     rows = training_rows(X, options.init, options.space)
     learner = gas_learner(rows, options, Epochs(options.training, None, execution))
-    return train_gas(learner, edge_table([]))
+    return train_gas(learner, [])
 
 
 def neural_gas_resume(
@@ -120,5 +119,9 @@ def neural_gas_resume(
     check_count("prototypes", model.prototypes, options)
     epochs = Epochs(options.training, model.loss_history, execution)
     learner = CoupledLearner(rows, frames_for(model.prototypes, rows), plan, epochs)
-    learner.count_earlier(model.masses)
-    return train_gas(learner, model.edges)
+    learner.count_earlier(model.masses, model.observed)
+    edges = edge_set(model.edges, options.n_prototypes)
+    if options.relocate and plan.widths.last <= NARROW:
+        moved = set(reseat(learner.state, rows))
+        edges = [edge for edge in edges if moved.isdisjoint(edge)]
+    return train_gas(learner, edges)

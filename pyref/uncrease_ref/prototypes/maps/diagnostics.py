@@ -8,7 +8,7 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.numeric.scaling import unscale
 from uncrease_ref.prototypes.engine.assignment import nearest_of, prototype_rows, query
-from uncrease_ref.prototypes.engine.coupling import Coupling, check_rule, lattice_rule
+from uncrease_ref.prototypes.engine.coupling import Coupling, check_rule, winner_rule
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid, grid_edges, touch
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
@@ -29,7 +29,7 @@ def map_winners(
         coupling = Coupling("heskes", winner_sigma, grid)
     frames, rows = query(prototypes, X, space)
     check_rule(coupling.rule, rows.metric)
-    return lattice_rule(coupling).winners(frames, rows).indices[:, 0]
+    return winner_rule(coupling).winners(frames, rows).indices[:, 0]
 
 
 def topographic_error(

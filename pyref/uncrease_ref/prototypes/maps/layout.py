@@ -1,23 +1,17 @@
 """Laying a grid over a seed's coordinates."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 
 from uncrease_ref.embedding.charts import inner_range
-from uncrease_ref.numeric.arrays import Floats, Mask
+from uncrease_ref.numeric.arrays import Floats, Indices, Mask
 from uncrease_ref.numeric.sums import largest_magnitude, ordered_sum, quotient
-from uncrease_ref.prototypes.engine.assignment import nearest_of
-from uncrease_ref.prototypes.engine.lattice import Grid, four_squared_distance
+from uncrease_ref.prototypes.engine.lattice import Grid
 from uncrease_ref.prototypes.engine.neighborhood import Neighborhood
 from uncrease_ref.prototypes.engine.statistics import Wanted, sum_by_winner
 from uncrease_ref.spaces.neighbors import Neighbors
 from uncrease_ref.spaces.rows import Rows
-
-# Half the grid's side, which a random start needs, would erase the order of any other.
-ORDERED_SIGMA = 1.5
-LADDER = (2.1, ORDERED_SIGMA, 1.05, 0.75, 0.5)
 
 
 def nearest_count(value: float) -> int:
@@ -35,12 +29,11 @@ def range_shares(coordinates: Floats) -> Floats:
 
 
 class Layout:
-    """The unit where a seed puts each row of a sample."""
+    """A unit for each row of a sample."""
 
-    def __init__(self, grid: Grid, across: Floats, down: Floats) -> None:
-        rows = (down * grid.height).astype(np.int64)
+    def __init__(self, grid: Grid, units: Indices) -> None:
         self.grid = grid
-        self.units = rows * grid.width + (across * grid.width).astype(np.int64)
+        self.units = units
 
     def frames(self, sample: Rows, sigma: float, unseen: Floats | float = 0.0) -> Floats:
         """Take smoothed local means; for units far from every row, from ever wider ones.
@@ -61,7 +54,9 @@ class Layout:
         self, frames: Floats, free: Mask, sample: Rows, around: Neighborhood, unseen: Floats | float
     ) -> Mask:
         found = Neighbors(self.units[:, None], np.zeros((sample.size, 1)))
-        own = sum_by_winner(sample, found, len(frames), Wanted(frames.shape[1], sample.has_gaps))
+        own = sum_by_winner(
+            sample, found, len(frames), Wanted(frames.shape[1], frames.shape[1] * sample.has_gaps)
+        )
         masses = around.smooth(own.masses[:, None])
         new = free & (masses[:, 0] > 0)
         observed = (around.smooth(own.observed) if sample.has_gaps else masses)[new]
@@ -80,29 +75,18 @@ class Layout:
             sample.metric.pull(frames, sample.read(slice(r, r + 1)), quotient(shares, masses, 0))
         return masses > 0
 
-    def drift(self, sample: Rows, sigma: float) -> float:
-        """Give the mean squared grid distance from where the seed puts a row to its winner."""
-        found = nearest_of(self.frames(sample, sigma), sample, 1).indices[:, 0]
-        return int(four_squared_distance(self.grid, self.units, found).sum()) / (4 * len(found))
 
-    def safe_sigma(self, sample: Rows) -> float:
-        """Give the widest neighbourhood that does not pull one layer of a fold into the next.
-
-        The drift creeps up with sigma, and leaps where rows go to another layer. Training smooths
-        more than one pass does, so a sigma is safe if the next wider one does not leap.
-        """
-        least = self.drift(sample, LADDER[-1])
-        if least > 4:  # the rows form no sheet, so there is no fold to keep
-            return ORDERED_SIGMA
-        limit, rungs = 2 + 3 * least, pairwise(LADDER[:-1])
-        return next((s for wider, s in rungs if self.drift(sample, wider) <= limit), LADDER[-1])
+def layout_of(grid: Grid, across: Floats, down: Floats) -> Layout:
+    """Place each row by its shares of the width and of the height."""
+    rows, columns = (down * grid.height).astype(np.int64), (across * grid.width).astype(np.int64)
+    return Layout(grid, rows * grid.width + columns)
 
 
 def seed_aspect(topology: str, sample: Rows, shares: Floats) -> float:
     """Measure the seed's length along its first coordinate over its second, on a trial grid."""
     # About 8 rows a unit: fewer would measure noise, and more would cut the corners of folds.
     side = max(4, nearest_count(math.sqrt(sample.size / 8)))
-    frames = Layout(Grid(side, side, "rectangular", topology), *shares).frames(sample, 0.7)
+    frames = layout_of(Grid(side, side, "rectangular", topology), *shares).frames(sample, 0.7)
     units, metric = np.arange(side * side).reshape(side, side), sample.metric
     across, down = (
         ordered_sum(metric.length(metric.pair_keys(frames[u[:-1].ravel()], frames[u[1:].ravel()])))

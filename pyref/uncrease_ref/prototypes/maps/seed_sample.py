@@ -1,5 +1,7 @@
 """The rows that a map's seed is taken on, and their stand-in without gaps and of bounded width."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from uncrease_ref.embedding.gaps import filled
@@ -7,6 +9,7 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.execution import DEFAULT
 from uncrease_ref.numeric.random import random_uniform
 from uncrease_ref.numeric.samples import dense_rows
+from uncrease_ref.prototypes.engine.sample import distinct_sample, spread_sample
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space
 
@@ -17,13 +20,15 @@ WIDEST = 1024
 FOLDED = 512
 
 
-def spread_sample(rows: Rows) -> Rows:
-    """Take one row from each of equal stretches. Fixed strides could fall in step with the data."""
-    counted = rows.counted()
-    count = min(len(counted), MOST_ROWS)
-    bounds = np.arange(count + 1) * len(counted) // count
-    places = bounds[:-1] + (random_uniform(0, 0, count) * np.diff(bounds)).astype(np.int64)
-    return rows.subset(counted[places])
+class SeedSample(NamedTuple):
+    rows: Rows
+    distinct: int  # about as many of all the rows are no copies
+
+
+def seed_sample(rows: Rows) -> SeedSample:
+    distinct = distinct_sample(rows, 4 * MOST_ROWS)
+    count = len(rows.counted()) * distinct.rows.size // distinct.drawn
+    return SeedSample(spread_sample(distinct.rows, MOST_ROWS), count)
 
 
 def folded(sample: Rows, means: Floats) -> Floats:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
-from uncrease_ref.prototypes.engine.assignment import frames_for
+from uncrease_ref.prototypes.engine.assignment import frames_for, prototype_rows
 from uncrease_ref.prototypes.engine.coupled import CoupledLearner, Plan
 from uncrease_ref.prototypes.engine.coupling import Coupling, check_rule
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
-from uncrease_ref.prototypes.engine.training import Epochs, training_rows
+from uncrease_ref.prototypes.engine.training import NO_ROWS, Epochs, training_rows
+from uncrease_ref.prototypes.maps.far_rows import bulk_of, fringe_of
+from uncrease_ref.prototypes.maps.seed_sample import seed_sample
 from uncrease_ref.prototypes.maps.start import MapOptions, map_rows, start_map
+from uncrease_ref.prototypes.maps.starting_pace import Pace
 
 
 class MapModel(NamedTuple):
@@ -22,17 +25,23 @@ class MapModel(NamedTuple):
     labels: Indices
     loss_history: Floats
     masses: Floats  # per unit, the weight of the rows seen so far
+    observed: Floats = NO_ROWS  # the same by column, if any of them had gaps
 
 
-def map_plan(options: MapOptions, grid: Grid, default_sigma: float) -> Plan:
+def map_plan(options: MapOptions, grid: Grid, pace: Pace) -> Plan:
     given = (options.algorithm, options.lr_init, options.lr_final)
     if options.heskes and given != ("batch", None, None):
         raise ValueError("a Heskes map trains in batch, without learning rates")
-    rates = learning_rates(options.lr_init, options.lr_final, options.algorithm)
+    rates = learning_rates(options.lr_init, options.lr_final, options.algorithm, pace.rate)
     sigmas = widths(
-        "sigma_init", options.sigma_init, default_sigma, "sigma_final", options.sigma_final
+        "sigma_init", options.sigma_init, pace.sigma, "sigma_final", options.sigma_final
     )
-    return Plan(Coupling(options.rule, 1.0, grid), sigmas, rates, options.algorithm)
+    # At a wide sigma Heskes's winner favours the border, and inner units that fall idle stay idle.
+    orders = options.heskes and options.sigma_init != options.sigma_final
+    ordering = options.training.max_iter // 2 if orders else 0
+    if orders and not ordering:
+        sigmas = sigmas.ended()
+    return Plan(Coupling(options.rule, 1.0, grid), sigmas, rates, options.algorithm, ordering)
 
 
 def train_map(learner: CoupledLearner, init: str) -> MapModel:
@@ -46,16 +55,20 @@ def train_map(learner: CoupledLearner, init: str) -> MapModel:
         labels=outcome.labels,
         loss_history=loss_history,
         masses=outcome.masses,
+        observed=outcome.observed,
     )
 
 
 def map_fit(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapModel:
     """Start a map and train it."""
-    map_plan(options, Grid(), 0)  # refuses bad values before the start is made
+    map_plan(options, Grid(), Pace())  # refuses bad values before the start is made
     rows = map_rows(X, options)
     epochs = Epochs(options.training, None, execution)
-    start = start_map(rows, options, execution)
-    plan = map_plan(options, start.grid, start.sigma)
+    sample = seed_sample(rows)
+    start = start_map(rows, sample, options, execution)
+    if options.heskes:
+        rows = fringe_of(bulk_of(sample.rows, start.prototypes), sample.rows).bounded(rows)
+    plan = map_plan(options, start.grid, Pace(start.sigma, start.rate))
     return train_map(CoupledLearner(rows, start.prototypes, plan, epochs), start.init)
 
 
@@ -63,7 +76,7 @@ def map_resume(
     model: MapModel, X: Samples, options: MapOptions, execution: Execution = DEFAULT
 ) -> MapModel:
     """Make one pass over new rows at the schedule's final values."""
-    plan = map_plan(options, model.grid, 0).ended()
+    plan = map_plan(options, model.grid, Pace()).ended()
     check_grid(model.grid, model.prototypes)
     asked = options.grid_height, options.grid_width, options.lattice, options.topology
     if any(value not in (None, fitted) for value, fitted in zip(asked, model.grid, strict=True)):
@@ -73,6 +86,11 @@ def map_resume(
     rows = training_rows(X, model.prototypes, options.space, resumed=True)
     check_rule(options.rule, rows.metric)
     epochs = Epochs(options.training, model.loss_history, execution)
-    learner = CoupledLearner(rows, frames_for(model.prototypes, rows), plan, epochs)
-    learner.count_earlier(model.masses)
+    frames = frames_for(model.prototypes, rows)
+    if options.heskes:  # a chunk may be too small to have a bulk, but the map spans one
+        units = prototype_rows("prototypes", model.prototypes, options.space)
+        units.rescale(rows.boundary.scale)
+        rows = fringe_of(bulk_of(units, frames), seed_sample(rows).rows).bounded(rows)
+    learner = CoupledLearner(rows, frames, plan, epochs)
+    learner.count_earlier(model.masses, model.observed)
     return train_map(learner, model.init)

@@ -11,31 +11,26 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.prototypes.engine.assignment import frames_for
-from uncrease_ref.prototypes.engine.coupled import CoupledLearner, Plan
-from uncrease_ref.prototypes.engine.coupling import Coupling, check_rule
+from uncrease_ref.prototypes.engine.coupling import check_rule
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
-from uncrease_ref.prototypes.engine.schedule import Schedule
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
-    Epochs,
     Training,
     starting_frames,
     training_rows,
 )
+from uncrease_ref.prototypes.maps.far_rows import bulk_of
 from uncrease_ref.prototypes.maps.layout import (
-    LADDER,
-    ORDERED_SIGMA,
-    Layout,
+    layout_of,
     nearest_count,
     range_shares,
     seed_aspect,
 )
-from uncrease_ref.prototypes.maps.seed_sample import spread_sample, stand_in
+from uncrease_ref.prototypes.maps.seed_sample import SeedSample, seed_sample, stand_in
+from uncrease_ref.prototypes.maps.starting_pace import LADDER, starting_pace
 from uncrease_ref.spaces.columns import frame_means
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
-
-HESKES_SIGMA = 0.65
 
 
 class MapOptions(NamedTuple):
@@ -64,6 +59,7 @@ class MapStart(NamedTuple):
     grid: Grid
     init: str  # the start that ran
     sigma: float  # the default of sigma_init
+    rate: float  # the default of lr_init, online
 
 
 def choose_grid(options: MapOptions, n: int, aspect: float) -> Grid:
@@ -106,22 +102,16 @@ def chart_for(options: MapOptions) -> Chart:
     return Chart("periodic" if options.topology == "cylinder" and columns else "flat", dim)
 
 
-def settled(frames: Floats, grid: Grid, sigma: float, sample: Rows, execution: Execution) -> Floats:
-    """Spread the units over the sample with a few batch Kohonen epochs, from `sigma` down."""
-    plan = Plan(
-        Coupling("kohonen", 1.0, grid), Schedule(sigma, LADDER[-1]), Schedule(1, 1), "batch"
-    )
-    learner = CoupledLearner(sample, frames, plan, Epochs(Training(10), None, execution))
-    for epoch in range(learner.epochs.count):
-        learner.train(epoch)
-    return learner.state.frames
-
-
-def seeded_start(rows: Rows, options: MapOptions, execution: Execution) -> MapStart:
-    sample, chart = spread_sample(rows), chart_for(options)
-    means = frame_means(rows) if rows.has_gaps else np.zeros(rows.source.shape[1])
-    points, space = stand_in(sample, means), EUCLIDEAN if rows.metric.flat else options.space
-    if options.init == "auto" and rows.metric.flat:
+def seeded_start(
+    taken: SeedSample, means: Floats, options: MapOptions, execution: Execution
+) -> MapStart:
+    chart, flat = chart_for(options), taken.rows.metric.flat
+    points, space = stand_in(taken.rows, means), EUCLIDEAN if flat else options.space
+    trial = Rows("X", points, space)
+    bulk = bulk_of(trial, trial.read(slice(None)))
+    near = np.flatnonzero(bulk.keys(trial) <= bulk.limit)
+    sample, points = taken.rows.subset(near), points[near]
+    if options.init == "auto" and flat:
         race, seed = run_race(points, chart, execution)
         intrinsic = race.intrinsic_wins
     else:
@@ -134,19 +124,16 @@ def seeded_start(rows: Rows, options: MapOptions, execution: Execution) -> MapSt
         aspect = seed.lengths[0] / seed.lengths[1]
     else:
         aspect = seed_aspect(options.topology, trial, shares)
-    grid = choose_grid(options, len(rows.counted()), aspect)
+    grid = choose_grid(options, taken.distinct, aspect)
     # The long side follows the long coordinate, unless only the columns go round.
     if chart.dim == 1:
         turned = options.grid_width == 1
     else:
         turned = chart.kind != "periodic" and (grid.height > grid.width) != (aspect < 1)
-    layout = Layout(grid, *(shares[::-1] if turned else shares))
-    sigma = layout.safe_sigma(trial)
-    frames = layout.frames(sample, min(sigma, 1.0), means)
-    if options.heskes:
-        # At a wide sigma Heskes's rule favours the border, and idle inner units stay idle.
-        frames, sigma = settled(frames, grid, sigma, sample, execution), min(sigma, HESKES_SIGMA)
-    return MapStart(frames, grid, "intrinsic" if intrinsic else "pca", sigma)
+    layout = layout_of(grid, *(shares[::-1] if turned else shares))
+    pace = starting_pace(layout.frames(trial, LADDER[-1]), grid, trial, np.zeros(1))
+    frames = layout.frames(sample, min(pace.sigma, 1.0), means)
+    return MapStart(frames, grid, "intrinsic" if intrinsic else "pca", *pace)
 
 
 def map_rows(X: Samples, options: MapOptions) -> Rows:
@@ -158,20 +145,20 @@ def map_rows(X: Samples, options: MapOptions) -> Rows:
     return rows
 
 
-def start_map(rows: Rows, options: MapOptions, execution: Execution) -> MapStart:
+def start_map(rows: Rows, taken: SeedSample, options: MapOptions, execution: Execution) -> MapStart:
     """Give the start, with frames for prototypes."""
-    if options.init == "given":
-        grid = grid_of_given(options)
-        return MapStart(frames_for(options.given, rows), grid, "given", ORDERED_SIGMA)
-    square = choose_grid(options, len(rows.counted()), 1)  # which checks the sides early
-    if options.init != "random":
-        return seeded_start(rows, options, execution)
-    frames = starting_frames(rows, square.units, options.training.random_seed)
-    return MapStart(frames, square, "random", max(square.height, square.width) / 2)
+    given = options.init == "given"
+    grid = grid_of_given(options) if given else choose_grid(options, taken.distinct, 1)
+    means = frame_means(rows) if rows.has_gaps else np.zeros(rows.source.shape[1])
+    if not given and options.init != "random":
+        return seeded_start(taken, means, options, execution)
+    seed = options.training.random_seed
+    frames = frames_for(options.given, rows) if given else starting_frames(rows, grid.units, seed)
+    return MapStart(frames, grid, options.init, *starting_pace(frames, grid, taken.rows, means))
 
 
 def map_start(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapStart:
     """Give the map before training."""
     rows = map_rows(X, options)
-    start = start_map(rows, options, execution)
+    start = start_map(rows, seed_sample(rows), options, execution)
     return start._replace(prototypes=rows.boundary.points_of(start.prototypes))

@@ -1,0 +1,28 @@
+// Rows far outside the bulk of the data, which must steer neither a seed nor a squared energy.
+#pragma once
+
+#include "spaces/rows.hpp"
+
+namespace uncrease::detail {
+
+struct Bulk {
+  Matrix centre;  ///< one frame
+  double limit;   ///< the key past which a row is far
+
+  [[nodiscard]] Vector keys(const Rows& rows) const;
+};
+
+/// Centred on the best of a few of these frames.
+Bulk bulk_of(const Rows& rows, MatrixView frames);
+
+struct Fringe {
+  Bulk bulk;
+  Matrix others;  ///< the far rows of a sample
+
+  /// Lowers each far row's weight until it costs the limit, unless it is in a cluster.
+  void bound(Rows& rows) const;
+};
+
+Fringe fringe_of(Bulk bulk, const Rows& sample);
+
+}  // namespace uncrease::detail

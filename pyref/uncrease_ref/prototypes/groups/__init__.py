@@ -1,0 +1,1 @@
+"""Clusters and labels for the prototypes of any model."""
