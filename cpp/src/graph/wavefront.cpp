@@ -103,6 +103,7 @@ void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offer
     }
   }
   std::vector<Neighbor> rest;
+  rest.reserve(waiting.count());
   for (Index i = 0; i < waiting.count(); ++i)
     rest.push_back({distances[waiting.at(i)], waiting.at(i)});
   finish_dijkstra(graph, std::move(rest), distances, workers);

@@ -69,7 +69,9 @@ class Metric {
   virtual void pull(const Frames& frames, const double* sample, const double* rates) const = 0;
 
   /// The factor by which a point's cells stand in for the missing ones of a row.
-  [[nodiscard]] virtual double fill_factor(Vector /*row*/, Vector /*point*/) const { return 1; }
+  [[nodiscard]] virtual double fill_factor(const Vector& /*row*/, const Vector& /*point*/) const {
+    return 1;
+  }
 
   [[nodiscard]] Frames arrange(MatrixView frames) const {
     return {frames, traits.norm != nullptr ? kPanel : 1};

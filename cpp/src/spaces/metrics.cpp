@@ -139,7 +139,8 @@ class Cosine final : public Euclidean {
     }
   }
 
-  [[nodiscard]] double fill_factor(Vector row, Vector point) const override {
+  [[nodiscard]] double fill_factor(const Vector& row, const Vector& whole) const override {
+    Vector point = whole;
     for (Index f = 0; f < size_of(row); ++f) point[f] = std::isnan(row[f]) ? 0 : point[f];
     const auto [row_scale, row_norm] = observed_norm(row.data(), size_of(row));
     const auto [scale, norm] = observed_norm(point.data(), size_of(row));

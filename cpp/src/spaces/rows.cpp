@@ -10,7 +10,7 @@
 namespace uncrease::detail {
 namespace {
 
-const Space& checked_space(const char* name, SampleView X, const Space& space, Index cols) {
+Space checked_space(const char* name, SampleView X, const Space& space, Index cols) {
   check_structure(name, X);
   if (cols == 0) cols = space.n;
   if (cols != 0 && !space.is_manifold()) check_columns(name, X, cols);
@@ -99,7 +99,7 @@ MatrixView Rows::read(Index first, Index last, Vector& scratch) const {
 void Rows::convert(Index row, double* frame) const {
   Vector scratch;
   if (source.is_sparse) {
-    const Cells stored = cells(row, scratch);
+    const Cells stored = flat_cells(row, scratch);
     std::fill_n(frame, dims_, 0.0);
     for (Index i = 0; i < stored.count; ++i) frame[stored.columns[i]] = stored.values[i];
   } else if (traits().flat) {
@@ -118,6 +118,10 @@ Matrix Rows::take(const Indices& rows) const {
 
 Cells Rows::cells(Index row, Vector& scratch) const {
   if (!traits().flat) return {read(row, row + 1, scratch).data, nullptr, dims_};
+  return flat_cells(row, scratch);
+}
+
+Cells Rows::flat_cells(Index row, Vector& scratch) const {
   const Cells given = cells_of(source, place(row), scratch);
   if (boundary.is_plain()) return given;
   if (source.floats == nullptr) scratch.assign(given.values, given.values + given.count);
@@ -134,7 +138,7 @@ double Rows::fill_factor(Index row, const double* point) const {
   Vector other(point, point + source.cols);
   boundary.divide(own.data(), nullptr, source.cols);
   boundary.divide(other.data(), nullptr, source.cols);
-  return metric().fill_factor(std::move(own), std::move(other));
+  return metric().fill_factor(own, other);
 }
 
 void Rows::announce(Index row) const {

@@ -69,6 +69,7 @@ class Rows {
 
  private:
   [[nodiscard]] Index place(Index row) const { return chosen_ ? (*chosen_)[row] : row; }
+  Cells flat_cells(Index row, Vector& scratch) const;
   void convert(Index row, double* frame) const;
   void scan_cells();
   [[noreturn]] void refuse_cell(double given, Index row, Index column) const;

@@ -49,6 +49,7 @@ Vector sparsities(MatrixView frames, const Links& links, const Distinct& sample,
   const auto index = index_of(rows, rows.boundary.space);
   const double dimension = dimension_of(rows, *index, m);
   std::vector<std::pair<Node, Node>> ends;
+  ends.reserve(frames.rows + links.pairs.size());
   for (Node k = 0; k < frames.rows; ++k) ends.emplace_back(k, k);
   ends.insert(ends.end(), links.pairs.begin(), links.pairs.end());
   Vector result;
@@ -118,6 +119,7 @@ std::vector<Node> valley_clusters(MatrixView frames, const Links& links, const D
   }
   std::sort(saddles.begin(), saddles.end());
   std::vector<Side> sides;
+  sides.reserve(frames.rows);
   for (Node k = 0; k < frames.rows; ++k)
     sides.push_back({{k}, links.hits[k], links.rows_won[k], {}});
   const auto usual = [&](Side& side) { return side.usual_sparsity(sparsity, links.hits); };
