@@ -58,7 +58,7 @@ def test_fit_then_predict_with_columns_in_another_order_and_case(name, Model, co
     read("in.csv")[["z", "id", "x", "y"]].rename(columns={"x": "X"}).to_csv("new.csv", index=False)
     assert run("predict m.npz new.csv -o out.csv --plot hits.pdf") == 0
     table = read("out.csv")
-    assert table.columns.tolist() == ["id", "prototype", *columns]
+    assert table.columns.tolist() == ["id", "prototype", *columns, "distance"]
     assert table["prototype"].astype(int).tolist() == Model(max_iter=3).fit_predict(X).tolist()
     assert min(Path(image).stat().st_size for image in ("fit.svg", "hits.pdf")) > 1000
 

@@ -3,6 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from sklearn.exceptions import NotFittedError
 
@@ -81,3 +82,82 @@ def test_without_an_axes_one_is_made():
     made = plot.loss_curve(fitted("NeuralGas")[0])
     assert made.get_ylabel() == "loss"
     pyplot.close(made.figure)
+
+
+def key_of(ax):
+    legend = ax.get_legend()
+    pairs = zip(legend.get_texts(), legend.legend_handles, strict=True)
+    return {text.get_text(): to_hex(patch.get_facecolor()) for text, patch in pairs}
+
+
+def fills(collection):
+    return list(map(to_hex, collection.get_facecolors()))
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+def test_each_label_has_its_colour_in_the_key_and_gaps_are_grey(ax, gap):
+    labels = ["b", "_a", gap, "$c$"] * 10
+    plot.embedding(fitted("LandmarkIsomap")[0], color=labels, landmarks=False, ax=ax)
+    key = key_of(ax)
+    assert fills(ax.collections[0]) == [key[name] for name in ["b", "_a", "missing", r"\$c\$"]] * 10
+    assert (len(set(key.values())), key["missing"]) == (4, "#bbbbbb")
+
+
+def test_numbers_get_a_bar_and_no_row_is_left_out(ax):
+    plot.embedding(fitted("LandmarkIsomap")[0], color=np.r_[np.nan, 1:40], landmarks=False, ax=ax)
+    assert ax.collections[0].get_offsets().count() == 80
+    assert fills(ax.collections[0])[0] == key_of(ax)["missing"]
+    bar = ax.figure.axes[1]
+    assert (1, 39) in (bar.get_xlim(), bar.get_ylim())
+
+
+def test_classes_beyond_the_colours_share_one(ax):
+    plot.embedding(
+        fitted("LandmarkIsomap")[0], color=list(map(str, range(40))), landmarks=False, ax=ax
+    )
+    assert len(set(key_of(ax).values())) == 25
+    assert fills(ax.collections[0]).count(key_of(ax)["16 others"]) == 16
+
+
+@pytest.mark.parametrize(("name", "sides"), [("KohonenSOM", 3), ("HeskesSOM", 5)])
+def test_borders_run_along_the_sides_that_two_groups_share(ax, name, sides):
+    rows = np.repeat(["top", "bottom"], 3)
+    plot.units(fitted(name)[0], rows, borders=rows, ax=ax)
+    cells, lines = ax.collections
+    assert fills(cells) == [key_of(ax)[row] for row in rows]
+    assert len(lines.get_segments()) == sides
+    ends, paths = np.vstack(lines.get_segments()), cells.get_paths()
+    for group in (paths[:3], paths[3:]):
+        corners = np.vstack([path.vertices for path in group])
+        assert abs(ends[:, None] - corners).sum(2).min(1).max() < 1e-9
+
+
+def test_a_pie_has_the_area_of_its_rows(ax):
+    som, X = fitted("HeskesSOM")
+    y = np.arange(40) % 3
+    plot.hits(som, X, color=y, ax=ax)
+    areas = dict.fromkeys(key_of(ax).values(), 0)
+    for path, colour in zip(ax.collections[1].get_paths(), fills(ax.collections[1]), strict=True):
+        u, v = path.vertices.T
+        areas[colour] += abs(u[:-1] @ v[1:] - u[1:] @ v[:-1])
+    shares = np.array(list(areas.values())) / sum(areas.values())
+    np.testing.assert_allclose(shares, np.bincount(y) / 40, rtol=0.01)
+
+
+def test_planes_and_profiles_show_every_feature(ax):
+    som, _ = fitted("KohonenSOM")
+    figure = plot.component_planes(som, figure=Figure())
+    for axes, values in zip(figure.axes, som.prototypes_.T, strict=True):
+        assert (axes.collections[0].get_array() == values).all()
+    plot.profiles(som, ax=ax)
+    assert fills(ax.collections[1]) == list(key_of(ax).values()) * 6
+    radii = [np.hypot(*(p.vertices[1] - p.vertices[0])) for p in ax.collections[1].get_paths()]
+    assert (np.reshape(radii, (6, 3)).argsort(0) == som.prototypes_.argsort(0)).all()
+
+
+def test_the_graph_colours_its_clusters(ax):
+    gas, X = fitted("NeuralGas")
+    plot.prototype_graph(gas, X, clusters=[0, 1, 1, 0], ax=ax)
+    assert fills(ax.collections[-1]) == [key_of(ax)[name] for name in "0110"]
+    with pytest.raises(ValueError, match="clusters has 2 values, but needs 4"):
+        plot.prototype_graph(gas, clusters=[0, 1], ax=ax)

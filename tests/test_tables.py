@@ -1,11 +1,14 @@
 """Tables as people and spreadsheets save them."""
 
+import csv
+
 import numpy as np
 import pytest
 
-from uncrease.cli import tables
 from uncrease.cli.files import read_data
 from uncrease.cli.main import build_parser
+from uncrease.cli.reading import cells
+from uncrease.cli.writing import write_table
 
 CLEAN = "id,x,y\n007,1.5,-2\nb 2,0.25,30\nc,4,0.001\n"
 VALUES = [[1.5, -2], [0.25, 30], [4, 0.001]]
@@ -54,6 +57,14 @@ def test_every_form_gives_the_clean_result(read, text):
     [
         "1.5,-2\n0.25,30\n4,0.001\n",
         " 1.5  -2\n 0.25 30\n 4 0.001\n",
+        "# my own data\n1.5 -2\n0.25 30\n4 0.001\n",
+        '% a "note\n%, and, more\n1.5,-2\n# 7,8\n0.25,30\n4,0.001\n# end\n',
+        "%a,%b\n1.5,-2\n0.25,30\n4,0.001\n",
+        "id,x,y\n#1,1.5,-2\n# a note\n#2,0.25,30\n#3,4,0.001\n",
+        "state,x,y\ngood,1.5,-2\naverage,0.25,30\npoor,4,0.001\n",
+        "x,y,name\n1.5,-2,a\n0.25,30,b\n4,0.001,\n",
+        "x,y,name\n1.5,-2,a\n0.25,30\n4,0.001,c,\n",
+        'name, x, y\n "a, b", 1.5, -2\nc, "0.25", 30\nd, 4, 0.001\n',
         "# x y\n1.5 -2\n0.25 30\n4 0.001\n",
         '"x" "y"\n"1" 1.5 -2\n"2" 0.25 30\n"3" 4 0.001\n',
         "code,x,y\n010,1.5,-2\n200,0.25,30\n003,4,0.001\n",
@@ -74,11 +85,23 @@ def test_tables_without_a_plain_header(read, text):
         (CLEAN.replace("30", "n/a"), "line 3, column 'y': 'n/a' is not a number"),
         (CLEAN.replace("30", "nan"), "line 3, column 'y': 'nan' is not a number"),
         (CLEAN.replace("30", "1e999"), "line 3, column 'y': '1e999'"),
-        ("\n\n" + CLEAN.replace(",30", ""), "line 5, column 'y': the cell is empty"),
+        ("\n\n" + CLEAN.replace(",30", ","), "line 5, column 'y': the cell is empty"),
+        (CLEAN.replace(",30", ""), "line 3 ends after 2 of 3 cells"),
+        (CLEAN.replace("007", '"two\nlines"').replace("30", "x"), "line 4, column 'y'"),
+        ("x,y\n" + "1,2\n" * 1500 + "3,4\0\n", "line 1502 holds a NUL"),
+        ("a,x,b,c\n1,2,u,v\n3,4,w,z\n", "pass --id 'b,c'"),
+        ("gene,0,6,24\na,7,1,30\nb,2,9,5\n", "could be column names or data"),
+        (
+            "400,550,500,700\n" + "0.1,0.3,0.2,0.4\n0.4,0.2,0.1,0.3\n",
+            "could be column names or data",
+        ),
+        ("ID,1.5,2\nb,0.25,3\nc,4,1\n", "could be column names or data"),
+        ("sample,3,2\nb,5,3\nc,4,1\n", "could be column names or data"),
+        ("a,,\nb,0.25,3\nc,4,1\n", "could be column names or data"),
         (CLEAN.replace("30", '"1,03.5"'), "'1,03.5' is not a number"),
         (CLEAN + ",5.75,28\n", "line 5 looks like a row of totals"),
-        (CLEAN.replace("\n", "\nAverage,1,2\n", 1), "line 2 looks like a row of totals"),
-        ('id,x,y\n"a,1,2\nb,3,4\n"c,5,6\nd,7,8\n', "line 2 has a quote that is not closed"),
+        (CLEAN.replace("\n", "\nAverage,1.92,9.33\n", 1), "line 2 looks like a row of totals"),
+        ('id,x,y\n"a,1,2\nb,3,4\nc",5,6\nd,7,8\n', "line 2 has a quote that is not closed"),
         ("country,2019,2020,2021\nPeru,4,9,3\nChad,7,1,2\n", "could be column names or data"),
         ("4000,3998.1,3995\n" + "0.1,0.3,0.2\n0.4,0.2,0.1\n" * 3, "could be column names or data"),
         (CLEAN.replace("30", '"1,030"'), "'1,030' is not a number with the decimal mark '.'"),
@@ -96,7 +119,7 @@ def test_tables_without_a_plain_header(read, text):
         ("x,y\n", "no rows of numbers"),
         ("\n,\n", "it is empty"),
         ("", "it is empty"),
-        ('x,y\n1,"2\n3,4\n', "EOF inside string"),
+        ('x,y\n1,"2\n3,4\n', "line 2, column 'y'"),
     ],
 )
 def test_what_is_wrong_or_ambiguous_is_named(read, text, message):
@@ -126,12 +149,12 @@ def test_options_settle_what_is_ambiguous(read):
 
 
 def test_long_tables_are_checked_to_their_end(read, monkeypatch):
-    monkeypatch.setattr(tables, "CHUNK_CELLS", 90)
+    monkeypatch.setattr(cells, "LONGEST_LINE", 90)
     text = "x,y,\n" + "".join(f"{i},{i / 8},\n" for i in range(1500))
     assert read(text).features["y"].tolist() == (np.arange(1500) / 8).tolist()
     with pytest.raises(ValueError, match="line 1502 has a stray cell in column 3"):
         read(text + "1,2,3\n")
-    for padding in range(30):  # wherever it falls in a chunk
+    for padding in range(30):  # wherever it falls in a block
         with pytest.raises(ValueError, match=f"line {1502 + padding}"):
             read(text + "1,2,\n" * padding + "1,2,,4,5\n")
 
@@ -139,6 +162,32 @@ def test_long_tables_are_checked_to_their_end(read, monkeypatch):
 def test_text_is_written_as_text(tmp_path):
     ids = np.array(["007", "=1+1", "@x", "-5", 'a,"b"'], object)
     with (tmp_path / "out.csv").open("wb") as file:
-        tables.write_table(file, [("+id", ids), ("v", np.full(5, -0.1))], ",")
+        write_table(file, [("+id", ids), ("v", np.full(5, -0.1))], ",")
     lines = (tmp_path / "out.csv").read_text().splitlines()
     assert lines == ["'+id,v", "007,-0.1", "'=1+1,-0.1", "'@x,-0.1", "-5,-0.1", '"a,""b""",-0.1']
+
+
+def test_a_comment_with_two_words_takes_no_column_of_three(read):
+    data = read("# my data\n1.5 2 3\n4 7.5 6\n")
+    assert (data.features.tolist(), data.carried) == ([[1.5, 2, 3], [4, 7.5, 6]], [])
+
+
+def test_without_a_header_a_row_with_gaps_is_no_title(read):
+    with pytest.raises(ValueError, match="line 1, column '2': the cell is empty"):
+        read("a,,\nb,1,2\nc,3,4\n", "--header", "no")
+
+
+def test_every_digit_is_kept(read):
+    X = np.random.default_rng(0).normal(size=(2000, 3)) * 10.0 ** np.array([-300, 0, 300])
+    text = "x;y;z\n" + "".join(";".join(map(repr, row)) + "\n" for row in X.tolist())
+    for spelt in (text, text.replace(".", ",")):
+        assert (np.asarray(read(spelt).features) == X).all()
+
+
+def test_quotes_and_carriage_returns_in_ids_go_through(read, tmp_path):
+    data = read('id\tx\n"Big" apple\t1\n"a\rb"\t2\n5" nail\t3\n"c ""d"""\t4\n')
+    with (tmp_path / "out.tsv").open("wb") as file:
+        write_table(file, data.carried, "\t")
+    with (tmp_path / "out.tsv").open(newline="") as file:
+        ids = [cell for [cell] in csv.reader(file, delimiter="\t")]
+    assert ids == ["id", '"Big" apple', "a\rb", '5" nail', 'c "d"']

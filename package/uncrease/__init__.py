@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from uncrease._estimators.isomap import LandmarkIsomap
     from uncrease._estimators.neural_gas import NeuralGas, RiemannianNeuralGas
     from uncrease._estimators.som import HeskesSOM, KohonenSOM
+    from uncrease._estimators.table_map import TableMap
 
 __version__ = _VERSION
 
@@ -45,6 +46,7 @@ __all__ = [
     "RiemannianSMNG",
     "RiemannianSRNG",
     "RiemannianSTNG",
+    "TableMap",
     "classical_mds",
     "embed_graph",
     "farthest_point_landmarks",

@@ -1,6 +1,5 @@
 """The estimators by name. They load on first use, since scikit-learn takes a second to import."""
 
-import importlib
 import os
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import uncrease_ref as ref
 from uncrease._backend import Backend, Runner
 from uncrease._io.archive import damage_as_value_error, read_model
+from uncrease._io.extras import with_extra
 from uncrease.manifolds import manifold_of
 
 ESTIMATORS = {
@@ -21,11 +21,12 @@ ESTIMATORS = {
     "RiemannianSMNG": "classifiers",
     "RiemannianSRNG": "classifiers",
     "RiemannianSTNG": "classifiers",
+    "TableMap": "table_map",
 }
 
 
 def estimator_class(name: str) -> Any:
-    return getattr(importlib.import_module(f"uncrease._estimators.{ESTIMATORS[name]}"), name)
+    return getattr(with_extra(f"uncrease._estimators.{ESTIMATORS[name]}", "report"), name)
 
 
 def load(

@@ -36,6 +36,8 @@ def encode(value: Any, name: str, arrays: Arrays) -> Any:
         return value
     if type(value) in RECORDS.values():
         return {"record": type(value).__name__, "fields": encode_all(value._asdict(), name, arrays)}
+    if isinstance(value, dict):
+        return {"mapping": encode_all(value, name, arrays)}
     if isinstance(value, tuple):
         return {"tuple": [encode(item, f"{name}.{i}", arrays) for i, item in enumerate(value)]}
     array = np.asarray(value)
@@ -57,6 +59,8 @@ def decode(value: Any, arrays: Arrays) -> Any:
             return arrays[name]
         case {"objects": items}:
             return np.array([decode(item, arrays) for item in items], dtype=object)
+        case {"mapping": items}:
+            return decode_all(items, arrays)
         case {"tuple": items}:
             return tuple(decode(item, arrays) for item in items)
         case {"record": name, "fields": fields}:

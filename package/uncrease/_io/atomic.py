@@ -1,7 +1,9 @@
 """Writing a file so that a failure or a kill leaves the old one whole."""
 
 import errno
+import io
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -10,12 +12,23 @@ from pathlib import Path
 from typing import BinaryIO
 
 
+def descriptor_of(path: Path) -> int | None:
+    """Give the number of the open file that a name like /dev/stdout stands for."""
+    names = {"/dev/stdout": 1, "/dev/stderr": 2}
+    match = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", str(path))
+    return int(match[1]) if match else names.get(str(path))
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Yield a new file, which takes the place and the permissions of `path` once it is complete."""
-    if path.exists() and not path.is_file():  # a device or a pipe is written to, never replaced
-        with path.open("wb") as file:
-            yield file
+    number = descriptor_of(path)
+    if number is not None or (path.exists() and not path.is_file()):
+        # A stream is never replaced or rewound: the shell may have opened it to append.
+        content = io.BytesIO()
+        yield content
+        with path.open("wb") if number is None else os.fdopen(os.dup(number), "wb") as file:
+            file.write(content.getbuffer())
         return
     if path.exists() and not os.access(path, os.W_OK):  # a rename would ignore the protection
         raise PermissionError(errno.EACCES, "the file is read-only", str(path))

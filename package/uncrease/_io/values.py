@@ -75,6 +75,26 @@ def as_classes(name: str, labels: Any, rows: int) -> tuple[NDArray[Any], Indices
     return np.array(classes), codes
 
 
+def is_text(column: Any) -> bool:
+    try:
+        column.dropna().astype(float)
+    except ValueError:
+        return True
+    return False
+
+
+def check_no_text(name: str, values: Any) -> None:
+    """Name all of a pandas frame's columns that can't be numbers."""
+    columns = (
+        values.select_dtypes(exclude="number").items() if hasattr(values, "select_dtypes") else ()
+    )
+    texts = [title for title, column in columns if is_text(column)]
+    if texts:
+        raise ValueError(
+            f"{name} holds text in the columns {texts[:20]}; drop them, or use uncrease.TableMap"
+        )
+
+
 def missing_as_nan(name: str, values: Any) -> Any:
     """Turn masked and NA entries into NaN, which the backends skip, or refuse by row and column."""
     dtypes = getattr(values, "dtypes", [getattr(values, "dtype", None)])
@@ -84,6 +104,7 @@ def missing_as_nan(name: str, values: Any) -> Any:
         raise TypeError(
             f"{name} holds dates or durations; convert them to numbers in your own unit"
         )
+    check_no_text(name, values)
     if hasattr(values, "isna") and np.asarray(missing := values.isna()).any():
         values = values.astype(object).mask(missing, np.nan)
     if isinstance(values, list | tuple):

@@ -3,18 +3,16 @@
 import ast
 import inspect
 import re
-import sys
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import uncrease
-from uncrease._io.atomic import replacing
-from uncrease.cli.data import Data
-from uncrease.cli.files import check_outputs, read_data, write_result
+from uncrease.cli.data import Data, say
+from uncrease.cli.files import as_file, check_outputs, draw, read_data, run_options, write_result
+from uncrease.cli.mapping import predict_with_map
 
 MODELS = {
     "isomap": "LandmarkIsomap",
@@ -28,6 +26,7 @@ MODELS = {
     "slng": "RiemannianSLNG",
     "stng": "RiemannianSTNG",
 }
+DOMINANT = 0.95  # of the variance: the other columns would then hardly count
 
 
 def estimator_named(name: str) -> Any:
@@ -67,38 +66,42 @@ def parse_settings(estimator: Any, arguments: Namespace) -> dict[str, Any]:
     return settings
 
 
-def run_options(arguments: Namespace) -> dict[str, Any]:
-    shown = sys.stderr.isatty()
-    return {"backend": arguments.backend, "n_threads": arguments.threads, "verbose": shown}
-
-
 def axis_columns(coordinates: NDArray[Any]) -> dict[str, NDArray[Any]]:
     return {f"axis_{i}": axis for i, axis in enumerate(coordinates.T)}
 
 
-def draw(model: Any, data: Data, path: Path | None, trained_on_data: bool) -> None:
-    if path is None:
-        return
-    from matplotlib.figure import Figure
+def dominant_column(features: Any) -> str | None:
+    """Name the column, of three or more, that would decide the distances alone."""
+    with np.errstate(all="ignore"):
+        variances = np.ma.masked_invalid(np.asarray(features)).var(0).filled(0)
+    if len(variances) < 3 or not variances.max() > DOMINANT * variances.sum():
+        return None
+    return str(getattr(features, "columns", range(1, len(variances) + 1))[variances.argmax()])
 
-    figure = Figure(figsize=(8, 6), layout="constrained")
-    ax, plot = figure.subplots(), uncrease.plot
-    if hasattr(model, "embedding_"):
-        plot.embedding(model, ax=ax)
-    elif hasattr(model, "classes_"):
-        plot.loss_curve(model, ax=ax)
-    elif not hasattr(model, "u_matrix"):
-        plot.prototype_graph(model, data.features, ax=ax)
-    elif trained_on_data:
-        plot.u_matrix(model, ax=ax)
-    else:
-        plot.hits(model, data.features, ax=ax)
-    with replacing(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=150, bbox_inches="tight")
+
+def read_for(model: Any, arguments: Namespace) -> Data:
+    """Read the training rows, and set the model's `missing` and `scale` as the options say."""
+    if not hasattr(model, "scale"):
+        if arguments.scale == "yes" or arguments.missing == "ignore":
+            raise ValueError(f"{arguments.model} takes neither --scale yes nor --missing ignore")
+        return read_data(arguments, arguments.label)
+    model.missing = arguments.missing or model.missing
+    data = read_data(arguments, arguments.label, gaps=model.missing == "ignore")
+    plain = model.metric in ("euclidean", "manhattan") and model.scale is None
+    free = arguments.scale == "auto" and plain and data.lines is not None
+    dominant = dominant_column(data.features) if free else None
+    if arguments.scale == "yes" or dominant:
+        model.scale = "std"
+    if dominant:
+        say(
+            f"column {dominant!r} holds over {DOMINANT:.0%} of the variance, so each column is"
+            " divided by its standard deviation; --scale no leaves them as they are"
+        )
+    return data
 
 
 def embed(arguments: Namespace) -> None:
-    check_outputs([arguments.input], arguments.output, arguments.plot, table=True)
+    check_outputs([arguments.input], {"table": arguments.output, "image": arguments.plot})
     model = uncrease.LandmarkIsomap(
         arguments.components,
         n_neighbors=arguments.neighbors,
@@ -107,31 +110,36 @@ def embed(arguments: Namespace) -> None:
         repair=not arguments.no_repair,
         **run_options(arguments),
     )
-    data = read_data(arguments)
+    data = read_for(model, arguments)
     coordinates = model.fit_transform(data.features)
     write_result(arguments.output, data, axis_columns(coordinates), coordinates)
-    draw(model, data, arguments.plot, trained_on_data=True)
+    draw(arguments.plot, model, data, new=False)
 
 
 def fit(arguments: Namespace) -> None:
-    check_outputs([arguments.input], arguments.output, arguments.plot, table=False)
+    check_outputs([arguments.input], {"model": arguments.output, "image": arguments.plot})
     estimator = estimator_named(arguments.model)
     model = estimator(**run_options(arguments) | parse_settings(estimator, arguments))
     supervised = hasattr(model, "decision_function")
-    if supervised != (arguments.label is not None):
-        need = (
-            "needs --label COLUMN" if supervised else "takes no --label; --id sets a column aside"
-        )
-        raise ValueError(f"{arguments.model} {need}")
-    data = read_data(arguments, label=arguments.label)
-    model.fit(data.features, data.labels).save(arguments.output)
-    draw(model, data, arguments.plot, trained_on_data=True)
+    if supervised and arguments.label is None:
+        raise ValueError(f"{arguments.model} needs --label COLUMN")
+    data = read_for(model, arguments)
+    if supervised and data.labels is not None and data.lines is not None:
+        for line in data.lines[data.labels == ""][:1]:
+            raise ValueError(f"{arguments.input}: line {line} has no label")
+    model.fit(data.features, data.labels if supervised else None).save(as_file(arguments.output))
+    draw(arguments.plot, model, data, new=False)
 
 
 def predict(arguments: Namespace) -> None:
-    check_outputs([arguments.input, arguments.model], arguments.output, arguments.plot, table=True)
+    outputs = {"table": arguments.output, "image": arguments.plot}
+    check_outputs([arguments.input, arguments.model], outputs)
     model = uncrease.load(arguments.model, backend=arguments.backend, n_threads=arguments.threads)
-    data = read_data(arguments, features=list(getattr(model, "feature_names_in_", [])))
+    if hasattr(model, "som_"):
+        predict_with_map(arguments, model)
+        return
+    gaps = getattr(model, "missing", None) == "ignore"
+    data = read_data(arguments, features=getattr(model, "feature_names_in_", ()), gaps=gaps)
     if not hasattr(data.features, "columns"):  # without names, the columns count by position
         vars(model).pop("feature_names_in_", None)
     if hasattr(model, "embedding_"):
@@ -144,8 +152,10 @@ def predict(arguments: Namespace) -> None:
         columns["row"], columns["column"] = np.unravel_index(result, model.grid_shape_)
     if hasattr(model, "node_clusters_"):
         columns["cluster"] = model.node_clusters_[result]
+    if hasattr(model, "score_samples"):
+        columns["distance"] = abs(model.score_samples(data.features))
     write_result(arguments.output, data, columns, result)
-    draw(model, data, arguments.plot, trained_on_data=False)
+    draw(arguments.plot, model, data, new=True)
 
 
 def verify(arguments: Namespace) -> int:

@@ -1,5 +1,6 @@
-"""What the command line has read."""
+"""What the command line has read, and how it says so."""
 
+import sys
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -11,3 +12,8 @@ class Data(NamedTuple):
     features: Any  # an array, or a DataFrame if the columns have names
     carried: Columns  # text that goes through to the output
     labels: NDArray[Any] | None = None
+    lines: NDArray[Any] | None = None  # of each row, if they come from a table
+
+
+def say(message: str) -> None:
+    print(f"uncrease: {message}", file=sys.stderr)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import uncrease
-from uncrease.cli import about, commands
+from uncrease.cli import about, commands, mapping
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
@@ -16,37 +16,70 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_table_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("reading CSV and TSV")
+    group = parser.add_argument_group("reading a table")
     group.add_argument(
         "--id",
         action="append",
         default=[],
         metavar="COLUMN",
-        help="a column to carry through as text, by name or by position from 1; may be repeated",
+        help="columns to carry through as text, by name or by position from 1, such as a,b",
     )
     group.add_argument("--sep", help="the separator, such as ';' or 'tab'; default: detected")
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="default: detected")
     group.add_argument("--header", choices=("yes", "no"), help="default: detected")
     group.add_argument("--encoding", default="utf-8-sig", help="default: UTF-8")
+    group.add_argument("--sheet", help="of an .xlsx file with several")
 
 
 def add_job(parser: argparse.ArgumentParser, output: str, plot: str) -> None:
-    parser.add_argument("input", type=Path, metavar="IN", help=".npy, CSV or TSV")
+    parser.add_argument(
+        "input",
+        type=Path,
+        metavar="IN",
+        help="CSV, TSV, .xlsx, .parquet or .npy; - for standard input",
+    )
     parser.add_argument("-o", "--output", type=Path, required=True, help=output)
     parser.add_argument("--plot", type=Path, metavar="IMAGE", help=plot)
     add_run_options(parser)
     add_table_options(parser)
 
 
+def add_training_options(parser: argparse.ArgumentParser, label: str) -> None:
+    parser.add_argument("--label", metavar="COLUMN", help=label)
+    parser.add_argument(
+        "--scale",
+        choices=("auto", "yes", "no"),
+        default="auto",
+        help="divide columns by their standard deviations; auto does if one would drown the others",
+    )
+    parser.add_argument("--missing", choices=("error", "ignore"), help="what to do with gaps")
+
+
+def add_map_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--label", metavar="COLUMN", help="names the units, and is not learnt from")
+    parser.add_argument("--clusters", type=int, metavar="K", help="default: as many as gaps part")
+    parser.add_argument("--rows", type=Path, metavar="OUT", help="also write where each row lands")
+    parser.add_argument("--save", type=Path, metavar="MODEL", help="also save the model")
+    parser.add_argument("--grid", type=int, nargs=2, default=(), metavar=("HEIGHT", "WIDTH"))
+    for name, text in (("columns", "learn from these only"), ("category", "take these as words")):
+        parser.add_argument(f"--{name}", action="append", default=[], metavar="A,B", help=text)
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="uncrease", description="Learn the shape of data.")
     parser.add_argument("--version", action="version", version=uncrease.__version__)
     add = parser.add_subparsers(required=True, metavar="COMMAND").add_parser
-    table = ".csv, .tsv or .npy"
+    table = ".csv, .tsv or .npy; - for standard output"
     manifold = "'SO(3)', 'SPD(8)', 'Sphere(3)', 'Grassmannian(5,2)' or 'HyperbolicPoincare(2)'"
+
+    chart = add("map", help="map a raw table, and write a report to explore")
+    add_job(chart, "the report, .html", "also draw where the rows land")
+    add_map_options(chart)
+    chart.set_defaults(run=mapping.make_map)
 
     embed = add("embed", help="unroll the rows of a file with Landmark-Isomap")
     add_job(embed, table, "also draw the embedding")
+    add_training_options(embed, "colours the picture")
     embed.add_argument("-d", "--components", type=int, default=2)
     embed.add_argument("-k", "--neighbors", type=int)
     embed.add_argument("--landmarks", type=int)
@@ -67,7 +100,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="a parameter of the estimator, such as n_prototypes=16; may be repeated",
     )
     fit.add_argument("--manifold", help=manifold)
-    fit.add_argument("--label", metavar="COLUMN", help="the column of classes, for a classifier")
+    add_training_options(fit, "a classifier's classes; for another model, colours the picture")
     fit.set_defaults(run=commands.fit)
 
     predict = add("predict", help="apply a saved model to the rows of a file")

@@ -1,0 +1,13 @@
+"""Modules whose dependencies come with an extra."""
+
+import importlib
+from types import ModuleType
+
+
+def with_extra(module: str, extra: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise ImportError(
+            f"this needs {error.name}: install uncrease with its {extra!r} extra"
+        ) from error

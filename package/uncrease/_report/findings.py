@@ -1,0 +1,139 @@
+"""What the report says in words: of the clusters, the oddest rows and the map's errors."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from uncrease._report.survey import Survey, percent, short
+from uncrease._tables.columns import Column
+from uncrease._tables.frames import as_word
+from uncrease._tables.placing import by_column
+from uncrease_ref import Floats, Indices
+
+MOST_CLUSTERS = 100
+MOST_TRAITS = 4
+LEAST_EFFECT = 0.5  # standard deviations, from which a difference shows in a histogram
+ODDEST = 20
+ERROR_ROWS = 20_000  # which give a share to within half a percent
+
+
+class Trait(NamedTuple):
+    effect: float
+    column: str
+    text: str
+
+
+def crossed(groups: Indices, count: int, codes: Indices, levels: int) -> Indices:
+    return np.bincount(groups * levels + codes, minlength=count * levels).reshape(count, levels)
+
+
+def traits(column: Column, cells: Floats, clusters: Indices, count: int) -> dict[int, Trait]:
+    """Compare each cluster with all others, in one column."""
+    known = ~np.isnan(cells) & (clusters >= 0)
+    cells, clusters, found = cells[known], clusters[known], {}
+    sizes = np.bincount(clusters, minlength=count)
+    if column.levels:
+        sums: Any = crossed(clusters, count, cells.astype(np.int64), len(column.levels))
+    else:
+        sums = np.bincount(clusters, cells.clip(column.low, column.high), count)[:, None]
+    for cluster in np.flatnonzero((sizes > 0) & (sizes < len(cells))).tolist():
+        inside = sums[cluster] / sizes[cluster]
+        outside = (sums.sum(0) - sums[cluster]) / (len(cells) - sizes[cluster])
+        at = int((inside - outside).argmax())
+        if column.levels:
+            level = short(as_word(column.levels[at]))
+            text = f"{level} in {percent(inside[at])}, against {percent(outside[at])}"
+        else:
+            side = "high" if inside > outside else "low"
+            text = f"{side}: {short(inside[0])}, against {short(outside[0])}"
+        effect = abs(inside[at] - outside[at]) / column.divisor * (2 if column.levels else 1) ** 0.5
+        found[cluster] = Trait(effect, short(column.name), text)
+    return found
+
+
+def cluster_rows(survey: Survey) -> list[dict[str, Any]]:
+    """Describe the largest clusters."""
+    units, count = survey.placed.units, int(survey.model.unit_clusters_.max()) + 1
+    clusters = np.where(units < 0, -1, survey.model.unit_clusters_[units])
+    sizes = np.bincount(clusters[clusters >= 0], minlength=count)
+    found = [traits(*column, clusters, count) for column in zip(*survey.coded, strict=True)]
+    rows = []
+    for cluster in sorted(np.argsort(-sizes, kind="stable")[:MOST_CLUSTERS].tolist()):
+        own = sorted((each[cluster] for each in found if cluster in each), reverse=True)
+        votes = np.bincount(survey.codes[(clusters == cluster) & (survey.codes >= 0)])
+        leaders = [
+            at for at in np.argsort(-votes, kind="stable")[:3] if 20 * votes[at] > votes.sum()
+        ]
+        rows.append(
+            {
+                "number": cluster,
+                "rows": f"{sizes[cluster]:,}",
+                "share": percent(sizes[cluster] / sizes.sum()),
+                "labels": [
+                    (short(survey.classes[at]), percent(votes[at] / votes.sum())) for at in leaders
+                ],
+                "traits": [trait for trait in own[:MOST_TRAITS] if trait.effect >= LEAST_EFFECT],
+            }
+        )
+    return rows
+
+
+def oddest_rows(survey: Survey) -> Indices:
+    distances = survey.placed.distances
+    return np.argsort(-distances, kind="stable")[: min(ODDEST, int(survey.hits.sum()))]
+
+
+def oddity(survey: Survey, row: int) -> dict[str, Any]:
+    model, (unit, distance, worst) = survey.model, (part[row] for part in survey.placed)
+    column, cell = survey.coded.columns[worst], survey.coded.cells[worst][row]
+    own = by_column(survey.coded.columns, model.som_)[worst][unit]
+    if column.levels and distance > 0:
+        text = f"is {short(column.levels[int(cell)])}, as in {percent(own[int(cell)])} of its unit"
+    else:
+        text = f"is {short(cell)}, where its unit has {short(own[0])}"
+    return {
+        "unit": int(unit),
+        "distance": f"{distance:.3g}",
+        "outlier": bool(distance > model.outlier_distance_),
+        "column": short(column.name) if distance > 0 else "",
+        "text": text,
+    }
+
+
+def errors(survey: Survey) -> dict[str, Any]:
+    model, (units, distances, _) = survey.model, survey.placed
+    placed = np.flatnonzero(units >= 0)
+    some = survey.coded.features(placed[:: -(-len(placed) // ERROR_ROWS)])
+    labelled, agreement = placed[survey.codes[placed] >= 0], None
+    if len(labelled):
+        places = {name: place for place, name in enumerate(survey.classes)}
+        named = np.array([places.get(as_word(label), -1) for label in model.unit_labels_.tolist()])
+        agreement = percent(np.mean(named[units[labelled]] == survey.codes[labelled]))
+    outliers = int((distances > model.outlier_distance_).sum())
+    return {
+        "typical": f"{np.median(distances[placed]):.2g}",
+        "strangers": f"{(2 * len(model._learnt_)) ** 0.5:.2g}",
+        "torn": model.som_.topographic_error(some),
+        "limit": f"{model.outlier_distance_:.2g}",
+        "outliers": outliers,
+        "outlier_share": percent(outliers / len(placed)),
+        "empty": int((survey.hits == 0).sum()),
+        "unplaced": len(units) - len(placed),
+        "agreement": agreement,
+    }
+
+
+def column_rows(survey: Survey) -> list[tuple[str, str, str]]:
+    """Give each column's name, how it was taken, and its count of unusable cells."""
+    gaps = {
+        column.name: int(np.isnan(cells).sum()) for column, cells in zip(*survey.coded, strict=True)
+    }
+    levels = {c.name: f" of {len(c.levels)}" for c in survey.coded.columns if c.levels}
+    return [
+        (
+            short(name),
+            kind + levels.get(name, "") if name in gaps else f"carried: {kind}",
+            f"{gaps[name]:,}" if name in gaps else "",
+        )
+        for name, kind in survey.model.columns_.items()
+    ]

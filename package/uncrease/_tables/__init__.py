@@ -1,0 +1,1 @@
+"""Frames of mixed columns, as rows of numbers."""

@@ -1,0 +1,65 @@
+"""How many clusters a table has.
+
+A density needs more rows than a small table has for each mix of its categories. Along the line
+between two groups, far fewer rows show a gap. So the valleys' clusters are divided further, as long
+as all the parts stand apart along such lines.
+"""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+import uncrease_ref as ref
+from uncrease._estimators.som import KohonenSOM
+from uncrease._tables.columns import Column
+from uncrease_ref import Floats, Indices
+
+MOST_CLUSTERS = 10  # that this looks for, which is about what a reader can tell apart
+# In a long table each mix of categories is a cluster of its own, and there may be hundreds.
+MOST_MIXES = 20
+MOST_ROWS = 4000
+LEAST_ROWS = 10  # in a cluster
+# The gap between two parts, without a twentieth of each, in their standard deviations. Between the
+# halves of a uniform spread it is 0.35, and between Gaussians five deviations apart 1.7.
+GAP = 1.2
+
+
+def mean(values: Floats) -> Floats:
+    """Add up in order, for the same bits everywhere."""
+    result: Floats = values.cumsum(0)[-1] / len(values)
+    return result
+
+
+def stand_apart(a: Floats, b: Floats) -> bool:
+    """Take the line from half of the rows and measure the others, or many columns would do."""
+    line = mean(a[::2]) - mean(b[::2])
+    first, second = (np.sort(mean((rows[1::2] * line).T)) for rows in (a, b))
+    spreads = [np.sqrt(mean(np.square(part - mean(part)))) for part in (first, second)]
+    gap = first[len(first) // 20] - second[-1 - len(second) // 20]
+    return bool(gap > GAP * (spreads[0] + spreads[1]) / 2)
+
+
+def unrounded(rows: Floats, columns: list[Column]) -> Floats:
+    """Spread each number over its column's least step, since rounding leaves no true gaps."""
+    numeric = [not column.levels for column in columns for _ in column.feature_names]
+    for at in np.flatnonzero(numeric).tolist():
+        steps = np.diff(np.unique(rows[~np.isnan(rows[:, at]), at]))
+        rows[:, at] += (steps.min() if len(steps) else 0) * ref.random_uniform(0, at, len(rows))
+    return rows
+
+
+def find_clusters(som: KohonenSOM, features: pd.DataFrame, columns: list[Column]) -> Indices:
+    found, some = som.cluster_prototypes(features), features.iloc[:: -(-len(features) // MOST_ROWS)]
+    if found.max() >= MOST_MIXES and any(column.levels for column in columns):
+        return som.cluster_prototypes(features, MOST_MIXES)
+    units, rows = som.predict(some), unrounded(some.to_numpy() / som.scale_, columns)
+    rows = np.where(np.isnan(rows), som.prototypes_[units] / som.scale_, rows)
+    for count in range(min(MOST_CLUSTERS, len(found)), found.max() + 1, -1):
+        finer = som.cluster_prototypes(some, count)
+        parts = [rows[finer[units] == cluster] for cluster in range(count)]
+        if min(map(len, parts)) >= LEAST_ROWS and all(
+            stand_apart(*p) for p in combinations(parts, 2)
+        ):
+            return finer
+    return found

@@ -1,0 +1,44 @@
+"""The picture that ``--plot`` draws of each kind of model."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from uncrease import plot
+from uncrease._io.atomic import replacing
+from uncrease._tables.words import GAPS
+from uncrease.cli.data import Data
+from uncrease.plot._keys import PALETTE
+
+
+def shades(labels: Any) -> NDArray[Any] | None:
+    """Give the text of a label column as classes with gaps, or as numbers if there are many."""
+    if labels is None:
+        return None
+    words = np.array([None if word.lower() in GAPS else word for word in labels], object)
+    with suppress(ValueError):
+        return words.astype(float) if len(set(words)) > len(PALETTE) else words
+    return words
+
+
+def draw(path: Path, model: Any, data: Data, new: bool) -> None:
+    figure = Figure(figsize=(8, 6), layout="compressed")
+    ax, color = figure.subplots(), shades(data.labels)
+    if hasattr(model, "embedding_"):
+        plot.embedding(model, color=color, landmarks=color is None, ax=ax)
+    elif hasattr(model, "classes_"):
+        plot.loss_curve(model, ax=ax)
+    elif hasattr(model, "unit_clusters_"):
+        plot.hits(model, data.features, color=color, borders=model.unit_clusters_, ax=ax)
+    elif not hasattr(model, "u_matrix"):
+        plot.prototype_graph(model, data.features, color=color, ax=ax)
+    elif new or color is not None:
+        plot.hits(model, data.features, color=color, ax=ax)
+    else:
+        plot.u_matrix(model, ax=ax)
+    with replacing(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower(), dpi=150, bbox_inches="tight")

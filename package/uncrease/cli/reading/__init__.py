@@ -1,0 +1,1 @@
+"""Tables as people save them. pyarrow splits the text and parses the numbers."""

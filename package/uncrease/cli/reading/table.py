@@ -1,0 +1,162 @@
+"""A file as named columns, without its title, comments and empty rows."""
+
+from argparse import Namespace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import compute as pc
+from pyarrow import parquet
+
+from uncrease._tables.words import NUMBER_GAPS, is_number
+from uncrease.cli.reading import layout, source
+from uncrease.cli.reading.cells import Cells, as_text, split, with_single_spaces, with_sound_quotes
+from uncrease.cli.reading.layout import Row
+from uncrease_ref import Indices
+
+# These decide the layout.
+HEAD_ROWS = 1000
+HEAD_CELLS = 100_000
+
+
+class Table(NamedTuple):
+    names: list[str]  # empty where the file gives none
+    cells: Cells
+    head: list[Row]
+    separator: str  # empty for a file that is not text
+    skipped: list[int]  # the lines of titles and comments
+
+    def title(self, column: int) -> str:
+        return self.names[column] or str(column + 1)
+
+    def find(self, name: str, by_position: bool = True) -> int:
+        """Find a column by its name, by that name in any case, or by its position from 1."""
+        for fold in (str, str.casefold):
+            found = [at for at, own in enumerate(self.names) if fold(own) == fold(name.strip())]
+            if len(found) > 1:
+                raise ValueError(f"{len(found)} columns are named {name!r}")
+            if found:
+                return found[0]
+        if by_position and name.isdecimal() and 1 <= int(name) <= len(self.names):
+            return int(name) - 1
+        raise ValueError(
+            f"there is no column {name!r}; there are {[*filter(None, self.names)][:20]}"
+        )
+
+    def find_all(self, lists: list[str]) -> list[int]:
+        """Find the columns of options that each give a name, or several with commas between."""
+        return [
+            self.find(name)
+            for given in lists
+            for name in ([given] if given in self.names else given.split(","))
+        ]
+
+
+def head_of(cells: Cells) -> list[Row]:
+    head = cells.rows(slice(min(HEAD_ROWS, max(20, HEAD_CELLS // len(cells.columns)))))
+    rows = map(list, zip(*(as_text(column).to_pylist() for column in head.columns), strict=True))
+    return list(map(Row, head.lines.tolist(), rows, head.widths.tolist()))
+
+
+def without(cells: Cells, rows: Indices) -> Cells:
+    return cells.rows(np.delete(np.arange(len(cells.lines)), rows)) if len(rows) else cells
+
+
+def empty_rows(cells: Cells) -> Indices:
+    rows = np.arange(len(cells.lines))
+    for column in cells.columns:
+        if len(rows):
+            rows = rows[pc.equal(as_text(column.take(rows)), "").to_numpy()]
+    return rows
+
+
+def comment_rows(cells: Cells, width: int) -> Indices:
+    """Find the lines that begin with a comment mark, and can't be rows with an id like #12."""
+    first = as_text(cells.columns[0])
+    marked = pc.match_substring_regex(first, "^[#%]").to_numpy()
+    others = first.take(np.flatnonzero(~marked)[:HEAD_ROWS]).to_pylist()
+    numeric = sum(is_number(cell) or cell.lower() in NUMBER_GAPS for cell in others)
+    rows = np.flatnonzero(marked)
+    if 2 * numeric <= len(others):
+        return rows[cells.widths[rows] != width]
+    errors = pc.match_substring_regex(first.take(rows), "^#(N/A|[A-Z/0]+[!?]|#+)$").to_numpy()
+    return rows[~errors | (cells.widths[rows] != width)]  # a spreadsheet's errors are cells
+
+
+def split_text(text: str, given: str | None) -> tuple[Cells, str, int]:
+    """Give the rows that are not empty, their separator and their usual width."""
+    end = 0
+    for _ in range(HEAD_ROWS):
+        end = text.find("\n", end) + 1 or len(text)
+    lines = layout.plain_lines(text[:end])[:HEAD_ROWS]
+    separator = {"tab": "\t", r"\t": "\t", "space": " "}.get(given or "", given)
+    separator = separator or layout.detect_separator(lines)
+    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
+        raise ValueError(f"--sep {separator} must be one ASCII character, 'tab' or 'space'")
+    width = layout.usual([len(line.split(separator.strip(" ") or None)) or 1 for line in lines])
+    text = with_single_spaces(text) if separator == " " else text
+    cells = split(
+        with_sound_quotes(text, separator) if '"' in text else text or "\n", separator, width
+    )
+    return without(cells, empty_rows(cells)), separator, width
+
+
+def text_table(text: str, given: str | None, header: str | None, known: list[str]) -> Table:
+    """A header is detected, unless `header` is given or the first row has the `known` names."""
+    cells, separator, width = split_text(text, given)
+    marked = comment_rows(cells, width)
+    comments, cells = cells.rows(marked), without(cells, marked)
+    if not (rows := head_of(cells)):
+        raise ValueError("it is empty")
+    start = layout.count_titles(rows)
+    if header == "no":  # then a title with a cell for each column may be a row with gaps
+        start = next(at for at, row in enumerate(rows) if at == start or row.width >= width)
+    first, names = rows[start], [""] * len(cells.columns)
+    skipped = sorted([*comments.lines.tolist(), *cells.lines[:start].tolist()])
+    above = int(np.searchsorted(comments.lines, first.line))
+    commented = None
+    if above and header != "no" and any(map(is_number, first.cells)):
+        [comment] = head_of(comments.rows(slice(above - 1, above)))
+        commented = layout.names_in_comment(comment, width, separator)
+    if (
+        header is None
+        and known
+        and {*map(str.casefold, known)} <= {*map(str.casefold, first.cells)}
+    ):
+        header = "yes"
+    if header == "yes" or (header is None and layout.detect_header(rows[start:], start > 0)):
+        names, start = layout.column_names(first, rows[start + 1 :]), start + 1
+        names[0] = names[0].removeprefix("# ")
+    elif commented:
+        names = commented
+        skipped.remove(comment.line)
+    cells = cells.rows(slice(start, None))
+    return Table(names, cells, head_of(cells), separator, skipped)
+
+
+def parquet_table(content: bytearray) -> Table:
+    file = parquet.ParquetFile(pa.BufferReader(content))
+    source.check_fits(8 * file.metadata.num_rows * file.metadata.num_columns)
+    table = file.read()
+    cells = Cells(table.columns, np.arange(len(table)) + 1, np.full(len(table), table.num_columns))
+    names = ["" if name.startswith("__index_level_") else name for name in table.column_names]
+    return Table(names, cells, head_of(cells) if names else [], "", [])
+
+
+def read_table(arguments: Namespace, known: list[str]) -> Table:
+    content, kind = source.read_bytes(arguments.input), source.format_of(arguments.input)
+    if kind == ".parquet":
+        table = parquet_table(content)
+    elif kind == ".xlsx":
+        table = text_table(
+            source.sheet_as_csv(content, arguments.sheet), ",", arguments.header, known
+        )
+        widths = np.full_like(table.cells.widths, len(table.names))  # a sheet omits empty cells
+        table = table._replace(cells=table.cells._replace(widths=widths), separator="")
+    else:
+        text = source.decoded(content, arguments.encoding)
+        content.clear()
+        table = text_table(text, arguments.sep, arguments.header, known)
+    if not table.head:
+        raise ValueError("it has no rows of numbers")
+    return table

@@ -1,0 +1,31 @@
+"""CSV and TSV in which text stays text."""
+
+import csv
+from typing import Any, BinaryIO
+
+import pandas as pd
+
+from uncrease._tables.words import is_number
+from uncrease.cli.data import Columns
+
+
+def as_text(cell: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if risky and not is_number(cell) else cell
+
+
+def write_table(file: BinaryIO, columns: Columns, separator: str) -> None:
+    header = [as_text(name) for name, _ in columns]
+    cells = [own if own.dtype.kind in "biuf" else list(map(as_text, own)) for _, own in columns]
+    # Python quotes only the line ending that it writes, but readers take either for one.
+    texts = (own for own in [header, *cells] if isinstance(own, list))
+    returns = any("\r" in str(cell) for own in texts for cell in own)
+    pd.DataFrame(dict(enumerate(cells))).to_csv(
+        file,
+        sep=separator,
+        header=header,
+        index=False,
+        lineterminator="\n",
+        quoting=csv.QUOTE_NONNUMERIC if returns else csv.QUOTE_MINIMAL,
+    )

@@ -1,0 +1,109 @@
+"""Maps with a small chart in each unit."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from uncrease.plot._keys import Key, add_key, as_values, class_key, name_of, number_key
+from uncrease.plot._lattice import centres
+from uncrease.plot._models import axes_for, features_of, map_of
+from uncrease.plot._tiles import draw_grid, paint
+from uncrease_ref import Floats
+
+RADIUS = 0.47  # of the largest chart, where units lie 1 apart
+MOST_PETALS = 12  # past which they are too thin to tell apart
+BLANK = {"facecolors": "white", "edgecolors": "0.82"}
+
+
+def wedge(centre: Floats, radius: float, first: float, last: float) -> Floats:
+    """Outline a sector, whose ends are in turns, clockwise from the top."""
+    angles = 2 * np.pi * np.linspace(first, last, 3 + int(40 * (last - first)))
+    rim = centre + radius * np.column_stack([np.sin(angles), -np.cos(angles)])
+    return rim if last - first == 1 else np.vstack([centre, rim])
+
+
+def hits(
+    som: Any,
+    X: ArrayLike,
+    *,
+    color: ArrayLike | None = None,
+    borders: ArrayLike | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw how many rows of X each unit wins.
+
+    With a class for each row in `color`, a unit gets a pie whose area is its count. With numbers
+    that aren't whole, or more than 24 different ones, it gets their mean.
+    """
+    ax, winners, som = axes_for(som, ax), som.predict(X), map_of(som)
+    placed, count = winners >= 0, len(som.prototypes_)
+    totals = np.bincount(winners[placed], minlength=count)
+    if color is None:
+        return paint(ax, som, number_key(totals, "Blues"), "rows", borders)
+    values, winners = as_values("color", color, len(winners))[placed], winners[placed]
+    key = class_key(values)
+    if values.dtype.kind in "iuf":
+        known = np.isfinite(values)
+        if (values[known] % 1).any() or len(np.unique(values[known])) > len(key.classes):
+            sums = np.bincount(winners[known], values[known], count)
+            counts = np.bincount(winners[known], minlength=count)
+            means = number_key(sums / np.where(counts > 0, counts, np.nan))
+            return paint(ax, som, means, f"mean {name_of(color) or 'value'}", borders)
+    draw_grid(ax, som, borders, **BLANK)
+    draw_pies(ax, som, winners, key)
+    add_key(ax, key, name_of(color))
+    note = f"area shows rows; the largest circle has {totals.max():,}"
+    ax.set_title(note, loc="right", fontsize="small", color="0.35")
+    return ax
+
+
+def draw_pies(ax: Axes, som: Any, winners: Any, key: Key) -> None:
+    places, counts = centres(som), np.zeros((len(som.prototypes_), len(key.classes)))
+    np.add.at(counts, (winners, np.asarray(key.codes)), 1)
+    totals, ends = counts.sum(1), counts.cumsum(1)
+    radii, wedges, colours = RADIUS * np.sqrt(totals / max(totals.max(), 1)), [], []
+    for unit, kind in np.argwhere(counts):
+        turns = np.array([ends[unit, kind] - counts[unit, kind], ends[unit, kind]]) / totals[unit]
+        wedges.append(wedge(places[unit], radii[unit], *turns))
+        colours.append(key.classes[kind][1])
+    ax.add_collection(PolyCollection(wedges, facecolors=colours, linewidths=0))
+
+
+def profiles(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
+    """Draw a small chart of each unit's numbers.
+
+    Up to 12 features are petals, whose lengths run from the feature's least value on the map to its
+    greatest. More are a line over the columns, as suits a spectrum or a series.
+    """
+    ax, features, som = axes_for(som, ax), features_of(som), map_of(som)
+    names = [name for name, values in features.items() if values.dtype.kind == "f"]
+    if not names:
+        raise ValueError("this map has only categories; draw them with component_planes")
+    values, places = np.column_stack([features[name] for name in names]), centres(som)
+    draw_grid(ax, som, borders, **BLANK)
+    petals = len(names) <= MOST_PETALS
+    axis = 0 if petals or (som.scale_ != 1).any() else None  # columns of one unit share a scale
+    spans = np.ptp(values, axis=axis)
+    shares = (values - values.min(axis)) / np.where(spans > 0, spans, 1)
+    if petals:
+        key = class_key(np.array(names, object), names)
+        wedges = [
+            wedge(
+                places[unit], RADIUS * (0.12 + 0.88 * share), at / len(names), (at + 1) / len(names)
+            )
+            for (unit, at), share in np.ndenumerate(shares)
+        ]
+        colours = np.tile(key.colours, (len(places), 1))
+        ax.add_collection(PolyCollection(wedges, facecolors=colours, linewidths=0))
+        add_key(ax, key, None)
+    else:
+        across = np.broadcast_to(np.linspace(-0.42, 0.42, len(names)), shares.shape)
+        lines = places[:, None] + np.dstack([across, 0.3 - 0.6 * shares])
+        ax.add_collection(LineCollection(list(lines), colors="C0", linewidths=0.7))
+        entry = Line2D([], [], color="C0", label=f"the {len(names)} features, in order")
+        ax.legend(handles=[entry], loc="lower right", bbox_to_anchor=(1, 1), frameon=False)
+    return ax

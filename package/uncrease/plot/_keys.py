@@ -1,0 +1,115 @@
+"""Colours for values, and the key that explains them."""
+
+import numbers
+from collections import Counter
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize, to_hex, to_rgba, to_rgba_array
+from matplotlib.patches import Patch
+from numpy.typing import NDArray
+
+from uncrease._io.values import is_missing
+from uncrease_ref import Floats, Indices
+
+# Tableau's strong colours, its pale ones, and six dark ones. Grey is kept for what is missing.
+PALETTE = [
+    *(to_hex(colormaps["tab20"](i)) for i in [*range(0, 20, 2), *range(1, 20, 2)] if i // 2 != 7),
+    *(to_hex(colormaps["tab20b"](i)) for i in (0, 4, 8, 12, 16, 10)),
+]
+MISSING = "#bbbbbb"
+OTHERS = "#222222"
+LONGEST_NAME = 40
+
+
+class Key(NamedTuple):
+    """The colour of each value: by `classes`, or else along `scale`."""
+
+    colours: Floats  # RGBA
+    classes: list[tuple[str, str]]  # names and colours; for numbers, at most the missing
+    codes: Indices | None = None  # each value's place in `classes`
+    scale: ScalarMappable | None = None
+
+
+def shortened(text: Any, most: int = LONGEST_NAME) -> str:
+    text = str(text)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def literal(text: Any) -> str:
+    """Keep a dollar sign a dollar sign."""
+    return shortened(text).replace("$", r"\$")
+
+
+def as_values(name: str, values: Any, count: int) -> NDArray[Any]:
+    """Give an array of numbers or of objects, in which a NaN among words is still no word."""
+    own = np.ma.asarray(values)
+    if own.size != count:
+        raise ValueError(f"{name} has {own.size} values, but needs {count}")
+    if own.dtype.kind in "iuf" and not np.ma.is_masked(own):
+        return np.asarray(own).ravel()
+    return np.asarray(np.ma.asarray(values, object).filled(np.nan)).ravel()
+
+
+def class_key(values: NDArray[Any], order: list[Any] | None = None) -> Key:
+    """Colour classes in order. If they outnumber the colours, the rarest share one."""
+    counts = Counter(values.tolist())
+    known = order or [value for value, _ in counts.most_common() if not is_missing(value)]
+    shown = known[: len(PALETTE)]
+    if order is None:
+        shown.sort(key=lambda v: (0, v, "") if isinstance(v, numbers.Real) else (1, 0, str(v)))
+    classes = [(str(value), PALETTE[place]) for place, value in enumerate(shown)]
+    places = dict.fromkeys(known, len(shown)) | {value: place for place, value in enumerate(shown)}
+    classes += [(f"{len(known) - len(shown):,} others", OTHERS)] * (len(known) > len(shown))
+    codes = np.array([places.get(value, len(classes)) for value in values.tolist()], np.int64)
+    classes += [("missing", MISSING)] * bool((codes == len(classes)).any())
+    return Key(to_rgba_array([colour for _, colour in classes])[codes], classes, codes)
+
+
+def number_key(values: NDArray[Any], colours: str = "viridis") -> Key:
+    known = np.ma.masked_invalid(values.astype(float))
+    limits = Normalize(*((known.min(), known.max()) if known.count() else (0, 1)))
+    scale = ScalarMappable(limits, colormaps[colours].with_extremes(bad=to_rgba(MISSING)))
+    scale.set_array(known)
+    missing = [("missing", MISSING)] * bool(np.ma.is_masked(known))
+    return Key(scale.to_rgba(known), missing, scale=scale)
+
+
+def key_for(values: NDArray[Any]) -> Key:
+    """Take floats as numbers, and so whole numbers that outnumber the colours."""
+    if values.dtype.kind == "f":
+        return number_key(values)
+    known = [value for value in set(values.tolist()) if not is_missing(value)]
+    fractions = any(isinstance(value, float) for value in known)
+    if all(isinstance(v, numbers.Real) for v in known) and (fractions or len(known) > len(PALETTE)):
+        return number_key(np.array([np.nan if is_missing(v) else v for v in values.tolist()]))
+    return class_key(values)
+
+
+def add_key(ax: Axes, key: Key, title: str | None, below: bool = False, more: Any = ()) -> None:
+    """Put a bar or a legend beside the Axes. `more` are further artists for the legend."""
+    if key.scale is not None:
+        place = "bottom" if below else "right"
+        ax.figure.colorbar(key.scale, ax=ax, label=literal(title or ""), location=place, aspect=30)
+    handles = [*(Patch(color=colour) for _, colour in key.classes), *more]
+    names = [*(literal(name) for name, _ in key.classes), *(item.get_label() for item in more)]
+    if not handles:
+        return
+    if key.scale is None:
+        beside: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+        options = beside | {"ncols": 1 + (len(names) > 12), "title": title and literal(title)}
+    else:
+        options = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 2, "borderpad": 0}
+    legend = ax.legend(
+        handles, [" "] * len(names), frameon=False, handlelength=0.9, columnspacing=1, **options
+    )
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)  # as a label, a name that begins with an underscore may be left out
+
+
+def name_of(values: Any) -> str | None:
+    name = getattr(values, "name", None)
+    return None if name in (None, "") else str(name)

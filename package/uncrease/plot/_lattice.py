@@ -1,0 +1,37 @@
+"""The outlines of a map's units, in the plane of (column, row)."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from uncrease_ref import Floats
+
+
+def centres(som: Any) -> Floats:
+    return np.array(som.grid_positions_[:, ::-1])
+
+
+def outline(som: Any) -> Floats:
+    """Give a unit's corners around the origin."""
+    sides = 6 if som._grid_.is_hexagonal else 4
+    angles = 2 * np.pi * (np.arange(sides) + 0.5) / sides
+    corners: Floats = np.column_stack([np.cos(angles), np.sin(angles)]) / (
+        2 * np.cos(np.pi / sides)
+    )
+    return corners
+
+
+def tiles(som: Any) -> Floats:
+    return centres(som)[:, None] + outline(som)
+
+
+def border_lines(som: Any, groups: NDArray[Any]) -> Floats:
+    """Give the sides that units of two groups share, as pairs of ends."""
+    places = centres(som)
+    first, second = KDTree(places).query_pairs(1.01, output_type="ndarray").T
+    parted = groups[first] != groups[second]
+    a, b = places[first[parted]], places[second[parted]]
+    half = (b - a)[:, ::-1] * [1, -1] * np.tan(np.pi / len(outline(som))) / 2
+    return np.stack([(a + b) / 2 - half, (a + b) / 2 + half], axis=1)

@@ -1,0 +1,93 @@
+"""Rows as dots: in an embedding, or under a graph of prototypes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from uncrease._io.samples import columns_of
+from uncrease.plot._keys import add_key, as_values, class_key, key_for, literal, name_of
+from uncrease.plot._models import axes_for, column_of, features_of
+from uncrease_ref import Floats
+
+
+def draw_dots(ax: Axes, points: Floats, colours: Any) -> None:
+    style: dict[str, Any] = {"s": np.clip(20_000 / len(points), 0.3, 20), "linewidths": 0}
+    ax.scatter(*points.T, c=colours, rasterized=True, **style)
+
+
+def embedding(
+    model: Any, *, color: ArrayLike | None = None, landmarks: bool = True, ax: Axes | None = None
+) -> Axes:
+    """Draw an Isomap's first two coordinates, with a ring around each landmark.
+
+    `color` has one number or label per row. A one-dimensional embedding is drawn against the row.
+    """
+    ax = axes_for(model, ax)
+    x, flat = model.embedding_[:, 0], model.embedding_.shape[1] > 1
+    points = np.column_stack([x, model.embedding_[:, 1] if flat else np.arange(len(x))])
+    key = None if color is None else key_for(as_values("color", color, len(x)))
+    draw_dots(ax, points, key and key.colours)
+    ring: dict[str, Any] = {"s": 22, "facecolors": "none", "edgecolors": "k", "linewidths": 0.6}
+    rings = (
+        [ax.scatter(*points[model.landmarks_].T, label="landmarks", **ring)] if landmarks else []
+    )
+    if key:
+        width, height = np.ptp(points, axis=0)
+        add_key(ax, key, name_of(color), below=flat and width > 1.5 * height, more=rings)
+    elif rings:
+        ax.legend(loc="lower right", bbox_to_anchor=(1, 1), frameon=False, borderpad=0)
+    ax.set(xlabel="axis 0", ylabel="axis 1" if flat else "row", aspect="equal" if flat else "auto")
+    return ax
+
+
+def prototype_graph(
+    model: Any,
+    X: ArrayLike | None = None,
+    *,
+    features: Sequence[int | str] | None = None,
+    color: ArrayLike | None = None,
+    clusters: ArrayLike | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the prototypes and their edges over the data.
+
+    `features` are two columns or names, or three for a 3-D Axes; by default the first ones. `color`
+    has a number or a label per row of X. Without it, the prototypes are coloured by `clusters`: by
+    default a growing gas's own, or those that X shows, if there are several.
+    """
+    ax, names = axes_for(model, ax), list(features_of(model))
+    axes = "xyz" if ax.name == "3d" else "xy"
+    chosen = [i % len(names) for i in range(len(axes))] if features is None else features
+    if len(chosen) != len(axes):
+        raise ValueError(f"features={features!r} must name {len(axes)} features for this Axes")
+    columns, key = [column_of(names, feature) for feature in chosen], None
+    if X is not None:
+        data = columns_of(model._samples(X, reset=False), columns)
+        key = None if color is None else key_for(as_values("color", color, len(data)))
+        draw_dots(ax, data, key.colours if key else "0.7")
+    elif color is not None:
+        raise ValueError("color is for the rows of X, so pass X too")
+    edges, grid = model.edges_, getattr(model, "_grid_", None)
+    if grid is not None and not grid.is_hexagonal:  # diagonals would hide the mesh
+        edges = edges[(np.diff(np.divmod(edges, grid.width)) == 0).any(0)[:, 0]]
+    nodes = model._flat_prototypes()[:, columns]
+    strokes = np.pad(nodes[edges], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+    ax.plot(*strokes.reshape(-1, len(axes)).T, color="0.25", linewidth=0.6)
+    if clusters is None:
+        clusters = getattr(model, "node_clusters_", None)
+    if clusters is None and X is not None and key is None:
+        clusters = model.cluster_prototypes(X)
+    style: dict[str, Any] = {"s": np.clip(2500 / len(nodes), 1, 36), "c": "k", "zorder": 3}
+    if key:
+        add_key(ax, key, name_of(color))
+    elif clusters is not None:
+        groups = class_key(as_values("clusters", clusters, len(nodes)))
+        if len(groups.classes) > 1:
+            style["c"] = groups.colours
+            add_key(ax, groups, "cluster")
+    ax.scatter(*nodes.T, linewidths=0, **style)
+    ax.set(**{f"{a}label": literal(names[column]) for a, column in zip(axes, columns, strict=True)})
+    return ax

@@ -1,0 +1,120 @@
+"""Maps with one colour for each unit."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
+
+from uncrease.plot._keys import Key, add_key, as_values, key_for, literal, name_of, number_key
+from uncrease.plot._lattice import border_lines, centres, tiles
+from uncrease.plot._models import axes_for, column_of, features_of, map_of
+
+MOST_PLANES = 100
+
+
+def draw_grid(ax: Axes, som: Any, borders: ArrayLike | None, **style: Any) -> None:
+    places, (height, width) = centres(som), som.grid_shape_
+    ax.add_collection(PolyCollection(list(tiles(som)), linewidths=0.4, **style))
+    if borders is not None:
+        groups = as_values("borders", borders, len(places)).astype(str)
+        lines = list(border_lines(som, groups))
+        ax.add_collection(LineCollection(lines, colors="k", lw=1.6, capstyle="round", zorder=3))
+    (left, top), (right, bottom) = places.min(0) - 0.62, places.max(0) + 0.62
+    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", xlabel="column", ylabel="row")
+    rows = np.arange(0, height, -(-height // 8))
+    ax.set_yticks(places[rows * width, 1], map(str, rows))
+    ax.set_xticks(np.arange(0, width, -(-width // 8)))
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+
+
+def fill(key: Key) -> dict[str, Any]:
+    if (scale := key.scale) is None:
+        return {"facecolors": key.colours, "edgecolors": "white"}
+    return {
+        "array": scale.get_array(),
+        "cmap": scale.cmap,
+        "norm": scale.norm,
+        "edgecolors": "face",
+    }
+
+
+def paint(ax: Axes, som: Any, key: Key, title: str | None, borders: ArrayLike | None) -> Axes:
+    draw_grid(ax, som, borders, **fill(key))
+    add_key(ax, key, title, below=som.grid_shape_[1] > 1.5 * som.grid_shape_[0])
+    return ax
+
+
+def units(
+    som: Any,
+    values: ArrayLike,
+    *,
+    borders: ArrayLike | None = None,
+    label: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Colour each unit by a number or a category.
+
+    Floats get a colour bar, and so do more than 24 different integers. `borders` has a group for
+    each unit, such as its cluster, and outlines the groups. `label` heads the key.
+    """
+    ax, som = axes_for(som, ax), map_of(som)
+    key = key_for(as_values("values", values, len(som.prototypes_)))
+    return paint(ax, som, key, label or name_of(values), borders)
+
+
+def u_matrix(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
+    """Draw each unit's mean distance to its neighbours. Dark ridges part the clusters."""
+    ax, som = axes_for(som, ax), map_of(som)
+    key = number_key(som.u_matrix().ravel(), "bone_r")
+    return paint(ax, som, key, "mean distance to touching units", borders)
+
+
+def component_plane(
+    som: Any, feature: int | str, *, borders: ArrayLike | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw one feature of the prototypes, given by column or by name, over the grid."""
+    ax, features = axes_for(som, ax), features_of(som)
+    name = list(features)[column_of(list(features), feature)]
+    return paint(ax, map_of(som), key_for(features[name]), name, borders)
+
+
+def component_planes(
+    som: Any,
+    features: Sequence[int | str] | None = None,
+    *,
+    borders: ArrayLike | None = None,
+    figure: Figure | None = None,
+) -> Figure:
+    """Draw all features, or at most 100 chosen ones, in `figure` or a new one, and return that."""
+    check_is_fitted(som)
+    known, som = features_of(som), map_of(som)
+    names = list(known)
+    names = names if features is None else [names[column_of(names, given)] for given in features]
+    if not 0 < len(names) <= MOST_PLANES:
+        raise ValueError(f"{len(names)} planes were asked for; pass 1 to {MOST_PLANES} as features")
+    width, height = np.ptp(centres(som), axis=0) + 1
+    shape = float(np.clip(height / width, 0.25, 2))
+    rows = math.ceil(len(names) / math.ceil(math.sqrt(len(names) * 1.3 * shape)))
+    columns = math.ceil(len(names) / rows)
+    if figure is None:
+        from matplotlib import pyplot
+
+        size = 3.1 * columns, (2.2 * shape + 0.45) * rows
+        figure = pyplot.figure(figsize=size, layout="constrained")
+    for place, name in enumerate(names, 1):
+        ax, key = figure.add_subplot(rows, columns, place), key_for(known[name])
+        draw_grid(ax, som, borders, **fill(key))
+        if key.scale is None:
+            add_key(ax, key, None)
+        else:  # beside the grid itself, so that a legend in another row does not push it away
+            figure.colorbar(key.scale, cax=ax.inset_axes((1.04, 0.05, 0.04, 0.9)))
+        ax.set_title(literal(name), fontsize="medium")
+        ax.set_axis_off()
+    return figure
