@@ -61,6 +61,9 @@ def test_map_gives_what_the_library_does_and_predict_the_same(capsys):
     )
     assert run("predict m.npz new.csv -o again.csv --plot hits.png") == 0
     assert Path("again.csv").read_bytes() == Path("rows.csv").read_bytes()
+    Path("new.csv").write_text(TEXT.replace("Dream", "Atlantis").replace("Biscoe", "BISCOE."))
+    assert run("predict m.npz new.csv -o again.csv") == 0
+    assert "'island': the map does not know ['Atlantis']" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

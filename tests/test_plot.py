@@ -116,7 +116,7 @@ def test_classes_beyond_the_colours_share_one(ax):
         fitted("LandmarkIsomap")[0], color=list(map(str, range(40))), landmarks=False, ax=ax
     )
     assert len(set(key_of(ax).values())) == 25
-    assert fills(ax.collections[0]).count(key_of(ax)["16 others"]) == 16
+    assert fills(ax.collections[0]).count(key_of(ax)["16 more"]) == 16
 
 
 @pytest.mark.parametrize(("name", "sides"), [("KohonenSOM", 3), ("HeskesSOM", 5)])

@@ -86,6 +86,14 @@ def test_the_oddest_row_is_named_with_its_cell(show):
     expect(page.locator("#rows")).to_contain_text("46750")
 
 
+def test_a_map_of_one_cluster_is_described_by_regions(show):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 2)), columns=["a", "b"])
+    page = show(TableMap().fit(frame), frame)
+    expect(page.locator("body")).to_contain_text("they all have the cluster 0")
+    expect(page.locator("#clusters tr")).to_have_count(7)
+    expect(page.locator("#clusters")).to_contain_text("a high")
+
+
 def test_markup_stays_text(show):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({name: rng.choice(MARKUP, 80) for name in MARKUP[:3]})

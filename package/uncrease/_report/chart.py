@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from bokeh.embed import json_item
-from bokeh.models import ColumnDataSource, CustomJS, HoverTool, TapTool
+from bokeh.models import ColumnDataSource, CustomJS, HoverTool, Range1d, TapTool
 from bokeh.plotting import figure
 
 from uncrease._report.survey import Survey
@@ -15,21 +15,21 @@ SIZE = 700, 560  # in pixels, at most
 
 def middles(survey: Survey) -> list[int]:
     """Give the unit nearest to the middle of each cluster."""
-    places, clusters = centres(survey.model.som_), survey.model.unit_clusters_
+    places, clusters = centres(survey.model.som_), survey.groups
     members = (np.flatnonzero(clusters == cluster) for cluster in range(clusters.max() + 1))
     return [own[np.square(places[own] - places[own].mean(0)).sum(1).argmin()] for own in members]
 
 
 def chart(survey: Survey) -> Any:
     som, count = survey.model.som_, len(survey.hits)
-    corners, lines = tiles(som), border_lines(som, survey.model.unit_clusters_)
+    corners, lines = tiles(som), border_lines(som, survey.groups)
     (left, top), (right, bottom) = corners.min((0, 1)) - 0.1, corners.max((0, 1)) + 0.1
     pitch = min(SIZE[0] / (right - left), SIZE[1] / (bottom - top))
     plot: Any = figure(
         frame_width=round(pitch * (right - left)),
         frame_height=round(pitch * (bottom - top)),
-        x_range=(left, right),
-        y_range=(bottom, top),
+        x_range=Range1d(start=left, end=right),
+        y_range=Range1d(start=bottom, end=top),
         tools="",
         toolbar_location=None,
         min_border=0,

@@ -14,7 +14,6 @@ MOST_CLUSTERS = 100
 MOST_TRAITS = 4
 LEAST_EFFECT = 0.5  # standard deviations, from which a difference shows in a histogram
 ODDEST = 20
-ERROR_ROWS = 20_000  # which give a share to within half a percent
 
 
 class Trait(NamedTuple):
@@ -53,8 +52,8 @@ def traits(column: Column, cells: Floats, clusters: Indices, count: int) -> dict
 
 def cluster_rows(survey: Survey) -> list[dict[str, Any]]:
     """Describe the largest clusters."""
-    units, count = survey.placed.units, int(survey.model.unit_clusters_.max()) + 1
-    clusters = np.where(units < 0, -1, survey.model.unit_clusters_[units])
+    units, count = survey.placed.units, int(survey.groups.max()) + 1
+    clusters = np.where(units < 0, -1, survey.groups[units])
     sizes = np.bincount(clusters[clusters >= 0], minlength=count)
     found = [traits(*column, clusters, count) for column in zip(*survey.coded, strict=True)]
     rows = []
@@ -103,7 +102,6 @@ def oddity(survey: Survey, row: int) -> dict[str, Any]:
 def errors(survey: Survey) -> dict[str, Any]:
     model, (units, distances, _) = survey.model, survey.placed
     placed = np.flatnonzero(units >= 0)
-    some = survey.coded.features(placed[:: -(-len(placed) // ERROR_ROWS)])
     labelled, agreement = placed[survey.codes[placed] >= 0], None
     if len(labelled):
         places = {name: place for place, name in enumerate(survey.classes)}
@@ -113,7 +111,7 @@ def errors(survey: Survey) -> dict[str, Any]:
     return {
         "typical": f"{np.median(distances[placed]):.2g}",
         "strangers": f"{(2 * len(model._learnt_)) ** 0.5:.2g}",
-        "torn": model.som_.topographic_error(some),
+        "torn": model.som_.topographic_error(survey.sample),
         "limit": f"{model.outlier_distance_:.2g}",
         "outliers": outliers,
         "outlier_share": percent(outliers / len(placed)),

@@ -21,8 +21,12 @@ def as_hex(colours: Any) -> list[str]:
 
 def layer(name: str, values: NDArray[Any], key: Key) -> dict[str, Any]:
     texts, codes = np.unique([short(value) for value in values.tolist()], return_inverse=True)
-    view = {"name": short(name), "colours": as_hex(key.colours), "texts": texts.tolist()}
-    view |= {"codes": codes.tolist(), "classes": [(short(n), c) for n, c in key.classes]}  # type: ignore[misc]
+    view: dict[str, Any] = {
+        "name": short(name),
+        "colours": as_hex(key.colours),
+        "texts": texts.tolist(),
+    }
+    view |= {"codes": codes.tolist(), "classes": [(short(n), c) for n, c in key.classes]}
     if key.scale is not None:
         ends = key.scale.norm.vmin, key.scale.norm.vmax
         ramp = [to_hex(key.scale.cmap(share)) for share in np.linspace(0, 1, 9)]
@@ -31,13 +35,13 @@ def layer(name: str, values: NDArray[Any], key: Key) -> dict[str, Any]:
 
 
 def cluster_key(survey: Survey) -> Key:
-    return class_key(survey.model.unit_clusters_)
+    return class_key(survey.groups)
 
 
 def map_layers(survey: Survey) -> list[dict[str, Any]]:
     model, ridges = survey.model, survey.model.som_.u_matrix().ravel()
     layers = [
-        layer("cluster", model.unit_clusters_, cluster_key(survey)),
+        layer(survey.group, survey.groups, cluster_key(survey)),
         layer("rows", survey.hits, number_key(survey.hits, "Blues")),
         layer("distance to neighbours", ridges, number_key(ridges, "bone_r")),
     ]
@@ -62,7 +66,7 @@ def naming_columns(survey: Survey) -> list[str]:
         name for name in survey.frame if kinds.get(name) in (None, "id", "ignored", "text", "date")
     ]
     carried.sort(key=lambda name: kinds.get(name) != "id")
-    return carried[:MOST_CARRIED] + [survey.label] * bool(survey.label)  # type: ignore[list-item]
+    return carried[:MOST_CARRIED] + ([survey.label] if survey.label else [])
 
 
 def listed(survey: Survey, rows: Indices, columns: list[str]) -> list[tuple[str, ...]]:

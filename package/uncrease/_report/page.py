@@ -36,10 +36,11 @@ def write_report(model: Any, frame: pd.DataFrame, path: Path, title: str) -> Non
         n_learnt=len(seen.coded.columns),
         shape=som.grid_shape_,
         label=seen.label and short(seen.label),
-        n_clusters=int(model.unit_clusters_.max()) + 1,
+        group=seen.group,
+        n_clusters=int(seen.groups.max()) + 1,
         clusters=findings.cluster_rows(seen),
         cluster_colours=dict(
-            zip(model.unit_clusters_, layers.as_hex(layers.cluster_key(seen).colours), strict=True)
+            zip(seen.groups, layers.as_hex(layers.cluster_key(seen).colours), strict=True)
         ),
         odd_header=rows["header"][: 1 + len(naming)],
         oddest=zip(

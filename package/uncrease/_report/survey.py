@@ -15,6 +15,8 @@ from uncrease_ref import Indices
 MOST_COLUMNS = 48  # learnt ones
 MOST_CARRIED = 4
 MOST_UNITS = 2500
+REGIONS = 6  # by which a map of one cluster is described
+SAMPLE = 20_000  # rows, which give a share to within half a percent
 
 
 class Survey(NamedTuple):
@@ -23,6 +25,9 @@ class Survey(NamedTuple):
     coded: Coded
     placed: Placed
     hits: Indices
+    sample: pd.DataFrame  # the features of evenly spread rows
+    group: str  # "cluster", or "region" if no gap parts the rows
+    groups: Indices  # per unit
     shown: list[str]  # the learnt columns that get a plane
     label: str | None  # the column of labels, if the frame has it
     classes: list[str]
@@ -71,4 +76,12 @@ def survey(model: Any, frame: pd.DataFrame) -> Survey:
     label = next((n for n, kind in model.columns_.items() if kind == "label" and n in frame), None)
     values, codes = distinct_values(frame[label]) if label else ([], np.full(len(frame), -1))
     classes = list(map(as_word, values))
-    return Survey(model, frame, coded, placed, hits, most_telling(model), label, classes, codes)
+    usable = np.flatnonzero(placed.units >= 0)
+    sample = coded.features(usable[:: -(-len(usable) // SAMPLE)])
+    group, groups = "cluster", model.unit_clusters_
+    if model.n_clusters is None and not groups.any() and units > REGIONS:
+        group, groups = "region", model.som_.cluster_prototypes(sample, REGIONS)
+    shown = most_telling(model)
+    return Survey(
+        model, frame, coded, placed, hits, sample, group, groups, shown, label, classes, codes
+    )

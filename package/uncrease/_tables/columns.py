@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 import uncrease_ref as ref
 from uncrease._backend import Runner
 from uncrease._tables.frames import as_word, distinct_values, numbers_of
+from uncrease._tables.words import folded
 from uncrease_ref import Floats
 
 MOST_LEVELS = 100  # of a category; any further one has under 1% of the rows
@@ -36,13 +37,14 @@ class Column(NamedTuple):
         if not self.levels:
             return numbers_of(series)
         places = {as_word(level): place for place, level in enumerate(self.levels)}
-        spellings = Counter(map(str.casefold, places))
-        folded = {
-            word.casefold(): at for word, at in places.items() if spellings[word.casefold()] == 1
-        }
+        spellings = Counter(map(folded, places))
+        loose = {folded(word): at for word, at in places.items() if spellings[folded(word)] == 1}
         values, codes = distinct_values(series)
-        found = [places.get(w, folded.get(w.casefold(), np.nan)) for w in map(as_word, values)]
+        found = [places.get(word, loose.get(folded(word), np.nan)) for word in map(as_word, values)]
         return np.array([*found, np.nan])[codes]
+
+    def unseen(self, series: pd.Series) -> list[Any]:
+        return distinct_values(series[np.isnan(self.cells(series))])[0] if self.levels else []
 
     def features(self, cells: Floats) -> Floats:
         if not self.levels:
@@ -54,7 +56,7 @@ class Column(NamedTuple):
         """Give each cell's squared distance from its unit, whose features are in `prototypes`."""
         if not self.levels:
             with np.errstate(over="ignore"):
-                return np.square((cells - prototypes[units, 0]) / self.divisor)
+                return np.asarray(np.square((cells - prototypes[units, 0]) / self.divisor))
         own = prototypes[units, np.nan_to_num(cells).astype(np.int64)]
         lengths = np.square(prototypes).cumsum(1)[:, -1]  # in order, for the same bits everywhere
         squares = np.maximum(lengths[units] - 2 * own + 1, 0) / (self.divisor * self.divisor)
@@ -64,7 +66,7 @@ class Column(NamedTuple):
         """Give each unit's number, or its commonest category."""
         if not self.levels:
             return prototypes[:, 0]
-        return np.array(self.levels, object)[prototypes.argmax(1)]
+        return np.array([self.levels[place] for place in prototypes.argmax(1)], object)
 
 
 def number_column(series: pd.Series, run: Runner) -> Column:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from uncrease._tables.words import GAPS, NUMBER_GAPS
+from uncrease._tables.words import GAPS, NUMBER_GAPS, composed
 from uncrease_ref import Floats, Indices
 
 
@@ -70,7 +70,7 @@ def holds_numbers(series: pd.Series) -> bool:
 def as_word(value: Any) -> str:
     """Spell a value so that 1 and 1.0, or a word with and without spaces around it, agree."""
     whole = isinstance(value, float) and value.is_integer()
-    return str(int(value) if whole else value).strip()
+    return composed(str(int(value) if whole else value).strip())
 
 
 def plain(value: Any) -> str | float:

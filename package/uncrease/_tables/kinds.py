@@ -13,7 +13,7 @@ COUNTER_ROWS = 20  # from which whole numbers don't rise by one in every row by 
 # Eight words, which an answer in a form rarely has, or three and a full stop.
 SENTENCE = re.compile(r"(\S+\s+){7}.*|(\S+\s+){2}.*[a-z]{4}[.!?]", re.S)
 NUMBERING = re.compile(
-    "(sample|subject|patient|participant|record|serial)[ _.-]?(no|num|number)", re.I
+    "(sample|subject|patient|participant|record|serial)[ _.-]?(no|num|number)|rownames?", re.I
 )
 
 

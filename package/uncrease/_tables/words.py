@@ -1,6 +1,7 @@
 """What the words in a table stand for."""
 
 import re
+import unicodedata
 
 # In lower case. Among categories, a dash or "none" may be an answer.
 GAPS = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"])
@@ -16,6 +17,16 @@ DATE = re.compile(
     r"(\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{1,4}|[A-Za-z]{3,9} \d{1,2}, \d{4})([ T].*)?"
     r"|\d{1,2}:\d\d(:\d\d.*)?"
 )
+
+
+def composed(word: str) -> str:
+    """Write an accent in one way, of the two that look the same."""
+    return unicodedata.normalize("NFC", word)
+
+
+def folded(word: str) -> str:
+    """Give what is left of a word without its case, its width and a full stop."""
+    return unicodedata.normalize("NFKC", word).casefold().removesuffix(".")
 
 
 def is_number(cell: str) -> bool:

@@ -4,15 +4,13 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 import uncrease
 from uncrease._io.extras import with_extra
 from uncrease.cli import files
 from uncrease.cli.data import Data, say
 
 
-def write_rows(path: Path, model: Any, frame: Any) -> Any:
+def write_rows(path: Path, model: Any, frame: Any) -> None:
     """Write the columns that the model does not learn from, and then what it says of each row."""
     notes, learnt = model.annotate(frame), model._profiles()
     carried = [(name, frame[name].to_numpy()) for name in frame if name not in learnt]
@@ -27,12 +25,11 @@ def make_map(arguments: Namespace) -> None:
         raise ValueError("map reads tables; for a .npy file, run fit kohonen")
     frame, label, options = files.reader().read_mixed(arguments)
     say(f"read {len(frame):,} rows")
-    model = uncrease.TableMap(
-        *arguments.grid, n_clusters=arguments.clusters, **options, **files.run_options(arguments)
-    ).fit(frame, label)
+    options |= files.run_options(arguments) | {"n_clusters": arguments.clusters}
+    model = uncrease.TableMap(*arguments.grid, **options).fit(frame, label)
     if not model.verbose:
         say(with_extra("uncrease._tables.kinds", "cli").describe(model.columns_))
-    if unplaced := len(frame) - int(np.sum(model.hits_)):
+    if unplaced := len(frame) - model.hits_.sum():
         say(f"{unplaced:,} rows have no usable cell, and get the unit -1")
     if arguments.save:
         model.save(files.as_file(arguments.save))
@@ -45,5 +42,8 @@ def make_map(arguments: Namespace) -> None:
 
 def predict_with_map(arguments: Namespace, model: Any) -> None:
     frame = files.reader().read_as_fitted(arguments, model.columns_)
+    for column in model._learnt_:
+        if unseen := column.unseen(frame[column.name]):
+            say(f"column {column.name!r}: the map does not know {unseen[:5]}, so these are gaps")
     write_rows(arguments.output, model, frame)
     files.draw(arguments.plot, model, Data(frame, []), new=True)

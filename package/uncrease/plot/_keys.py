@@ -35,8 +35,8 @@ class Key(NamedTuple):
 
 
 def shortened(text: Any, most: int = LONGEST_NAME) -> str:
-    text = str(text)
-    return text if len(text) <= most else text[: most - 1] + "…"
+    whole = str(text)
+    return whole if len(whole) <= most else whole[: most - 1] + "…"
 
 
 def literal(text: Any) -> str:
@@ -63,7 +63,7 @@ def class_key(values: NDArray[Any], order: list[Any] | None = None) -> Key:
         shown.sort(key=lambda v: (0, v, "") if isinstance(v, numbers.Real) else (1, 0, str(v)))
     classes = [(str(value), PALETTE[place]) for place, value in enumerate(shown)]
     places = dict.fromkeys(known, len(shown)) | {value: place for place, value in enumerate(shown)}
-    classes += [(f"{len(known) - len(shown):,} others", OTHERS)] * (len(known) > len(shown))
+    classes += [(f"{len(known) - len(shown):,} more", OTHERS)] * (len(known) > len(shown))
     codes = np.array([places.get(value, len(classes)) for value in values.tolist()], np.int64)
     classes += [("missing", MISSING)] * bool((codes == len(classes)).any())
     return Key(to_rgba_array([colour for _, colour in classes])[codes], classes, codes)
@@ -99,8 +99,8 @@ def add_key(ax: Axes, key: Key, title: str | None, below: bool = False, more: An
     if not handles:
         return
     if key.scale is None:
-        beside: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
-        options = beside | {"ncols": 1 + (len(names) > 12), "title": title and literal(title)}
+        options: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+        options |= {"ncols": 1 + (len(names) > 12), "title": title and literal(title)}
     else:
         options = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 2, "borderpad": 0}
     legend = ax.legend(

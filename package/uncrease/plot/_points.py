@@ -15,7 +15,8 @@ from uncrease_ref import Floats
 
 def draw_dots(ax: Axes, points: Floats, colours: Any) -> None:
     style: dict[str, Any] = {"s": np.clip(20_000 / len(points), 0.3, 20), "linewidths": 0}
-    ax.scatter(*points.T, c=colours, rasterized=True, **style)
+    style.update(c=colours, rasterized=True)
+    ax.scatter(*points.T, **style)
 
 
 def embedding(

@@ -3,6 +3,7 @@
 import numpy as np
 from pyarrow import compute as pc
 
+from uncrease._tables.words import GAPS, composed, folded
 from uncrease.cli.reading.cells import as_text
 from uncrease.cli.reading.table import Table
 from uncrease_ref import Floats, Indices
@@ -19,7 +20,7 @@ def used_columns(table: Table) -> list[int]:
     """Give the columns with a name or cells. One that few rows reach holds stray cells."""
     used, named = [], any(table.names)
     for column, name in enumerate(table.names):
-        rows = [] if name else rows_matching(table, column, ".")
+        rows = np.zeros(0, np.int64) if name else rows_matching(table, column, ".")
         reached = 2 * np.count_nonzero(table.cells.widths > column) > len(table.cells.lines)
         if len(rows) and (not reached or (named and 2 * len(rows) < len(table.cells.lines))):
             line = table.cells.lines[rows[0]]
@@ -74,9 +75,11 @@ def check_totals(table: Table, column: int, values: Floats) -> None:
 def check_spellings(table: Table, column: int, advice: str = "") -> None:
     text, spellings = as_text(table.cells.columns[column]), dict[str, str]()
     for word in pc.unique(text).to_pylist():
-        if (first := spellings.setdefault(word.casefold(), word)) != word:
+        if (first := spellings.setdefault(folded(word), composed(word))) != composed(word):
+            if folded(word) in GAPS:
+                continue
             line = table.cells.lines[pc.index(text, word).as_py()]
             raise ValueError(
                 f"line {line}, column {table.title(column)!r}: {word!r} and {first!r} differ only"
-                f" in case{advice}"
+                f" in case or form{advice}"
             )

@@ -77,10 +77,10 @@ def comment_rows(cells: Cells, width: int) -> Indices:
     others = first.take(np.flatnonzero(~marked)[:HEAD_ROWS]).to_pylist()
     numeric = sum(is_number(cell) or cell.lower() in NUMBER_GAPS for cell in others)
     rows = np.flatnonzero(marked)
-    if 2 * numeric <= len(others):
-        return rows[cells.widths[rows] != width]
-    errors = pc.match_substring_regex(first.take(rows), "^#(N/A|[A-Z/0]+[!?]|#+)$").to_numpy()
-    return rows[~errors | (cells.widths[rows] != width)]  # a spreadsheet's errors are cells
+    comments = cells.widths[rows] != width
+    if 2 * numeric > len(others):  # a spreadsheet's errors are cells all the same
+        comments |= ~pc.match_substring_regex(first.take(rows), "^#(N/A|[A-Z/0]+[!?])$").to_numpy()
+    return rows.compress(comments)
 
 
 def split_text(text: str, given: str | None) -> tuple[Cells, str, int]:
