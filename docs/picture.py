@@ -17,7 +17,7 @@ def draw_penguins() -> None:
     left, middle, right = figure.subplots(1, 3)
     plot.hits(table, penguins, color=penguins["species"], borders=table.unit_clusters_, ax=left)
     plot.component_plane(table, "body_mass_g", borders=table.unit_clusters_, ax=middle)
-    plot.component_plane(table, "island", borders=table.unit_clusters_, ax=right)
+    plot.component_plane(table, "bill_length_mm", borders=table.unit_clusters_, ax=right)
     for ax in (left, middle, right):
         ax.set_axis_off()
     figure.savefig(Path(__file__).with_name("penguins.png"), dpi=110)
