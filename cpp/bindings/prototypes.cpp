@@ -1,4 +1,4 @@
-#include "records.hpp"
+#include "epoch.hpp"
 #include "uncrease/classifiers.hpp"
 #include "uncrease/neural_gas.hpp"
 #include "uncrease/som.hpp"
@@ -80,6 +80,9 @@ void register_prototypes(py::module_& module) {
   define(module, "growing_gas_resume", growing_gas_resume, arg("model"), arg("X"), arg("options"),
          execution_argument());
   define(module, "map_start", map_start, arg("X"), arg("options"), execution_argument());
+  define(module, "neural_gas_fit_remote", neural_gas_fit_remote, arg("X"), arg("options"),
+         execution_argument());
+  define(module, "map_fit_remote", map_fit_remote, arg("X"), arg("options"), execution_argument());
   define(module, "map_fit", map_fit, arg("X"), arg("options"), execution_argument());
   define(module, "map_resume", map_resume, arg("model"), arg("X"), arg("options"),
          execution_argument());

@@ -56,6 +56,8 @@ from uncrease_ref.numeric.samples import Samples as Samples
 from uncrease_ref.numeric.samples import Sparse, Weighted
 from uncrease_ref.numeric.scaling import safe_scale as safe_scale
 from uncrease_ref.numeric.scaling import unit_scale as unit_scale
+from uncrease_ref.numeric.sums import ROW_BLOCK as ROW_BLOCK
+from uncrease_ref.numeric.sums import tree_sum as tree_sum
 from uncrease_ref.numeric.top_eigen import top_eigenpairs
 from uncrease_ref.prototypes.classifiers.loss import (
     Classifier,
@@ -85,7 +87,9 @@ from uncrease_ref.prototypes.engine.epoch import (
     epoch_result,
     epoch_state,
 )
+from uncrease_ref.prototypes.engine.fringe import Fringe
 from uncrease_ref.prototypes.engine.lattice import Grid, grid_edges, grid_positions
+from uncrease_ref.prototypes.engine.population import Census, Drawn, RemoteRows, census, draw_rows
 from uncrease_ref.prototypes.engine.schedule import schedule_value
 from uncrease_ref.prototypes.engine.statistics import Statistics, merge
 from uncrease_ref.prototypes.engine.training import Training
@@ -99,14 +103,16 @@ from uncrease_ref.prototypes.gases.neural_gas import (
     GasModel,
     GasOptions,
     neural_gas_fit,
+    neural_gas_fit_remote,
     neural_gas_resume,
 )
 from uncrease_ref.prototypes.groups.grouping import cluster_prototypes, label_prototypes
 from uncrease_ref.prototypes.maps.diagnostics import map_winners, topographic_error, u_matrix
-from uncrease_ref.prototypes.maps.som import MapModel, map_fit, map_resume
+from uncrease_ref.prototypes.maps.som import MapModel, map_fit, map_fit_remote, map_resume
 from uncrease_ref.prototypes.maps.start import MapOptions, MapStart, map_start
 from uncrease_ref.spaces.boundary import check_space as check_space
 from uncrease_ref.spaces.columns import column_scales
+from uncrease_ref.spaces.columns import deviations as deviations
 from uncrease_ref.spaces.manifolds import make_geometry as make_geometry
 from uncrease_ref.spaces.manifolds import point_shape as point_shape
 from uncrease_ref.spaces.manifolds.mean import manifold_mean
@@ -124,15 +130,18 @@ from uncrease_ref.spaces.nearest import Nearest, nearest_points
 from uncrease_ref.spaces.space import Space
 
 __all__ = [
+    "Census",
     "Chart",
     "Classifier",
     "ClassifierOptions",
     "Coupling",
+    "Drawn",
     "Eigenpairs",
     "EpochResult",
     "EpochState",
     "Execution",
     "Extension",
+    "Fringe",
     "GasModel",
     "GasOptions",
     "Gradient",
@@ -149,6 +158,7 @@ __all__ = [
     "Mds",
     "Nearest",
     "Race",
+    "RemoteRows",
     "Space",
     "Sparse",
     "Statistics",
@@ -156,6 +166,7 @@ __all__ = [
     "Weighted",
     "accumulate",
     "apply",
+    "census",
     "classical_mds",
     "classifier_fit",
     "classifier_gradient",
@@ -164,6 +175,7 @@ __all__ = [
     "classifier_scores",
     "cluster_prototypes",
     "column_scales",
+    "draw_rows",
     "embed_graph",
     "epoch_result",
     "epoch_state",
@@ -194,6 +206,7 @@ __all__ = [
     "manifold_project",
     "manifold_random_points",
     "map_fit",
+    "map_fit_remote",
     "map_resume",
     "map_start",
     "map_winners",
@@ -201,6 +214,7 @@ __all__ = [
     "nearest_points",
     "nearest_prototypes",
     "neural_gas_fit",
+    "neural_gas_fit_remote",
     "neural_gas_resume",
     "pca_seed",
     "portable_atan2",

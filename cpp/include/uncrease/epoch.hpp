@@ -28,6 +28,13 @@ struct Coupling {
   Grid grid;  ///< for Rule::kohonen and Rule::heskes
 };
 
+/// Far rows, whose weights are lowered until they cost the limit, unless they lie in a cluster.
+struct Fringe {
+  Matrix centre;     ///< one frame, or none if no row is far
+  double limit = 0;  ///< the key past which a row is far
+  Matrix others;     ///< the far rows of a sample
+};
+
 struct EpochState {
   Coupling coupling;
   Vector masses;    ///< per prototype, the weight of earlier rows, which count as resting on it
@@ -41,6 +48,7 @@ struct EpochState {
   Matrix frames;
 
   Matrix observed;  ///< `masses` by column, if earlier rows had gaps
+  Fringe fringe;    ///< the far rows that accumulate weighs down, as a Heskes fit does
 };
 
 /// Weighted sums over rows, with one entry or row per prototype. A map in flat space sums the rows

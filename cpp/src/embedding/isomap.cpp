@@ -42,7 +42,9 @@ Index default_neighbors(Index n, Index d) {
 // The cap keeps the cost linear in n.
 Index default_landmarks(Index n, Index d) {
   const auto root = static_cast<Index>(std::ceil(4 * std::sqrt(static_cast<double>(n))));
-  return std::min(std::max(std::min<Index>(root, 512), 2 * (d + 1)), n);
+  // More than 128 hardly improve a large embedding, and are not worth computing twice.
+  const Index held = IsomapOptions().memory_budget / (8 * std::max<Index>(n, 1));
+  return std::min(std::max(std::min(root, std::clamp<Index>(held, 128, 512)), 2 * (d + 1)), n);
 }
 
 void check_options(const IsomapOptions& options, Index n) {

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 import uncrease_ref as ref
 from uncrease._backend import Backend, Runner
+from uncrease._dask.lazy import is_dask
 from uncrease._functions.metrics import flatten_points
 from uncrease._io.archive import Saved, write_model
 from uncrease._io.samples import as_sparse_rows, canonical_copy, is_sparse
@@ -45,6 +46,10 @@ class Estimator(BaseEstimator):
     def _space(self) -> ref.Space:
         return self._plain_space()
 
+    def _some_row(self) -> Any:
+        """Give one row that the fitted model accepts."""
+        raise NotImplementedError
+
     def _runner(self, training: bool = False) -> Runner:
         return Runner(self.backend, self.n_threads, training and self.verbose)
 
@@ -52,6 +57,11 @@ class Estimator(BaseEstimator):
         """Give X as sparse rows, or C-ordered float64 or float32: without a copy if it is that."""
         if not reset:
             check_is_fitted(self)
+        if is_dask(X):
+            raise TypeError(
+                "this needs its rows in memory, and won't gather a Dask array unasked; pass"
+                " X.compute(), or a sample such as X[::100].compute()"
+            )
         rows = canonical_copy("X", X) if is_sparse(X) else missing_as_nan("X", X)
         samples = validate_data(
             self,

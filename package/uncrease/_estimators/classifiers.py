@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 import uncrease_ref as ref
 from uncrease._backend import Backend, require_memory
+from uncrease._dask.lazy import lazy
 from uncrease._estimators.prototypes import Callback, TrainedByEpochs
 from uncrease._functions.metrics import manifold_space
 from uncrease._io.values import (
@@ -80,11 +81,13 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
             self._adopt(run(ref.classifier_fit, samples, labels.astype(np.int64), options))
         return self
 
+    @lazy
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Give the class of each sample's nearest prototype."""
         best = self._scores(X).argmax(1)
         return np.asarray(self.classes_[best])
 
+    @lazy
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Give the probability of each class.
 
@@ -103,6 +106,7 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
         samples = self._samples(X, reset=False)
         return self._runner()(ref.classifier_probabilities, self._classifier(), samples)
 
+    @lazy
     def decision_function(self, X: ArrayLike) -> Floats:
         """Score each class by (e - d) / (e + d), between -1 and 1.
 

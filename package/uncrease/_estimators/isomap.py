@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 import uncrease_ref as ref
 from uncrease._backend import Backend, Runner, require_memory
+from uncrease._dask.lazy import lazy
 from uncrease._estimators.measured import Measured, Scale
 from uncrease._functions.metrics import Metric, as_points
 from uncrease._functions.stages import require_isomap_memory
@@ -50,8 +51,8 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, where n
         counts copies of a row once.
     n_landmarks : int, optional
-        Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. With n and
-        ``repair=False``, this is full Isomap.
+        Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. Past 262,144 rows it
+        falls towards 128, to fit in 1 GiB. With n and ``repair=False``, this is full Isomap.
     metric : {"euclidean", "cosine", "manhattan", "precomputed"} or a manifold
         With "precomputed", ``fit`` takes the (n, n) distances, and ``transform`` those from the
         new rows to the training rows. Either may be a sparse neighbour graph, as from
@@ -122,6 +123,11 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     ) -> None:
         self._store(locals())
 
+    def _some_row(self) -> Any:
+        if self.metric == "precomputed":
+            return np.ones((1, self.n_features_in_))
+        return self.inverse_transform(self.embedding_[:1])
+
     def fit(self, X: ArrayLike, y: Any = None) -> "LandmarkIsomap":
         """Embed the rows of X. Warns if it had to bridge the graph, or found fewer axes."""
         with self._all_or_nothing():
@@ -152,6 +158,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         """Embed the rows of X, and return their coordinates."""
         return self.fit(X, y, **fit_params).embedding_.copy()
 
+    @lazy
     def transform(self, X: ArrayLike) -> Floats:
         """Embed new rows, each through its nearest training rows."""
         check_is_fitted(self)

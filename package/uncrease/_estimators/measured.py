@@ -1,5 +1,6 @@
 """The parameters that say how rows are measured: ``metric``, ``scale`` and ``missing``."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from uncrease._estimators.base import Estimator
 from uncrease._functions.metrics import Metric, as_space
 from uncrease._io.values import as_choice, as_floats
 from uncrease.manifolds import Manifold
-from uncrease_ref import Floats, Samples
+from uncrease_ref import Floats
 
 Scale = str | ArrayLike | None
 
@@ -34,14 +35,16 @@ class Measured(Estimator):
             divisors=divisors, ignore_missing=self._ignores_missing()
         )
 
-    def _fit_scale(self, samples: Samples, X: Any) -> None:
-        space, cols = self._plain_space(), samples.shape[1]
+    def _fit_scale(self, samples: Any, X: Any, deviations: Any = None) -> None:
+        """`deviations` stands in for the backend's column_scales."""
+        space, cols = self._plain_space(), self.n_features_in_
         if self.scale is None:
             self.scale_ = np.ones(cols)
         elif isinstance(self.scale, str):
             as_choice("scale", self.scale, ("std",))
             ref.check_space(space._replace(divisors=np.ones(cols)), cols)
-            self.scale_ = self._runner()(ref.column_scales, samples, self._ignores_missing())
+            deviations = deviations or partial(self._runner(), ref.column_scales)
+            self.scale_ = deviations(samples, self._ignores_missing())
         else:
             self.scale_ = self._given_scale(list(getattr(X, "columns", range(cols))))
             ref.check_space(space._replace(divisors=self.scale_), cols)

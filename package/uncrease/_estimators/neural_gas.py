@@ -1,5 +1,7 @@
 """Neural Gas, in flat space and on manifolds."""
 
+from collections.abc import Callable
+
 from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
@@ -104,7 +106,7 @@ class NeuralGas(PrototypeModel):
     ) -> None:
         self._store(locals())
 
-    def _train(self, samples: Samples, resume: bool) -> None:
+    def _options(self, rows: int) -> ref.GasOptions:
         count = as_integer("n_prototypes", self.n_prototypes)
         options = ref.GasOptions(
             n_prototypes=count,
@@ -118,9 +120,19 @@ class NeuralGas(PrototypeModel):
             training=self._training(),
             relocate=as_flag("relocate", self.relocate),
         )
-        per_prototype = 6 * samples.shape[1] + 2 * min(samples.shape[0], 256)
+        per_prototype = 6 * self.n_features_in_ + 2 * min(rows, 256)
         require_memory(count * per_prototype, f"n_prototypes={count}")
-        run = self._runner(training=True)
+        return options
+
+    def _remote_training(self) -> Callable[[ref.RemoteRows], None] | None:
+        def train(rows: ref.RemoteRows) -> None:
+            options = self._options(rows.census.counted)
+            self._adopt(self._runner(True)(ref.neural_gas_fit_remote, rows, options))
+
+        return None if self.algorithm == "online" else train
+
+    def _train(self, samples: Samples, resume: bool) -> None:
+        options, run = self._options(samples.shape[0]), self._runner(training=True)
         if resume:
             self._adopt(run(ref.neural_gas_resume, self._record(ref.GasModel), samples, options))
         else:

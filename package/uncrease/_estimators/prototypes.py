@@ -10,9 +10,11 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 import uncrease_ref as ref
 from uncrease._backend import require_memory
+from uncrease._dask.lazy import is_dask, lazy
 from uncrease._estimators.base import Estimator
 from uncrease._estimators.measured import Measured
 from uncrease._functions.metrics import as_points, as_space, flatten_points
+from uncrease._io.extras import with_extra
 from uncrease._io.samples import like, with_weights
 from uncrease._io.values import (
     as_choice,
@@ -68,6 +70,9 @@ class TrainedByEpochs(Estimator):
         prototypes = as_floats("prototypes_", self.prototypes_)
         return prototypes.reshape(len(prototypes), -1)
 
+    def _some_row(self) -> Floats:
+        return self._flat_prototypes()[:1]
+
     def _attributes_for(self, fields: tuple[str, ...]) -> dict[str, str]:
         """Pair a record's field x with the attribute _x_ or x_, whichever the class annotates."""
         known = self._annotated_state()
@@ -93,11 +98,36 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def _train(self, samples: Samples, resume: bool) -> None:
         raise NotImplementedError
 
+    def _remote_training(self) -> Callable[[ref.RemoteRows], None] | None:
+        """Give the way to train on rows that lie elsewhere, if the model trains in batch."""
+        return None
+
+    def _shards(self, X: Any, sample_weight: Any, space: ref.Space) -> Any:
+        self._runner()  # refuses a bad backend here, and not on a worker
+        shards = with_extra("uncrease._dask.shards", "dask")
+        return shards.Shards(X, sample_weight, space, self.backend, self.n_threads)
+
+    def _fit_on_dask(self, X: Any, sample_weight: Any) -> None:
+        if (train := self._remote_training()) is None:
+            raise TypeError(
+                "online training takes one row at a time, so it can't run on a Dask array. Use a"
+                " map or NeuralGas with algorithm='batch', or give partial_fit each computed chunk"
+            )
+        shards = self._shards(X, sample_weight, self._plain_space())
+        self.n_features_in_ = shards.cols
+        vars(self).pop("feature_names_in_", None)
+        self._fit_scale(shards, X, with_extra("uncrease._dask.columns", "dask").column_scales)
+        train(shards.remote(self._space()))
+        self.labels_ = self.predict(shards.array)
+
     def _plain_space(self) -> ref.Space:
         return as_space(self.metric, precomputed=False)
 
     def _fit(self, X: ArrayLike, sample_weight: ArrayLike | None, resume: bool) -> "Self":
         with self._all_or_nothing():
+            if is_dask(X) and not resume:
+                self._fit_on_dask(X, sample_weight)
+                return self
             samples = with_weights(self._samples(X, reset=not resume), sample_weight)
             if not resume:
                 self._fit_scale(samples, X)
@@ -168,6 +198,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         samples, run = self._samples(X, reset=False), self._runner()
         return run(ref.nearest_prototypes, self._flat_prototypes(), samples, 1, self._space())
 
+    @lazy
     def predict(self, X: ArrayLike) -> Indices:
         """Give the nearest prototype of each row.
 
@@ -181,6 +212,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         """
         return self._nearest(X).indices[:, 0]
 
+    @lazy
     def transform(self, X: ArrayLike) -> Floats:
         """Give the distance, not squared, from each row to each prototype.
 
@@ -197,6 +229,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         require_memory(samples.shape[0] * len(prototypes), job)
         return self._runner()(ref.prototype_distances, prototypes, samples, self._space())
 
+    @lazy
     def score_samples(self, X: ArrayLike) -> Floats:
         """Give minus each row's distance to its nearest prototype, so that odd rows score low.
 
@@ -222,6 +255,9 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         -------
         float
         """
+        if is_dask(X):
+            distances = self._shards(-self.score_samples(X)[:, None], sample_weight, ref.Space())
+            return float(with_extra("uncrease._dask.columns", "dask").column_means(distances)[0])
         samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
         return run(ref.quantization_error, self._flat_prototypes(), samples, self._space())
 
@@ -298,7 +334,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         -------
         ndarray of shape (prototypes,)
         """
-        winners, run = self.predict(X), self._runner()
+        winners, run = np.asarray(self.predict(X)), self._runner()
         classes, codes = as_classes("y", y, len(winners))
         known = winners[codes >= 0], codes[codes >= 0]
         won: Indices = run(ref.label_prototypes, self._flat_prototypes(), *known, self._space())

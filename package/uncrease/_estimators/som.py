@@ -1,11 +1,14 @@
 """Self-organising maps."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 import uncrease_ref as ref
 from uncrease._backend import Backend, require_memory
+from uncrease._dask.lazy import lazy
 from uncrease._estimators.measured import Scale
 from uncrease._estimators.prototypes import Callback, PrototypeModel
 from uncrease._functions.metrics import Metric
@@ -45,6 +48,7 @@ class SelfOrganisingMap(PrototypeModel):
         """The pairs of units that touch."""
         return self._runner()(ref.grid_edges, self._grid_)
 
+    @lazy
     def predict(self, X: ArrayLike) -> Indices:
         """Give the winning unit of each row."""
         samples, run = self._samples(X, reset=False), self._runner()
@@ -53,11 +57,12 @@ class SelfOrganisingMap(PrototypeModel):
 
     def bmu_map(self, X: ArrayLike) -> Indices:
         """Give the (row, column) of each sample's winning unit."""
-        return np.column_stack(np.unravel_index(self.predict(X), self.grid_shape_))
+        return np.column_stack(np.unravel_index(np.asarray(self.predict(X)), self.grid_shape_))
 
     def hit_counts(self, X: ArrayLike) -> Indices:
         """Count the samples that each unit wins, in an array of ``grid_shape_``."""
-        return np.bincount(self.predict(X), minlength=self._grid_.units).reshape(self.grid_shape_)
+        winners = np.asarray(self.predict(X))
+        return np.bincount(winners, minlength=self._grid_.units).reshape(self.grid_shape_)
 
     def topographic_error(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Give the share of samples whose two nearest units don't touch.
@@ -104,12 +109,21 @@ class SelfOrganisingMap(PrototypeModel):
             given = given.reshape(height * width, *columns)
         return options._replace(init="given", given=self._given(given))
 
-    def _train(self, samples: Samples, resume: bool) -> None:
+    def _checked_options(self) -> ref.MapOptions:
         options = self._options()
         height, width = max(options.grid_height or 1, 1), max(options.grid_width or 1, 1)
         job = f"a map of grid_height={height} and grid_width={width}"
-        require_memory(height * width * (10 * samples.shape[1] + 40), job)
-        run = self._runner(training=True)
+        require_memory(height * width * (10 * self.n_features_in_ + 40), job)
+        return options
+
+    def _remote_training(self) -> Callable[[ref.RemoteRows], None] | None:
+        def train(rows: ref.RemoteRows) -> None:
+            self._adopt(self._runner(True)(ref.map_fit_remote, rows, self._checked_options()))
+
+        return train if self._rule().algorithm == "batch" else None
+
+    def _train(self, samples: Samples, resume: bool) -> None:
+        options, run = self._checked_options(), self._runner(training=True)
         if resume:
             self._adopt(run(ref.map_resume, self._record(ref.MapModel), samples, options))
         else:

@@ -6,6 +6,7 @@ Inputs come from integers, the data and the library's own functions, so they are
 
 import itertools
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -217,6 +218,25 @@ def epochs(call: Call, X: Floats) -> None:
         call(f"{rule} at rest", ref.accumulate, state._replace(learning=False), X)
 
 
+def remote_rows(X: Floats, space: ref.Space) -> ref.RemoteRows:
+    """Give the rows as if they lay elsewhere."""
+    return ref.RemoteRows(
+        ref.census(X, space), partial(ref.draw_rows, X), partial(ref.accumulate, X=X)
+    )
+
+
+def remote_fits(call: Call, X: Floats) -> None:
+    X, space = np.resize(X, (60, X.shape[1] + 1)), ref.Space(ignore_missing=True)
+    X[::7, 0] = np.nan
+    weighted, twice = ref.Weighted(X, np.arange(60) % 3 / 2), ref.Training(2)
+    call("", ref.census, weighted, space)
+    call("", ref.draw_rows, weighted, np.array([5, 0, 39]))
+    gas = ref.GasOptions(4, algorithm="batch", space=space, training=twice)
+    call("", ref.neural_gas_fit_remote, remote_rows(X, space), gas)
+    som = ref.MapOptions(True, 2, 3, init="pca", training=twice, space=space)
+    call("", ref.map_fit_remote, remote_rows(X, space), som)
+
+
 def points_from(call: Call, X: Floats, space: ref.Space) -> Floats:
     """Give random points of a manifold, displaced by the data."""
     name = make_geometry(space).name
@@ -260,4 +280,15 @@ def manifolds(call: Call, X: Floats) -> None:
         call(name, ref.classifier_gradient, classifier, q, labels, 4.0, 1.0)
 
 
-AREAS = (numeric, graph_and_embedding, repairs, seeds, gases, maps, measures, epochs, manifolds)
+AREAS = (
+    numeric,
+    graph_and_embedding,
+    repairs,
+    seeds,
+    gases,
+    maps,
+    measures,
+    epochs,
+    remote_fits,
+    manifolds,
+)

@@ -4,6 +4,7 @@ Zeros are taken together, so a sparse matrix costs only its stored cells, and ha
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -46,6 +47,25 @@ def frame_means(rows: Rows) -> Floats:
     return quotient(column_sums(rows, lambda frames: frames), observed_weights(rows), 0)
 
 
+def deviations(
+    low: Floats, high: Floats, sums: Callable[[Callable[[Floats], Floats]], Floats]
+) -> Floats:
+    """Give the divisors from each column's range, and from a way to take column_sums of a term."""
+    for column in np.flatnonzero(low > high):
+        raise ValueError(f"column {column} of X has no observed cell")
+    scales = unit_scales(np.maximum(-low, high))
+
+    def scaled(frames: Floats) -> Floats:
+        return np.clip(frames, low, high) * scales  # only rows without weight lie outside
+
+    masses = sums(lambda x: np.where(np.isnan(x), 0.0, 1.0))
+    means = sums(scaled) / masses
+    squares = sums(lambda x: np.where(x == 0, 0.0, np.square(scaled(x) - means)))
+    of_zeros = masses - sums(lambda x: np.where((x == 0) | np.isnan(x), 0.0, 1.0))
+    spreads = np.sqrt((squares + of_zeros * (means * means)) / masses) / scales
+    return np.where((low < high) & (spreads > 0), spreads, 1.0)
+
+
 def column_scales(
     X: Samples, ignore_missing: bool = False, execution: Execution = DEFAULT
 ) -> Floats:
@@ -53,21 +73,10 @@ def column_scales(
     check_not_empty("X", X)
     rows = Rows("X", X, Space(ignore_missing=ignore_missing))
     rows.check_some_weight()
-    check_columns_observed(rows)
     rows.boundary.scale = 1.0  # each column takes a power of two of its own
     counted, cols = rows.counted(), X.shape[1]
     low, high = np.full(cols, np.inf), np.full(cols, -np.inf)
     for part in row_blocks(len(counted), cols):
         block = rows.read(counted[part])
         low, high = np.fmin(low, np.fmin.reduce(block)), np.fmax(high, np.fmax.reduce(block))
-    scales = unit_scales(np.maximum(-low, high))
-
-    def scaled(frames: Floats) -> Floats:
-        return np.clip(frames, low, high) * scales  # only rows without weight lie outside
-
-    masses = observed_weights(rows)
-    means = column_sums(rows, scaled) / masses
-    squares = column_sums(rows, lambda x: np.where(x == 0, 0.0, np.square(scaled(x) - means)))
-    of_zeros = masses - column_sums(rows, lambda x: np.where((x == 0) | np.isnan(x), 0.0, 1.0))
-    deviations = np.sqrt((squares + of_zeros * (means * means)) / masses) / scales
-    return np.where((low < high) & (deviations > 0), deviations, 1.0)
+    return deviations(low, high, partial(column_sums, rows))

@@ -9,14 +9,15 @@ Coupling Plan::at(Index epoch, Index epochs) const {
   return {coupling.rule, ordering > 0 ? widths.last : widths.at(epoch, epochs - 1), coupling.grid};
 }
 
-CoupledLearner::CoupledLearner(const Rows& samples, Matrix frames, const Plan& schedule,
+CoupledLearner::CoupledLearner(Population samples, Matrix frames, const Plan& schedule,
                                Epochs own_epochs)
-    : rows(samples),
+    : population(std::move(samples)),
+      rows(population.rows()),
       plan(schedule),
       epochs(std::move(own_epochs)),
       state(state_of(std::move(frames), plan.coupling, rows)),
       search(rows, state.frames.rows),
-      strides_(epochs.count() * size_of(rows.counted())) {}
+      strides_(epochs.count() * population.counted()) {}
 
 void CoupledLearner::count_earlier(const Vector& masses, const Matrix& observed) {
   check_range("len(masses)", size_of(masses), state.frames.rows, state.frames.rows);
@@ -35,7 +36,7 @@ double CoupledLearner::train(Index epoch) {
   if (plan.algorithm == Algorithm::online) return train_online(epoch);
   state.coupling = plan.at(epoch, epochs.count());
   state.rate = plan.rates.at(epoch, epochs.count() - 1);
-  const Statistics statistics = survey(state, search, nullptr);
+  const Statistics statistics = population.survey(state, search, nullptr);
   advance(state, statistics, rows.workers);
   return rows.boundary.loss(statistics.loss / statistics.weight);
 }
@@ -66,7 +67,7 @@ double CoupledLearner::finish() {
   tune(plan.widths.last, 1);
   state.frames = frames_for(outcome.prototypes, rows);
   state.learning = false;
-  const Statistics statistics = survey(state, search, &outcome.labels);
+  const Statistics statistics = population.survey(state, search, &outcome.labels);
   const Masses earlier{state.masses, state.observed};
   const Masses own = masses_of(state, statistics, rows.workers);
   outcome.masses = earlier.whole;

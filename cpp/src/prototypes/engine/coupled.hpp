@@ -12,8 +12,8 @@ struct Plan {
   Schedule widths;
   Schedule rates;
   Algorithm algorithm;
-  Index ordering =
-      0;  ///< first epochs with Kohonen's winner, which take the whole fall of the width
+  /// The first epochs, with Kohonen's winner, which take the whole fall of the width.
+  Index ordering = 0;
 
   [[nodiscard]] Plan ended() const { return {coupling, widths.ended(), rates.ended(), algorithm}; }
   /// The coupling of a batch epoch.
@@ -32,13 +32,14 @@ struct Outcome {
 /// Borrows the rows.
 class CoupledLearner : public Learner {
  public:
-  CoupledLearner(const Rows& samples, Matrix frames, const Plan& schedule, Epochs own_epochs);
+  CoupledLearner(Population samples, Matrix frames, const Plan& schedule, Epochs own_epochs);
 
   void count_earlier(const Vector& masses, const Matrix& observed);
   double train(Index epoch) override;
   double finish() override;
 
-  const Rows& rows;
+  const Population population;
+  const Rows& rows;  ///< those at hand
   const Plan plan;
   Epochs epochs;
   EpochState state;

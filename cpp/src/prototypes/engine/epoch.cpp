@@ -3,6 +3,7 @@
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "prototypes/engine/assignment.hpp"
+#include "prototypes/engine/fringe.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -32,14 +33,23 @@ Boundary check_state(const EpochState& state, Workers& workers) {
   const auto are_masses = [](const Vector& values) {
     return std::all_of(values.begin(), values.end(), [](double mass) { return mass >= 0; });
   };
-  if (state.frames.cols != metric.frame_size(state.cols) ||
+  const auto are_frames = [&](const Matrix& part) {
+    return part.rows == 0 || part.cols == state.frames.cols;
+  };
+  if (!are_frames(state.fringe.centre) || !are_frames(state.fringe.others) ||
+      state.frames.cols != metric.frame_size(state.cols) ||
       size_of(state.masses) != state.frames.rows || !are_masses(state.masses) ||
       !fits_by_column(state.observed, state.frames) || !are_masses(state.observed.values)) {
     refuse("the parts of the epoch's state do not fit together");
   }
+  for (const Matrix* part : {&state.fringe.centre, &state.fringe.others}) {
+    check_reach("fringe", check_finite("fringe", *part), 1);
+  }
   metric.check("frames", metric.points_of(state.frames));
   return boundary;
 }
+
+}  // namespace
 
 void check_statistics(const EpochState& state, const Statistics& statistics, const Metric& metric) {
   if (!have_same_shapes(statistics, no_statistics(state.frames.rows, wanted_by(state, metric)))) {
@@ -49,8 +59,6 @@ void check_statistics(const EpochState& state, const Statistics& statistics, con
   check_finite("observed", statistics.observed);
   check_finite("masses", {statistics.masses.data(), 1, state.frames.rows});
 }
-
-}  // namespace
 
 EpochState state_of(Matrix frames, const Coupling& coupling, const Rows& rows) {
   return {coupling,         Vector(frames.rows), 1, true, rows.boundary.space, rows.boundary.scale,
@@ -137,6 +145,7 @@ Statistics accumulate(const EpochState& state, SampleView X, const Execution& ex
   check_not_empty("X", X);
   Rows rows("X", X, state.space, workers, state.cols);
   rows.rescale(state.scale);
+  bound(rows, state.fringe);
   return survey(state, {rows, state.frames.rows}, nullptr);
 }
 

@@ -7,6 +7,9 @@ namespace uncrease::detail {
 
 EpochState state_of(Matrix frames, const Coupling& coupling, const Rows& rows);
 
+/// Requires the shapes that this state gives, and finite sums.
+void check_statistics(const EpochState& state, const Statistics& statistics, const Metric& metric);
+
 /// The statistics of the search's rows. Each row's winner goes to `labels`, if there are any.
 Statistics survey(const EpochState& state, const WinnerSearch& search, Indices* labels);
 

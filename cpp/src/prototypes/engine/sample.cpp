@@ -7,24 +7,23 @@
 
 namespace uncrease::detail {
 
-Rows spread_sample(const Rows& rows, Index most) {
-  const Indices counted = rows.counted();
-  const Index n = size_of(counted);
+Rows spread_sample(const Population& population, Index most) {
+  const Index n = population.counted();
   const Index count = std::min(n, most);
   const Vector draws = random_uniform(0, 0, count);
   Indices chosen(count);
   for (Index i = 0; i < count; ++i) {
     const Index first = i * n / count;
     const Index length = (i + 1) * n / count - first;
-    chosen[i] = counted[first + static_cast<Index>(draws[i] * static_cast<double>(length))];
+    chosen[i] = first + static_cast<Index>(draws[i] * static_cast<double>(length));
   }
-  return rows.subset(chosen);
+  return population.draw(chosen);
 }
 
-Distinct distinct_sample(const Rows& rows, Index most) {
-  const Rows sample = spread_sample(rows, most);
+Distinct distinct_sample(const Population& population, Index most) {
+  const Rows sample = spread_sample(population, most);
   const auto cells = [&](Index row, Vector& scratch) { return sample.cells(row, scratch); };
-  const Indices originals = first_equals(sample.size(), sample.dims(), cells, rows.workers);
+  const Indices originals = first_equals(sample.size(), sample.dims(), cells, sample.workers);
   Vector sums(sample.size());
   double total = 0;
   for (Index r = 0; r < sample.size(); ++r) {

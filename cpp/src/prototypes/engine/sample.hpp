@@ -1,12 +1,12 @@
 // Bounded samples of the rows, on which starts and clusters are decided.
 #pragma once
 
-#include "spaces/rows.hpp"
+#include "prototypes/engine/population.hpp"
 
 namespace uncrease::detail {
 
 /// One row from each of equally long stretches. Fixed strides could fall in step with the data.
-Rows spread_sample(const Rows& rows, Index most);
+Rows spread_sample(const Population& population, Index most);
 
 struct Distinct {
   Rows rows;
@@ -14,6 +14,6 @@ struct Distinct {
   Index drawn;    ///< rows, copies included
 };
 
-Distinct distinct_sample(const Rows& rows, Index most);
+Distinct distinct_sample(const Population& population, Index most);
 
 }  // namespace uncrease::detail

@@ -44,14 +44,14 @@ Rows training_rows(SampleView X, MatrixView start, const Space& space, Workers& 
   return rows;
 }
 
-Matrix starting_frames(const Rows& rows, Index count, std::uint64_t seed) {
-  const Indices counted = rows.counted();
-  const Index n = size_of(counted);
-  Indices chosen = take(counted, random_sample(seed, 0, n, std::min(count, n)));
-  while (size_of(chosen) < count) chosen.push_back(chosen[chosen.size() - n]);
+Matrix starting_frames(const Population& population, Index count, std::uint64_t seed) {
+  const Index n = population.counted();
+  const Rows rows = population.draw(random_sample(seed, 0, n, std::min(count, n)));
+  Indices chosen(count);
+  for (Index k = 0; k < count; ++k) chosen[k] = k % rows.size();
   Matrix frames = rows.take(chosen);
   if (rows.has_gaps()) {
-    const Vector means = frame_means(rows);
+    const Vector means = population.means();
     for (Index k = 0; k < count; ++k) {
       double* frame = frames.row(k);
       for (Index f = 0; f < frames.cols; ++f) frame[f] = std::isnan(frame[f]) ? means[f] : frame[f];

@@ -3,7 +3,7 @@
 
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
-#include "spaces/rows.hpp"
+#include "prototypes/engine/population.hpp"
 #include "uncrease/prototypes.hpp"
 
 namespace uncrease::detail {
@@ -13,7 +13,7 @@ Rows training_rows(SampleView X, MatrixView start, const Space& space, Workers& 
                    bool resumed = false);
 
 /// Distinct seeded rows, which repeat only if there are too few. Means fill their gaps.
-Matrix starting_frames(const Rows& rows, Index count, std::uint64_t seed);
+Matrix starting_frames(const Population& population, Index count, std::uint64_t seed);
 
 /// A model in training. Losses are in the user's units.
 class Learner {

@@ -18,7 +18,7 @@ class RelocatingLearner final : public CoupledLearner {
     if (state.coupling.width <= kNarrow) {
       std::vector<Matrix> starts{state.frames};
       if (given.rows > 0) starts.push_back(given);
-      state.frames = relocate(state, starts, epochs.count(), search);
+      state.frames = relocate(*this, starts);
     }
     return CoupledLearner::finish();
   }
@@ -55,17 +55,21 @@ GasModel train_gas(CoupledLearner& learner, EdgeSet edges) {
 
 }  // namespace
 
-std::unique_ptr<CoupledLearner> gas_learner(const Rows& rows, const GasOptions& options) {
+std::unique_ptr<CoupledLearner> gas_learner(const Population& population,
+                                            const GasOptions& options) {
+  const Rows& rows = population.rows();
   const Epochs epochs(options.training, nullptr, rows.workers);
   const bool given = options.init.rows > 0;
   if (given) check_count("init", options.init, options);
-  Matrix frames = given ? frames_for(options.init, rows)
-                        : starting_frames(rows, options.n_prototypes, options.training.random_seed);
+  Matrix frames =
+      given ? frames_for(options.init, rows)
+            : starting_frames(population, options.n_prototypes, options.training.random_seed);
   if (!options.relocate) {
-    return std::make_unique<CoupledLearner>(rows, std::move(frames), gas_plan(options), epochs);
+    return std::make_unique<CoupledLearner>(population, std::move(frames), gas_plan(options),
+                                            epochs);
   }
   auto learner =
-      std::make_unique<RelocatingLearner>(rows, std::move(frames), gas_plan(options), epochs);
+      std::make_unique<RelocatingLearner>(population, std::move(frames), gas_plan(options), epochs);
   if (given) learner->given = learner->state.frames;
   return learner;
 }
@@ -79,6 +83,14 @@ GasModel neural_gas_fit(SampleView X, const GasOptions& options, const Execution
   Workers workers(execution);
   const Rows rows = training_rows(X, options.init, options.space, workers);
   return train_gas(*gas_learner(rows, options), {});
+}
+
+GasModel neural_gas_fit_remote(const RemoteRows& X, const GasOptions& options,
+                               const Execution& execution) {
+  gas_plan(options);
+  Workers workers(execution);
+  const Population population(X, options.init, options.space, options.algorithm, workers);
+  return train_gas(*gas_learner(population, options), {});
 }
 
 GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions& options,

@@ -7,6 +7,7 @@
 namespace uncrease::detail {
 
 /// Borrows the rows and the options.
-std::unique_ptr<CoupledLearner> gas_learner(const Rows& rows, const GasOptions& options);
+std::unique_ptr<CoupledLearner> gas_learner(const Population& population,
+                                            const GasOptions& options);
 
 }  // namespace uncrease::detail

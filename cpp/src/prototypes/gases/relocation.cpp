@@ -23,14 +23,15 @@ struct Trial {
   Statistics statistics;
 };
 
-Trial settled(EpochState state, Matrix frames, const WinnerSearch& search) {
+Trial settled(EpochState state, Matrix frames, const CoupledLearner& learner) {
+  const auto gather = [&] { return learner.population.survey(state, learner.search, nullptr); };
   state.masses.assign(frames.rows, 0);
   state.frames = std::move(frames);
   for (Index step = 0; step < kSteps; ++step) {
-    advance(state, survey(state, search, nullptr), search.rows.workers);
+    advance(state, gather(), learner.rows.workers);
   }
   state.learning = false;
-  Statistics statistics = survey(state, search, nullptr);
+  Statistics statistics = gather();
   return {std::move(state.frames), std::move(statistics)};
 }
 
@@ -79,24 +80,24 @@ Matrix shrunk(const Trial& trial, Index count, const Metric& metric) {
 
 }  // namespace
 
-Matrix relocate(const EpochState& state, const std::vector<Matrix>& starts, Index epochs,
-                const WinnerSearch& search) {
+Matrix relocate(const CoupledLearner& learner, const std::vector<Matrix>& starts) {
+  const EpochState& state = learner.state;
   const EpochState blank{
       {Coupling::Rule::nearest}, {}, 1, true, state.space, state.scale, state.cols};
-  const auto settle = [&](Matrix frames) { return settled(blank, std::move(frames), search); };
+  const auto settle = [&](Matrix frames) { return settled(blank, std::move(frames), learner); };
   Trial best = settle(starts[0]);
   for (Index i = 1; i < size_of(starts); ++i) {
     Trial other = settle(starts[i]);
     if (other.statistics.loss < best.statistics.loss) best = std::move(other);
   }
-  const Metric& metric = search.rows.metric();
+  const Metric& metric = learner.rows.metric();
   const Index count = best.frames.rows;
-  const Index rounds = std::max<Index>(2, epochs / 3);
+  const Index rounds = std::max<Index>(2, learner.epochs.count() / 3);
   Index failures = 0;
   for (Index done = 0; done < rounds; ++done) {
     if (failures == kFailures || count == 1 || best.statistics.loss == 0) break;
-    search.rows.workers.report("relocation",
-                               static_cast<double>(done) / static_cast<double>(rounds));
+    learner.rows.workers.report("relocation",
+                                static_cast<double>(done) / static_cast<double>(rounds));
     Trial trial = settle(shrunk(settle(grown(best, failures, done, metric)), count, metric));
     if (trial.statistics.loss < best.statistics.loss * (1 - kGain)) {
       best = std::move(trial);

@@ -5,7 +5,7 @@
 // Fritzke, 2020). All of it rests on the epoch's statistics, so it runs wherever the rows are.
 #pragma once
 
-#include "prototypes/engine/epoch.hpp"
+#include "prototypes/engine/coupled.hpp"
 
 namespace uncrease::detail {
 
@@ -13,7 +13,6 @@ namespace uncrease::detail {
 inline constexpr double kNarrow = 0.2;
 
 /// Improves on the best of the starts, in at most one round per three epochs of training.
-Matrix relocate(const EpochState& state, const std::vector<Matrix>& starts, Index epochs,
-                const WinnerSearch& search);
+Matrix relocate(const CoupledLearner& learner, const std::vector<Matrix>& starts);
 
 }  // namespace uncrease::detail

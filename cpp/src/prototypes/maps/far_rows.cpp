@@ -11,8 +11,6 @@ constexpr Index kCentres = 8;  // tried; with a tenth of them far, one is centra
 // Three times the radius that holds nine rows in ten: five standard deviations on a line, and more
 // in more dimensions. Keys are squares.
 constexpr double kFarther = 9;
-constexpr Index kCompanions =
-    4;  // in the sample; a group with fewer is under a thousandth of the rows
 
 }  // namespace
 
@@ -29,30 +27,13 @@ Bulk bulk_of(const Rows& rows, MatrixView frames) {
   return best;
 }
 
-void Fringe::bound(Rows& rows) const {
-  const Vector keys = bulk.keys(rows);
-  Indices far;
-  for (Index r = 0; r < rows.size(); ++r) {
-    if (keys[r] > bulk.limit) far.push_back(r);
-  }
-  std::optional<Neighbors> companions;
-  if (others.rows >= kCompanions) companions = nearest_of(others, rows.subset(far), kCompanions);
-  Vector factors;
-  for (Index i = 0; i < size_of(far); ++i) {
-    if (companions && companions->at(i, kCompanions - 1).key <= bulk.limit) continue;
-    factors.resize(rows.size(), 1);
-    factors[far[i]] = bulk.limit / keys[far[i]];
-  }
-  if (!factors.empty()) rows.reweigh(std::move(factors));
-}
-
 Fringe fringe_of(Bulk bulk, const Rows& sample) {
   const Vector keys = bulk.keys(sample);
   Indices far;
   for (Index r = 0; r < sample.size(); ++r) {
     if (keys[r] > bulk.limit && sample.gaps(r) == 0) far.push_back(r);
   }
-  return {std::move(bulk), sample.take(far)};
+  return {std::move(bulk.centre), bulk.limit, sample.take(far)};
 }
 
 }  // namespace uncrease::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "spaces/rows.hpp"
+#include "uncrease/epoch.hpp"
 
 namespace uncrease::detail {
 
@@ -14,14 +15,6 @@ struct Bulk {
 
 /// Centred on the best of a few of these frames.
 Bulk bulk_of(const Rows& rows, MatrixView frames);
-
-struct Fringe {
-  Bulk bulk;
-  Matrix others;  ///< the far rows of a sample
-
-  /// Lowers each far row's weight until it costs the limit, unless it is in a cluster.
-  void bound(Rows& rows) const;
-};
 
 Fringe fringe_of(Bulk bulk, const Rows& sample);
 

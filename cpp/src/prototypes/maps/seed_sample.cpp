@@ -35,10 +35,10 @@ Matrix folded(const Rows& sample, const Vector& means) {
 
 }  // namespace
 
-SeedSample seed_sample(const Rows& rows) {
-  const Distinct distinct = distinct_sample(rows, 4 * kMostRows);
+SeedSample seed_sample(const Population& population) {
+  const Distinct distinct = distinct_sample(population, 4 * kMostRows);
   return {spread_sample(distinct.rows, kMostRows),
-          size_of(rows.counted()) * distinct.rows.size() / distinct.drawn};
+          population.counted() * distinct.rows.size() / distinct.drawn};
 }
 
 Matrix stand_in(const Rows& sample, const Vector& means) {

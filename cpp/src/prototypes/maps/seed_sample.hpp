@@ -1,7 +1,7 @@
 // The rows that a map's seed is taken on, and their stand-in without gaps and of bounded width.
 #pragma once
 
-#include "spaces/rows.hpp"
+#include "prototypes/engine/population.hpp"
 
 namespace uncrease::detail {
 
@@ -10,7 +10,7 @@ struct SeedSample {
   Index distinct;  ///< about as many of all the rows are no copies
 };
 
-SeedSample seed_sample(const Rows& rows);
+SeedSample seed_sample(const Population& population);
 
 /// Points of the sample's manifold, or else Euclidean rows that lie about as its own do.
 Matrix stand_in(const Rows& sample, const Vector& means);

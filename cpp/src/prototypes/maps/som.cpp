@@ -2,6 +2,7 @@
 
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/coupled.hpp"
+#include "prototypes/engine/fringe.hpp"
 #include "prototypes/engine/lattice.hpp"
 #include "prototypes/maps/far_rows.hpp"
 #include "prototypes/maps/start.hpp"
@@ -44,6 +45,21 @@ MapModel train_map(CoupledLearner& learner, MapInit init) {
   return model;
 }
 
+// Rows at hand are `own`, and get their weights once. Elsewhere accumulate sets them in every
+// epoch.
+MapModel fit_map(const Population& population, Rows* own, const MapOptions& options) {
+  const Epochs epochs(options.training, nullptr, population.rows().workers);
+  const SeedSample sample = seed_sample(population);
+  MapStart start = start_map(population, sample, options);
+  Fringe fringe;
+  if (options.heskes) fringe = fringe_of(bulk_of(sample.rows, start.prototypes), sample.rows);
+  if (own != nullptr) bound(*own, fringe);
+  CoupledLearner learner(population, std::move(start.prototypes),
+                         map_plan(options, start.grid, {start.sigma, start.rate}), epochs);
+  learner.state.fringe = std::move(fringe);
+  return train_map(learner, start.init);
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -52,14 +68,16 @@ using namespace detail;
 MapModel map_fit(SampleView X, const MapOptions& options, const Execution& execution) {
   map_plan(options, {}, {});  // refuses bad values before the start is made
   Workers workers(execution);
-  Rows rows = map_rows(X, options, workers);
-  const Epochs epochs(options.training, nullptr, workers);
-  const SeedSample sample = seed_sample(rows);
-  MapStart start = start_map(rows, sample, options);
-  if (options.heskes) fringe_of(bulk_of(sample.rows, start.prototypes), sample.rows).bound(rows);
-  CoupledLearner learner(rows, std::move(start.prototypes),
-                         map_plan(options, start.grid, {start.sigma, start.rate}), epochs);
-  return train_map(learner, start.init);
+  Rows rows = training_rows(X, given_start(options), options.space, workers);
+  return fit_map(rows, &rows, options);
+}
+
+MapModel map_fit_remote(const RemoteRows& X, const MapOptions& options,
+                        const Execution& execution) {
+  map_plan(options, {}, {});
+  Workers workers(execution);
+  return fit_map({X, given_start(options), options.space, options.algorithm, workers}, nullptr,
+                 options);
 }
 
 MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& options,
@@ -79,7 +97,7 @@ MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& optio
   if (options.heskes) {  // a chunk may be too small to have a bulk, but the map spans one
     Rows units = prototype_rows("prototypes", model.prototypes, options.space, workers);
     units.rescale(rows.boundary.scale);
-    fringe_of(bulk_of(units, frames), seed_sample(rows).rows).bound(rows);
+    bound(rows, fringe_of(bulk_of(units, frames), seed_sample(rows).rows));
   }
   CoupledLearner learner(rows, std::move(frames), plan,
                          {options.training, &model.loss_history, workers});

@@ -11,7 +11,6 @@
 #include "prototypes/maps/far_rows.hpp"
 #include "prototypes/maps/layout.hpp"
 #include "prototypes/maps/starting_pace.hpp"
-#include "spaces/columns.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -110,23 +109,19 @@ MapStart seeded_start(const SeedSample& taken, const Vector& means, const MapOpt
 
 }  // namespace
 
-Rows map_rows(SampleView X, const MapOptions& options, Workers& workers) {
-  const MatrixView given = options.init == MapInit::given ? options.given : MatrixView();
-  Rows rows = training_rows(X, given, options.space, workers);
+MapStart start_map(const Population& population, const SeedSample& taken,
+                   const MapOptions& options) {
+  const Rows& rows = population.rows();
   check_rule(rule_of(options), rows.traits());
   if (options.init == MapInit::pca && !rows.traits().flat) {
     refuse("init='pca' needs a flat metric; a manifold takes the geodesic seed");
   }
-  return rows;
-}
-
-MapStart start_map(const Rows& rows, const SeedSample& taken, const MapOptions& options) {
   const bool given = options.init == MapInit::given;
   const Grid grid = given ? grid_of_given(options) : choose_grid(options, taken.distinct, 1);
-  const Vector means = rows.has_gaps() ? frame_means(rows) : Vector(rows.dims());
+  const Vector means = population.means();
   if (!given && options.init != MapInit::random) return seeded_start(taken, means, options);
   Matrix frames = given ? frames_for(options.given, rows)
-                        : starting_frames(rows, grid.units(), options.training.random_seed);
+                        : starting_frames(population, grid.units(), options.training.random_seed);
   const Pace pace = starting_pace(frames, grid, taken.rows, means);
   return {std::move(frames), grid, options.init, pace.sigma, pace.rate};
 }
@@ -135,7 +130,8 @@ MapStart start_map(const Rows& rows, const SeedSample& taken, const MapOptions& 
 
 MapStart map_start(SampleView X, const MapOptions& options, const Execution& execution) {
   detail::Workers workers(execution);
-  const detail::Rows rows = detail::map_rows(X, options, workers);
+  const detail::Rows rows =
+      detail::training_rows(X, detail::given_start(options), options.space, workers);
   MapStart start = detail::start_map(rows, detail::seed_sample(rows), options);
   start.prototypes = rows.boundary.points_of(start.prototypes);
   return start;

@@ -11,10 +11,12 @@ inline Coupling::Rule rule_of(const MapOptions& options) {
   return options.heskes ? Coupling::Rule::heskes : Coupling::Rule::kohonen;
 }
 
-/// Checks X and any given prototypes, and that the metric suits the map.
-Rows map_rows(SampleView X, const MapOptions& options, Workers& workers);
+inline MatrixView given_start(const MapOptions& options) {
+  return options.init == MapInit::given ? options.given : MatrixView();
+}
 
 /// The start, with frames for prototypes.
-MapStart start_map(const Rows& rows, const SeedSample& taken, const MapOptions& options);
+MapStart start_map(const Population& population, const SeedSample& taken,
+                   const MapOptions& options);
 
 }  // namespace uncrease::detail

@@ -24,6 +24,7 @@ from uncrease_ref.prototypes.classifiers.loss import (
 )
 from uncrease_ref.prototypes.classifiers.probabilities import fit_sharpness
 from uncrease_ref.prototypes.engine.assignment import frames_for
+from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.schedule import Schedule, widths
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
@@ -129,7 +130,7 @@ def place_prototypes(
         if not members.size:
             raise ValueError(f"no sample has the label {label}")
         options = GasOptions(count, algorithm="batch", training=Training(START_EPOCHS, seed))
-        gas = gas_learner(members, options, Epochs(options.training, None, execution))
+        gas = gas_learner(Population(members), options, Epochs(options.training, None, execution))
         gas.epochs.run(gas)
         prototypes.append(gas.outcome.prototypes)
         squares += gas.outcome.mean_key * members.size

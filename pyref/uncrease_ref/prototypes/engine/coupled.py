@@ -14,12 +14,11 @@ from uncrease_ref.prototypes.engine.epoch import (
     by_column,
     masses_of,
     state_of,
-    survey,
 )
+from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.schedule import Schedule, Strides
 from uncrease_ref.prototypes.engine.statistics import Statistics
 from uncrease_ref.prototypes.engine.training import Epochs, Learner
-from uncrease_ref.spaces.rows import Rows
 
 
 class Plan(NamedTuple):
@@ -55,12 +54,13 @@ class Outcome(NamedTuple):
 class CoupledLearner(Learner):
     outcome: Outcome  # once finished
 
-    def __init__(self, rows: Rows, frames: Floats, plan: Plan, epochs: Epochs) -> None:
-        self.rows = rows
+    def __init__(self, population: Population, frames: Floats, plan: Plan, epochs: Epochs) -> None:
+        self.population = population
+        self.rows = population.rows
         self.plan = plan
         self.epochs = epochs
-        self.state = state_of(frames, plan.coupling, rows)
-        self.strides = Strides(epochs.count * len(rows.counted()))
+        self.state = state_of(frames, plan.coupling, self.rows)
+        self.strides = Strides(epochs.count * population.counted())
 
     def count_earlier(self, masses: Floats, observed: Floats) -> None:
         check_range("len(masses)", len(masses), len(self.state.frames), len(self.state.frames))
@@ -73,7 +73,7 @@ class CoupledLearner(Learner):
         self.state = self.state._replace(coupling=coupling, rate=rate)
 
     def gather(self, state: EpochState) -> Statistics:
-        return survey(state, self.rows)[0]
+        return self.population.survey(state)[0]
 
     def train(self, epoch: int) -> float:
         if self.plan.algorithm == "online":
@@ -99,7 +99,7 @@ class CoupledLearner(Learner):
         prototypes = self.rows.boundary.points_of(self.state.frames)
         self.tune(self.plan.widths.last, 1.0)
         state = self.state._replace(frames=frames_for(prototypes, self.rows), learning=False)
-        statistics, labels = survey(state, self.rows)
+        statistics, labels = self.population.survey(state)
         masses, observed = masses_of(state, statistics)
         if observed.size or state.observed.size:
             observed = by_column(state.masses, state.observed) + by_column(masses, observed)

@@ -21,6 +21,7 @@ from uncrease_ref.prototypes.engine.coupling import (
     make_rule,
     winner_rule,
 )
+from uncrease_ref.prototypes.engine.fringe import Fringe, bounded
 from uncrease_ref.prototypes.engine.statistics import (
     Statistics,
     Wanted,
@@ -49,6 +50,7 @@ class EpochState(NamedTuple):
     frames: Floats
 
     observed: Floats = np.zeros((0, 0))  # `masses` by column, if earlier rows had gaps
+    fringe: Fringe = Fringe()  # the far rows that accumulate weighs down, as a Heskes fit does
 
 
 class EpochResult(NamedTuple):
@@ -125,14 +127,20 @@ def check_state(state: EpochState) -> Boundary:
     check_space(state.space, state.cols)
     boundary = Boundary(state.space, state.scale)
     check_coupling(state.coupling, state.frames, boundary.metric)
+    centre, _, others = state.fringe
     if not (
         state.frames.shape[1] == boundary.metric.frame_size(state.cols)
         and len(state.masses) == len(state.frames)
         and (state.masses >= 0).all()
         and (state.observed.size == 0 or state.observed.shape == state.frames.shape)
         and (state.observed >= 0).all()
+        and all(
+            not len(part) or part.shape[1] == state.frames.shape[1] for part in (centre, others)
+        )
     ):
         raise ValueError("the parts of the epoch's state do not fit together")
+    for part in (centre, others):
+        check_reach("fringe", check_finite("fringe", part), 1)
     boundary.metric.check("frames", boundary.metric.points_of(state.frames))
     return boundary
 
@@ -162,7 +170,7 @@ def accumulate(state: EpochState, X: Samples, execution: Execution = DEFAULT) ->
     check_not_empty("X", X)
     rows = Rows("X", X, state.space, state.cols)
     rows.rescale(state.scale)
-    return survey(state, rows)[0]
+    return survey(state, bounded(rows, state.fringe))[0]
 
 
 def apply(state: EpochState, statistics: Statistics, execution: Execution = DEFAULT) -> EpochState:

@@ -8,6 +8,7 @@ from uncrease_ref.graph.copies import distinct_rows, first_equals
 from uncrease_ref.numeric.arrays import Floats, row_blocks
 from uncrease_ref.numeric.random import random_uniform
 from uncrease_ref.numeric.sums import ordered_sum
+from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.spaces.rows import Rows
 
 
@@ -17,18 +18,18 @@ class Distinct(NamedTuple):
     drawn: int  # rows, copies included
 
 
-def spread_sample(rows: Rows, most: int) -> Rows:
+def spread_sample(population: Population, most: int) -> Rows:
     """Take one row from each of equal stretches. Fixed strides could fall in step with the data."""
-    counted = rows.counted()
-    count = min(len(counted), most)
-    bounds = np.arange(count + 1) * len(counted) // count
+    n = population.counted()
+    count = min(n, most)
+    bounds = np.arange(count + 1) * n // count
     places = bounds[:-1] + (random_uniform(0, 0, count) * np.diff(bounds)).astype(np.int64)
-    return rows.subset(counted[places])
+    return population.draw(places)
 
 
-def distinct_sample(rows: Rows, most: int) -> Distinct:
-    sample = spread_sample(rows, most)
-    originals = first_equals(map(sample.read, row_blocks(sample.size, rows.source.shape[1])))
+def distinct_sample(population: Population, most: int) -> Distinct:
+    sample = spread_sample(population, most)
+    originals = first_equals(map(sample.read, row_blocks(sample.size, sample.source.shape[1])))
     firsts, mean = distinct_rows(originals), ordered_sum(sample.weights) / sample.size
     masses = np.bincount(originals, sample.weights)[firsts] / mean
     return Distinct(sample.subset(firsts), masses, sample.size)

@@ -13,7 +13,8 @@ from uncrease_ref.numeric.random import random_sample, random_uniform
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.numeric.sums import blocked_mean
 from uncrease_ref.prototypes.engine.assignment import prototype_rows
-from uncrease_ref.spaces.columns import check_columns_observed, frame_means
+from uncrease_ref.prototypes.engine.population import Population
+from uncrease_ref.spaces.columns import check_columns_observed
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space
 
@@ -40,13 +41,13 @@ def training_rows(X: Samples, start: Floats, space: Space, resumed: bool = False
     return rows
 
 
-def starting_frames(rows: Rows, count: int, seed: int) -> Floats:
+def starting_frames(population: Population, count: int, seed: int) -> Floats:
     """Take distinct seeded rows, which repeat only if there are too few. Means fill their gaps."""
-    counted = rows.counted()
-    chosen = counted[random_sample(seed, 0, len(counted), min(count, len(counted)))]
-    frames = rows.read(np.resize(chosen, count))
+    n = population.counted()
+    rows = population.draw(random_sample(seed, 0, n, min(count, n)))
+    frames = rows.read(np.arange(count) % rows.size)
     if rows.has_gaps:
-        frames = rows.metric.frames_of(np.where(np.isnan(frames), frame_means(rows), frames))
+        frames = rows.metric.frames_of(np.where(np.isnan(frames), population.means(), frames))
     return frames + 0.0
 
 

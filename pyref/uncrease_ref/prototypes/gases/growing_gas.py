@@ -16,6 +16,7 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.prototypes.engine.assignment import frames_for, nearest_of, prototype_rows
 from uncrease_ref.prototypes.engine.edges import edge_set, edge_table
+from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
     Epochs,
@@ -216,7 +217,11 @@ def growing_gas_fit(
     """Grow a gas from two seeded rows, or from options.init."""
     check_growing_options(options)
     rows, seed = training_rows(X, options.init, options.space), options.training.random_seed
-    frames = frames_for(options.init, rows) if len(options.init) else starting_frames(rows, 2, seed)
+    frames = (
+        frames_for(options.init, rows)
+        if len(options.init)
+        else starting_frames(Population(rows), 2, seed)
+    )
     check_range("len(init)", len(frames), 2, options.max_nodes)
     zeros = np.zeros(len(frames), np.int64)
     model = GrowingModel(

@@ -10,6 +10,7 @@ from uncrease_ref.prototypes.engine.assignment import frames_for
 from uncrease_ref.prototypes.engine.coupled import CoupledLearner, Plan
 from uncrease_ref.prototypes.engine.coupling import Coupling
 from uncrease_ref.prototypes.engine.edges import Edge, edge_set, edge_table
+from uncrease_ref.prototypes.engine.population import Population, Remote, RemoteRows
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
@@ -20,7 +21,6 @@ from uncrease_ref.prototypes.engine.training import (
 )
 from uncrease_ref.prototypes.gases.relocation import NARROW, Relocation
 from uncrease_ref.prototypes.gases.reseating import reseat
-from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 
@@ -76,15 +76,15 @@ def check_count(name: str, prototypes: Floats, options: GasOptions) -> None:
         )
 
 
-def gas_learner(rows: Rows, options: GasOptions, epochs: Epochs) -> CoupledLearner:
+def gas_learner(population: Population, options: GasOptions, epochs: Epochs) -> CoupledLearner:
     if len(options.init):
         check_count("init", options.init, options)
-        frames = frames_for(options.init, rows)
+        frames = frames_for(options.init, population.rows)
     else:
-        frames = starting_frames(rows, options.n_prototypes, options.training.random_seed)
+        frames = starting_frames(population, options.n_prototypes, options.training.random_seed)
     if not options.relocate:
-        return CoupledLearner(rows, frames, gas_plan(options), epochs)
-    learner = RelocatingLearner(rows, frames, gas_plan(options), epochs)
+        return CoupledLearner(population, frames, gas_plan(options), epochs)
+    learner = RelocatingLearner(population, frames, gas_plan(options), epochs)
     learner.given = frames.copy() if len(options.init) else None
     return learner
 
@@ -106,7 +106,17 @@ def neural_gas_fit(X: Samples, options: GasOptions, execution: Execution = DEFAU
     """Train a gas from seeded rows, or from options.init."""
     gas_plan(options)  # refuses bad values before the rows are read
     rows = training_rows(X, options.init, options.space)
-    learner = gas_learner(rows, options, Epochs(options.training, None, execution))
+    learner = gas_learner(Population(rows), options, Epochs(options.training, None, execution))
+    return train_gas(learner, [])
+
+
+def neural_gas_fit_remote(
+    X: RemoteRows, options: GasOptions, execution: Execution = DEFAULT
+) -> GasModel:
+    """Train a gas in batch on rows that lie elsewhere. It gets no labels."""
+    gas_plan(options)
+    population = Remote(X, options.init, options.space, options.algorithm)
+    learner = gas_learner(population, options, Epochs(options.training, None, execution))
     return train_gas(learner, [])
 
 
@@ -118,7 +128,7 @@ def neural_gas_resume(
     rows = training_rows(X, model.prototypes, options.space, resumed=True)
     check_count("prototypes", model.prototypes, options)
     epochs = Epochs(options.training, model.loss_history, execution)
-    learner = CoupledLearner(rows, frames_for(model.prototypes, rows), plan, epochs)
+    learner = CoupledLearner(Population(rows), frames_for(model.prototypes, rows), plan, epochs)
     learner.count_earlier(model.masses, model.observed)
     edges = edge_set(model.edges, options.n_prototypes)
     if options.relocate and plan.widths.last <= NARROW:

@@ -7,6 +7,7 @@ from uncrease_ref.numeric.checks import MAX_COUNT, check_indices, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.prototypes.engine.assignment import nearest_of, prototype_rows, query
+from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.sample import distinct_sample
 from uncrease_ref.prototypes.groups.linkage import join_to
 from uncrease_ref.prototypes.groups.links import link_prototypes
@@ -22,7 +23,7 @@ MOST_ROWS = 32768
 def find_clusters(prototypes: Floats, frames: Floats, rows: Rows, wanted: int | None) -> Indices:
     if len(frames) == 1:
         return np.zeros(1, np.int64)
-    space, sample = rows.boundary.space, distinct_sample(rows, MOST_ROWS)
+    space, sample = rows.boundary.space, distinct_sample(Population(rows), MOST_ROWS)
     among = MetricIndex(prototype_rows("prototypes", prototypes, space), space)
     links = link_prototypes(frames, among, sample)
     valleys = valley_clusters(frames, links, sample)

@@ -11,6 +11,7 @@ from uncrease_ref.numeric.arrays import Floats, Indices, row_blocks
 from uncrease_ref.numeric.elementary import portable_log
 from uncrease_ref.numeric.execution import DEFAULT
 from uncrease_ref.numeric.sums import ordered_sum
+from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.sample import Distinct, spread_sample
 from uncrease_ref.prototypes.groups.links import Links
 from uncrease_ref.spaces.rows import Rows
@@ -37,7 +38,7 @@ def log_spacings(rows: Rows, keys: Floats) -> Floats:
 
 def dimension_of(rows: Rows, index: MetricIndex, m: int) -> float:
     """Measure how much farther twice as many neighbours reach: by 2^(1 / dimension)."""
-    some = spread_sample(rows, DIMENSION_ROWS)
+    some = spread_sample(Population(rows), DIMENSION_ROWS)
     keys = index.nearest_to_rows(some, min(2 * m + 1, rows.size), DEFAULT).keys
     growth = log_spacings(rows, keys[:, -1:]) - log_spacings(rows, keys[:, m, None])
     return max(1.0, LN2 / max(float(ordered_sum(growth)) / some.size, 2.0**-6))

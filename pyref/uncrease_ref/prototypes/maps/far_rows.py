@@ -6,13 +6,13 @@ import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.prototypes.engine.assignment import nearest_of
+from uncrease_ref.prototypes.engine.fringe import Fringe
 from uncrease_ref.spaces.rows import Rows
 
 CENTRES = 8  # tried; with a tenth of them far, one is central
 # Three times the radius that holds nine rows in ten: five standard deviations on a line, and more
 # in more dimensions. Keys are squares.
 FAR = 9
-COMPANIONS = 4  # in the sample; a group with fewer is under a thousandth of the rows
 
 
 class Bulk(NamedTuple):
@@ -33,23 +33,6 @@ def bulk_of(rows: Rows, frames: Floats) -> Bulk:
     return min(bulks, key=lambda bulk: bulk.limit)
 
 
-class Fringe(NamedTuple):
-    bulk: Bulk
-    others: Floats  # the far rows of a sample
-
-    def bounded(self, rows: Rows) -> Rows:
-        """Lower each far row's weight until it costs the limit, unless it is in a cluster."""
-        keys = self.bulk.keys(rows)
-        far = np.flatnonzero(keys > self.bulk.limit)
-        if len(self.others) >= COMPANIONS:
-            reaches = nearest_of(self.others, rows.subset(far), COMPANIONS).keys[:, -1]
-            far = far[reaches > self.bulk.limit]
-        factors = np.ones(rows.size)
-        factors[far] = self.bulk.limit / keys[far]
-        return rows.reweighted(factors) if len(far) else rows
-
-
 def fringe_of(bulk: Bulk, sample: Rows) -> Fringe:
-    return Fringe(
-        bulk, sample.read(np.flatnonzero((bulk.keys(sample) > bulk.limit) & (sample.gaps == 0)))
-    )
+    far = np.flatnonzero((bulk.keys(sample) > bulk.limit) & (sample.gaps == 0))
+    return Fringe(*bulk, sample.read(far))

@@ -9,6 +9,7 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.execution import DEFAULT
 from uncrease_ref.numeric.random import random_uniform
 from uncrease_ref.numeric.samples import dense_rows
+from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.sample import distinct_sample, spread_sample
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space
@@ -25,10 +26,10 @@ class SeedSample(NamedTuple):
     distinct: int  # about as many of all the rows are no copies
 
 
-def seed_sample(rows: Rows) -> SeedSample:
-    distinct = distinct_sample(rows, 4 * MOST_ROWS)
-    count = len(rows.counted()) * distinct.rows.size // distinct.drawn
-    return SeedSample(spread_sample(distinct.rows, MOST_ROWS), count)
+def seed_sample(population: Population) -> SeedSample:
+    distinct = distinct_sample(population, 4 * MOST_ROWS)
+    count = population.counted() * distinct.rows.size // distinct.drawn
+    return SeedSample(spread_sample(Population(distinct.rows), MOST_ROWS), count)
 
 
 def folded(sample: Rows, means: Floats) -> Floats:

@@ -8,12 +8,14 @@ from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.prototypes.engine.assignment import frames_for, prototype_rows
 from uncrease_ref.prototypes.engine.coupled import CoupledLearner, Plan
 from uncrease_ref.prototypes.engine.coupling import Coupling, check_rule
+from uncrease_ref.prototypes.engine.fringe import Fringe, bounded
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
+from uncrease_ref.prototypes.engine.population import Population, Remote, RemoteRows
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
 from uncrease_ref.prototypes.engine.training import NO_ROWS, Epochs, training_rows
 from uncrease_ref.prototypes.maps.far_rows import bulk_of, fringe_of
 from uncrease_ref.prototypes.maps.seed_sample import seed_sample
-from uncrease_ref.prototypes.maps.start import MapOptions, map_rows, start_map
+from uncrease_ref.prototypes.maps.start import MapOptions, given_start, start_map
 from uncrease_ref.prototypes.maps.starting_pace import Pace
 
 
@@ -59,17 +61,31 @@ def train_map(learner: CoupledLearner, init: str) -> MapModel:
     )
 
 
+def fit_map(population: Population, options: MapOptions, execution: Execution) -> MapModel:
+    epochs, sample = Epochs(options.training, None, execution), seed_sample(population)
+    start, fringe = start_map(population, sample, options, execution), Fringe()
+    if options.heskes:
+        fringe = fringe_of(bulk_of(sample.rows, start.prototypes), sample.rows)
+    if not isinstance(population, Remote):  # once, where accumulate does it in every epoch
+        population = Population(bounded(population.rows, fringe))
+    plan = map_plan(options, start.grid, Pace(start.sigma, start.rate))
+    learner = CoupledLearner(population, start.prototypes, plan, epochs)
+    learner.state = learner.state._replace(fringe=fringe)
+    return train_map(learner, start.init)
+
+
 def map_fit(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapModel:
     """Start a map and train it."""
     map_plan(options, Grid(), Pace())  # refuses bad values before the start is made
-    rows = map_rows(X, options)
-    epochs = Epochs(options.training, None, execution)
-    sample = seed_sample(rows)
-    start = start_map(rows, sample, options, execution)
-    if options.heskes:
-        rows = fringe_of(bulk_of(sample.rows, start.prototypes), sample.rows).bounded(rows)
-    plan = map_plan(options, start.grid, Pace(start.sigma, start.rate))
-    return train_map(CoupledLearner(rows, start.prototypes, plan, epochs), start.init)
+    rows = training_rows(X, given_start(options), options.space)
+    return fit_map(Population(rows), options, execution)
+
+
+def map_fit_remote(X: RemoteRows, options: MapOptions, execution: Execution = DEFAULT) -> MapModel:
+    """Do so in batch, on rows that lie elsewhere. The map gets no labels."""
+    map_plan(options, Grid(), Pace())
+    population = Remote(X, given_start(options), options.space, options.algorithm)
+    return fit_map(population, options, execution)
 
 
 def map_resume(
@@ -90,7 +106,7 @@ def map_resume(
     if options.heskes:  # a chunk may be too small to have a bulk, but the map spans one
         units = prototype_rows("prototypes", model.prototypes, options.space)
         units.rescale(rows.boundary.scale)
-        rows = fringe_of(bulk_of(units, frames), seed_sample(rows).rows).bounded(rows)
-    learner = CoupledLearner(rows, frames, plan, epochs)
+        rows = bounded(rows, fringe_of(bulk_of(units, frames), seed_sample(Population(rows)).rows))
+    learner = CoupledLearner(Population(rows), frames, plan, epochs)
     learner.count_earlier(model.masses, model.observed)
     return train_map(learner, model.init)

@@ -13,6 +13,7 @@ from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.prototypes.engine.assignment import frames_for
 from uncrease_ref.prototypes.engine.coupling import check_rule
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
+from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
     Training,
@@ -28,7 +29,7 @@ from uncrease_ref.prototypes.maps.layout import (
 )
 from uncrease_ref.prototypes.maps.seed_sample import SeedSample, seed_sample, stand_in
 from uncrease_ref.prototypes.maps.starting_pace import LADDER, starting_pace
-from uncrease_ref.spaces.columns import frame_means
+from uncrease_ref.spaces.metric import Metric
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
@@ -136,29 +137,37 @@ def seeded_start(
     return MapStart(frames, grid, "intrinsic" if intrinsic else "pca", *pace)
 
 
-def map_rows(X: Samples, options: MapOptions) -> Rows:
-    """Check X and any given prototypes, and that the metric suits the map."""
-    rows = training_rows(X, options.given if options.init == "given" else NO_ROWS, options.space)
-    check_rule(options.rule, rows.metric)
-    if options.init == "pca" and not rows.metric.flat:
+def given_start(options: MapOptions) -> Floats:
+    return options.given if options.init == "given" else NO_ROWS
+
+
+def check_metric(options: MapOptions, metric: Metric) -> None:
+    check_rule(options.rule, metric)
+    if options.init == "pca" and not metric.flat:
         raise ValueError("init='pca' needs a flat metric; a manifold takes the geodesic seed")
-    return rows
 
 
-def start_map(rows: Rows, taken: SeedSample, options: MapOptions, execution: Execution) -> MapStart:
+def start_map(
+    population: Population, taken: SeedSample, options: MapOptions, execution: Execution
+) -> MapStart:
     """Give the start, with frames for prototypes."""
     given = options.init == "given"
+    check_metric(options, population.rows.metric)
     grid = grid_of_given(options) if given else choose_grid(options, taken.distinct, 1)
-    means = frame_means(rows) if rows.has_gaps else np.zeros(rows.source.shape[1])
+    means = population.means()
     if not given and options.init != "random":
         return seeded_start(taken, means, options, execution)
     seed = options.training.random_seed
-    frames = frames_for(options.given, rows) if given else starting_frames(rows, grid.units, seed)
+    frames = (
+        frames_for(options.given, population.rows)
+        if given
+        else starting_frames(population, grid.units, seed)
+    )
     return MapStart(frames, grid, options.init, *starting_pace(frames, grid, taken.rows, means))
 
 
 def map_start(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapStart:
     """Give the map before training."""
-    rows = map_rows(X, options)
-    start = start_map(rows, seed_sample(rows), options, execution)
+    rows = training_rows(X, given_start(options), options.space)
+    start = start_map(Population(rows), seed_sample(Population(rows)), options, execution)
     return start._replace(prototypes=rows.boundary.points_of(start.prototypes))

@@ -1,0 +1,1 @@
+"""Dask arrays: batch fits where the chunks are, and lazy predictions."""

@@ -1,0 +1,65 @@
+"""Methods that map a Dask array chunk by chunk. Dask is imported only by those who have one."""
+
+import copy
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def is_dask(X: Any) -> bool:
+    return hasattr(X, "__dask_graph__")
+
+
+def whole_rows(X: Any) -> Any:
+    """Give a Dask array whose chunks hold whole rows."""
+    if not hasattr(X, "chunks"):
+        raise TypeError("X is a Dask frame; pass X.to_dask_array(lengths=True)")
+    if X.ndim < 2 or not isinstance(X._meta, np.ndarray):
+        raise TypeError(f"X must have rows in dense NumPy chunks, but is {X!r}")
+    return X.rechunk(dict.fromkeys(range(1, X.ndim), -1)) if max(X.numblocks[1:]) > 1 else X
+
+
+def on_chunk(chunk: Any, model: Any, name: str, empty: Any) -> Any:
+    return np.asarray(getattr(model, name)(chunk)) if len(chunk) else empty
+
+
+def for_workers(model: Any) -> Any:
+    """Copy a model, so that a later fit leaves the result alone, without what stays behind."""
+    own = copy.copy(model)
+    own.n_threads = model.n_threads or 1  # Dask runs a task on each core
+    own.callback = own.labels_ = None
+    own._sklearn_output_config = {"transform": "default"}
+    vars(own).pop("feature_names_in_", None)
+    return own
+
+
+def lazy(method: Method) -> Method:
+    """Let a method with one result per row return a Dask array for a Dask array."""
+
+    @functools.wraps(method)
+    def either(self: Any, X: Any) -> Any:
+        if not is_dask(X):
+            return method(self, X)
+        import dask
+
+        check_is_fitted(self)
+        X, model = whole_rows(X), for_workers(self)
+        if (cols := int(np.prod(X.shape[1:]))) != self.n_features_in_:
+            raise ValueError(f"X has {cols} features, but the model has {self.n_features_in_}")
+        empty = np.asarray(method(model, self._some_row()))[:0]
+        return X.map_blocks(
+            on_chunk,
+            dask.delayed(model, traverse=False),
+            method.__name__,
+            empty,
+            chunks=(X.chunks[0], *((size,) for size in empty.shape[1:])),
+            drop_axis=range(empty.ndim, X.ndim),
+            meta=empty,
+        )
+
+    return cast(Method, either)

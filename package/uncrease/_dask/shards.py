@@ -1,0 +1,117 @@
+"""A Dask array as runs of rows whose statistics merge to the bits of one pass in memory."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import dask.array as da
+import numpy as np
+from dask.base import compute
+from dask.delayed import delayed
+
+import uncrease_ref as ref
+from uncrease._backend import Runner
+from uncrease._dask.lazy import whole_rows
+from uncrease._functions.metrics import flatten_points
+from uncrease._io.values import as_floats, missing_as_nan
+from uncrease_ref import Floats, Indices
+
+T = TypeVar("T")
+Job = Callable[[Runner, ref.Samples], T]
+
+
+def run_length(largest_chunk: int) -> int:
+    """Give the longest whole subtree of the sum over rows that is no longer than a chunk."""
+    return ref.ROW_BLOCK << (max(1, largest_chunk // ref.ROW_BLOCK).bit_length() - 1)
+
+
+def on_run(job: Job[T], setting: tuple[Any, ...], first: int, cells: Any, weights: Any) -> T:
+    backend, n_threads, space = setting
+    try:
+        cells = flatten_points("X", missing_as_nan("X", cells), space)
+        rows = np.ascontiguousarray(cells) if cells.dtype == np.float32 else as_floats("X", cells)
+        samples = (
+            rows if weights is None else ref.Weighted(rows, as_floats("sample_weight", weights))
+        )
+        return job(Runner(backend, n_threads), samples)
+    except ValueError as error:
+        raise ValueError(f"counting from row {first}: {error}" if first else str(error)) from error
+
+
+def merged(backend: str, a: ref.Statistics, b: ref.Statistics) -> ref.Statistics:
+    return Runner(backend, 1).twin(ref.merge)(a, b)
+
+
+def accumulated(state: ref.EpochState, run: Runner, samples: ref.Samples) -> ref.Statistics:
+    return run(ref.accumulate, state, samples)
+
+
+def counted(space: ref.Space, run: Runner, samples: ref.Samples) -> ref.Census:
+    return run(ref.census, samples, space)
+
+
+def drawn(places: Indices, run: Runner, samples: ref.Samples) -> ref.Drawn:
+    return run.twin(ref.draw_rows)(samples, places)
+
+
+class Shards:
+    def __init__(
+        self, X: Any, weights: Any, space: ref.Space, backend: str, n_threads: int | None
+    ) -> None:
+        X = whole_rows(X)
+        if np.isnan(X.shape[0]):
+            X = X.copy().compute_chunk_sizes()
+        if not X.size:
+            raise ValueError(f"X has shape {X.shape}, but needs at least one row and one column")
+        self.backend, self.cols = backend, int(np.prod(X.shape[1:]))
+        self.setting = backend, n_threads or 1, space  # Dask runs a task on each core
+        length = run_length(max(X.chunks[0]))
+        self.array = X.rechunk({0: length}, method="tasks")
+        blocks = self.array.to_delayed().ravel()
+        parts: Any = [None] * len(blocks)
+        if weights is not None:
+            weights = da.asarray(weights)
+            weights = weights.copy().compute_chunk_sizes() if np.isnan(weights.size) else weights
+            if weights.shape not in ((), X.shape[:1]):
+                raise ValueError(
+                    f"sample_weight has shape {weights.shape}, but needs one weight for each of"
+                    f" the {len(X)} rows"
+                )
+            parts = (
+                da.broadcast_to(weights, X.shape[:1]).rechunk(length, method="tasks").to_delayed()
+            )
+        self.runs = list(zip(range(0, len(X), length), blocks, parts, strict=True))
+
+    def task(self, job: Job[Any], run: tuple[int, Any, Any]) -> Any:
+        return delayed(partial(on_run, job, self.setting), pure=False)(*run)
+
+    def each(self, job: Job[T]) -> list[T]:
+        return list(compute(*(self.task(job, run) for run in self.runs)))
+
+    def total(self, job: Job[ref.Statistics]) -> ref.Statistics:
+        """Merge where the statistics are, so that only their total travels here."""
+        add = delayed(partial(merged, self.backend), pure=False)
+        result: ref.Statistics = ref.tree_sum(
+            (self.task(job, run) for run in self.runs), add
+        ).compute()
+        return result
+
+    def census(self, space: ref.Space) -> list[ref.Census]:
+        return self.each(partial(counted, space))
+
+    def remote(self, space: ref.Space) -> ref.RemoteRows:
+        counts, largest, gaps = zip(*self.census(space), strict=True)
+        starts = np.cumsum([0, *counts])
+
+        def draw(places: Indices) -> ref.Drawn:
+            owners = np.searchsorted(starts, places, "right") - 1
+            jobs = (
+                (at, partial(drawn, places[owners == at] - starts[at])) for at in np.unique(owners)
+            )
+            parts = compute(*(self.task(job, self.runs[at]) for at, job in jobs))
+            order = np.argsort(np.argsort(owners, kind="stable"))
+            rows: list[Floats] = [np.concatenate(part)[order] for part in zip(*parts, strict=True)]
+            return ref.Drawn(*rows)
+
+        census = ref.Census(sum(counts), max(largest), any(gaps))
+        return ref.RemoteRows(census, draw, lambda state: self.total(partial(accumulated, state)))

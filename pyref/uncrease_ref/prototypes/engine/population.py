@@ -1,0 +1,137 @@
+"""All the rows of a fit, whether they are at hand or lie elsewhere."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.checks import (
+    check_columns,
+    check_indices,
+    check_not_empty,
+    check_range,
+    check_weights,
+)
+from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.samples import Samples, Weighted, check_structure, dense_rows
+from uncrease_ref.prototypes.engine.assignment import prototype_rows
+from uncrease_ref.prototypes.engine.coupling import Coupling
+from uncrease_ref.prototypes.engine.epoch import EpochState, check_statistics, state_of, survey
+from uncrease_ref.prototypes.engine.statistics import Statistics
+from uncrease_ref.spaces.boundary import Boundary
+from uncrease_ref.spaces.columns import frame_means
+from uncrease_ref.spaces.metrics import make_metric
+from uncrease_ref.spaces.rows import Rows
+from uncrease_ref.spaces.space import EUCLIDEAN, Space
+
+
+class Census(NamedTuple):
+    """Of several pieces, add up the counts, and take the greatest of the other two."""
+
+    counted: int  # rows whose weight is not zero
+    largest: float  # magnitude of a cell, after the space's division
+    has_gaps: bool
+
+
+class Drawn(NamedTuple):
+    rows: Floats
+    weights: Floats
+
+
+class RemoteRows(NamedTuple):
+    census: Census
+    draw: Callable[[Indices], Drawn]  # draw_rows over all pieces
+    accumulate: Callable[[EpochState], Statistics]  # over all pieces, merged
+
+
+def census(X: Samples, space: Space = EUCLIDEAN, execution: Execution = DEFAULT) -> Census:
+    """Check a piece of the rows, and count it."""
+    check_not_empty("X", X)
+    rows = Rows("X", X, space)
+    return Census(len(rows.counted()), rows.largest, rows.has_gaps)
+
+
+def draw_rows(X: Samples, places: Indices) -> Drawn:
+    """Give the rows at these places among those whose weight is not zero."""
+    cells, n = X.rows if isinstance(X, Weighted) else X, X.shape[0]
+    check_structure("X", cells)
+    weights = check_weights(X.weights, n) if isinstance(X, Weighted) else np.ones(n)
+    counted = np.flatnonzero(weights)
+    check_indices("places", places, len(counted))
+    return Drawn(dense_rows(cells, counted[places]), weights[counted[places]])
+
+
+class Population:
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows  # those at hand: all, or one that has the metric and the scale of all
+
+    def counted(self) -> int:
+        """Count the rows whose weight is not zero."""
+        return len(self.rows.counted())
+
+    def draw(self, places: Indices) -> Rows:
+        """Give the rows at these places among those."""
+        return self.rows.subset(self.rows.counted()[places])
+
+    def means(self) -> Floats:
+        """Give each column's mean frame, if there are gaps to fill; else zeros."""
+        return frame_means(self.rows) if self.rows.has_gaps else np.zeros(self.rows.source.shape[1])
+
+    def survey(self, state: EpochState) -> tuple[Statistics, Indices]:
+        """Give the statistics, and the winners of rows at hand."""
+        return survey(state, self.rows)
+
+
+class Remote(Population):
+    """Checks as training_rows does. Only a batch fit can do without the rows."""
+
+    def __init__(self, source: RemoteRows, start: Floats, space: Space, algorithm: str) -> None:
+        if algorithm != "batch":
+            raise ValueError(
+                "online training needs its rows in memory; pass algorithm='batch', or give"
+                " partial_fit one chunk at a time"
+            )
+        if source.census.counted < 1:
+            raise ValueError("X has no row whose weight is above zero")
+        self.source = source
+        first = self.rows = self.fetch(np.zeros(1, np.int64), space)
+        gaps, cols = space.ignore_missing and source.census.has_gaps, first.source.shape[1]
+        first.boundary = Boundary(space._replace(ignore_missing=gaps), 1.0)
+        first.largest = source.census.largest
+        given = prototype_rows("init", start, space, cols).largest if len(start) else 0
+        first.suit(max(first.largest, given))
+        self.column_means = self.find_means(cols) if gaps else np.zeros(cols)
+
+    def fetch(self, places: Indices, space: Space) -> Rows:
+        drawn = self.source.draw(places)
+        check_range("the number of drawn rows", len(drawn.rows), len(places), len(places))
+        check_not_empty("X", drawn.rows)
+        return Rows("X", Weighted(*drawn), space)
+
+    def find_means(self, cols: int) -> Floats:
+        """A lone prototype wins every row, so its statistics are the columns' sums."""
+        totals, _ = self.survey(state_of(np.eye(1, cols), Coupling("nearest"), self.rows))
+        for column in np.flatnonzero(totals.observed[0] == 0):
+            raise ValueError(f"column {column} of X has no observed cell")
+        means: Floats = totals.sums[0] / totals.observed[0]
+        return means
+
+    def counted(self) -> int:
+        return self.source.census.counted
+
+    def draw(self, places: Indices) -> Rows:
+        part = self.fetch(places, self.rows.boundary.space)
+        check_columns("X", part.source, self.rows.source.shape[1])
+        part.boundary, part.largest = self.rows.boundary, self.rows.largest
+        return part
+
+    def means(self) -> Floats:
+        return self.column_means
+
+    def survey(self, state: EpochState) -> tuple[Statistics, Indices]:
+        statistics = self.source.accumulate(state)
+        check_statistics(state, statistics, make_metric(state.space))
+        if not statistics.weight > 0:
+            raise ValueError("the weights are all zero, or below 1e-100")
+        return statistics, np.zeros(0, np.int64)

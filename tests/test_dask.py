@@ -1,0 +1,195 @@
+"""Fits and predictions on Dask arrays have the bits of those in memory."""
+
+import os
+import pickle
+import signal
+
+import dask
+import dask.array as da
+import numpy as np
+import pytest
+import zarr
+from distributed import Client, LocalCluster
+from sklearn.base import clone
+
+import uncrease
+from helpers import assert_same_bytes, ignore_shape_warnings, small_models
+from uncrease import GrowingNeuralGas, HeskesSOM, KohonenSOM, NeuralGas
+from uncrease.manifolds import SPD
+
+pytestmark = pytest.mark.native
+N = 21_000
+RAGGED = ((5, 9000, 0, 4096, 7899), (1, 3))
+MODELS = {
+    "map": KohonenSOM(max_iter=2),
+    "random map": KohonenSOM(4, 5, init="random", metric="manhattan", max_iter=3),
+    "heskes": HeskesSOM(5, 4, max_iter=4),
+    "gas": NeuralGas(7, algorithm="batch", max_iter=3),
+    "cosine gas": NeuralGas(5, algorithm="batch", metric="cosine", max_iter=3),
+}
+
+
+def rows(gaps=False):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(N, 4)) * [1, 2, 30, 0.1] + 9 * rng.integers(0, 3, (N, 1))
+    X[::3001] *= 500
+    X[9000:, 1:][rng.random((N - 9000, 3)) < 0.1 * gaps] = np.nan  # so some runs have none
+    return X
+
+
+def assert_same_model(lazy, eager):
+    assert isinstance(lazy.labels_, da.Array)
+    for name, value in eager._saved_state().items():
+        own = getattr(lazy, name)
+        assert_same_bytes(own.compute() if name == "labels_" else own, value)
+
+
+@pytest.fixture(autouse=True)
+def in_this_thread():
+    with dask.config.set(scheduler="synchronous"):
+        yield
+
+
+@pytest.fixture
+def client():
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with (
+        dask.config.set(scheduler=None),
+        LocalCluster(
+            n_workers=2,
+            memory_limit="500MB",
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            **options,
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+@pytest.mark.parametrize("extras", [False, True])
+@pytest.mark.parametrize("name", MODELS)
+def test_ragged_chunks_give_the_bits_of_memory(name, extras):
+    X, model, weights = rows(extras), clone(MODELS[name]), None
+    if extras:
+        model.set_params(scale="std", missing="ignore")
+        weights = np.arange(N) % 7 / 3 * (np.arange(N) < 16_000)
+    eager = clone(model).fit(X, sample_weight=weights)
+    for chunks in (RAGGED, 1000, -1):
+        lazy_weights = da.from_array(weights, 777) if extras and chunks == 1000 else weights
+        assert_same_model(model.fit(da.from_array(X, chunks), sample_weight=lazy_weights), eager)
+    assert model.score(da.from_array(X, RAGGED), None, weights) == eager.score(X, None, weights)
+
+
+@pytest.mark.parametrize(
+    "change", [np.float32, np.int64, lambda X: X * 1e160, lambda X: X * 1e-160]
+)
+def test_other_types_and_magnitudes(backend, change):
+    X, start = change(rows()[:9000]), change(rows()[1:5])
+    for scale in (None, "std"):
+        gas = NeuralGas(4, algorithm="batch", init=start, scale=scale, max_iter=2, backend=backend)
+        assert_same_model(clone(gas).fit(da.from_array(X, 5000)), gas.fit(X))
+
+
+def test_matrices_in_chunks_of_unknown_length():
+    X, gas = SPD(2).random_points(5000, 0), uncrease.RiemannianNeuralGas(SPD(2), 3, max_iter=2)
+    chunked = da.from_array(X, (700, 1, 2))
+    gas.set_params(algorithm="batch")
+    assert_same_model(clone(gas).fit(chunked[chunked[:, 0, 0] > 1]), gas.fit(X[X[:, 0, 0] > 1]))
+
+
+@ignore_shape_warnings
+@pytest.mark.parametrize("name", small_models())
+def test_predictions_are_lazy_and_outlive_a_refit(name):
+    model, X, y = small_models()[name]
+    model.fit(X, y)
+    names = ["predict", "transform", "score_samples", "predict_proba", "decision_function"]
+    methods = [getattr(model, name) for name in names if hasattr(model, name)]
+    chunked = da.from_array(X, ((7, 0, len(X) - 7), *[1] * (X.ndim - 1)))
+    results = [(method(chunked), method(X)) for method in methods]
+    model.fit(X[:15], None if y is None else y[:15])
+    for lazy, eager in results:
+        assert (lazy.shape, lazy.dtype) == (eager.shape, eager.dtype)
+        assert lazy.compute().tolist() == eager.tolist()
+
+
+def test_a_fitted_model_is_saved_and_described(tmp_path):
+    X = rows()
+    chunked, eager = da.from_array(X, 5000), KohonenSOM(3, 3, max_iter=2).fit(X)
+    som = clone(eager).fit(chunked)
+    som.save(tmp_path / "map.npz")
+    assert_same_bytes(uncrease.load(tmp_path / "map.npz").labels_, eager.labels_)
+    assert_same_model(pickle.loads(pickle.dumps(som)), eager)
+    assert_same_bytes(som.hit_counts(chunked), eager.hit_counts(X))
+    assert_same_bytes(som.bmu_map(chunked), eager.bmu_map(X))
+
+
+@pytest.mark.parametrize("model", [NeuralGas(), KohonenSOM(algorithm="online"), GrowingNeuralGas()])
+def test_an_online_model_says_what_to_use(model):
+    with pytest.raises(TypeError, match=r"algorithm='batch'.*partial_fit"):
+        model.fit(da.ones((10, 2)))
+
+
+def test_nothing_is_gathered_unasked():
+    with pytest.raises(TypeError, match=r"X.compute\(\)"):
+        uncrease.LandmarkIsomap().fit(da.ones((10, 2)))
+
+
+def test_bad_rows_are_found_and_leave_the_model_whole():
+    X, som = rows(), KohonenSOM(2, 2, max_iter=1).fit(rows()[:50])
+    before, X[9000, 2] = som.prototypes_, np.inf
+    with pytest.raises(
+        ValueError, match=r"counting from row 8192: .* infinity at row 808, column 2"
+    ):
+        som.fit(da.from_array(X, 5000))
+    X[:, 2] = np.nan
+    for scale in (None, "std"):
+        with pytest.raises(ValueError, match="column 2 of X has no observed cell"):
+            som.set_params(missing="ignore", scale=scale).fit(da.from_array(X, 5000))
+        with pytest.raises(ValueError, match="no row whose weight"):
+            som.fit(da.from_array(X, 5000), sample_weight=0)
+    assert som.prototypes_ is before
+
+
+@pytest.mark.filterwarnings(
+    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
+)
+def test_a_killed_worker_changes_no_bit(client):
+    X, killed = rows(gaps=True), []
+
+    def kill(epoch, loss):
+        if epoch == 1:
+            killed.append(min(client.run(os.getpid).values()))
+            os.kill(killed[0], signal.SIGKILL)
+
+    som = HeskesSOM(5, 4, missing="ignore", max_iter=4)
+    lazy = clone(som).set_params(callback=kill).fit(da.from_array(X, RAGGED).persist())
+    assert killed
+    assert_same_model(lazy, som.fit(X))
+
+
+@pytest.mark.filterwarnings(
+    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
+)
+def test_a_store_larger_than_the_workers_memory(client, tmp_path):
+    block = np.random.default_rng(0).integers(0, 4, (16_384, 64)).astype(float)
+    shape = 140 * len(block), 64  # 1.2 GB, most of which the store leaves to its fill value
+    store = zarr.open(
+        tmp_path / "rows.zarr",
+        mode="w",
+        shape=shape,
+        chunks=block.shape,
+        dtype=float,
+        fill_value=1.0,
+    )
+    store[: len(block)], store[-len(block) :] = block, block + 50
+    workers = client.run(os.getpid)
+    gas = NeuralGas(
+        2,
+        algorithm="batch",
+        init=[[0] * 64, [40] * 64],
+        lambda_init=0.01,
+        relocate=False,
+        max_iter=1,
+    ).fit(da.from_zarr(store))
+    np.testing.assert_allclose(gas.prototypes_, [(block.mean(0) + 138) / 139, block.mean(0) + 50])
+    assert client.run(os.getpid) == workers
