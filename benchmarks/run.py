@@ -17,6 +17,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import dask_rows
 import group_rows
 import isomap_rows
 import manifold_rows
@@ -25,8 +26,16 @@ import repair_rows
 import table_rows
 from workload import Peer, Workload
 
-GROUPS = ("peers", "repair", "groups", "tables", "inputs", "scale", "hard", "shapes")
-MODULES = (isomap_rows, repair_rows, prototype_rows, group_rows, table_rows, manifold_rows)
+GROUPS = ("peers", "repair", "groups", "tables", "dask", "inputs", "scale", "hard", "shapes")
+MODULES = (
+    isomap_rows,
+    repair_rows,
+    prototype_rows,
+    group_rows,
+    table_rows,
+    dask_rows,
+    manifold_rows,
+)
 ALL = [w for rows in MODULES for w in rows.WORKLOADS]
 WORKLOADS = {w.name: w for group in GROUPS for w in ALL if w.name.startswith(group)}
 MOST_GROWTH = 14  # in time, at ten times the rows

@@ -178,3 +178,36 @@ def test_a_models_names_are_never_taken_for_positions(capsys):
     assert run("predict m.npz in.csv -o out.csv") == 0
     assert run("predict m.npz new.csv -o out.csv --header yes") == 2
     assert "no column '1'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "kinds"),
+    [
+        (
+            "a,b,,d\n" + "x,p,u,k\ny,q,v,l\n" * 9,
+            "",
+            dict.fromkeys(["a", "b", "column 3", "d"], "category"),
+        ),
+        ("fur colour\n" + "dark red\nlight blue\n" * 9, "", {"fur colour": "category"}),
+        (
+            "shop_id,area,age\n" + "1,NA,18_24\n2,EU,25_34\n" * 9,
+            "--category shop_id,area",
+            dict.fromkeys(["shop_id", "area", "age"], "category"),
+        ),
+    ],
+    ids=range(3),
+)
+def test_tables_of_words(text, options, kinds):
+    Path("in.csv").write_text(text)
+    assert run(f"map in.csv -o map.html --save m.npz --rows rows.csv {options}") == 0
+    assert run("predict m.npz in.csv -o again.csv") == 0
+    assert uncrease.load("m.npz").columns_ == kinds
+    assert len(read("rows.csv")) == 18
+    assert read("again.csv").equals(read("rows.csv"))
+
+
+def test_parquet_keeps_its_categories_and_carries_lists():
+    frame = PENGUINS.astype({"year": "category"}).assign(label=[[i] for i in range(344)])
+    frame.to_parquet("p.parquet")
+    assert mapped("p.parquet", "--save m.npz")["label_"][5] == "[5]"
+    assert uncrease.load("m.npz").columns_["year"] == "category"

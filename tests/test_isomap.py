@@ -234,3 +234,15 @@ def test_a_row_too_far_to_measure_is_refused(backend):
     model = LandmarkIsomap(1, backend=backend).fit([[0], [1], [2]])
     with pytest.raises(ValueError, match="too far from the fitted data"):
         model.transform([[1e200]])
+
+
+def test_default_landmarks_keep_to_the_memory_budget():
+    counts = [ref.default_landmarks(n, 2) for n in (2**18, 2**19, 2**20, 2**24)]
+    assert counts == [512, 256, 128, 128]
+
+
+@pytest.mark.native
+def test_the_core_takes_as_many():
+    X = np.arange(270_000.0)[:, None]
+    model = LandmarkIsomap(1, n_neighbors=2, repair=False, backend="native").fit(X)
+    assert len(model.landmarks_) == ref.default_landmarks(len(X), 1) < 512

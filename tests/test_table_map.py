@@ -204,3 +204,28 @@ def test_mixes_of_categories_do_not_make_a_hundred_clusters():
     X, y = groups.blobs(0, 8000, 20, columns=12)
     frame = pd.DataFrame(X).assign(site=np.random.default_rng(0).choice(list("abcdef"), 8000))
     assert groups.rand_index(y, TableMap().fit(frame).annotate(frame)["cluster"].to_numpy()) > 0.9
+
+
+def test_labels_are_known_in_any_type_and_never_misaligned(table):
+    frame = PENGUINS.astype({"species": "category"})
+    for y in (list(PENGUINS["species"]), PENGUINS[["species"]]):
+        assert TableMap(3, 3).fit(frame, y).columns_ == table.columns_
+    with pytest.raises(ValueError, match="in another order"):
+        TableMap().fit(frame, frame["species"][::-1])
+
+
+def test_declared_categories_stay_as_they_are():
+    frame = pd.DataFrame({"ion": pd.Categorical(["Na", "K"] * 20), "code": ["01", "02"] * 20})
+    frame["band"] = pd.cut(np.r_[np.nan, 1:40], 2)
+    table = TableMap(2, 3).fit(frame)
+    filled = table.impute(frame)
+    assert filled["ion"].equals(frame["ion"])
+    assert (filled["band"].dtype, filled["band"].count()) == (frame["band"].dtype, 40)
+    assert table.annotate(frame.astype({"ion": str, "code": float})).equals(table.annotate(frame))
+
+
+def test_nested_and_lazy_polars_frames():
+    frame = pl.DataFrame({"x": [1.0, 5, 2, 9], "nested": [{"a": i, "b": 1} for i in range(4)]})
+    assert TableMap(1, 2).fit(frame).columns_ == {"x": "number", "nested": "text"}
+    with pytest.raises(TypeError, match="collect"):
+        TableMap().fit(frame.lazy())

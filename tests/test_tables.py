@@ -191,3 +191,17 @@ def test_quotes_and_carriage_returns_in_ids_go_through(read, tmp_path):
     with (tmp_path / "out.tsv").open(newline="") as file:
         ids = [cell for [cell] in csv.reader(file, delimiter="\t")]
     assert ids == ["id", '"Big" apple', "a\rb", '5" nail', 'c "d"']
+
+
+@pytest.mark.parametrize(
+    ("header", "first"), [("# x,y", "x"), ("#x,400", "x"), ("% fat,y", "% fat")]
+)
+def test_a_header_that_looks_like_a_comment_takes_no_row(read, header, first):
+    frame = read(f"{header}\n1.5,-2\n0.25,30\n4,0.001\n", "--header", "yes").features
+    assert (frame.columns[0], frame.to_numpy().tolist()) == (first, VALUES)
+
+
+@pytest.mark.parametrize("ids", [("1", "2", "#3"), ("", "", "#ff0000")])
+def test_an_id_with_a_hash_is_no_comment(read, ids):
+    text = "id,x,y\n{},1.5,-2\n{},0.25,30\n{},4,0.001\n".format(*ids)
+    assert read(text).features.to_numpy().tolist() == VALUES

@@ -19,7 +19,8 @@ struct IsomapOptions {
   Index n_components = 2;
   /// Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, for n rows that are no copies.
   std::optional<Index> n_neighbors;
-  std::optional<Index> n_landmarks;  ///< default: ceil(4 sqrt n), between 2(d + 1) and 512
+  /// Default: ceil(4 sqrt n), from 2(d + 1) to 512, and down to 128 where 1 GiB holds no more.
+  std::optional<Index> n_landmarks;
   Space space;
   /// Bytes of geodesics to keep. More are recomputed when needed, with the same bits.
   Index memory_budget = Index{1} << 30;

@@ -45,7 +45,7 @@ def lazy(method: Method) -> Method:
     def either(self: Any, X: Any) -> Any:
         if not is_dask(X):
             return method(self, X)
-        import dask
+        from dask.delayed import delayed
 
         check_is_fitted(self)
         X, model = whole_rows(X), for_workers(self)
@@ -54,7 +54,7 @@ def lazy(method: Method) -> Method:
         empty = np.asarray(method(model, self._some_row()))[:0]
         return X.map_blocks(
             on_chunk,
-            dask.delayed(model, traverse=False),
+            delayed(model, traverse=False),
             method.__name__,
             empty,
             chunks=(X.chunks[0], *((size,) for size in empty.shape[1:])),

@@ -1,6 +1,5 @@
 """The parameters that say how rows are measured: ``metric``, ``scale`` and ``missing``."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -43,8 +42,9 @@ class Measured(Estimator):
         elif isinstance(self.scale, str):
             as_choice("scale", self.scale, ("std",))
             ref.check_space(space._replace(divisors=np.ones(cols)), cols)
-            deviations = deviations or partial(self._runner(), ref.column_scales)
-            self.scale_ = deviations(samples, self._ignores_missing())
+            given = samples, self._ignores_missing()
+            run = self._runner()
+            self.scale_ = deviations(*given) if deviations else run(ref.column_scales, *given)
         else:
             self.scale_ = self._given_scale(list(getattr(X, "columns", range(cols))))
             ref.check_space(space._replace(divisors=self.scale_), cols)

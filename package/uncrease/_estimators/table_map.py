@@ -131,15 +131,7 @@ class TableMap(Estimator):
         self
         """
         frame, run = frames.as_frame(frame), self._runner()
-        labels = (
-            None
-            if y is None
-            else frame[self._named("y", y, frame)[0]]
-            if isinstance(y, str)
-            else frames.as_series(y)
-        )
-        if labels is not None and len(labels) != len(frame):
-            raise ValueError(f"y has {len(labels)} labels, but the frame has {len(frame)} rows")
+        labels = None if y is None else self._labels(y, frame)
         seed, count = as_seed("random_seed", self.random_seed), min(len(frame), MOST_ROWS)
         rows = np.sort(ref.random_sample(seed, 0, len(frame), count))
         sample = frame.iloc[rows]
@@ -167,15 +159,36 @@ class TableMap(Estimator):
             )
         return listed
 
+    def _labels(self, y: Any, frame: pd.DataFrame) -> pd.Series:
+        if isinstance(y, str | int):
+            return frame[self._named("y", str(y), frame)[0]]
+        labels = frames.as_series(y)
+        if len(labels) != len(frame):
+            raise ValueError(f"y has {len(labels)} labels, but the frame has {len(frame)} rows")
+        index = frame.index
+        if (
+            hasattr(y, "iloc")
+            and not y.index.equals(index)
+            and y.index.isin(index).all()
+            and not y.index.equals(pd.RangeIndex(len(y)))
+        ):
+            raise ValueError("y has the frame's index in another order; pass y.loc[frame.index]")
+        return labels
+
     def _kinds(self, frame: pd.DataFrame, sample: pd.DataFrame, labels: Any) -> dict[str, str]:
         chosen = self.columns is not None
         wanted = set(frame if self.columns is None else self._named("columns", self.columns, frame))
         wanted -= set(self._named("ignore", self.ignore, frame))
 
+        def is_label(name: str) -> bool:
+            own = frame[name]
+            return str(labels.name) == name or all(
+                frames.as_objects(own.iloc[part]).equals(frames.as_objects(labels.iloc[part]))
+                for part in (slice(100), slice(None))  # the head settles it for most columns
+            )
+
         def kind(name: str) -> str:
-            if labels is not None and (
-                str(labels.name) == name or labels.array.equals(frame[name].array)
-            ):
+            if labels is not None and is_label(name):
                 return "label"
             if name not in wanted:
                 return "ignored"
@@ -301,11 +314,7 @@ class TableMap(Estimator):
         result = frame.clone() if frames.polars_of(frame) else frame.copy()
         for column, cells in zip(*coded, strict=True):
             values, at = profiles[column.name][units], own.columns.get_loc(column.name)
-            gaps = (
-                frames.distinct_values(own[column.name])[1] < 0
-                if column.levels
-                else np.isnan(cells)
-            )
+            gaps = column.words(own[column.name])[1] < 0 if column.levels else np.isnan(cells)
             rows = np.flatnonzero(gaps & (units >= 0))
             if not column.levels and len(rows):  # all cells, since they may have been text
                 values, rows = np.where(gaps & (units >= 0), values, cells), np.arange(len(cells))

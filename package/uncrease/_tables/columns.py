@@ -10,14 +10,20 @@ from numpy.typing import NDArray
 
 import uncrease_ref as ref
 from uncrease._backend import Runner
-from uncrease._tables.frames import as_word, distinct_values, numbers_of
-from uncrease._tables.words import folded
+from uncrease._tables.frames import as_float, as_word, distinct_values, numbers_of
+from uncrease._tables.words import GAPS, folded
 from uncrease_ref import Floats
 
 MOST_LEVELS = 100  # of a category; any further one has under 1% of the rows
 # A number is learnt as at most this many central ranges beyond the central range, which holds nine
 # rows in ten. That is 11 standard deviations of a Gaussian, and passes 99.7% of a log-normal.
 REACH = 3
+
+
+def loosely(word: str) -> str | float:
+    """Give what survives a trip through another program, which may turn 01 or 1.0 into 1."""
+    number = as_float(word)
+    return folded(word) if np.isnan(number) else number
 
 
 class Column(NamedTuple):
@@ -33,18 +39,23 @@ class Column(NamedTuple):
     def feature_names(self) -> list[str]:
         return [f"{self.name} = {as_word(level)}" for level in self.levels] or [self.name]
 
+    def words(self, series: pd.Series) -> tuple[list[Any], ref.Indices]:
+        return distinct_values(series, GAPS - {as_word(level).lower() for level in self.levels})
+
     def cells(self, series: pd.Series) -> Floats:
         if not self.levels:
             return numbers_of(series)
         places = {as_word(level): place for place, level in enumerate(self.levels)}
-        spellings = Counter(map(folded, places))
-        loose = {folded(word): at for word, at in places.items() if spellings[folded(word)] == 1}
-        values, codes = distinct_values(series)
-        found = [places.get(word, loose.get(folded(word), np.nan)) for word in map(as_word, values)]
+        spellings = Counter(map(loosely, places))
+        loose = {loosely(word): at for word, at in places.items() if spellings[loosely(word)] == 1}
+        values, codes = self.words(series)
+        found = [
+            places.get(word, loose.get(loosely(word), np.nan)) for word in map(as_word, values)
+        ]
         return np.array([*found, np.nan])[codes]
 
     def unseen(self, series: pd.Series) -> list[Any]:
-        return distinct_values(series[np.isnan(self.cells(series))])[0] if self.levels else []
+        return self.words(series[np.isnan(self.cells(series))])[0] if self.levels else []
 
     def features(self, cells: Floats) -> Floats:
         if not self.levels:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from uncrease._tables.words import GAPS, NUMBER_GAPS, composed
+from uncrease._tables.words import GAPS, NUMBER_GAPS, composed, is_number
 from uncrease_ref import Floats, Indices
 
 
@@ -19,12 +19,17 @@ def polars_of(table: Any) -> Any:
 def as_series(values: Any) -> pd.Series:
     if polars := polars_of(values):
         kind = "category" if values.dtype in (polars.Categorical, polars.Enum) else None
-        return pd.Series(values.to_numpy(), name=values.name, dtype=kind)
+        cells = values.to_list() if values.dtype.is_nested() else values.to_numpy()
+        return pd.Series(cells, name=values.name, dtype=kind)
+    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
+        return values.iloc[:, 0]
     return values if isinstance(values, pd.Series) else pd.Series(values)
 
 
 def as_frame(table: Any) -> pd.DataFrame:
     """Give a pandas frame whose names are distinct strings."""
+    if hasattr(type(table), "collect"):
+        raise TypeError("frame is lazy; pass frame.collect()")
     if polars_of(table):
         table = pd.DataFrame({series.name: as_series(series) for series in table.get_columns()})
     if not isinstance(table, pd.DataFrame):
@@ -54,13 +59,19 @@ def with_cells(table: Any, place: int, rows: Indices, values: list[Any]) -> Any:
     polars = polars_of(table)
     own = table.to_series(place) if polars else table.iloc[:, place]
     cells = np.array(own.to_list(), object)
-    cells[rows] = values
+    spelt = {as_word(cell): cell for cell in set(cells)}  # such as intervals, which levels spell
+    cells[rows] = [spelt.get(value, value) if isinstance(value, str) else value for value in values]
     if polars:
         return polars.Series(own.name, cells.tolist(), strict=False)
     if isinstance(own.dtype, pd.CategoricalDtype):
-        new = [value for value in dict.fromkeys(values) if value not in own.cat.categories]
+        new = [value for value in dict.fromkeys(cells[rows]) if value not in own.cat.categories]
         return pd.Series(cells, own.index, own.cat.add_categories(new).dtype)
     return pd.Series(cells, own.index).infer_objects()
+
+
+def as_objects(series: pd.Series) -> pd.Series:
+    """Give the values alone, whatever their type and index."""
+    return pd.Series(series.to_numpy(object, na_value=None), dtype=object)
 
 
 def holds_numbers(series: pd.Series) -> bool:
@@ -80,23 +91,28 @@ def plain(value: Any) -> str | float:
 
 
 def distinct_values(series: pd.Series, gaps: frozenset[str] = GAPS) -> tuple[list[Any], Indices]:
-    """Give the values that occur, and each row's place among them, or -1 for a gap."""
+    """Give the values that occur, and each row's place among them, or -1 for a gap.
+
+    In a categorical column, a word like NA is a category.
+    """
+    gaps = frozenset([""]) if isinstance(series.dtype, pd.CategoricalDtype) else gaps
     if series.dtype == object and pd.api.types.infer_dtype(series).startswith("mixed"):
         series = series.map(plain, na_action="ignore")  # since lists cannot be hashed
     codes, uniques = pd.factorize(series)
-    places: dict[Any, int] = {}
+    places: dict[str, tuple[int, Any]] = {}
     moved = [
-        -1 if as_word(value).lower() in gaps else places.setdefault(value, len(places))
+        -1 if word.lower() in gaps else places.setdefault(word, (len(places), value))[0]
         for value in map(plain, uniques)
+        for word in [as_word(value)]
     ]
-    return list(places), np.array([*moved, -1])[codes]
+    return [value for _, value in places.values()], np.array([*moved, -1])[codes]
 
 
 def as_float(value: Any) -> float:
-    try:
-        return float(value)
-    except ValueError:
+    """Give NaN for text that is no plain number, though Python would read 18_24 as one."""
+    if isinstance(value, str) and ("," in value or not is_number(value)):
         return np.nan
+    return float(value.replace("−", "-") if isinstance(value, str) else value)
 
 
 def numbers_of(series: pd.Series) -> Floats:

@@ -24,6 +24,8 @@ def counts_rows(series: pd.Series) -> bool:
 
 
 def is_id(series: pd.Series) -> bool:
+    if isinstance(series.dtype, pd.CategoricalDtype) and 2 * series.nunique() <= len(series):
+        return False
     return any(name.fullmatch(series.name) for name in (ID_NAME, NUMBERING)) or counts_rows(series)
 
 

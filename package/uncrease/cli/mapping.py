@@ -13,7 +13,8 @@ from uncrease.cli.data import Data, say
 def write_rows(path: Path, model: Any, frame: Any) -> None:
     """Write the columns that the model does not learn from, and then what it says of each row."""
     notes, learnt = model.annotate(frame), model._profiles()
-    carried = [(name, frame[name].to_numpy()) for name in frame if name not in learnt]
+    others = (name for name in frame if name not in learnt)
+    carried = [(name + "_" * (name in notes), frame[name].to_numpy()) for name in others]
     columns = {name: notes[name].to_numpy() for name in notes}
     files.write_result(path, Data(frame, carried), columns, columns["unit"])
 

@@ -59,6 +59,8 @@ def prototype_graph(
     has a number or a label per row of X. Without it, the prototypes are coloured by `clusters`: by
     default a growing gas's own, or those that X shows, if there are several.
     """
+    if hasattr(model, "som_"):
+        raise TypeError("a TableMap has no such graph; draw it with hits or component_planes")
     ax, names = axes_for(model, ax), list(features_of(model))
     axes = "xyz" if ax.name == "3d" else "xy"
     chosen = [i % len(names) for i in range(len(axes))] if features is None else features

@@ -45,12 +45,15 @@ def detect_separator(lines: list[str]) -> str:
     marks = [mark for mark in counts if usual([min(count, 1) for count in counts[mark]])]
     if marks:
         return max(marks, key=lambda mark: counts[mark].count(usual(counts[mark])))
-    return " " if usual([len(line.split()) for line in lines]) > 1 else ","
+    words = [line.split() for line in lines]
+    spaced = usual(list(map(len, words))) > 1 and any(any(map(is_number, own)) for own in words)
+    return " " if spaced else ","
 
 
 def count_titles(rows: list[Row]) -> int:
     """Count the leading rows of text that are too narrow to belong to the table."""
     width = usual([len(row.filled) for row in rows])
+    numeric = any(is_number(cell) for row in rows for cell in row.filled)
     for count, (row, following) in enumerate(pairwise(rows)):
         filled, before_header = row.filled, not any(map(is_number, following.filled))
         if all(map(is_number, filled)):
@@ -59,7 +62,7 @@ def count_titles(rows: list[Row]) -> int:
             is_title = len(filled) == 1 and before_header and is_number(rows[-1].filled[0])
         else:
             lacks_index = len(filled) == width - 1 and not row.cells[0]
-            narrow = len(filled) < width and (len(filled) == 1 or before_header)
+            narrow = len(filled) < width and (len(filled) == 1 or (before_header and numeric))
             is_title = (narrow and not lacks_index) or (filled[0][:2] == "# " and before_header)
         if not is_title:
             return count
@@ -106,7 +109,8 @@ def detect_header(rows: list[Row], after_title: bool) -> bool:
     if not first.cells[0] and first.filled == list(map(str, range(len(first.filled)))):
         return True  # as pandas writes a frame without names
     named = bool(ID_NAME.fullmatch(first.cells[0]) or re.fullmatch(THINGS, first.cells[0], re.I))
-    if not values and (words or 2 * recurring <= len(first.filled)):
+    gaps = all(cell.lower() in NUMBER_GAPS for cell in first.cells)
+    if not values and not gaps and (words or 2 * recurring <= len(first.filled)):
         return True
     unlike = bool(values) and is_unlike(values, below)
     if words > len(values) or (named and (words or (unlike and values == sorted(set(values))))):
@@ -129,11 +133,16 @@ def column_names(header: Row, rows: list[Row]) -> list[str]:
     return ["", *names[:-1]] if shifted and any(row.cells[width] for row in rows) else names
 
 
-def names_in_comment(comment: Row, width: int, separator: str) -> list[str] | None:
-    """Read a comment as a header, as NumPy writes one, if it has a word for each column."""
+def names_in_comment(comment: Row, width: int, separator: str, said: bool) -> list[str] | None:
+    """Read a comment as a header, as NumPy writes one, if it has a name for each column.
+
+    Unless a header is `said` to be there, those must be words.
+    """
     cells = list(comment.cells)
     if separator == " " and cells[0] in COMMENT_MARKS:
         cells = [*cells[1:], ""]
-    cells[0] = re.sub("^[#%] +|^#(?=.)", "", cells[0])
-    fits = all(cells[:width]) and not any(cells[width:]) and not any(map(is_number, cells))
+    cells[0] = re.sub("^# *(?=[^ ])", "", cells[0])
+    fits = (
+        all(cells[:width]) and not any(cells[width:]) and (said or not any(map(is_number, cells)))
+    )
     return cells if fits else None

@@ -125,6 +125,7 @@ def read_mixed(arguments: Namespace) -> tuple[pd.DataFrame, str | None, dict[str
         names = frame_names(table, checks.used_columns(table))
         labelled = [] if arguments.label is None else [table.find(arguments.label)]
         ids, categories = table.find_all(arguments.id), table.find_all(arguments.category)
+        categories += [c for c, name in names.items() if name in table.categorical]
         chosen = table.find_all(arguments.columns)
         if empty := {*labelled, *ids, *categories, *chosen} - {*names}:
             raise ValueError(f"column {min(empty) + 1} is empty")

@@ -25,6 +25,7 @@ class Table(NamedTuple):
     head: list[Row]
     separator: str  # empty for a file that is not text
     skipped: list[int]  # the lines of titles and comments
+    categorical: frozenset[str] = frozenset()  # the columns that the file declares so
 
     def title(self, column: int) -> str:
         return self.names[column] or str(column + 1)
@@ -74,12 +75,13 @@ def comment_rows(cells: Cells, width: int) -> Indices:
     """Find the lines that begin with a comment mark, and can't be rows with an id like #12."""
     first = as_text(cells.columns[0])
     marked = pc.match_substring_regex(first, "^[#%]").to_numpy()
-    others = first.take(np.flatnonzero(~marked)[:HEAD_ROWS]).to_pylist()
-    numeric = sum(is_number(cell) or cell.lower() in NUMBER_GAPS for cell in others)
-    rows = np.flatnonzero(marked)
+    plain, rows = np.flatnonzero(~marked), np.flatnonzero(marked)
+    others = [c for c in first.take(plain[:HEAD_ROWS]).to_pylist() if c.lower() not in NUMBER_GAPS]
     comments = cells.widths[rows] != width
-    if 2 * numeric > len(others):  # a spreadsheet's errors are cells all the same
-        comments |= ~pc.match_substring_regex(first.take(rows), "^#(N/A|[A-Z/0]+[!?])$").to_numpy()
+    if 2 * sum(map(is_number, others)) > len(others):
+        spaced = pc.match_substring_regex(first.take(rows), "^.( |$)").to_numpy()
+        errors = pc.match_substring_regex(first.take(rows), "^#(N/A|[A-Z/0]+[!?])$").to_numpy()
+        comments |= spaced | ((rows < plain[0]) & ~errors)  # a spreadsheet's errors are cells
     return rows.compress(comments)
 
 
@@ -117,14 +119,11 @@ def text_table(text: str, given: str | None, header: str | None, known: list[str
     commented = None
     if above and header != "no" and any(map(is_number, first.cells)):
         [comment] = head_of(comments.rows(slice(above - 1, above)))
-        commented = layout.names_in_comment(comment, width, separator)
-    if (
-        header is None
-        and known
-        and {*map(str.casefold, known)} <= {*map(str.casefold, first.cells)}
-    ):
-        header = "yes"
-    if header == "yes" or (header is None and layout.detect_header(rows[start:], start > 0)):
+        commented = layout.names_in_comment(comment, width, separator, header == "yes")
+    spelt = set(map(str.casefold, first.cells))
+    fitted = header is None and known and spelt.issuperset(map(str.casefold, known))
+    said = fitted or (header == "yes" and not commented)
+    if said or (header is None and layout.detect_header(rows[start:], start > 0)):
         names, start = layout.column_names(first, rows[start + 1 :]), start + 1
         names[0] = names[0].removeprefix("# ")
     elif commented:
@@ -138,9 +137,15 @@ def parquet_table(content: bytearray) -> Table:
     file = parquet.ParquetFile(pa.BufferReader(content))
     source.check_fits(8 * file.metadata.num_rows * file.metadata.num_columns)
     table = file.read()
-    cells = Cells(table.columns, np.arange(len(table)) + 1, np.full(len(table), table.num_columns))
+    columns = [
+        pa.chunked_array([list(map(str, c.to_pylist()))], pa.string()) if c.type.num_fields else c
+        for c in table.columns
+    ]
+    described = (table.schema.pandas_metadata or {}).get("columns", [])
+    categorical = frozenset(c["name"] for c in described if c["pandas_type"] == "categorical")
+    cells = Cells(columns, np.arange(len(table)) + 1, np.full(len(table), table.num_columns))
     names = ["" if name.startswith("__index_level_") else name for name in table.column_names]
-    return Table(names, cells, head_of(cells) if names else [], "", [])
+    return Table(names, cells, head_of(cells) if names else [], "", [], categorical)
 
 
 def read_table(arguments: Namespace, known: list[str]) -> Table:
