@@ -58,18 +58,22 @@ def distance_error(X: Array, distances: Array) -> str:
     return f"error {np.abs(distances[-1] - exact).max():.0e}"
 
 
-def classifier(name: str, model: str, data: Labelled) -> Callable[[], Any]:
-    models, manifolds, extra = library(name)
-    X, y = data[0][::2].reshape(-1, 25), data[1][::2]
-    estimator = getattr(models, model)
-    return lambda: estimator(manifolds.SPD(5), n_prototypes_per_class=3, **extra).fit(X, y).predict
+def classifier(model: str, data: Labelled) -> Callable[[], Any]:
+    import uncrease
+
+    X, y, space = data[0][::2], data[1][::2], uncrease.manifolds.SPD(5)
+    estimator = getattr(uncrease, model)
+    return lambda: estimator(space, n_prototypes_per_class=3).fit(X, y).predict
 
 
-def with_mdm(data: Labelled) -> Callable[[], Any]:
-    from pyriemann.classification import MDM
+def with_tangent_space(data: Labelled) -> Callable[[], Any]:
+    from pyriemann.tangentspace import TangentSpace
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
 
     def fit() -> Any:
-        model = MDM().fit(data[0][::2], data[1][::2])
+        model = make_pipeline(TangentSpace(), LogisticRegression(max_iter=1000))
+        model.fit(data[0][::2], data[1][::2])
         return lambda X: model.predict(X.reshape(-1, 5, 5))
 
     return fit
@@ -82,10 +86,8 @@ def accuracy(data: Labelled, predict: Callable[[Array], Array]) -> str:
 
 def classifier_rows(variant: str) -> list[Workload]:
     model, name = f"Riemannian{variant}", variant.lower()
-    peers = {"prosemble": Peer(partial(classifier, "prosemble", model), 20, once=True)}
-    if variant == "SRNG":
-        peers["pyriemann MDM"] = Peer(with_mdm)
-    ours = partial(classifier, "uncrease", model)
+    peers = {"pyriemann tangent space": Peer(with_tangent_space)}
+    ours = partial(classifier, model)
     more = partial(datasets.digit_covariances, 10)
     return [
         Workload(f"peers/{name}", datasets.digit_covariances, accuracy, ours, peers),

@@ -64,6 +64,12 @@ def with_faiss(X: Array) -> Callable[[], Any]:
     return fit
 
 
+def with_fastersom(X: Array) -> Callable[[], Any]:
+    from fastersom import SOM
+
+    return lambda: np.asarray(SOM(SIDE, SIDE, 10, random_state=0, device="cpu").fit(X).weights_)
+
+
 def with_minisom(X: Array) -> Callable[[], Any]:
     from minisom import MiniSom
 
@@ -141,17 +147,24 @@ WORKLOADS = [
             "python-som": Peer(with_python_som, 15),
             "faiss k-means": Peer(with_faiss, 1 / 1.5),
             "somoclu": Peer(with_somoclu),
-            "prosemble": jax_peer("KohonenSOM", **grid, max_iter=10),
         },
     ),
-    Workload("peers/kohonen-start-alone", blobs, map_errors, start_alone),
     Workload(
-        "peers/heskes",
-        blobs,
+        "peers/kohonen-overlapping",
+        datasets.overlapping,
         map_errors,
-        heskes,
-        {"prosemble": jax_peer("HeskesSOM", 15, **grid, max_iter=10)},
+        batch,
+        {"faiss k-means": Peer(with_faiss, 1.2), "fastersom": Peer(with_fastersom, 4)},
     ),
+    Workload(
+        "peers/kohonen-images",
+        partial(datasets.mnist, 4),
+        map_errors,
+        batch,
+        {"fastersom": Peer(with_fastersom, 2)},
+    ),
+    Workload("peers/kohonen-start-alone", blobs, map_errors, start_alone),
+    Workload("peers/heskes", blobs, map_errors, heskes),
     Workload(
         "peers/kohonen-online", blobs, map_errors, online, {"MiniSom": Peer(with_minisom, 20)}
     ),

@@ -21,14 +21,27 @@ import dask_rows
 import group_rows
 import isomap_rows
 import manifold_rows
+import neighbor_rows
 import prototype_rows
 import repair_rows
 import table_rows
 from workload import Peer, Workload
 
-GROUPS = ("peers", "repair", "groups", "tables", "dask", "inputs", "scale", "hard", "shapes")
+GROUPS = (
+    "peers",
+    "neighbours",
+    "repair",
+    "groups",
+    "tables",
+    "dask",
+    "inputs",
+    "scale",
+    "hard",
+    "shapes",
+)
 MODULES = (
     isomap_rows,
+    neighbor_rows,
     repair_rows,
     prototype_rows,
     group_rows,

@@ -6,15 +6,20 @@ namespace uncrease::bindings {
 
 UNCREASE_RECORD(Mds, FIELD(coordinates), FIELD(eigenvalues));
 
+template <>
+struct Choices<NeighborSearch> {
+  static constexpr auto kChoices = names("auto", "exact", "approximate");
+};
+
 UNCREASE_RECORD(IsomapOptions, FIELD(n_components), FIELD(n_neighbors), FIELD(n_landmarks),
-                FIELD(space), FIELD(memory_budget), FIELD(repair));
+                FIELD(space), FIELD(memory_budget), FIELD(repair), FIELD(neighbors));
 
 UNCREASE_RECORD(Extension, FIELD(sources), FIELD(row_means), FIELD(axes), FIELD(divisors));
 
 UNCREASE_RECORD(IsomapModel, FIELD(embedding), FIELD(landmarks), FIELD(eigenvalues),
                 FIELD(residual_variance), FIELD(n_neighbors), FIELD(space), FIELD(scale),
                 FIELD(points), FIELD(graph), FIELD(extension), FIELD(geodesics), FIELD(originals),
-                FIELD(n_cut), FIELD(sparse_points));
+                FIELD(n_cut), FIELD(sparse_points), FIELD(neighbor_recall));
 
 template <>
 struct Choices<Chart::Kind> {

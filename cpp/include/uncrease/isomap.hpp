@@ -15,6 +15,10 @@ struct Mds {
 
 Mds classical_mds(MatrixView distances, Index d, const Execution& execution = {});
 
+/// Approximate neighbours have a measured recall of 0.97. They are used where they pay: for large
+/// and wide rows, or for any if they are asked for.
+enum class NeighborSearch : std::uint8_t { automatic, exact, approximate };
+
 struct IsomapOptions {
   Index n_components = 2;
   /// Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, for n rows that are no copies.
@@ -27,6 +31,7 @@ struct IsomapOptions {
   /// Count copies once, cut short circuits, close rings that chance left open, and take no far row
   /// as a landmark. Data that needs none of this gives the same bits without.
   bool repair = true;
+  NeighborSearch neighbors = NeighborSearch::automatic;
 };
 
 /// The linear map from squared geodesics to coordinates. Landmarks are in summation order.
@@ -55,6 +60,7 @@ struct IsomapModel {
   Indices originals;       ///< for each training row, the one that it copies, or itself
   Index n_cut = 0;         ///< edges that the repair removed
   SparseMatrix sparse_points;
+  std::optional<double> neighbor_recall;  ///< as measured, if the neighbours are approximate
 };
 
 /// Embeds the rows of X, and keeps what new rows need.

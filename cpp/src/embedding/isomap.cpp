@@ -9,6 +9,7 @@
 #include "embedding/projector.hpp"
 #include "embedding/repair.hpp"
 #include "embedding/short_circuits.hpp"
+#include "graph/approximate.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
 #include "graph/geodesics.hpp"
@@ -30,6 +31,7 @@ struct Nodes {
   Graph graph;
   Index k;
   double scale;
+  std::optional<double> recall;
 };
 
 // Enough to span the tangent space, and to be connected with high probability.
@@ -55,11 +57,22 @@ void check_options(const IsomapOptions& options, Index n) {
     check_range("n_landmarks", *options.n_landmarks, std::min<Index>(2, n), n);
 }
 
-Nodes link_nodes(std::shared_ptr<const SearchIndex> rows, Indices originals,
-                 std::optional<Index> given, Index dims, Workers& workers) {
-  const auto points = subset_of(std::move(rows), distinct_rows(originals));
+// `points` is the index of those rows of X that are their own originals.
+Nodes link_nodes(SampleView X, const std::shared_ptr<const SearchIndex>& points, Indices originals,
+                 const IsomapOptions& options, Index dims, Workers& workers) {
   const Index n = points->size();
-  const Index k = std::min(given.value_or(default_neighbors(n, dims)), n - 1);
+  const Index k = std::min(options.n_neighbors.value_or(default_neighbors(n, dims)), n - 1);
+  const bool asked = options.neighbors == NeighborSearch::approximate;
+  const bool tried =
+      asked || (options.neighbors == NeighborSearch::automatic && is_large_and_wide(n, X.cols));
+  if (k > 0 && tried && options.space.kind != Space::Kind::precomputed) {
+    const Rows all("X", X, options.space, workers);
+    const Rows rows = n < X.rows ? all.subset(distinct_rows(originals)) : all;
+    if (const auto found = approximate_neighbors(*points, rows, k, asked)) {
+      Graph graph = connected(*points, found->lists, false, workers);
+      return {std::move(originals), points, std::move(graph), k, points->scale(), found->recall};
+    }
+  }
   return {std::move(originals), points, neighbor_graph(*points, k, workers), k, points->scale()};
 }
 
@@ -127,6 +140,7 @@ IsomapModel embed(Nodes nodes, const IsomapOptions& options, Index dims, Workers
   model.graph = std::move(repair.graph);
   model.originals = std::move(nodes.originals);
   model.n_cut = repair.n_cut;
+  model.neighbor_recall = nodes.recall;
   return model;
 }
 
@@ -137,14 +151,15 @@ IsomapModel landmark_isomap(SampleView X, const IsomapOptions& options, Index di
   std::shared_ptr<const SearchIndex> rows = make_index("X", X, options.space, workers);
   check_options(options, X.rows);
   Indices originals = options.repair ? exact_copies(X, workers) : first_indices(X.rows);
-  Nodes nodes = link_nodes(std::move(rows), originals, options.n_neighbors, dims, workers);
+  Nodes nodes = link_nodes(X, subset_of(std::move(rows), distinct_rows(originals)), originals,
+                           options, dims, workers);
   const auto groups =
       options.repair ? near_copies(*nodes.points, nodes.graph, dims, workers) : std::nullopt;
   if (!groups) return embed(std::move(nodes), options, dims, workers);
 
   originals = take(distinct_rows(originals), take(*groups, nodes_of_rows(originals)));
-  nodes = link_nodes(std::move(nodes.points), *groups, options.n_neighbors, dims, workers);
-  nodes.originals = std::move(originals);
+  nodes = link_nodes(X, subset_of(nodes.points, distinct_rows(*groups)), originals, options, dims,
+                     workers);
   IsomapModel model = embed(std::move(nodes), options, dims, workers);
   // A near copy keeps a place of its own, which it gets as a new row would.
   model.embedding = Projection(model, X).transform(X, workers);

@@ -29,12 +29,15 @@ void keep_to_one_layer(const Graph& graph, const Neighbors& hops, const Chosen& 
   });
 }
 
+// Whether a training row may have a neighbour that it is not linked to.
+bool lacks_edges(const IsomapModel& model) { return model.n_cut > 0 || model.neighbor_recall; }
+
 }  // namespace
 
 Projection::Projection(const IsomapModel& model, SampleView points)
     : model_(model), training_rows_(points), k_(std::max<Index>(model.n_neighbors, 1)) {
   check_model(model, points,
-              model.geodesics.rows == 0 || model.n_cut > 0 || model.space.ignore_missing);
+              model.geodesics.rows == 0 || lacks_edges(model) || model.space.ignore_missing);
   rows_ = distinct_rows(model.originals);
   nodes_ = nodes_of_rows(model.originals);
 }
@@ -116,7 +119,8 @@ const SearchIndex& Projection::embedded(Workers& workers) const {
 }
 
 Matrix Projection::extend(const Neighbors& hops, Workers& workers) const {
-  if (model_.n_cut > 0) keep_to_one_layer(model_.graph, hops, [](Index) { return true; }, workers);
+  if (lacks_edges(model_))
+    keep_to_one_layer(model_.graph, hops, [](Index) { return true; }, workers);
   const CompactGraph* graph = nullptr;
   if (model_.geodesics.rows == 0)
     graph = &graph_.get([&] { return CompactGraph(model_.graph, workers); });

@@ -18,8 +18,10 @@ struct Addition {
   double key;
 };
 
-// Keys are symmetric, so the far end chose an edge too if the edge beats its last neighbour.
-std::vector<std::vector<Addition>> unreturned_choices(const Neighbors& chosen, Workers& workers) {
+// Keys are symmetric, so in exact lists the far end chose an edge too if the edge beats its last
+// neighbour. Other lists have to be searched.
+std::vector<std::vector<Addition>> unreturned_choices(const Neighbors& chosen, bool exact,
+                                                      Workers& workers) {
   Buffer<Neighbor> worst(chosen.rows);
   for (Index row = 0; row < chosen.rows; ++row) worst[row] = chosen.at(row, chosen.k - 1);
   const Index grain = grain_for(4 * chosen.k);
@@ -30,7 +32,9 @@ std::vector<std::vector<Addition>> unreturned_choices(const Neighbors& chosen, W
       for (Index at = row * chosen.k; at < (row + 1) * chosen.k; ++at) {
         if (row + 1 < last) prefetch(&worst[chosen.indices[at + chosen.k]]);
         const Neighbor back{chosen.keys[at], static_cast<Node>(row)};
-        if (worst[chosen.indices[at]] < back) {
+        const Node* list = &chosen.indices[chosen.indices[at] * chosen.k];
+        if (worst[chosen.indices[at]] < back ||
+            (!exact && std::count(list, list + chosen.k, back.index) == 0)) {
           found.push_back({chosen.indices[at], back.index, back.key});
         }
       }
@@ -40,8 +44,8 @@ std::vector<std::vector<Addition>> unreturned_choices(const Neighbors& chosen, W
   return additions;
 }
 
-Graph assemble(const SearchIndex& points, const Neighbors& chosen, const std::vector<Link>& bridges,
-               Workers& workers) {
+Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
+               const std::vector<Link>& bridges, Workers& workers) {
   const Index n = chosen.rows;
   const auto check_related = [](double key, Index row) {
     if (key != kUnrelated) return;
@@ -54,7 +58,7 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, const std::ve
     if (bridge.key == kUnrelated) first_gap = std::min(first_gap, bridge);
   }
   check_related(first_gap.key, first_gap.low);
-  auto additions = unreturned_choices(chosen, workers);
+  auto additions = unreturned_choices(chosen, exact, workers);
   for (const Link& bridge : bridges) {
     additions[0].push_back({bridge.low, bridge.high, bridge.key});
     additions[0].push_back({bridge.high, bridge.low, bridge.key});
@@ -108,9 +112,12 @@ void check_neighbor_count(const char* name, Index k, Index rows) {
 Graph neighbor_graph(const SearchIndex& points, Index k, Workers& workers) {
   if (k == 0) return {Indices(points.size() + 1), {}, {}, 0};
   workers.stage("neighbours");
-  const Neighbors chosen = points.nearest_others(k, workers);
+  return connected(points, points.nearest_others(k, workers), true, workers);
+}
+
+Graph connected(const SearchIndex& points, const Neighbors& chosen, bool exact, Workers& workers) {
   workers.stage("bridges");
-  return assemble(points, chosen, find_bridges(points, chosen, workers), workers);
+  return assemble(points, chosen, exact, find_bridges(points, chosen, workers), workers);
 }
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 
 namespace uncrease::detail {
@@ -37,26 +38,28 @@ double largest_departure(MatrixView points, const Vector& centre, const Vector& 
 
 }  // namespace
 
-Estimates::Estimates(MatrixView points, const Vector& offsets, bool gaps, Workers& workers)
+Estimates::Estimates(MatrixView points, const Vector& offsets, bool gaps, Workers& workers,
+                     const std::vector<Node>& slots)
     : kernels(workers.kernels<ShortlistKernels>()),
       dims_(points.cols),
       centre_(robust_centre(points)),
       // The extra 16 covers the roundings in limit() and the terms of second order.
       error_(static_cast<float>(gaps ? 4 * dims_ + 36 : 3 * dims_ + 32) * 0x1.1p-24F),
       growth_(1 + 5 * error_),  // at least (1 + 2c) / (1 - 2c)
-      packed_(padded(points.rows) * dims_),
-      norms_(padded(points.rows), kNoLimit),
+      packed_(padded(std::max(points.rows, size_of(slots))) * dims_),
+      norms_(padded(std::max(points.rows, size_of(slots))), kNoLimit),
       squares_(gaps ? dims_ : 0, padded(points.rows)) {
   // Near 2^30, squares leave room above for far queries, and below for data beside an outlier.
   scale_ = std::min(unit_scale(largest_departure(points, centre_, offsets)), 0x1p370) * 0x1p30;
   const Index group = kernels.group;
   const Index grain = kPanel * grain_for(kPanel * dims_);
-  workers.for_ranges(padded(points.rows), grain, [&](Index first, Index last, Index) {
+  workers.for_ranges(size_of(norms_), grain, [&](Index first, Index last, Index) {
     std::vector<float> row(dims_);
     for (Index r = first; r < last; ++r) {
-      if (r < points.rows) {
-        norms_[r] = kernels.narrow(points.row(r), centre_.data(), scale_, dims_, row.data());
-        if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[r] * scale_ * scale_);
+      const Index point = r < size_of(slots) ? slots[r] : r;
+      if (point < points.rows) {
+        norms_[r] = kernels.narrow(points.row(point), centre_.data(), scale_, dims_, row.data());
+        if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[point] * scale_ * scale_);
       }
       float* out = &packed_[(r - r % group) * dims_ + r % group];
       for (Index f = 0; f < dims_; ++f) out[f * group] = -2 * row[f];
@@ -106,6 +109,16 @@ void Estimates::prepare(MatrixView rows, Queries& queries) const {
       queries.norms[r] = 0;
       queries.margins[r] = kNoLimit;
     }
+  }
+}
+
+void Estimates::gather(const Queries& queries, const Node* listed, Index count,
+                       Queries& part) const {
+  part.norms.resize(std::max(size_of(part.norms), padded(count, ShortlistKernels::kRows)));
+  part.values.resize(part.norms.size() * dims_);
+  for (Index i = 0; i < count; ++i) {
+    std::copy_n(&queries.values[listed[i] * dims_], dims_, &part.values[i * dims_]);
+    part.norms[i] = queries.norms[listed[i]];
   }
 }
 

@@ -13,6 +13,7 @@
 
 #include "numeric/buffer.hpp"
 #include "numeric/workers.hpp"
+#include "spaces/neighbors.hpp"
 #include "spaces/shortlist_kernels.hpp"
 
 namespace uncrease::detail {
@@ -37,9 +38,14 @@ class Estimates {
 
   /// `offsets` is empty, or holds one value per point that is added to its keys. With `gaps`,
   /// queries may hold NaN, and their estimates are sums over the other cells.
-  Estimates(MatrixView points, const Vector& offsets, bool gaps, Workers& workers);
+  /// `slots`, if there are any, list the points in the order of the tiles, with kNoNode to pad.
+  Estimates(MatrixView points, const Vector& offsets, bool gaps, Workers& workers,
+            const std::vector<Node>& slots = {});
 
   void prepare(MatrixView rows, Queries& queries) const;
+
+  /// Copies some queries without gaps, as far as fill needs them.
+  void gather(const Queries& queries, const Node* listed, Index count, Queries& part) const;
 
   /// Estimates from `rows` queries to `cols` points, with padded(cols) values per row. The first
   /// query is a multiple of ShortlistKernels::kRows, and the first point one of kPanel. Padding

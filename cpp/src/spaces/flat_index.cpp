@@ -57,6 +57,12 @@ class FlatIndex final : public MetricIndex {
     return nearest_of_all_pairs(points_, k, norm(workers), workers);
   }
 
+  [[nodiscard]] Neighbors nearest_in_cells(const Probes& probes, Index k,
+                                           Workers& workers) const override {
+    if (!can_estimate()) return SearchIndex::nearest_in_cells(probes, k, workers);
+    return Shortlist::nearest_in_cells(points_, probes, k, workers);
+  }
+
   [[nodiscard]] ExitSearch exit_search(const Islands& parts, Workers& workers) const override {
     std::optional<ExitBounds> bounds;
     if (can_estimate() && ExitBounds::pays(parts.count, size())) {

@@ -9,6 +9,27 @@
 namespace uncrease {
 namespace detail {
 
+Neighbors SearchIndex::nearest_in_cells(const Probes& probes, Index k, Workers& workers) const {
+  Neighbors found(size(), k);
+  const Keys keys_of = keys(workers);
+  workers.for_ranges(size(), 16, [&](Index first, Index last, Index) {
+    BestK best(k);
+    Vector own;
+    for (Index row = first; row < last; ++row) {
+      probes.for_cells_of(row, [&](Index cell) {
+        const std::vector<Node>& members = probes.members[cell];
+        own.resize(members.size());
+        keys_of(row, members.data(), static_cast<Index>(members.size()), own.data());
+        for (std::size_t i = 0; i < members.size(); ++i) {
+          if (members[i] != row) best.offer({own[i], members[i]});
+        }
+      });
+      found.take(row, best);
+    }
+  });
+  return found;
+}
+
 Neighbors MetricIndex::nearest_to(const char* name, SampleView queries, Index k,
                                   Workers& workers) const {
   Rows rows(name, queries, origin_.space, workers, origin_.cols);

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "numeric/workers.hpp"
-#include "spaces/neighbors.hpp"
+#include "spaces/probes.hpp"
 #include "spaces/rows.hpp"
 
 namespace uncrease::detail {
@@ -39,6 +39,9 @@ class SearchIndex {
 
   [[nodiscard]] virtual Keys keys(Workers& workers) const = 0;
   [[nodiscard]] virtual Neighbors nearest_others(Index k, Workers& workers) const = 0;
+  /// The same among the cells that each point probes.
+  [[nodiscard]] virtual Neighbors nearest_in_cells(const Probes& probes, Index k,
+                                                   Workers& workers) const;
   /// Checks the new rows, which errors call `name`, and finds their nearest points.
   [[nodiscard]] virtual Neighbors nearest_to(const char* name, SampleView queries, Index k,
                                              Workers& workers) const = 0;

@@ -240,6 +240,66 @@ Neighbors Shortlist::nearest_others(Index k) const {
   return found;
 }
 
+// Queries go in batches from the same cells, so that many of them visit a cell together.
+Neighbors Shortlist::nearest_in_cells(MatrixView points, const Probes& probes, Index k,
+                                      Workers& workers) {
+  Indices order;
+  Indices starts;
+  std::vector<Node> slots;
+  for (const std::vector<Node>& members : probes.members) {
+    order.insert(order.end(), members.begin(), members.end());
+    starts.push_back(size_of(slots));
+    slots.insert(slots.end(), members.begin(), members.end());
+    slots.resize(padded(size_of(slots)), kNoNode);
+  }
+  starts.push_back(size_of(slots));
+  const Estimates estimates(points, {}, false, workers, slots);
+  const Shortlist owner(points, estimates, workers);
+  Neighbors found(points.rows, k);
+  workers.for_ranges(points.rows, 4 * kTile, [&](Index first, Index last, Index) {
+    const Indices rows(order.begin() + first, order.begin() + last);
+    const Matrix batch = take_rows(points, rows);
+    Estimates::Queries prepared;
+    estimates.prepare(batch, prepared);
+    Candidates candidates(owner, batch, prepared, k);
+    std::vector<std::vector<Node>> visitors(probes.members.size());
+    Indices cells;  // roughly the nearest first, which tightens the limits early
+    for (Node q = 0; q < batch.rows; ++q) {
+      probes.for_cells_of(rows[q], [&](Index cell) {
+        if (visitors[cell].empty()) cells.push_back(cell);
+        visitors[cell].push_back(q);
+      });
+    }
+    Scratch scratch;
+    std::array<Node, kTile> hits;
+    const auto compare = [&](const Node* listed, Index count, Index start, Index cols) {
+      estimates.fill(scratch.prepared, 0, count, start, cols, scratch.tile);
+      for (Index i = 0; i < count; ++i) {
+        const float* row = &scratch.tile[i * cols];
+        const Node q = listed[i];
+        const Index below =
+            estimates.kernels.below_limit(row, cols, candidates.limits[q], hits.data());
+        for (Index h = 0; h < below; ++h) {
+          const Node point = slots[start + hits[h]];
+          if (point != rows[q]) candidates.add(q, point, row[hits[h]]);
+        }
+      }
+    };
+    for (const Index cell : cells) {
+      for (Index at = 0; at < size_of(visitors[cell]); at += kTile / 2) {
+        workers.poll();
+        const Index count = std::min(kTile / 2, size_of(visitors[cell]) - at);
+        estimates.gather(prepared, &visitors[cell][at], count, scratch.prepared);
+        for (Index start = starts[cell]; start < starts[cell + 1]; start += kTile) {
+          compare(&visitors[cell][at], count, start, std::min(kTile, starts[cell + 1] - start));
+        }
+      }
+    }
+    for (Index q = 0; q < batch.rows; ++q) candidates.finish(q, found, rows[q]);
+  });
+  return found;
+}
+
 void Shortlist::winners(MatrixView queries, Scratch& scratch, Node* indices, double* keys) const {
   // A tile of whole rows lets the least estimate set the limit before anything is listed.
   const Index cols = padded(points_.rows);

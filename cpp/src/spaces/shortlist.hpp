@@ -6,7 +6,7 @@
 
 #include "spaces/distance_kernels.hpp"
 #include "spaces/estimates.hpp"
-#include "spaces/neighbors.hpp"
+#include "spaces/probes.hpp"
 #include "spaces/rows.hpp"
 
 namespace uncrease::detail {
@@ -23,6 +23,9 @@ class Shortlist {
   /// Whether, for a few of the points, the estimates rule out most others as their k nearest.
   [[nodiscard]] bool separates(Index k) const;
   [[nodiscard]] Neighbors nearest_others(Index k) const;
+  /// Lays the points out by cell, so it makes estimates of its own.
+  static Neighbors nearest_in_cells(MatrixView points, const Probes& probes, Index k,
+                                    Workers& workers);
   [[nodiscard]] std::vector<Link> shortest_exits(const Islands& islands) const;
 
   struct Scratch {

@@ -36,7 +36,7 @@ def from_version_1(header: Header, arrays: Arrays) -> None:
         names = "_ages_", "_errors_", "_idle_steps_", "_steps_", "_rows_seen_", "_scale_"
         state.update(zip(names, state.pop("_growth_")["tuple"], strict=True))
     if model == "LandmarkIsomap":  # nothing was cut, and each row was a node of the graph
-        parameters["repair"] = False
+        parameters.update(repair=False, neighbors="exact")
         fields = state["_model_"]["fields"]
         rows = np.arange(len(arrays[fields["embedding"]["array"]]), dtype=np.int64)
         fields.update(originals=stored("originals", rows), n_cut=0)

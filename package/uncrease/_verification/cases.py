@@ -109,6 +109,9 @@ def repairs(call: Call, X: Floats) -> None:
         )
     call(name, ref.isomap_transform, model, roll[::5] + 0.5)
 
+    wide = np.tile(roll, 4)
+    call("approximate", ref.isomap_fit, wide, options._replace(neighbors="approximate"))
+
     gaps = np.where(np.arange(1470).reshape(490, 3) % 20 == 0, np.nan, roll[:490])
     call("gaps", ref.isomap_fit, gaps, options._replace(space=ref.Space(ignore_missing=True)))
 

@@ -12,12 +12,13 @@ from uncrease_ref.embedding.mds import Axes, principal_axes, residual_variance
 from uncrease_ref.embedding.projector import isomap_transform
 from uncrease_ref.embedding.repair import Repair, repair_graph
 from uncrease_ref.embedding.short_circuits import SHEET
+from uncrease_ref.graph.approximate import approximate_neighbors
 from uncrease_ref.graph.copies import distinct_rows, exact_copies, near_copies
 from uncrease_ref.graph.dijkstra import adjacency_of
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.graph.geodesics import group_landmarks
 from uncrease_ref.graph.landmarks import choose_landmarks, keys_in
-from uncrease_ref.graph.neighbor_graph import check_neighbor_count, neighbor_graph
+from uncrease_ref.graph.neighbor_graph import check_neighbor_count, connected, neighbor_graph
 from uncrease_ref.graph.supplied_graph import check_connected, union_of_lists
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_finite, check_range
@@ -40,6 +41,7 @@ class IsomapOptions(NamedTuple):
     space: Space = EUCLIDEAN
     memory_budget: int = MEMORY_BUDGET  # bytes of geodesics to keep; more are recomputed
     repair: bool = True
+    neighbors: str = "auto"  # or "exact" or "approximate"
 
 
 class Nodes(NamedTuple):
@@ -50,6 +52,7 @@ class Nodes(NamedTuple):
     graph: Graph
     k: int
     scale: float
+    recall: float | None = None
 
 
 def default_neighbors(n: int, d: int) -> int:
@@ -76,10 +79,21 @@ def check_options(options: IsomapOptions, n: int) -> None:
 
 
 def link_nodes(
-    rows: SearchIndex, originals: Indices, given: int | None, dims: int, execution: Execution
+    X: Cells,
+    points: SearchIndex,
+    originals: Indices,
+    options: IsomapOptions,
+    dims: int,
+    execution: Execution,
 ) -> Nodes:
-    points = rows.subset(distinct_rows(originals))
-    k = min(given or default_neighbors(points.size, dims), points.size - 1)
+    """`points` is the index of those rows of X that are their own originals."""
+    k = min(options.n_neighbors or default_neighbors(points.size, dims), points.size - 1)
+    if k > 0 and options.neighbors != "exact" and options.space.kind != "precomputed":
+        rows = Rows("X", X, options.space).subset(distinct_rows(originals))
+        asked = options.neighbors == "approximate"
+        if found := approximate_neighbors(points, rows, k, asked, execution):
+            graph = connected(points, found.lists, execution)
+            return Nodes(originals, points, graph, k, points.scale, found.recall)
     return Nodes(originals, points, neighbor_graph(points, k, execution), k, points.scale)
 
 
@@ -129,6 +143,7 @@ def embed(nodes: Nodes, options: IsomapOptions, dims: int, execution: Execution)
         geodesics=kept,
         originals=nodes.originals,
         n_cut=n_cut,
+        neighbor_recall=nodes.recall,
     )
 
 
@@ -139,15 +154,19 @@ def landmark_isomap(
     rows = make_index("X", X, options.space)
     check_options(options, rows.size)
     originals = exact_copies(X) if options.repair else np.arange(rows.size)
-    nodes = link_nodes(rows, originals, options.n_neighbors, dims, execution)
+    nodes = link_nodes(
+        X, rows.subset(distinct_rows(originals)), originals, options, dims, execution
+    )
     assert nodes.points is not None
     groups = near_copies(nodes.points, nodes.graph, dims) if options.repair else None
     if groups is None:
         return embed(nodes, options, dims, execution)
 
     originals = distinct_rows(originals)[groups[nodes_of_rows(originals)]]
-    nodes = link_nodes(nodes.points, groups, options.n_neighbors, dims, execution)
-    model = embed(nodes._replace(originals=originals), options, dims, execution)
+    nodes = link_nodes(
+        X, nodes.points.subset(distinct_rows(groups)), originals, options, dims, execution
+    )
+    model = embed(nodes, options, dims, execution)
     # A near copy keeps a place of its own, which it gets as a new row would.
     return model._replace(embedding=isomap_transform(model.holding(X), X, execution))
 

@@ -35,10 +35,16 @@ class IsomapModel(NamedTuple):
     originals: Indices  # for each training row, the one that it copies, or itself
     n_cut: int
     sparse_points: Sparse = NO_SPARSE_ROWS
+    neighbor_recall: float | None = None  # as measured, if the neighbours are approximate
 
     @property
     def training_rows(self) -> Cells:
         return self.sparse_points if self.sparse_points.cols else self.points
+
+    @property
+    def lacks_edges(self) -> bool:
+        """Whether a training row may have a neighbour that it is not linked to."""
+        return self.n_cut > 0 or self.neighbor_recall is not None
 
     def holding(self, X: Cells) -> "IsomapModel":
         if isinstance(X, Sparse):

@@ -38,7 +38,7 @@ class IsomapProjector:
     """A model with what its searches need, each part built when it is first used."""
 
     def __init__(self, model: IsomapModel) -> None:
-        follows_edges = model.n_cut > 0 or model.space.ignore_missing
+        follows_edges = model.lacks_edges or model.space.ignore_missing
         check_model(model, needs_graph=len(model.geodesics) == 0 or follows_edges)
         self._model = model
         self._rows = distinct_rows(model.originals)
@@ -103,7 +103,7 @@ class IsomapProjector:
 
     def _extend(self, hops: Neighbors, execution: Execution) -> Floats:
         model = self._model
-        if model.n_cut > 0:
+        if model.lacks_edges:
             hops = keep_to_one_layer(model.graph, hops, np.ones(len(hops.keys), np.bool_))
         source = GeodesicSource(
             model.geodesics, self._adjacency, model.extension.sources, execution

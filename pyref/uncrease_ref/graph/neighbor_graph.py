@@ -42,7 +42,11 @@ def neighbor_graph(points: SearchIndex, k: int, execution: Execution) -> Graph:
     """Build the graph, with weights in the set's scaled lengths."""
     if k == 0:
         return Graph(np.zeros(points.size + 1, np.int64), np.zeros(0, np.int32), np.zeros(0), 0)
-    chosen = points.nearest_others(k, execution)
+    return connected(points, points.nearest_others(k, execution), execution)
+
+
+def connected(points: SearchIndex, chosen: Neighbors, execution: Execution) -> Graph:
+    """Give the graph of any lists, exact or not, with the bridges that it needs."""
     return assemble(points, chosen, find_bridges(points, chosen, execution))
 
 

@@ -49,6 +49,22 @@ class SearchIndex(ABC):
 
         return search(keys_to_others, self.size, self.size, k, execution)
 
+    def nearest_in_cells(self, probes: Indices, k: int, execution: Execution) -> Neighbors:
+        """Search a row's listed cells, or all if those hold no k others. It lies in the first."""
+        homes = probes[:, 0]
+        sizes = np.bincount(homes, minlength=probes.max() + 1)
+
+        def keys_in_cells(block: slice) -> Floats:
+            rows = np.arange(block.start, block.stop)
+            searched = np.zeros((len(rows), len(sizes)), np.bool_)
+            np.put_along_axis(searched, probes[block], True, 1)
+            searched[sizes[probes[block]].sum(1) <= k] = True
+            keys = np.where(searched[:, homes], self.keys(rows), np.inf)
+            keys[rows - block.start, rows] = np.inf
+            return keys
+
+        return search(keys_in_cells, self.size, self.size, k, execution)
+
 
 class MetricIndex(SearchIndex):
     """Compares all pairs. The native core has a faster index for most metrics."""

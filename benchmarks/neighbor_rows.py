@@ -1,0 +1,86 @@
+"""Approximate neighbours beside their peers. Ours is a whole Isomap with four landmarks."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+import datasets
+from datasets import Array
+from workload import Peer, Workload
+
+K = 17
+Lists = Callable[[int], Array]  # from a row to the neighbours found
+
+
+def ours(X: Array, **options: Any) -> Callable[[], Any]:
+    from uncrease import LandmarkIsomap
+
+    def fit() -> Lists:
+        model = LandmarkIsomap(n_neighbors=K, n_landmarks=4, repair=False, **options).fit(X)
+        return lambda row: model.graph_[row].indices
+
+    return fit
+
+
+def with_hnswlib(X: Array) -> Callable[[], Any]:
+    import hnswlib
+
+    def fit() -> Lists:
+        index, rows = hnswlib.Index("l2", X.shape[1]), X.astype(np.float32)
+        index.init_index(len(X), M=12, ef_construction=60)
+        index.add_items(rows, num_threads=2)
+        index.set_ef(30)
+        return index.knn_query(rows, K + 1, num_threads=2)[0].__getitem__
+
+    return fit
+
+
+def with_pynndescent(X: Array) -> Callable[[], Any]:
+    from pynndescent import NNDescent
+
+    def fit(rows: Array) -> Lists:
+        return (
+            NNDescent(rows.astype(np.float32), n_neighbors=K + 1, n_jobs=2)
+            .neighbor_graph[0]
+            .__getitem__
+        )
+
+    fit(X[:5000])  # which compiles it
+    return partial(fit, X)
+
+
+def noisy_axes() -> Array:
+    """Give five noisy copies of the shifted digits' 50 principal axes."""
+    from sklearn.decomposition import PCA
+
+    axes = np.tile(PCA(50, random_state=0).fit_transform(datasets.mnist(12)), (5, 1))
+    return axes + np.random.default_rng(0).normal(0, 0.25 * axes[:, -1].std(), axes.shape)
+
+
+def recall(X: Array, lists: Lists) -> str:
+    """A graph lists an edge at both ends, so ours gains from the neighbours' own lists."""
+    rows = np.random.default_rng(1).choice(len(X), 200, replace=False)
+    nearest = np.argsort(cdist(X[rows], X))[:, 1 : K + 1]
+    found = [np.isin(true, lists(row)).mean() for row, true in zip(rows, nearest, strict=True)]
+    return f"recall {np.mean(found):.3f}"
+
+
+WORKLOADS = [
+    Workload(
+        "neighbours/images-60k",
+        partial(datasets.mnist, 12),
+        recall,
+        ours,
+        {"exact": Peer(partial(ours, neighbors="exact")), "hnswlib": Peer(with_hnswlib, 2)},
+    ),
+    Workload(
+        "neighbours/axes-300k",
+        noisy_axes,
+        recall,
+        ours,
+        {"pynndescent": Peer(with_pynndescent, 2.5)},
+    ),
+]
