@@ -15,6 +15,8 @@ MOST_COLUMNS = 1_000_000
 LONGEST_LINE = 2**25  # bytes
 QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
+Utf8 = bytes | bytearray
+
 
 class Cells(NamedTuple):
     columns: list[Any]  # of pyarrow
@@ -30,27 +32,29 @@ def as_text(column: Any) -> Any:
     return pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
 
 
-def with_single_spaces(text: str) -> str:
-    text = re.sub(r'("[^"\n]*")|[ \t]{2,}|\t', lambda match: match[1] or " ", text)
-    return re.sub(r"(?m)^ | (?=\r?$)", "", text)
+def with_single_spaces(text: Utf8) -> Utf8:
+    text = re.sub(rb'("[^"\n]*")|[ \t]{2,}|\t', lambda match: match[1] or b" ", text)
+    return re.sub(rb"(?m)^ | (?=\r?$)", b"", text)
 
 
-def with_sound_quotes(text: str, separator: str) -> str:
+def with_sound_quotes(text: Utf8, separator: str) -> Utf8:
     """Quote the cells that only begin with a quote, which pyarrow would strip or run on from."""
-    ends = rf"\x{ord(separator):02x}\r\n"
+    end = text.find(b"\n", max(text.rfind(b'"'), 0)) + 1 or len(text)  # often only the header
+    ends, quoting = rf"\x{ord(separator):02x}\r\n", text[:end].decode()
     cell = rf'(?:{QUOTED}| *(?:[^" {ends}][^{ends}]*)?)'
-    whole = pa.scalar(text, pa.large_string())
+    whole = pa.scalar(quoting, pa.large_string())
     if pc.match_substring_regex(whole, rf"\A(?:{cell}[{ends}])*{cell}\z").as_py():
         return text
     pad = "" if separator == " " else " *"
-    return re.sub(
+    mended = re.sub(
         rf'(?<![^{ends}]){pad}(?:({QUOTED}){pad}(?![^{ends}])|("[^{ends}]*))',
         lambda match: match[1] or '"' + match[2].replace('"', '""') + '"',
-        text,
+        quoting,
     )
+    return mended.encode() + text[end:]
 
 
-def parse(text: str, separator: str, width: int) -> tuple[Any, list[Any]]:
+def parse(text: Utf8, separator: str, width: int) -> tuple[Any, list[Any]]:
     """Give the rows of this width as a table, and the others as they are."""
     if width > MOST_COLUMNS:
         raise ValueError(f"a line has {width:,} cells, and the limit is {MOST_COLUMNS:,}")
@@ -60,22 +64,26 @@ def parse(text: str, separator: str, width: int) -> tuple[Any, list[Any]]:
         others.append(row)
         return "skip"
 
-    table = csv.read_csv(
-        pa.BufferReader(text.encode()),
-        # Only one thread knows the number of a row.
-        csv.ReadOptions(use_threads=False, block_size=LONGEST_LINE, column_names=names),
-        csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values='"' in text,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
-    )
-    return table, others
+    def read(handler: Any) -> Any:
+        return csv.read_csv(
+            pa.BufferReader(text),
+            csv.ReadOptions(use_threads=not handler, block_size=LONGEST_LINE, column_names=names),
+            csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=b'"' in text,
+                ignore_empty_lines=False,
+                invalid_row_handler=handler,
+            ),
+            csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+        )
+
+    try:
+        return read(None), []
+    except pa.ArrowInvalid:  # rows of other widths, whose numbers only a single thread knows
+        return read(set_aside), others
 
 
-def split(text: str, separator: str, width: int) -> Cells:
+def split(text: Utf8, separator: str, width: int) -> Cells:
     """Split the text, most of whose lines have `width` cells. Shorter rows are padded."""
     table, others = parse(text, separator, width)
     widths = np.full(len(table) + len(others), width)
@@ -90,11 +98,11 @@ def split(text: str, separator: str, width: int) -> Cells:
             f"{row.text}{separator * (widest - row.actual_columns)}\n" for row in others
         )
         both = pa.concat_tables(
-            [table, parse(padded, separator, widest)[0]], promote_options="default"
+            [table, parse(padded.encode(), separator, widest)[0]], promote_options="default"
         )
         table = both.take(np.argsort(np.r_[np.flatnonzero(widths == width), places]))
     lines = np.arange(len(table)) + 1
-    if '"' in text and text.count("\n", 0, -1) >= len(table):  # some cells span lines
+    if b'"' in text and text.count(b"\n", 0, -1) >= len(table):  # some cells span lines
         breaks = sum(pc.count_substring(c, "\n").fill_null(0).to_numpy() for c in table.columns)
         lines += np.cumsum(breaks) - breaks
     return Cells(table.columns, lines, widths)

@@ -1,12 +1,15 @@
 """Rows that would be misread: cut short, run together, or summing up the others."""
 
 import numpy as np
+import pyarrow as pa
 from pyarrow import compute as pc
 
 from uncrease._tables.words import GAPS, composed, folded
 from uncrease.cli.reading.cells import as_text
 from uncrease.cli.reading.table import Table
 from uncrease_ref import Floats, Indices
+
+SUMMARIES = ["total", "grand total", "subtotal", "sum"], ["mean", "average"]
 
 
 def rows_matching(table: Table, column: int, pattern: str) -> Indices:
@@ -56,8 +59,8 @@ def sums_up(values: Floats, row: int, mean: bool) -> bool:
 def check_totals(table: Table, column: int, values: Floats) -> None:
     """Such words are also answers, so they count among ids, or where the numbers agree."""
     lines, text = table.cells.lines, as_text(table.cells.columns[column])
-    totals = rows_matching(table, column, "^((grand |sub)?totals?|sum):?$")
-    means = rows_matching(table, column, "^(mean|average):?$")
+    words = pc.ascii_rtrim(pc.ascii_lower(text), ":s")
+    totals, means = (np.flatnonzero(pc.is_in(words, pa.array(own)).to_numpy()) for own in SUMMARIES)
     rows = []
     if 0 < len(totals) < len(lines) / 2:
         is_id = 2 * pc.count_distinct(text).as_py() > len(lines)

@@ -40,23 +40,24 @@ def read_bytes(path: Path) -> bytearray:
     return content
 
 
-def decoded(content: bytearray, encoding: str) -> str:
+def as_utf8(content: bytearray, encoding: str) -> bytes | bytearray:
     advice = "Save it as CSV UTF-8, or pass --encoding, such as utf-16 or cp1252"
     try:
-        text = content.decode(encoding)
+        as_it_is = encoding.startswith("utf-8") and content.isascii()  # which saves two copies
+        text = content if as_it_is else content.decode(encoding).encode()
     except UnicodeError as error:
         raise ValueError(
             f"it is not text in the encoding {encoding} ({error}). {advice}"
         ) from error
-    if (at := text.find("\0")) >= 0:
-        line = text.count("\n", 0, at) + 1
+    if (at := text.find(b"\0")) >= 0:
+        line = text.count(b"\n", 0, at) + 1
         raise ValueError(
             f"line {line} holds a NUL character, so it is damaged or not text. {advice}"
         )
     return text
 
 
-def sheet_as_csv(content: bytearray, name: str | None) -> str:
+def sheet_as_csv(content: bytearray, name: str | None) -> bytes:
     """Give a worksheet's values, so that the rules for text find its title and header."""
     openpyxl, text = with_extra("openpyxl", "cli"), io.StringIO()
     try:
@@ -72,4 +73,4 @@ def sheet_as_csv(content: bytearray, name: str | None) -> str:
             csv.writer(text).writerows(sheet.values)
     except (KeyError, SyntaxError, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(f"it is not a complete .xlsx workbook: {error}") from error
-    return text.getvalue()
+    return text.getvalue().encode()

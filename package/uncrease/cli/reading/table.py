@@ -10,7 +10,14 @@ from pyarrow import parquet
 
 from uncrease._tables.words import NUMBER_GAPS, is_number
 from uncrease.cli.reading import layout, source
-from uncrease.cli.reading.cells import Cells, as_text, split, with_single_spaces, with_sound_quotes
+from uncrease.cli.reading.cells import (
+    Cells,
+    Utf8,
+    as_text,
+    split,
+    with_single_spaces,
+    with_sound_quotes,
+)
 from uncrease.cli.reading.layout import Row
 from uncrease_ref import Indices
 
@@ -74,7 +81,7 @@ def empty_rows(cells: Cells) -> Indices:
 def comment_rows(cells: Cells, width: int) -> Indices:
     """Find the lines that begin with a comment mark, and can't be rows with an id like #12."""
     first = as_text(cells.columns[0])
-    marked = pc.match_substring_regex(first, "^[#%]").to_numpy()
+    marked = pc.or_(*(pc.starts_with(first, mark) for mark in layout.COMMENT_MARKS)).to_numpy()
     plain, rows = np.flatnonzero(~marked), np.flatnonzero(marked)
     others = [c for c in first.take(plain[:HEAD_ROWS]).to_pylist() if c.lower() not in NUMBER_GAPS]
     comments = cells.widths[rows] != width
@@ -85,12 +92,12 @@ def comment_rows(cells: Cells, width: int) -> Indices:
     return rows.compress(comments)
 
 
-def split_text(text: str, given: str | None) -> tuple[Cells, str, int]:
+def split_text(text: Utf8, given: str | None) -> tuple[Cells, str, int]:
     """Give the rows that are not empty, their separator and their usual width."""
     end = 0
     for _ in range(HEAD_ROWS):
-        end = text.find("\n", end) + 1 or len(text)
-    lines = layout.plain_lines(text[:end])[:HEAD_ROWS]
+        end = text.find(b"\n", end) + 1 or len(text)
+    lines = layout.plain_lines(text[:end].decode())[:HEAD_ROWS]
     separator = {"tab": "\t", r"\t": "\t", "space": " "}.get(given or "", given)
     separator = separator or layout.detect_separator(lines)
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
@@ -98,12 +105,12 @@ def split_text(text: str, given: str | None) -> tuple[Cells, str, int]:
     width = layout.usual([len(line.split(separator.strip(" ") or None)) or 1 for line in lines])
     text = with_single_spaces(text) if separator == " " else text
     cells = split(
-        with_sound_quotes(text, separator) if '"' in text else text or "\n", separator, width
+        with_sound_quotes(text, separator) if b'"' in text else text or b"\n", separator, width
     )
     return without(cells, empty_rows(cells)), separator, width
 
 
-def text_table(text: str, given: str | None, header: str | None, known: list[str]) -> Table:
+def text_table(text: Utf8, given: str | None, header: str | None, known: list[str]) -> Table:
     """A header is detected, unless `header` is given or the first row has the `known` names."""
     cells, separator, width = split_text(text, given)
     marked = comment_rows(cells, width)
@@ -159,8 +166,7 @@ def read_table(arguments: Namespace, known: list[str]) -> Table:
         widths = np.full_like(table.cells.widths, len(table.names))  # a sheet omits empty cells
         table = table._replace(cells=table.cells._replace(widths=widths), separator="")
     else:
-        text = source.decoded(content, arguments.encoding)
-        content.clear()
+        text = source.as_utf8(content, arguments.encoding)
         table = text_table(text, arguments.sep, arguments.header, known)
     if not table.head:
         raise ValueError("it has no rows of numbers")
