@@ -60,7 +60,8 @@ def recalls(
     homes = nearest_centres(centres, rows.subset(others.ravel()), 1, execution).reshape(-1, k)
     ranks = np.argsort(nearest_centres(centres, rows.subset(trials), len(centres), execution))
     counts = np.bincount(np.take_along_axis(ranks, homes, 1).ravel(), minlength=len(centres))
-    return counts.cumsum() / homes.size
+    shares: Floats = counts.cumsum() / homes.size
+    return shares
 
 
 def approximate_neighbors(
