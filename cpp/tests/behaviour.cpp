@@ -12,6 +12,7 @@
 #include "uncrease/isomap.hpp"
 #include "uncrease/manifolds.hpp"
 #include "uncrease/neural_gas.hpp"
+#include "uncrease/remote.hpp"
 #include "uncrease/seeds.hpp"
 #include "uncrease/som.hpp"
 
@@ -140,6 +141,38 @@ void epochs_by_hand(Tally& tally) {
   tally.expect_error("has weights", [&] { isomap_fit(SampleView(X).weighted(X.row(0), 9000)); });
 }
 
+void remote_fits(Tally& tally) {
+  const Matrix X = folded_sheet(300, 4);
+  RemoteRows remote{census(X), [&](const Indices& places) { return draw_rows(X, places); },
+                    [&](const EpochState& state) { return accumulate(state, X); }};
+  MapOptions map;
+  map.heskes = true;
+  map.training.max_iter = 4;
+  tally.expect(map_fit_remote(remote, map).prototypes.values == map_fit(X, map).prototypes.values,
+               "a map of remote rows has the bits of one in memory");
+  GasOptions gas;
+  gas.training.max_iter = 4;
+  tally.expect_error("algorithm='batch'", [&] { neural_gas_fit_remote(remote, gas); });
+  gas.algorithm = Algorithm::batch;
+  tally.expect(
+      neural_gas_fit_remote(remote, gas).loss_history == neural_gas_fit(X, gas).loss_history,
+      "so has a gas");
+  remote.accumulate = [](const EpochState&) { return Statistics(); };
+  tally.expect_error("another state", [&] { neural_gas_fit_remote(remote, gas); });
+  remote.draw = [](const Indices&) { return Drawn(); };
+  tally.expect_error("drawn rows", [&] { map_fit_remote(remote, map); });
+}
+
+void approximate_neighbors(Tally& tally) {
+  const Matrix X = folded_sheet(1000, 12);
+  IsomapOptions options{2, {}, 8};
+  options.neighbors = NeighborSearch::approximate;
+  const IsomapModel model = isomap_fit(X, options);
+  tally.expect(model.neighbor_recall.value_or(0) >= 0.97, "approximate neighbours are found");
+  tally.expect(isomap_fit(sparse_of(X), options).embedding.values == model.embedding.values,
+               "sparse rows find the same");
+}
+
 }  // namespace
 
 int main() {
@@ -150,6 +183,8 @@ int main() {
   shared_projector(tally);
   float_samples(tally);
   epochs_by_hand(tally);
+  remote_fits(tally);
+  approximate_neighbors(tally);
   std::cout << "behaviour: " << tally.passed << " passed, " << tally.failed << " failed\n";
   return tally.failed == 0 ? 0 : 1;
 }

@@ -131,9 +131,8 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         self._store(locals())
 
     def _some_row(self) -> Any:
-        if self.metric == "precomputed":
-            return np.ones((1, self.n_features_in_))
-        return self.inverse_transform(self.embedding_[:1])
+        points = self._model_.points
+        return points[:1] if len(points) else np.ones((1, self.n_features_in_))
 
     def fit(self, X: ArrayLike, y: Any = None) -> "LandmarkIsomap":
         """Embed the rows of X. Warns if it had to bridge the graph, or found fewer axes."""
