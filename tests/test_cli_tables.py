@@ -34,7 +34,7 @@ def run(line):
 
 
 def read(name):
-    return pd.read_csv(name, float_precision="round_trip")
+    return pd.read_csv(name, engine="pyarrow")  # which keeps every digit
 
 
 def command(line, **streams):

@@ -24,7 +24,8 @@ ITERATIVE = pytest.mark.parametrize("name", NAMES[1:])
 
 
 def test_the_list_holds_every_estimator():
-    assert sorted(NAMES) == sorted(uncrease._ESTIMATORS)
+    # TableMap takes frames, and has tests of its own.
+    assert sorted([*small_models(), "TableMap"]) == sorted(uncrease._ESTIMATORS)
 
 
 RESTART = "a start is drawn from the rows, so repeating or shuffling them changes it"
