@@ -126,3 +126,17 @@ def test_a_missing_extra_is_named(tmp_path, absent, extra):
     done = run_python(code, cwd=tmp_path)
     assert done.returncode == 2
     assert f"its {extra!r} extra" in done.stderr
+
+
+def test_all_else_works_without_pandas():
+    code = """
+        import sys
+        sys.modules["pandas"] = None
+        from uncrease import *
+        import uncrease.cli.main
+        print(NeuralGas(1).fit([[3.0]]).prototypes_)
+        uncrease.TableMap
+    """
+    done = run_python(code)
+    assert done.stdout == "[[3.]]\n"
+    assert "its 'report' extra" in done.stderr

@@ -1,6 +1,6 @@
 """uncrease learns the shape of data: flat coordinates, and prototypes that keep neighbours."""
 
-import importlib
+import importlib.util
 from typing import TYPE_CHECKING, Any
 
 from uncrease import manifolds
@@ -61,6 +61,8 @@ __all__ = [
     "race_seeds",
     "verify",
 ]
+if importlib.util.find_spec("pandas") is None:  # so that `import *` needs no extra
+    __all__.remove("TableMap")
 
 
 def __getattr__(name: str) -> Any:
