@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from uncrease._estimators.isomap import LandmarkIsomap
     from uncrease._estimators.neural_gas import NeuralGas, RiemannianNeuralGas
     from uncrease._estimators.som import HeskesSOM, KohonenSOM
-    from uncrease._estimators.table_map import TableMap
+    from uncrease._estimators.table_map import TableMap as TableMap
 
 __version__ = _VERSION
 
