@@ -24,7 +24,7 @@ algorithms = st.sampled_from(["online", "batch"])
 
 def test_both_backends_export_the_same_functions():
     exported = {name for name in dir(native_module()) if not name.startswith("_")}
-    assert exported == FUNCTIONS | {"IsomapProjector"}
+    assert exported == FUNCTIONS | {"Accumulator", "IsomapProjector"}
 
 
 @pytest.mark.parametrize("name", sorted(FUNCTIONS))

@@ -65,9 +65,34 @@ def test_grouped_rows_lose_no_winner(name):
 
 
 @pytest.mark.native
+@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("rank", [6, 201])
+def test_outlines_of_wide_rows_lose_no_winner(name, rank):
+    rng = np.random.default_rng(2)
+    X = hard_input(name, 8200, rank) @ np.linalg.qr(rng.normal(size=(201, rank)))[0].T
+    X[::3] += rng.normal(0, 1e-3, X[::3].shape)
+    assert_parity(ref.nearest_prototypes, (X[1:131] + X[131:261]) / 2, X, 1)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("factor", [1e-160, 1, 1e160])
+def test_sketches_lose_no_winner_in_heavy_tails_or_beside_a_distant_map(factor):
+    X = np.random.default_rng(3).standard_cauchy((8300, 17)) * factor
+    for points in (X[:150], X[:150] / 1e9, X[:150] + 1e6 * factor):
+        assert_parity(ref.nearest_prototypes, points, X, 1)
+
+
+@pytest.mark.native
 def test_many_features():
     assert_parity(ref.knn_graph, np.eye(300) / 3, 4)
     assert_parity(ref.knn_graph, hard_input("near ties", 230, 600), 4)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("budget", [0, 2**30])
+def test_scattered_landmarks_are_solved_one_by_one(budget):
+    options = ref.IsomapOptions(1, 4, 2, memory_budget=budget, repair=False)
+    assert_parity(ref.isomap_fit, np.random.default_rng(0).random((8300, 2)), options)
 
 
 @pytest.mark.native

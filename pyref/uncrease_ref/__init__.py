@@ -35,6 +35,7 @@ from uncrease_ref.numeric.arrays import Dense as Dense
 from uncrease_ref.numeric.arrays import Floats as Floats
 from uncrease_ref.numeric.arrays import Indices as Indices
 from uncrease_ref.numeric.arrays import Mask as Mask
+from uncrease_ref.numeric.checks import LEAST_WEIGHT as LEAST_WEIGHT
 from uncrease_ref.numeric.checks import MAX_COUNT as MAX_COUNT
 from uncrease_ref.numeric.checks import check_finite as check_finite
 from uncrease_ref.numeric.checks import check_indices as check_indices
@@ -80,6 +81,7 @@ from uncrease_ref.prototypes.engine.assignment import (
 )
 from uncrease_ref.prototypes.engine.coupling import Coupling
 from uncrease_ref.prototypes.engine.epoch import (
+    Accumulator,
     EpochResult,
     EpochState,
     accumulate,
@@ -130,6 +132,7 @@ from uncrease_ref.spaces.nearest import Nearest, nearest_points
 from uncrease_ref.spaces.space import Space
 
 __all__ = [
+    "Accumulator",
     "Census",
     "Chart",
     "Classifier",

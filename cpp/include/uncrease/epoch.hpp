@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "uncrease/lattice.hpp"
 #include "uncrease/spaces.hpp"
@@ -82,6 +83,19 @@ EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Sp
 
 /// Passes over the rows with the prototypes at rest.
 Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution = {});
+
+/// For rows that are passed over in epoch after epoch. It remembers their checks and what speeds up
+/// their search, in about 2 bytes a cell, for as long as they come from the same address. They must
+/// not change meanwhile. One thread may use it at a time.
+class Accumulator {
+ public:
+  /// Gives the bits of uncrease::accumulate.
+  Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution = {});
+
+ private:
+  struct Memory;
+  std::shared_ptr<Memory> memory_;
+};
 
 /// The statistics of both sets of rows, of which a's come first.
 Statistics merge(Statistics a, const Statistics& b);

@@ -8,8 +8,8 @@
 namespace uncrease::detail {
 namespace {
 
-void prefetch_lanes(const double* lanes) {
-  for (Index at = 0; at < kPanel; at += 8) prefetch(lanes + at);
+void prefetch_lanes(const double* lanes, Index count) {
+  for (Index at = 0; at < count; at += 8) prefetch(lanes + at);
 }
 
 // Calls consume(first, count, to_row) for runs of sources, in order; to_row(row) points to that
@@ -21,8 +21,8 @@ void read_geodesics(const GeodesicSource& from, const char* stage, const Consume
     consume(0, from.kept.cols, [&](Index row) { return from.kept.row(row); });
     return;
   }
-  for_each_group(*from.graph, from.sources, stage, from.workers,
-                 [&](Index first, Index count, const LanePaths& paths) {
+  for_each_group(*from.graph, from.sources, true, stage, from.workers,
+                 [&](Index first, Index count, const GroupPaths& paths) {
                    consume(first, count, [&](Index row) { return paths.to_row(row); });
                  });
 }
@@ -70,11 +70,11 @@ SharedMatrix keep_geodesics(const CompactGraph& graph, const Indices& sources, I
   const Index total = size_of(sources);
   if (n * total > memory_budget / 8) return {};
   const Buffer<double> kept(n * total);
-  for_each_group(graph, sources, "geodesics", workers,
-                 [&](Index first, Index count, const LanePaths& paths) {
+  for_each_group(graph, sources, false, "geodesics", workers,
+                 [&](Index first, Index count, const GroupPaths& paths) {
                    workers.for_ranges(n, 1024, [&](Index from, Index to, Index) {
                      for (Index row = from; row < to; ++row) {
-                       if (row + 8 < to) prefetch_lanes(paths.to_row(row + 8));
+                       if (row + 8 < to) prefetch_lanes(paths.to_row(row + 8), count);
                        std::copy_n(paths.to_row(row), count, &kept[row * total + first]);
                      }
                    });
@@ -95,7 +95,7 @@ Matrix GeodesicSource::landmark_block() const {
 
 Matrix GeodesicSource::extend_training_rows(const Extension& extension, Index n, Index d) const {
   return extend(*this, extension, n, d, [n](Index row, Index count, const auto& to_row, double* g) {
-    if (row + 8 < n && count == kPanel) prefetch_lanes(to_row(row + 8));
+    if (row + 8 < n && count <= kPanel) prefetch_lanes(to_row(row + 8), count);
     std::copy_n(to_row(row), count, g);
   });
 }

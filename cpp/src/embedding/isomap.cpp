@@ -44,8 +44,9 @@ Index default_neighbors(Index n, Index d) {
 // The cap keeps the cost linear in n.
 Index default_landmarks(Index n, Index d) {
   const auto root = static_cast<Index>(std::ceil(4 * std::sqrt(static_cast<double>(n))));
-  // More than 128 hardly improve a large embedding, and are not worth computing twice.
-  const Index held = IsomapOptions().memory_budget / (8 * std::max<Index>(n, 1));
+  // More than 128 hardly improve a large embedding, and are not worth computing twice. They are
+  // solved 32 at a time.
+  const Index held = IsomapOptions().memory_budget / (8 * std::max<Index>(n, 1)) / 32 * 32;
   return std::min(std::max(std::min(root, std::clamp<Index>(held, 128, 512)), 2 * (d + 1)), n);
 }
 
@@ -92,7 +93,7 @@ Extension make_extension(const Axes& axes, const Indices& landmarks, const Indic
   return extension;
 }
 
-void hold_rows(IsomapModel& model, SampleView X) {
+void hold_rows(IsomapModel& model, SampleView X, Workers& workers) {
   if (X.is_sparse) {
     model.sparse_points = {{X.indptr, X.indptr + X.rows + 1},
                            {X.indices, X.indices + X.stored},
@@ -101,7 +102,9 @@ void hold_rows(IsomapModel& model, SampleView X) {
     return;
   }
   const Buffer<double> copy(X.rows * X.cols);
-  for (Index r = 0; r < X.rows; ++r) copy_row(X, r, &copy[r * X.cols]);
+  workers.for_ranges(X.rows, 8 * grain_for(X.cols), [&](Index first, Index last, Index) {
+    for (Index r = first; r < last; ++r) copy_row(X, r, &copy[r * X.cols]);
+  });
   model.points = {copy.share(), X.rows, X.cols};
 }
 
@@ -184,12 +187,12 @@ IsomapModel isomap_fit(SampleView X, const IsomapOptions& options, const Executi
     whole.doubles = values.data();
     IsomapModel mended = detail::landmark_isomap(whole, options, options.n_components, workers);
     if (2 * residual(mended) < residual(model)) {
-      detail::hold_rows(mended, whole);
+      detail::hold_rows(mended, whole, workers);
       mended.embedding = detail::Projection(mended, whole).transform(X, workers);
       return mended;
     }
   }
-  detail::hold_rows(model, X);
+  detail::hold_rows(model, X, workers);
   return model;
 }
 

@@ -3,13 +3,14 @@
 #include <cmath>
 
 #include "embedding/mds.hpp"
+#include "numeric/buffer.hpp"
 #include "numeric/sums.hpp"
 #include "numeric/top_eigen.hpp"
 
 namespace uncrease::detail {
 
 Matrix centred(MatrixView X) {
-  Matrix result(X.rows, X.cols);
+  Matrix result = large_matrix(X.rows, X.cols);
   for (Index r = 0; r < X.rows; ++r) {
     for (Index c = 0; c < X.cols; ++c) result(r, c) = X(r, c) - X(0, c);
   }
@@ -26,7 +27,7 @@ Matrix principal_components(MatrixView X, Index count, Workers& workers) {
   const bool tall = X.rows >= X.cols;
   const Matrix data = tall ? centred(X) : transposed(centred(X));
   const Eigenpairs pairs =
-      largest_eigenpairs(cross_product(data, data, workers), std::min(count, data.cols), workers);
+      largest_eigenpairs(gram_matrix(data, workers), std::min(count, data.cols), workers);
   const MatrixView found = row_range(pairs.vectors, 0, count_axes(pairs.values));
   const Matrix axes = tall ? transposed(product(data, transposed(found), workers)) : copy_of(found);
   Matrix components(X.rows, count);

@@ -16,10 +16,12 @@ constexpr double kStraight = 0.01;
 }  // namespace
 
 Probed::Probed(const CompactGraph& graph, const Indices& probes, Workers& workers)
-    : geodesics(probes.size()), block_(size_of(probes), size_of(probes)) {
+    : geodesics(large_matrix(size_of(probes), graph.size)),
+      block_(size_of(probes), size_of(probes)) {
   for (const Index row : probes) nodes_.push_back(graph.node_of_row[row]);
   workers.for_each(size_of(probes), [&](Index p, Index) {
-    geodesics[p] = distances_from(graph, nodes_[p], workers);
+    std::fill_n(geodesics.row(p), graph.size, kFar);
+    shorten_paths(graph, {{0, nodes_[p]}}, geodesics.row(p), workers);
   });
   judge();
 }
@@ -28,17 +30,17 @@ void Probed::add(const CompactGraph& graph, const std::vector<Edge>& edges, Work
   workers.for_each(size_of(nodes_), [&](Index p, Index) {
     std::vector<Neighbor> offers;
     for (const Edge& edge : edges) {
-      offers.push_back({geodesics[p][edge.first] + edge.length, edge.second});
-      offers.push_back({geodesics[p][edge.second] + edge.length, edge.first});
+      offers.push_back({geodesics(p, edge.first) + edge.length, edge.second});
+      offers.push_back({geodesics(p, edge.second) + edge.length, edge.first});
     }
-    shorten_paths(graph, offers, geodesics[p], workers);
+    shorten_paths(graph, offers, geodesics.row(p), workers);
   });
   judge();
 }
 
 void Probed::judge() {
   for (Index a = 0; a < block_.rows; ++a) {
-    for (Index b = 0; b < block_.cols; ++b) block_(a, b) = geodesics[a][nodes_[b]];
+    for (Index b = 0; b < block_.cols; ++b) block_(a, b) = geodesics(a, nodes_[b]);
   }
   const Execution quiet{1};
   Workers alone(quiet);
@@ -53,8 +55,8 @@ double Probed::diameter() const {
 
 double Probed::detour(const Edge& edge) const {
   double bound = 0;
-  for (const Vector& from : geodesics) {
-    bound = std::max(bound, std::abs(from[edge.first] - from[edge.second]));
+  for (Index p = 0; p < geodesics.rows; ++p) {
+    bound = std::max(bound, std::abs(geodesics(p, edge.first) - geodesics(p, edge.second)));
   }
   return bound;
 }

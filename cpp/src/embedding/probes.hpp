@@ -34,7 +34,7 @@ class Probed {
   /// The two probes that lie farthest apart, if the graph is one unbranched curve.
   [[nodiscard]] std::optional<std::pair<Index, Index>> ends_of_curve() const;
 
-  std::vector<Vector> geodesics;  ///< from each probe to each node
+  Matrix geodesics;  ///< from each probe to each node
 
  private:
   void judge();

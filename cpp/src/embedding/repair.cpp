@@ -21,8 +21,8 @@ std::optional<Edge> ring_closer(const CompactGraph& graph, const SearchIndex& po
   Vector from_a;
   Vector from_b;
   for (const Index row : rows) {
-    from_a.push_back(probed.geodesics[ends->first][graph.node_of_row[row]]);
-    from_b.push_back(probed.geodesics[ends->second][graph.node_of_row[row]]);
+    from_a.push_back(probed.geodesics(ends->first, graph.node_of_row[row]));
+    from_b.push_back(probed.geodesics(ends->second, graph.node_of_row[row]));
   }
   const auto farthest = [&](const Vector& from) {
     return static_cast<Node>(rows[std::max_element(from.begin(), from.end()) - from.begin()]);

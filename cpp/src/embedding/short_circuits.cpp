@@ -51,7 +51,8 @@ bool add_loop_closers(const Backbone& backbone, const Probed& probed, const Dens
   double longest = 0;
   for (Index node = 0; node < graph.size; ++node) {
     if (density.is_remote(graph.row_of_node[node])) continue;
-    for (const Vector& from : probed.geodesics) longest = std::max(longest, from[node]);
+    for (Index p = 0; p < probed.geodesics.rows; ++p)
+      longest = std::max(longest, probed.geodesics(p, node));
   }
   const double along_curve = probed.ends_of_curve() ? kCurveEndToEnd * probed.diameter() : kFar;
   Indices seam;

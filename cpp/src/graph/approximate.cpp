@@ -1,6 +1,7 @@
 #include "graph/approximate.hpp"
 
 #include <cmath>
+#include <mutex>
 
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
@@ -39,10 +40,30 @@ Matrix find_centres(const Rows& rows) {
   return centres;
 }
 
+// The exact neighbours of a few rows. All rows pass by in pieces, since an index of them would take
+// as much memory as the search itself.
+Neighbors nearest_among_all(const Rows& rows, const Rows& few, Index k) {
+  const Index piece = std::max(4 * k, (Index{1} << 19) / rows.dims());
+  std::vector<BestK> best(few.size(), BestK(k));
+  std::mutex lock;
+  rows.workers.for_ranges(rows.size(), piece, [&](Index first, Index last, Index) {
+    Vector scratch;
+    const Neighbors part =
+        nearest_of(rows.read(first, last, scratch), few, std::min(k, last - first));
+    const std::scoped_lock held(lock);
+    for (Index i = 0; i < part.rows * part.k; ++i) {
+      best[i / part.k].offer({part.keys[i], static_cast<Node>(first + part.indices[i])});
+    }
+  });
+  Neighbors found(few.size(), k);
+  for (Index r = 0; r < found.rows; ++r) found.take(r, best[r]);
+  return found;
+}
+
 // The share of the trials' neighbours that 1, 2, 3 and more probes find.
-Vector recalls(const SearchIndex& points, const Rows& rows, const Matrix& centres, Index k) {
+Vector recalls(const Rows& rows, const Matrix& centres, Index k) {
   const Indices trials = random_sample(0, 4, rows.size(), std::min(kTrials, rows.size()));
-  const Neighbors found = points.nearest_to("X", rows.as_given(trials), k + 1, rows.workers);
+  const Neighbors found = nearest_among_all(rows, rows.subset(trials), k + 1);
   Indices others;
   for (Index t = 0; t < found.rows; ++t) {
     for (Index rank = 0; size_of(others) < (t + 1) * k; ++rank) {
@@ -81,7 +102,7 @@ std::optional<Approximate> approximate_neighbors(const SearchIndex& points, cons
   if (!asked && !is_large_and_wide(rows.size(), rows.source.cols)) return {};
   rows.workers.stage("cells");
   const Matrix centres = find_centres(rows);
-  const Vector shares = recalls(points, rows, centres, k);
+  const Vector shares = recalls(rows, centres, k);
   const Index enough = std::lower_bound(shares.begin(), shares.end(), kRecall) - shares.begin() + 1;
   const Index count = std::max(kLeastProbes, enough);
   // The exact search compares half of the pairs, and popular cells are the large ones.

@@ -6,11 +6,9 @@
 #include "numeric/bits.hpp"
 
 namespace uncrease::detail {
-namespace {
 
-template <class Settled>
-void run(const CompactGraph& graph, std::vector<Neighbor> frontier, double* distances,
-         Workers& workers, const Settled& settled) {
+void finish_dijkstra(const CompactGraph& graph, std::vector<Neighbor> frontier, double* distances,
+                     Workers& workers) {
   const auto later = [](const Neighbor& a, const Neighbor& b) { return b < a; };
   std::priority_queue<Neighbor, std::vector<Neighbor>, decltype(later)> queue(later,
                                                                               std::move(frontier));
@@ -23,7 +21,6 @@ void run(const CompactGraph& graph, std::vector<Neighbor> frontier, double* dist
       prefetch(&graph.targets[graph.starts[queue.top().index]]);
       prefetch(&graph.weights[graph.starts[queue.top().index]]);
     }
-    settled(node);
     for (Index at = graph.starts[node]; at < graph.starts[node + 1]; ++at) {
       const double through = distance + graph.weights[at];
       if (through < distances[graph.targets[at]]) {
@@ -32,22 +29,6 @@ void run(const CompactGraph& graph, std::vector<Neighbor> frontier, double* dist
       }
     }
   }
-}
-
-}  // namespace
-
-ShortestPaths dijkstra(const CompactGraph& graph, Node source, Workers& workers) {
-  ShortestPaths paths{Vector(graph.size, kFar), {}};
-  paths.order.reserve(graph.size);
-  paths.distances[source] = 0;
-  run(graph, {{0, source}}, paths.distances.data(), workers,
-      [&](Node node) { paths.order.push_back(node); });
-  return paths;
-}
-
-void finish_dijkstra(const CompactGraph& graph, std::vector<Neighbor> frontier, Vector& distances,
-                     Workers& workers) {
-  run(graph, std::move(frontier), distances.data(), workers, [](Node) {});
 }
 
 }  // namespace uncrease::detail

@@ -15,6 +15,9 @@ constexpr Index kPivots = 4;
 // one landmark after another, in the order of the sums.
 constexpr Index kLanes = kPanel;
 constexpr Index kScratchBudget = Index{3} << 28;  // bytes for the groups in flight
+// With more nodes than this to a landmark, a group's paths cross so often that the lanes' sweeps
+// cost more than a search from each landmark. On a roll they break even near 1,600 to 6,000.
+constexpr Index kScattered = 4096;
 
 // NOLINTNEXTLINE(misc-no-recursion)
 void bisect(const Matrix& places, Index* members, Index count) {
@@ -50,6 +53,64 @@ void bisect(const Matrix& places, Index* members, Index count) {
   bisect(places, members + cut, count - cut);
 }
 
+void report(Workers& workers, const char* stage, Index done, Index total) {
+  workers.report(stage, static_cast<double>(done) / static_cast<double>(total));
+}
+
+void solve_in_lanes(const CompactGraph& graph, const std::vector<Node>& sources, bool in_order,
+                    const char* stage, Workers& workers, const GroupConsumer& consume) {
+  const Index total = size_of(sources);
+  const Index groups = (total + kLanes - 1) / kLanes;
+  const Index affordable =
+      std::max<Index>(2, kScratchBudget / (LanePaths::kBytesPerNode * graph.size));
+  const Index width = std::min({workers.count(), groups, affordable});
+  std::vector<LanePaths> solvers;
+  solvers.reserve(width);
+  for (Index i = 0; i < width; ++i) solvers.emplace_back(graph);
+  const auto size = [&](Index group) { return std::min(kLanes, total - group * kLanes); };
+  const auto solve = [&](Index group, Index solver) {
+    const Node* first = &sources[group * kLanes];
+    return solvers[solver].solve({first, first + size(group)}, workers);
+  };
+
+  if (!in_order && width == workers.count()) {  // no thread then waits for a slower group
+    workers.stage(stage);
+    workers.for_each(groups, [&](Index group, Index worker) {
+      consume(group * kLanes, size(group), solve(group, worker));
+    });
+    return;
+  }
+  for (Index wave = 0; wave < groups; wave += width) {
+    report(workers, stage, wave, groups);
+    std::vector<GroupPaths> paths(std::min(width, groups - wave));
+    workers.for_each(size_of(paths), [&](Index i, Index) { paths[i] = solve(wave + i, i); });
+    for (Index i = 0; i < size_of(paths); ++i)
+      consume((wave + i) * kLanes, size(wave + i), paths[i]);
+  }
+}
+
+void solve_singly(const CompactGraph& graph, const std::vector<Node>& sources, const char* stage,
+                  Workers& workers, const GroupConsumer& consume) {
+  // Eight distances fill a cache line.
+  const Index width = std::min(size_of(sources), std::min(padded(workers.count(), 8), kPanel));
+  Matrix solved = large_matrix(width, graph.size);
+  const Buffer<double> by_node(graph.size * width);
+  for (Index first = 0; first < size_of(sources); first += width) {
+    report(workers, stage, first, size_of(sources));
+    const Index count = std::min(width, size_of(sources) - first);
+    workers.for_each(count, [&](Index i, Index) {
+      std::fill_n(solved.row(i), graph.size, kFar);
+      shorten_paths(graph, {{0, sources[first + i]}}, solved.row(i), workers);
+    });
+    workers.for_ranges(graph.size, 8192, [&](Index from, Index to, Index) {
+      for (Index node = from; node < to; ++node) {
+        for (Index i = 0; i < count; ++i) by_node[node * width + i] = solved(i, node);
+      }
+    });
+    consume(first, count, {by_node.data(), width, graph.node_of_row.data(), nullptr});
+  }
+}
+
 }  // namespace
 
 Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Workers& workers) {
@@ -68,30 +129,14 @@ Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Wor
   return order;
 }
 
-void for_each_group(const CompactGraph& graph, const Indices& sources, const char* stage,
-                    Workers& workers, const GroupConsumer& consume) {
-  const Index total = size_of(sources);
-  const Index groups = (total + kLanes - 1) / kLanes;
-  const Index affordable =
-      std::max<Index>(2, kScratchBudget / (LanePaths::kBytesPerNode * graph.size));
-  const Index width = std::min({workers.count(), groups, affordable});
-  std::vector<LanePaths> solvers;
-  solvers.reserve(width);
-  for (Index i = 0; i < width; ++i) solvers.emplace_back(graph);
-
-  for (Index wave = 0; wave < groups; wave += width) {
-    workers.report(stage, static_cast<double>(wave) / static_cast<double>(groups));
-    const Index count = std::min(width, groups - wave);
-    const auto first_of = [&](Index i) { return std::min(total, (wave + i) * kLanes); };
-    workers.for_each(count, [&](Index i, Index) {
-      std::vector<Node> nodes;
-      for (Index a = first_of(i); a < first_of(i + 1); ++a) {
-        nodes.push_back(graph.node_of_row[sources[a]]);
-      }
-      solvers[i].solve(nodes, workers);
-    });
-    for (Index i = 0; i < count; ++i)
-      consume(first_of(i), first_of(i + 1) - first_of(i), solvers[i]);
+void for_each_group(const CompactGraph& graph, const Indices& sources, bool in_order,
+                    const char* stage, Workers& workers, const GroupConsumer& consume) {
+  std::vector<Node> nodes;
+  for (const Index row : sources) nodes.push_back(graph.node_of_row[row]);
+  if (graph.size > kScattered * size_of(sources)) {
+    solve_singly(graph, nodes, stage, workers, consume);
+  } else {
+    solve_in_lanes(graph, nodes, in_order, stage, workers, consume);
   }
 }
 
@@ -107,7 +152,7 @@ Matrix landmark_geodesics(const Graph& graph, const Indices& landmarks,
   Matrix geodesics(size_of(landmarks), n);
   const detail::CompactGraph compact(graph, workers);
   const Indices order = detail::group_landmarks(compact, landmarks, workers);
-  const auto store = [&](Index first, Index count, const detail::LanePaths& paths) {
+  const auto store = [&](Index first, Index count, const detail::GroupPaths& paths) {
     workers.for_ranges(n, 2048, [&](Index from, Index to, Index) {
       for (Index row = from; row < to; ++row) {
         const double* lanes = paths.to_row(row);
@@ -115,7 +160,8 @@ Matrix landmark_geodesics(const Graph& graph, const Indices& landmarks,
       }
     });
   };
-  detail::for_each_group(compact, detail::take(landmarks, order), "geodesics", workers, store);
+  detail::for_each_group(compact, detail::take(landmarks, order), false, "geodesics", workers,
+                         store);
   return geodesics;
 }
 

@@ -12,10 +12,11 @@ namespace uncrease::detail {
 /// along the widest of those coordinates.
 Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Workers& workers);
 
-/// Solves each run of kPanel sources and passes it on, in order, with the position of its first
-/// source and its size. `stage` names the progress.
-using GroupConsumer = std::function<void(Index first, Index count, const LanePaths& paths)>;
-void for_each_group(const CompactGraph& graph, const Indices& sources, const char* stage,
-                    Workers& workers, const GroupConsumer& consume);
+/// Solves the sources a run at a time, and passes on each run with the position of its first source
+/// and its size. If `in_order` is not needed, several threads may pass theirs at once. `stage`
+/// names the progress.
+using GroupConsumer = std::function<void(Index first, Index count, const GroupPaths& paths)>;
+void for_each_group(const CompactGraph& graph, const Indices& sources, bool in_order,
+                    const char* stage, Workers& workers, const GroupConsumer& consume);
 
 }  // namespace uncrease::detail

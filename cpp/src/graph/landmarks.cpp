@@ -17,7 +17,7 @@ class GraphCoverage {
       : graph_(graph), candidates_(candidates), workers_(workers), distances_(graph.size, kFar) {}
 
   void add(Node landmark) {
-    shorten_paths(graph_, {{0, graph_.node_of_row[landmark]}}, distances_, workers_);
+    shorten_paths(graph_, {{0, graph_.node_of_row[landmark]}}, distances_.data(), workers_);
   }
 
   [[nodiscard]] Neighbor farthest() const {

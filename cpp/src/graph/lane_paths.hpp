@@ -1,7 +1,7 @@
 // Shortest paths from up to kPanel nearby sources at once.
 //
 // Rounding is monotone, so relaxing edges in any order until nothing changes ends at the bits of
-// Dijkstra's algorithm. One Dijkstra run from a central source gives a visiting order that is
+// Dijkstra's algorithm. The distances from a central source give a visiting order that is
 // nearly right for all of them, and sweeps along it mend the rest.
 #pragma once
 
@@ -9,26 +9,36 @@
 
 namespace uncrease::detail {
 
+/// The distances from a run of sources, which lie side by side for each node.
+struct GroupPaths {
+  const double* distances;
+  Index stride;
+  const Node* node_of_row;
+  const Node* place_of_node;  ///< none if the nodes lie in their own order
+
+  /// Those to a row of the original graph.
+  [[nodiscard]] const double* to_row(Index row) const {
+    const Node node = node_of_row[row];
+    return distances + stride * (place_of_node != nullptr ? place_of_node[node] : node);
+  }
+};
+
 class LanePaths {
  public:
-  static constexpr Index kBytesPerNode = kPanel * 8 + 24;
+  static constexpr Index kBytesPerNode = kPanel * 8 + 48;
 
   explicit LanePaths(const CompactGraph& graph);
 
-  /// The sources are nodes of the compact graph. The first sets the visiting order.
-  void solve(const std::vector<Node>& sources, Workers& workers);
-
-  /// The distances from each source to a row of the original graph.
-  [[nodiscard]] const double* to_row(Index row) const {
-    return &distances_[rank_of_[graph_.node_of_row[row]] * kPanel];
-  }
+  /// The sources are nodes of the compact graph. The first sets the visiting order. The result
+  /// holds until the next call.
+  GroupPaths solve(const std::vector<Node>& sources, Workers& workers);
 
  private:
   void rank_nodes(Node guide, Workers& workers);
   bool relax(const std::vector<Node>& sources, Workers& workers);
 
   const CompactGraph& graph_;
-  std::vector<Node> node_at_;
+  Buffer<Node> node_at_;
   Buffer<Node> rank_of_;
   Buffer<double> distances_;
 };

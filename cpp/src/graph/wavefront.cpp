@@ -69,30 +69,32 @@ class Waiting {
 }  // namespace
 
 void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offers,
-                   Vector& distances, Workers& workers) {
+                   double* distances, Workers& workers) {
   Waiting waiting(graph.size);
-  for (const Neighbor& first : offers)
-    waiting.offer(&first.index, &first.key, 1, 0, distances.data());
+  for (const Neighbor& first : offers) waiting.offer(&first.index, &first.key, 1, 0, distances);
   const Buffer<Node> wave(graph.size + 1);
   double width = 0;
   // In expansions, each as dear as looking at some sixteen waiting nodes. A heap would need one
   // per node, at three times the price.
   for (Index budget = 4 * graph.size; waiting.count() > 0 && budget > 0;) {
-    const Index size = waiting.take_wave(distances.data(), width, wave.data());
+    const Index size = waiting.take_wave(distances, width, wave.data());
     Index repeats = 0;
     for (Index i = 0; i < size; ++i) {
       if (--budget % 16384 == 0) workers.poll();
-      if (i + 12 < size) prefetch(&graph.starts[wave[i + 12]]);
-      if (i + 6 < size) {
-        const Index ahead = graph.starts[wave[i + 6]];
-        for (const Index offset : {0, 16}) prefetch(graph.targets.data() + ahead + offset);
-        for (const Index offset : {0, 8, 16}) prefetch(graph.weights.data() + ahead + offset);
+      if (i + 20 < size) prefetch(&graph.starts[wave[i + 20]]);
+      if (i + 10 < size) {
+        const Index ahead = graph.starts[wave[i + 10]];
+        const Index last = graph.starts[wave[i + 10] + 1] - 1;
+        for (const Index at : {ahead, (ahead + last) / 2, last})
+          prefetch(graph.targets.data() + at);
+        for (const Index at : {ahead, ahead + 8, ahead + 16, last})
+          prefetch(graph.weights.data() + at);
       }
       const Node node = wave[i];
       const Index at = graph.starts[node];
       repeats += waiting.release(node) ? 1 : 0;
       waiting.offer(&graph.targets[at], &graph.weights[at], graph.starts[node + 1] - at,
-                    distances[node], distances.data());
+                    distances[node], distances);
     }
     budget -= waiting.count() / 16;
     // The width follows the scale of the graph: as wide as leaves few nodes to expand twice.

@@ -11,12 +11,12 @@ namespace uncrease::detail {
 
 /// Lowers the distances of some nodes to those offered, and passes on the gain to all others.
 void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offers,
-                   Vector& distances, Workers& workers);
+                   double* distances, Workers& workers);
 
 /// By node; infinity where there is no path.
 inline Vector distances_from(const CompactGraph& graph, Node source, Workers& workers) {
   Vector distances(graph.size, kFar);
-  shorten_paths(graph, {{0, source}}, distances, workers);
+  shorten_paths(graph, {{0, source}}, distances.data(), workers);
   return distances;
 }
 

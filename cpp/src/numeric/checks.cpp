@@ -69,14 +69,16 @@ void check_columns(const char* name, SampleView matrix, Index expected) {
   }
 }
 
-double largest_or_infinity(SampleView matrix) {
-  const Index size = matrix.rows * matrix.cols;
-  return matrix.floats != nullptr ? scan(matrix.floats, size) : scan(matrix.doubles, size);
+double largest_or_infinity(SampleView matrix, Index first_row, Index last_row) {
+  const Index start = first_row * matrix.cols;
+  const Index size = (last_row - first_row) * matrix.cols;
+  return matrix.floats != nullptr ? scan(matrix.floats + start, size)
+                                  : scan(matrix.doubles + start, size);
 }
 
 double check_finite(const char* name, SampleView matrix) {
   check_shape(name, matrix);
-  const double largest = largest_or_infinity(matrix);
+  const double largest = largest_or_infinity(matrix, 0, matrix.rows);
   for (Index at = 0; std::isinf(largest); ++at) {
     const double value = matrix.floats != nullptr ? matrix.floats[at] : matrix.doubles[at];
     if (std::isfinite(value)) continue;

@@ -38,7 +38,7 @@ double check_finite(const char* name, SampleView matrix);
 /// Requires that a finite matrix is square, and symmetric to within the tolerance.
 void check_symmetric(const char* name, MatrixView matrix, double tolerance);
 /// The largest magnitude of dense rows, or infinity if a cell is not finite.
-double largest_or_infinity(SampleView matrix);
+double largest_or_infinity(SampleView matrix, Index first_row, Index last_row);
 /// The weights, with 0 for those so small that their products would underflow.
 Vector check_weights(const double* weights, Index count, Index rows);
 void check_some_weight(const Vector& weights);

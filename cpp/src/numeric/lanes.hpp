@@ -70,6 +70,7 @@ UNCREASE_INLINE void store(To* to, Lanes lanes) {
 // Subtracting +0.0 keeps every value, -0.0 too.
 UNCREASE_INLINE Doubles splat(double value) { return value - Doubles{}; }
 UNCREASE_INLINE Floats splat(float value) { return value - Floats{}; }
+UNCREASE_INLINE Ints splat(std::int32_t value) { return value - Ints{}; }
 
 template <class Lanes>
 UNCREASE_INLINE Lanes lesser(Lanes a, Lanes b) {
@@ -85,6 +86,9 @@ UNCREASE_INLINE Doubles root(Doubles a) { return _mm512_maskz_sqrt_pd(0xFF, a); 
 UNCREASE_INLINE Floats fused(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
 UNCREASE_INLINE unsigned below(Doubles a, Doubles b) { return _mm512_cmplt_pd_mask(a, b); }
 UNCREASE_INLINE unsigned below(Floats a, Floats b) { return _mm512_cmplt_ps_mask(a, b); }
+UNCREASE_INLINE unsigned below(Ints a, Ints b) {
+  return _mm512_cmplt_epi32_mask(bits_as<__m512i>(a), bits_as<__m512i>(b));
+}
 #elif UNCREASE_X86_BYTES == 32
 UNCREASE_INLINE Doubles lesser(Doubles a, Doubles b) { return _mm256_min_pd(a, b); }
 UNCREASE_INLINE Doubles greater(Doubles a, Doubles b) { return _mm256_max_pd(a, b); }
@@ -98,6 +102,9 @@ UNCREASE_INLINE unsigned below(Doubles a, Doubles b) {
 UNCREASE_INLINE unsigned below(Floats a, Floats b) {
   return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }
+UNCREASE_INLINE unsigned below(Ints a, Ints b) {
+  return _mm256_movemask_ps(bits_as<Floats>(a < b));
+}
 #elif UNCREASE_X86_BYTES == 16
 UNCREASE_INLINE Doubles lesser(Doubles a, Doubles b) { return _mm_min_pd(a, b); }
 UNCREASE_INLINE Doubles greater(Doubles a, Doubles b) { return _mm_max_pd(a, b); }
@@ -107,6 +114,7 @@ UNCREASE_INLINE Doubles root(Doubles a) { return _mm_sqrt_pd(a); }
 UNCREASE_INLINE Floats fused(Floats a, Floats b, Floats c) { return a * b + c; }
 UNCREASE_INLINE unsigned below(Doubles a, Doubles b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)); }
 UNCREASE_INLINE unsigned below(Floats a, Floats b) { return _mm_movemask_ps(_mm_cmplt_ps(a, b)); }
+UNCREASE_INLINE unsigned below(Ints a, Ints b) { return _mm_movemask_ps(bits_as<Floats>(a < b)); }
 #elif UNCREASE_LANE_BYTES > 0
 UNCREASE_INLINE Doubles root(Doubles a) {
   for (Index lane = 0; lane < kDoubles; ++lane) a[lane] = sqrt(a[lane]);
@@ -131,6 +139,20 @@ UNCREASE_INLINE unsigned below(Lanes a, Lanes b) {
 #endif
 // below(a, b) has bit i set where a[i] < b[i]. fused(a, b, c) is a * b + c with one rounding or
 // two, so it serves shortlists alone.
+
+/// Takes each lane as two 16-bit integers, and adds both products to the sum.
+UNCREASE_INLINE Ints add_pair_products(Ints a, Ints b, Ints sum) {
+#if UNCREASE_X86_BYTES == 64
+  return sum + bits_as<Ints>(_mm512_madd_epi16(bits_as<__m512i>(a), bits_as<__m512i>(b)));
+#elif UNCREASE_X86_BYTES == 32
+  return sum + bits_as<Ints>(_mm256_madd_epi16(bits_as<__m256i>(a), bits_as<__m256i>(b)));
+#elif UNCREASE_X86_BYTES == 16
+  return sum + bits_as<Ints>(_mm_madd_epi16(bits_as<__m128i>(a), bits_as<__m128i>(b)));
+#else
+  const auto low = [](Ints pair) { return ((pair & 0xFFFF) ^ 0x8000) - 0x8000; };
+  return sum + low(a) * low(b) + (a >> 16) * (b >> 16);
+#endif
+}
 
 UNCREASE_INLINE bool any_bit(Longs bits) {
 #if UNCREASE_X86_BYTES == 64

@@ -17,7 +17,7 @@ std::vector<std::string> simd_levels() {
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return levels;
   levels.emplace_back("avx2");
   if (UNCREASE_EMULATE_AVX512 != 0 ||
-      (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))) {
+      (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))) {
     levels.emplace_back("avx512");
   }
 #endif

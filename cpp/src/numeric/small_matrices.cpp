@@ -68,6 +68,7 @@ Matrix solve_lower(MatrixView lower, MatrixView right) {
     double* row = result.row(r);
     for (Index j = 0; j < r; ++j) {
       const double factor = lower(r, j);
+      if (factor == 0) continue;
       for (Index c = 0; c < right.cols; ++c) row[c] += factor * result(j, c);
     }
     for (Index c = 0; c < right.cols; ++c) row[c] = (right(r, c) - row[c]) / lower(r, r);
@@ -75,18 +76,32 @@ Matrix solve_lower(MatrixView lower, MatrixView right) {
   return result;
 }
 
+// The factor is built transposed, so that a column's sums run side by side. Leaving out a zero
+// term changes no bit of them, and a spline's equations are mostly zeros.
 Matrix cholesky(MatrixView matrix, double tolerance) {
   const Index n = matrix.rows;
-  Matrix lower(n, n);
+  Matrix factor(n, n);
+  Indices ends(n);  // of each column's entries that are not zero
   for (Index c = 0; c < n; ++c) {
-    const double pivot = matrix(c, c) - dot(lower.row(c), lower.row(c), c);
-    if (!(pivot > tolerance * std::abs(matrix(c, c)))) continue;
-    lower(c, c) = std::sqrt(pivot);
-    for (Index r = c + 1; r < n; ++r) {
-      lower(r, c) = (matrix(r, c) - dot(lower.row(r), lower.row(c), c)) / lower(c, c);
+    double* column = factor.row(c);
+    for (Index j = 0; j < c; ++j) {
+      const double own = ends[j] > c ? factor(j, c) : 0;
+      for (Index r = c; r < ends[j]; ++r) column[r] += factor(j, r) * own;
     }
+    const double pivot = matrix(c, c) - column[c];
+    if (!(pivot > tolerance * std::abs(matrix(c, c)))) {
+      std::fill(column + c, column + n, 0.0);
+      continue;
+    }
+    const double root = column[c] = std::sqrt(pivot);
+    for (Index r = c + 1; r < n; ++r) column[r] = (matrix(r, c) - column[r]) / root;
+    ends[c] = n;
+    while (column[ends[c] - 1] == 0) --ends[c];
   }
-  return lower;
+  for (Index c = 0; c < n; ++c) {
+    for (Index r = c + 1; r < n; ++r) std::swap(factor(r, c), factor(c, r));
+  }
+  return factor;
 }
 
 double remove_span(Vector& vector, MatrixView basis) {

@@ -1,7 +1,9 @@
 #include "numeric/sums.hpp"
 
+#include <array>
 #include <cmath>
 
+#include "numeric/buffer.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/product_kernels.hpp"
 
@@ -28,9 +30,14 @@ void add_to(Vector& total, const Vector& part) {
 }
 
 double largest_magnitude(const double* values, Index count) {
-  double largest = 0;
-  for (Index i = 0; i < count; ++i) largest = std::max(largest, std::abs(values[i]));
-  return largest;
+  std::array<double, 8> ways{};  // which do not wait for each other
+  Index i = 0;
+  for (; i + size_of(ways) <= count; i += size_of(ways)) {
+    for (Index way = 0; way < size_of(ways); ++way)
+      ways[way] = std::max(ways[way], std::abs(values[i + way]));
+  }
+  for (; i < count; ++i) ways[0] = std::max(ways[0], std::abs(values[i]));
+  return *std::max_element(ways.begin(), ways.end());
 }
 
 namespace {
@@ -66,6 +73,34 @@ Matrix cross_product(MatrixView left, MatrixView right, Workers& workers) {
   });
 }
 
+Matrix gram_matrix(MatrixView rows, Workers& workers) {
+  constexpr Index kBand = 96;  // columns, which a tile's copy keeps together in cache
+  const Index bands = (rows.cols + kBand - 1) / kBand;
+  if (bands < 3) return cross_product(rows, rows, workers);
+  const auto add = workers.kernels<ProductKernels>().add_product;
+  Matrix gram(rows.cols, rows.cols);
+  workers.for_each(bands, [&](Index task, Index) {
+    const Index first = (bands - 1 - task) * kBand;
+    const Index last = std::min(first + kBand, rows.cols);
+    Matrix band(kBand, last - first);
+    const Matrix sums = sum_over_blocks(rows.rows, [&](Index from, Index to) {
+      Matrix block(last, band.cols);
+      for (; from < to; from += band.rows) {
+        workers.poll();
+        const Index count = std::min(band.rows, to - from);
+        for (Index r = 0; r < count; ++r)
+          std::copy_n(rows.row(from + r) + first, band.cols, band.row(r));
+        add(rows.row(from), 1, rows.cols, last, band.row(0), count, band.cols, block.row(0));
+      }
+      return block;
+    });
+    for (Index a = 0; a < last; ++a) {
+      for (Index b = first; b < last; ++b) gram(a, b) = gram(b, a) = sums(a, b - first);
+    }
+  });
+  return gram;
+}
+
 Vector column_means(MatrixView matrix) {
   Vector means = sum_over_blocks(matrix.rows, [&](Index first, Index last) {
     Vector block(matrix.cols);
@@ -79,7 +114,7 @@ Vector column_means(MatrixView matrix) {
 }
 
 Matrix copy_of(MatrixView matrix) {
-  Matrix copy(matrix.rows, matrix.cols);
+  Matrix copy = large_matrix(matrix.rows, matrix.cols);
   std::copy_n(matrix.data, copy.values.size(), copy.values.data());
   return copy;
 }
@@ -93,7 +128,7 @@ Matrix transposed(MatrixView matrix) {
 }
 
 Matrix take_rows(MatrixView matrix, const Indices& rows) {
-  Matrix result(size_of(rows), matrix.cols);
+  Matrix result = large_matrix(size_of(rows), matrix.cols);
   for (Index r = 0; r < result.rows; ++r) {
     std::copy_n(matrix.row(rows[r]), matrix.cols, result.row(r));
   }

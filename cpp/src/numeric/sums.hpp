@@ -75,6 +75,8 @@ double largest_magnitude(const double* values, Index count);
 Matrix product(MatrixView left, MatrixView right, Workers& workers);
 /// The transpose of left, times right. The sum over their rows is blocked.
 Matrix cross_product(MatrixView left, MatrixView right, Workers& workers);
+/// The bits of cross_product(rows, rows), from about half of its products.
+Matrix gram_matrix(MatrixView rows, Workers& workers);
 Vector column_means(MatrixView matrix);
 
 Matrix copy_of(MatrixView matrix);

@@ -127,17 +127,77 @@ UNCREASE_INLINE void four_keys(const double* const* a, const double* const* b, I
   for (int i = 0; i < 4; ++i) keys[i] = total[i];
 }
 
+#if UNCREASE_X86_BYTES == 64
+// Row i of the result holds entry i of each row.
+UNCREASE_INLINE void transpose(Doubles (&t)[8]) {
+  constexpr __mmask8 kAll = 0xFF;  // the forms without a mask draw a false warning from g++ 12
+  Doubles s[8];
+  UNCREASE_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    s[i] = _mm512_maskz_unpacklo_pd(kAll, t[2 * i], t[2 * i + 1]);
+    s[i + 4] = _mm512_maskz_unpackhi_pd(kAll, t[2 * i], t[2 * i + 1]);
+  }
+  UNCREASE_UNROLL
+  for (int i = 0; i < 2; ++i) {
+    const Doubles* from = s + 4 * i;
+    const Doubles low[] = {_mm512_maskz_shuffle_f64x2(kAll, from[0], from[1], 0x88),
+                           _mm512_maskz_shuffle_f64x2(kAll, from[2], from[3], 0x88)};
+    const Doubles high[] = {_mm512_maskz_shuffle_f64x2(kAll, from[0], from[1], 0xDD),
+                            _mm512_maskz_shuffle_f64x2(kAll, from[2], from[3], 0xDD)};
+    t[i] = _mm512_maskz_shuffle_f64x2(kAll, low[0], low[1], 0x88);
+    t[i + 2] = _mm512_maskz_shuffle_f64x2(kAll, high[0], high[1], 0x88);
+    t[i + 4] = _mm512_maskz_shuffle_f64x2(kAll, low[0], low[1], 0xDD);
+    t[i + 6] = _mm512_maskz_shuffle_f64x2(kAll, high[0], high[1], 0xDD);
+  }
+}
+
+// Features beyond the last add zeros, which changes no bit.
 template <class Norm>
-void listed_keys(const double* left, Index left_step, const double* rows, const Node* listed,
-                 Index count, Index dims, double* keys) {
-  for (Index first = 0; first < count; first += 4) {
+UNCREASE_INLINE Doubles eight_keys(const double* const* a, const double* const* b, Index dims) {
+  Doubles sums = {};
+  for (Index f = 0; f < dims; f += 8) {
+    const Index left = lesser<Index>(dims - f, 8);
+    const auto mask = static_cast<__mmask8>(0xFFU >> (8 - left));
+    Doubles t[8];
+    UNCREASE_UNROLL
+    for (int i = 0; i < 8; ++i) {
+      const Doubles x = _mm512_maskz_loadu_pd(mask, a[i] + f);
+      const Doubles y = _mm512_maskz_loadu_pd(mask, b[i] + f);
+      if (f + 48 < dims) prefetch(a[i] + f + 48);
+      t[i] = _mm512_maskz_mov_pd(mask, Norm::term(x - y));
+    }
+    transpose(t);
+    UNCREASE_UNROLL
+    for (const Doubles& terms : t) sums += terms;
+  }
+  return sums;
+}
+#endif
+
+// Left(i) and right(i) give the vectors of pair i. The last pair stands in for those beyond it.
+template <class Norm, class Left, class Right>
+UNCREASE_INLINE void keys_of_pairs(Left left, Right right, Index count, Index dims, double* keys) {
+  Index first = 0;
+#if UNCREASE_X86_BYTES == 64
+  for (; dims >= 16 && count - first > 4; first += 8) {
+    const double* a[8];
+    const double* b[8];
+    UNCREASE_UNROLL
+    for (int i = 0; i < 8; ++i) {
+      a[i] = left(lesser(first + i, count - 1));
+      b[i] = right(lesser(first + i, count - 1));
+    }
+    const auto mask = static_cast<__mmask8>(0xFFU >> (8 - lesser<Index>(count - first, 8)));
+    _mm512_mask_storeu_pd(keys + first, mask, eight_keys<Norm>(a, b, dims));
+  }
+#endif
+  for (; first < count; first += 4) {
     const double* a[4];
     const double* b[4];
     UNCREASE_UNROLL
     for (int i = 0; i < 4; ++i) {
-      const Index pair = lesser(first + i, count - 1);
-      a[i] = left + pair * left_step;
-      b[i] = rows + listed[pair] * dims;
+      a[i] = left(lesser(first + i, count - 1));
+      b[i] = right(lesser(first + i, count - 1));
     }
     double four[4];
     four_keys<Norm>(a, b, dims, four);
@@ -147,8 +207,22 @@ void listed_keys(const double* left, Index left_step, const double* rows, const 
 }
 
 template <class Norm>
+void listed_keys(const double* left, Index left_step, const double* rows, const Node* listed,
+                 Index count, Index dims, double* keys) {
+  keys_of_pairs<Norm>([=](Index i) { return left + i * left_step; },
+                      [=](Index i) { return rows + listed[i] * dims; }, count, dims, keys);
+}
+
+template <class Norm>
+void paired_keys(const double* const* left, const double* const* right, Index count, Index dims,
+                 double* keys) {
+  keys_of_pairs<Norm>([=](Index i) { return left[i]; }, [=](Index i) { return right[i]; }, count,
+                      dims, keys);
+}
+
+template <class Norm>
 constexpr DistanceKernels::Norm kKernelsOf{panel_keys<Norm>, add_panel<Norm>, box_keys<Norm>,
-                                           listed_keys<Norm>};
+                                           listed_keys<Norm>, paired_keys<Norm>};
 
 }  // namespace
 

@@ -21,6 +21,9 @@ struct DistanceKernels {
     /// Keys of the pairs (left + i * left_step, row listed[i] of `rows`).
     void (*listed)(const double* left, Index left_step, const double* rows, const Node* listed,
                    Index count, Index dims, double* keys);
+    /// Keys of the pairs (left[i], right[i]).
+    void (*paired)(const double* const* left, const double* const* right, Index count, Index dims,
+                   double* keys);
   };
   Norm squared;
   Norm absolute;

@@ -6,6 +6,7 @@
 #include "numeric/lazy.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/all_pairs.hpp"
+#include "spaces/cell_search.hpp"
 #include "spaces/exit_bounds.hpp"
 #include "spaces/nearest_frames.hpp"
 #include "spaces/scan.hpp"
@@ -60,7 +61,7 @@ class FlatIndex final : public MetricIndex {
   [[nodiscard]] Neighbors nearest_in_cells(const Probes& probes, Index k,
                                            Workers& workers) const override {
     if (!can_estimate()) return SearchIndex::nearest_in_cells(probes, k, workers);
-    return Shortlist::nearest_in_cells(points_, probes, k, workers);
+    return search_cells(points_, probes, k, workers);
   }
 
   [[nodiscard]] ExitSearch exit_search(const Islands& parts, Workers& workers) const override {
@@ -68,14 +69,14 @@ class FlatIndex final : public MetricIndex {
     if (can_estimate() && ExitBounds::pays(parts.count, size())) {
       bounds.emplace(points_, parts, workers);
     }
-    return [this, &workers, bounds = std::move(bounds)](Islands islands) {
+    return [this, &workers, bounds = std::move(bounds), exits = Exits()](Islands islands) mutable {
       if (bounds) bounds->narrow(islands);
       Index seekers = 0;
       for (Index row = 0; row < size(); ++row) seekers += islands.seeks_exit(row) ? 1 : 0;
       if (prefers_tree(seekers, seekers, [&] { return within(workers).exits_cost(islands); })) {
         return within(workers).shortest_exits(islands);
       }
-      return shortlist(workers).shortest_exits(islands);
+      return shortlist(workers).shortest_exits(islands, exits);
     };
   }
 

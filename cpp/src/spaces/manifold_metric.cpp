@@ -44,13 +44,22 @@ class ManifoldMetric final : public Metric {
   }
 
   void keys(const double* sample, const Frames& frames, double* out) const override {
-    geometry_->workers.poll();
     const MatrixView bases{frames.at(0), frames.size(), frames.dims()};
-    const Vector squares = geometry_->squared_distances({bases, {sample, 1, bases.cols}});
-    for (const double square : squares) {
-      if (!std::isfinite(square)) refuse("the frames are no points of ", shape().name);
-    }
+    const Vector squares = checked_keys({bases, {sample, 1, bases.cols}});
     std::fill(std::copy(squares.begin(), squares.end(), out), out + padded(bases.rows), kFar);
+  }
+
+  // Pairs share the lanes of a vector, so the longer side goes together.
+  void all_keys(MatrixView samples, const Frames& frames, Matrix& out) const override {
+    if (samples.rows <= frames.size()) {
+      Metric::all_keys(samples, frames, out);
+      return;
+    }
+    std::fill(out.values.begin(), out.values.end(), kFar);
+    for (Index k = 0; k < frames.size(); ++k) {
+      const Vector squares = checked_keys({{frames.at(k), 1, frames.dims()}, samples});
+      for (Index r = 0; r < samples.rows; ++r) out(r, k) = squares[r];
+    }
   }
 
   void add_logs(const double* base, MatrixView samples, const Indices& rows, const Vector& weights,
@@ -84,6 +93,15 @@ class ManifoldMetric final : public Metric {
 
  private:
   [[nodiscard]] const Geometry::Shape& shape() const { return geometry_->shape; }
+
+  [[nodiscard]] Vector checked_keys(Pairs frames) const {
+    geometry_->workers.poll();
+    Vector squares = geometry_->squared_distances(frames);
+    for (const double square : squares) {
+      if (!std::isfinite(square)) refuse("the frames are no points of ", shape().name);
+    }
+    return squares;
+  }
 
   std::unique_ptr<Geometry> geometry_;
 };

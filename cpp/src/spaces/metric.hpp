@@ -58,6 +58,10 @@ class Metric {
   /// Writes whole panels: `out` needs room for padded(frames.size()), and the padding gets
   /// infinity.
   virtual void keys(const double* sample, const Frames& frames, double* out) const = 0;
+  /// The same for several samples, with a row of `out` for each.
+  virtual void all_keys(MatrixView samples, const Frames& frames, Matrix& out) const {
+    for (Index r = 0; r < samples.rows; ++r) keys(samples.row(r), frames, out.row(r));
+  }
 
   /// Adds weights[i] times the step from `base` to samples[rows[i]] to `sum`, in order.
   virtual void add_logs(const double* base, MatrixView samples, const Indices& rows,

@@ -57,8 +57,8 @@ class PrecomputedIndex final : public SearchIndex {
   }
 
   [[nodiscard]] ExitSearch exit_search(const Islands& /*parts*/, Workers& workers) const override {
-    return [this, &workers](const Islands& islands) {
-      return exits_by(islands, [&](const Indices& rows, const auto& allows) {
+    return [this, &workers, exits = Exits()](const Islands& islands) mutable {
+      return exits.find(islands, [&](const Indices& rows, const auto& allows) {
         const auto between = [&](Index query, Index point) { return key(rows[query], point); };
         return scan_keys(size_of(rows), size(), 1, workers, between, allows);
       });

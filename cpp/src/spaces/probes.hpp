@@ -15,6 +15,8 @@ class Probes {
     for (Node row = 0; row < nearest_.rows; ++row) members[cells[row * nearest_.k]].push_back(row);
   }
 
+  [[nodiscard]] Node home_of(Index row) const { return nearest_.indices[row * nearest_.k]; }
+
   template <class Visit>
   void for_cells_of(Index row, const Visit& visit) const {
     const Node* cells = &nearest_.indices[row * nearest_.k];

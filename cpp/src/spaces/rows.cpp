@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "numeric/bits.hpp"
+#include "numeric/buffer.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
@@ -20,12 +20,14 @@ Space checked_space(const char* name, SampleView X, const Space& space, Index co
 
 }  // namespace
 
-Rows::Rows(const char* label, SampleView X, const Space& space, Workers& pool, Index cols)
+Rows::Rows(const char* label, SampleView X, const Space& space, Workers& pool, Index cols,
+           std::optional<double> known)
     : name(label),
       source(X),
       workers(pool),
       boundary(checked_space(label, X, space, cols), 1, pool) {
-  scan_cells();
+  largest = known.value_or(0);
+  if (!known) scan_cells();
   for (Index row = 0; row < size_of(gaps_); ++row) {
     if (gaps_[row] == X.cols) refuse("row ", row, " of ", name, " has no observed cell");
   }
@@ -42,7 +44,12 @@ Rows::Rows(const char* label, SampleView X, const Space& space, Workers& pool, I
 // Refuses what is not finite, and finds the largest divided magnitude and each row's gaps.
 void Rows::scan_cells() {
   if (!source.is_sparse && !boundary.space.divisors) {
-    largest = largest_or_infinity(source);
+    const Index grain = 8 * grain_for(source.cols);
+    Vector parts((source.rows + grain - 1) / grain);
+    workers.for_ranges(source.rows, grain, [&](Index first, Index last, Index) {
+      parts[first / grain] = largest_or_infinity(source, first, last);
+    });
+    largest = largest_magnitude(parts.data(), size_of(parts));
     if (std::isfinite(largest)) return;
   }
   gaps_.resize(source.rows);
@@ -111,7 +118,7 @@ void Rows::convert(Index row, double* frame) const {
 }
 
 Matrix Rows::take(const Indices& rows) const {
-  Matrix result(size_of(rows), dims_);
+  Matrix result = large_matrix(size_of(rows), dims_);
   for (Index r = 0; r < result.rows; ++r) copy(rows[r], result.row(r));
   return result;
 }
@@ -139,15 +146,6 @@ double Rows::fill_factor(Index row, const double* point) const {
   boundary.divide(own.data(), nullptr, source.cols);
   boundary.divide(other.data(), nullptr, source.cols);
   return metric().fill_factor(own, other);
-}
-
-void Rows::announce(Index row) const {
-  if (source.is_sparse) return;
-  const Index first = place(row) * source.cols;
-  for (Index at = first; at < first + std::min<Index>(source.cols, 64); at += 8) {
-    prefetch(source.floats != nullptr ? static_cast<const void*>(source.floats + at)
-                                      : source.doubles + at);
-  }
 }
 
 void Rows::reweigh(Vector factors) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "numeric/bits.hpp"
 #include "numeric/samples.hpp"
 #include "spaces/boundary.hpp"
 
@@ -11,8 +12,10 @@ namespace uncrease::detail {
 /// Borrows the samples and the workers.
 class Rows {
  public:
-  /// Errors call the samples `label`. They must have `cols` columns, if that is above 0.
-  Rows(const char* label, SampleView X, const Space& space, Workers& pool, Index cols = 0);
+  /// Errors call the samples `label`. They must have `cols` columns, if that is above 0. Complete
+  /// rows whose `largest` is known from an earlier check are not scanned again.
+  Rows(const char* label, SampleView X, const Space& space, Workers& pool, Index cols = 0,
+       std::optional<double> known = {});
 
   [[nodiscard]] Index size() const {
     return chosen_ ? static_cast<Index>(chosen_->size()) : source.rows;
@@ -41,6 +44,16 @@ class Rows {
       std::copy_n(source.doubles + place(row) * dims_, dims_, frame);
     }
   }
+  /// Whether the source's rows are frames as they stand.
+  [[nodiscard]] bool is_plain() const {
+    return !source.is_sparse && source.floats == nullptr && boundary.is_plain();
+  }
+  /// A frame, which is put into `room` unless the rows are plain.
+  const double* frame(Index row, double* room) const {
+    if (is_plain()) return source.doubles + place(row) * dims_;
+    copy(row, room);
+    return room;
+  }
   [[nodiscard]] Matrix take(const Indices& rows) const;
   /// A frame, without the cells that a sparse row does not store.
   Cells cells(Index row, Vector& scratch) const;
@@ -48,7 +61,16 @@ class Rows {
   /// The factor by which the cells of a point, in the user's units, stand in for a row's gaps.
   [[nodiscard]] double fill_factor(Index row, const double* point) const;
   /// Asks the cache for a row that will be read soon.
-  void announce(Index row) const;
+  void announce(Index row) const {
+    if (source.is_sparse) return;
+    const auto fetch = [&](const auto* cells) {
+      const auto* first = cells + place(row) * source.cols;
+      const Index last = std::min<Index>(source.cols, 64) - 1;
+      for (Index at = 0; at < last; at += 64 / sizeof *cells) prefetch(first + at);
+      prefetch(first + last);
+    };
+    source.floats != nullptr ? fetch(source.floats) : fetch(source.doubles);
+  }
 
   /// Multiplies the weights.
   void reweigh(Vector factors);

@@ -34,21 +34,44 @@ Neighbors scan(Index queries, Index points, Index k, Index cost, Workers& worker
   return found;
 }
 
-/// Each island's shortest exit, from search(rows, allows): the nearest allowed point of those rows.
-template <class Search>
-std::vector<Link> exits_by(const Islands& islands, const Search& search) {
-  Indices rows;
-  for (Index row = 0; row < static_cast<Index>(islands.labels.size()); ++row) {
-    if (islands.seeks_exit(row)) rows.push_back(row);
+/// Each island's shortest exit, round after round. A row's nearest stranger stays so until their
+/// islands join, and after that its key bounds the next from below. So few rows search again.
+class Exits {
+ public:
+  /// search(rows, allows) gives the nearest allowed point of those rows.
+  template <class Search>
+  std::vector<Link> find(const Islands& islands, const Search& search) {
+    strangers_.resize(islands.labels.size(), {0, kNoNode});
+    std::vector<Link> exits(islands.count);
+    const auto offer = [&](Index row) {
+      const auto [key, other] = strangers_[row];
+      exits[islands.labels[row]].improve(key, static_cast<Node>(row), other);
+    };
+    Indices rows;
+    for (Index row = 0; row < static_cast<Index>(strangers_.size()); ++row) {
+      if (!islands.seeks_exit(row)) continue;
+      const Node other = strangers_[row].index;
+      if (other != kNoNode && islands.apart(row, other)) {
+        offer(row);
+      } else {
+        rows.push_back(row);
+      }
+    }
+    const auto beaten = [&](Index row) {
+      return strangers_[row].key > exits[islands.labels[row]].key;
+    };
+    rows.erase(std::remove_if(rows.begin(), rows.end(), beaten), rows.end());
+    const Neighbors found =
+        search(rows, [&](Index query, Node point) { return islands.apart(rows[query], point); });
+    for (Index q = 0; q < found.rows; ++q) {
+      strangers_[rows[q]] = found.at(q, 0);
+      offer(rows[q]);
+    }
+    return exits;
   }
-  const Neighbors found =
-      search(rows, [&](Index query, Node point) { return islands.apart(rows[query], point); });
-  std::vector<Link> exits(islands.count);
-  for (Index q = 0; q < found.rows; ++q) {
-    exits[islands.labels[rows[q]]].improve(found.keys[q], static_cast<Node>(rows[q]),
-                                           found.indices[q]);
-  }
-  return exits;
-}
+
+ private:
+  std::vector<Neighbor> strangers_;
+};
 
 }  // namespace uncrease::detail

@@ -34,8 +34,8 @@ class ScannedIndex final : public MetricIndex {
   }
 
   [[nodiscard]] ExitSearch exit_search(const Islands& /*parts*/, Workers& workers) const override {
-    return [this, &workers](const Islands& islands) {
-      return exits_by(islands, [&](const Indices& rows, const auto& allows) {
+    return [this, &workers, exits = Exits()](const Islands& islands) mutable {
+      return exits.find(islands, [&](const Indices& rows, const auto& allows) {
         const auto frame_of = [&](Index query, Vector&) { return frames_.row(rows[query]); };
         return search(size_of(rows), frame_of, 1, allows, origin_.has_gaps, workers);
       });

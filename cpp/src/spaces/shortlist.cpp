@@ -7,111 +7,14 @@
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/all_pairs.hpp"
-#include "spaces/scan.hpp"
+#include "spaces/candidates.hpp"
 
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kTile = 192;  // a multiple of the kernels' rows and of kPanel
-constexpr float kNoLimit = std::numeric_limits<float>::infinity();
+constexpr Index kTile = Candidates::kTile;
 
 }  // namespace
-
-// For each of some queries, the points that may yet be among its k nearest.
-class Shortlist::Candidates {
- public:
-  Candidates(const Shortlist& owner, MatrixView queries, const Estimates::Queries& prepared,
-             Index k)
-      : limits(padded(queries.rows), kNoLimit),
-        owner_(owner),
-        queries_(queries),
-        prepared_(prepared),
-        k_(k),
-        capacity_(2 * k + 16),
-        entries_(queries.rows * capacity_),
-        sizes_(queries.rows),
-        last_rows_(queries.rows, kNoNode) {}
-
-  void add(Index query, Node point, float estimate) {
-    if (!(estimate < limits[query]) || point > last_rows_[query]) return;
-    entries_[query * capacity_ + sizes_[query]] = {estimate, point};
-    if (++sizes_[query] < capacity_) return;
-    tighten(query);
-    if (sizes_[query] > k_ + 8 + k_ / 2) decide(query);  // estimates can't separate near-ties
-  }
-
-  // Adds the allowed points, from `start` on, whose estimates are below the query's limit.
-  template <class Allows>
-  void add_row(Index query, const float* estimates, Index start, Index cols, const Allows& allows) {
-    std::array<Node, kTile> hits;
-    const Index count =
-        owner_.estimates_.kernels.below_limit(estimates, cols, limits[query], hits.data());
-    for (Index h = 0; h < count; ++h) {
-      const auto point = static_cast<Node>(start + hits[h]);
-      if (allows(point)) add(query, point, estimates[hits[h]]);
-    }
-  }
-
-  void finish(Index query, const Neighbors& found, Index row) {
-    tighten(query);
-    const std::vector<Neighbor> best = decide(query);
-    for (Index rank = 0; rank < k_; ++rank) {
-      found.indices[row * k_ + rank] = best[rank].index;
-      found.keys[row * k_ + rank] = best[rank].key;
-    }
-  }
-
-  std::vector<float> limits;
-
- private:
-  struct Entry {
-    float estimate;
-    Node point;
-  };
-
-  void tighten(Index query) {
-    Entry* first = &entries_[query * capacity_];
-    Entry* last = first + sizes_[query];
-    std::nth_element(first, first + k_ - 1, last,
-                     [](Entry a, Entry b) { return a.estimate < b.estimate; });
-    const float limit = limits[query] = std::min(
-        limits[query], owner_.estimates_.limit(first[k_ - 1].estimate, prepared_.margins[query]));
-    last = std::remove_if(first + k_, last, [limit](Entry e) { return !(e.estimate < limit); });
-    sizes_[query] = last - first;
-  }
-
-  // Keeps the k nearest candidates by their exact keys, and returns them in order.
-  std::vector<Neighbor> decide(Index query) {
-    Entry* entries = &entries_[query * capacity_];
-    const Index size = sizes_[query];
-    std::sort(entries, entries + size, [](Entry a, Entry b) { return a.point < b.point; });
-    std::vector<Node> points(size);
-    Vector keys(size);
-    for (Index i = 0; i < size; ++i) points[i] = entries[i].point;
-    owner_.exact_.listed(queries_.row(query), 0, owner_.points_.data, points.data(), size,
-                         queries_.cols, keys.data());
-    for (double& key : keys) key *= prepared_.stretch(query, queries_.cols);
-    std::vector<Neighbor> best(size);
-    for (Index i = 0; i < size; ++i) best[i] = {keys[i], points[i]};
-    std::sort(best.begin(), best.end());
-    const Neighbor worst = best[k_ - 1];
-    sizes_[query] = 0;
-    for (Index i = 0; i < size; ++i) {
-      if (!(worst < Neighbor{keys[i], points[i]})) entries[sizes_[query]++] = entries[i];
-    }
-    if (worst.key == 0) last_rows_[query] = worst.index;  // only a lower copy can still win
-    return best;
-  }
-
-  const Shortlist& owner_;
-  MatrixView queries_;
-  const Estimates::Queries& prepared_;
-  Index k_;
-  Index capacity_;
-  Buffer<Entry> entries_;
-  Indices sizes_;
-  std::vector<Node> last_rows_;
-};
 
 Shortlist::Shortlist(MatrixView points, Workers& workers, Vector offsets, bool gaps)
     : points_(points),
@@ -136,18 +39,23 @@ Neighbors Shortlist::search(Index queries, const Read& read, Index k, const Allo
     const MatrixView block = read(first, last, scratch);
     Estimates::Queries prepared;
     estimates_.prepare(block, prepared);
-    Candidates candidates(*this, block, prepared, k);
+    Candidates candidates(points_, exact_, estimates_, block, prepared, k);
     std::vector<float> tile;
     for (Index start = 0; start < points_.rows; start += kTile) {
       workers_.poll();
       const Index cols = padded(std::min(kTile, points_.rows - start));
       estimates_.fill(prepared, 0, block.rows, start, cols, tile);
       for (Index q = 0; q < block.rows; ++q) {
-        candidates.add_row(q, &tile[q * cols], start, cols,
-                           [&](Node point) { return allows(first + q, point); });
+        if constexpr (std::is_same_v<const Allows, decltype(any_point)>) {
+          candidates.survey_row(q, &tile[q * cols], cols);
+        }
+        candidates.add_row(q, &tile[q * cols], cols, [&](Node column) {
+          const auto point = static_cast<Node>(start + column);
+          return allows(first + q, point) ? point : kNoNode;
+        });
       }
     }
-    for (Index q = 0; q < block.rows; ++q) candidates.finish(q, found, first + q);
+    candidates.finish(0, block.rows, found, [first](Index q) { return first + q; });
   });
   return found;
 }
@@ -159,8 +67,8 @@ Neighbors Shortlist::nearest(const Rows& queries, Index k) const {
   return search(queries.size(), read, k, any_point);
 }
 
-std::vector<Link> Shortlist::shortest_exits(const Islands& islands) const {
-  return exits_by(islands, [&](const Indices& rows, const auto& allows) {
+std::vector<Link> Shortlist::shortest_exits(const Islands& islands, Exits& exits) const {
+  return exits.find(islands, [&](const Indices& rows, const auto& allows) {
     const Matrix seekers = take_rows(points_, rows);
     const auto read = [&](Index first, Index last, Vector&) {
       return row_range(seekers, first, last);
@@ -200,7 +108,7 @@ Neighbors Shortlist::nearest_others(Index k) const {
   const Index blocks = (n + kTile - 1) / kTile;
   Estimates::Queries prepared;
   estimates_.prepare(points_, prepared);
-  Candidates candidates(*this, points_, prepared, k);
+  Candidates candidates(points_, exact_, estimates_, points_, prepared, k);
   std::vector<std::mutex> locks(blocks);
 
   workers_.for_each(blocks, [&](Index task, Index) {
@@ -216,8 +124,10 @@ Neighbors Shortlist::nearest_others(Index k) const {
       estimates_.fill(prepared, first, rows, start, cols, tile);
       std::unique_lock lock(locks[task]);
       for (Index q = first; q < first + rows; ++q) {
-        candidates.add_row(q, &tile[(q - first) * cols], start, cols,
-                           [q](Node point) { return point != q; });
+        candidates.survey_row(q, &tile[(q - first) * cols], cols);
+        candidates.add_row(q, &tile[(q - first) * cols], cols, [=](Node column) {
+          return start + column != q ? static_cast<Node>(start + column) : kNoNode;
+        });
       }
       lock.unlock();
       if (step == 0) continue;
@@ -235,67 +145,7 @@ Neighbors Shortlist::nearest_others(Index k) const {
 
   Neighbors found(n, k);
   workers_.for_ranges(n, grain_for(4 * k * points_.cols), [&](Index first, Index last, Index) {
-    for (Index q = first; q < last; ++q) candidates.finish(q, found, q);
-  });
-  return found;
-}
-
-// Queries go in batches from the same cells, so that many of them visit a cell together.
-Neighbors Shortlist::nearest_in_cells(MatrixView points, const Probes& probes, Index k,
-                                      Workers& workers) {
-  Indices order;
-  Indices starts;
-  std::vector<Node> slots;
-  for (const std::vector<Node>& members : probes.members) {
-    order.insert(order.end(), members.begin(), members.end());
-    starts.push_back(size_of(slots));
-    slots.insert(slots.end(), members.begin(), members.end());
-    slots.resize(padded(size_of(slots)), kNoNode);
-  }
-  starts.push_back(size_of(slots));
-  const Estimates estimates(points, {}, false, workers, slots);
-  const Shortlist owner(points, estimates, workers);
-  Neighbors found(points.rows, k);
-  workers.for_ranges(points.rows, 4 * kTile, [&](Index first, Index last, Index) {
-    const Indices rows(order.begin() + first, order.begin() + last);
-    const Matrix batch = take_rows(points, rows);
-    Estimates::Queries prepared;
-    estimates.prepare(batch, prepared);
-    Candidates candidates(owner, batch, prepared, k);
-    std::vector<std::vector<Node>> visitors(probes.members.size());
-    Indices cells;  // roughly the nearest first, which tightens the limits early
-    for (Node q = 0; q < batch.rows; ++q) {
-      probes.for_cells_of(rows[q], [&](Index cell) {
-        if (visitors[cell].empty()) cells.push_back(cell);
-        visitors[cell].push_back(q);
-      });
-    }
-    Scratch scratch;
-    std::array<Node, kTile> hits;
-    const auto compare = [&](const Node* listed, Index count, Index start, Index cols) {
-      estimates.fill(scratch.prepared, 0, count, start, cols, scratch.tile);
-      for (Index i = 0; i < count; ++i) {
-        const float* row = &scratch.tile[i * cols];
-        const Node q = listed[i];
-        const Index below =
-            estimates.kernels.below_limit(row, cols, candidates.limits[q], hits.data());
-        for (Index h = 0; h < below; ++h) {
-          const Node point = slots[start + hits[h]];
-          if (point != rows[q]) candidates.add(q, point, row[hits[h]]);
-        }
-      }
-    };
-    for (const Index cell : cells) {
-      for (Index at = 0; at < size_of(visitors[cell]); at += kTile / 2) {
-        workers.poll();
-        const Index count = std::min(kTile / 2, size_of(visitors[cell]) - at);
-        estimates.gather(prepared, &visitors[cell][at], count, scratch.prepared);
-        for (Index start = starts[cell]; start < starts[cell + 1]; start += kTile) {
-          compare(&visitors[cell][at], count, start, std::min(kTile, starts[cell + 1] - start));
-        }
-      }
-    }
-    for (Index q = 0; q < batch.rows; ++q) candidates.finish(q, found, rows[q]);
+    candidates.finish(first, last, found, [](Index q) { return q; });
   });
   return found;
 }

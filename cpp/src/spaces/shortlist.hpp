@@ -6,8 +6,8 @@
 
 #include "spaces/distance_kernels.hpp"
 #include "spaces/estimates.hpp"
-#include "spaces/probes.hpp"
 #include "spaces/rows.hpp"
+#include "spaces/scan.hpp"
 
 namespace uncrease::detail {
 
@@ -23,10 +23,7 @@ class Shortlist {
   /// Whether, for a few of the points, the estimates rule out most others as their k nearest.
   [[nodiscard]] bool separates(Index k) const;
   [[nodiscard]] Neighbors nearest_others(Index k) const;
-  /// Lays the points out by cell, so it makes estimates of its own.
-  static Neighbors nearest_in_cells(MatrixView points, const Probes& probes, Index k,
-                                    Workers& workers);
-  [[nodiscard]] std::vector<Link> shortest_exits(const Islands& islands) const;
+  [[nodiscard]] std::vector<Link> shortest_exits(const Islands& islands, Exits& exits) const;
 
   struct Scratch {
     Estimates::Queries prepared;
@@ -38,7 +35,6 @@ class Shortlist {
   void winners(MatrixView queries, Scratch& scratch, Node* indices, double* keys) const;
 
  private:
-  class Candidates;
   // read(first, last, scratch) gives a block of the queries.
   template <class Read, class Allows>
   Neighbors search(Index queries, const Read& read, Index k, const Allows& allows) const;

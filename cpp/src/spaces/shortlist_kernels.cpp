@@ -98,6 +98,31 @@ float least(const float* values, Index count) {
   return across_lanes(lesser(first, second), [](float a, float b) { return lesser(a, b); });
 }
 
+void fold(const float* values, Index count, Index width, float* out) {
+  for (Index c = 0; c < width; c += kFloats) {
+    Floats low = load(values + c);
+    for (Index at = c + width; at < count; at += width) low = lesser(low, load(values + at));
+    store(out + c, low);
+  }
+}
+
+float at_rank(float* values, Index count, Index rank) {
+  const auto infinity = static_cast<float>(kInfinity);
+  for (Index c = count; c < padded(count, kGroup); ++c) values[c] = infinity;
+  Floats found = splat(-infinity);
+  for (Index c = 0; c < count; c += kGroup) {
+    const Floats own[] = {load(values + c), load(values + c + kFloats)};
+    Ints smaller[2] = {};
+    for (Index j = 0; j < count; ++j) {
+      UNCREASE_UNROLL
+      for (Index v = 0; v < 2; ++v) smaller[v] = values[j] < own[v] ? smaller[v] + 1 : smaller[v];
+    }
+    for (Index v = 0; v < 2; ++v)
+      found = smaller[v] <= static_cast<std::int32_t>(rank) ? greater(own[v], found) : found;
+  }
+  return across_lanes(found, [](float a, float b) { return greater(a, b); });
+}
+
 template <class Limit>
 UNCREASE_INLINE Index list_below(const float* values, Index count, Node* positions, Limit limit) {
   Index found = 0;
@@ -139,7 +164,7 @@ Index below_limits(const float* values, Index count, const float* limits, Node* 
 }  // namespace
 
 const ShortlistKernels ShortlistKernels::UNCREASE_LEVEL = {
-    kGroup,          detail::narrow, detail::estimate,    detail::subtract,
-    detail::combine, detail::least,  detail::below_limit, detail::below_limits};
+    kGroup,        detail::narrow, detail::estimate, detail::subtract,    detail::combine,
+    detail::least, detail::fold,   detail::at_rank,  detail::below_limit, detail::below_limits};
 
 }  // namespace uncrease::detail

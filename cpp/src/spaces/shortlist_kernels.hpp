@@ -22,6 +22,11 @@ struct ShortlistKernels {
   void (*combine)(const float* cells, const Node* listed, Index count, const float* table,
                   Index cols, float* out);
   float (*least)(const float* values, Index count);
+  /// out[c] is the least of the values at c, c + width, and so on. Both sizes are whole panels.
+  void (*fold)(const float* values, Index count, Index width, float* out);
+  /// The value that sorting would put at this rank, in count^2 steps without a branch. There is
+  /// room for padded(count) values, and those after `count` are overwritten.
+  float (*at_rank)(float* values, Index count, Index rank);
   /// Lists the positions of the values below one limit, or each below its own. Returns how many.
   Index (*below_limit)(const float* values, Index count, float limit, Node* positions);
   Index (*below_limits)(const float* values, Index count, const float* limits, Node* positions);

@@ -80,8 +80,8 @@ class SparseIndex final : public MetricIndex {
   }
 
   [[nodiscard]] ExitSearch exit_search(const Islands& /*parts*/, Workers& workers) const override {
-    return [this, &workers](const Islands& islands) {
-      return exits_by(islands, [&](const Indices& rows, const auto& allows) {
+    return [this, &workers, exits = Exits()](const Islands& islands) mutable {
+      return exits.find(islands, [&](const Indices& rows, const auto& allows) {
         return search(take(rows), 1, allows, origin_.has_gaps, workers);
       });
     };

@@ -41,10 +41,12 @@ def column_means(shards: Shards) -> Floats:
 
 
 def ranges(space: ref.Space, run: Runner, samples: ref.Samples) -> Floats:
-    """Give each column's least and greatest cell, over the rows with weight."""
-    places = np.arange(run(ref.census, samples, space).counted)
-    rows = run.twin(ref.draw_rows)(samples, places).rows
-    return np.array([np.fmin.reduce(rows, initial=np.inf), np.fmax.reduce(rows, initial=-np.inf)])
+    """Check the rows, and give each column's least and greatest cell among those with weight."""
+    run(ref.census, samples, space)
+    rows, weights = parts_of(samples)
+    counted = (weights >= ref.LEAST_WEIGHT)[:, None]
+    low = np.fmin.reduce(rows, initial=np.inf, where=counted)
+    return np.array([low, np.fmax.reduce(rows, initial=-np.inf, where=counted)])
 
 
 def column_scales(shards: Shards, ignore_missing: bool) -> Floats:

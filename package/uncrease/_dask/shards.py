@@ -1,5 +1,6 @@
 """A Dask array as runs of rows whose statistics merge to the bits of one pass in memory."""
 
+import uuid
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -11,12 +12,14 @@ from dask.delayed import delayed
 
 import uncrease_ref as ref
 from uncrease._backend import Runner
+from uncrease._dask import kept
 from uncrease._dask.lazy import whole_rows
 from uncrease._functions.metrics import flatten_points
 from uncrease._io.values import as_floats, missing_as_nan
 from uncrease_ref import Floats, Indices
 
 T = TypeVar("T")
+Setting = tuple[str, int, ref.Space]  # the backend, its threads, and the space
 Job = Callable[[Runner, ref.Samples], T]
 
 
@@ -25,7 +28,7 @@ def run_length(largest_chunk: int) -> int:
     return ref.ROW_BLOCK << (max(1, largest_chunk // ref.ROW_BLOCK).bit_length() - 1)
 
 
-def on_run(job: Job[T], setting: tuple[Any, ...], first: int, cells: Any, weights: Any) -> T:
+def on_run(job: Job[T], setting: Setting, first: int, cells: Any, weights: Any) -> T:
     backend, n_threads, space = setting
     try:
         cells = flatten_points("X", missing_as_nan("X", cells), space)
@@ -42,8 +45,17 @@ def merged(backend: str, a: ref.Statistics, b: ref.Statistics) -> ref.Statistics
     return Runner(backend, 1).twin(ref.merge)(a, b)
 
 
-def accumulated(state: ref.EpochState, run: Runner, samples: ref.Samples) -> ref.Statistics:
-    return run(ref.accumulate, state, samples)
+def accumulated(
+    fit: str, state: ref.EpochState, setting: Setting, first: int, cells: Any, weights: Any
+) -> ref.Statistics:
+    def job(run: Runner, samples: ref.Samples) -> ref.Statistics:
+        accumulator = kept.take(cells, fit, run.twin(ref.Accumulator))
+        statistics = run.execute(accumulator.accumulate, state, samples)
+        if state.learning:
+            kept.keep(cells, fit, accumulator)
+        return statistics
+
+    return on_run(job, setting, first, cells, weights)
 
 
 def counted(space: ref.Space, run: Runner, samples: ref.Samples) -> ref.Census:
@@ -89,18 +101,17 @@ class Shards:
         return list(compute(*(self.task(job, run) for run in self.runs)))
 
     def total(self, job: Job[ref.Statistics]) -> ref.Statistics:
+        return self.merged_over_runs(partial(on_run, job))
+
+    def merged_over_runs(self, function: Callable[..., ref.Statistics]) -> ref.Statistics:
         """Merge where the statistics are, so that only their total travels here."""
+        part = delayed(partial(function, self.setting), pure=False)
         add = delayed(partial(merged, self.backend), pure=False)
-        result: ref.Statistics = ref.tree_sum(
-            (self.task(job, run) for run in self.runs), add
-        ).compute()
+        result: ref.Statistics = ref.tree_sum((part(*run) for run in self.runs), add).compute()
         return result
 
-    def census(self, space: ref.Space) -> list[ref.Census]:
-        return self.each(partial(counted, space))
-
     def remote(self, space: ref.Space) -> ref.RemoteRows:
-        counts, largest, gaps = zip(*self.census(space), strict=True)
+        counts, largest, gaps = zip(*self.each(partial(counted, space)), strict=True)
         starts = np.cumsum([0, *counts])
 
         def draw(places: Indices) -> ref.Drawn:
@@ -113,5 +124,8 @@ class Shards:
             rows: list[Floats] = [np.concatenate(part)[order] for part in zip(*parts, strict=True)]
             return ref.Drawn(*rows)
 
+        fit = uuid.uuid4().hex
         census = ref.Census(sum(counts), max(largest), any(gaps))
-        return ref.RemoteRows(census, draw, lambda state: self.total(partial(accumulated, state)))
+        return ref.RemoteRows(
+            census, draw, lambda state: self.merged_over_runs(partial(accumulated, fit, state))
+        )

@@ -61,11 +61,11 @@ def default_neighbors(n: int, d: int) -> int:
 
 
 def default_landmarks(n: int, d: int) -> int:
-    """Take 4 sqrt(n), but at most 512, or as many as the default memory budget holds.
+    """Take 4 sqrt(n), but at most 512, or as many runs of 32 as the default memory budget holds.
 
     More than 128 hardly improve a large embedding, and are not worth computing twice.
     """
-    most = min(max(MEMORY_BUDGET // (8 * max(n, 1)), 128), 512)
+    most = min(max(MEMORY_BUDGET // (8 * max(n, 1)) // 32 * 32, 128), 512)
     return min(max(min(math.ceil(4 * math.sqrt(n)), most), 2 * (d + 1)), n)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from uncrease_ref.numeric.arrays import Dense, Floats, Indices, row_blocks
 from uncrease_ref.numeric.samples import Samples
 
+LEAST_WEIGHT = 1e-150  # a lower one counts as 0
 MAX_COUNT = 2**31 - 1
 
 
@@ -75,7 +76,7 @@ def check_weights(weights: Floats, rows: int) -> Floats:
         raise ValueError(
             f"the weight of row {row} is {weights[row] + 0.0:g}, but must be between 0 and 1e100"
         )
-    return np.where(weights < 1e-150, 0.0, weights)
+    return np.where(weights < LEAST_WEIGHT, 0.0, weights)
 
 
 def check_some_weight(weights: Floats) -> None:

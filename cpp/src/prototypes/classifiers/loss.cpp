@@ -112,9 +112,10 @@ MatrixView WorkingClassifier::omega(Index prototype) const {
 WorkingClassifier::View WorkingClassifier::view_from(Index prototype, MatrixView samples) const {
   View view{geometry->logs({row_range(frames, prototype, prototype + 1), samples}), {}, {}};
   if (variant == Variant::srng) return view;
-  view.projected = multiply(view.logs, transposed(omega(prototype)));
+  // The logs are the smaller matrix to turn round, and a product's factors commute.
+  view.projected = transposed(product(omega(prototype), transposed(view.logs), geometry->workers));
   if (variant == Variant::stng) {
-    view.rest = minus(view.logs, multiply(view.projected, omega(prototype)));
+    view.rest = minus(view.logs, product(view.projected, omega(prototype), geometry->workers));
   }
   return view;
 }
@@ -174,8 +175,7 @@ Gradient WorkingClassifier::gradient(MatrixView samples, const Index* labels,
   });
 
   Matrix slopes;
-  Gradient result{losses(squares, labels, objective, slopes), Matrix(count, size),
-                  Matrix(omegas.rows, size)};
+  Gradient result{losses(squares, labels, objective, slopes), Matrix(count, size), Matrix(0, size)};
 
   const bool residual = variant == Variant::stng;
   std::vector<Matrix> by_omega(count);
@@ -197,11 +197,16 @@ Gradient WorkingClassifier::gradient(MatrixView samples, const Index* labels,
       for (Index r = 0; r < weighted.cols; ++r)
         weighted(i, r) *= residual ? -doubled[r] : doubled[r];
     }
-    by_omega[k] = multiply(weighted, take_rows(residual ? view.rest : view.logs, rows));
+    by_omega[k] =
+        product(weighted, take_rows(residual ? view.rest : view.logs, rows), geometry->workers);
   });
-  for (Index k = 0; k < count; ++k) {
-    double* sum = result.omegas.row(variant == Variant::smng ? 0 : k * rank);
-    for (Index i = 0; i < rank * size; ++i) sum[i] += by_omega[k].values[i];
+  if (rank > 0) result.omegas = std::move(by_omega[0]);
+  for (Index k = 1; k < count; ++k) {
+    if (variant == Variant::smng) {
+      add_to(result.omegas, by_omega[k]);
+    } else {
+      append_rows(result.omegas, by_omega[k]);
+    }
   }
   return result;
 }

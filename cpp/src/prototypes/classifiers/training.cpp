@@ -25,21 +25,21 @@ class Stepper {
   Stepper(Index blocks, Index size) : momentum_(blocks, size), power_(blocks) {}
 
   // Steps of about this length, one per block, against the gradient.
-  Matrix steps(const Matrix& gradient, double length) {
+  Matrix steps(Matrix gradient, double length) {
     weight_ += 0.1 * (1 - weight_);
     power_weight_ += 0.01 * (1 - power_weight_);
-    Matrix result(momentum_.rows, momentum_.cols);
-    for (Index b = 0; b < result.rows; ++b) {
-      const double* g = gradient.row(0) + b * result.cols;
-      power_[b] += 0.01 * (squared_norm(g, result.cols) - power_[b]);
+    const Index size = momentum_.cols;
+    for (Index b = 0; b < momentum_.rows; ++b) {
+      double* g = gradient.row(0) + b * size;
+      power_[b] += 0.01 * (squared_norm(g, size) - power_[b]);
       const double scale = std::sqrt(power_[b] / power_weight_) * weight_;
       const double factor = scale > 0 ? -length / scale : 0;
-      for (Index c = 0; c < result.cols; ++c) {
+      for (Index c = 0; c < size; ++c) {
         momentum_(b, c) += 0.1 * (g[c] - momentum_(b, c));
-        result(b, c) = factor * momentum_(b, c);
+        g[c] = factor * momentum_(b, c);
       }
     }
-    return result;
+    return gradient;
   }
 
  private:
@@ -183,12 +183,12 @@ class ClassifierLearner final : public Learner {
                            order.begin() + (batch + 1) * n / batches);
       const Index step = epoch * batches + batch;
       objective_.gamma = start_.gammas.at(step, last_step);
-      const Gradient gradient =
+      Gradient gradient =
           working_.gradient(rows_.take(chosen), take(labels_, chosen).data(), objective_);
       const double rate = rates_.at(step, last_step);
       working_.frames = working_.geometry->exps(
           {working_.frames, prototype_stepper_.steps(gradient.prototypes, rate * start_.spread)});
-      add_to(working_.omegas, omega_stepper_.steps(gradient.omegas, rate * omega_norm_));
+      add_to(working_.omegas, omega_stepper_.steps(std::move(gradient.omegas), rate * omega_norm_));
       normalise_omegas(working_.omegas, working_.variant, working_.rank);
       loss += gradient.loss;
     }

@@ -104,8 +104,7 @@ class Heskes final : public Kohonen {
       Vector scratch;
       const MatrixView samples = rows.read(first, last, scratch);
       Matrix costs(samples.rows, padded(frames.rows));
-      for (Index r = 0; r < samples.rows; ++r)
-        rows.metric().keys(samples.row(r), arranged, costs.row(r));
+      rows.metric().all_keys(samples, arranged, costs);
       to_costs(costs, samples);
       for (Index r = 0; r < samples.rows; ++r) {
         found.indices[first + r] = static_cast<Node>(least(costs.row(r), frames.rows));

@@ -139,14 +139,33 @@ EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Sp
   return state;
 }
 
-Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution) {
+struct Accumulator::Memory {
+  // The place and the shape of the rows, and all that makes frames of them.
+  using Source = std::tuple<const double*, const float*, Index, Index, std::string,
+                            std::optional<Vector>, double>;
+  Source source;
+  std::optional<double> largest;  // once the rows are known to be complete
+  WinnerSearch::Memory search = WinnerSearch::no_memory();
+};
+
+Statistics Accumulator::accumulate(const EpochState& state, SampleView X,
+                                   const Execution& execution) {
   Workers workers(execution);
   check_state(state, workers);
   check_not_empty("X", X);
-  Rows rows("X", X, state.space, workers, state.cols);
+  const Memory::Source source{
+      X.doubles,  X.floats, X.rows, X.cols, state.space.kind.name, state.space.divisors,
+      state.scale};
+  if (!memory_ || memory_->source != source) memory_ = std::make_shared<Memory>(Memory{source});
+  Rows rows("X", X, state.space, workers, state.cols, memory_->largest);
+  if (!rows.has_gaps()) memory_->largest = rows.largest;
   rows.rescale(state.scale);
   bound(rows, state.fringe);
-  return survey(state, {rows, state.frames.rows}, nullptr);
+  return survey(state, {rows, state.frames.rows, memory_->search}, nullptr);
+}
+
+Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution) {
+  return Accumulator().accumulate(state, X, execution);
 }
 
 EpochState apply(EpochState state, const Statistics& statistics, const Execution& execution) {

@@ -105,11 +105,10 @@ class Shares {
     shares_ = Matrix(samples_.rows, frames_.rows);
     masses_ = Matrix(metric_.traits.bending > 0 ? samples_.rows : 0, frames_.rows);
     responses_.resize(samples_.rows);
-    const Index grain = grain_for(frames_.rows * (metric_.cost(frames_.cols) + 32));
+    const Index grain = padded(grain_for(frames_.rows * (metric_.cost(frames_.cols) + 32)), 8);
     rows_.workers.for_ranges(samples_.rows, grain, [&](Index from, Index to, Index) {
       Matrix costs(to - from, padded(frames_.rows));
-      for (Index r = from; r < to; ++r)
-        metric_.keys(samples_.row(r), arranged_, costs.row(r - from));
+      metric_.all_keys(row_range(samples_, from, to), arranged_, costs);
       rule_.to_costs(costs, row_range(samples_, from, to));
       Ranking ranking(frames_.rows, rows_.workers);
       for (Index r = from; r < to; ++r) {

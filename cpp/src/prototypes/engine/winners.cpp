@@ -14,19 +14,17 @@ namespace {
 
 constexpr Index kLeastRows = 8192;
 constexpr Index kLeastPoints = 128;
-constexpr Index kGroupRows = 1536;  // at most; fewer would spend their time on the set-up
+constexpr Index kBallRows = 1536;  // at most; fewer would spend their time on the set-up
 constexpr Index kChunk = 48;
+constexpr Index kSketchBudget = Index{1} << 29;  // bytes
 
 // Farthest points of a sample reach every cluster, and the means of their cells lie central.
-Matrix choose_pivots(const Rows& rows, Index count) {
-  Workers& workers = rows.workers;
-  Indices chosen(16 * count);
-  for (Index i = 0; i < size_of(chosen); ++i) chosen[i] = i * rows.size() / size_of(chosen);
-  const Matrix sample = rows.take(chosen);
+Matrix choose_pivots(const Matrix& sample, Index count, Workers& workers) {
+  const Rows rows("X", sample, {}, workers);
   const auto points = make_index("X", sample, {}, workers);
   Matrix pivots = take_rows(
       sample, choose_landmarks(*points, first_indices(sample.rows), count, "landmarks", workers));
-  const Neighbors cells = nearest_of(pivots, rows.subset(chosen), 1);
+  const Neighbors cells = nearest_of(pivots, rows, 1);
   Vector sizes(pivots.rows);
   for (Index r = 0; r < sample.rows; ++r) {
     double* pivot = pivots.row(cells.indices[r]);
@@ -36,54 +34,117 @@ Matrix choose_pivots(const Rows& rows, Index count) {
   return pivots;
 }
 
-}  // namespace
-
-WinnerSearch::Grouping WinnerSearch::group_rows() const {
-  const Index n = rows.size();
-  Grouping grouping{
-      choose_pivots(rows, std::clamp<Index>(std::min(point_count_ / 12, n / 256), 32, 512)),
-      std::vector<Node>(n)};
-  auto& [pivots, members, groups] = grouping;
-  const Neighbors cells = nearest_of(pivots, rows, 1);
-
-  Indices starts(pivots.rows + 1);
-  for (Index r = 0; r < n; ++r) ++starts[cells.indices[r] + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  Indices next = starts;
-  for (Node r = 0; r < n; ++r) members[next[cells.indices[r]]++] = r;
-  for (Index pivot = 0; pivot < pivots.rows; ++pivot) {
-    for (Index first = starts[pivot]; first < starts[pivot + 1]; first += kGroupRows) {
-      Group group{pivot, first, std::min(first + kGroupRows, starts[pivot + 1]), 0};
-      for (Index i = first; i < group.last; ++i) {
-        group.radius = std::max(group.radius, cells.keys[members[i]]);
-      }
-      group.radius = std::sqrt(group.radius);
-      groups.push_back(group);
+// A row that is four times as far from the pivot as the middle one would blunt the bounds of its
+// whole ball, so such rows get balls of their own.
+void add_balls(Index pivot, std::vector<Node> members, const double* keys,
+               std::vector<Ball>& balls) {
+  while (!members.empty()) {
+    Vector sample;
+    for (Index i = 0; i < 15; ++i) sample.push_back(keys[members[i * size_of(members) / 15]]);
+    const double limit = size_of(members) > kPanel ? 16 * at_rank(sample, 7) : kFar;
+    const auto far = std::stable_partition(members.begin(), members.end(),
+                                           [&](Node row) { return keys[row] <= limit; });
+    for (auto first = members.begin(); first != far;) {
+      const auto last = first + std::min<Index>(kBallRows, far - first);
+      Ball& ball = balls.emplace_back(Ball{pivot, {first, last}, {}, 0});
+      for (; first != last; ++first) ball.keys.push_back(keys[*first]);
+      ball.radius = std::sqrt(*std::max_element(ball.keys.begin(), ball.keys.end()));
     }
+    members.erase(members.begin(), far);
   }
-  return grouping;
 }
 
 // Let b be the point that costs the pivot least. Moving from the pivot by at most the radius, the
 // lead of b over a point k shrinks by at most 2 radius |k - b| (Kanungo et al., 2002). The slack is
-// far above the rounding of any cost in the group, and covers underflow.
-Indices WinnerSearch::contenders(const double* pivot, double group_radius, MatrixView points,
-                                 const Frames& panels, const Vector& offsets) const {
-  Vector costs(padded(points.rows));
-  Vector spans(padded(points.rows));
-  rows.metric().keys(pivot, panels, costs.data());
-  for (Index k = 0; k < size_of(offsets); ++k) costs[k] += offsets[k];
+// far above the rounding of any cost in the ball, and covers underflow.
+void list_rivals(Rivals& rivals, const double* pivot, double ball_radius, const Metric& metric,
+                 const Frames& panels) {
+  const Index count = rivals.points.rows;
+  rivals.keys.resize(padded(count));
+  metric.keys(pivot, panels, rivals.keys.data());
+  Vector costs(count);
+  for (Index k = 0; k < count; ++k) costs[k] = rivals.cost(k);
   const Index best = std::min_element(costs.begin(), costs.end()) - costs.begin();
-  rows.metric().keys(points.row(best), panels, spans.data());
-  const double error = static_cast<double>(points.cols + 16) * 0x1p-46;
-  const double radius = group_radius + 0x1p-480;
-  Indices kept;
-  for (Index k = 0; k < points.rows; ++k) {
+  Vector spans(padded(count));
+  metric.keys(rivals.points.row(best), panels, spans.data());
+  const double error = static_cast<double>(rivals.points.cols + 16) * 0x1p-46;
+  const double radius = ball_radius + 0x1p-480;
+  for (Index k = 0; k < count; ++k) {
     const double slack = error * (costs[k] + radius * radius) + 0x1p-900;
     if (costs[k] - costs[best] <= 2 * radius * (std::sqrt(spans[k]) + 0x1p-480) + slack)
-      kept.push_back(k);
+      rivals.listed.push_back(k);
   }
-  return kept;
+}
+
+// The winners of the members from `first` on, without a sketch.
+void search_whole_rows(const Rows& rows, const std::vector<Node>& members, Index first,
+                       const Rivals& rivals, const Neighbors& found) {
+  const Matrix near = take_rows(rivals.points, rivals.listed);
+  const Shortlist shortlist(
+      near, rows.workers, rivals.offsets.empty() ? Vector() : take(rivals.offsets, rivals.listed));
+  Shortlist::Scratch scratch;
+  Matrix chunk(kChunk, near.cols);
+  std::array<Node, kChunk> indices;
+  std::array<double, kChunk> keys;
+  for (; first < size_of(members); first += kChunk) {
+    const Index count = std::min(kChunk, size_of(members) - first);
+    for (Index i = 0; i < count; ++i) {
+      if (first + i + 8 < size_of(members)) rows.announce(members[first + i + 8]);
+      rows.copy(members[first + i], chunk.row(i));
+    }
+    shortlist.winners(row_range(chunk, 0, count), scratch, indices.data(), keys.data());
+    for (Index i = 0; i < count; ++i) {
+      found.indices[members[first + i]] = static_cast<Node>(rivals.listed[indices[i]]);
+      found.keys[members[first + i]] = keys[i];
+    }
+  }
+}
+
+// Most rows were not read to find their winners, and memory is fastest in the order of the rows.
+void measure(const Rows& rows, MatrixView points, const Vector& offsets, const Neighbors& found) {
+  const auto listed = rows.traits().norm->listed;
+  rows.workers.for_ranges(rows.size(), 4096, [&](Index from, Index to, Index) {
+    Vector scratch;
+    for (Index first = from; first < to; first += 8) {
+      for (Index r = first + 24; r < std::min(first + 32, to); ++r) rows.announce(r);
+      const MatrixView some = rows.read(first, std::min(first + 8, to), scratch);
+      listed(some.data, some.cols, points.data, &found.indices[first], some.rows, some.cols,
+             &found.keys[first]);
+    }
+    for (Index r = from; r < to && !offsets.empty(); ++r)
+      found.keys[r] += offsets[found.indices[r]];
+  });
+}
+
+}  // namespace
+
+Grouping WinnerSearch::group_rows() const {
+  const Index n = rows.size();
+  const Index count = std::clamp<Index>(std::min(point_count_ / 12, n / 256), 32, 512);
+  const auto sample = [&](Index size) {
+    Indices chosen(size);
+    for (Index i = 0; i < size; ++i) chosen[i] = i * n / size;
+    return rows.take(chosen);
+  };
+  Grouping grouping{choose_pivots(sample(16 * count), count, rows.workers)};
+  if (LeadingAxes::suit(rows.dims())) {
+    // What the axes leave of a pivot would loosen the bound between every row and every point.
+    grouping.axes.emplace(sample(LeadingAxes::kSampleRows), rows.workers);
+    grouping.pivots = grouping.axes->projected(grouping.pivots, rows.workers);
+  }
+
+  const Neighbors cells = nearest_of(grouping.pivots, rows, 1);
+  std::vector<std::vector<Node>> members(grouping.pivots.rows);
+  for (Node r = 0; r < n; ++r) members[cells.indices[r]].push_back(r);
+  for (Index pivot = 0; pivot < size_of(members); ++pivot) {
+    add_balls(pivot, std::move(members[pivot]), cells.keys.data(), grouping.balls);
+  }
+  Index bytes = 0;
+  for (const Ball& ball : grouping.balls) {
+    bytes += padded(size_of(ball.members)) * Sketch::row_bytes(rows.dims());
+    if (bytes <= kSketchBudget) grouping.sketches.emplace_back();
+  }
+  return grouping;
 }
 
 Neighbors WinnerSearch::winners(MatrixView points, const Vector& offsets) const {
@@ -91,34 +152,25 @@ Neighbors WinnerSearch::winners(MatrixView points, const Vector& offsets) const 
       rows.has_gaps() || rows.source.is_sparse) {
     return nearest_of(points, rows, 1, offsets);
   }
-  const Grouping& grouping = grouping_.get([this] { return group_rows(); });
-  const std::vector<Node>& members = grouping.members;
+  const Grouping& grouping = grouping_->get([this] { return group_rows(); });
   const Frames panels = rows.metric().arrange(points);
+  const Matrix coordinates =
+      grouping.axes
+          ? grouping.axes->coordinates(copy_of(points), grouping.pivots.row(0), rows.workers)
+          : Matrix();
   Neighbors found(rows.size(), 1);
-  rows.workers.for_each(size_of(grouping.groups), [&](Index task, Index) {
-    const Group& group = grouping.groups[task];
-    const Indices kept =
-        contenders(grouping.pivots.row(group.pivot), group.radius, points, panels, offsets);
-    const Matrix near = take_rows(points, kept);
-    const Shortlist shortlist(near, rows.workers, offsets.empty() ? offsets : take(offsets, kept));
-
-    Shortlist::Scratch scratch;
-    Matrix chunk(kChunk, points.cols);
-    std::array<Node, kChunk> indices;
-    std::array<double, kChunk> keys;
-    for (Index first = group.first; first < group.last; first += kChunk) {
-      const Index count = std::min(kChunk, group.last - first);
-      for (Index i = 0; i < count; ++i) {
-        if (first + i + 8 < group.last) rows.announce(members[first + i + 8]);
-        rows.copy(members[first + i], chunk.row(i));
-      }
-      shortlist.winners(row_range(chunk, 0, count), scratch, indices.data(), keys.data());
-      for (Index i = 0; i < count; ++i) {
-        found.indices[members[first + i]] = static_cast<Node>(kept[indices[i]]);
-        found.keys[members[first + i]] = keys[i];
-      }
-    }
+  rows.workers.for_each(size_of(grouping.balls), [&](Index task, Index) {
+    const Ball& ball = grouping.balls[task];
+    Rivals rivals{points, offsets, coordinates};
+    list_rivals(rivals, grouping.pivots.row(ball.pivot), ball.radius, rows.metric(), panels);
+    const auto draw = [&] { return Sketch(rows, ball, grouping.pivots, grouping.axes); };
+    const Sketch sketch =  // whose copies share their panels
+        task < size_of(grouping.sketches) ? grouping.sketches[task].get(draw) : draw();
+    const Index settled = sketch.search(rows, ball, rivals, found);
+    if (settled < size_of(ball.members))
+      search_whole_rows(rows, ball.members, settled, rivals, found);
   });
+  if (!grouping.axes) measure(rows, points, offsets, found);
   return found;
 }
 

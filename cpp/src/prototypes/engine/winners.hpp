@@ -1,20 +1,35 @@
 // Each row's nearest frame, epoch after epoch.
 //
-// Where keys are Euclidean, the rows are grouped once around a few pivots. Only points near its
-// pivot can win a row, so on clustered or thin data a group meets a small share of the points.
+// Where keys are Euclidean, the rows are grouped once into balls around a few pivots. Only points
+// near its pivot can win a row, so on clustered or thin data a ball meets a small share of the
+// points. Each ball keeps a sketch of its rows, from which it rules out most of those.
 #pragma once
 
-#include <vector>
+#include <deque>
 
 #include "numeric/lazy.hpp"
 #include "spaces/nearest_frames.hpp"
+#include "spaces/sketch.hpp"
 
 namespace uncrease::detail {
 
+/// What a search learns of its rows, whatever the points.
+struct Grouping {
+  Matrix pivots;
+  std::optional<LeadingAxes> axes;
+  std::vector<Ball> balls;
+  std::deque<Lazy<Sketch>> sketches;  ///< of the first balls, as far as memory allows
+};
+
 class WinnerSearch {
  public:
-  /// Borrows the rows. `point_count` tells how much grouping is worth.
-  WinnerSearch(const Rows& samples, Index point_count) : rows(samples), point_count_(point_count) {}
+  using Memory = std::shared_ptr<const Lazy<Grouping>>;
+  static Memory no_memory() { return std::make_shared<Lazy<Grouping>>(); }
+
+  /// Borrows the rows. `point_count` tells how much grouping is worth. Searches of the same frames
+  /// may share a memory.
+  WinnerSearch(const Rows& samples, Index point_count, Memory memory = no_memory())
+      : rows(samples), point_count_(point_count), grouping_(std::move(memory)) {}
 
   /// `offsets`, if there are any, are added to the keys.
   [[nodiscard]] Neighbors winners(MatrixView points, const Vector& offsets) const;
@@ -22,25 +37,10 @@ class WinnerSearch {
   const Rows& rows;
 
  private:
-  // The rows members[first .. last) lie within `radius` of a pivot.
-  struct Group {
-    Index pivot;
-    Index first;
-    Index last;
-    double radius;
-  };
-  struct Grouping {
-    Matrix pivots;
-    std::vector<Node> members;
-    std::vector<Group> groups;
-  };
-
   [[nodiscard]] Grouping group_rows() const;
-  [[nodiscard]] Indices contenders(const double* pivot, double group_radius, MatrixView points,
-                                   const Frames& panels, const Vector& offsets) const;
 
   Index point_count_;
-  Lazy<Grouping> grouping_;
+  Memory grouping_;
 };
 
 }  // namespace uncrease::detail

@@ -173,6 +173,18 @@ def accumulate(state: EpochState, X: Samples, execution: Execution = DEFAULT) ->
     return survey(state, bounded(rows, state.fringe))[0]
 
 
+class Accumulator:
+    """For rows that are passed over in epoch after epoch, and must not change meanwhile.
+
+    The native twin remembers their checks and what speeds up their search.
+    """
+
+    def accumulate(
+        self, state: EpochState, X: Samples, execution: Execution = DEFAULT
+    ) -> Statistics:
+        return accumulate(state, X, execution)
+
+
 def apply(state: EpochState, statistics: Statistics, execution: Execution = DEFAULT) -> EpochState:
     """Take the batch step that the statistics of this state call for."""
     check_statistics(state, statistics, check_state(state).metric)
