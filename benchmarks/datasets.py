@@ -78,6 +78,15 @@ def digit_covariances(copies: int = 1) -> tuple[Array, Array]:
     return np.array([np.cov(f) for f in features]), np.tile(load_digits().target, copies)
 
 
+def channel_covariances() -> tuple[Array, Array]:
+    """Simulate 632 trials of 28 mixed sources, four of which are stronger in one class."""
+    rng, labels = np.random.default_rng(0), np.arange(632) // 2 % 2
+    strengths = np.exp(rng.normal(0, 0.2, (632, 28, 1)))
+    strengths[labels == 1, :4] *= 1.3
+    signals = rng.normal(size=(28, 28)) @ (strengths * rng.normal(size=(632, 28, 250)))
+    return signals @ signals.swapaxes(1, 2) / 250, labels
+
+
 def hard_case(name: str) -> Array:
     """Give 30,000 rows that defeat one fast path or another; 3,000 for the flat spectrum."""
     n, rng = 30_000, np.random.default_rng(0)

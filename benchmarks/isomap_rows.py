@@ -104,7 +104,16 @@ WORKLOADS = [
         roll(100_000),
         disparity,
         ours,
-        {"recipe": Peer(recipe, 12), "tapkee": Peer(with_tapkee)},
+        {"recipe": Peer(recipe, 20), "tapkee": Peer(with_tapkee)},
+    ),
+    Workload(
+        "peers/isomap-roll-100k-avx2",
+        roll(100_000),
+        disparity,
+        ours,
+        {"recipe": Peer(recipe, 20)},
+        simd="avx2",
+        peers_from="peers/isomap-roll-100k",
     ),
     Workload(
         "peers/isomap-mnist",
@@ -122,12 +131,16 @@ WORKLOADS = [
         "scale/isomap-roll-100k", roll(100_000), disparity, fixed, tenth="scale/isomap-roll-10k"
     ),
     Workload(
-        "scale/isomap-roll-1m",
+        "scale/isomap-roll-1m", roll(1_000_000), disparity, fixed, tenth="scale/isomap-roll-100k"
+    ),
+    Workload(
+        "scale/isomap-defaults-1m",
         roll(1_000_000),
         disparity,
         ours,
-        tenth="scale/isomap-roll-100k",
+        tenth="peers/isomap-roll-100k",
         memory_limit_mib=2048,
+        most_growth=10,
     ),
     Workload("scale/isomap-mnist-50k", partial(datasets.mnist, 10), trust, partial(ours, d=10)),
     *(

@@ -58,12 +58,12 @@ def distance_error(X: Array, distances: Array) -> str:
     return f"error {np.abs(distances[-1] - exact).max():.0e}"
 
 
-def classifier(model: str, data: Labelled) -> Callable[[], Any]:
+def classifier(model: str, data: Labelled, per_class: int = 3) -> Callable[[], Any]:
     import uncrease
 
-    X, y, space = data[0][::2], data[1][::2], uncrease.manifolds.SPD(5)
+    X, y, space = data[0][::2], data[1][::2], uncrease.manifolds.SPD(data[0].shape[1])
     estimator = getattr(uncrease, model)
-    return lambda: estimator(space, n_prototypes_per_class=3).fit(X, y).predict
+    return lambda: estimator(space, n_prototypes_per_class=per_class).fit(X, y).predict
 
 
 def with_tangent_space(data: Labelled) -> Callable[[], Any]:
@@ -73,14 +73,13 @@ def with_tangent_space(data: Labelled) -> Callable[[], Any]:
 
     def fit() -> Any:
         model = make_pipeline(TangentSpace(), LogisticRegression(max_iter=1000))
-        model.fit(data[0][::2], data[1][::2])
-        return lambda X: model.predict(X.reshape(-1, 5, 5))
+        return model.fit(data[0][::2], data[1][::2]).predict
 
     return fit
 
 
 def accuracy(data: Labelled, predict: Callable[[Array], Array]) -> str:
-    predicted = np.asarray(predict(data[0][1::2].reshape(-1, 25)))
+    predicted = np.asarray(predict(data[0][1::2]))
     return f"accuracy {np.mean(predicted == data[1][1::2]):.3f}"
 
 
@@ -116,6 +115,13 @@ WORKLOADS = [
         squared_angle,
         partial(rotation_gas, "uncrease"),
         tenth="peers/so3-gas",
+    ),
+    Workload(
+        "peers/smng-28-channels",
+        datasets.channel_covariances,
+        accuracy,
+        partial(classifier, "RiemannianSMNG", per_class=1),
+        {"pyriemann tangent space": Peer(with_tangent_space, 0.5)},
     ),
     *(row for variant in ("SRNG", "SMNG", "SLNG", "STNG") for row in classifier_rows(variant)),
 ]

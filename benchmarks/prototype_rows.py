@@ -163,6 +163,23 @@ WORKLOADS = [
         batch,
         {"fastersom": Peer(with_fastersom, 2)},
     ),
+    # The width at which a map is as smooth as fastersom's.
+    Workload(
+        "peers/kohonen-overlapping-smooth",
+        datasets.overlapping,
+        map_errors,
+        partial(batch, sigma_final=0.62),
+        {"fastersom": Peer(with_fastersom, 4)},
+        peers_from="peers/kohonen-overlapping",
+    ),
+    Workload(
+        "peers/kohonen-images-smooth",
+        partial(datasets.mnist, 4),
+        map_errors,
+        partial(batch, sigma_final=0.7),
+        {"fastersom": Peer(with_fastersom, 2)},
+        peers_from="peers/kohonen-images",
+    ),
     Workload("peers/kohonen-start-alone", blobs, map_errors, start_alone),
     Workload("peers/heskes", blobs, map_errors, heskes),
     Workload(
@@ -174,6 +191,15 @@ WORKLOADS = [
         squared_error,
         gas,
         {"prosemble": jax_peer("NeuralGas", 20, n_prototypes=64)},
+    ),
+    Workload(
+        "peers/neural-gas-avx2",
+        datasets.digits,
+        squared_error,
+        gas,
+        {"prosemble": jax_peer("NeuralGas", 20, n_prototypes=64)},
+        simd="avx2",
+        peers_from="peers/neural-gas",
     ),
     Workload(
         "peers/growing-gas",

@@ -115,7 +115,8 @@ WORKLOADS = [
             lambda X, Y: disparity(X[: len(Y)], Y),
             row_by_row,
             tenth=f"scale/isomap-transform-{n // 10_000}k",
+            most_growth=3,
         )
-        for n in (20_000, 200_000)
+        for n in (30_000, 300_000)
     ),
 ]

@@ -6,6 +6,7 @@ size, imports and data included.
 """
 
 import argparse
+import functools
 import json
 import os
 import resource
@@ -51,7 +52,6 @@ MODULES = (
 )
 ALL = [w for rows in MODULES for w in rows.WORKLOADS]
 WORKLOADS = {w.name: w for group in GROUPS for w in ALL if w.name.startswith(group)}
-MOST_GROWTH = 14  # in time, at ten times the rows
 
 
 def timed(fit: Callable[[], Any]) -> tuple[float, Any]:
@@ -83,12 +83,15 @@ def measure_here(workload: Workload, contender: str) -> dict[str, Any]:
     }
 
 
-def measure(workload: Workload, contender: str, timeout: float) -> dict[str, Any]:
+@functools.cache
+def measure(name: str, contender: str, timeout: float) -> dict[str, Any]:
+    workload = WORKLOADS[name]
     # The two OpenBLAS settings pin an old kernel, which would slow the peers.
     environment = {
         k: v for k, v in os.environ.items() if k not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
     }
     environment |= {"OMP_NUM_THREADS": "2", "OPENBLAS_NUM_THREADS": "2"}
+    environment |= {"UNCREASE_SIMD": workload.simd} if workload.simd else {}
     command = [sys.executable, __file__, workload.name, "--contender", contender]
     try:
         done = subprocess.run(
@@ -114,15 +117,15 @@ def print_row(name: str, contender: str, result: dict[str, Any], notes: list[str
 
 
 def run(workload: Workload, options: argparse.Namespace, times: dict[str, float]) -> None:
-    ours, notes = measure(workload, "uncrease", 10 * options.timeout), []
+    ours, notes = measure(workload.name, "uncrease", 10 * options.timeout), []
     if "seconds" not in ours:
         print_row(workload.name, "uncrease", ours, notes)
         return
     times[workload.name] = ours["seconds"]
     if workload.tenth in times:
         growth = ours["seconds"] / times[workload.tenth]
-        text = f"{growth:.1f}× a tenth of the rows, limit {MOST_GROWTH}"
-        notes.append(verdict(text, growth <= MOST_GROWTH))
+        text = f"{growth:.1f}× a tenth of the rows, limit {workload.most_growth:g}"
+        notes.append(verdict(text, growth <= workload.most_growth))
     if limit := workload.memory_limit_mib:
         notes.append(verdict(f"limit {limit:g} MiB", ours["mib"] < limit))
     print_row(workload.name, "uncrease", ours, notes)
@@ -130,7 +133,8 @@ def run(workload: Workload, options: argparse.Namespace, times: dict[str, float]
     for name, peer in workload.peers.items():
         if options.peers == "none" or (options.peers == "targets" and peer.target is None):
             continue
-        theirs, notes = measure(workload, name, options.timeout * (5 if peer.once else 1)), []
+        timeout = options.timeout * (5 if peer.once else 1)
+        theirs, notes = measure(workload.peers_from or workload.name, name, timeout), []
         if "seconds" in theirs:
             ratio = theirs["seconds"] / (theirs["ours"] or ours["seconds"])
             notes = [f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.3g}×"]

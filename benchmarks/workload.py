@@ -27,3 +27,6 @@ class Workload:
     peers: dict[str, Peer] = field(default_factory=dict)
     tenth: str | None = None  # the workload with a tenth of the rows
     memory_limit_mib: float | None = None
+    most_growth: float = 14  # in time, from that workload to this
+    simd: str | None = None  # a narrower level for uncrease than the CPU's widest
+    peers_from: str | None = None  # a workload with the same peers and data, whose times serve

@@ -27,7 +27,8 @@ def test_large_wide_rows_get_the_recall_that_is_reported(dims):
     model = LandmarkIsomap(n_neighbors=10, n_landmarks=8, repair=False).fit(X)
     assert 0.97 <= model.neighbor_recall_ < 1
     true = NearestNeighbors(n_neighbors=11).fit(X).kneighbors(X[:2000])[1][:, 1:]
-    found = [np.isin(own, model.graph_[row].indices).mean() for row, own in enumerate(true)]
+    graph = model.graph_
+    found = [np.isin(own, graph[row].indices).mean() for row, own in enumerate(true)]
     assert max(0.97, model.neighbor_recall_ - 0.01) <= np.mean(found) < 1
     assert_same_bytes(model.transform(X[:2000]), model.embedding_[:2000])
 

@@ -15,6 +15,7 @@ from sklearn.base import clone
 import uncrease
 from helpers import assert_same_bytes, ignore_shape_warnings, small_models
 from uncrease import GrowingNeuralGas, HeskesSOM, KohonenSOM, NeuralGas
+from uncrease._dask import kept
 from uncrease.manifolds import SPD
 
 pytestmark = pytest.mark.native
@@ -193,3 +194,32 @@ def test_a_store_larger_than_the_workers_memory(client, tmp_path):
     ).fit(da.from_zarr(store))
     np.testing.assert_allclose(gas.prototypes_, [(block.mean(0) + 138) / 139, block.mean(0) + 50])
     assert client.run(os.getpid) == workers
+
+
+@pytest.mark.parametrize("persisted", [False, True])
+def test_a_worker_remembers_only_chunks_that_stay_and_only_during_a_fit(persisted):
+    X = da.random.default_rng(0).normal(size=(16_384, 3), chunks=(8192, 3))
+    X, counts = X.persist() if persisted else X, []
+    model = KohonenSOM(12, 12, max_iter=3, init="pca")
+    model.set_params(callback=lambda *_: counts.append(len(kept._kept))).fit(X)
+    assert counts[:2] == [2 * persisted] * 2
+    assert not kept._kept
+    assert_same_bytes(model.prototypes_, model.fit(X.compute()).prototypes_)
+
+
+def test_the_error_of_huge_rows_is_that_in_memory():
+    X = rows() * 1e150
+    gas = NeuralGas(3, algorithm="batch", max_iter=2).fit(X)
+    assert gas.quantization_error(da.from_array(X, 8192)) == gas.quantization_error(X)
+
+
+@pytest.mark.parametrize(
+    ("X", "message"),
+    [
+        (np.ones((9, 2, 2)), "^X must have two dimensions"),
+        (np.ones((9, 2), complex), "^X must be .* real"),
+    ],
+)
+def test_the_shape_and_the_type_are_checked_before_any_task(X, message):
+    with pytest.raises(ValueError, match=message):
+        KohonenSOM().fit(da.from_array(X))

@@ -62,6 +62,40 @@ def test_runs_of_rows_give_the_bits_of_a_fit(core, rule, run, gaps):
     assert rule != "rank" or np.array_equal(statistics.links, fitted.edges)
 
 
+def test_an_accumulator_follows_other_rows_scales_and_prototypes(core):
+    X, weights = rows_of(8300)
+    accumulator = core.Accumulator()
+    spaces = [
+        ref.Space(),
+        ref.Space(),
+        ref.Space(divisors=np.array([1, 1e3, 2])),
+        ref.Space("cosine"),
+    ]
+    for first, space in enumerate(spaces):
+        state = core.epoch_state(X[first : first + 130], ref.Coupling("nearest"), space)
+        for rows in (X[::-1].copy(), X, ref.Weighted(X, weights), X)[first:]:
+            assert_same_bytes(accumulator.accumulate(state, rows), core.accumulate(state, rows))
+    for shift in range(
+        3
+    ):  # arrays, and the copies made of them, that may take each other's address
+        rows = np.asfortranarray(X + shift)
+        for _ in range(3):
+            assert_same_bytes(accumulator.accumulate(state, rows), core.accumulate(state, rows))
+    with pytest.raises(ValueError, match="NaN at row 0"):
+        accumulator.accumulate(state, X * np.nan)
+
+
+def test_a_census_and_a_draw_leave_out_rows_without_weight(core):
+    X = np.array([[1, -2], [3, 4], [np.nan, -8], [5, 6.0]])
+    rows = ref.Weighted(X, np.array([1, 0, 2, 0.5]))
+    space = ref.Space(divisors=np.array([1, 2.0]), ignore_missing=True)
+    assert core.census(rows, space) == (3, 5, True)
+    assert core.census(X[:2], space) == (2, 3, False)
+    drawn = core.draw_rows(rows, np.array([2, 0, 1]))
+    np.testing.assert_array_equal(drawn.rows, X[[3, 0, 2]])
+    assert drawn.weights.tolist() == [0.5, 1, 2]
+
+
 def test_rows_without_weight_add_nothing(core):
     X, _ = rows_of(50)
     state = core.epoch_state(X[:6], ref.Coupling())

@@ -5,7 +5,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import uncrease_ref as ref
-from helpers import assert_parity, planted_clusters
+from helpers import assert_parity, assert_same_bytes, planted_clusters
+from uncrease._backend import native_module
 from uncrease.manifolds import SO, SPD, Grassmannian, HyperbolicPoincare
 
 
@@ -71,7 +72,14 @@ def test_outlines_of_wide_rows_lose_no_winner(name, rank):
     rng = np.random.default_rng(2)
     X = hard_input(name, 8200, rank) @ np.linalg.qr(rng.normal(size=(201, rank)))[0].T
     X[::3] += rng.normal(0, 1e-3, X[::3].shape)
-    assert_parity(ref.nearest_prototypes, (X[1:131] + X[131:261]) / 2, X, 1)
+    state = ref.epoch_state((X[1:131] + X[131:261]) / 2, ref.Coupling("nearest"))
+    # Pieces too short to be grouped take the search that the tests above hold to the reference.
+    native, pieces = native_module(), (X[:4096], X[4096:8192], X[8192:])
+    expected = ref.tree_sum((native.accumulate(state, piece) for piece in pieces), ref.merge)
+    for level in native.simd_levels():
+        accumulator, execution = native.Accumulator(), ref.Execution(simd=level)
+        for _ in range(2):  # the second pass makes the outlines
+            assert_same_bytes(accumulator.accumulate(state, X, execution), expected)
 
 
 @pytest.mark.native

@@ -84,9 +84,9 @@ EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Sp
 /// Passes over the rows with the prototypes at rest.
 Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution = {});
 
-/// For rows that are passed over in epoch after epoch. It remembers their checks and what speeds up
-/// their search, in about 2 bytes a cell, for as long as they come from the same address. They must
-/// not change meanwhile. One thread may use it at a time.
+/// For one piece of the rows, epoch after epoch. It remembers their checks and what speeds up their
+/// search, in about 2 bytes a cell, and so it must be given the same cells every time. One thread
+/// may use it at a time.
 class Accumulator {
  public:
   /// Gives the bits of uncrease::accumulate.

@@ -18,8 +18,9 @@ class LeadingAxes {
   static constexpr Index kWidth = 96;
   static constexpr Index kSampleRows = 1024;
 
-  /// Narrower vectors gain too little. For wider ones, rounding outgrows kError.
-  static bool suit(Index dims) { return dims > 2 * kWidth && dims <= 65536; }
+  /// Vectors of up to this many entries gain too little. Beyond 65,536, rounding outgrows kError.
+  static constexpr Index kNarrow = 2 * kWidth;
+  static bool suit(Index dims) { return dims > kNarrow && dims <= 65536; }
 
   /// Approaches the principal axes of a sample.
   LeadingAxes(MatrixView sample, Workers& workers);
@@ -33,7 +34,7 @@ class LeadingAxes {
   /// Turns the coordinates of a vector with this squared length into its outline. That is off by
   /// at most kError times the length, since the root magnifies what the difference loses.
   static void complete(double* coordinates, double square);
-  static constexpr double kError = 0x1p-15;
+  static constexpr double kError = 0x1p-14;
 
  private:
   Vector mean_;

@@ -1,4 +1,4 @@
-"""A worker's accumulators, each of which lives no longer than its chunk and its fit.
+"""A worker's accumulators, each of which goes with its chunk, or in its fit's last pass.
 
 So persisted chunks are checked and sketched once, and those read afresh leave nothing behind.
 """

@@ -15,7 +15,7 @@ from uncrease._backend import Runner
 from uncrease._dask import kept
 from uncrease._dask.lazy import whole_rows
 from uncrease._functions.metrics import flatten_points
-from uncrease._io.values import as_floats, missing_as_nan
+from uncrease._io.values import as_floats, as_matrix, missing_as_nan
 from uncrease_ref import Floats, Indices
 
 T = TypeVar("T")
@@ -75,6 +75,7 @@ class Shards:
             X = X.copy().compute_chunk_sizes()
         if not X.size:
             raise ValueError(f"X has shape {X.shape}, but needs at least one row and one column")
+        as_matrix("X", flatten_points("X", np.zeros((1, *X.shape[1:]), X.dtype), space))
         self.backend, self.cols = backend, int(np.prod(X.shape[1:]))
         self.setting = backend, n_threads or 1, space  # Dask runs a task on each core
         length = run_length(max(X.chunks[0]))

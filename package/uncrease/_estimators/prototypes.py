@@ -256,8 +256,12 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         float
         """
         if is_dask(X):
-            distances = self._shards(-self.score_samples(X)[:, None], sample_weight, ref.Space())
-            return float(with_extra("uncrease._dask.columns", "dask").column_means(distances)[0])
+            distances = -self.score_samples(X)[:, None]
+            scale = ref.safe_scale(float(np.abs(self._flat_prototypes() / self.scale_).max()))
+            shards = self._shards(distances * scale, sample_weight, ref.Space())
+            return (
+                float(with_extra("uncrease._dask.columns", "dask").column_means(shards)[0]) / scale
+            )
         samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
         return run(ref.quantization_error, self._flat_prototypes(), samples, self._space())
 

@@ -16,7 +16,9 @@ CoupledLearner::CoupledLearner(Population samples, Matrix frames, const Plan& sc
       plan(schedule),
       epochs(std::move(own_epochs)),
       state(state_of(std::move(frames), plan.coupling, rows)),
-      search(rows, state.frames.rows),
+      search(rows, state.frames.rows,
+             plan.algorithm == Algorithm::batch && epochs.count() > 2 ? WinnerSearch::new_memory()
+                                                                      : nullptr),
       strides_(epochs.count() * population.counted()) {}
 
 void CoupledLearner::count_earlier(const Vector& masses, const Matrix& observed) {

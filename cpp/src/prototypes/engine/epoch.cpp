@@ -140,12 +140,11 @@ EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Sp
 }
 
 struct Accumulator::Memory {
-  // The place and the shape of the rows, and all that makes frames of them.
-  using Source = std::tuple<const double*, const float*, Index, Index, std::string,
-                            std::optional<Vector>, double>;
-  Source source;
+  // The shape of the rows, and all that makes frames of them.
+  using Framing = std::tuple<Index, Index, std::string, std::optional<Vector>, double>;
+  Framing framing;
   std::optional<double> largest;  // once the rows are known to be complete
-  WinnerSearch::Memory search = WinnerSearch::no_memory();
+  WinnerSearch::Memory search;    // once they have come a second time
 };
 
 Statistics Accumulator::accumulate(const EpochState& state, SampleView X,
@@ -153,10 +152,13 @@ Statistics Accumulator::accumulate(const EpochState& state, SampleView X,
   Workers workers(execution);
   check_state(state, workers);
   check_not_empty("X", X);
-  const Memory::Source source{
-      X.doubles,  X.floats, X.rows, X.cols, state.space.kind.name, state.space.divisors,
-      state.scale};
-  if (!memory_ || memory_->source != source) memory_ = std::make_shared<Memory>(Memory{source});
+  const Memory::Framing framing{X.rows, X.cols, state.space.kind.name, state.space.divisors,
+                                state.scale};
+  if (!memory_ || memory_->framing != framing) {
+    memory_ = std::make_shared<Memory>(Memory{framing});
+  } else if (!memory_->search) {
+    memory_->search = WinnerSearch::new_memory();
+  }
   Rows rows("X", X, state.space, workers, state.cols, memory_->largest);
   if (!rows.has_gaps()) memory_->largest = rows.largest;
   rows.rescale(state.scale);

@@ -14,6 +14,8 @@ namespace {
 
 constexpr Index kLeastRows = 8192;
 constexpr Index kLeastPoints = 128;
+// To group and outline wide rows costs as much as to compare them with about this many points.
+constexpr Index kOutlineCost = 1500;
 constexpr Index kBallRows = 1536;  // at most; fewer would spend their time on the set-up
 constexpr Index kChunk = 48;
 constexpr Index kSketchBudget = Index{1} << 29;  // bytes
@@ -139,6 +141,7 @@ Grouping WinnerSearch::group_rows() const {
   for (Index pivot = 0; pivot < size_of(members); ++pivot) {
     add_balls(pivot, std::move(members[pivot]), cells.keys.data(), grouping.balls);
   }
+  if (!lasting_) return grouping;
   Index bytes = 0;
   for (const Ball& ball : grouping.balls) {
     bytes += padded(size_of(ball.members)) * Sketch::row_bytes(rows.dims());
@@ -147,11 +150,17 @@ Grouping WinnerSearch::group_rows() const {
   return grouping;
 }
 
-Neighbors WinnerSearch::winners(MatrixView points, const Vector& offsets) const {
+bool WinnerSearch::grouping_pays() const {
   if (rows.size() < kLeastRows || point_count_ < kLeastPoints || !rows.traits().euclidean_keys ||
       rows.has_gaps() || rows.source.is_sparse) {
-    return nearest_of(points, rows, 1, offsets);
+    return false;
   }
+  if (rows.dims() <= LeadingAxes::kNarrow) return true;
+  return LeadingAxes::suit(rows.dims()) && (lasting_ || point_count_ > kOutlineCost);
+}
+
+Neighbors WinnerSearch::winners(MatrixView points, const Vector& offsets) const {
+  if (!grouping_pays()) return nearest_of(points, rows, 1, offsets);
   const Grouping& grouping = grouping_->get([this] { return group_rows(); });
   const Frames panels = rows.metric().arrange(points);
   const Matrix coordinates =

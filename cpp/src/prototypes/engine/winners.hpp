@@ -24,12 +24,15 @@ struct Grouping {
 class WinnerSearch {
  public:
   using Memory = std::shared_ptr<const Lazy<Grouping>>;
-  static Memory no_memory() { return std::make_shared<Lazy<Grouping>>(); }
+  static Memory new_memory() { return std::make_shared<Lazy<Grouping>>(); }
 
-  /// Borrows the rows. `point_count` tells how much grouping is worth. Searches of the same frames
-  /// may share a memory.
-  WinnerSearch(const Rows& samples, Index point_count, Memory memory = no_memory())
-      : rows(samples), point_count_(point_count), grouping_(std::move(memory)) {}
+  /// Borrows the rows. `point_count` tells how much grouping is worth. A memory is for rows that
+  /// will be searched many times, and all searches of the same frames may share it.
+  WinnerSearch(const Rows& samples, Index point_count, const Memory& memory = {})
+      : rows(samples),
+        point_count_(point_count),
+        lasting_(memory != nullptr),
+        grouping_(lasting_ ? memory : new_memory()) {}
 
   /// `offsets`, if there are any, are added to the keys.
   [[nodiscard]] Neighbors winners(MatrixView points, const Vector& offsets) const;
@@ -37,9 +40,11 @@ class WinnerSearch {
   const Rows& rows;
 
  private:
+  [[nodiscard]] bool grouping_pays() const;
   [[nodiscard]] Grouping group_rows() const;
 
   Index point_count_;
+  bool lasting_;
   Memory grouping_;
 };
 

@@ -174,7 +174,7 @@ def accumulate(state: EpochState, X: Samples, execution: Execution = DEFAULT) ->
 
 
 class Accumulator:
-    """For rows that are passed over in epoch after epoch, and must not change meanwhile.
+    """For one array of rows, epoch after epoch, which must not be edited meanwhile.
 
     The native twin remembers their checks and what speeds up their search.
     """
