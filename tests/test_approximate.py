@@ -62,6 +62,8 @@ def test_islands_are_bridged():
 CASES = {
     "plain": lambda X: X,
     "few columns": lambda X: X[:, :3].copy(),
+    "many columns": lambda X: np.tile(X, 26)[:, :301].copy(),
+    "a thin sheet": lambda X: X[:, :1] * np.arange(12) + 1e4 * (X[:, 1:2] > 0),
     "ties and copies": lambda X: (X / 3).round() + 0.5,
     "far rows": lambda X: X * np.where(np.arange(len(X)) % 97, 1, 1e6)[:, None],
     "huge": lambda X: (X + 1e6) * 1e150,

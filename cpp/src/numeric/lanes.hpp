@@ -140,6 +140,14 @@ UNCREASE_INLINE unsigned below(Lanes a, Lanes b) {
 // below(a, b) has bit i set where a[i] < b[i]. fused(a, b, c) is a * b + c with one rounding or
 // two, so it serves shortlists alone.
 
+UNCREASE_INLINE Floats to_floats(Ints values) {
+#if UNCREASE_LANE_BYTES > 0
+  return __builtin_convertvector(values, Floats);
+#else
+  return static_cast<float>(values);
+#endif
+}
+
 /// Takes each lane as two 16-bit integers, and adds both products to the sum.
 UNCREASE_INLINE Ints add_pair_products(Ints a, Ints b, Ints sum) {
 #if UNCREASE_X86_BYTES == 64

@@ -76,32 +76,24 @@ Matrix solve_lower(MatrixView lower, MatrixView right) {
   return result;
 }
 
-// The factor is built transposed, so that a column's sums run side by side. Leaving out a zero
-// term changes no bit of them, and a spline's equations are mostly zeros.
+// A row's leading zeros stay zeros, and leaving them out of a sum changes no bit. A spline's
+// equations are mostly such.
 Matrix cholesky(MatrixView matrix, double tolerance) {
   const Index n = matrix.rows;
-  Matrix factor(n, n);
-  Indices ends(n);  // of each column's entries that are not zero
-  for (Index c = 0; c < n; ++c) {
-    double* column = factor.row(c);
-    for (Index j = 0; j < c; ++j) {
-      const double own = ends[j] > c ? factor(j, c) : 0;
-      for (Index r = c; r < ends[j]; ++r) column[r] += factor(j, r) * own;
-    }
-    const double pivot = matrix(c, c) - column[c];
-    if (!(pivot > tolerance * std::abs(matrix(c, c)))) {
-      std::fill(column + c, column + n, 0.0);
-      continue;
-    }
-    const double root = column[c] = std::sqrt(pivot);
-    for (Index r = c + 1; r < n; ++r) column[r] = (matrix(r, c) - column[r]) / root;
-    ends[c] = n;
-    while (column[ends[c] - 1] == 0) --ends[c];
+  Matrix lower(n, n);
+  Indices firsts(n);
+  for (Index r = 0; r < n; ++r) {
+    Index& first = firsts[r];
+    while (first < r && matrix(r, first) == 0 && !std::signbit(matrix(r, first))) ++first;
+    const auto rest = [&](Index c) {
+      const Index from = std::max(first, firsts[c]);
+      return matrix(r, c) - dot(lower.row(r) + from, lower.row(c) + from, c - from);
+    };
+    for (Index c = first; c < r; ++c) lower(r, c) = lower(c, c) > 0 ? rest(c) / lower(c, c) : 0;
+    const double pivot = rest(r);
+    if (pivot > tolerance * std::abs(matrix(r, r))) lower(r, r) = std::sqrt(pivot);
   }
-  for (Index c = 0; c < n; ++c) {
-    for (Index r = c + 1; r < n; ++r) std::swap(factor(r, c), factor(c, r));
-  }
-  return factor;
+  return lower;
 }
 
 double remove_span(Vector& vector, MatrixView basis) {

@@ -8,7 +8,7 @@ namespace uncrease::detail {
 namespace {
 
 constexpr Index kTile = Candidates::kTile;
-constexpr Index kBatch = 4 * kTile;
+constexpr Index kBatch = 8 * kTile;
 
 // The points cell by cell, and each cell padded to whole panels.
 struct Layout {
@@ -26,6 +26,22 @@ struct Layout {
   Indices starts;
   std::vector<Node> slots;
 };
+
+// Whether the margin of a coarse estimate, about 3c times the key between two strangers, is under a
+// tenth of a cell's squared radius. On a thin sheet it is not, and would take in whole cells.
+bool cells_are_wide(MatrixView points, const Probes& probes) {
+  constexpr Index kTrials = 63;
+  Vector radii;
+  Vector spans;
+  for (Index i = 0; i < kTrials; ++i) {
+    const Index row = i * points.rows / kTrials;
+    radii.push_back(probes.key_to_home(row));
+    const Index stranger = (row + (i + 1) * (i + 7) * points.rows / 101) % points.rows;
+    spans.push_back(squared_distance(points.row(row), points.row(stranger), points.cols));
+  }
+  return 30 * Estimates::error_of(points.cols, true) * at_rank(spans, 3 * kTrials / 4) <
+         at_rank(radii, kTrials / 4);
+}
 
 struct Visit {
   Index cell;
@@ -58,7 +74,8 @@ std::vector<Visit> plan_visits(const Probes& probes, const Indices& rows) {
 // Queries go in batches from the same cells, so that many of them visit a cell together.
 Neighbors search_cells(MatrixView points, const Probes& probes, Index k, Workers& workers) {
   const Layout layout(probes);
-  const Estimates estimates(points, {}, false, workers, layout.slots);
+  const Estimates estimates(points, {}, false, workers, layout.slots,
+                            cells_are_wide(points, probes));
   Neighbors found(points.rows, k);
   workers.for_ranges(points.rows, kBatch, [&](Index first, Index last, Index) {
     const Indices rows(layout.order.begin() + first, layout.order.begin() + last);

@@ -1,6 +1,7 @@
 #include "spaces/estimates.hpp"
 
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "numeric/checks.hpp"
@@ -10,6 +11,7 @@ namespace uncrease::detail {
 namespace {
 
 constexpr float kNoLimit = std::numeric_limits<float>::infinity();
+constexpr float kCoarseLength = 32000;
 
 // Column medians of a few rows: central enough, and unmoved by outliers.
 Vector robust_centre(MatrixView points) {
@@ -39,15 +41,17 @@ double largest_departure(MatrixView points, const Vector& centre, const Vector& 
 }  // namespace
 
 Estimates::Estimates(MatrixView points, const Vector& offsets, bool gaps, Workers& workers,
-                     const std::vector<Node>& slots)
+                     const std::vector<Node>& slots, bool coarse)
     : kernels(workers.kernels<ShortlistKernels>()),
       dims_(points.cols),
+      coarse_(coarse),
+      words_(coarse ? (dims_ + 1) / 2 : dims_),
       centre_(robust_centre(points)),
-      // The extra 16 covers the roundings in limit() and the terms of second order.
-      error_(static_cast<float>(gaps ? 4 * dims_ + 36 : 3 * dims_ + 32) * 0x1.1p-24F),
+      error_(error_of(dims_, coarse) + static_cast<float>(gaps ? dims_ + 4 : 0) * 0x1.1p-24F),
       growth_(1 + 5 * error_),  // at least (1 + 2c) / (1 - 2c)
-      packed_(padded(std::max(points.rows, size_of(slots))) * dims_),
+      packed_(padded(std::max(points.rows, size_of(slots))) * words_),
       norms_(padded(std::max(points.rows, size_of(slots))), kNoLimit),
+      units_(coarse ? norms_.size() : 0),
       squares_(gaps ? dims_ : 0, padded(points.rows)) {
   // Near 2^30, squares leave room above for far queries, and below for data beside an outlier.
   scale_ = std::min(unit_scale(largest_departure(points, centre_, offsets)), 0x1p370) * 0x1p30;
@@ -61,7 +65,12 @@ Estimates::Estimates(MatrixView points, const Vector& offsets, bool gaps, Worker
         norms_[r] = kernels.narrow(points.row(point), centre_.data(), scale_, dims_, row.data());
         if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[point] * scale_ * scale_);
       }
-      float* out = &packed_[(r - r % group) * dims_ + r % group];
+      float* out = &packed_[(r - r % group) * words_ + r % group];
+      if (coarse_) {  // padding has the unit 0, so any words will do
+        if (point < points.rows) units_[r] = -2 * coarsen(row.data(), norms_[r]);
+        for (Index f = 0; f < words_; ++f) std::memcpy(out + f * group, &row[f], sizeof(float));
+        continue;
+      }
       for (Index f = 0; f < dims_; ++f) out[f * group] = -2 * row[f];
       for (Index f = 0; f < squares_.rows; ++f) squares_(f, r) = row[f] * row[f];
     }
@@ -69,6 +78,20 @@ Estimates::Estimates(MatrixView points, const Vector& offsets, bool gaps, Worker
   for (Index f = 0; f < squares_.rows; ++f) {
     largest_squares_.push_back(*std::max_element(squares_.row(f), squares_.row(f + 1)));
   }
+}
+
+// The extra 16 covers the roundings in limit() and the terms of second order, and so does the 1/16.
+float Estimates::error_of(Index dims, bool coarse) {
+  const float rounding =
+      coarse ? std::sqrt(static_cast<float>(dims)) / kCoarseLength * 0x1.1p0F : 0;
+  return static_cast<float>(3 * dims + 32) * 0x1.1p-24F + rounding;
+}
+
+// A norm that may have underflowed is raised. What that costs is within a query's least margin.
+float Estimates::coarsen(float* row, float norm) const {
+  const float unit = std::sqrt(std::max(norm, 0x1p-100F)) / kCoarseLength;
+  kernels.coarsen(row, 1 / unit, dims_, row);
+  return unit;
 }
 
 float Estimates::close_gaps(const double* row, Vector& closed, Queries& queries) const {
@@ -90,7 +113,8 @@ float Estimates::close_gaps(const double* row, Vector& closed, Queries& queries)
 
 void Estimates::prepare(MatrixView rows, Queries& queries) const {
   const Index count = padded(rows.rows, ShortlistKernels::kRows);
-  queries.values.resize(count * dims_);
+  queries.values.resize(count * words_ + dims_ - words_);  // a row is narrowed, and then coarsened
+  queries.units.resize(coarse_ ? count : 0);
   queries.norms.resize(count);
   queries.margins.resize(count);
   const float underflow = static_cast<float>(dims_) * 0x1p-100F;
@@ -101,7 +125,7 @@ void Estimates::prepare(MatrixView rows, Queries& queries) const {
   for (Index r = 0; r < rows.rows; ++r) {
     const float missing = gaps ? close_gaps(rows.row(r), closed, queries) : 0;
     const double* row = gaps ? closed.data() : rows.row(r);
-    float* values = &queries.values[r * dims_];
+    float* values = &queries.values[r * words_];
     queries.norms[r] = kernels.narrow(row, centre_.data(), scale_, dims_, values);
     queries.margins[r] = error_ * (3 * queries.norms[r] + 2 * missing) + underflow;
     if (queries.norms[r] > 0x1p110F || error_ > 0.02F) {  // no bound holds: list every point
@@ -109,15 +133,18 @@ void Estimates::prepare(MatrixView rows, Queries& queries) const {
       queries.norms[r] = 0;
       queries.margins[r] = kNoLimit;
     }
+    if (coarse_) queries.units[r] = coarsen(values, queries.norms[r]);
   }
 }
 
 void Estimates::gather(const Queries& queries, const Node* listed, Index count,
                        Queries& part) const {
   part.norms.resize(std::max(size_of(part.norms), padded(count, ShortlistKernels::kRows)));
-  part.values.resize(part.norms.size() * dims_);
+  part.values.resize(part.norms.size() * words_);
+  part.units.resize(coarse_ ? part.norms.size() : 0);
   for (Index i = 0; i < count; ++i) {
-    std::copy_n(&queries.values[listed[i] * dims_], dims_, &part.values[i * dims_]);
+    std::copy_n(&queries.values[listed[i] * words_], words_, &part.values[i * words_]);
+    if (coarse_) part.units[i] = queries.units[listed[i]];
     part.norms[i] = queries.norms[listed[i]];
   }
 }
@@ -128,6 +155,13 @@ void Estimates::fill(const Queries& queries, Index first_query, Index rows, Inde
   rows = padded(rows, ShortlistKernels::kRows);
   cols = padded(cols);
   tile.resize(std::max<std::size_t>(tile.size(), rows * cols));
+  if (coarse_) {
+    kernels.estimate_coarsely(&queries.values[first_query * words_], &queries.norms[first_query],
+                              &queries.units[first_query], rows, &packed_[first_point * words_],
+                              &norms_[first_point], &units_[first_point], cols, words_,
+                              tile.data());
+    return;
+  }
   kernels.estimate(&queries.values[first_query * dims_], &queries.norms[first_query], rows,
                    &packed_[first_point * dims_], &norms_[first_point], cols, dims_, tile.data());
   for (Index r = 0; r < with_gaps; ++r) {

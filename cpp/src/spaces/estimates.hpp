@@ -7,6 +7,9 @@
 //
 // A query's missing cell is set to the centre, and the points' squares in that column are taken off
 // again. Those squares add their own share of c to the query's margin.
+//
+// Coarse estimates round each vector to 16-bit integers of its own unit, in which it is 32,000
+// long. That moves it by e = sqrt(dims) / 64,000 of its length, adds 2e to c, and halves the work.
 #pragma once
 
 #include <vector>
@@ -24,6 +27,7 @@ class Estimates {
   struct Queries {
     std::vector<float> values;
     std::vector<float> norms;
+    std::vector<float> units;    ///< for coarse estimates
     std::vector<float> margins;  ///< the part of the error bound that does not grow with the key
     std::vector<Node> gaps;      ///< the missing columns of each query in turn
     Indices gap_starts;          ///< empty if the estimates take no gaps
@@ -40,7 +44,10 @@ class Estimates {
   /// queries may hold NaN, and their estimates are sums over the other cells.
   /// `slots`, if there are any, list the points in the order of the tiles, with kNoNode to pad.
   Estimates(MatrixView points, const Vector& offsets, bool gaps, Workers& workers,
-            const std::vector<Node>& slots = {});
+            const std::vector<Node>& slots = {}, bool coarse = false);
+
+  /// The c of the error bound, without gaps.
+  static float error_of(Index dims, bool coarse);
 
   void prepare(MatrixView rows, Queries& queries) const;
 
@@ -64,13 +71,19 @@ class Estimates {
   // Lists a row's gaps, and returns the sum of their largest squares.
   float close_gaps(const double* row, Vector& closed, Queries& queries) const;
 
+  // Rounds a narrowed row in place, and returns its unit.
+  float coarsen(float* row, float norm) const;
+
   Index dims_;
+  bool coarse_;
+  Index words_;  // of a row: its floats, or its pairs of integers
   Vector centre_;
   double scale_ = 1;
   float error_;
   float growth_;
   Buffer<float> packed_;  // -2 p
   std::vector<float> norms_;
+  std::vector<float> units_;
   Table<float> squares_;  // by column and point, for gaps
   std::vector<float> largest_squares_;
 };

@@ -17,6 +17,8 @@ class Probes {
 
   [[nodiscard]] Node home_of(Index row) const { return nearest_.indices[row * nearest_.k]; }
 
+  [[nodiscard]] double key_to_home(Index row) const { return nearest_.keys[row * nearest_.k]; }
+
   template <class Visit>
   void for_cells_of(Index row, const Visit& visit) const {
     const Node* cells = &nearest_.indices[row * nearest_.k];

@@ -68,6 +68,53 @@ void estimate(const float* queries, const float* query_norms, Index rows, const 
   }
 }
 
+void coarsen(const float* row, float scale, Index dims, float* words) {
+  constexpr Index kChunk = 64;
+  for (Index first = 0; first < dims; first += kChunk) {
+    const Index size = lesser(kChunk, dims - first);
+    std::int16_t entries[kChunk] = {};
+    for (Index f = 0; f < size; ++f) {  // truncating a positive number rounds it down
+      entries[f] = static_cast<std::int16_t>(
+          static_cast<std::int32_t>(row[first + f] * scale + 32768.5F) - 32768);
+    }
+    for (Index f = 0; f < size; f += 2) memcpy(words + (first + f) / 2, entries + f, 4);
+  }
+}
+
+void estimate_coarsely(const float* queries, const float* query_norms, const float* query_units,
+                       Index rows, const float* packed, const float* point_norms,
+                       const float* point_units, Index cols, Index words, float* tile) {
+  for (Index from = 0; from < words; from += kDepth) {
+    const Index to = lesser(words, from + kDepth);
+    for (Index c = 0; c < cols; c += kGroup) {
+      const float* group = packed + c * words;
+      for (Index r = 0; r < rows; r += kTileRows) {
+        Ints sums[kTileRows][2] = {};
+        const float* query = queries + r * words;
+        for (Index f = from; f < to; ++f) {
+          const auto first = load_as<Ints>(group + f * kGroup);
+          const auto second = load_as<Ints>(group + f * kGroup + kFloats);
+          UNCREASE_UNROLL
+          for (Index i = 0; i < kTileRows; ++i) {
+            const Ints word = splat(load_as<std::int32_t>(query + i * words + f));
+            sums[i][0] = add_pair_products(word, first, sums[i][0]);
+            sums[i][1] = add_pair_products(word, second, sums[i][1]);
+          }
+        }
+        UNCREASE_UNROLL
+        for (Index i = 0; i < 2 * kTileRows; ++i) {
+          const Index col = c + i % 2 * kFloats;
+          float* out = tile + (r + i / 2) * cols + col;
+          const Floats before =
+              from == 0 ? query_norms[r + i / 2] + load(point_norms + col) : load(out);
+          store(out, fused(to_floats(sums[i / 2][i % 2]) * query_units[r + i / 2],
+                           load(point_units + col), before));
+        }
+      }
+    }
+  }
+}
+
 void subtract(const float* values, Index cols, float* row) {
   for (Index c = 0; c < cols; c += kFloats) store(row + c, load(row + c) - load(values + c));
 }
@@ -163,8 +210,17 @@ Index below_limits(const float* values, Index count, const float* limits, Node* 
 
 }  // namespace
 
-const ShortlistKernels ShortlistKernels::UNCREASE_LEVEL = {
-    kGroup,        detail::narrow, detail::estimate, detail::subtract,    detail::combine,
-    detail::least, detail::fold,   detail::at_rank,  detail::below_limit, detail::below_limits};
+const ShortlistKernels ShortlistKernels::UNCREASE_LEVEL = {kGroup,
+                                                           detail::narrow,
+                                                           detail::estimate,
+                                                           detail::coarsen,
+                                                           detail::estimate_coarsely,
+                                                           detail::subtract,
+                                                           detail::combine,
+                                                           detail::least,
+                                                           detail::fold,
+                                                           detail::at_rank,
+                                                           detail::below_limit,
+                                                           detail::below_limits};
 
 }  // namespace uncrease::detail

@@ -16,6 +16,13 @@ struct ShortlistKernels {
   /// tile[r][c] = query_norms[r] + point_norms[c] + queries[r] . packed[c].
   void (*estimate)(const float* queries, const float* query_norms, Index rows, const float* packed,
                    const float* point_norms, Index cols, Index dims, float* tile);
+  /// Rounds row * scale to 16-bit integers, two to a word, and a zero after an odd count.
+  void (*coarsen)(const float* row, float scale, Index dims, float* words);
+  /// As `estimate`, for such words. Each product is multiplied by the units of both its vectors.
+  void (*estimate_coarsely)(const float* queries, const float* query_norms,
+                            const float* query_units, Index rows, const float* packed,
+                            const float* point_norms, const float* point_units, Index cols,
+                            Index words, float* tile);
   /// row[c] -= values[c], for a multiple of kPanel columns.
   void (*subtract)(const float* values, Index cols, float* row);
   /// out = the sum of cells[i] times row listed[i] of `table`, for a multiple of kPanel columns.

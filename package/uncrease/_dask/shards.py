@@ -18,6 +18,9 @@ from uncrease._functions.metrics import flatten_points
 from uncrease._io.values import as_floats, as_matrix, missing_as_nan
 from uncrease_ref import Floats, Indices
 
+# A power of two, so that a task adds a whole subtree. A task costs more than a dozen merges do.
+FAN_IN = 16
+
 T = TypeVar("T")
 Setting = tuple[str, int, ref.Space]  # the backend, its threads, and the space
 Job = Callable[[Runner, ref.Samples], T]
@@ -41,8 +44,8 @@ def on_run(job: Job[T], setting: Setting, first: int, cells: Any, weights: Any) 
         raise ValueError(f"counting from row {first}: {error}" if first else str(error)) from error
 
 
-def merged(backend: str, a: ref.Statistics, b: ref.Statistics) -> ref.Statistics:
-    return Runner(backend, 1).twin(ref.merge)(a, b)
+def merged(backend: str, *parts: ref.Statistics) -> ref.Statistics:
+    return ref.tree_sum(parts, Runner(backend, 1).twin(ref.merge))
 
 
 def accumulated(
@@ -108,7 +111,10 @@ class Shards:
         """Merge where the statistics are, so that only their total travels here."""
         part = delayed(partial(function, self.setting), pure=False)
         add = delayed(partial(merged, self.backend), pure=False)
-        result: ref.Statistics = ref.tree_sum((part(*run) for run in self.runs), add).compute()
+        sums = [part(*run) for run in self.runs]
+        while len(sums) > 1:
+            sums = [add(*sums[at : at + FAN_IN]) for at in range(0, len(sums), FAN_IN)]
+        result: ref.Statistics = sums[0].compute()
         return result
 
     def remote(self, space: ref.Space) -> ref.RemoteRows:

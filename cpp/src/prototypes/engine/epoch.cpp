@@ -49,6 +49,16 @@ Boundary check_state(const EpochState& state, Workers& workers) {
   return boundary;
 }
 
+Rows rows_for(const EpochState& state, SampleView X, std::optional<double> largest,
+              Workers& workers) {
+  check_state(state, workers);
+  check_not_empty("X", X);
+  Rows rows("X", X, state.space, workers, state.cols, largest);
+  rows.rescale(state.scale);
+  bound(rows, state.fringe);
+  return rows;
+}
+
 }  // namespace
 
 void check_statistics(const EpochState& state, const Statistics& statistics, const Metric& metric) {
@@ -144,30 +154,28 @@ struct Accumulator::Memory {
   using Framing = std::tuple<Index, Index, std::string, std::optional<Vector>, double>;
   Framing framing;
   std::optional<double> largest;  // once the rows are known to be complete
-  WinnerSearch::Memory search;    // once they have come a second time
+  WinnerSearch::Memory search;
 };
 
 Statistics Accumulator::accumulate(const EpochState& state, SampleView X,
                                    const Execution& execution) {
   Workers workers(execution);
-  check_state(state, workers);
-  check_not_empty("X", X);
   const Memory::Framing framing{X.rows, X.cols, state.space.kind.name, state.space.divisors,
                                 state.scale};
-  if (!memory_ || memory_->framing != framing) {
-    memory_ = std::make_shared<Memory>(Memory{framing});
-  } else if (!memory_->search) {
+  const bool known = memory_ && memory_->framing == framing;
+  if (!known) memory_ = std::make_shared<Memory>(Memory{framing});
+  // The outlines of wide rows pay only if those come again.
+  if (!memory_->search && (known || X.cols <= LeadingAxes::kNarrow))
     memory_->search = WinnerSearch::new_memory();
-  }
-  Rows rows("X", X, state.space, workers, state.cols, memory_->largest);
+  const Rows rows = rows_for(state, X, memory_->largest, workers);
   if (!rows.has_gaps()) memory_->largest = rows.largest;
-  rows.rescale(state.scale);
-  bound(rows, state.fringe);
   return survey(state, {rows, state.frames.rows, memory_->search}, nullptr);
 }
 
 Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution) {
-  return Accumulator().accumulate(state, X, execution);
+  Workers workers(execution);
+  const Rows rows = rows_for(state, X, {}, workers);
+  return survey(state, {rows, state.frames.rows}, nullptr);
 }
 
 EpochState apply(EpochState state, const Statistics& statistics, const Execution& execution) {
