@@ -1,5 +1,6 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+include(cmake/Abi.cmake)
 include(cmake/Kernels.cmake)
 
 find_package(Threads REQUIRED)
@@ -33,6 +34,7 @@ add_library(uncrease STATIC ${sources})
 add_library(uncrease::uncrease ALIAS uncrease)
 uncrease_configure(uncrease)
 uncrease_add_kernels(uncrease ${kernels})
+uncrease_export_abi(uncrease)
 target_compile_features(uncrease PUBLIC cxx_std_17)
 target_include_directories(uncrease
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -44,7 +46,7 @@ target_compile_definitions(uncrease PRIVATE
   EIGEN_DONT_VECTORIZE EIGEN_DONT_PARALLELIZE EIGEN_MPL2_ONLY Eigen=UncreaseEigen)
 
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/uncrease)
-write_basic_package_version_file(uncreaseConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(uncreaseConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(TARGETS uncrease EXPORT uncreaseTargets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT uncreaseTargets NAMESPACE uncrease:: DESTINATION ${config_dir})
@@ -63,6 +65,7 @@ if(UNCREASE_PYTHON)
     bindings/prototypes.cpp
     bindings/spaces.cpp)
   uncrease_configure(_native)
+  target_include_directories(_native PRIVATE src)
   target_link_libraries(_native PRIVATE uncrease)
   install(TARGETS _native LIBRARY DESTINATION uncrease)
 endif()

@@ -5,7 +5,9 @@ import sys
 import textwrap
 
 import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import reject
 from hypothesis import strategies as st
 from sklearn.datasets import make_swiss_roll
 
@@ -27,19 +29,32 @@ def assert_same_bytes(a, b):
 
 
 def assert_parity(function, *arguments):
-    """Both backends give the same bytes at each SIMD level and thread count, or the same error."""
+    """Both backends give a result, with the same bytes at each SIMD level and thread count."""
+    with np.errstate(over="ignore"):
+        expected = function(*arguments)
+    assert compare_backends(function, arguments, expected) is None
+    return expected
+
+
+def assert_same_refusal(match, function, *arguments):
+    messages = []
+    for twin in (function, getattr(native_module(), function.__name__)):
+        with pytest.raises(ValueError, match=match) as raised, np.errstate(over="ignore"):
+            twin(*arguments)
+        messages.append(str(raised.value))
+    assert messages[0] == messages[1]
+
+
+def parity_unless_refused(match, function, *arguments):
+    """In a property test: a draw that both refuse for this reason does not count as an example."""
     try:
         with np.errstate(over="ignore"):
             expected = function(*arguments)
-    except ValueError as error:
-        message = str(error)
-    else:
-        assert compare_backends(function, arguments, expected) is None
-        return expected
-    with pytest.raises(ValueError, match=r".") as raised:
-        getattr(native_module(), function.__name__)(*arguments)
-    assert str(raised.value) == message
-    return None
+    except ValueError:
+        assert_same_refusal(match, function, *arguments)
+        reject()
+    assert compare_backends(function, arguments, expected) is None
+    return expected
 
 
 def run_python(code, **options):
@@ -99,6 +114,13 @@ def small_models(backend="auto"):
         (uncrease.RiemannianSTNG(SPD(2), **quick), *curved),
     ]
     return {type(case[0]).__name__: case for case in cases}
+
+
+def small_table():
+    flat = np.random.default_rng(0).integers(0, 64, (40, 2)) / 8
+    frame = pd.DataFrame(flat, columns=["a", "b"]).assign(kind=list("xy" * 20), y=list("ppqq" * 10))
+    frame.loc[3, "a"] = np.nan
+    return uncrease.TableMap(2, 3), frame, "y"
 
 
 def output_of(model, X):

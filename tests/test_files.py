@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import stat
 import sys
@@ -10,12 +11,12 @@ import pytest
 from sklearn.exceptions import NotFittedError
 
 import uncrease
-from helpers import assert_same_bytes, output_of, run_python, small_models
+from helpers import assert_same_bytes, output_of, run_python, small_models, small_table
 from uncrease._verification.comparison import digest
 from uncrease.manifolds import SO
 
 EACH = pytest.mark.parametrize("name", list(small_models()))
-VERSION_1 = Path(__file__).parent / "data" / "format-1"
+DATA = Path(__file__).parent / "data"
 
 
 @pytest.fixture
@@ -50,13 +51,36 @@ def test_a_model_comes_back_whole_on_either_backend(tmp_path, backend, name):
 
 
 @EACH
-def test_version_1_files_open(backend, name):
+@pytest.mark.parametrize("version", [1, 2])
+def test_files_of_each_format_open(backend, name, version):
     _, X, _ = small_models()[name]
-    model = uncrease.load(VERSION_1 / f"{name}.npz", backend=backend)
+    model = uncrease.load(DATA / f"format-{version}" / f"{name}.npz", backend=backend)
     if hasattr(model, "partial_fit"):
         model.partial_fit(X[:9])
-    expected = json.loads((VERSION_1 / "outputs.json").read_text())
+    expected = json.loads((DATA / f"format-{version}" / "outputs.json").read_text())
     assert digest(output_of(model, X)) == expected[name]
+
+
+def test_a_saved_table_map_opens(backend):
+    notes = uncrease.load(DATA / "format-2/TableMap.npz", backend=backend).annotate(
+        small_table()[1]
+    )
+    expected = json.loads((DATA / "format-2/outputs.json").read_text())["TableMap"]
+    assert digest([notes["unit"], notes["distance"], notes["label"].tolist()]) == expected
+
+
+@EACH
+def test_a_users_own_attribute_is_left_out(tmp_path, name):
+    model, X, y = small_models()[name]
+    model.fit(X, y).note_ = object()
+    model.save(tmp_path / "m.npz")
+    assert not hasattr(uncrease.load(tmp_path / "m.npz"), "note_")
+
+
+def test_a_version_1_file_with_a_users_attribute_opens(tmp_path):
+    (path := tmp_path / "m.npz").write_bytes((DATA / "format-1/NeuralGas.npz").read_bytes())
+    rewrite(path, lambda header, _: header["state"].update(note_=1))
+    assert uncrease.load(path).prototypes_.shape == (4, 3)
 
 
 def test_names_labels_and_array_parameters_survive(tmp_path):
@@ -164,3 +188,24 @@ def test_a_read_only_file_is_not_replaced(saved, monkeypatch):
     with pytest.raises(PermissionError, match="read-only"):
         uncrease.NeuralGas(1).fit([[3]]).save(saved)
     assert saved.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="needs root")
+def test_saving_again_keeps_the_owner(saved):
+    os.chown(saved, 1234, 4321)
+    uncrease.NeuralGas(1).fit([[3]]).save(saved)
+    assert (saved.stat().st_uid, saved.stat().st_gid) == (1234, 4321)
+
+
+def test_an_owner_that_cannot_be_kept_does_not_stop_the_save(saved, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr("os.chown", refuse, raising=False)
+    uncrease.NeuralGas(1).fit([[3]]).save(saved)
+    assert uncrease.load(saved).prototypes_.tolist() == [[3]]
+
+
+def test_the_longest_name_can_be_saved(tmp_path):
+    uncrease.NeuralGas(1).fit([[3]]).save(path := tmp_path / ("図" * 83 + ".npz"))
+    assert list(tmp_path.iterdir()) == [path]

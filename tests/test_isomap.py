@@ -196,7 +196,7 @@ def with_entry(value):
         ({"n_landmarks": 5}, np.eye(4), "n_landmarks=5 must be at most 4"),
         ({"n_components": 0}, np.eye(4), "n_components=0 must be at least 1"),
         ({"n_components": 10**30}, np.eye(4), "n_components=10* must be at most"),
-        ({"n_threads": 0}, np.eye(4), "n_threads=0 must be at least 1"),
+        ({"n_threads": 0}, np.eye(4), "n_threads=0 must be from 1"),
         ({"metric": "l7"}, np.eye(4), "metric='l7' must be one of"),
         ({}, with_entry(np.nan), "NaN at row 2, column 1"),
         ({}, with_entry(-np.inf), "infinity at row 2, column 1"),

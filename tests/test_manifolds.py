@@ -193,3 +193,16 @@ def test_flat_space_is_plain_arithmetic(backend):
     np.testing.assert_allclose(flat.distance(p, q), np.linalg.norm(p - q, axis=1))
     assert (flat.log(p, q) == q - p).all()
     assert (flat.exp(p, q) == p + q).all()
+
+
+@pytest.mark.parametrize(
+    "manifold", [SO(3), SO(10), SO(40), Grassmannian(5, 2), Grassmannian(100, 5)], ids=str
+)
+def test_points_rounded_to_five_decimals_are_accepted(manifold, backend):
+    manifold.backend = backend
+    points = manifold.random_points(40, 0)
+    rounded, tangents = points.round(5), manifold.log(points, points[::-1]) / 10
+    assert manifold.belongs(rounded).all()
+    assert manifold.distance(points, rounded).max() < 2e-4
+    assert manifold.distance(*(manifold.exp(p, tangents) for p in (points, rounded))).max() < 2e-4
+    assert not manifold.belongs(points * 1.001).any()

@@ -5,13 +5,19 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 import uncrease
 import uncrease_ref as ref
-from helpers import MANIFOLDS, assert_parity, awkward_data
+from helpers import (
+    MANIFOLDS,
+    assert_parity,
+    assert_same_refusal,
+    awkward_data,
+    parity_unless_refused,
+)
 from uncrease._backend import native_module
 from uncrease._verification.cases import sparse_of
 
@@ -67,11 +73,10 @@ def test_large_gases_rank_alike(digits, count):
 @given(awkward_data(), st.sampled_from(["euclidean", "cosine", "manhattan"]), st.integers(1, 5))
 def test_graph_stages(X, kind, k):
     space = ref.Space(kind)
+    graph = parity_unless_refused("too many for|all zeros", ref.knn_graph, X, k, space)
     assert_parity(ref.nearest_points, X, X[::-1] * 1.25, k, space)
-    graph = assert_parity(ref.knn_graph, X, k, space)
     landmarks = assert_parity(ref.farthest_point_landmarks, X, len(X), space)
-    if graph is not None:
-        assert_parity(ref.landmark_geodesics, graph, landmarks)
+    assert_parity(ref.landmark_geodesics, graph, landmarks)
 
 
 @given(
@@ -82,19 +87,18 @@ def test_isomap(X, d, k, precomputed, recompute):
         X = cdist(X, X, "cityblock")
     space = ref.Space("precomputed" if precomputed else "euclidean")
     options = ref.IsomapOptions(d, k, None, space, 0 if recompute else 2**30)
-    model = assert_parity(ref.isomap_fit, X, options)
-    if model is not None:
-        assert np.isfinite(model.embedding).all()
-        assert np.isfinite(model.residual_variance).all()
-        assert_parity(ref.isomap_transform, model, X * 1.125)
+    model = parity_unless_refused("too many for", ref.isomap_fit, X, options)
+    assert np.isfinite(model.embedding).all()
+    assert np.isfinite(model.residual_variance).all()
+    assert_parity(ref.isomap_transform, model, X * 1.125)
 
 
 @given(
     awkward_data(60), st.sampled_from(["flat", "periodic", "sphere", "torus"]), st.integers(1, 3)
 )
 def test_seeds(X, kind, dim):
-    race = assert_parity(ref.race_seeds, X, ref.Chart(kind, dim))
-    assert race is None or np.isfinite([*race.coords.ravel(), *race[2:]]).all()
+    race = assert_parity(ref.race_seeds, X, ref.Chart(kind, 2 if kind == "sphere" else dim))
+    assert np.isfinite([*race.coords.ravel(), *race[2:]]).all()
 
 
 @given(awkward_data(50), st.integers(1, 40), algorithms, seeds)
@@ -132,16 +136,13 @@ def test_growing_gas(X, nodes, age, interval, seed):
 )
 def test_maps(X, options, algorithm):
     options = options._replace(algorithm="batch" if options.heskes else algorithm)
-    model = assert_parity(ref.map_fit, X, options)
-    if model is not None:
-        assert np.isfinite(model.prototypes).all()
-        assert_parity(ref.map_resume, model, X * 0.5, options)
-        winners = assert_parity(
-            ref.map_winners, model.prototypes, model.grid, model.winner_sigma, X
-        )
-        assert (winners == model.labels).all()
-        assert_parity(ref.topographic_error, model.prototypes, model.grid, X)
-        assert_parity(ref.u_matrix, model.prototypes, model.grid)
+    model = parity_unless_refused("even", ref.map_fit, X, options)
+    assert np.isfinite(model.prototypes).all()
+    assert_parity(ref.map_resume, model, X * 0.5, options)
+    winners = assert_parity(ref.map_winners, model.prototypes, model.grid, model.winner_sigma, X)
+    assert (winners == model.labels).all()
+    assert_parity(ref.topographic_error, model.prototypes, model.grid, X)
+    assert_parity(ref.u_matrix, model.prototypes, model.grid)
 
 
 @st.composite
@@ -167,9 +168,15 @@ def test_manifolds(case):
     assert_parity(ref.manifold_exp, space, p, assert_parity(ref.manifold_log, space, p, q))
     assert_parity(ref.manifold_distance, space, p[:1], q)
     assert_parity(ref.manifold_project, space, p - 0.25 * q)
-    assert_parity(ref.manifold_distance, space, p, p - 0.25 * q)
-    assert_parity(ref.manifold_exp, space, p, q)
     assert_parity(ref.isomap_fit, p, ref.IsomapOptions(2, 1, 5, space))
+
+
+@pytest.mark.parametrize("manifold", MANIFOLDS, ids=str)
+def test_what_is_off_a_manifold_is_refused_alike(manifold):
+    p = manifold.random_points(9, 0).reshape(9, -1)
+    astray = p + 3 * np.arange(p.shape[1])
+    assert_same_refusal("sample 0 of q is not", ref.manifold_distance, manifold.space, p, astray)
+    assert_same_refusal("sample 0 of v", ref.manifold_exp, manifold.space, p, astray * 1e6)
 
 
 @given(awkward_points(), algorithms, st.sampled_from(["srng", "smng", "slng", "stng"]))
@@ -200,8 +207,8 @@ def test_metrics_with_gaps_weights_scales_and_sparse_rows(X, seed, kind, switche
     )
     common = {"training": ref.Training(2, seed), "space": space}
     algorithm = "online" if online else "batch"
-    gas = assert_parity(ref.neural_gas_fit, rows, ref.GasOptions(35, algorithm=algorithm, **common))
-    assume(gas is not None)
+    options = ref.GasOptions(35, algorithm=algorithm, **common)
+    gas = parity_unless_refused("XXX", ref.neural_gas_fit, rows, options)
     assert_parity(ref.nearest_prototypes, gas.prototypes, cells, 3, space)
     assert_parity(ref.imputed_cells, gas.prototypes, cells, space)
     assert_parity(ref.growing_gas_fit, rows, ref.GrowingOptions(insert_interval=7, **common))

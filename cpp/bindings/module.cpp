@@ -1,5 +1,8 @@
 #include "records.hpp"
 
+// By this threadpoolctl tells the module from others of its name.
+extern "C" PYBIND11_EXPORT void uncrease_core() {}
+
 PYBIND11_MODULE(_native, module) {
   using namespace uncrease::bindings;
   module.doc() = "The C++ core of uncrease. uncrease_ref documents each function.";

@@ -1,4 +1,4 @@
-#include "uncrease/numeric.hpp"
+#include "numeric/portable.hpp"
 
 #include "records.hpp"
 

@@ -1,4 +1,6 @@
 #include "epoch.hpp"
+#include "prototypes/engine/schedule.hpp"
+#include "prototypes/hooks.hpp"
 #include "uncrease/classifiers.hpp"
 #include "uncrease/neural_gas.hpp"
 #include "uncrease/som.hpp"

@@ -1,6 +1,7 @@
 foreach(name golden behaviour tables)
   add_executable(test_${name} ${name}.cpp)
   uncrease_configure(test_${name})
+  target_include_directories(test_${name} PRIVATE ../src)
   target_link_libraries(test_${name} PRIVATE uncrease::uncrease)
 endforeach()
 add_test(NAME golden COMMAND test_golden ${CMAKE_CURRENT_SOURCE_DIR}/golden.txt)

@@ -173,6 +173,20 @@ void approximate_neighbors(Tally& tally) {
                "sparse rows find the same");
 }
 
+// A search for the two nearest uses no sketch, so it is a check on those.
+void sketches(Tally& tally) {
+  for (const Index cols : {7, 201}) {
+    const Matrix X = folded_sheet(8200, cols);
+    const EpochState state = epoch_state({X.row(0), 130, cols}, {Coupling::Rule::nearest});
+    Accumulator accumulator;
+    accumulator.accumulate(state, X);
+    const Nearest two = nearest_prototypes(state.frames, X, 2);
+    Vector hits(130);
+    for (Index r = 0; r < X.rows; ++r) ++hits[two.indices(r, 0)];
+    tally.expect(accumulator.accumulate(state, X).hits == hits, "sketches lose no winner");
+  }
+}
+
 }  // namespace
 
 int main() {
@@ -184,6 +198,7 @@ int main() {
   float_samples(tally);
   epochs_by_hand(tally);
   remote_fits(tally);
+  sketches(tally);
   approximate_neighbors(tally);
   std::cout << "behaviour: " << tally.passed << " passed, " << tally.failed << " failed\n";
   return tally.failed == 0 ? 0 : 1;

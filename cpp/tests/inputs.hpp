@@ -2,7 +2,7 @@
 // machine.
 #pragma once
 
-#include "uncrease/numeric.hpp"
+#include "numeric/portable.hpp"
 
 /// A folded sheet with noise in its further columns, copies of some rows, and an island.
 inline uncrease::Matrix folded_sheet(uncrease::Index rows, uncrease::Index cols) {

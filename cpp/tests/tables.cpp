@@ -8,9 +8,9 @@
 #include <iostream>
 
 #include "inputs.hpp"
+#include "numeric/portable.hpp"
 #include "uncrease/isomap.hpp"
 #include "uncrease/neural_gas.hpp"
-#include "uncrease/numeric.hpp"
 #include "uncrease/som.hpp"
 
 namespace {

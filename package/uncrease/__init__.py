@@ -8,7 +8,7 @@ from uncrease._backend import native_available
 from uncrease._estimators.catalogue import ESTIMATORS as _ESTIMATORS
 from uncrease._estimators.catalogue import estimator_class as _estimator_class
 from uncrease._estimators.catalogue import load
-from uncrease._functions.seeds import intrinsic_seed, pca_seed, race_seeds
+from uncrease._functions.seeds import SeedRace, intrinsic_seed, pca_seed, race_seeds
 from uncrease._functions.stages import (
     classical_mds,
     embed_graph,
@@ -17,8 +17,9 @@ from uncrease._functions.stages import (
     knn_graph,
     landmark_geodesics,
 )
-from uncrease._verification import verify
+from uncrease._verification import Check, Report, verify
 from uncrease._version import VERSION as _VERSION
+from uncrease_ref import Graph, Mds
 
 if TYPE_CHECKING:
     from uncrease._estimators.classifiers import (
@@ -34,18 +35,24 @@ if TYPE_CHECKING:
     from uncrease._estimators.table_map import TableMap as TableMap
 
 __version__ = _VERSION
+native_available()  # loads the core, so that threadpoolctl finds it before the first fit
 
 __all__ = [
+    "Check",
+    "Graph",
     "GrowingNeuralGas",
     "HeskesSOM",
     "KohonenSOM",
     "LandmarkIsomap",
+    "Mds",
     "NeuralGas",
+    "Report",
     "RiemannianNeuralGas",
     "RiemannianSLNG",
     "RiemannianSMNG",
     "RiemannianSRNG",
     "RiemannianSTNG",
+    "SeedRace",
     "TableMap",
     "classical_mds",
     "embed_graph",

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, Runner, require_memory
+from uncrease._backend import Runner, require_memory
+from uncrease._choices import Backend
 from uncrease._io.values import as_floats, as_integer, as_seed
 from uncrease_ref import Floats, Mask, make_geometry, point_shape
 

@@ -40,6 +40,7 @@ from uncrease_ref.numeric.checks import MAX_COUNT as MAX_COUNT
 from uncrease_ref.numeric.checks import check_finite as check_finite
 from uncrease_ref.numeric.checks import check_indices as check_indices
 from uncrease_ref.numeric.checks import check_not_empty as check_not_empty
+from uncrease_ref.numeric.checks import check_positive as check_positive
 from uncrease_ref.numeric.checks import check_range as check_range
 from uncrease_ref.numeric.dense_eigen import Eigenpairs
 from uncrease_ref.numeric.elementary import (

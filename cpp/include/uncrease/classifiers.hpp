@@ -16,6 +16,7 @@ enum class Variant : std::uint8_t {
   stng,  ///< |v - Omega_k' Omega_k v|^2, with orthonormal rows in Omega_k
 };
 
+/// The settings of classifier_fit.
 struct ClassifierOptions {
   Space space;
   Variant variant = Variant::srng;
@@ -23,13 +24,14 @@ struct ClassifierOptions {
   /// The rows of each Omega. Default: as many as there are coordinates, or 1 for stng.
   std::optional<Index> rank;
   double lr = 0.03;  ///< the first steps' length, as a share of the spread of the classes
-  double beta = 8;
+  double beta = 8;   ///< higher attends only to samples near a class border
   std::optional<double> gamma_init;  ///< default: n_prototypes_per_class / 2
-  double gamma_final = 0.01;
+  double gamma_final = 0.01;  ///< the last range of ranks over which a class's prototypes learn
   Training training{30, 42, {}};
   std::optional<Indices> counts_by_class = std::nullopt;  ///< in place of n_prototypes_per_class
 };
 
+/// Labelled prototypes, and the distance that was learnt with them.
 struct Classifier {
   Space space;
   Variant variant = Variant::srng;
@@ -41,6 +43,7 @@ struct Classifier {
   double sharpness = 4;  ///< the power in classifier_probabilities
 };
 
+/// Learns labelled prototypes from the rows of X, which must be complete and have no weights.
 /// Labels run from 0 to the number of classes less 1, and each must occur.
 Classifier classifier_fit(SampleView X, const Indices& labels, const ClassifierOptions& options,
                           const Execution& execution = {});
@@ -55,14 +58,5 @@ Matrix classifier_probabilities(const Classifier& model, SampleView X,
 
 /// Each matrix R with squared distance v' R v, one below the other.
 Matrix classifier_relevances(const Classifier& model, const Execution& execution = {});
-
-struct Gradient {
-  double loss = 0;    ///< the mean over the classes of the mean over their rows
-  Matrix prototypes;  ///< in tangent coordinates; exact for srng, else as if the space were flat
-  Matrix omegas;      ///< exact; for stng, among matrices with orthonormal rows
-};
-
-Gradient classifier_gradient(const Classifier& model, SampleView X, const Indices& labels,
-                             double beta, double gamma, const Execution& execution = {});
 
 }  // namespace uncrease

@@ -36,6 +36,7 @@ struct Fringe {
   Matrix others;     ///< the far rows of a sample
 };
 
+/// All that an epoch needs besides the rows. Set the coupling and the rate before each.
 struct EpochState {
   Coupling coupling;
   Vector masses;    ///< per prototype, the weight of earlier rows, which count as resting on it
@@ -70,6 +71,7 @@ struct Statistics {
   Matrix worst_rows;  ///< the frame of the first row with that key
 };
 
+/// What epoch_result gives.
 struct EpochResult {
   Matrix prototypes;
   double loss = 0;  ///< the weighted mean, in the data's units

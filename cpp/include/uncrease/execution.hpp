@@ -9,6 +9,7 @@
 
 namespace uncrease {
 
+/// The last argument of every call that may take long.
 struct Execution {
   /// 0 means the cores that the process may use, capped by OMP_NUM_THREADS.
   Index n_threads = 0;

@@ -8,17 +8,20 @@
 
 namespace uncrease {
 
+/// The result of classical_mds.
 struct Mds {
   Matrix coordinates;  ///< n x d; an axis that the distances lack is a zero column
   Vector eigenvalues;  ///< d values, descending; 0 for such an axis
 };
 
+/// Places points in d dimensions so that they keep their n x n distances as well as they can.
 Mds classical_mds(MatrixView distances, Index d, const Execution& execution = {});
 
 /// Approximate neighbours have a measured recall of 0.97. They are used where they pay: for large
 /// and wide rows, or for any if they are asked for.
 enum class NeighborSearch : std::uint8_t { automatic, exact, approximate };
 
+/// The settings of isomap_fit.
 struct IsomapOptions {
   Index n_components = 2;
   /// Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, for n rows that are no copies.
@@ -80,6 +83,7 @@ Matrix embed_graph(const Graph& graph, Index d, std::optional<Index> n_landmarks
 /// use one projector, and its copies share the indices.
 class IsomapProjector {
  public:
+  /// Checks the model, and takes it over.
   explicit IsomapProjector(IsomapModel model);
 
   /// Embeds new rows. Each row's result is independent of the others in the batch.
@@ -94,10 +98,12 @@ class IsomapProjector {
   std::shared_ptr<const State> state_;
 };
 
-/// The projector's methods, for a single call.
+/// IsomapProjector::transform, for a single call.
 Matrix isomap_transform(const IsomapModel& model, SampleView X, const Execution& execution = {});
+/// IsomapProjector::transform_graph, for a single call.
 Matrix isomap_transform_graph(const IsomapModel& model, const Graph& X,
                               const Execution& execution = {});
+/// IsomapProjector::inverse_transform, for a single call.
 Matrix isomap_inverse_transform(const IsomapModel& model, MatrixView Y,
                                 const Execution& execution = {});
 

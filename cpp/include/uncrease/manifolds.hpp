@@ -1,8 +1,8 @@
 // Geometry on SO(n), SPD(n), the Grassmannian, the Poincare ball, the sphere and flat space.
 //
 // Each row is one point or tangent, its matrix flattened row by row. Where a function takes two
-// matrices, a single row in either is paired with every row of the other. Points within 1e-5 of
-// the manifold are accepted; others are refused with their index and the reason.
+// matrices, a single row in either is paired with every row of the other. Points whose entries are
+// off by up to 1e-5 are accepted; others are refused with their index and the reason.
 //
 // Tangents at p: on SO(n) a skew matrix v, with exp(p, v) = p expm(v); on SPD(n) a symmetric
 // matrix; on the Grassmannian an n x k matrix with p'v = 0; on the sphere a vector with p'v = 0;
@@ -15,18 +15,26 @@
 
 namespace uncrease {
 
+/// Rotations, as n x n matrices. The distance in SO(3) is the angle.
 inline Space SO(Index n) { return {Space::Kind::rotations, n, 0}; }
+/// Symmetric positive definite n x n matrices, with the affine-invariant distance.
 inline Space SPD(Index n) { return {Space::Kind::spd, n, 0}; }
+/// The k-dimensional subspaces of n-dimensional space, as n x k orthonormal bases.
 inline Space Grassmannian(Index n, Index k) { return {Space::Kind::grassmannian, n, k}; }
+/// Hyperbolic space of curvature -1, as the open unit ball in d dimensions.
 inline Space HyperbolicPoincare(Index d) { return {Space::Kind::poincare, d, 0}; }
+/// Unit vectors of p entries. The distance is the angle.
 inline Space Sphere(Index p) { return {Space::Kind::sphere, p, 0}; }
+/// Flat space, held to p columns.
 inline Space Euclidean(Index p) { return {Space::Kind::euclidean, p, 0}; }
 
+/// The geodesic distance of each pair.
 Vector manifold_distance(const Space& space, MatrixView p, MatrixView q,
                          const Execution& execution = {});
 /// The tangent at p that leads to q. Where several are shortest, a fixed one of them.
 Matrix manifold_log(const Space& space, MatrixView p, MatrixView q,
                     const Execution& execution = {});
+/// The point reached from p along the tangent v.
 Matrix manifold_exp(const Space& space, MatrixView p, MatrixView v,
                     const Execution& execution = {});
 /// The length of the tangent v at p.

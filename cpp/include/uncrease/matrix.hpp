@@ -6,6 +6,8 @@
 #include <memory>
 #include <vector>
 
+#include "uncrease/abi.hpp"
+
 namespace uncrease {
 
 /// Sizes and indices. Signed, so that a negative argument is an error and not a huge count.

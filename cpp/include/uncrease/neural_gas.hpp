@@ -8,6 +8,7 @@
 
 namespace uncrease {
 
+/// The settings of neural_gas_fit. The rate and lambda fall geometrically from first to last.
 struct GasOptions {
   Index n_prototypes = 8;
   std::optional<double> lr_init;      ///< default: 0.5 online, 1 in batch
@@ -23,6 +24,7 @@ struct GasOptions {
   bool relocate = true;
 };
 
+/// A trained gas. Pass its prototypes to the functions of prototypes.hpp.
 struct GasModel {
   Matrix prototypes;
   Indices labels;     ///< of the rows last trained on
@@ -32,6 +34,7 @@ struct GasModel {
   Matrix observed;  ///< the same by column, if any of them had gaps
 };
 
+/// Covers the rows of X with prototypes, each of which a sample attracts by exp(-rank / lambda).
 GasModel neural_gas_fit(SampleView X, const GasOptions& options = {},
                         const Execution& execution = {});
 
@@ -39,18 +42,20 @@ GasModel neural_gas_fit(SampleView X, const GasOptions& options = {},
 GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions& options,
                            const Execution& execution = {});
 
+/// The settings of growing_gas_fit.
 struct GrowingOptions {
-  Index max_nodes = 100;  ///< growth also stops at one node per five rows seen
-  double lr_winner = 0.1;
-  double lr_neighbor = 0.01;
-  Index max_age = 50;
-  Index insert_interval = 100;
-  double error_decay = 0.995;
+  Index max_nodes = 100;      ///< growth also stops at one node per five rows seen
+  double lr_winner = 0.1;     ///< the share of the way to a sample that its nearest node moves
+  double lr_neighbor = 0.01;  ///< the same for that node's neighbours in the graph
+  Index max_age = 50;         ///< wins of an edge's ends after which it goes, unless it is renewed
+  Index insert_interval = 100;  ///< samples between two insertions
+  double error_decay = 0.995;   ///< multiplies all errors after each sample
   Matrix init;  ///< starting nodes, linked in a chain; if empty, two seeded sample rows
   Training training;
   Space space;
 };
 
+/// A grown graph of prototypes.
 struct GrowingModel {
   Matrix prototypes;
   Indices labels;
@@ -67,6 +72,7 @@ struct GrowingModel {
   double scale = 1;
 };
 
+/// Grows a graph over the rows of X, inserting nodes where the error is highest.
 GrowingModel growing_gas_fit(SampleView X, const GrowingOptions& options = {},
                              const Execution& execution = {});
 

@@ -8,17 +8,16 @@
 
 namespace uncrease {
 
+/// Whether prototypes move after each sample, or once per epoch and on all threads.
 enum class Algorithm : std::uint8_t { online, batch };
 
+/// The length of a training, and its random numbers.
 struct Training {
   Index max_iter = 100;  ///< epochs
   std::uint64_t random_seed = 42;
   /// Called after each epoch, counted from 0, on the calling thread. Returning true stops.
   std::function<bool(Index epoch, double loss)> callback;
 };
-
-/// The geometric schedule from `first` at step 0 to `last` at `last_step`.
-double schedule_value(double first, double last, Index step, Index last_step);
 
 /// Each row's k nearest prototypes.
 Nearest nearest_prototypes(MatrixView prototypes, SampleView X, Index k, const Space& space = {},

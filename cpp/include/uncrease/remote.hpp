@@ -12,13 +12,15 @@
 
 namespace uncrease {
 
-/// Of several pieces, add up the counts, and take the greatest of the other two.
+/// What a fit must know of all rows. Of several pieces, add up the counts, and take the greatest of
+/// the other two.
 struct Census {
   Index counted = 0;   ///< rows whose weight is not zero
   double largest = 0;  ///< magnitude of a cell, after the space's division
   bool has_gaps = false;
 };
 
+/// Some rows as they were given, each with its weight.
 struct Drawn {
   Matrix rows;
   Vector weights;
@@ -30,6 +32,7 @@ Census census(SampleView X, const Space& space = {}, const Execution& execution 
 /// The rows at these places among those whose weight is not zero.
 Drawn draw_rows(SampleView X, const Indices& places);
 
+/// The caller's way to the rows. Both functions are called on the thread of the fit.
 struct RemoteRows {
   Census census;
   std::function<Drawn(const Indices&)> draw;                ///< draw_rows over all pieces

@@ -9,6 +9,7 @@
 
 namespace uncrease {
 
+/// The shape and the number of a seed's coordinates.
 struct Chart {
   enum class Kind : std::uint8_t {
     flat,      ///< each coordinate in [-0.5, 0.5]; a constant one is 0
@@ -30,6 +31,7 @@ std::vector<Matrix> intrinsic_seed(MatrixView X, const std::vector<Chart>& chart
 std::vector<Matrix> pca_seed(MatrixView X, const std::vector<Chart>& charts,
                              const Execution& execution = {});
 
+/// The outcome of race_seeds. The higher evidence is the better.
 struct Race {
   bool intrinsic_wins = false;
   Matrix coords;  ///< the winner's, n x dim

@@ -9,8 +9,10 @@
 
 namespace uncrease {
 
+/// How a map starts. `automatic` races the principal axes against the geodesic ones.
 enum class MapInit : std::uint8_t { automatic, pca, intrinsic, random, given };
 
+/// The settings of map_fit. Sigma and the rate fall geometrically from first to last.
 struct MapOptions {
   bool heskes = false;  ///< which needs the batch algorithm, and takes no learning rates
   /// A side left out follows from about 5 sqrt(n) units in the seed's aspect ratio.
@@ -18,9 +20,12 @@ struct MapOptions {
   std::optional<Index> grid_width;
   Grid::Lattice lattice = Grid::Lattice::rectangular;
   Grid::Topology topology = Grid::Topology::plane;
-  std::optional<double> sigma_init;  ///< default: MapStart::sigma
+  /// Default: the widest that leaves the start's order intact. That is half the long side if it has
+  /// none, and else from 1.5 down to 0.5.
+  std::optional<double> sigma_init;
   double sigma_final = 0.5;
-  std::optional<double> lr_init;   ///< default: 0.5 online, 1 in batch
+  std::optional<double>
+      lr_init;  ///< default: 1 in batch; online 0.5, or 0.05 from a near-final start
   std::optional<double> lr_final;  ///< default: 0.01 online, lr_init in batch
   Algorithm algorithm = Algorithm::batch;
   MapInit init = MapInit::automatic;
@@ -29,16 +34,7 @@ struct MapOptions {
   Space space;  ///< a Heskes map takes the Euclidean or the cosine metric
 };
 
-struct MapStart {
-  Matrix prototypes;
-  Grid grid;
-  MapInit init = MapInit::random;  ///< the start that ran
-  /// The widest that leaves the start's order intact: half the long side if it has none, else from
-  /// 1.5 down to 0.5.
-  double sigma = 0;
-  double rate = 0;  ///< the first online rate: 0.5, or 0.05 for a start that is nearly final
-};
-
+/// A trained map, with one prototype per unit of its grid.
 struct MapModel {
   Matrix prototypes;
   Grid grid;
@@ -50,10 +46,8 @@ struct MapModel {
   Matrix observed;  ///< the same by column, if any of them had gaps
 };
 
-/// The map before training.
-MapStart map_start(SampleView X, const MapOptions& options = {}, const Execution& execution = {});
-
-/// Starts a map and trains it.
+/// Lays a grid of prototypes over the rows of X, so that neighbours on the grid are near in the
+/// data.
 MapModel map_fit(SampleView X, const MapOptions& options = {}, const Execution& execution = {});
 
 /// One pass over new rows at the schedule's final values.
@@ -72,18 +66,20 @@ double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X, 
 Matrix u_matrix(MatrixView prototypes, const Grid& grid, const Space& space,
                 const Execution& execution = {});
 
-/// The same three for a Euclidean map. They are templates only so that a final `{}` is not
-/// ambiguous.
+/// map_winners in Euclidean space. It and the next two are templates only so that a final `{}` is
+/// not ambiguous.
 template <class = void>
 Indices map_winners(MatrixView prototypes, const Grid& grid, double winner_sigma, SampleView X,
                     const Execution& execution = {}) {
   return map_winners(prototypes, grid, winner_sigma, X, Space(), execution);
 }
+/// topographic_error in Euclidean space.
 template <class = void>
 double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X,
                          const Execution& execution = {}) {
   return topographic_error(prototypes, grid, X, Space(), execution);
 }
+/// u_matrix in Euclidean space.
 template <class = void>
 Matrix u_matrix(MatrixView prototypes, const Grid& grid, const Execution& execution = {}) {
   return u_matrix(prototypes, grid, Space(), execution);

@@ -40,6 +40,7 @@ struct Space {
   /// the columns over their count.
   bool ignore_missing = false;
 
+  /// Whether the space is curved.
   [[nodiscard]] bool is_manifold() const;
 };
 
@@ -58,6 +59,7 @@ inline const Space::Kind Space::Kind::sphere{"sphere"};
 /// Each column's weighted standard deviation, or 1 where it is constant: divisors for a Space.
 Vector column_scales(SampleView X, bool ignore_missing = false, const Execution& execution = {});
 
+/// The result of a search for nearest points.
 struct Nearest {
   IndexMatrix indices;  ///< per query, its k nearest points, by (distance, index)
   Matrix distances;

@@ -4,9 +4,9 @@
 #include <mutex>
 
 #include "numeric/checks.hpp"
+#include "numeric/portable.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/nearest_frames.hpp"
-#include "uncrease/numeric.hpp"
 
 namespace uncrease::detail {
 namespace {

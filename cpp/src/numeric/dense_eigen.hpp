@@ -1,8 +1,8 @@
 // All eigenpairs of a small symmetric matrix.
 #pragma once
 
+#include "numeric/portable.hpp"
 #include "numeric/workers.hpp"
-#include "uncrease/numeric.hpp"
 
 namespace uncrease::detail {
 

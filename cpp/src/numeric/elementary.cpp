@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "numeric/checks.hpp"
-#include "uncrease/numeric.hpp"
+#include "numeric/portable.hpp"
 
 namespace uncrease {
 namespace detail {

@@ -9,6 +9,8 @@ void orthogonalise_rows(Matrix& stack, Index rows, Index length, Workers& worker
   const JacobiKernels& kernels =
       stack.rows == 1 ? JacobiKernels::scalar : workers.kernels<JacobiKernels>();
   const Index lanes = kernels.lanes;
+  const Index rounds = rows - 1 + rows % 2;
+  const Index stretch = grain_for(stack.cols);
   Vector work(stack.cols * lanes);
   for (Index first = 0; first < stack.rows; first += lanes) {
     const Index count = std::min(lanes, stack.rows - first);
@@ -16,9 +18,15 @@ void orthogonalise_rows(Matrix& stack, Index rows, Index length, Workers& worker
       const double* matrix = stack.row(first + std::min(lane, count - 1));
       for (Index i = 0; i < stack.cols; ++i) work[i * lanes + lane] = matrix[i];
     }
-    for (Index sweep = 0; sweep < kMaxSweeps; ++sweep) {
-      if (rows > 16) workers.poll();
-      if (!kernels.sweep(work.data(), rows, length, stack.cols / rows)) break;
+    bool rotated = true;
+    for (Index sweep = 0; sweep < kMaxSweeps && rotated; ++sweep) {
+      rotated = false;
+      for (Index round = 0; round < rounds; round += stretch) {
+        if (rows > 16) workers.poll();
+        const Index last = std::min(round + stretch, rounds);
+        rotated =
+            kernels.sweep(work.data(), rows, length, stack.cols / rows, round, last) || rotated;
+      }
     }
     // An identity rotation, made for another lane's sake, can only change the sign of a zero.
     for (Index lane = 0; lane < count; ++lane) {

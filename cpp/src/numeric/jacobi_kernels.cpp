@@ -48,14 +48,15 @@ UNCREASE_INLINE void rotate(const Rotation& rotation, Index width) {
 }
 
 // A round-robin tournament: the pairs of one round share no row, so their square roots overlap.
-bool sweep(double* work, Index rows, Index length, Index width) {
+bool sweep(double* work, Index rows, Index length, Index width, Index first_round,
+           Index last_round) {
   const double tolerance = static_cast<double>(length + 2) * 0x1p-52;
   const Index rounds = rows - 1 + rows % 2;
   const Index pairs = (rounds + 1) / 2;
   constexpr Index kTogether = 8;
   Rotation planned[kTogether];
   bool rotated = false;
-  for (Index round = 0; round < rounds; ++round) {
+  for (Index round = first_round; round < last_round; ++round) {
     for (Index pair = rows % 2; pair < pairs;) {
       Index count = 0;
       for (; pair < pairs && count < kTogether; ++pair) {

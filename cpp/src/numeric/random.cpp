@@ -5,7 +5,7 @@
 
 #include "numeric/checks.hpp"
 #include "numeric/elementary.hpp"
-#include "uncrease/numeric.hpp"
+#include "numeric/portable.hpp"
 
 namespace uncrease {
 namespace {

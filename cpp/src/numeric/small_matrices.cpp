@@ -33,6 +33,7 @@ Matrix minus(MatrixView left, MatrixView right) {
 Matrix multiply(MatrixView left, MatrixView right) {
   Matrix result(left.rows, right.cols);
   for (Index r = 0; r < left.rows; ++r) {
+    Workers::poll_after(left.cols * right.cols);
     double* sums = result.row(r);
     for (Index j = 0; j < left.cols; ++j) {
       const double factor = left(r, j);
@@ -45,6 +46,7 @@ Matrix multiply(MatrixView left, MatrixView right) {
 Matrix row_products(MatrixView left, MatrixView right) {
   Matrix result(left.rows, right.rows);
   for (Index r = 0; r < left.rows; ++r) {
+    Workers::poll_after(right.rows * left.cols);
     for (Index c = 0; c < right.rows; ++c) result(r, c) = dot(left.row(r), right.row(c), left.cols);
   }
   return result;
@@ -64,6 +66,7 @@ void append_rows(Matrix& matrix, MatrixView rows) {
 Matrix solve_lower(MatrixView lower, MatrixView right) {
   Matrix result(right.rows, right.cols);
   for (Index r = 0; r < right.rows; ++r) {
+    Workers::poll_after(r * right.cols);
     if (lower(r, r) == 0) continue;
     double* row = result.row(r);
     for (Index j = 0; j < r; ++j) {
@@ -83,6 +86,7 @@ Matrix cholesky(MatrixView matrix, double tolerance) {
   Matrix lower(n, n);
   Indices firsts(n);
   for (Index r = 0; r < n; ++r) {
+    Workers::poll_after(r * r);
     Index& first = firsts[r];
     while (first < r && matrix(r, first) == 0 && !std::signbit(matrix(r, first))) ++first;
     const auto rest = [&](Index c) {

@@ -1,8 +1,8 @@
 // The few largest eigenpairs of a large symmetric matrix.
 #pragma once
 
+#include "numeric/portable.hpp"
 #include "numeric/workers.hpp"
-#include "uncrease/numeric.hpp"
 
 namespace uncrease::detail {
 

@@ -21,6 +21,8 @@ constexpr Index kMaxThreads = 1024;
 
 struct Cancelled : std::exception {};
 
+thread_local Workers* current = nullptr;
+
 Index default_thread_count() {
   Index cores = std::thread::hardware_concurrency();
 #if defined(__linux__)
@@ -50,9 +52,11 @@ void spin_until(const Condition& condition) {
 Workers::Workers(const Execution& execution)
     : execution_(execution),
       count_(thread_count(execution.n_threads)),
-      simd_(choose_simd_level(execution.simd)) {}
+      simd_(choose_simd_level(execution.simd)),
+      outer_(std::exchange(current, this)) {}
 
 Workers::~Workers() {
+  current = outer_;
   {
     const std::scoped_lock lock(mutex_);
     task_ = nullptr;
@@ -78,6 +82,7 @@ void Workers::for_each(Index tasks, const Task& task) {
   task_ = &task;
   tasks_ = tasks;
   next_task_ = 0;
+  tasks_done_ = 0;
   if (tasks > 1 && !threads_.empty()) {
     const std::scoped_lock lock(mutex_);
     busy_ = size_of(threads_);
@@ -102,6 +107,7 @@ void Workers::for_each(Index tasks, const Task& task) {
 }
 
 void Workers::serve(Index worker, Index seen) {
+  current = this;
   for (;; ++seen) {
     const auto called = [&] { return round_ != seen; };
     spin_until(called);
@@ -121,11 +127,9 @@ void Workers::serve(Index worker, Index seen) {
 void Workers::take_tasks(Index worker) {
   for (Index task = next_task_++; task < tasks_; task = next_task_++) {
     try {
-      if (worker == 0 && follow_tasks_) {
-        fraction_ = static_cast<double>(task) / static_cast<double>(tasks_);
-      }
       poll();
       (*task_)(task, worker);
+      ++tasks_done_;
     } catch (...) {
       record_failure(task);
     }
@@ -160,10 +164,16 @@ void Workers::report(const char* name, double fraction) {
   poll();
 }
 
+void Workers::poll_current() {
+  if (current != nullptr) current->poll();
+}
+
 void Workers::poll() {
   if (cancelled_) throw Cancelled();
   if (!execution_.progress || std::this_thread::get_id() != caller_) return;
   if (Clock::now() - last_report_ < kReportInterval) return;
+  if (follow_tasks_ && running_ && tasks_ > 0)
+    fraction_ = static_cast<double>(tasks_done_) / static_cast<double>(tasks_);
   try {
     execution_.progress(stage_, fraction_);
   } catch (...) {

@@ -54,8 +54,14 @@ class Workers {
   void report(const char* name, double fraction);
   /// Lets the caller cancel. Any thread may call it; long loops do, every few milliseconds.
   void poll();
+  /// The same for whichever call this thread works for, in matrix code that is too plain to know.
+  /// It does nothing after a step of few operations.
+  static void poll_after(Index operations) {
+    if (operations > 16384) poll_current();
+  }
 
  private:
+  static void poll_current();
   void serve(Index worker, Index seen);
   void take_tasks(Index worker);
   void record_failure(Index task);
@@ -64,6 +70,8 @@ class Workers {
   const Index count_;
   const SimdLevel simd_;
   const std::thread::id caller_ = std::this_thread::get_id();
+
+  Workers* const outer_;  // the call that this thread worked for before
 
   const char* stage_ = "";
   double fraction_ = 0;
@@ -77,6 +85,7 @@ class Workers {
   std::atomic<Index> round_{0};
   std::atomic<Index> busy_{0};
   std::atomic<Index> next_task_{0};
+  std::atomic<Index> tasks_done_{0};
   std::atomic<bool> cancelled_{false};
   bool running_ = false;
   const Task* task_ = nullptr;

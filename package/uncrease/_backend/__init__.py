@@ -1,8 +1,7 @@
-"""Where and how a call runs: the backend, its progress bar and its memory."""
+"""Where and how a call runs: the backend, its threads, its progress bar and its memory."""
 
 from uncrease._backend.memory import require_memory
 from uncrease._backend.runner import (
-    Backend,
     Runner,
     backend_module,
     native_available,
@@ -10,7 +9,6 @@ from uncrease._backend.runner import (
 )
 
 __all__ = [
-    "Backend",
     "Runner",
     "backend_module",
     "native_available",

@@ -8,6 +8,25 @@ from pathlib import Path
 ALWAYS_FITS = 2**26
 
 
+def cgroup_limits(root: Path) -> list[int]:
+    """Give the limits of this process's cgroup and of all that it lies within, in either version.
+
+    A container may see only the upper part of the path, which is then its own group.
+    """
+    limits = []
+    memberships = root / "proc/self/cgroup"
+    for line in memberships.read_text().splitlines() if memberships.exists() else []:
+        _, controllers, group = line.split(":", 2)
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        mount = root / "sys/fs/cgroup" / controllers
+        for folder in (own := Path(group.lstrip("/")), *own.parents):
+            file = mount / folder / ("memory.limit_in_bytes" if controllers else "memory.max")
+            if os.access(file, os.R_OK) and (text := file.read_text().strip()).isdigit():
+                limits.append(int(text))
+    return limits
+
+
 def memory_limit() -> float:
     """Give the least of the machine's memory and the caps on this process, in bytes."""
     if sys.platform == "win32":
@@ -17,10 +36,7 @@ def memory_limit() -> float:
     limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
     caps = [resource.getrlimit(cap)[0] for cap in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
     limits += [cap for cap in caps if cap != resource.RLIM_INFINITY]
-    container = Path("/sys/fs/cgroup/memory.max")
-    if container.exists() and (text := container.read_text().strip()).isdigit():
-        limits.append(int(text))
-    return min(limits)
+    return min([*limits, *cgroup_limits(Path("/"))])
 
 
 def require_memory(values: float, job: str) -> None:

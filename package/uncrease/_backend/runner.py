@@ -4,25 +4,32 @@ import functools
 import importlib
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from types import ModuleType
-from typing import Any, Literal, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 import uncrease_ref as ref
 from uncrease._backend.progress import progress_bar
-from uncrease._io.values import as_choice, as_integer
-from uncrease_ref import check_range
+from uncrease._backend.threads import thread_count, unpinned
+from uncrease._choices import Backend
+from uncrease._io.values import as_choice
 
-Backend = Literal["auto", "native", "reference"]
-MAX_THREADS = 1024
+MISSING_AT_INSTALL = Path(__file__).with_name("missing_at_install.txt")  # from CMakeLists.txt
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
 def native_module() -> ModuleType:
-    return importlib.import_module("uncrease._native")
+    try:
+        return importlib.import_module("uncrease._native")
+    except ImportError as error:
+        if not MISSING_AT_INSTALL.exists():
+            raise
+        missing = MISSING_AT_INSTALL.read_text(encoding="utf-8")
+        raise ImportError(f"the install found no {missing}") from error
 
 
 def native_available() -> bool:
@@ -41,8 +48,8 @@ def _best_module() -> ModuleType:
     except ImportError as error:
         warnings.warn(
             f"uncrease's C++ core is not available ({error}), so the NumPy reference runs instead:"
-            " the same results, much more slowly. Reinstall with a C++ compiler, or pass"
-            " backend='reference' to silence this.",
+            " the same results, much more slowly. Reinstall with a C++ compiler and Python's"
+            " headers, or pass backend='reference' to silence this.",
             RuntimeWarning,
             stacklevel=2,
         )
@@ -50,7 +57,7 @@ def _best_module() -> ModuleType:
 
 
 def backend_module(backend: str) -> ModuleType:
-    as_choice("backend", backend, ("auto", "native", "reference"))
+    as_choice("backend", backend, Backend)
     if backend == "auto":
         return _best_module()
     return native_module() if backend == "native" else ref
@@ -62,10 +69,7 @@ class Runner:
     def __init__(self, backend: str, n_threads: int | None, verbose: bool = False) -> None:
         self.module = backend_module(backend)
         self.verbose = verbose
-        self.n_threads = 0
-        if n_threads is not None:
-            self.n_threads = as_integer("n_threads", n_threads)
-            check_range("n_threads", self.n_threads, 1, MAX_THREADS)
+        self.n_threads = thread_count(n_threads)
 
     def twin(self, function: Callable[P, T]) -> Callable[P, T]:
         """Give this backend's function or class of that name."""
@@ -75,7 +79,8 @@ class Runner:
     def execute(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
         """Call a function or a method that belongs to this backend."""
         # Like the C++ core, the reference checks its results instead of trapping on the way.
-        with progress_bar(self.verbose) as progress, np.errstate(over="ignore", under="ignore"):
+        quiet = np.errstate(over="ignore", under="ignore")
+        with progress_bar(self.verbose) as progress, quiet, unpinned():
             execution = ref.Execution(self.n_threads, progress=progress)
             return function(*args, **kwargs, execution=execution)
 

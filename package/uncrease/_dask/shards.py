@@ -15,7 +15,8 @@ from uncrease._backend import Runner
 from uncrease._dask import kept
 from uncrease._dask.lazy import whole_rows
 from uncrease._functions.metrics import flatten_points
-from uncrease._io.values import as_floats, as_matrix, missing_as_nan
+from uncrease._io.cells import missing_as_nan
+from uncrease._io.values import as_floats, as_matrix
 from uncrease_ref import Floats, Indices
 
 # A power of two, so that a task adds a whole subtree. A task costs more than a dozen merges do.

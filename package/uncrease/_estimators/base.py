@@ -12,12 +12,14 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, Runner
+from uncrease._backend import Runner
+from uncrease._choices import Backend
 from uncrease._dask.lazy import is_dask
+from uncrease._estimators.state import check_shape, check_type
 from uncrease._functions.metrics import flatten_points
 from uncrease._io.archive import Saved, write_model
+from uncrease._io.cells import missing_as_nan
 from uncrease._io.samples import as_sparse_rows, canonical_copy, is_sparse
-from uncrease._io.values import missing_as_nan
 from uncrease.manifolds import Manifold
 from uncrease_ref import Cells
 
@@ -94,18 +96,34 @@ class Estimator(BaseEstimator):
 
     def _saved_state(self) -> dict[str, Any]:
         """Give the fitted attributes that a file must hold."""
-        return {name: value for name, value in vars(self).items() if is_fitted_attribute(name)}
+        names = [*self._annotated_state(), "feature_names_in_"]
+        return {name: value for name, value in vars(self).items() if name in names}
 
     @classmethod
-    def _annotated_state(cls) -> set[str]:
-        annotated = (name for base in cls.__mro__ for name in inspect.get_annotations(base))
-        return set(filter(is_fitted_attribute, annotated))
+    def _annotated_state(cls) -> dict[str, Any]:
+        hints = (inspect.get_annotations(base).items() for base in reversed(cls.__mro__))
+        return {name: hint for own in hints for name, hint in own if is_fitted_attribute(name)}
 
     def _restore_state(self, state: dict[str, Any]) -> None:
-        """Take the attributes of a file, which must be those that the class annotates."""
-        if wrong := self._annotated_state() ^ (state.keys() - {"feature_names_in_"}):
+        """Take those attributes of a file that the class annotates, and check them."""
+        known = self._annotated_state().keys()
+        # A file of version 1 also holds any fitted-looking attribute that its user had added.
+        if wrong := (known - state.keys()) | {n for n in state if not is_fitted_attribute(n)}:
             raise ValueError(f"missing or unknown attributes: {', '.join(sorted(wrong))}")
-        vars(self).update(state)
+        vars(self).update(
+            {n: v for n, v in state.items() if n in known or n == "feature_names_in_"}
+        )
+        self._check_state()
+
+    def _check_state(self) -> None:
+        """Require that the parameters and the fitted attributes have their types, and agree."""
+        for name, hint in self._annotated_state().items():
+            check_type(name, getattr(self, name), hint)
+        ref.check_range("n_features_in_", self.n_features_in_, 1)
+        if hasattr(self, "feature_names_in_"):
+            check_shape("feature_names_in_", self.feature_names_in_, self.n_features_in_)
+            for feature in self.feature_names_in_:
+                check_type("a feature's name", feature, str)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the fitted model to one ``.npz`` file, which :func:`uncrease.load` reads.
@@ -117,4 +135,5 @@ class Estimator(BaseEstimator):
         name = type(self).__name__
         if not type(self).__module__.startswith("uncrease."):
             raise TypeError(f"load() could not rebuild a {name}; pickle a subclass instead")
+        self._check_state()
         write_model(Saved(name, self._saved_parameters(), self._saved_state()), Path(path))

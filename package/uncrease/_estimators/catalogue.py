@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, Runner
+from uncrease._backend import Runner
+from uncrease._choices import Backend
 from uncrease._io.archive import damage_as_value_error, read_model
 from uncrease._io.extras import with_extra
 from uncrease.manifolds import manifold_of

@@ -5,22 +5,26 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, require_memory
+from uncrease._backend import require_memory
+from uncrease._choices import Backend
 from uncrease._dask.lazy import lazy
 from uncrease._estimators.prototypes import Callback, TrainedByEpochs
+from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import manifold_space
+from uncrease._io.cells import is_missing, labels_as_objects
 from uncrease._io.values import (
+    as_floats,
     as_indices,
     as_integer,
     as_optional_integer,
     as_optional_real,
     as_real,
-    is_missing,
 )
 from uncrease.manifolds import Manifold
 from uncrease_ref import Floats, Indices, count_omegas
@@ -33,7 +37,7 @@ DEFAULTS = ref.ClassifierOptions(ref.Space())
 
 def refuse_missing_labels(y: ArrayLike) -> None:
     """Look before NumPy turns a NaN among words into the word "nan"."""
-    for row, label in enumerate(np.asarray(y, object).ravel()):
+    for row, label in enumerate(labels_as_objects(y).ravel()):
         if is_missing(label):
             raise ValueError(f"y contains NaN or another missing value at row {row}")
 
@@ -60,20 +64,11 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
     def fit(self, X: ArrayLike, y: ArrayLike) -> "Self":
         """Learn labelled prototypes from samples and their labels."""
         with self._all_or_nothing():
-            options = ref.ClassifierOptions(
-                space=self._space(),
-                variant=self._variant,
-                rank=self._rank(),
-                lr=as_real("lr", self.lr),
-                beta=as_real("beta", self.beta),
-                gamma_init=as_optional_real("gamma_init", self.gamma_init),
-                gamma_final=as_real("gamma_final", self.gamma_final),
-                training=self._training(),
-                **self._counts(),
-            )
+            options = self._options()
             samples = self._samples(X, reset=True)
+            if y is not None:  # which scikit-learn has its own words for
+                refuse_missing_labels(y)
             targets = column_or_1d(y, warn=True)
-            refuse_missing_labels(y)
             check_classification_targets(targets)
             self.classes_, labels = np.unique(targets, return_inverse=True)
             self._require_memory(options)
@@ -115,6 +110,31 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
         """
         scores = self._scores(X)
         return scores[:, 1] if len(self.classes_) == 2 else scores
+
+    def _options(self) -> ref.ClassifierOptions:
+        return ref.ClassifierOptions(
+            space=self._space(),
+            variant=self._variant,
+            rank=self._rank(),
+            lr=as_real("lr", self.lr),
+            beta=as_real("beta", self.beta),
+            gamma_init=as_optional_real("gamma_init", self.gamma_init),
+            gamma_final=as_real("gamma_final", self.gamma_final),
+            training=self._training(),
+            **self._counts(),
+        )
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        self._options()
+        check_shape("classes_", self.classes_, None)
+        refuse_missing_labels(self.classes_)
+        self._runner()(ref.classifier_probabilities, self._classifier(), self._some_row())
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        refuse_missing_labels(y)
+        weights = None if sample_weight is None else as_floats("sample_weight", sample_weight)
+        return float(accuracy_score(y, self.predict(X), sample_weight=weights))
 
     def _scores(self, X: ArrayLike) -> Floats:
         samples = self._samples(X, reset=False)

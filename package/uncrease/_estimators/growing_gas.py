@@ -3,9 +3,11 @@
 from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, require_memory
+from uncrease._backend import require_memory
+from uncrease._choices import Backend, Missing, RandomInit
 from uncrease._estimators.measured import Scale
 from uncrease._estimators.prototypes import Callback, PrototypeModel
+from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import Metric
 from uncrease._io.values import as_integer, as_real
 from uncrease_ref import Floats, Indices, Samples
@@ -70,7 +72,7 @@ class GrowingNeuralGas(PrototypeModel):
     max_age: int
     insert_interval: int
     error_decay: float
-    init: str | ArrayLike
+    init: RandomInit | ArrayLike
     edges_: Indices
     node_clusters_: Indices
     _ages_: Indices
@@ -89,10 +91,10 @@ class GrowingNeuralGas(PrototypeModel):
         max_age: int = 50,
         insert_interval: int = 100,
         error_decay: float = 0.995,
-        init: str | ArrayLike = "random",
+        init: RandomInit | ArrayLike = "random",
         metric: Metric = "euclidean",
         scale: Scale = None,
-        missing: str = "error",
+        missing: Missing = "error",
         max_iter: int = 100,
         random_seed: int = 42,
         callback: Callback | None = None,
@@ -107,8 +109,8 @@ class GrowingNeuralGas(PrototypeModel):
         """The number of clusters."""
         return int(self.node_clusters_.max()) + 1
 
-    def _train(self, samples: Samples, resume: bool) -> None:
-        options = ref.GrowingOptions(
+    def _options(self) -> ref.GrowingOptions:
+        return ref.GrowingOptions(
             max_nodes=as_integer("max_nodes", self.max_nodes),
             lr_winner=as_real("lr_winner", self.lr_winner),
             lr_neighbor=as_real("lr_neighbor", self.lr_neighbor),
@@ -119,6 +121,22 @@ class GrowingNeuralGas(PrototypeModel):
             training=self._training(),
             space=self._space(),
         )
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        self._options()
+        count = len(self.prototypes_)
+        check_shape("edges_", self.edges_, None, 2, below=count)
+        check_shape("_ages_", self._ages_, len(self.edges_))
+        check_shape("node_clusters_", self.node_clusters_, count, below=count)
+        check_shape("_errors_", self._errors_, count)
+        check_shape("_idle_steps_", self._idle_steps_, count, below=self._steps_ + 1)
+        for name in ("_steps_", "_rows_seen_"):  # which must have room to count on
+            ref.check_range(name, getattr(self, name), 0, 2**62)
+        ref.check_positive("_scale_", self._scale_)
+
+    def _train(self, samples: Samples, resume: bool) -> None:
+        options = self._options()
         nodes = min(options.max_nodes, samples.shape[0] // 5 + 32)
         require_memory(4 * nodes * samples.shape[1], f"max_nodes={options.max_nodes}")
         run = self._runner(training=True)

@@ -11,10 +11,12 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, Runner, require_memory
+from uncrease._backend import Runner, require_memory
+from uncrease._choices import Backend, Missing, NeighborSearch
 from uncrease._dask.lazy import lazy
 from uncrease._estimators.measured import Measured, Scale
-from uncrease._functions.metrics import Metric, as_points
+from uncrease._estimators.state import check_shape
+from uncrease._functions.metrics import GraphMetric, as_points
 from uncrease._functions.stages import require_isomap_memory
 from uncrease._io.graphs import as_graph, lists_of
 from uncrease._io.samples import is_sparse
@@ -109,7 +111,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     n_components: int
     n_neighbors: int | None
     n_landmarks: int | None
-    neighbors: str
+    neighbors: NeighborSearch
     repair: bool
     _model_: ref.IsomapModel
 
@@ -119,10 +121,10 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         *,
         n_neighbors: int | None = None,
         n_landmarks: int | None = None,
-        metric: Metric = "euclidean",
+        metric: GraphMetric = "euclidean",
         scale: Scale = None,
-        missing: str = "error",
-        neighbors: str = "auto",
+        missing: Missing = "error",
+        neighbors: NeighborSearch = "auto",
         repair: bool = True,
         backend: Backend = "auto",
         n_threads: int | None = None,
@@ -137,14 +139,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def fit(self, X: ArrayLike, y: Any = None) -> "LandmarkIsomap":
         """Embed the rows of X. Warns if it had to bridge the graph, or found fewer axes."""
         with self._all_or_nothing():
-            options = ref.IsomapOptions(
-                n_components=as_integer("n_components", self.n_components),
-                n_neighbors=as_optional_integer("n_neighbors", self.n_neighbors),
-                n_landmarks=as_optional_integer("n_landmarks", self.n_landmarks),
-                repair=as_flag("repair", self.repair),
-                neighbors=as_choice("neighbors", self.neighbors, ("auto", "exact", "approximate")),
-            )
-            run = self._runner(training=True)
+            options, run = self._options(), self._runner(training=True)
             if self._is_graph(X):
                 graph = as_graph("graph", X)
                 self.n_features_in_ = graph.size
@@ -213,6 +208,15 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         graph = self._runner().twin(ref.isomap_graph)(self._model_)
         return csr_matrix((graph.weights, graph.indices, graph.indptr), shape=(graph.size,) * 2)
 
+    def _options(self) -> ref.IsomapOptions:
+        return ref.IsomapOptions(
+            n_components=as_integer("n_components", self.n_components),
+            n_neighbors=as_optional_integer("n_neighbors", self.n_neighbors),
+            n_landmarks=as_optional_integer("n_landmarks", self.n_landmarks),
+            repair=as_flag("repair", self.repair),
+            neighbors=as_choice("neighbors", self.neighbors, NeighborSearch),
+        )
+
     def _is_graph(self, X: Any) -> bool:
         if isinstance(X, ref.Graph) and self.metric != "precomputed":
             raise TypeError("X is a neighbour graph, which needs metric='precomputed'")
@@ -254,9 +258,25 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
     def _saved_state(self) -> dict[str, Any]:
         # The geodesics are most of the model's size, and follow from its graph.
-        state = {"_model_": self._model_._replace(geodesics=np.zeros((0, 0)))}
-        inputs = ("n_features_in_", "feature_names_in_", "scale_")
-        return state | {name: vars(self)[name] for name in inputs if name in vars(self)}
+        slim = self._model_._replace(geodesics=np.zeros((0, 0)))
+        return super()._saved_state() | {"_model_": slim}
+
+    def _check_state(self) -> None:
+        """The backends check the rest of the model, whenever they are given it."""
+        super()._check_state()
+        self._options()
+        model, cols = self._model_, self.n_features_in_
+        (rows, d), sources = model.embedding.shape, len(model.extension.sources)
+        check_shape("landmarks_", model.landmarks, sources, below=rows)
+        check_shape("eigenvalues_", model.eigenvalues, d)
+        check_shape("residual_variance_", model.residual_variance, d)
+        ref.check_space(model.space, cols)
+        if (rows if model.space.kind == "precomputed" else model.training_rows.shape[1]) != cols:
+            raise ValueError(f"the training rows do not have n_features_in_={cols} columns")
+        for name in ("row_means", "axes", "divisors"):
+            ref.check_finite(name, np.atleast_2d(getattr(model.extension, name)))
+        ref.check_finite("embedding_", model.embedding)
+        ref.check_positive("scale", model.scale)
 
     def _restore_state(self, state: dict[str, Any]) -> None:
         super()._restore_state(state)
@@ -264,6 +284,8 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
             ref.isomap_geodesics, self._model_, ref.IsomapOptions().memory_budget
         )
         self._adopt(self._model_._replace(geodesics=geodesics))
+        if self._model_.space.kind != "precomputed":  # which checks the training rows
+            self._runner()(ref.census, self._model_.training_rows, self._model_.space)
 
     @property
     def _n_features_out(self) -> int:

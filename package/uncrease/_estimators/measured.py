@@ -1,5 +1,6 @@
 """The parameters that say how rows are measured: ``metric``, ``scale`` and ``missing``."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,26 +8,28 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 import uncrease_ref as ref
+from uncrease._choices import Missing, Standardised
 from uncrease._estimators.base import Estimator
-from uncrease._functions.metrics import Metric, as_space
+from uncrease._estimators.state import check_shape
+from uncrease._functions.metrics import GraphMetric, as_space
 from uncrease._io.values import as_choice, as_floats
 from uncrease.manifolds import Manifold
 from uncrease_ref import Floats
 
-Scale = str | ArrayLike | None
+Scale = Standardised | ArrayLike | Mapping[Any, float] | None
 
 
 class Measured(Estimator):
-    metric: Metric
+    metric: GraphMetric
     scale: Scale
-    missing: str
+    missing: Missing
     scale_: Floats
 
     def _plain_space(self) -> ref.Space:
         return as_space(self.metric)
 
     def _ignores_missing(self) -> bool:
-        return as_choice("missing", self.missing, ("error", "ignore")) == "ignore"
+        return as_choice("missing", self.missing, Missing) == "ignore"
 
     def _space(self) -> ref.Space:
         divisors = None if (self.scale_ == 1).all() else as_floats("scale_", self.scale_)
@@ -40,14 +43,21 @@ class Measured(Estimator):
         if self.scale is None:
             self.scale_ = np.ones(cols)
         elif isinstance(self.scale, str):
-            as_choice("scale", self.scale, ("std",))
+            as_choice("scale", self.scale, Standardised)
             ref.check_space(space._replace(divisors=np.ones(cols)), cols)
             given = samples, self._ignores_missing()
             run = self._runner()
             self.scale_ = deviations(*given) if deviations else run(ref.column_scales, *given)
         else:
-            self.scale_ = self._given_scale(list(getattr(X, "columns", range(cols))))
+            self.scale_ = self._given_scale(
+                list(getattr(self, "feature_names_in_", getattr(X, "columns", range(cols))))
+            )
             ref.check_space(space._replace(divisors=self.scale_), cols)
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        check_shape("scale_", self.scale_, self.n_features_in_)
+        ref.check_space(self._space(), self.n_features_in_)
 
     def _saved_parameters(self) -> dict[str, Any]:
         by_name = {"scale": self.scale_} if hasattr(self.scale, "keys") else {}

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, require_memory
+from uncrease._backend import require_memory
+from uncrease._choices import Algorithm, Backend, Missing, RandomInit
 from uncrease._estimators.measured import Scale
 from uncrease._estimators.prototypes import Callback, PrototypeModel
+from uncrease._estimators.state import check_masses, check_shape
 from uncrease._functions.metrics import Metric, manifold_space
 from uncrease._io.values import as_choice, as_flag, as_integer, as_optional_real, as_real
 from uncrease.manifolds import Manifold
@@ -76,8 +78,8 @@ class NeuralGas(PrototypeModel):
     lr_final: float | None
     lambda_init: float | None
     lambda_final: float
-    algorithm: str
-    init: str | ArrayLike
+    algorithm: Algorithm
+    init: RandomInit | ArrayLike
     relocate: bool
     edges_: Indices
     _masses_: Floats
@@ -91,12 +93,12 @@ class NeuralGas(PrototypeModel):
         lr_final: float | None = None,
         lambda_init: float | None = None,
         lambda_final: float = 0.01,
-        algorithm: str = "online",
-        init: str | ArrayLike = "random",
+        algorithm: Algorithm = "online",
+        init: RandomInit | ArrayLike = "random",
         relocate: bool = True,
         metric: Metric = "euclidean",
         scale: Scale = None,
-        missing: str = "error",
+        missing: Missing = "error",
         max_iter: int = 100,
         random_seed: int = 42,
         callback: Callback | None = None,
@@ -106,33 +108,42 @@ class NeuralGas(PrototypeModel):
     ) -> None:
         self._store(locals())
 
-    def _options(self, rows: int) -> ref.GasOptions:
-        count = as_integer("n_prototypes", self.n_prototypes)
-        options = ref.GasOptions(
-            n_prototypes=count,
+    def _options(self) -> ref.GasOptions:
+        return ref.GasOptions(
+            n_prototypes=as_integer("n_prototypes", self.n_prototypes),
             lr_init=as_optional_real("lr_init", self.lr_init),
             lr_final=as_optional_real("lr_final", self.lr_final),
             lambda_init=as_optional_real("lambda_init", self.lambda_init),
             lambda_final=as_real("lambda_final", self.lambda_final),
-            algorithm=as_choice("algorithm", self.algorithm, ("online", "batch")),
+            algorithm=as_choice("algorithm", self.algorithm, Algorithm),
             space=self._space(),
             init=self._random_or_given(self.init),
             training=self._training(),
             relocate=as_flag("relocate", self.relocate),
         )
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        self._options()
+        check_shape("edges_", self.edges_, None, 2, below=len(self.prototypes_))
+        check_masses(self._masses_, self._observed_, len(self.prototypes_), self.n_features_in_)
+
+    def _affordable_options(self, rows: int) -> ref.GasOptions:
+        options = self._options()
+        count = options.n_prototypes
         per_prototype = 6 * self.n_features_in_ + 2 * min(rows, 256)
         require_memory(count * per_prototype, f"n_prototypes={count}")
         return options
 
     def _remote_training(self) -> Callable[[ref.RemoteRows], None] | None:
         def train(rows: ref.RemoteRows) -> None:
-            options = self._options(rows.census.counted)
+            options = self._affordable_options(rows.census.counted)
             self._adopt(self._runner(True)(ref.neural_gas_fit_remote, rows, options))
 
         return None if self.algorithm == "online" else train
 
     def _train(self, samples: Samples, resume: bool) -> None:
-        options, run = self._options(samples.shape[0]), self._runner(training=True)
+        options, run = self._affordable_options(samples.shape[0]), self._runner(training=True)
         if resume:
             self._adopt(run(ref.neural_gas_resume, self._record(ref.GasModel), samples, options))
         else:
@@ -160,7 +171,8 @@ class RiemannianNeuralGas(NeuralGas):
     """
 
     manifold: Manifold | None
-    scale, missing = None, "error"
+    scale = None
+    missing = "error"
 
     def __init__(
         self,
@@ -171,8 +183,8 @@ class RiemannianNeuralGas(NeuralGas):
         lr_final: float | None = None,
         lambda_init: float | None = None,
         lambda_final: float = 0.01,
-        algorithm: str = "online",
-        init: str | ArrayLike = "random",
+        algorithm: Algorithm = "online",
+        init: RandomInit | ArrayLike = "random",
         relocate: bool = True,
         max_iter: int = 100,
         random_seed: int = 42,

@@ -10,9 +10,11 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 import uncrease_ref as ref
 from uncrease._backend import require_memory
+from uncrease._choices import RandomInit
 from uncrease._dask.lazy import is_dask, lazy
 from uncrease._estimators.base import Estimator
 from uncrease._estimators.measured import Measured
+from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import as_points, as_space, flatten_points
 from uncrease._io.extras import with_extra
 from uncrease._io.samples import like, with_weights
@@ -73,6 +75,13 @@ class TrainedByEpochs(Estimator):
     def _some_row(self) -> Floats:
         return self._flat_prototypes()[:1]
 
+    def _check_state(self) -> None:
+        super()._check_state()
+        self._training()
+        check_shape("prototypes_", self._flat_prototypes(), None, self.n_features_in_)
+        check_shape("loss_history_", self.loss_history_, None)
+        ref.check_range("n_iter_", self.n_iter_, 1)
+
     def _attributes_for(self, fields: tuple[str, ...]) -> dict[str, str]:
         """Pair a record's field x with the attribute _x_ or x_, whichever the class annotates."""
         known = self._annotated_state()
@@ -97,6 +106,12 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
     def _train(self, samples: Samples, resume: bool) -> None:
         raise NotImplementedError
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        prototypes = self._flat_prototypes()
+        check_shape("labels_", self.labels_, None, below=len(prototypes))
+        self._runner()(ref.nearest_prototypes, prototypes, prototypes[:1], 1, self._space())
 
     def _remote_training(self) -> Callable[[ref.RemoteRows], None] | None:
         """Give the way to train on rows that lie elsewhere, if the model trains in batch."""
@@ -352,10 +367,10 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         check_not_empty("init", prototypes)
         return prototypes
 
-    def _random_or_given(self, init: str | ArrayLike) -> Floats:
+    def _random_or_given(self, init: RandomInit | ArrayLike) -> Floats:
         if not isinstance(init, str):
             return self._given(init)
-        as_choice("init", init, ("random",))
+        as_choice("init", init, RandomInit)
         return np.zeros((0, 0))
 
     @property

@@ -1,16 +1,19 @@
 """Self-organising maps."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, require_memory
+from uncrease._backend import require_memory
+from uncrease._choices import Algorithm, Backend, Lattice, MapInit, Missing, Topology
 from uncrease._dask.lazy import lazy
 from uncrease._estimators.measured import Scale
 from uncrease._estimators.prototypes import Callback, PrototypeModel
+from uncrease._estimators.state import check_masses, check_shape
 from uncrease._functions.metrics import Metric
 from uncrease._io.samples import with_weights
 from uncrease._io.values import as_choice, as_floats, as_optional_integer, as_optional_real, as_real
@@ -24,10 +27,10 @@ class SelfOrganisingMap(PrototypeModel):
     grid_width: int | None
     sigma_init: float | None
     sigma_final: float
-    lattice: str
-    topology: str
-    init: str | ArrayLike
-    init_: str
+    lattice: Lattice
+    topology: Topology
+    init: MapInit | ArrayLike
+    init_: Literal["pca", "intrinsic", "random", "given"]
     _grid_: ref.Grid
     _winner_sigma_: float
     _masses_: Floats
@@ -86,16 +89,15 @@ class SelfOrganisingMap(PrototypeModel):
         options = self._rule()._replace(
             grid_height=as_optional_integer("grid_height", self.grid_height),
             grid_width=as_optional_integer("grid_width", self.grid_width),
-            lattice=as_choice("lattice", self.lattice, ("rectangular", "hexagonal")),
-            topology=as_choice("topology", self.topology, ("plane", "cylinder", "torus")),
+            lattice=as_choice("lattice", self.lattice, Lattice),
+            topology=as_choice("topology", self.topology, Topology),
             sigma_init=as_optional_real("sigma_init", self.sigma_init),
             sigma_final=as_real("sigma_final", self.sigma_final),
             training=self._training(),
             space=self._space(),
         )
         if isinstance(self.init, str):
-            starts = ("auto", "pca", "intrinsic", "random")
-            return options._replace(init=as_choice("init", self.init, starts))
+            return options._replace(init=as_choice("init", self.init, MapInit))
         given = as_floats("init", self.init)
         point = ref.point_shape(options.space) if options.space.is_manifold else ()
         if given.ndim >= 3 and given.shape[1:] != point:
@@ -109,7 +111,18 @@ class SelfOrganisingMap(PrototypeModel):
             given = given.reshape(height * width, *columns)
         return options._replace(init="given", given=self._given(given))
 
-    def _checked_options(self) -> ref.MapOptions:
+    def _check_state(self) -> None:
+        super()._check_state()
+        self._options()
+        prototypes, grid = self._flat_prototypes(), self._grid_
+        as_choice("the grid's lattice", grid.lattice, Lattice)
+        as_choice("the grid's topology", grid.topology, Topology)
+        check_shape("prototypes_", prototypes, grid.units, None)
+        check_masses(self._masses_, self._observed_, grid.units, self.n_features_in_)
+        rule = prototypes, grid, self._winner_sigma_
+        self._runner()(ref.map_winners, *rule, prototypes[:1], self._space())
+
+    def _affordable_options(self) -> ref.MapOptions:
         options = self._options()
         height, width = max(options.grid_height or 1, 1), max(options.grid_width or 1, 1)
         job = f"a map of grid_height={height} and grid_width={width}"
@@ -118,12 +131,12 @@ class SelfOrganisingMap(PrototypeModel):
 
     def _remote_training(self) -> Callable[[ref.RemoteRows], None] | None:
         def train(rows: ref.RemoteRows) -> None:
-            self._adopt(self._runner(True)(ref.map_fit_remote, rows, self._checked_options()))
+            self._adopt(self._runner(True)(ref.map_fit_remote, rows, self._affordable_options()))
 
         return train if self._rule().algorithm == "batch" else None
 
     def _train(self, samples: Samples, resume: bool) -> None:
-        options, run = self._checked_options(), self._runner(training=True)
+        options, run = self._affordable_options(), self._runner(training=True)
         if resume:
             self._adopt(run(ref.map_resume, self._record(ref.MapModel), samples, options))
         else:
@@ -190,7 +203,7 @@ class KohonenSOM(SelfOrganisingMap):
 
     lr_init: float | None
     lr_final: float | None
-    algorithm: str
+    algorithm: Algorithm
 
     def __init__(
         self,
@@ -201,13 +214,13 @@ class KohonenSOM(SelfOrganisingMap):
         sigma_final: float = SIGMA_FINAL,
         lr_init: float | None = None,
         lr_final: float | None = None,
-        algorithm: str = "batch",
-        lattice: str = "rectangular",
-        topology: str = "plane",
-        init: str | ArrayLike = "auto",
+        algorithm: Algorithm = "batch",
+        lattice: Lattice = "rectangular",
+        topology: Topology = "plane",
+        init: MapInit | ArrayLike = "auto",
         metric: Metric = "euclidean",
         scale: Scale = None,
-        missing: str = "error",
+        missing: Missing = "error",
         max_iter: int = 100,
         random_seed: int = 42,
         callback: Callback | None = None,
@@ -221,7 +234,7 @@ class KohonenSOM(SelfOrganisingMap):
         return ref.MapOptions(
             lr_init=as_optional_real("lr_init", self.lr_init),
             lr_final=as_optional_real("lr_final", self.lr_final),
-            algorithm=as_choice("algorithm", self.algorithm, ("batch", "online")),
+            algorithm=as_choice("algorithm", self.algorithm, Algorithm),
         )
 
 
@@ -251,12 +264,12 @@ class HeskesSOM(SelfOrganisingMap):
         *,
         sigma_init: float | None = None,
         sigma_final: float = SIGMA_FINAL,
-        lattice: str = "rectangular",
-        topology: str = "plane",
-        init: str | ArrayLike = "auto",
+        lattice: Lattice = "rectangular",
+        topology: Topology = "plane",
+        init: MapInit | ArrayLike = "auto",
         metric: Metric = "euclidean",
         scale: Scale = None,
-        missing: str = "error",
+        missing: Missing = "error",
         max_iter: int = 100,
         random_seed: int = 42,
         callback: Callback | None = None,

@@ -5,17 +5,20 @@ import sys
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn.utils.metadata_routing import UNUSED  # type: ignore[attr-defined]
 from sklearn.utils.validation import check_is_fitted
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, require_memory
+from uncrease._backend import require_memory
+from uncrease._choices import Backend, Lattice
 from uncrease._estimators.base import Estimator
 from uncrease._estimators.som import KohonenSOM
+from uncrease._estimators.state import check_shape, check_type
 from uncrease._io.extras import with_extra
 from uncrease._io.values import as_classes, as_seed
 from uncrease._tables import frames
@@ -91,7 +94,7 @@ class TableMap(Estimator):
     columns: Sequence[str] | None
     ignore: Sequence[str]
     n_clusters: int | None
-    lattice: Literal["hexagonal", "rectangular"]
+    lattice: Lattice
     random_seed: int
     columns_: dict[str, str]
     som_: KohonenSOM
@@ -100,6 +103,8 @@ class TableMap(Estimator):
     unit_labels_: NDArray[Any] | None
     outlier_distance_: float
     _learnt_: list[Column]
+    # The frame is the data, and no metadata for a Pipeline to route.
+    __metadata_request__fit = __metadata_request__predict = {"frame": UNUSED}  # noqa: RUF012
 
     def __init__(
         self,
@@ -109,7 +114,7 @@ class TableMap(Estimator):
         columns: Sequence[str] | None = None,
         ignore: Sequence[str] = (),
         n_clusters: int | None = None,
-        lattice: Literal["hexagonal", "rectangular"] = "hexagonal",
+        lattice: Lattice = "hexagonal",
         random_seed: int = 42,
         backend: Backend = "auto",
         n_threads: int | None = None,
@@ -371,6 +376,25 @@ class TableMap(Estimator):
             "som_": (self.som_._saved_parameters(), self.som_._saved_state()),
             "_learnt_": tuple(self._learnt_),
         }
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        for name in ("grid_height", "grid_width", "n_clusters", "lattice", "random_seed"):
+            check_type(name, getattr(self, name), TableMap.__annotations__[name])
+        count = len(self.som_.prototypes_)
+        check_shape("hits_", self.hits_, count)
+        check_shape("unit_clusters_", self.unit_clusters_, count, below=count)
+        if self.unit_labels_ is not None:
+            check_shape("unit_labels_", self.unit_labels_, count)
+        for column in self._learnt_:
+            check_type("a learnt column", column, Column)
+            ref.check_positive("a column's divisor", column.divisor)
+        learnt = [name for name, kind in self.columns_.items() if kind in LEARNT]
+        features = [name for column in self._learnt_ for name in column.feature_names]
+        if [c.name for c in self._learnt_] != learnt or features != list(
+            vars(self.som_)["feature_names_in_"]
+        ):
+            raise ValueError("the map's features are not those of the learnt columns")
 
     def _restore_state(self, state: dict[str, Any]) -> None:
         parameters, fitted = state["som_"]

@@ -1,17 +1,19 @@
 """From a ``metric`` argument to the space that the backends take."""
 
-from typing import Any
+from typing import Any, Literal
 
 import uncrease_ref as ref
+from uncrease._choices import FlatMetric
 from uncrease._io.samples import is_sparse
 from uncrease._io.values import as_floats
 from uncrease.manifolds import Manifold
 from uncrease_ref import Floats, point_shape
 
-Metric = str | Manifold
+Metric = FlatMetric | Manifold
+GraphMetric = Metric | Literal["precomputed"]
 
 
-def as_space(metric: Metric, precomputed: bool = True) -> ref.Space:
+def as_space(metric: GraphMetric, precomputed: bool = True) -> ref.Space:
     names = [*ref.FLAT_METRICS, *["precomputed"] * precomputed]
     if isinstance(metric, Manifold):
         return metric.space
@@ -33,7 +35,7 @@ def manifold_space(manifold: Manifold | None) -> ref.Space:
 
 def flatten_points(name: str, X: Any, space: ref.Space) -> Any:
     """Turn a stack of a manifold's matrices into rows. Anything else passes as it is."""
-    if not space.is_manifold or is_sparse(X) or getattr(X, "ndim", None) == 2:
+    if not space.is_manifold or is_sparse(X) or len(getattr(X, "shape", ())) == 2:
         return X
     points = X if hasattr(X, "reshape") and hasattr(X, "ndim") else as_floats(name, X)
     shape = point_shape(space)

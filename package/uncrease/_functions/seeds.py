@@ -1,35 +1,34 @@
 """Chart seeds, and the race between the geodesic and the linear one."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, Runner
+from uncrease._backend import Runner
+from uncrease._choices import Backend, ChartKind
 from uncrease._io.values import as_choice, as_integer, as_matrix
 from uncrease_ref import Floats
-
-CHART_KINDS = ("flat", "periodic", "sphere", "torus")
 
 
 class SeedRace(NamedTuple):
     """The winner ("pca" or "intrinsic"), its coordinates, and each seed's evidence."""
 
-    winner: str
+    winner: Literal["pca", "intrinsic"]
     coords: Floats
     evidence: dict[str, float]
 
 
-def _chart(kind: str, dim: int) -> ref.Chart:
-    return ref.Chart(as_choice("kind", kind, CHART_KINDS), as_integer("dim", dim))
+def _chart(kind: ChartKind, dim: int) -> ref.Chart:
+    return ref.Chart(as_choice("kind", kind, ChartKind), as_integer("dim", dim))
 
 
 def _seed(
     function: Callable[[Floats, list[ref.Chart]], list[Floats]],
     X: ArrayLike,
-    kinds: Sequence[str],
+    kinds: Sequence[ChartKind],
     dims: Sequence[int],
     run: Runner,
 ) -> Floats:
@@ -42,7 +41,7 @@ def _seed(
 
 def intrinsic_seed(
     X: ArrayLike,
-    kinds: Sequence[str],
+    kinds: Sequence[ChartKind],
     dims: Sequence[int],
     *,
     backend: Backend = "auto",
@@ -74,7 +73,7 @@ def intrinsic_seed(
 
 def pca_seed(
     X: ArrayLike,
-    kinds: Sequence[str],
+    kinds: Sequence[ChartKind],
     dims: Sequence[int],
     *,
     backend: Backend = "auto",
@@ -86,7 +85,7 @@ def pca_seed(
 
 def race_seeds(
     X: ArrayLike,
-    kind: str = "flat",
+    kind: ChartKind = "flat",
     dim: int = 2,
     *,
     backend: Backend = "auto",

@@ -5,8 +5,9 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
-from uncrease._backend import Backend, Runner, require_memory
-from uncrease._functions.metrics import Metric, as_space, flatten_points
+from uncrease._backend import Runner, require_memory
+from uncrease._choices import Backend
+from uncrease._functions.metrics import GraphMetric, as_space, flatten_points
 from uncrease._io.graphs import as_graph
 from uncrease._io.samples import is_sparse
 from uncrease._io.values import as_indices, as_integer, as_matrix, as_optional_integer
@@ -59,7 +60,7 @@ def knn_graph(
     X: ArrayLike,
     k: int,
     *,
-    metric: Metric = "euclidean",
+    metric: GraphMetric = "euclidean",
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> ref.Graph:
@@ -87,7 +88,7 @@ def farthest_point_landmarks(
     X: ArrayLike,
     count: int,
     *,
-    metric: Metric = "euclidean",
+    metric: GraphMetric = "euclidean",
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> Indices:

@@ -93,6 +93,9 @@ def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
         file.seek(0)
         try:
             with np.load(file, allow_pickle=False) as archive:
+                # NumPy stops at the end of an array, which may be short of its checksum.
+                if damaged := archive.zip.testzip():
+                    raise ValueError(f"the checksum of {damaged} is wrong")
                 header = json.loads(str(archive["header"])) if "header" in archive else None
                 if not isinstance(header, dict) or header.get("format") != FORMAT:
                     raise ValueError("it has no uncrease header")
@@ -112,7 +115,14 @@ def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
 def damage_as_value_error(path: Path) -> Iterator[None]:
     try:
         yield
-    except (AttributeError, KeyError, RuntimeError, TypeError, ValueError) as error:
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise ValueError(f"{path} is a damaged uncrease model: {error!r}") from error
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 import uncrease_ref as ref
+from uncrease._io.cells import frame_like
 from uncrease._io.values import as_floats
 from uncrease_ref import MAX_COUNT, Cells, Floats, Samples, check_range
 
@@ -61,7 +62,7 @@ def like(X: Any, rows: Cells, values: Floats) -> Any:
     if isinstance(rows, ref.Sparse):
         matrix = type(X.tocsr())((values, rows.indices, rows.indptr), shape=rows.shape)
         return matrix.asformat(X.format)
-    return type(X)(values, X.index, X.columns) if hasattr(X, "iloc") else values
+    return frame_like(X, values)
 
 
 def columns_of(rows: Cells, columns: list[int]) -> Floats:

@@ -1,12 +1,12 @@
 """From what users bring to the types that the backends take. The backends check the values."""
 
 import numbers
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from uncrease._io.cells import is_missing, labels_as_objects, missing_as_nan, unmasked
 from uncrease_ref import Floats, Indices, check_range
 
 
@@ -43,21 +43,16 @@ def as_seed(name: str, value: Any) -> int:
     return seed
 
 
-def as_choice(name: str, value: Any, choices: Sequence[str]) -> str:
+def as_choice(name: str, value: Any, literal: Any) -> str:
+    choices = get_args(literal)
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name}={value!r} must be one of {', '.join(map(repr, choices))}")
     return str(value)
 
 
-def is_missing(value: Any) -> bool:
-    """Tell None, NaN and pandas's NA, which equals nothing, from values."""
-    return value is None or not isinstance(same := value == value, bool | np.bool_) or not same
-
-
 def as_classes(name: str, labels: Any, rows: int) -> tuple[NDArray[Any], Indices]:
     """Give the distinct labels in order, and each row's place among them, or -1 if it has none."""
-    # As objects, a NaN among words does not become the word "nan".
-    given: NDArray[np.object_] = np.ma.filled(np.ma.asarray(labels, object), np.nan)
+    given = labels_as_objects(labels)
     if given.shape != (rows,):
         raise ValueError(
             f"{name} has shape {given.shape}, but needs one label for each of {rows} rows"
@@ -73,47 +68,6 @@ def as_classes(name: str, labels: Any, rows: int) -> tuple[NDArray[Any], Indices
     codes = np.full(rows, -1, np.int64)
     codes[known] = [places[label] for label in given[known]]
     return np.array(classes), codes
-
-
-def is_text(column: Any) -> bool:
-    try:
-        column.dropna().astype(float)
-    except ValueError:
-        return True
-    return False
-
-
-def check_no_text(name: str, values: Any) -> None:
-    """Name all of a pandas frame's columns that can't be numbers."""
-    columns = (
-        values.select_dtypes(exclude="number").items() if hasattr(values, "select_dtypes") else ()
-    )
-    texts = [title for title, column in columns if is_text(column)]
-    if texts:
-        raise ValueError(
-            f"{name} holds text in the columns {texts[:20]}; drop them, or use uncrease.TableMap"
-        )
-
-
-def missing_as_nan(name: str, values: Any) -> Any:
-    """Turn masked and NA entries into NaN, which the backends skip, or refuse by row and column."""
-    dtypes = getattr(values, "dtypes", [getattr(values, "dtype", None)])
-    if any(
-        getattr(dtype, "kind", "") in ("m", "M") for dtype in np.ravel(np.asarray(dtypes, object))
-    ):
-        raise TypeError(
-            f"{name} holds dates or durations; convert them to numbers in your own unit"
-        )
-    check_no_text(name, values)
-    if hasattr(values, "isna") and np.asarray(missing := values.isna()).any():
-        values = values.astype(object).mask(missing, np.nan)
-    if isinstance(values, list | tuple):
-        masks = any(isinstance(row, np.ma.MaskedArray) for row in values)
-        values = np.ma.array(values) if masks else np.asarray(values)
-    if isinstance(values, np.ndarray) and values.dtype == object:
-        values = np.where(np.vectorize(is_missing, [np.bool_])(values), np.nan, values)
-    masked = isinstance(values, np.ma.MaskedArray) and values.mask.any()
-    return values.astype(float).filled(np.nan) if masked else values
 
 
 def as_floats(name: str, values: ArrayLike) -> Floats:
@@ -138,7 +92,7 @@ def as_matrix(name: str, values: ArrayLike) -> Floats:
 
 
 def as_indices(name: str, values: ArrayLike) -> Indices:
-    indices = np.asarray(values)
+    indices = np.asarray(unmasked(values))
     if indices.ndim != 1 or (indices.size > 0 and indices.dtype.kind not in "iu"):
-        raise ValueError(f"{name} must be a flat list of integers")
+        raise ValueError(f"{name} must be a flat list of integers, without gaps")
     return indices.astype(np.int64)

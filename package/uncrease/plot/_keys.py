@@ -12,7 +12,7 @@ from matplotlib.colors import Normalize, to_hex, to_rgba, to_rgba_array
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from uncrease._io.values import is_missing
+from uncrease._io.cells import is_missing
 from uncrease_ref import Floats, Indices
 
 # Tableau's strong colours, its pale ones, and six dark ones. Grey is kept for what is missing.

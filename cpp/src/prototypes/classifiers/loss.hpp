@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "prototypes/hooks.hpp"
 #include "spaces/manifolds/geometry.hpp"
-#include "uncrease/classifiers.hpp"
 
 namespace uncrease::detail {
 

@@ -3,12 +3,12 @@
 #include <cmath>
 
 #include "numeric/checks.hpp"
+#include "numeric/portable.hpp"
 #include "numeric/small_matrices.hpp"
 #include "prototypes/classifiers/loss.hpp"
 #include "prototypes/classifiers/probabilities.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/gases/neural_gas.hpp"
-#include "uncrease/numeric.hpp"
 
 namespace uncrease {
 namespace detail {

@@ -24,6 +24,7 @@ const Node* Ranking::sort(double* keys, Index count) {
   } else if (size_ <= 512) {
     sort_by_counting();
   } else {
+    Workers::poll_after(size_);
     const auto nearer = [this](Node a, Node b) {
       return Neighbor{keys_[a], a} < Neighbor{keys_[b], b};
     };

@@ -2,8 +2,8 @@
 
 #include "graph/copies.hpp"
 #include "numeric/checks.hpp"
+#include "numeric/portable.hpp"
 #include "numeric/sums.hpp"
-#include "uncrease/numeric.hpp"
 
 namespace uncrease::detail {
 

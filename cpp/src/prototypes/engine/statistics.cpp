@@ -212,7 +212,8 @@ Statistics sum_by_share(const Rows& rows, MatrixView frames, const Metric& metri
                         Wanted wanted, Indices* labels) {
   TreeSum<Statistics> sum(add_statistics);
   Shares shares(rows, frames, metric, rule);
-  const Index chunk = std::clamp<Index>((Index{1} << 20) / frames.cols, 16, 256);
+  const Index chunk =
+      std::clamp<Index>((Index{1} << 20) / std::max(frames.cols, frames.rows / 8), 16, 256);
   for (Index first = 0; first < rows.size(); first += kRowBlock) {
     Statistics part = no_statistics(frames.rows, wanted);
     EdgeSet links;

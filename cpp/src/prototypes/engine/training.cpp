@@ -1,8 +1,8 @@
 #include "prototypes/engine/training.hpp"
 
+#include "numeric/portable.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "spaces/columns.hpp"
-#include "uncrease/numeric.hpp"
 
 namespace uncrease::detail {
 namespace {

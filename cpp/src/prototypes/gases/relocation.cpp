@@ -1,9 +1,9 @@
 #include "prototypes/gases/relocation.hpp"
 
 #include "numeric/checks.hpp"
+#include "numeric/portable.hpp"
 #include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"
-#include "uncrease/numeric.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -26,6 +26,7 @@ class Linkage {
         metric_(metric) {
     for (double& mass : masses_) mass += kLeastHits;
     for (Index e = 0; e < size_of(links.pairs); ++e) {
+      if (e % 4096 == 0) Workers::poll_after(size_of(links.pairs));
       connect(links.pairs[e].first, links.pairs[e].second, links.witnesses[e] + kLeastWitnesses);
     }
   }

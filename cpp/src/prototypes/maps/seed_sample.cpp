@@ -2,9 +2,9 @@
 
 #include "embedding/gaps.hpp"
 #include "numeric/checks.hpp"
+#include "numeric/portable.hpp"
 #include "numeric/sums.hpp"
 #include "prototypes/engine/sample.hpp"
-#include "uncrease/numeric.hpp"
 
 namespace uncrease::detail {
 namespace {

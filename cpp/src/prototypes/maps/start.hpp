@@ -1,9 +1,9 @@
 // The grid's shape and the prototypes that a map starts from.
 #pragma once
 
+#include "prototypes/hooks.hpp"
 #include "prototypes/maps/seed_sample.hpp"
 #include "uncrease/epoch.hpp"
-#include "uncrease/som.hpp"
 
 namespace uncrease::detail {
 

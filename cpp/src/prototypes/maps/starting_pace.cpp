@@ -1,11 +1,11 @@
 #include "prototypes/maps/starting_pace.hpp"
 
 #include "numeric/checks.hpp"
+#include "numeric/portable.hpp"
 #include "numeric/sums.hpp"
 #include "prototypes/engine/lattice.hpp"
 #include "prototypes/maps/layout.hpp"
 #include "spaces/nearest_frames.hpp"
-#include "uncrease/numeric.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -14,7 +14,7 @@
 
 namespace uncrease::detail {
 
-/// How far from the manifold a point may lie: float32 rounding, with room for a few operations.
+/// How far a point's entries may be off: five decimals, or float32 after a few operations.
 inline constexpr double kOffManifold = 1e-5;
 
 /// Rows of two matrices in step. A single row is paired with every row of the other matrix.

@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include "numeric/checks.hpp"
+#include "numeric/portable.hpp"
 #include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/manifolds/geometry.hpp"
 #include "uncrease/manifolds.hpp"
-#include "uncrease/numeric.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -51,13 +51,15 @@ Matrix map_tangents(const Geometry& geometry, MatrixView p, MatrixView v, Index 
   check_finite("v", v);
   geometry.check_size("v", v);
   const double longest = geometry.shape.longest_step;
+  // The base's entries may be off, and so may the plane of its tangents.
+  const double slack = kOffManifold * std::sqrt(static_cast<double>(v.cols));
   return map_pairs(geometry, p, "v", v, cols, [&](Pairs pairs, Index first) {
     Matrix coordinates(pairs.count(), geometry.shape.tangent_size);
     for (Index i = 0; i < coordinates.rows; ++i) {
       const double dropped =
           geometry.to_coordinates(pairs.base(i), pairs.other(i), coordinates.row(i));
       const double noise = 1e-12 * largest_magnitude(Pairs{p, v}.base(first + i), p.cols);
-      if (dropped > kOffManifold * largest_magnitude(pairs.other(i), v.cols) + noise) {
+      if (dropped > slack * largest_magnitude(pairs.other(i), v.cols) + noise) {
         refuse("sample ", first + i, " of v is not a tangent of ", geometry.shape.name,
                " at its base point; log() shows the form");
       }

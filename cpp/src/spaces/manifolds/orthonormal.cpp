@@ -18,7 +18,8 @@ std::string orthonormality_defect(MatrixView rows) {
     for (Index i = 0; i < gram.rows; ++i) gram(i, i) -= 1;
     error = largest_magnitude(gram.values.data(), size_of(gram.values));
   }
-  if (error <= kOffManifold) return {};
+  // Each of two unit vectors adds up to sqrt(n) times the error of its entries to their product.
+  if (error <= 2 * kOffManifold * std::sqrt(static_cast<double>(rows.cols))) return {};
   return text("its columns are not orthonormal (off by ", error,
               "); project() gives the nearest point");
 }

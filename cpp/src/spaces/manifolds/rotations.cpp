@@ -20,6 +20,7 @@ bool is_reflection(MatrixView matrix) {
   Matrix a = copy_of(matrix);
   bool negative = false;
   for (Index c = 0; c < a.rows; ++c) {
+    Workers::poll_after(a.rows * a.cols);
     Index pivot = c;
     for (Index r = c + 1; r < a.rows; ++r) {
       if (std::abs(a(r, c)) > std::abs(a(pivot, c))) pivot = r;

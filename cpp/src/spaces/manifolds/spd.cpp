@@ -112,6 +112,7 @@ class Spd final : public Geometry {
     Matrix coordinates(stack.rows, shape.tangent_size);
     for (Index i = 0; i < stack.rows; ++i) {
       for (Index j = 0; j < n_; ++j) {
+        Workers::poll_after(n_ * n_);
         const double* g = stack.row(i) + j * n_;
         const double square = squared_norm(g, n_);
         const double weight = (portable_log(square) + shift(frames, i)) / square;
@@ -215,6 +216,7 @@ class Spd final : public Geometry {
       const MatrixView base = square(frames.base(i));
       const MatrixView other = square(frames.other(i));
       for (Index r = 0; r < n_; ++r) {
+        Workers::poll_after(r * r);
         for (Index c = 0; c <= r; ++c) {
           double* column = stack.row(i) + c * n_;
           column[r] = (other(r, c) - dot(base.row(r) + c, column + c, r - c)) / base(r, r);

@@ -47,13 +47,15 @@ def map_tangents(geometry: Geometry, p: Floats, v: Floats, cols: int, block: Blo
     check_finite("v", v)
     geometry.check_size("v", v)
     longest = geometry.longest_step
+    # The base's entries may be off, and so may the plane of its tangents.
+    slack = OFF_MANIFOLD * np.sqrt(v.shape[1])
 
     def checked(points: Floats, tangents: Floats, first: int) -> Floats:
         frames = geometry.frames_of(points)
         with np.errstate(over="ignore", invalid="ignore"):
             coordinates, dropped = geometry.to_coordinates(frames, tangents)
             short = squared_norm(coordinates) <= longest * longest
-        astray = dropped > OFF_MANIFOLD * np.abs(tangents).max(1) + 1e-12 * np.abs(points).max(1)
+        astray = dropped > slack * np.abs(tangents).max(1) + 1e-12 * np.abs(points).max(1)
         for i in np.flatnonzero(astray | ~short):
             raise ValueError(
                 f"sample {first + i} of v is not a tangent of {geometry.name} at its base point;"

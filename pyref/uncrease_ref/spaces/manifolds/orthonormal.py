@@ -16,9 +16,11 @@ def orthonormality_defects(rows: Floats) -> list[str]:
     largest = np.abs(rows).max((1, 2))
     bounded = np.clip(rows, -2, 2)  # else the products might overflow
     errors = np.abs(row_products(bounded, bounded) - np.eye(rows.shape[1])).max((1, 2))
+    # Each of two unit vectors adds up to sqrt(n) times the error of its entries to their product.
+    slack = 2 * OFF_MANIFOLD * np.sqrt(rows.shape[2])
     return [
         f"its columns are not orthonormal (off by {error:g}); project() gives the nearest point"
-        if error > OFF_MANIFOLD
+        if error > slack
         else ""
         for error in np.where(largest <= 2, errors, largest)
     ]

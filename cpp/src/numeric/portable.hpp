@@ -1,4 +1,5 @@
 // Elementary functions, random numbers and eigensolvers with the same bits on every machine.
+// The bindings export them, so that the tests can hold each to its twin in the reference.
 #pragma once
 
 #include <cstdint>

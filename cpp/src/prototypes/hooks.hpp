@@ -1,0 +1,29 @@
+// Inner steps of training. The bindings export them, so that the tests can check each by itself.
+#pragma once
+
+#include "uncrease/classifiers.hpp"
+#include "uncrease/som.hpp"
+
+namespace uncrease {
+
+struct MapStart {
+  Matrix prototypes;
+  Grid grid;
+  MapInit init = MapInit::random;  ///< the start that ran
+  double sigma = 0;                ///< the default of MapOptions::sigma_init
+  double rate = 0;                 ///< that of MapOptions::lr_init, online
+};
+
+/// The map before training.
+MapStart map_start(SampleView X, const MapOptions& options = {}, const Execution& execution = {});
+
+struct Gradient {
+  double loss = 0;    ///< the mean over the classes of the mean over their rows
+  Matrix prototypes;  ///< in tangent coordinates; exact for srng, else as if the space were flat
+  Matrix omegas;      ///< exact; for stng, among matrices with orthonormal rows
+};
+
+Gradient classifier_gradient(const Classifier& model, SampleView X, const Indices& labels,
+                             double beta, double gamma, const Execution& execution = {});
+
+}  // namespace uncrease

@@ -1,0 +1,102 @@
+"""How many threads a call takes, and on which cores: by the rules that scikit-learn follows."""
+
+import functools
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import c_int
+from typing import Any
+
+import threadpoolctl
+
+from uncrease._io.values import as_integer
+from uncrease._version import VERSION
+
+MAX_THREADS = 1024
+PINNING = ("OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY")
+
+
+class Controller(threadpoolctl.LibController):  # type: ignore[misc]
+    """Lets ``threadpool_limits`` cap the core, as it caps scikit-learn's OpenMP loops."""
+
+    user_api = "openmp"
+    internal_api = "uncrease"
+    filename_prefixes = ("_native",)
+    check_symbols = ("uncrease_core",)
+    limit: int | None = None
+
+    def get_num_threads(self) -> int:
+        return thread_count(None)
+
+    def set_num_threads(self, num_threads: int) -> None:
+        Controller.limit = None  # restoring the default must not freeze it
+        if num_threads < thread_count(None):
+            Controller.limit = max(num_threads, 1)
+
+    def get_version(self) -> str:
+        return VERSION
+
+
+threadpoolctl.register(Controller)
+
+
+@functools.lru_cache(1)
+def openmp_runtimes(loaded_modules: int) -> list[Any]:
+    """Look again only once more modules are loaded, since looking takes milliseconds."""
+    found = threadpoolctl.ThreadpoolController().select(internal_api="openmp").lib_controllers
+    return [runtime.dynlib for runtime in found if hasattr(runtime.dynlib, "omp_get_num_places")]
+
+
+def openmp_cores() -> set[int]:
+    cores: set[int] = set()
+    for runtime in openmp_runtimes(len(sys.modules)):
+        for place in range(runtime.omp_get_num_places()):
+            numbers = (c_int * runtime.omp_get_place_num_procs(place))()
+            runtime.omp_get_place_proc_ids(place, numbers)
+            cores.update(numbers)
+    return cores
+
+
+def own_cores() -> frozenset[int]:
+    return frozenset(os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ())
+
+
+@contextmanager
+def unpinned() -> Iterator[None]:
+    """Give this thread all of OpenMP's places for a while.
+
+    An OpenMP runtime that is told to bind pins the thread that loads it to its first place. Our
+    threads would inherit that.
+    """
+    own = own_cores() if any(name in os.environ for name in PINNING) else frozenset()
+    if not own or not (places := openmp_cores()) > own:
+        yield
+        return
+    os.sched_setaffinity(0, places)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, own)
+
+
+@functools.lru_cache(1)
+def usable_cores(affinity: frozenset[int]) -> int:
+    """Count the cores within the affinity and a container's quota."""
+    import joblib
+
+    return int(joblib.cpu_count())
+
+
+def thread_count(n_threads: int | None) -> int:
+    """Give the threads for this argument. None and -1 are all that are allowed, -2 all but one."""
+    wanted = -1 if n_threads is None else as_integer("n_threads", n_threads)
+    if wanted == 0 or wanted > MAX_THREADS:
+        raise ValueError(f"n_threads={wanted} must be from 1 to {MAX_THREADS}, or -1 for all cores")
+    if wanted > 0:
+        return wanted
+    with unpinned():
+        caps = [usable_cores(own_cores()), Controller.limit or MAX_THREADS]
+    if (text := os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()).isdecimal():
+        caps.append(int(text) or MAX_THREADS)
+    return max(min(caps) + wanted + 1, 1)

@@ -1,0 +1,15 @@
+"""The words that each choice takes: for type checkers, and for the checks at run time."""
+
+from typing import Literal
+
+Algorithm = Literal["online", "batch"]
+Backend = Literal["auto", "native", "reference"]
+ChartKind = Literal["flat", "periodic", "sphere", "torus"]
+FlatMetric = Literal["euclidean", "cosine", "manhattan"]
+Lattice = Literal["rectangular", "hexagonal"]
+MapInit = Literal["auto", "pca", "intrinsic", "random"]
+Missing = Literal["error", "ignore"]
+NeighborSearch = Literal["auto", "exact", "approximate"]
+RandomInit = Literal["random"]
+Standardised = Literal["std"]
+Topology = Literal["plane", "cylinder", "torus"]

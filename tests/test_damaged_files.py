@@ -1,0 +1,115 @@
+"""A model file is whole, or `load` refuses it."""
+
+import contextlib
+import copy
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+import uncrease
+from helpers import assert_same_bytes, output_of, small_models, small_table
+
+
+def leaves(value, path=()):
+    if not isinstance(value, dict | list):
+        yield path
+        return
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        yield from leaves(item, (*path, key))
+
+
+def edited(header, path, value):
+    own = part = copy.deepcopy(header)
+    for key in path[:-1]:
+        part = part[key]
+    part[path[-1]] = value
+    return own
+
+
+def damages(header, arrays):
+    """Give each single edit of a field or an array, with a name for it."""
+    for path in leaves(header):
+        for value in (None, 10**30, -1, "x"):
+            yield (path, value), edited(header, path, value), arrays
+    for name, array in arrays.items():
+        changes = {"short": array[:-1], "narrow": array[..., :-1], "deep": array[None]}
+        changes |= {"words": array.astype(str), "scalar": np.zeros(())}
+        if array.dtype.kind in "if":
+            changes["wild"] = np.full_like(array, 2**30 if array.dtype.kind == "i" else np.nan)
+        for change, value in changes.items():
+            yield (name, change), header, arrays | {name: value}
+
+
+def use(model, X):
+    if isinstance(model, uncrease.TableMap):
+        return model.annotate(X), model.impute(X), model.units()
+    assert np.isfinite(output_of(model, X)).all()
+    if hasattr(model, "node_clusters_"):
+        assert model.node_clusters_[model.predict(X)].max() < model.n_clusters_
+    if hasattr(model, "partial_fit"):
+        with contextlib.suppress(ValueError):  # a parameter's value is named when it is used
+            model.set_params(max_iter=1).partial_fit(X)
+    return [getattr(model, name) for name in dir(model) if name[0] != "_" == name[-1]]
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("name", [*small_models(), "TableMap"])
+def test_a_damaged_field_is_refused_or_harmless(tmp_path, name):
+    model, X, y = (small_models() | {"TableMap": small_table()})[name]
+    model.fit(X, y).save(path := tmp_path / "model.npz")
+    with np.load(path) as archive:
+        arrays = dict(archive)
+    refused = []
+    for what, header, entries in damages(json.loads(str(arrays.pop("header"))), arrays):
+        np.savez(path, header=json.dumps(header), **entries)
+        try:
+            loaded = uncrease.load(path)
+        except ValueError:
+            refused.append(what)
+            continue
+        try:
+            use(loaded, X)
+        except Exception as error:
+            pytest.fail(f"{what} loads, and then fails with {error!r}")
+    assert (("state", "n_features_in_"), 10**30) in refused
+
+
+def test_no_flipped_bit_in_an_array_header_goes_unseen(tmp_path):
+    # Larger than what zipfile reads ahead, so that a shrunken shape stops short of the checksum.
+    gas = uncrease.NeuralGas(90, max_iter=1).fit(np.random.default_rng(0).random((99, 30)))
+    gas.save(path := tmp_path / "gas.npz")
+    whole = path.read_bytes()
+    with zipfile.ZipFile(path) as archive:
+        start = whole.index(b"\x93NUMPY", archive.getinfo("state.prototypes_.npy").header_offset)
+    for bit in range(8 * start, 8 * (start + 80)):
+        path.write_bytes(flipped(whole, bit))
+        with pytest.raises(ValueError, match="damaged"):
+            uncrease.load(path)
+
+
+def flipped(content, bit):
+    return content[: bit // 8] + bytes([content[bit // 8] ^ 1 << bit % 8]) + content[bit // 8 + 1 :]
+
+
+def test_a_flipped_bit_anywhere_is_refused_or_changes_nothing(tmp_path):
+    model, X, _ = small_models()["NeuralGas"]
+    model.fit(X).save(path := tmp_path / "gas.npz")
+    whole, opened = path.read_bytes(), 0
+    for bit in range(0, 8 * len(whole), 29):
+        path.write_bytes(flipped(whole, bit))
+        with contextlib.suppress(ValueError):
+            state = uncrease.load(path)._saved_state()
+            assert_same_bytes(list(state.values()), list(model._saved_state().values()))
+            opened += 1
+    assert 0 < opened < len(whole) // 10  # such as the bits of a timestamp
+
+
+def test_a_model_that_could_not_be_loaded_does_not_replace_a_good_file(tmp_path):
+    model, X, _ = small_models()["GrowingNeuralGas"]
+    model.fit(X).save(path := tmp_path / "gas.npz")
+    model.node_clusters_ = model.node_clusters_[:-1]
+    with pytest.raises(ValueError, match="node_clusters_ has shape"):
+        model.save(path)
+    assert len(uncrease.load(path).node_clusters_) == len(model.prototypes_)
