@@ -1,8 +1,6 @@
-"""The examples of the manual and of the docstrings run, and print what they show."""
+"""The examples of the manual run, and print what they show."""
 
 import doctest
-import importlib
-import pkgutil
 import re
 from pathlib import Path
 
@@ -18,9 +16,6 @@ pytestmark = pytest.mark.native
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MODULES = [
-    m.name for m in pkgutil.walk_packages(uncrease.__path__, "uncrease.") if "__" not in m.name
-]
 
 
 def blocks(page, language):
@@ -38,12 +33,6 @@ def test_pages(page, tmp_path, monkeypatch):
         assert main(command.split()) == 0, command
     for target in re.findall(r"\]\(([^):#]+)[)#]", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target
-
-
-def test_docstrings():
-    results = [doctest.testmod(importlib.import_module(name)) for name in MODULES]
-    assert sum(result.failed for result in results) == 0
-    assert sum(result.attempted for result in results) > 30
 
 
 def test_the_version_is_the_same_everywhere():

@@ -208,7 +208,7 @@ def test_metrics_with_gaps_weights_scales_and_sparse_rows(X, seed, kind, switche
     common = {"training": ref.Training(2, seed), "space": space}
     algorithm = "online" if online else "batch"
     options = ref.GasOptions(35, algorithm=algorithm, **common)
-    gas = parity_unless_refused("XXX", ref.neural_gas_fit, rows, options)
+    gas = parity_unless_refused("between 1e-150 and 1e150", ref.neural_gas_fit, rows, options)
     assert_parity(ref.nearest_prototypes, gas.prototypes, cells, 3, space)
     assert_parity(ref.imputed_cells, gas.prototypes, cells, space)
     assert_parity(ref.growing_gas_fit, rows, ref.GrowingOptions(insert_interval=7, **common))

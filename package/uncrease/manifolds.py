@@ -21,10 +21,18 @@ __all__ = ["SO", "SPD", "Euclidean", "Grassmannian", "HyperbolicPoincare", "Mani
 
 
 class Manifold:
-    """What all manifolds share.
+    """The base of all manifolds, for annotations and ``isinstance``.
 
-    ``backend`` and ``n_threads`` apply to the methods here. A model that is given a manifold uses
-    its own.
+    Every method takes one point or a stack of them, and accepts entries that are off by up to 1e-5.
+
+    Parameters
+    ----------
+    space : uncrease_ref.Space
+        The manifold as the backends know it.
+    backend : {"auto", "native", "reference"}
+        For the methods here. A model that is given the manifold uses its own.
+    n_threads : int or None
+        Likewise.
     """
 
     def __init__(self, space: ref.Space, backend: Backend, n_threads: int | None) -> None:
@@ -39,29 +47,103 @@ class Manifold:
         return point_shape(self.space)
 
     def distance(self, p: ArrayLike, q: ArrayLike) -> Floats:
-        """Measure the geodesic distance from p to q."""
+        """Measure the geodesic distance from p to q.
+
+        Parameters
+        ----------
+        p : array-like of shape (...) + point_shape
+            One point or a stack. Stacks broadcast as in NumPy.
+        q : array-like of shape (...) + point_shape
+            The other points.
+
+        Returns
+        -------
+        float or ndarray
+            One for each pair.
+        """
         return self._paired(ref.manifold_distance, p, "q", q, ())
 
     def log(self, p: ArrayLike, q: ArrayLike) -> Floats:
-        """Give the tangent at p that leads to q; where several are shortest, a fixed one."""
+        """Give the tangent at p that leads to q; where several are shortest, a fixed one.
+
+        Parameters
+        ----------
+        p : array-like of shape (...) + point_shape
+            One point or a stack. Stacks broadcast as in NumPy.
+        q : array-like of shape (...) + point_shape
+            The other points.
+
+        Returns
+        -------
+        ndarray of shape (...) + point_shape
+            The tangents, whose norms are the distances.
+        """
         return self._paired(ref.manifold_log, p, "q", q, self.point_shape)
 
     def exp(self, p: ArrayLike, v: ArrayLike) -> Floats:
-        """Give the point reached from p along the tangent v."""
+        """Give the point reached from p along the tangent v.
+
+        Parameters
+        ----------
+        p : array-like of shape (...) + point_shape
+            One point or a stack. Stacks broadcast as in NumPy.
+        v : array-like of shape (...) + point_shape
+            Tangents at p, in the form that `log` gives.
+
+        Returns
+        -------
+        ndarray of shape (...) + point_shape
+            The points.
+        """
         return self._paired(ref.manifold_exp, p, "v", v, self.point_shape)
 
     def norm(self, p: ArrayLike, v: ArrayLike) -> Floats:
-        """Measure the tangent v at p: ``norm(p, log(p, q))`` is ``distance(p, q)``."""
+        """Measure the tangent v at p: ``norm(p, log(p, q))`` is ``distance(p, q)``.
+
+        Parameters
+        ----------
+        p : array-like of shape (...) + point_shape
+            One point or a stack. Stacks broadcast as in NumPy.
+        v : array-like of shape (...) + point_shape
+            Tangents at p, in the form that `log` gives.
+
+        Returns
+        -------
+        float or ndarray
+            One for each pair.
+        """
         return self._paired(ref.manifold_norm, p, "v", v, ())
 
     def project(self, X: ArrayLike) -> Floats:
-        """Give the nearest point of the manifold to each item of X."""
+        """Give the nearest point of the manifold to each item of X.
+
+        Parameters
+        ----------
+        X : array-like of shape (...) + point_shape
+            One item or a stack.
+
+        Returns
+        -------
+        ndarray of shape (...) + point_shape
+            The points.
+        """
         rows = self._rows("X", X)
         points = self._run(ref.manifold_project, rows.reshape(-1, rows.shape[-1]))
         return points.reshape(rows.shape[:-1] + self.point_shape)
 
     def belongs(self, X: ArrayLike) -> Mask:
-        """Tell which items of X would be accepted as points."""
+        """Tell which items of X would be accepted as points.
+
+        Parameters
+        ----------
+        X : array-like of shape (...) + point_shape
+            One item or a stack.
+
+        Returns
+        -------
+        ndarray of bool
+            One for each item.
+        """
         rows = self._rows("X", X)
         flags = self._run(ref.manifold_belongs, rows.reshape(-1, rows.shape[-1]))
         belongs: Mask = flags.reshape(rows.shape[:-1]) == 1
@@ -75,12 +157,15 @@ class Manifold:
 
         Parameters
         ----------
-        X : array-like of shape (n, *point_shape)
+        X : array-like of shape (n,) + point_shape
+            The points.
         weights : array-like of shape (n,), optional
+            By default, all are equal.
 
         Returns
         -------
         ndarray of shape point_shape
+            The mean.
 
         Examples
         --------
@@ -96,7 +181,20 @@ class Manifold:
         return self._run(ref.manifold_mean, rows, shares).reshape(self.point_shape)
 
     def random_points(self, count: int, seed: int = 0) -> Floats:
-        """Draw points: uniform on a compact manifold, else normal around I or 0."""
+        """Draw points: uniform on a compact manifold, else normal around I or 0.
+
+        Parameters
+        ----------
+        count : int
+            How many.
+        seed : int, default=0
+            The same seed gives the same points everywhere.
+
+        Returns
+        -------
+        ndarray of shape (count,) + point_shape
+            The points.
+        """
         count = as_integer("count", count)
         require_memory(2 * count * math.prod(self.point_shape), f"count={count}")
         points = self._run(ref.manifold_random_points, count, as_seed("seed", seed))
@@ -151,8 +249,19 @@ class Manifold:
 class SO(Manifold):
     """Rotations of n-dimensional space, as n x n matrices.
 
-    The distance is ‖log(RᵀS)‖_F / √2: the rotation angle in SO(3). A tangent at R is a skew
-    matrix v, with ``exp(R, v) = R @ expm(v)``.
+    The distance is ‖log(RᵀS)‖_F / √2: the rotation angle in SO(3). A tangent at R is a skew matrix
+    v, with ``exp(R, v) = R @ expm(v)``.
+
+    Parameters
+    ----------
+    n : int
+        The side of the matrices, from 2 to 2,048.
+    backend : {"auto", "native", "reference"}, default="auto"
+        For the methods here, which give the same bits on both. A model that is given the manifold
+        uses its own.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
 
     Examples
     --------
@@ -169,6 +278,17 @@ class SPD(Manifold):
 
     The distance is the affine-invariant ‖log(A^-½ B A^-½)‖_F. A tangent is a symmetric matrix.
 
+    Parameters
+    ----------
+    n : int
+        The side of the matrices, up to 2,048.
+    backend : {"auto", "native", "reference"}, default="auto"
+        For the methods here, which give the same bits on both. A model that is given the manifold
+        uses its own.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+
     Examples
     --------
     >>> round(float(SPD(2).distance(np.eye(2), np.diag([1e-6, 1e6]))), 7)
@@ -184,6 +304,19 @@ class Grassmannian(Manifold):
 
     The distance is the 2-norm of the principal angles. A tangent at P is an n x k matrix v with
     ``P.T @ v = 0``.
+
+    Parameters
+    ----------
+    n : int
+        The dimension of the whole space.
+    k : int
+        That of the subspaces.
+    backend : {"auto", "native", "reference"}, default="auto"
+        For the methods here, which give the same bits on both. A model that is given the manifold
+        uses its own.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
 
     Examples
     --------
@@ -203,6 +336,17 @@ class HyperbolicPoincare(Manifold):
 
     The distance is arcosh(1 + 2‖x-y‖² / ((1-‖x‖²)(1-‖y‖²))). A tangent is any vector.
 
+    Parameters
+    ----------
+    d : int
+        The dimension.
+    backend : {"auto", "native", "reference"}, default="auto"
+        For the methods here, which give the same bits on both. A model that is given the manifold
+        uses its own.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+
     Examples
     --------
     >>> round(float(HyperbolicPoincare(2).distance([0, 0], [0.5, 0])), 6)
@@ -218,6 +362,17 @@ class Sphere(Manifold):
 
     The distance is the angle between them. A tangent at x is a vector v with ``x @ v = 0``.
 
+    Parameters
+    ----------
+    p : int
+        The number of entries.
+    backend : {"auto", "native", "reference"}, default="auto"
+        For the methods here, which give the same bits on both. A model that is given the manifold
+        uses its own.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+
     Examples
     --------
     >>> round(float(Sphere(3).distance([1, 0, 0], [0, 1, 0])), 6)
@@ -232,6 +387,17 @@ class Euclidean(Manifold):
     """Flat space of p dimensions, for code that is written for any manifold.
 
     As a model's metric it is ``"euclidean"``, held to p columns.
+
+    Parameters
+    ----------
+    p : int
+        The dimension.
+    backend : {"auto", "native", "reference"}, default="auto"
+        For the methods here, which give the same bits on both. A model that is given the manifold
+        uses its own.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
 
     Examples
     --------

@@ -33,7 +33,18 @@ def native_module() -> ModuleType:
 
 
 def native_available() -> bool:
-    """Tell whether the C++ core can be loaded. If not, ``backend="auto"`` uses the reference."""
+    """Tell whether the C++ core can be loaded.
+
+    Returns
+    -------
+    bool
+        If not, ``backend="auto"`` uses the NumPy reference.
+
+    Examples
+    --------
+    >>> native_available()
+    True
+    """
     try:
         native_module()
     except ImportError:

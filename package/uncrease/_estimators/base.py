@@ -128,8 +128,13 @@ class Estimator(BaseEstimator):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the fitted model to one ``.npz`` file, which :func:`uncrease.load` reads.
 
-        The file holds no pickle, and replaces an older one only once it is complete. A
-        ``callback`` is not saved.
+        The file holds no pickle, and replaces an older one only once it is complete. A ``callback``
+        is not saved.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The name is used as it is given, without an ending added.
         """
         check_is_fitted(self)
         name = type(self).__name__

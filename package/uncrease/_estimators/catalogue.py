@@ -33,9 +33,38 @@ def estimator_class(name: str) -> Any:
 def load(
     path: str | os.PathLike[str], *, backend: Backend = "auto", n_threads: int | None = None
 ) -> Any:
-    """Read a model that ``model.save(path)`` wrote, on either backend.
+    """Read a model that ``model.save(path)`` wrote, in this release or an earlier one.
 
-    Raises ValueError for a file that is truncated, foreign, or from a newer release.
+    The file is checked whole, and no code in it is run.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The model file.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+
+    Returns
+    -------
+    estimator
+        The fitted model, of the class that was saved.
+
+    Raises
+    ------
+    ValueError
+        If the file is damaged, truncated, foreign, or from a newer release.
+
+    Examples
+    --------
+    >>> import tempfile, uncrease
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     uncrease.NeuralGas(1).fit([[3, 4]]).save(f"{folder}/gas.npz")
+    ...     load(f"{folder}/gas.npz").prototypes_.tolist()
+    [[3.0, 4.0]]
     """
     Runner(backend, n_threads)  # so that a bad argument is not blamed on the file
     saved = read_model(Path(path))

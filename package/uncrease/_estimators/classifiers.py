@@ -58,11 +58,24 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
 
     @property
     def prototype_labels_(self) -> NDArray[Any]:
-        """The class of each prototype."""
+        """The class of each prototype, of shape (K,)."""
         return np.asarray(self.classes_[self._prototype_labels_])
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> "Self":
-        """Learn labelled prototypes from samples and their labels."""
+        """Learn labelled prototypes from samples and their labels.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
+        y : array-like of shape (n,)
+            The class of each row. None may be missing.
+
+        Returns
+        -------
+        self
+            The fitted model.
+        """
         with self._all_or_nothing():
             options = self._options()
             samples = self._samples(X, reset=True)
@@ -78,7 +91,18 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
 
     @lazy
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """Give the class of each sample's nearest prototype."""
+        """Give the class of each sample's nearest prototype.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            Entries of ``classes_``.
+        """
         best = self._scores(X).argmax(1)
         return np.asarray(self.classes_[best])
 
@@ -91,11 +115,12 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
 
         Parameters
         ----------
-        X : array-like or sparse matrix of shape (n, p), or array-like of n points
+        X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
 
         Returns
         -------
-        ndarray of shape (n, classes)
+        ndarray of shape (n, C)
             In the order of ``classes_``.
         """
         samples = self._samples(X, reset=False)
@@ -105,8 +130,18 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
     def decision_function(self, X: ArrayLike) -> Floats:
         """Score each class by (e - d) / (e + d), between -1 and 1.
 
-        d is the squared distance to the class's nearest prototype, and e to the nearest of any
-        other class. With two classes, only the score of ``classes_[1]`` is returned.
+        Here d is the squared distance to the class's nearest prototype, and e to the nearest of any
+        other class.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
+
+        Returns
+        -------
+        ndarray of shape (n, C) or (n,)
+            With two classes, only the score of ``classes_[1]``.
         """
         scores = self._scores(X)
         return scores[:, 1] if len(self.classes_) == 2 else scores
@@ -132,6 +167,22 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
         self._runner()(ref.classifier_probabilities, self._classifier(), self._some_row())
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Give the share of the rows whose class is predicted rightly.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
+        y : array-like of shape (n,)
+            The class of each row. None may be missing.
+        sample_weight : array-like of shape (n,), optional
+            The weight of each row. By default, all are equal.
+
+        Returns
+        -------
+        float
+            From 0 to 1.
+        """
         refuse_missing_labels(y)
         weights = None if sample_weight is None else as_floats("sample_weight", sample_weight)
         return float(accuracy_score(y, self.predict(X), sample_weight=weights))
@@ -179,37 +230,56 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
 class RiemannianSRNG(SupervisedGas):
     """Classify rows, or points of a manifold, by their nearest labelled prototype.
 
-    Supervised Neural Gas (Hammer, Strickert and Villmann, 2005) with the geodesic distance. A
-    sample's loss is Σ_j h_j · sigmoid(β (d_j - e) / (d_j + e)) over the prototypes j of its class,
-    where e is the squared distance to the nearest prototype of another class, and h is
-    exp(-rank / γ), normalised. Each class weighs as much as any other.
+    The distance is the geodesic one. With nothing else to learn, this suits few samples.
+
+    Training is Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). A sample's loss is Σⱼ
+    hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)) over the prototypes j of its class, where e is the squared
+    distance to the nearest prototype of another class, and h is exp(-rank / γ), normalised. Each
+    class weighs as much as any other.
 
     Parameters
     ----------
-    manifold : uncrease.manifolds.Manifold, optional
-        Default: flat rows of any width, which may be sparse.
+    manifold : Manifold, optional
+        Where the samples lie. Default: flat rows of any width, which may be sparse.
     n_prototypes_per_class : int or array-like of int, default=1
         A list has one count per class, in the order of ``classes_``.
+    max_iter : int, default=30
+        The number of epochs, each in shuffled batches of at most 32 samples.
     lr : float, default=0.03
         The length of the first steps, as a share of the spread of the classes.
     beta : float, default=8
-        Higher attends only to samples near a class border.
+        Higher attends only to samples near a border between classes.
     gamma_init : float, optional
-        Default: half the largest ``n_prototypes_per_class``.
+        The first range of ranks over which a class's prototypes learn. Default: half the largest
+        `n_prototypes_per_class`.
     gamma_final : float, default=0.01
-    max_iter : int, default=30
-        Epochs, each in shuffled batches of at most 32 samples.
-    random_seed, callback, backend, n_threads, verbose
-        As for :class:`NeuralGas`.
+        The last such range.
+    random_seed : int, default=42
+        Seeds the starting rows and each epoch's shuffle.
+    callback : callable, optional
+        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
+        fit.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
 
     Attributes
     ----------
-    classes_ : ndarray of shape (classes,)
-    prototypes_ : ndarray of shape (prototypes, *point_shape)
-    prototype_labels_ : ndarray of shape (prototypes,)
-    loss_history_ : ndarray of shape (n_iter_,)
-    loss_ : float
-    n_iter_ : int
+    classes_ : ndarray of shape (C,)
+        The labels, in order.
+    prototypes_ : ndarray of shape (K,) + point_shape
+        Class by class.
+    loss_history_ : ndarray of shape (epochs,)
+        The mean loss that each epoch met. The last is measured on the final model.
+    n_features_in_ : int
+        The number of columns, p.
+    feature_names_in_ : ndarray of shape (p,)
+        Their names, if X had any.
 
     Examples
     --------
@@ -245,8 +315,13 @@ class WithRelevances(SupervisedGas):
     def relevance_matrix(self) -> Floats:
         """Give the matrices R for which the squared distance is vᵀ R v.
 
-        v is the log of a sample at a prototype, in the t orthonormal coordinates of the manifold.
-        The shape is (t, t) for SMNG, and (prototypes, t, t) for SLNG and STNG.
+        Here v is the log of a sample at a prototype, in the t orthonormal coordinates of the
+        manifold.
+
+        Returns
+        -------
+        ndarray of shape (t, t) or (K, t, t)
+            One matrix if the prototypes share their distance, and else one for each.
         """
         check_is_fitted(self)
         size = self._omegas_.shape[1]
@@ -282,26 +357,209 @@ class WithProjections(WithRelevances):
 
 
 class RiemannianSMNG(WithProjections):
-    """:class:`RiemannianSRNG` with the squared distance ‖Ωv‖², for one learnt matrix Ω.
+    """Classify by the nearest labelled prototype, under one learnt distance.
 
-    v is the log of a sample at a prototype, and Ω has ``latent_dim`` rows: by default as many as
-    v has coordinates. ``relevance_matrix()`` shows the directions that tell the classes apart.
+    The squared distance is ‖Ωv‖², where v is the log of a sample at the prototype, or their
+    difference in flat space. `relevance_matrix` then shows the directions that tell the classes
+    apart.
+
+    Training is Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). A sample's loss is Σⱼ
+    hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)) over the prototypes j of its class, where e is the squared
+    distance to the nearest prototype of another class, and h is exp(-rank / γ), normalised. Each
+    class weighs as much as any other.
+
+    Parameters
+    ----------
+    manifold : Manifold, optional
+        Where the samples lie. Default: flat rows of any width, which may be sparse.
+    n_prototypes_per_class : int or array-like of int, default=1
+        A list has one count per class, in the order of ``classes_``.
+    latent_dim : int, optional
+        The rows of Ω. Default: as many as v has coordinates.
+    max_iter : int, default=30
+        The number of epochs, each in shuffled batches of at most 32 samples.
+    lr : float, default=0.03
+        The length of the first steps, as a share of the spread of the classes.
+    beta : float, default=8
+        Higher attends only to samples near a border between classes.
+    gamma_init : float, optional
+        The first range of ranks over which a class's prototypes learn. Default: half the largest
+        `n_prototypes_per_class`.
+    gamma_final : float, default=0.01
+        The last such range.
+    random_seed : int, default=42
+        Seeds the starting rows and each epoch's shuffle.
+    callback : callable, optional
+        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
+        fit.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (C,)
+        The labels, in order.
+    prototypes_ : ndarray of shape (K,) + point_shape
+        Class by class.
+    loss_history_ : ndarray of shape (epochs,)
+        The mean loss that each epoch met. The last is measured on the final model.
+    n_features_in_ : int
+        The number of columns, p.
+    feature_names_in_ : ndarray of shape (p,)
+        Their names, if X had any.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = RiemannianSMNG().fit(X, y)
+    >>> model.score(X, y) > 0.95, model.relevance_matrix().shape
+    (True, (4, 4))
     """
 
     _variant = "smng"
 
 
 class RiemannianSLNG(WithProjections):
-    """:class:`RiemannianSMNG` with one matrix Ω per prototype."""
+    """Classify by the nearest labelled prototype, each with a learnt distance of its own.
+
+    The squared distance from prototype k is ‖Ωₖv‖², where v is the log of a sample at the
+    prototype, or their difference in flat space. This suits many samples, and classes of unlike
+    shape.
+
+    Training is Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). A sample's loss is Σⱼ
+    hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)) over the prototypes j of its class, where e is the squared
+    distance to the nearest prototype of another class, and h is exp(-rank / γ), normalised. Each
+    class weighs as much as any other.
+
+    Parameters
+    ----------
+    manifold : Manifold, optional
+        Where the samples lie. Default: flat rows of any width, which may be sparse.
+    n_prototypes_per_class : int or array-like of int, default=1
+        A list has one count per class, in the order of ``classes_``.
+    latent_dim : int, optional
+        The rows of Ω. Default: as many as v has coordinates.
+    max_iter : int, default=30
+        The number of epochs, each in shuffled batches of at most 32 samples.
+    lr : float, default=0.03
+        The length of the first steps, as a share of the spread of the classes.
+    beta : float, default=8
+        Higher attends only to samples near a border between classes.
+    gamma_init : float, optional
+        The first range of ranks over which a class's prototypes learn. Default: half the largest
+        `n_prototypes_per_class`.
+    gamma_final : float, default=0.01
+        The last such range.
+    random_seed : int, default=42
+        Seeds the starting rows and each epoch's shuffle.
+    callback : callable, optional
+        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
+        fit.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (C,)
+        The labels, in order.
+    prototypes_ : ndarray of shape (K,) + point_shape
+        Class by class.
+    loss_history_ : ndarray of shape (epochs,)
+        The mean loss that each epoch met. The last is measured on the final model.
+    n_features_in_ : int
+        The number of columns, p.
+    feature_names_in_ : ndarray of shape (p,)
+        Their names, if X had any.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = RiemannianSLNG().fit(X, y)
+    >>> model.score(X, y) > 0.95, model.relevance_matrix().shape
+    (True, (3, 4, 4))
+    """
 
     _variant = "slng"
 
 
 class RiemannianSTNG(WithRelevances):
-    """:class:`RiemannianSRNG` in which each prototype ignores a learnt subspace of tangents.
+    """Classify by the nearest labelled prototype, each ignoring a learnt subspace.
 
-    The squared distance is that of v, the log of a sample at a prototype, from the prototype's
-    subspace, which has ``subspace_dim`` dimensions: by default 1.
+    The squared distance is that of v from the prototype's subspace, where v is the log of a sample
+    at the prototype, or their difference in flat space. This suits classes that vary in ways that
+    should not count.
+
+    Training is Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). A sample's loss is Σⱼ
+    hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)) over the prototypes j of its class, where e is the squared
+    distance to the nearest prototype of another class, and h is exp(-rank / γ), normalised. Each
+    class weighs as much as any other.
+
+    Parameters
+    ----------
+    manifold : Manifold, optional
+        Where the samples lie. Default: flat rows of any width, which may be sparse.
+    n_prototypes_per_class : int or array-like of int, default=1
+        A list has one count per class, in the order of ``classes_``.
+    subspace_dim : int, optional
+        The dimensions of each prototype's subspace. Default: 1.
+    max_iter : int, default=30
+        The number of epochs, each in shuffled batches of at most 32 samples.
+    lr : float, default=0.03
+        The length of the first steps, as a share of the spread of the classes.
+    beta : float, default=8
+        Higher attends only to samples near a border between classes.
+    gamma_init : float, optional
+        The first range of ranks over which a class's prototypes learn. Default: half the largest
+        `n_prototypes_per_class`.
+    gamma_final : float, default=0.01
+        The last such range.
+    random_seed : int, default=42
+        Seeds the starting rows and each epoch's shuffle.
+    callback : callable, optional
+        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
+        fit.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (C,)
+        The labels, in order.
+    prototypes_ : ndarray of shape (K,) + point_shape
+        Class by class.
+    loss_history_ : ndarray of shape (epochs,)
+        The mean loss that each epoch met. The last is measured on the final model.
+    n_features_in_ : int
+        The number of columns, p.
+    feature_names_in_ : ndarray of shape (p,)
+        Their names, if X had any.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> RiemannianSTNG(subspace_dim=1).fit(X, y).score(X, y) > 0.95
+    True
     """
 
     _variant = "stng"

@@ -22,41 +22,62 @@ class GrowingNeuralGas(PrototypeModel):
     Parameters
     ----------
     max_nodes : int, default=100
-        Growth also stops at one node per five rows seen: with fewer, the graph falls apart.
-    lr_winner, lr_neighbor : float, default=0.1 and 0.01
-        How far the nearest node and its graph neighbours move towards a sample.
+        The most nodes, K. Growth also stops at one node per five rows seen: with fewer, the graph
+        falls apart.
+    lr_winner : float, default=0.1
+        The share of the way to a sample that its nearest node moves.
+    lr_neighbor : float, default=0.01
+        The same for that node's neighbours in the graph.
     max_age : int, default=50
         An edge goes once its ends have won more often than this without renewing it.
     insert_interval : int, default=100
-        Samples between two insertions.
+        The samples between two insertions.
     error_decay : float, default=0.995
         Multiplies all errors after each sample.
-    init : "random" or array-like of shape (k, p)
+    init : "random" or array-like of shape (k, p), default="random"
         Two seeded sample rows, or these nodes, linked in a chain.
-    metric : {"euclidean", "cosine", "manhattan"} or a manifold
+    metric : {"euclidean", "cosine", "manhattan"} or Manifold, default="euclidean"
         Cosine prototypes have unit length. Manhattan picks the winners, which move as usual.
-    scale : "std" or array-like of shape (p,), optional
-        A divisor per column inside the distance, so ``prototypes_`` keep the data's units.
-    missing : {"error", "ignore"}
-        With "ignore", a distance sums over the observed cells, times p over their count.
-    max_iter, random_seed, callback, backend, n_threads, verbose
-        As for :class:`NeuralGas`.
+    scale : "std", array-like of shape (p,) or dict, optional
+        A divisor per column inside the distance, so ``prototypes_`` keep the data's units. Pass
+        "std" for columns in different units. A dict or a Series goes by the columns' names.
+    missing : {"error", "ignore"}, default="error"
+        With "ignore", a distance sums over the cells that are not NaN, times p over their count.
+    max_iter : int, default=100
+        The number of epochs.
+    random_seed : int, default=42
+        Seeds the starting rows and each epoch's shuffle.
+    callback : callable, optional
+        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
+        fit.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
 
     Attributes
     ----------
-    prototypes_ : ndarray of shape (nodes, p)
-    scale_ : ndarray of shape (p,)
+    prototypes_ : ndarray of shape (K, p)
+        The nodes.
     labels_ : ndarray of shape (n,)
-        The nearest node of each row. ``node_clusters_[labels_]`` is its cluster.
+        The nearest node of each training row. ``node_clusters_[labels_]`` is its cluster.
     edges_ : ndarray of shape (m, 2)
-    node_clusters_ : ndarray of shape (nodes,)
-        The cluster of each node, as ``cluster_prototypes`` gives it for the training rows.
-    n_clusters_ : int
-    loss_history_ : ndarray of shape (n_iter_,)
-        The mean squared distance to the nearest node that each epoch met. The last is measured
-        on the final nodes.
-    loss_ : float
-    n_iter_ : int
+        The pairs of linked nodes.
+    node_clusters_ : ndarray of shape (K,)
+        The cluster of each node, as `cluster_prototypes` gives it for the training rows.
+    loss_history_ : ndarray of shape (epochs,)
+        The mean squared distance to the nearest node that each epoch met. The last is measured on
+        the final model.
+    scale_ : ndarray of shape (p,)
+        The divisor of each column.
+    n_features_in_ : int
+        The number of columns, p.
+    feature_names_in_ : ndarray of shape (p,)
+        Their names, if X had any.
 
     Examples
     --------

@@ -50,54 +50,62 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     n_components : int, default=2
         The number of coordinates, d.
     n_neighbors : int, optional
-        Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, where n
-        counts copies of a row once.
+        Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, where n counts
+        copies of a row once.
     n_landmarks : int, optional
-        Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. Past 262,144 rows it
-        falls towards 128, to fit in 1 GiB. With n and ``repair=False``, this is full Isomap.
-    metric : {"euclidean", "cosine", "manhattan", "precomputed"} or a manifold
-        With "precomputed", ``fit`` takes the (n, n) distances, and ``transform`` those from the
-        new rows to the training rows. Either may be a sparse neighbour graph, as from
-        ``KNeighborsTransformer``, whose stored entries are the distances. With a flat metric, a
-        sparse X holds the rows themselves.
-    scale : "std" or array-like of shape (p,), optional
-        A divisor per column inside the distance. ``inverse_transform`` keeps the data's units.
-    missing : {"error", "ignore"}
-        With "ignore", a distance sums over the cells both rows have, times p over their count.
+        The rows that distances are measured from, L. Default: ceil(4√n), at most 512, at least 2(d
+        + 1), at most n. Past 262,144 rows it falls towards 128, to fit in 1 GiB. With n and
+        ``repair=False``, this is full Isomap.
+    metric : str or Manifold, default="euclidean"
+        "euclidean", "cosine", "manhattan" or "precomputed". With the last, `fit` takes the (n, n)
+        distances, and `transform` those from the new rows to the training rows. Either may be a
+        sparse neighbour graph, as from ``KNeighborsTransformer``, whose stored entries are the
+        distances. With a flat metric, a sparse X holds the rows themselves.
+    scale : "std", array-like of shape (p,) or dict, optional
+        A divisor per column inside the distance. Pass "std" for columns in different units.
+        `inverse_transform` keeps the data's units.
+    missing : {"error", "ignore"}, default="error"
+        With "ignore", a distance sums over the cells that both rows have, times p over their count.
     neighbors : {"auto", "exact", "approximate"}, default="auto"
         The search for a row's neighbours. "auto" approximates, with a measured recall of 0.97, from
         32,768 rows of 32 to 4,096 columns. The exact search runs wherever it is as fast.
     repair : bool, default=True
         Count copies once, cut the edges that short-circuit a fold, close a ring that chance left
-        open, and take no far row as a landmark. Data that needs none of this gives the same bits
-        as with False, which is the textbook's method. A supplied graph is cut and has its far rows
-        set aside, but holds too little for the rest.
-    backend : {"auto", "native", "reference"}
+        open, and take no far row as a landmark. Data that needs none of this gives the same bits as
+        with False, which is the textbook's method. A supplied graph is cut and has its far rows set
+        aside, but holds too little for the rest.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
     n_threads : int, optional
-        Default: the cores that the process may use, capped by ``OMP_NUM_THREADS``. Neither this
-        nor the backend changes a bit of any result.
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
     Attributes
     ----------
     embedding_ : ndarray of shape (n, d)
-    scale_ : ndarray of shape (p,)
+        The coordinates of the training rows.
     landmarks_ : ndarray of shape (L,)
         Rows of the training data, in the order of their choice.
     eigenvalues_ : ndarray of shape (d,)
-        Zero for an axis that the data lacks.
+        Descending, and zero for an axis that the data lacks.
     residual_variance_ : ndarray of shape (d,)
-        1 - r² of geodesic against embedded landmark distances, for 1..d axes.
+        1 - r² of geodesic against embedded landmark distances, for 1 to d axes. Its elbow is the
+        data's own dimension.
     n_neighbors_ : int
-    neighbor_recall_ : float
-        The share of the true neighbours found, measured on 256 rows; 1 for an exact search.
+        The number of neighbours that was used.
     n_bridges_ : int
         Edges that were added to connect the neighbour graph.
     n_cut_ : int
         Edges that the repair removed.
-    graph_ : scipy.sparse.csr_matrix of shape (n, n)
-        The length of each edge that was used. A copy hangs on its original by a stored zero.
+    scale_ : ndarray of shape (p,)
+        The divisor of each column.
+    n_features_in_ : int
+        The number of columns, p.
+    feature_names_in_ : ndarray of shape (p,)
+        Their names, if X had any.
 
     Examples
     --------
@@ -137,7 +145,23 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         return points[:1] if len(points) else np.ones((1, self.n_features_in_))
 
     def fit(self, X: ArrayLike, y: Any = None) -> "LandmarkIsomap":
-        """Embed the rows of X. Warns if it had to bridge the graph, or found fewer axes."""
+        """Embed the rows of X.
+
+        It warns if it had to bridge the graph, or found fewer axes than were asked for.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows, or a stack of a manifold's points. With "precomputed", their (n, n) distances
+            or their neighbour graph.
+        y : None
+            Not used. It is there for pipelines.
+
+        Returns
+        -------
+        self
+            The fitted model.
+        """
         with self._all_or_nothing():
             options, run = self._options(), self._runner(training=True)
             if self._is_graph(X):
@@ -157,12 +181,39 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         return self
 
     def fit_transform(self, X: ArrayLike, y: Any = None, **fit_params: Any) -> Floats:
-        """Embed the rows of X, and return their coordinates."""
+        """Embed the rows of X, and give their coordinates.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows, or a stack of a manifold's points. With "precomputed", their (n, n) distances
+            or their neighbour graph.
+        y : None
+            Not used. It is there for pipelines.
+        **fit_params : dict
+            Passed on to `fit`.
+
+        Returns
+        -------
+        ndarray of shape (n, d)
+            A copy of ``embedding_``.
+        """
         return self.fit(X, y, **fit_params).embedding_.copy()
 
     @lazy
     def transform(self, X: ArrayLike) -> Floats:
-        """Embed new rows, each through its nearest training rows."""
+        """Embed new rows, each through its nearest training rows.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (m, p)
+            The new rows. With "precomputed", their (m, n) distances to the training rows.
+
+        Returns
+        -------
+        ndarray of shape (m, d)
+            A training row gets its coordinates back exactly.
+        """
         check_is_fitted(self)
         run = self._runner()
         projector = self._projectors.on(run)
@@ -185,6 +236,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         Y : array-like of shape (m, d)
+            The coordinates.
 
         Returns
         -------
@@ -199,11 +251,15 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
     @property
     def neighbor_recall_(self) -> float:
+        """The share of the true neighbours found, measured on 256 rows; 1 for an exact search."""
         return self._model_.neighbor_recall or 1.0
 
     @property
     def graph_(self) -> csr_matrix:
-        """The graph that was used, built anew on each access."""
+        """The length of each edge that was used, as an (n, n) CSR matrix.
+
+        A copy hangs on its original by a stored zero. The matrix is built anew on each access.
+        """
         check_is_fitted(self)
         graph = self._runner().twin(ref.isomap_graph)(self._model_)
         return csr_matrix((graph.weights, graph.indices, graph.indptr), shape=(graph.size,) * 2)

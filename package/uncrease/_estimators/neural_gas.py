@@ -25,46 +25,61 @@ class NeuralGas(PrototypeModel):
     Parameters
     ----------
     n_prototypes : int, default=8
-    lr_init, lr_final : float, optional
-        The learning rate decays geometrically between them: by default from 0.5 to 0.01 online,
-        and it stays 1 in batch.
+        The number of prototypes, K.
+    lr_init : float, optional
+        The first learning rate. Default: 0.5 online, and 1 in batch.
+    lr_final : float, optional
+        The last, to which it decays geometrically. Default: 0.01 online, and `lr_init` in batch.
     lambda_init : float, optional
-        Default: ``n_prototypes / 2``.
+        The first range λ, in ranks. Default: ``n_prototypes / 2``.
     lambda_final : float, default=0.01
-    algorithm : {"online", "batch"}
-    init : "random" or array-like of shape (n_prototypes, p)
-        "random" starts from seeded sample rows.
+        The last. Near 1 it draws the prototypes towards each other.
+    algorithm : {"online", "batch"}, default="online"
+        Whether prototypes move after each sample, or once per epoch. Batch uses all threads.
+    init : "random" or array-like of shape (K, p), default="random"
+        Seeded sample rows, or the prototypes to start from.
     relocate : bool, default=True
-        Once λ is at most 0.2, move prototypes from where they do little to where the error is
-        high. False is the textbook's rule.
-    metric : {"euclidean", "cosine", "manhattan"} or a manifold
+        Once λ is at most 0.2, move prototypes from where they do little to where the error is high.
+        False is the textbook's rule.
+    metric : {"euclidean", "cosine", "manhattan"} or Manifold, default="euclidean"
         Cosine prototypes have unit length. Manhattan picks the winners, which move as usual.
-    scale : "std" or array-like of shape (p,), optional
-        A divisor per column inside the distance, so ``prototypes_`` keep the data's units.
-    missing : {"error", "ignore"}
-        With "ignore", a distance sums over the observed cells, times p over their count.
+    scale : "std", array-like of shape (p,) or dict, optional
+        A divisor per column inside the distance, so ``prototypes_`` keep the data's units. Pass
+        "std" for columns in different units. A dict or a Series goes by the columns' names.
+    missing : {"error", "ignore"}, default="error"
+        With "ignore", a distance sums over the cells that are not NaN, times p over their count.
     max_iter : int, default=100
-        Epochs.
+        The number of epochs. Schedules always run to their end.
     random_seed : int, default=42
+        Seeds the starting rows and each epoch's shuffle.
     callback : callable, optional
-        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops.
-    backend : {"auto", "native", "reference"}
+        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
+        fit.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
     n_threads : int, optional
-        Neither this nor the backend changes a bit of any result.
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
     Attributes
     ----------
-    prototypes_ : ndarray of shape (n_prototypes, p)
-    scale_ : ndarray of shape (p,)
+    prototypes_ : ndarray of shape (K, p)
+        The prototypes.
     labels_ : ndarray of shape (n,)
+        The prototype of each training row.
     edges_ : ndarray of shape (m, 2)
-        Links each sample's two nearest prototypes.
-    loss_history_ : ndarray of shape (n_iter_,)
-        The mean of Σ h · d² that each epoch met. The last is measured on the final prototypes.
-    loss_ : float
-    n_iter_ : int
+        Links the two nearest prototypes of each sample.
+    loss_history_ : ndarray of shape (epochs,)
+        The mean of Σ h · d² that each epoch met. The last is measured on the final model.
+    scale_ : ndarray of shape (p,)
+        The divisor of each column.
+    n_features_in_ : int
+        The number of columns, p.
+    feature_names_in_ : ndarray of shape (p,)
+        Their names, if X had any.
 
     Examples
     --------
@@ -151,17 +166,63 @@ class NeuralGas(PrototypeModel):
 
 
 class RiemannianNeuralGas(NeuralGas):
-    """Neural Gas on a manifold: ranks go by geodesic distance, and steps follow geodesics.
+    """Cover points of a manifold with prototypes that each sample attracts by their rank.
 
-    Samples have the shape ``(n, *manifold.point_shape)``, or are flattened to rows.
-    ``prototypes_`` has the shape ``(n_prototypes, *manifold.point_shape)``, and ``transform``
-    gives geodesic distances.
+    This is Neural Gas with the geodesic distance: the prototype of rank r goes the share lr ·
+    exp(-r / λ) of the way along the geodesic to a sample. Samples have the shape ``(n,
+    *manifold.point_shape)``, or are flattened to rows.
 
     Parameters
     ----------
-    manifold : uncrease.manifolds.Manifold, optional
-        Default: flat rows of any width. The other parameters and the attributes are those of
-        :class:`NeuralGas`, without ``metric``, ``scale`` and ``missing``.
+    manifold : Manifold, optional
+        Where the samples lie. Default: flat rows of any width, which may be sparse.
+    n_prototypes : int, default=8
+        The number of prototypes, K.
+    lr_init : float, optional
+        The first learning rate. Default: 0.5 online, and 1 in batch.
+    lr_final : float, optional
+        The last, to which it decays geometrically. Default: 0.01 online, and `lr_init` in batch.
+    lambda_init : float, optional
+        The first range λ, in ranks. Default: ``n_prototypes / 2``.
+    lambda_final : float, default=0.01
+        The last. Near 1 it draws the prototypes towards each other.
+    algorithm : {"online", "batch"}, default="online"
+        Whether prototypes move after each sample, or once per epoch. Batch uses all threads.
+    init : "random" or array-like of shape (K,) + point_shape, default="random"
+        Seeded samples, or the prototypes to start from.
+    relocate : bool, default=True
+        Once λ is at most 0.2, move prototypes from where they do little to where the error is high.
+        False is the textbook's rule.
+    max_iter : int, default=100
+        The number of epochs. Schedules always run to their end.
+    random_seed : int, default=42
+        Seeds the starting rows and each epoch's shuffle.
+    callback : callable, optional
+        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
+        fit.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
+
+    Attributes
+    ----------
+    prototypes_ : ndarray of shape (K,) + point_shape
+        The prototypes.
+    labels_ : ndarray of shape (n,)
+        The prototype of each training row.
+    edges_ : ndarray of shape (m, 2)
+        Links the two nearest prototypes of each sample.
+    loss_history_ : ndarray of shape (epochs,)
+        The mean of Σ h · d² that each epoch met. The last is measured on the final model.
+    n_features_in_ : int
+        The number of columns, p.
+    feature_names_in_ : ndarray of shape (p,)
+        Their names, if X had any.
 
     Examples
     --------

@@ -154,14 +154,17 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
         Parameters
         ----------
-        X : array-like or sparse matrix of shape (n, p)
-        y : ignored
+        X : array-like, sparse matrix or Dask array of shape (n, p)
+            The rows. On a manifold, a stack of n points will do. A Dask array needs batch training.
+        y : None
+            Not used. It is there for pipelines.
         sample_weight : array-like of shape (n,), optional
             In batch a row counts that many times. Online it is visited that much more often.
 
         Returns
         -------
         self
+            The fitted model.
         """
         return self._fit(X, sample_weight, resume=False)
 
@@ -175,12 +178,16 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-        y : ignored
+            The rows. On a manifold, a stack of n points will do.
+        y : None
+            Not used. It is there for pipelines.
         sample_weight : array-like of shape (n,), optional
+            In batch a row counts that many times. Online it is visited that much more often.
 
         Returns
         -------
         self
+            The fitted model.
         """
         resume = hasattr(self, "prototypes_")
         self._fit(X, sample_weight, resume)
@@ -200,12 +207,16 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-        y : ignored
+            The rows. On a manifold, a stack of n points will do.
+        y : None
+            Not used. It is there for pipelines.
         sample_weight : array-like of shape (n,), optional
+            In batch a row counts that many times. Online it is visited that much more often.
 
         Returns
         -------
         ndarray of shape (n,)
+            The same as ``labels_``.
         """
         return self.fit(X, y, sample_weight).labels_
 
@@ -220,10 +231,12 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
 
         Returns
         -------
         ndarray of shape (n,)
+            Rows of ``prototypes_``. Of equally near ones, the first.
         """
         return self._nearest(X).indices[:, 0]
 
@@ -234,10 +247,12 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
 
         Returns
         -------
-        ndarray of shape (n, prototypes)
+        ndarray of shape (n, K)
+            Distances in the model's metric and scale.
         """
         samples, prototypes = self._samples(X, reset=False), self._flat_prototypes()
         job = f"transform of {samples.shape[0]:,} rows against {len(prototypes):,} prototypes"
@@ -251,10 +266,12 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
 
         Returns
         -------
         ndarray of shape (n,)
+            At most 0.
         """
         return -self._nearest(X).distances[:, 0]
 
@@ -264,11 +281,14 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
         sample_weight : array-like of shape (n,), optional
+            The weight of each row. By default, all are equal.
 
         Returns
         -------
         float
+            In the model's metric and scale.
         """
         if is_dask(X):
             distances = -self.score_samples(X)[:, None]
@@ -286,12 +306,16 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-        y : ignored
+            The rows. On a manifold, a stack of n points will do.
+        y : None
+            Not used. It is there for pipelines.
         sample_weight : array-like of shape (n,), optional
+            The weight of each row. By default, all are equal.
 
         Returns
         -------
         float
+            At most 0.
         """
         return -self.quantization_error(X, sample_weight)
 
@@ -303,11 +327,11 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            It may have gaps whatever ``missing`` says.
+            The rows, which may have gaps whatever ``missing`` says.
 
         Returns
         -------
-        ndarray, pandas.DataFrame or sparse matrix of shape (n, p)
+        ndarray, DataFrame or sparse matrix of shape (n, p)
             Of float64, and of the kind of X.
         """
         samples, run = self._samples(X, reset=False), self._runner()
@@ -319,18 +343,22 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def cluster_prototypes(
         self, X: ArrayLike, n_clusters: int | None = None, sample_weight: ArrayLike | None = None
     ) -> Indices:
-        """Give each prototype a cluster. Indexed by ``predict(X)``, that is each row's.
+        """Give each prototype a cluster.
+
+        Indexed by ``predict(X)``, the result is the cluster of each row.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
         n_clusters : int, optional
             By default, the clusters are the regions that valleys in the density of X part.
         sample_weight : array-like of shape (n,), optional
+            The weight of each row. By default, all are equal.
 
         Returns
         -------
-        ndarray of shape (prototypes,)
+        ndarray of shape (K,)
             From 0 up, in the order of each cluster's first prototype.
         """
         samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
@@ -346,12 +374,14 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
         y : array-like of shape (n,)
-            Rows whose label is missing are left out.
+            The label of each row. Rows whose label is missing are left out.
 
         Returns
         -------
-        ndarray of shape (prototypes,)
+        ndarray of shape (K,)
+            The label of each prototype.
         """
         winners, run = np.asarray(self.predict(X)), self._runner()
         classes, codes = as_classes("y", y, len(winners))

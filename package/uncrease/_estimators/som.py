@@ -38,32 +38,65 @@ class SelfOrganisingMap(PrototypeModel):
 
     @property
     def grid_shape_(self) -> tuple[int, int]:
-        """The height and the width. Units are numbered row by row."""
+        """The height and the width of the grid."""
         return self._grid_.height, self._grid_.width
 
     @property
     def grid_positions_(self) -> Floats:
-        """Each unit's (row, column) position in the plane, with direct neighbours 1 apart."""
+        """Each unit's (row, column) in the plane, with neighbours 1 apart; of shape (K, 2)."""
         return self._runner()(ref.grid_positions, self._grid_)
 
     @property
     def edges_(self) -> Indices:
-        """The pairs of units that touch."""
+        """The pairs of units that touch, of shape (m, 2)."""
         return self._runner()(ref.grid_edges, self._grid_)
 
     @lazy
     def predict(self, X: ArrayLike) -> Indices:
-        """Give the winning unit of each row."""
+        """Give the winning unit of each row.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            Units, which are numbered row by row.
+        """
         samples, run = self._samples(X, reset=False), self._runner()
         rule = self._flat_prototypes(), self._grid_, self._winner_sigma_
         return run(ref.map_winners, *rule, samples, self._space())
 
     def bmu_map(self, X: ArrayLike) -> Indices:
-        """Give the (row, column) of each sample's winning unit."""
+        """Give the place of each row's winning unit on the grid.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
+
+        Returns
+        -------
+        ndarray of shape (n, 2)
+            The row and the column.
+        """
         return np.column_stack(np.unravel_index(np.asarray(self.predict(X)), self.grid_shape_))
 
     def hit_counts(self, X: ArrayLike) -> Indices:
-        """Count the samples that each unit wins, in an array of ``grid_shape_``."""
+        """Count the rows that each unit wins.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
+
+        Returns
+        -------
+        ndarray of shape (height, width)
+            The counts, laid out as the grid.
+        """
         winners = np.asarray(self.predict(X))
         return np.bincount(winners, minlength=self._grid_.units).reshape(self.grid_shape_)
 
@@ -71,13 +104,31 @@ class SelfOrganisingMap(PrototypeModel):
         """Give the share of samples whose two nearest units don't touch.
 
         A unit touches 8 others in a rectangular lattice, and 6 in a hexagonal one.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
+        sample_weight : array-like of shape (n,), optional
+            The weight of each row. By default, all are equal.
+
+        Returns
+        -------
+        float
+            From 0, for a map without tears, to 1.
         """
         samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
         prototypes = self._flat_prototypes()
         return run(ref.topographic_error, prototypes, self._grid_, samples, self._space())
 
     def u_matrix(self) -> Floats:
-        """Give each unit's mean distance to those it touches, in an array of ``grid_shape_``."""
+        """Give each unit's mean distance to those it touches.
+
+        Returns
+        -------
+        ndarray of shape (height, width)
+            The distances, laid out as the grid. Ridges part clusters.
+        """
         check_is_fitted(self)
         return self._runner()(ref.u_matrix, self._flat_prototypes(), self._grid_, self._space())
 
@@ -151,46 +202,70 @@ class KohonenSOM(SelfOrganisingMap):
 
     Parameters
     ----------
-    grid_height, grid_width : int, optional
-        Default: about 5 sqrt(n) units for n distinct rows, in the aspect ratio of the data.
+    grid_height : int, optional
+        The rows of the grid. By default the map has about 5√n units for n distinct rows, in the
+        aspect ratio of the data.
+    grid_width : int, optional
+        Its columns. Give one side, both or neither.
     sigma_init : float, optional
-        Default: the widest that leaves the start's order intact. That is half the long side if it
-        has none, and else from 1.5 down to 0.5.
+        The first width σ, in units. Default: the widest that leaves the start's order intact. That
+        is half the long side if it has none, and else from 1.5 down to 0.5.
     sigma_final : float, default=0.5
-        Lower fits the data more closely; higher keeps the map smoother.
-    lr_init, lr_final : float, optional
-        By default 1 in batch, and from 0.5 to 0.01 online.
-    algorithm : {"batch", "online"}
-    lattice : {"rectangular", "hexagonal"}
-    topology : {"plane", "cylinder", "torus"}
-        A cylinder wraps its columns; with height 1 it is a ring.
-    init : {"auto", "pca", "intrinsic", "random"} or array-like
-        "auto" races the PCA seed against the geodesic one. An array has the shape
-        (height, width, p) or (units, p).
-    metric : {"euclidean", "cosine", "manhattan"} or a manifold
+        The last. Lower fits the data more closely; higher keeps the map smoother.
+    lr_init : float, optional
+        The first learning rate. Default: 1 in batch; online 0.5, or 0.05 from a start that is
+        nearly final.
+    lr_final : float, optional
+        The last, to which it decays geometrically. Default: 0.01 online, and `lr_init` in batch.
+    algorithm : {"batch", "online"}, default="batch"
+        Whether units move once per epoch, on all threads, or after each sample.
+    lattice : {"rectangular", "hexagonal"}, default="rectangular"
+        The shape of the units.
+    topology : {"plane", "cylinder", "torus"}, default="plane"
+        A cylinder wraps its columns, and with height 1 is a ring. A torus wraps its rows too.
+    init : {"auto", "pca", "intrinsic", "random"} or array-like, default="auto"
+        "auto" races the principal axes against the geodesic ones. An array of prototypes has the
+        shape (height, width, p) or (K, p).
+    metric : {"euclidean", "cosine", "manhattan"} or Manifold, default="euclidean"
         Cosine prototypes have unit length. Manhattan picks the winners, which move as usual.
-    scale : "std" or array-like of shape (p,), optional
-        A divisor per column inside the distance, so ``prototypes_`` keep the data's units.
-    missing : {"error", "ignore"}
-        With "ignore", a distance sums over the observed cells, times p over their count.
-    max_iter, random_seed, callback, backend, n_threads, verbose
-        As for :class:`NeuralGas`.
+    scale : "std", array-like of shape (p,) or dict, optional
+        A divisor per column inside the distance, so ``prototypes_`` keep the data's units. Pass
+        "std" for columns in different units. A dict or a Series goes by the columns' names.
+    missing : {"error", "ignore"}, default="error"
+        With "ignore", a distance sums over the cells that are not NaN, times p over their count.
+    max_iter : int, default=100
+        The number of epochs. Schedules always run to their end.
+    random_seed : int, default=42
+        Seeds the starting rows and each epoch's shuffle.
+    callback : callable, optional
+        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
+        fit.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
 
     Attributes
     ----------
-    prototypes_ : ndarray of shape (units, p)
-    scale_ : ndarray of shape (p,)
+    prototypes_ : ndarray of shape (K, p)
+        One for each of the K units, which are numbered row by row.
     labels_ : ndarray of shape (n,)
+        The unit of each training row.
     init_ : {"pca", "intrinsic", "random", "given"}
         The start that ran.
-    grid_shape_ : tuple of int
-    grid_positions_ : ndarray of shape (units, 2)
-    edges_ : ndarray of shape (m, 2)
-    loss_history_ : ndarray of shape (n_iter_,)
+    loss_history_ : ndarray of shape (epochs,)
         The mean squared distance to the nearest unit that each epoch met. The last is measured on
-        the final map.
-    loss_ : float
-    n_iter_ : int
+        the final model.
+    scale_ : ndarray of shape (p,)
+        The divisor of each column.
+    n_features_in_ : int
+        The number of columns, p.
+    feature_names_in_ : ndarray of shape (p,)
+        Their names, if X had any.
 
     Examples
     --------
@@ -239,16 +314,74 @@ class KohonenSOM(SelfOrganisingMap):
 
 
 class HeskesSOM(SelfOrganisingMap):
-    """A self-organising map that descends an energy (Heskes, 1999).
+    """Lay a grid of prototypes over the data by descending an energy (Heskes, 1999).
 
-    The winner, in ``predict`` too, is the unit c with the least Σ_k h(c, k) ‖x - w_k‖², where each
-    neighbourhood h(c, ·) adds up to 1. ``loss_history_`` is the mean of that cost, which never
-    rises at a fixed σ. Parameters and attributes are those of :class:`KohonenSOM`, without the
-    learning rates and the algorithm; the metric is Euclidean or cosine.
+    The winner, in `predict` too, is the unit c with the least Σₖ h(c, k) ‖x - wₖ‖². h falls with
+    the grid distance g as exp(-g² / 2σ²), and each neighbourhood adds up to 1. The mean of that
+    cost never rises at a fixed σ.
 
-    The first half of the epochs orders the map with Kohonen's winner while σ shrinks, and the
-    second descends the energy at ``sigma_final``. If ``sigma_init`` equals that, all do. A lone
-    row far outside the data has its weight lowered, since it would dominate a squared energy.
+    The first half of the epochs orders the map with the nearest unit as winner while σ shrinks, and
+    the second descends the energy at `sigma_final`. If `sigma_init` equals that, all do. A lone row
+    far outside the data has its weight lowered, since it would dominate a squared energy.
+
+    Parameters
+    ----------
+    grid_height : int, optional
+        The rows of the grid. By default the map has about 5√n units for n distinct rows, in the
+        aspect ratio of the data.
+    grid_width : int, optional
+        Its columns. Give one side, both or neither.
+    sigma_init : float, optional
+        The first width σ, in units. Default: the widest that leaves the start's order intact. That
+        is half the long side if it has none, and else from 1.5 down to 0.5.
+    sigma_final : float, default=0.5
+        The last. Lower fits the data more closely; higher keeps the map smoother.
+    lattice : {"rectangular", "hexagonal"}, default="rectangular"
+        The shape of the units.
+    topology : {"plane", "cylinder", "torus"}, default="plane"
+        A cylinder wraps its columns, and with height 1 is a ring. A torus wraps its rows too.
+    init : {"auto", "pca", "intrinsic", "random"} or array-like, default="auto"
+        "auto" races the principal axes against the geodesic ones. An array of prototypes has the
+        shape (height, width, p) or (K, p).
+    metric : {"euclidean", "cosine"}, default="euclidean"
+        Cosine prototypes have unit length.
+    scale : "std", array-like of shape (p,) or dict, optional
+        A divisor per column inside the distance, so ``prototypes_`` keep the data's units. Pass
+        "std" for columns in different units. A dict or a Series goes by the columns' names.
+    missing : {"error", "ignore"}, default="error"
+        With "ignore", a distance sums over the cells that are not NaN, times p over their count.
+    max_iter : int, default=100
+        The number of epochs. Schedules always run to their end.
+    random_seed : int, default=42
+        Seeds the starting rows and each epoch's shuffle.
+    callback : callable, optional
+        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
+        fit.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+    verbose : bool, default=False
+        Show a progress bar while fitting.
+
+    Attributes
+    ----------
+    prototypes_ : ndarray of shape (K, p)
+        One for each of the K units, which are numbered row by row.
+    labels_ : ndarray of shape (n,)
+        The unit of each training row.
+    init_ : {"pca", "intrinsic", "random", "given"}
+        The start that ran.
+    loss_history_ : ndarray of shape (epochs,)
+        The mean cost of the winner that each epoch met. The last is measured on the final model.
+    scale_ : ndarray of shape (p,)
+        The divisor of each column.
+    n_features_in_ : int
+        The number of columns, p.
+    feature_names_in_ : ndarray of shape (p,)
+        Their names, if X had any.
 
     Examples
     --------

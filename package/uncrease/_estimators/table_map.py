@@ -46,8 +46,11 @@ class TableMap(Estimator):
 
     Parameters
     ----------
-    grid_height, grid_width : int, optional
-        By default the map has about 5√n units, in the data's aspect ratio.
+    grid_height : int, optional
+        The rows of the grid. By default the map has about 5√n units for n distinct rows, in the
+        aspect ratio of the data.
+    grid_width : int, optional
+        Its columns. Give one side, both or neither.
     columns : sequence of str, optional
         The columns to learn from. By default, all numbers and categories.
     ignore : sequence of str, default=()
@@ -59,9 +62,11 @@ class TableMap(Estimator):
     random_seed : int, default=42
         Draws the 50,000 rows that a longer table's map is trained on.
     backend : {"auto", "native", "reference"}, default="auto"
-        All give the same bits.
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
     n_threads : int, optional
-        By default, all cores.
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
     verbose : bool, default=False
         Print how each column is taken, and show a progress bar.
 
@@ -72,12 +77,16 @@ class TableMap(Estimator):
         "id", "text", a "date", "constant", "empty" or "ignored".
     som_ : KohonenSOM
         The map, with one feature per number and per level of a category.
-    hits_, unit_clusters_ : ndarray of shape (units,)
-        Each unit's count of fitted rows, and its cluster.
+    hits_ : ndarray of shape (units,)
+        Each unit's count of fitted rows.
+    unit_clusters_ : ndarray of shape (units,)
+        Each unit's cluster.
     unit_labels_ : ndarray of shape (units,) or None
         Each unit's commonest label, if `y` was given.
     outlier_distance_ : float
         A row farther than this from its unit is an outlier.
+    n_features_in_ : int
+        The number of columns, carried ones included.
 
     Examples
     --------
@@ -127,13 +136,15 @@ class TableMap(Estimator):
 
         Parameters
         ----------
-        frame : DataFrame
+        frame : pandas.DataFrame or polars.DataFrame
+            The table, as it is.
         y : str or array-like of shape (n,), optional
             Labels, or the name of their column. They name the units, and don't shape the map.
 
         Returns
         -------
         self
+            The fitted model.
         """
         frame, run = frames.as_frame(frame), self._runner()
         labels = None if y is None else self._labels(y, frame)
@@ -269,12 +280,13 @@ class TableMap(Estimator):
 
         Parameters
         ----------
-        frame : DataFrame
+        frame : pandas.DataFrame or polars.DataFrame
             With the columns that were learnt from, in any order.
 
         Returns
         -------
         ndarray of shape (n,)
+            Units, which are numbered row by row.
         """
         return place(self._coded(frame), self.som_).units
 
@@ -283,7 +295,7 @@ class TableMap(Estimator):
 
         Parameters
         ----------
-        frame : DataFrame
+        frame : pandas.DataFrame or polars.DataFrame
             With the columns that were learnt from, in any order.
 
         Returns
@@ -307,7 +319,8 @@ class TableMap(Estimator):
 
         Parameters
         ----------
-        frame : DataFrame
+        frame : pandas.DataFrame or polars.DataFrame
+            With the columns that were learnt from, in any order.
 
         Returns
         -------
@@ -354,10 +367,12 @@ class TableMap(Estimator):
 
         Parameters
         ----------
-        frame : DataFrame
+        frame : pandas.DataFrame or polars.DataFrame
             The rows to show on the map: the fitted ones, or new ones.
-        path : str or path
+        path : str or path-like
+            The file to write.
         title : str, default="Table map"
+            The heading of the page.
         """
         check_is_fitted(self)
         page = with_extra("uncrease._report.page", "report")

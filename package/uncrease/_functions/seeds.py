@@ -14,7 +14,17 @@ from uncrease_ref import Floats
 
 
 class SeedRace(NamedTuple):
-    """The winner ("pca" or "intrinsic"), its coordinates, and each seed's evidence."""
+    """What :func:`race_seeds` returns.
+
+    Attributes
+    ----------
+    winner : {"pca", "intrinsic"}
+        The seed that won.
+    coords : ndarray of shape (n, dim)
+        The winner's coordinates.
+    evidence : dict of str to float
+        That of each seed, per value of X. Higher is better.
+    """
 
     winner: Literal["pca", "intrinsic"]
     coords: Floats
@@ -52,16 +62,23 @@ def intrinsic_seed(
     Parameters
     ----------
     X : array-like of shape (n, p)
+        The rows.
     kinds : list of {"flat", "periodic", "sphere", "torus"}
-        Flat coordinates lie in [-0.5, 0.5], and phases in [0, 1). "periodic" is one phase and
-        then flat coordinates, "torus" all phases, "sphere" latitude and longitude in radians.
+        Flat coordinates lie in [-0.5, 0.5], and phases in [0, 1). "periodic" is one phase and then
+        flat coordinates, "torus" all phases, and "sphere" latitude and longitude in radians.
     dims : list of int
         The number of coordinates of each chart.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
 
     Returns
     -------
     ndarray of shape (len(kinds), n, max(dims))
-        Padded with zeros.
+        The coordinates in each chart, padded with zeros.
 
     Examples
     --------
@@ -79,7 +96,34 @@ def pca_seed(
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> Floats:
-    """Do as :func:`intrinsic_seed`, but from the principal axes."""
+    """Give each row coordinates in several charts, from the principal axes.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, p)
+        The rows.
+    kinds : list of {"flat", "periodic", "sphere", "torus"}
+        Flat coordinates lie in [-0.5, 0.5], and phases in [0, 1). "periodic" is one phase and then
+        flat coordinates, "torus" all phases, and "sphere" latitude and longitude in radians.
+    dims : list of int
+        The number of coordinates of each chart.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+
+    Returns
+    -------
+    ndarray of shape (len(kinds), n, max(dims))
+        The coordinates in each chart, padded with zeros.
+
+    Examples
+    --------
+    >>> pca_seed([[0, 0], [1, 1], [2, 2]], ["flat"], [1]).round(6).tolist()
+    [[[-0.5], [0.0], [0.5]]]
+    """
     return _seed(ref.pca_seed, X, kinds, dims, Runner(backend, n_threads))
 
 
@@ -91,14 +135,30 @@ def race_seeds(
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> SeedRace:
-    """Choose between the two seeds by how well a smooth map leads from each back to X.
+    """Choose between the principal and the geodesic axes, by how well each explains X.
 
-    The measure is Gaussian REML evidence, per value of X. PCA stays unless it is beaten.
+    A smooth map is fitted from each seed back to X, and judged by its Gaussian REML evidence. PCA
+    stays unless it is beaten.
+
+    Parameters
+    ----------
+    X : array-like of shape (n, p)
+        The rows.
+    kind : {"flat", "periodic", "sphere", "torus"}, default="flat"
+        The chart. Flat coordinates lie in [-0.5, 0.5], and phases in [0, 1).
+    dim : int, default=2
+        The number of coordinates.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
 
     Returns
     -------
     SeedRace
-        ``winner``, its ``coords`` of shape (n, dim), and ``evidence`` by name.
+        The winner, its coordinates, and the evidence of both.
 
     Examples
     --------

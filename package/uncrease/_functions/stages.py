@@ -35,15 +35,20 @@ def intrinsic_geodesic_embedding(
     Parameters
     ----------
     X : array-like of shape (n, p)
+        The rows.
     d : int
         The number of coordinates. An axis that the data lacks is a zero column.
-    backend : {"auto", "native", "reference"}
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
     n_threads : int, optional
-        Neither this nor the backend changes a bit of the result.
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
 
     Returns
     -------
     ndarray of shape (n, d)
+        The coordinates. Input without rows or columns gives zeros.
 
     Examples
     --------
@@ -68,10 +73,25 @@ def knn_graph(
 
     An edge exists if either end chose it, and weighs its distance. Ties go to the lowest row.
 
+    Parameters
+    ----------
+    X : array-like of shape (n, p)
+        The rows, a stack of a manifold's points, or with "precomputed" their (n, n) distances.
+    k : int
+        The neighbours that each row chooses, at most n - 1.
+    metric : str or Manifold, default="euclidean"
+        "euclidean", "cosine", "manhattan" or "precomputed".
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+
     Returns
     -------
     Graph
-        Compressed sparse rows: ``indptr``, ``indices``, ``weights``, and ``n_bridges``.
+        The connected graph, in compressed sparse rows.
 
     Examples
     --------
@@ -94,10 +114,25 @@ def farthest_point_landmarks(
 ) -> Indices:
     """Choose row 0, then always the row farthest from those chosen.
 
+    Parameters
+    ----------
+    X : array-like of shape (n, p)
+        The rows, a stack of a manifold's points, or with "precomputed" their (n, n) distances.
+    count : int
+        The number of landmarks, at most n.
+    metric : str or Manifold, default="euclidean"
+        "euclidean", "cosine", "manhattan" or "precomputed".
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
+
     Returns
     -------
     ndarray of shape (count,)
-        Fewer, if all remaining rows coincide with a landmark.
+        Rows, in the order of their choice. Fewer, if all that remain coincide with a landmark.
 
     Examples
     --------
@@ -120,14 +155,22 @@ def landmark_geodesics(
 
     Parameters
     ----------
-    graph : the result of :func:`knn_graph`, or a SciPy sparse matrix of shape (n, n)
-        A sparse matrix is read as :func:`embed_graph` reads it.
-    landmarks : array-like of int
+    graph : Graph or sparse matrix of shape (n, n)
+        Each stored entry is the length of an edge, a stored zero too. An edge exists if either end
+        lists it, with the lesser of their lengths.
+    landmarks : array-like of int of shape (L,)
+        The rows to start from.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
 
     Returns
     -------
-    ndarray of shape (len(landmarks), n)
-        Infinity where there is no path.
+    ndarray of shape (L, n)
+        The lengths of the paths, and infinity where there is none.
 
     Examples
     --------
@@ -152,25 +195,30 @@ def embed_graph(
 ) -> Floats:
     """Give the rows of a graph d flat coordinates that keep the distances along its edges.
 
-    The graph is embedded as it is. ``LandmarkIsomap(metric="precomputed")`` repairs it first.
+    The graph must be connected, and is embedded as it is. ``LandmarkIsomap(metric="precomputed")``
+    repairs it first.
 
     Parameters
     ----------
-    graph : the result of :func:`knn_graph`, or a SciPy sparse matrix of shape (n, n)
-        Each stored entry is the length of an edge, a stored zero too. An edge exists if either
-        end lists it, with the lesser of their lengths. The graph must be connected.
+    graph : Graph or sparse matrix of shape (n, n)
+        Each stored entry is the length of an edge, a stored zero too. An edge exists if either end
+        lists it, with the lesser of their lengths.
     d : int
-        The number of coordinates. An axis that the graph lacks is a zero column.
+        The number of coordinates. An axis that the data lacks is a zero column.
     n_landmarks : int, optional
-        Default: ceil(4 sqrt(n)), at most 512, at least 2(d + 1), at most n. They are spread by
-        their distances along the graph.
-    backend : {"auto", "native", "reference"}
+        Default: ceil(4√n), at most 512, at least 2(d + 1), at most n. They are spread by their
+        distances along the graph.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
     n_threads : int, optional
-        Neither this nor the backend changes a bit of the result.
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
 
     Returns
     -------
     ndarray of shape (n, d)
+        The coordinates.
 
     Examples
     --------
@@ -193,12 +241,18 @@ def classical_mds(
     distances : array-like of shape (n, n)
         Distances, not their squares.
     d : int
+        The number of coordinates. An axis that the data lacks is a zero column.
+    backend : {"auto", "native", "reference"}, default="auto"
+        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
+        is installed.
+    n_threads : int, optional
+        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
+        bit of any result.
 
     Returns
     -------
-    coordinates : ndarray of shape (n, d)
-    eigenvalues : ndarray of shape (d,)
-        Descending. Both are zero for an axis whose eigenvalue is not above 1e-9 of the largest.
+    Mds
+        The coordinates, of shape (n, d), and the d eigenvalues.
 
     Examples
     --------

@@ -25,7 +25,21 @@ THREAD_COUNTS = (1, 2, 5)
 
 @dataclass(frozen=True)
 class Check:
-    """One call. `parity` and `golden` are "ok", "differs" or "skipped"."""
+    """The outcome of one call in :func:`verify`.
+
+    Attributes
+    ----------
+    name : str
+        The function, and its case.
+    parity : {"ok", "differs", "skipped"}
+        Whether the backends agree.
+    golden : {"ok", "differs", "skipped"}
+        Whether the result has its recorded hash.
+    hash : str
+        That of the result.
+    detail : str
+        The first element that differs, if any does.
+    """
 
     name: str
     parity: str
@@ -36,19 +50,37 @@ class Check:
 
 @dataclass(frozen=True)
 class Report:
-    """The outcome of :func:`verify`. It prints as a table, and is true if nothing differs."""
+    """What :func:`verify` returns.
+
+    It prints as a table, and is true if nothing differs.
+
+    Attributes
+    ----------
+    checks : list of Check
+        One for each call.
+    simd_levels : list of str
+        Those that were run; none without the C++ core.
+    """
 
     checks: list[Check]
     simd_levels: list[str]  # empty without the native core
 
     @property
     def ok(self) -> bool:
+        """Whether nothing differs."""
         return not any("differs" in (check.parity, check.golden) for check in self.checks)
 
     def __bool__(self) -> bool:
         return self.ok
 
     def to_json(self) -> str:
+        """Write the report for programs.
+
+        Returns
+        -------
+        str
+            A JSON object with ``ok``, ``checks`` and ``simd_levels``.
+        """
         return json.dumps({"ok": self.ok, **asdict(self)}, indent=2)
 
     def __str__(self) -> str:
@@ -137,7 +169,12 @@ def verify(data: ArrayLike | None = None, *, show: bool = True) -> Report:
     Returns
     -------
     Report
-        ``ok``, the ``checks``, and ``to_json()``. A check names the first differing element.
+        It is true if nothing differs. A check names the first differing element.
+
+    Examples
+    --------
+    >>> verify(show=False).ok  # doctest: +SKIP
+    True
     """
     sample = None if data is None else bounded_sample(data)
     checks = run_checks(built_in_data(), json.loads(GOLDEN_FILE.read_text(encoding="utf-8")))

@@ -36,8 +36,32 @@ def hits(
 ) -> Axes:
     """Draw how many rows of X each unit wins.
 
-    With a class for each row in `color`, a unit gets a pie whose area is its count. With numbers
-    that aren't whole, or more than 24 different ones, it gets their mean.
+    Parameters
+    ----------
+    som : KohonenSOM, HeskesSOM or TableMap
+        A fitted map.
+    X : array-like or DataFrame of shape (n, p)
+        The rows to place.
+    color : array-like of shape (n,), optional
+        With a class for each row, a unit gets a pie whose area is its count. With numbers that
+        aren't whole, or more than 24 different ones, it gets their mean.
+    borders : array-like of shape (units,), optional
+        A group for each unit, such as its cluster. The groups are outlined.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from uncrease import KohonenSOM, plot
+    >>> X, y = load_iris(as_frame=True, return_X_y=True)
+    >>> som = KohonenSOM().fit(X)
+    >>> ax = plot.hits(som, X, color=y)
     """
     ax, winners, som = axes_for(som, ax), som.predict(X), map_of(som)
     placed, count = winners >= 0, len(som.prototypes_)
@@ -78,6 +102,28 @@ def profiles(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = No
 
     Up to 12 features are petals, whose lengths run from the feature's least value on the map to its
     greatest. More are a line over the columns, as suits a spectrum or a series.
+
+    Parameters
+    ----------
+    som : KohonenSOM, HeskesSOM or TableMap
+        A fitted map.
+    borders : array-like of shape (units,), optional
+        A group for each unit, such as its cluster. The groups are outlined.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from uncrease import KohonenSOM, plot
+    >>> X, y = load_iris(as_frame=True, return_X_y=True)
+    >>> som = KohonenSOM().fit(X)
+    >>> ax = plot.profiles(som)
     """
     ax, features, som = axes_for(som, ax), features_of(som), map_of(som)
     names = [name for name, values in features.items() if values.dtype.kind == "f"]

@@ -22,9 +22,32 @@ def draw_dots(ax: Axes, points: Floats, colours: Any) -> None:
 def embedding(
     model: Any, *, color: ArrayLike | None = None, landmarks: bool = True, ax: Axes | None = None
 ) -> Axes:
-    """Draw an Isomap's first two coordinates, with a ring around each landmark.
+    """Draw an Isomap's first two coordinates.
 
-    `color` has one number or label per row. A one-dimensional embedding is drawn against the row.
+    A one-dimensional embedding is drawn against the row.
+
+    Parameters
+    ----------
+    model : LandmarkIsomap
+        A fitted model.
+    color : array-like of shape (n,), optional
+        A number or a label for each training row.
+    landmarks : bool, default=True
+        Draw a ring around each landmark.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_swiss_roll
+    >>> from uncrease import LandmarkIsomap, plot
+    >>> X, turn = make_swiss_roll(1000, random_state=0)
+    >>> ax = plot.embedding(LandmarkIsomap().fit(X), color=turn)
     """
     ax = axes_for(model, ax)
     x, flat = model.embedding_[:, 0], model.embedding_.shape[1] > 1
@@ -55,9 +78,34 @@ def prototype_graph(
 ) -> Axes:
     """Draw the prototypes and their edges over the data.
 
-    `features` are two columns or names, or three for a 3-D Axes; by default the first ones. `color`
-    has a number or a label per row of X. Without it, the prototypes are coloured by `clusters`: by
-    default a growing gas's own, or those that X shows, if there are several.
+    Parameters
+    ----------
+    model : estimator
+        A fitted gas or map.
+    X : array-like of shape (n, p), optional
+        Rows to draw beneath.
+    features : sequence of int or str, optional
+        Two columns or names, or three for a 3-D Axes. By default, the first ones.
+    color : array-like of shape (n,), optional
+        A number or a label for each row of X.
+    clusters : array-like of shape (K,), optional
+        Without `color`, these colour the prototypes. By default a growing gas's own, or those that
+        X shows, if there are several.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from uncrease import KohonenSOM, plot
+    >>> X, y = load_iris(as_frame=True, return_X_y=True)
+    >>> som = KohonenSOM().fit(X)
+    >>> ax = plot.prototype_graph(som, X, features=[2, 3])
     """
     if hasattr(model, "som_"):
         raise TypeError("a TableMap has no such graph; draw it with hits or component_planes")

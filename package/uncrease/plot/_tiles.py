@@ -61,8 +61,31 @@ def units(
 ) -> Axes:
     """Colour each unit by a number or a category.
 
-    Floats get a colour bar, and so do more than 24 different integers. `borders` has a group for
-    each unit, such as its cluster, and outlines the groups. `label` heads the key.
+    Parameters
+    ----------
+    som : KohonenSOM, HeskesSOM or TableMap
+        A fitted map.
+    values : array-like of shape (units,)
+        Floats get a colour bar, and so do more than 24 different integers. All else gets a legend.
+    borders : array-like of shape (units,), optional
+        A group for each unit, such as its cluster. The groups are outlined.
+    label : str, optional
+        The heading of the key. By default, the name of a Series.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from uncrease import KohonenSOM, plot
+    >>> X, y = load_iris(as_frame=True, return_X_y=True)
+    >>> som = KohonenSOM().fit(X)
+    >>> ax = plot.units(som, som.label_prototypes(X, y), label="species")
     """
     ax, som = axes_for(som, ax), map_of(som)
     key = key_for(as_values("values", values, len(som.prototypes_)))
@@ -70,7 +93,32 @@ def units(
 
 
 def u_matrix(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
-    """Draw each unit's mean distance to its neighbours. Dark ridges part the clusters."""
+    """Draw each unit's mean distance to its neighbours.
+
+    Dark ridges part the clusters.
+
+    Parameters
+    ----------
+    som : KohonenSOM, HeskesSOM or TableMap
+        A fitted map.
+    borders : array-like of shape (units,), optional
+        A group for each unit, such as its cluster. The groups are outlined.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from uncrease import KohonenSOM, plot
+    >>> X, y = load_iris(as_frame=True, return_X_y=True)
+    >>> som = KohonenSOM().fit(X)
+    >>> ax = plot.u_matrix(som, borders=som.cluster_prototypes(X))
+    """
     ax, som = axes_for(som, ax), map_of(som)
     key = number_key(som.u_matrix().ravel(), "bone_r")
     return paint(ax, som, key, "mean distance to touching units", borders)
@@ -79,7 +127,32 @@ def u_matrix(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = No
 def component_plane(
     som: Any, feature: int | str, *, borders: ArrayLike | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Draw one feature of the prototypes, given by column or by name, over the grid."""
+    """Draw one feature of the prototypes over the grid.
+
+    Parameters
+    ----------
+    som : KohonenSOM, HeskesSOM or TableMap
+        A fitted map.
+    feature : int or str
+        Its column or its name.
+    borders : array-like of shape (units,), optional
+        A group for each unit, such as its cluster. The groups are outlined.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from uncrease import KohonenSOM, plot
+    >>> X, y = load_iris(as_frame=True, return_X_y=True)
+    >>> som = KohonenSOM().fit(X)
+    >>> ax = plot.component_plane(som, "petal length (cm)")
+    """
     ax, features = axes_for(som, ax), features_of(som)
     name = list(features)[column_of(list(features), feature)]
     return paint(ax, map_of(som), key_for(features[name]), name, borders)
@@ -92,7 +165,32 @@ def component_planes(
     borders: ArrayLike | None = None,
     figure: Figure | None = None,
 ) -> Figure:
-    """Draw all features, or at most 100 chosen ones, in `figure` or a new one, and return that."""
+    """Draw each feature of the prototypes over the grid, all in one figure.
+
+    Parameters
+    ----------
+    som : KohonenSOM, HeskesSOM or TableMap
+        A fitted map.
+    features : sequence of int or str, optional
+        At most 100 columns or names. By default, all.
+    borders : array-like of shape (units,), optional
+        A group for each unit, such as its cluster. The groups are outlined.
+    figure : matplotlib.figure.Figure, optional
+        Where to draw. By default, in a new one.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure that was drawn in.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from uncrease import KohonenSOM, plot
+    >>> X, y = load_iris(as_frame=True, return_X_y=True)
+    >>> som = KohonenSOM().fit(X)
+    >>> figure = plot.component_planes(som)
+    """
     check_is_fitted(som)
     known, som = features_of(som), map_of(som)
     names = list(known)

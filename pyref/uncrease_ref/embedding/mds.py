@@ -14,7 +14,17 @@ from uncrease_ref.spaces.precomputed_index import check_distance_matrix
 
 
 class Mds(NamedTuple):
-    """Coordinates (n, d) and d eigenvalues, descending. Both are zero for a missing axis."""
+    """What ``classical_mds`` returns.
+
+    Both parts are zero for an axis whose eigenvalue is not above 1e-9 of the largest.
+
+    Attributes
+    ----------
+    coordinates : ndarray of shape (n, d)
+        The place of each point.
+    eigenvalues : ndarray of shape (d,)
+        Descending.
+    """
 
     coordinates: Floats
     eigenvalues: Floats

@@ -11,8 +11,18 @@ from uncrease_ref.numeric.arrays import Floats, Indices, Mask
 class Graph(NamedTuple):
     """An undirected graph in compressed sparse rows.
 
-    Row r's neighbours are ``indices[indptr[r]:indptr[r + 1]]``, ascending, and ``weights`` holds
-    their distances. Both ends list each edge. ``n_bridges`` edges were added to connect it.
+    Both ends list each edge. ``csr_matrix((weights, indices, indptr))`` is the same in SciPy.
+
+    Attributes
+    ----------
+    indptr : ndarray of shape (n + 1,)
+        Row r's entries run from ``indptr[r]`` to ``indptr[r + 1]``.
+    indices : ndarray of shape (entries,)
+        The neighbours, ascending within a row.
+    weights : ndarray of shape (entries,)
+        Their distances.
+    n_bridges : int
+        Edges that were added to connect the graph.
     """
 
     indptr: Indices

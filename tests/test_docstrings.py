@@ -1,0 +1,74 @@
+"""Every public name explains itself, and its examples run."""
+
+import doctest
+import importlib
+import inspect
+import pkgutil
+import re
+from pathlib import Path
+
+import matplotlib as mpl
+import pytest
+from matplotlib import pyplot
+from numpydoc.docscrape import NumpyDocString
+from numpydoc.validate import validate
+
+import uncrease
+from uncrease import manifolds, plot
+
+mpl.use("agg")
+
+# The summary starts beside the quotes; a longer description and "See Also" are for where they help.
+OPTIONAL = {"GL01", "ES01", "SA01"}
+# What is only returned or inherited from is shown by the example of whatever makes it.
+NEVER_MADE = {"Check", "Graph", "Manifold", "Mds", "Report", "SeedRace"}
+NAMES = [
+    f"{module.__name__}.{name}"
+    for module in (uncrease, manifolds, plot)
+    for name in module.__all__
+    if name != "manifolds"
+]
+
+
+def faults(name, *waived):
+    return [fault for fault in validate(name)["errors"] if fault[0] not in {*OPTIONAL, *waived}]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_numpydoc_finds_no_fault(name):
+    item = pkgutil.resolve_name(name)
+    assert not faults(name, *(["EX01", "PR01"] if item.__name__ in NEVER_MADE else []))
+    assert not re.search(r"(As for|those of) :class:", item.__doc__)
+    for title, member in inspect.getmembers(item) if inspect.isclass(item) else ():
+        own = getattr(member, "fget", member)
+        if title[0] != "_" and getattr(own, "__module__", "").startswith("uncrease."):
+            assert not faults(f"{name}.{title}", "EX01", "RT01" if own is not member else ""), title
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_defaults_are_those_of_the_signature(name):
+    item = pkgutil.resolve_name(name)
+    for entry in NumpyDocString(inspect.getdoc(item))["Parameters"]:
+        default = inspect.signature(item).parameters[entry.name].default
+        if default is None:
+            assert entry.type.endswith("optional"), entry.name
+        elif default is not inspect.Parameter.empty:
+            assert eval(entry.type.rpartition("default=")[2]) == default, entry.name
+
+
+@pytest.mark.native
+def test_the_examples_run():
+    found = pkgutil.walk_packages(uncrease.__path__, "uncrease.")
+    modules = [importlib.import_module(m.name) for m in found if "__" not in m.name]
+    results = [doctest.testmod(module) for module in modules]
+    pyplot.close("all")
+    assert sum(result.failed for result in results) == 0
+    assert sum(result.attempted for result in results) > 100
+
+
+def test_each_public_cpp_call_has_a_comment():
+    headers = list((Path(__file__).parent.parent / "cpp/include/uncrease").glob("*.hpp"))
+    call = re.compile(r"^(.*)\n(?:template .*\n)?(?:inline )?[A-Z\w][\w:<>]* (\w+)\(", re.M)
+    calls = [found for header in headers for found in call.findall(header.read_text("utf-8"))]
+    assert len(calls) > 50
+    assert [name for before, name in calls if not before.startswith("///")] == []
