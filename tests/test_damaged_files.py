@@ -42,14 +42,16 @@ def damages(header, arrays):
             yield (name, change), header, arrays | {name: value}
 
 
-def use(model, X):
+def use(model, X, named_when_used):
     if isinstance(model, uncrease.TableMap):
         return model.annotate(X), model.impute(X), model.units()
     assert np.isfinite(output_of(model, X)).all()
     if hasattr(model, "node_clusters_"):
         assert model.node_clusters_[model.predict(X)].max() < model.n_clusters_
     if hasattr(model, "partial_fit"):
-        with contextlib.suppress(ValueError):  # a parameter's value is named when it is used
+        with contextlib.suppress(
+            *((TypeError, ValueError, MemoryError) if named_when_used else ())
+        ):
             model.set_params(max_iter=1).partial_fit(X)
     return [getattr(model, name) for name in dir(model) if name[0] != "_" == name[-1]]
 
@@ -61,8 +63,8 @@ def test_a_damaged_field_is_refused_or_harmless(tmp_path, name):
     model.fit(X, y).save(path := tmp_path / "model.npz")
     with np.load(path) as archive:
         arrays = dict(archive)
-    refused = []
-    for what, header, entries in damages(json.loads(str(arrays.pop("header"))), arrays):
+    refused, whole = [], json.loads(str(arrays.pop("header")))
+    for what, header, entries in [(("none", None), whole, arrays), *damages(whole, arrays)]:
         np.savez(path, header=json.dumps(header), **entries)
         try:
             loaded = uncrease.load(path)
@@ -70,10 +72,11 @@ def test_a_damaged_field_is_refused_or_harmless(tmp_path, name):
             refused.append(what)
             continue
         try:
-            use(loaded, X)
+            use(loaded, X, named_when_used="parameters" in what[0])
         except Exception as error:
             pytest.fail(f"{what} loads, and then fails with {error!r}")
     assert (("state", "n_features_in_"), 10**30) in refused
+    assert ("none", None) not in refused
 
 
 def test_no_flipped_bit_in_an_array_header_goes_unseen(tmp_path):
@@ -113,3 +116,16 @@ def test_a_model_that_could_not_be_loaded_does_not_replace_a_good_file(tmp_path)
     with pytest.raises(ValueError, match="node_clusters_ has shape"):
         model.save(path)
     assert len(uncrease.load(path).node_clusters_) == len(model.prototypes_)
+
+
+def test_a_table_map_is_checked_down_to_its_map(tmp_path):
+    model, frame, y = small_table()
+    model.fit(frame, y).som_.prototypes_[0, 0] = np.nan
+    with pytest.raises(ValueError, match="NaN"):
+        model.save(tmp_path / "table.npz")
+
+
+def test_parameters_that_are_set_for_a_later_fit_are_no_damage(tmp_path):
+    model, X, _ = small_models()["KohonenSOM"]
+    model.fit(X).set_params(grid_height=4, random_seed=None).save(tmp_path / "som.npz")
+    assert_same_bytes(uncrease.load(tmp_path / "som.npz").predict(X), model.predict(X))

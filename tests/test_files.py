@@ -79,7 +79,7 @@ def test_a_users_own_attribute_is_left_out(tmp_path, name):
 
 def test_a_version_1_file_with_a_users_attribute_opens(tmp_path):
     (path := tmp_path / "m.npz").write_bytes((DATA / "format-1/NeuralGas.npz").read_bytes())
-    rewrite(path, lambda header, _: header["state"].update(note_=1))
+    rewrite(path, lambda header, _: header["state"].update(note_=1, classes_=2))
     assert uncrease.load(path).prototypes_.shape == (4, 3)
 
 

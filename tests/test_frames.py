@@ -1,6 +1,7 @@
 """pandas, polars and Arrow frames, and masked arrays, meet the same guards."""
 
 import datetime
+from collections import deque
 
 import numpy as np
 import pandas as pd
@@ -17,12 +18,11 @@ from uncrease.manifolds import SPD
 
 pytestmark = ignore_shape_warnings
 EACH = pytest.mark.parametrize("name", list(small_models()))
-LIBRARIES = pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
 NUMBERS = {"a": [0.0, 1, 5, 6], "b": [2, 3, 7, 1]}
 
 
 @EACH
-@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table, pa.record_batch])
 def test_swapped_columns_are_refused(make, name):
     model, X, y = small_models()[name]
     columns = dict(zip("abcd", X.reshape(len(X), -1).T, strict=False))
@@ -32,13 +32,13 @@ def test_swapped_columns_are_refused(make, name):
         output_of(model, make(dict(reversed(columns.items()))))
 
 
-@LIBRARIES
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table, pa.record_batch])
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
         ([datetime.datetime(2020, 1, day) for day in range(1, 5)], "dates or durations"),
         ([datetime.timedelta(day) for day in range(4)], "dates or durations"),
-        ([datetime.date(2020, 1, day) for day in range(1, 5)], r"dates or|columns \['c'\]"),
+        ([datetime.date(2020, 1, day) for day in range(1, 5)], "dates or durations"),
         (list("wxyz"), r"text in the columns \['c'\]"),
         ([1, None, 3, 4], "NaN at row 1, column 2"),
         ([True, None, False, True], "NaN at row 1, column 2"),
@@ -51,7 +51,7 @@ def test_what_is_no_number_is_refused(make, cells, message):
             call(frame)
 
 
-@LIBRARIES
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
 def test_nulls_are_imputed_in_the_same_kind_of_frame(make):
     frame = make(NUMBERS | {"c": [4, None, 4, 4]})
     filled = uncrease.NeuralGas(1, missing="ignore").fit(frame).impute(frame)
@@ -59,12 +59,20 @@ def test_nulls_are_imputed_in_the_same_kind_of_frame(make):
     assert np.asarray(filled["c"]).tolist() == [4] * 4
 
 
+def test_dates_among_objects_are_refused():
+    rows = [[1.5, np.datetime64("2020-01-01")], [2.5, np.datetime64("2021-01-01")]]
+    periods = pd.DataFrame({"month": pd.period_range("2020-01", periods=2, freq="M")})
+    for X in (rows, pd.DataFrame(rows, dtype=object), periods):
+        with pytest.raises(TypeError, match="dates or durations"):
+            uncrease.NeuralGas(1).fit(X)
+
+
 def test_a_lazy_frame_is_refused():
-    with pytest.raises(TypeError, match=r"X.collect\(\)"):
+    with pytest.raises(TypeError, match="call collect"):
         uncrease.NeuralGas(2).fit(pl.LazyFrame(NUMBERS))
 
 
-@pytest.mark.parametrize("form", [lambda X: X, list, tuple, lambda X: [list(row) for row in X]])
+@pytest.mark.parametrize("form", [lambda X: X, list, deque, lambda X: [list(row) for row in X]])
 def test_masked_cells_are_gaps_in_any_nesting(form):
     X = np.ma.masked_greater(np.array([[1, 2], [3, 99], [5, 6.0]]), 50)
     gas = uncrease.NeuralGas(1, algorithm="batch", missing="ignore").fit(form(X))

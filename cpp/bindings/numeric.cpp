@@ -1,4 +1,5 @@
-#include "numeric/portable.hpp"
+#include "numeric/hooks.hpp"
+#include "numeric/random.hpp"
 
 #include "records.hpp"
 

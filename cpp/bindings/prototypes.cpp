@@ -1,5 +1,4 @@
 #include "epoch.hpp"
-#include "prototypes/engine/schedule.hpp"
 #include "prototypes/hooks.hpp"
 #include "uncrease/classifiers.hpp"
 #include "uncrease/neural_gas.hpp"

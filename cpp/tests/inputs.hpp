@@ -2,7 +2,8 @@
 // machine.
 #pragma once
 
-#include "numeric/portable.hpp"
+#include "numeric/hooks.hpp"
+#include "numeric/random.hpp"
 
 /// A folded sheet with noise in its further columns, copies of some rows, and an island.
 inline uncrease::Matrix folded_sheet(uncrease::Index rows, uncrease::Index cols) {

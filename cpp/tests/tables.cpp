@@ -8,7 +8,7 @@
 #include <iostream>
 
 #include "inputs.hpp"
-#include "numeric/portable.hpp"
+#include "numeric/random.hpp"
 #include "uncrease/isomap.hpp"
 #include "uncrease/neural_gas.hpp"
 #include "uncrease/som.hpp"

@@ -61,6 +61,7 @@ from uncrease_ref.numeric.scaling import unit_scale as unit_scale
 from uncrease_ref.numeric.sums import ROW_BLOCK as ROW_BLOCK
 from uncrease_ref.numeric.sums import tree_sum as tree_sum
 from uncrease_ref.numeric.top_eigen import top_eigenpairs
+from uncrease_ref.prototypes.classifiers.gradient import classifier_gradient
 from uncrease_ref.prototypes.classifiers.loss import (
     Classifier,
     Gradient,
@@ -68,12 +69,12 @@ from uncrease_ref.prototypes.classifiers.loss import (
 from uncrease_ref.prototypes.classifiers.loss import count_omegas as count_omegas
 from uncrease_ref.prototypes.classifiers.loss import geometry_for as geometry_for
 from uncrease_ref.prototypes.classifiers.prediction import (
-    classifier_gradient,
     classifier_probabilities,
     classifier_relevances,
     classifier_scores,
 )
-from uncrease_ref.prototypes.classifiers.training import ClassifierOptions, classifier_fit
+from uncrease_ref.prototypes.classifiers.start import ClassifierOptions
+from uncrease_ref.prototypes.classifiers.training import classifier_fit
 from uncrease_ref.prototypes.engine.assignment import (
     imputed_cells,
     nearest_prototypes,

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "embedding/circles.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/elementary.hpp"
-#include "numeric/sums.hpp"
 
 namespace uncrease::detail {
 namespace {

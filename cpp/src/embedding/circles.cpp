@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "embedding/pca.hpp"
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/dense_eigen.hpp"
 #include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"

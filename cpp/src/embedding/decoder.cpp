@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "numeric/arrays.hpp"
 #include "numeric/elementary.hpp"
 #include "numeric/small_matrices.hpp"
-#include "numeric/sums.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -1,10 +1,9 @@
 #include "embedding/evidence.hpp"
 
 #include <array>
-#include <cmath>
 
 #include "embedding/pca.hpp"
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/elementary.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/small_matrices.hpp"

@@ -1,8 +1,8 @@
 #include "embedding/extension.hpp"
 
 #include "graph/geodesics.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
-#include "numeric/checks.hpp"
 #include "numeric/product_kernels.hpp"
 
 namespace uncrease::detail {

@@ -1,8 +1,7 @@
 #include "embedding/gaps.hpp"
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/scaling.hpp"
-#include "numeric/sums.hpp"
 #include "spaces/columns.hpp"
 #include "spaces/search_index.hpp"
 

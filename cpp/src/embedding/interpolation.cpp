@@ -1,5 +1,6 @@
 #include "embedding/interpolation.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"
 

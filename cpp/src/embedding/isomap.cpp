@@ -16,6 +16,7 @@
 #include "graph/landmarks.hpp"
 #include "graph/neighbor_graph.hpp"
 #include "graph/supplied_graph.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"

@@ -3,6 +3,8 @@
 #include "embedding/extension.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
+#include "numeric/arrays.hpp"
+#include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 
 namespace uncrease {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "embedding/mds.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/buffer.hpp"
 #include "numeric/sums.hpp"
 #include "numeric/top_eigen.hpp"

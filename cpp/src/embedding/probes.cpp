@@ -4,6 +4,7 @@
 
 #include "embedding/mds.hpp"
 #include "graph/wavefront.hpp"
+#include "numeric/arrays.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -7,7 +7,8 @@
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
 #include "graph/supplied_graph.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
+#include "numeric/checks.hpp"
 #include "spaces/precomputed_index.hpp"
 
 namespace uncrease {

@@ -2,7 +2,7 @@
 
 #include "embedding/short_circuits.hpp"
 #include "graph/landmarks.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "graph/backbone.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
 #include "spaces/neighbors.hpp"
 
 namespace uncrease::detail {

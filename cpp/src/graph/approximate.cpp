@@ -3,9 +3,9 @@
 #include <cmath>
 #include <mutex>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/portable.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/random.hpp"
 #include "spaces/nearest_frames.hpp"
 
 namespace uncrease::detail {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "graph/components.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
 #include "spaces/neighbors.hpp"
 
 namespace uncrease::detail {

@@ -1,7 +1,7 @@
 #include "graph/compact_graph.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
-#include "numeric/checks.hpp"
 
 namespace uncrease::detail {
 namespace {

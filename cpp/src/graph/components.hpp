@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "graph/edges.hpp"
+#include "numeric/checks.hpp"
 
 namespace uncrease::detail {
 

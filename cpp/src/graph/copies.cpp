@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "graph/components.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
 
 namespace uncrease::detail {
 namespace {

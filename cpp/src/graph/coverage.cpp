@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 
 namespace uncrease::detail {
 

@@ -1,7 +1,7 @@
 #include "graph/density.hpp"
 
 #include "graph/components.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
 
 namespace uncrease::detail {
 namespace {

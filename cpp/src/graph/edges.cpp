@@ -1,5 +1,8 @@
 #include "graph/edges.hpp"
 
+#include "numeric/arrays.hpp"
+#include "numeric/checks.hpp"
+
 #include <algorithm>
 #include <numeric>
 #include <utility>

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/kernel_types.hpp"
 #include "uncrease/graph.hpp"
 

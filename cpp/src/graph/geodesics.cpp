@@ -2,8 +2,8 @@
 
 #include "graph/edges.hpp"
 #include "graph/wavefront.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/sums.hpp"
 
 namespace uncrease {
 namespace detail {

@@ -2,8 +2,8 @@
 
 #include "graph/coverage.hpp"
 #include "graph/wavefront.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/sums.hpp"
 #include "uncrease/graph.hpp"
 
 namespace uncrease {

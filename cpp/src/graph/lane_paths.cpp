@@ -6,8 +6,7 @@
 
 #include "graph/relax_kernels.hpp"
 #include "graph/wavefront.hpp"
-#include "numeric/checks.hpp"
-#include "spaces/neighbors.hpp"
+#include "numeric/arrays.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "graph/bridges.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "graph/components.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/precomputed_index.hpp"

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "graph/dijkstra.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
-#include "numeric/checks.hpp"
 
 namespace uncrease::detail {
 namespace {

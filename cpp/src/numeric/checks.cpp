@@ -1,5 +1,7 @@
 #include "numeric/checks.hpp"
 
+#include "numeric/arrays.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -44,9 +44,4 @@ Vector check_weights(const double* weights, Index count, Index rows);
 void check_some_weight(const Vector& weights);
 void check_indices(const char* name, const Indices& indices, Index size);
 
-template <class Container>
-Index size_of(const Container& container) {
-  return static_cast<Index>(container.size());
-}
-
 }  // namespace uncrease::detail

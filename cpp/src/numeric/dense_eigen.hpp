@@ -1,8 +1,16 @@
 // All eigenpairs of a small symmetric matrix.
 #pragma once
 
-#include "numeric/portable.hpp"
 #include "numeric/workers.hpp"
+
+namespace uncrease {
+
+struct Eigenpairs {
+  Vector values;   ///< descending
+  Matrix vectors;  ///< one unit eigenvector per row
+};
+
+}  // namespace uncrease
 
 namespace uncrease::detail {
 

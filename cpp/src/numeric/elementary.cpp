@@ -4,8 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/portable.hpp"
+#include "numeric/hooks.hpp"
 
 namespace uncrease {
 namespace detail {

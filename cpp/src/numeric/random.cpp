@@ -5,7 +5,7 @@
 
 #include "numeric/checks.hpp"
 #include "numeric/elementary.hpp"
-#include "numeric/portable.hpp"
+#include "numeric/random.hpp"
 
 namespace uncrease {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 
 namespace uncrease {

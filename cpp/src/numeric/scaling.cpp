@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/sums.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "numeric/arrays.hpp"
 #include "numeric/sums.hpp"
 
 namespace uncrease::detail {
@@ -71,7 +72,7 @@ Matrix solve_lower(MatrixView lower, MatrixView right) {
     double* row = result.row(r);
     for (Index j = 0; j < r; ++j) {
       const double factor = lower(r, j);
-      if (factor == 0) continue;
+      if (factor == 0) continue;  // which changes no bit of a finite sum
       for (Index c = 0; c < right.cols; ++c) row[c] += factor * result(j, c);
     }
     for (Index c = 0; c < right.cols; ++c) row[c] = (right(r, c) - row[c]) / lower(r, r);
@@ -79,8 +80,8 @@ Matrix solve_lower(MatrixView lower, MatrixView right) {
   return result;
 }
 
-// A row's leading zeros stay zeros, and leaving them out of a sum changes no bit. A spline's
-// equations are mostly such.
+// A row's leading zeros stay zeros, and leaving them out of a finite sum changes no bit. A
+// spline's equations are mostly such.
 Matrix cholesky(MatrixView matrix, double tolerance) {
   const Index n = matrix.rows;
   Matrix lower(n, n);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
 
 #include "numeric/workers.hpp"
 #include "uncrease/matrix.hpp"
@@ -78,37 +77,5 @@ Matrix cross_product(MatrixView left, MatrixView right, Workers& workers);
 /// The bits of cross_product(rows, rows), from about half of its products.
 Matrix gram_matrix(MatrixView rows, Workers& workers);
 Vector column_means(MatrixView matrix);
-
-Matrix copy_of(MatrixView matrix);
-Matrix transposed(MatrixView matrix);
-Matrix take_rows(MatrixView matrix, const Indices& rows);
-template <class T>
-std::vector<T> take(const std::vector<T>& values, const Indices& positions) {
-  std::vector<T> taken;
-  taken.reserve(positions.size());
-  for (const Index position : positions) taken.push_back(values[position]);
-  return taken;
-}
-/// The value that sorting would put at this position.
-inline double at_rank(Vector values, Index rank) {
-  std::nth_element(values.begin(), values.begin() + rank, values.end());
-  return values[rank];
-}
-/// 0, 1, ..., count - 1.
-inline Indices first_indices(Index count) {
-  Indices indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
-  return indices;
-}
-/// The positions in ascending order of their values, and of themselves among equals.
-inline Indices order_of(const Vector& values) {
-  Indices order = first_indices(static_cast<Index>(values.size()));
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return values[a] < values[b]; });
-  return order;
-}
-inline MatrixView row_range(MatrixView matrix, Index first, Index last) {
-  return {matrix.row(first), last - first, matrix.cols};
-}
 
 }  // namespace uncrease::detail

@@ -5,8 +5,11 @@
 #include <cmath>
 #include <optional>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/dense_eigen.hpp"
+#include "numeric/hooks.hpp"
+#include "numeric/random.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"

@@ -1,7 +1,7 @@
 // The few largest eigenpairs of a large symmetric matrix.
 #pragma once
 
-#include "numeric/portable.hpp"
+#include "numeric/dense_eigen.hpp"
 #include "numeric/workers.hpp"
 
 namespace uncrease::detail {

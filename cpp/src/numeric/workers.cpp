@@ -8,6 +8,7 @@
 #include <sched.h>
 #endif
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 
 namespace uncrease::detail {
@@ -174,12 +175,15 @@ void Workers::poll() {
   if (Clock::now() - last_report_ < kReportInterval) return;
   if (follow_tasks_ && running_ && tasks_ > 0)
     fraction_ = static_cast<double>(tasks_done_) / static_cast<double>(tasks_);
+  // The hook may start other calls, or switch to a coroutine that is in the middle of one.
+  Workers* const own = std::exchange(current, nullptr);
   try {
     execution_.progress(stage_, fraction_);
   } catch (...) {
     cancelled_ = true;
     throw;
   }
+  current = own;
   last_report_ = Clock::now();  // after the hook, so that a slow one leaves time for the work
 }
 

@@ -6,6 +6,9 @@
 
 namespace uncrease {
 
+/// The geometric schedule from `first` at step 0 to `last` at `last_step`.
+double schedule_value(double first, double last, Index step, Index last_step);
+
 struct MapStart {
   Matrix prototypes;
   Grid grid;

@@ -1,5 +1,6 @@
 #include "spaces/boundary.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 

@@ -1,5 +1,7 @@
 #include "spaces/candidates.hpp"
 
+#include "numeric/arrays.hpp"
+
 namespace uncrease::detail {
 namespace {
 

@@ -1,6 +1,6 @@
 #include "spaces/cell_search.hpp"
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/candidates.hpp"
 

@@ -1,5 +1,6 @@
 #include "spaces/columns.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"

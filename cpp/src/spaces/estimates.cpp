@@ -4,14 +4,14 @@
 #include <cstring>
 #include <limits>
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/scaling.hpp"
 
 namespace uncrease::detail {
 namespace {
 
 constexpr float kNoLimit = std::numeric_limits<float>::infinity();
-constexpr float kCoarseLength = 32000;
+constexpr float kCoarseLength = 32000;  // which keeps an entry in 16 bits, and a product in 32
 
 // Column medians of a few rows: central enough, and unmoved by outliers.
 Vector robust_centre(MatrixView points) {
@@ -66,7 +66,7 @@ Estimates::Estimates(MatrixView points, const Vector& offsets, bool gaps, Worker
         if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[point] * scale_ * scale_);
       }
       float* out = &packed_[(r - r % group) * words_ + r % group];
-      if (coarse_) {  // padding has the unit 0, so any words will do
+      if (coarse_) {  // padding repeats the last row's words, with the unit 0
         if (point < points.rows) units_[r] = -2 * coarsen(row.data(), norms_[r]);
         for (Index f = 0; f < words_; ++f) std::memcpy(out + f * group, &row[f], sizeof(float));
         continue;

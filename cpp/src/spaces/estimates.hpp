@@ -43,6 +43,8 @@ class Estimates {
   /// `offsets` is empty, or holds one value per point that is added to its keys. With `gaps`,
   /// queries may hold NaN, and their estimates are sums over the other cells.
   /// `slots`, if there are any, list the points in the order of the tiles, with kNoNode to pad.
+  /// `coarse` estimates take neither offsets nor gaps, and fill() takes their queries from
+  /// gather().
   Estimates(MatrixView points, const Vector& offsets, bool gaps, Workers& workers,
             const std::vector<Node>& slots = {}, bool coarse = false);
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/metric.hpp"
 

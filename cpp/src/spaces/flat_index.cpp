@@ -2,9 +2,8 @@
 #include <numeric>
 #include <optional>
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/lazy.hpp"
-#include "numeric/sums.hpp"
 #include "spaces/all_pairs.hpp"
 #include "spaces/cell_search.hpp"
 #include "spaces/exit_bounds.hpp"

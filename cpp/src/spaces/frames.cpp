@@ -1,8 +1,7 @@
 #include "spaces/frames.hpp"
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/samples.hpp"
-#include "numeric/sums.hpp"
 
 namespace uncrease::detail {
 

@@ -1,6 +1,7 @@
 // Frames laid out for one metric's inner loops: row by row, or in panels.
 #pragma once
 
+#include "numeric/arrays.hpp"
 #include "numeric/buffer.hpp"
 #include "numeric/kernel_types.hpp"
 

@@ -3,8 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
-#include "numeric/checks.hpp"
 
 namespace uncrease::detail {
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "numeric/arrays.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"

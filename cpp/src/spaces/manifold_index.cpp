@@ -2,9 +2,8 @@
 // so that few geodesic distances need computing.
 #include <cmath>
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/lazy.hpp"
-#include "numeric/sums.hpp"
 #include "spaces/manifolds/geometry.hpp"
 #include "spaces/search_index.hpp"
 #include "spaces/tree_search.hpp"

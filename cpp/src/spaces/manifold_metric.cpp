@@ -1,6 +1,6 @@
 // The geodesic distance of a manifold, with steps by its log and exp.
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/sums.hpp"
 #include "spaces/manifolds/geometry.hpp"
 #include "spaces/metric.hpp"
 #include "spaces/neighbors.hpp"

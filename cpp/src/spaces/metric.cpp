@@ -2,9 +2,8 @@
 
 #include <array>
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/samples.hpp"
-#include "numeric/sums.hpp"
 #include "spaces/neighbors.hpp"
 
 namespace uncrease::detail {

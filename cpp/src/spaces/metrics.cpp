@@ -1,6 +1,7 @@
 // The flat metrics, and the metric of each space. docs/development.md shows how to add one.
 #include <array>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/samples.hpp"
 #include "numeric/scaling.hpp"

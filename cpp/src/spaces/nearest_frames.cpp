@@ -1,6 +1,6 @@
 #include "spaces/nearest_frames.hpp"
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "spaces/scan.hpp"
 #include "spaces/shortlist.hpp"
 

@@ -9,6 +9,7 @@
 #include <tuple>
 #include <vector>
 
+#include "numeric/arrays.hpp"
 #include "numeric/buffer.hpp"
 #include "numeric/kernel_types.hpp"
 #include "uncrease/spaces.hpp"

@@ -1,8 +1,8 @@
 #include "spaces/precomputed_index.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
-#include "numeric/sums.hpp"
 #include "spaces/scan.hpp"
 
 namespace uncrease::detail {

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "numeric/arrays.hpp"
 #include "numeric/buffer.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"

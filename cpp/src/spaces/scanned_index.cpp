@@ -1,7 +1,6 @@
 // Dense rows that only a comparison of all pairs can search: those with gaps, and those of a metric
 // without kernels.
-#include "numeric/checks.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
 #include "spaces/scan.hpp"
 #include "spaces/search_index.hpp"
 

@@ -4,8 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include "numeric/checks.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
 #include "spaces/all_pairs.hpp"
 #include "spaces/candidates.hpp"
 

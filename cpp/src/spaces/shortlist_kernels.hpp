@@ -1,4 +1,5 @@
-// float32 estimates of squared distances. Their bits depend on the level; no result's do.
+// Estimates of squared distances, from float32 or 16-bit products. Their bits depend on the level;
+// no result's do.
 #pragma once
 
 #include "numeric/kernel_types.hpp"

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
-#include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 
 namespace uncrease::detail {

@@ -4,9 +4,8 @@
 // Where the key is a sum, it is each row's own sum, corrected in the columns that they share. Lists
 // of the rows in each column give that for all rows at once. It rounds differently, by less than
 // (stored cells + 4) 2^-49 of the two sums, so it only rules out, and exact keys decide.
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/lazy.hpp"
-#include "numeric/sums.hpp"
 #include "spaces/scan.hpp"
 #include "spaces/search_index.hpp"
 

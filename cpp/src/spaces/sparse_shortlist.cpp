@@ -5,7 +5,7 @@
 // The float64 norms and the exact key each add less than dims 2^-52 of the same.
 #include <array>
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/nearest_frames.hpp"

@@ -1,10 +1,9 @@
 #include "spaces/tree_search.hpp"
 
 #include <array>
-#include <cmath>
 
+#include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
-#include "numeric/checks.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -11,8 +11,9 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 
 import uncrease_ref as ref
+from uncrease._backend.pinning import unpinned
 from uncrease._backend.progress import progress_bar
-from uncrease._backend.threads import thread_count, unpinned
+from uncrease._backend.threads import thread_count
 from uncrease._choices import Backend
 from uncrease._io.values import as_choice
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 import uncrease_ref as ref
 from uncrease._backend import Runner
@@ -18,7 +18,7 @@ from uncrease._dask.lazy import is_dask
 from uncrease._estimators.state import check_shape, check_type
 from uncrease._functions.metrics import flatten_points
 from uncrease._io.archive import Saved, write_model
-from uncrease._io.cells import missing_as_nan
+from uncrease._io.cells import missing_as_nan, other_frame
 from uncrease._io.samples import as_sparse_rows, canonical_copy, is_sparse
 from uncrease.manifolds import Manifold
 from uncrease_ref import Cells
@@ -65,16 +65,33 @@ class Estimator(BaseEstimator):
                 " X.compute(), or a sample such as X[::100].compute()"
             )
         rows = canonical_copy("X", X) if is_sparse(X) else missing_as_nan("X", X)
-        samples = validate_data(
-            self,
-            flatten_points("X", rows, self._plain_space()),
-            reset=reset,
-            accept_sparse="csr",
-            dtype=[np.float64, np.float32],
-            order="C",
-            ensure_all_finite=False,  # the backends name the row and the column
-        )
+        rows = flatten_points("X", rows, self._plain_space())
+        options: dict[str, Any] = {
+            "accept_sparse": "csr",
+            "dtype": [np.float64, np.float32],
+            "order": "C",
+            "ensure_all_finite": False,  # the backends name the row and the column
+        }
+        if (frame := other_frame(X)) is None:
+            samples = validate_data(self, rows, reset=reset, **options)
+        else:
+            samples = check_array(rows, estimator=self, **options)
+            self._match_columns(frame.columns, reset)
         return as_sparse_rows(samples) if is_sparse(samples) else np.asanyarray(samples)
+
+    def _match_columns(self, names: list[str], reset: bool) -> None:
+        """Do what scikit-learn does for pandas, since not all its releases know other frames."""
+        if reset:
+            self.n_features_in_, self.feature_names_in_ = len(names), np.array(names, object)
+        elif names != (fitted := list(getattr(self, "feature_names_in_", names))):
+            raise ValueError(
+                f"X has the columns {names[:20]}, but needs those of the fit in the same order:"
+                f" {fitted[:20]}"
+            )
+        elif len(names) != self.n_features_in_:
+            raise ValueError(
+                f"X has {len(names)} features, but the model has {self.n_features_in_}"
+            )
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
@@ -116,7 +133,10 @@ class Estimator(BaseEstimator):
         self._check_state()
 
     def _check_state(self) -> None:
-        """Require that the parameters and the fitted attributes have their types, and agree."""
+        """Require that the fitted attributes have their types, and agree.
+
+        Parameters that only a further fit reads are left for that fit to check.
+        """
         for name, hint in self._annotated_state().items():
             check_type(name, getattr(self, name), hint)
         ref.check_range("n_features_in_", self.n_features_in_, 1)

@@ -14,7 +14,7 @@ import uncrease_ref as ref
 from uncrease._backend import require_memory
 from uncrease._choices import Backend
 from uncrease._dask.lazy import lazy
-from uncrease._estimators.prototypes import Callback, TrainedByEpochs
+from uncrease._estimators.epochs import Callback, TrainedByEpochs
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import manifold_space
 from uncrease._io.cells import is_missing, labels_as_objects
@@ -161,7 +161,6 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
 
     def _check_state(self) -> None:
         super()._check_state()
-        self._options()
         check_shape("classes_", self.classes_, None)
         refuse_missing_labels(self.classes_)
         self._runner()(ref.classifier_probabilities, self._classifier(), self._some_row())

@@ -5,8 +5,9 @@ from numpy.typing import ArrayLike
 import uncrease_ref as ref
 from uncrease._backend import require_memory
 from uncrease._choices import Backend, Missing, RandomInit
+from uncrease._estimators.epochs import Callback
 from uncrease._estimators.measured import Scale
-from uncrease._estimators.prototypes import Callback, PrototypeModel
+from uncrease._estimators.prototypes import PrototypeModel
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import Metric
 from uncrease._io.values import as_integer, as_real
@@ -145,7 +146,6 @@ class GrowingNeuralGas(PrototypeModel):
 
     def _check_state(self) -> None:
         super()._check_state()
-        self._options()
         count = len(self.prototypes_)
         check_shape("edges_", self.edges_, None, 2, below=count)
         check_shape("_ages_", self._ages_, len(self.edges_))

@@ -320,7 +320,6 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def _check_state(self) -> None:
         """The backends check the rest of the model, whenever they are given it."""
         super()._check_state()
-        self._options()
         model, cols = self._model_, self.n_features_in_
         (rows, d), sources = model.embedding.shape, len(model.extension.sources)
         check_shape("landmarks_", model.landmarks, sources, below=rows)

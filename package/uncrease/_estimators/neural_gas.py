@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 import uncrease_ref as ref
 from uncrease._backend import require_memory
 from uncrease._choices import Algorithm, Backend, Missing, RandomInit
+from uncrease._estimators.epochs import Callback
 from uncrease._estimators.measured import Scale
-from uncrease._estimators.prototypes import Callback, PrototypeModel
+from uncrease._estimators.prototypes import PrototypeModel
 from uncrease._estimators.state import check_masses, check_shape
 from uncrease._functions.metrics import Metric, manifold_space
 from uncrease._io.values import as_choice, as_flag, as_integer, as_optional_real, as_real
@@ -139,7 +140,6 @@ class NeuralGas(PrototypeModel):
 
     def _check_state(self) -> None:
         super()._check_state()
-        self._options()
         check_shape("edges_", self.edges_, None, 2, below=len(self.prototypes_))
         check_masses(self._masses_, self._observed_, len(self.prototypes_), self.n_features_in_)
 

@@ -11,8 +11,9 @@ import uncrease_ref as ref
 from uncrease._backend import require_memory
 from uncrease._choices import Algorithm, Backend, Lattice, MapInit, Missing, Topology
 from uncrease._dask.lazy import lazy
+from uncrease._estimators.epochs import Callback
 from uncrease._estimators.measured import Scale
-from uncrease._estimators.prototypes import Callback, PrototypeModel
+from uncrease._estimators.prototypes import PrototypeModel
 from uncrease._estimators.state import check_masses, check_shape
 from uncrease._functions.metrics import Metric
 from uncrease._io.samples import with_weights
@@ -164,7 +165,6 @@ class SelfOrganisingMap(PrototypeModel):
 
     def _check_state(self) -> None:
         super()._check_state()
-        self._options()
         prototypes, grid = self._flat_prototypes(), self._grid_
         as_choice("the grid's lattice", grid.lattice, Lattice)
         as_choice("the grid's topology", grid.topology, Topology)

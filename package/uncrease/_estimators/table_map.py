@@ -394,8 +394,7 @@ class TableMap(Estimator):
 
     def _check_state(self) -> None:
         super()._check_state()
-        for name in ("grid_height", "grid_width", "n_clusters", "lattice", "random_seed"):
-            check_type(name, getattr(self, name), TableMap.__annotations__[name])
+        self.som_._check_state()
         count = len(self.som_.prototypes_)
         check_shape("hits_", self.hits_, count)
         check_shape("unit_clusters_", self.unit_clusters_, count, below=count)
@@ -407,7 +406,7 @@ class TableMap(Estimator):
         learnt = [name for name, kind in self.columns_.items() if kind in LEARNT]
         features = [name for column in self._learnt_ for name in column.feature_names]
         if [c.name for c in self._learnt_] != learnt or features != list(
-            vars(self.som_)["feature_names_in_"]
+            getattr(self.som_, "feature_names_in_", ())
         ):
             raise ValueError("the map's features are not those of the learnt columns")
 

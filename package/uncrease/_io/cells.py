@@ -1,14 +1,23 @@
 """Gaps, dates and text in frames and masked arrays, which NumPy's conversions would hide."""
 
+import datetime
+import sys
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+TEMPORAL = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)
+
 
 def is_missing(value: Any) -> bool:
     """Tell None, NaN and pandas's NA, which equals nothing, from values."""
     return value is None or not isinstance(same := value == value, bool | np.bool_) or not same
+
+
+def is_list(kind: type) -> bool:
+    return issubclass(kind, Sequence) and not issubclass(kind, str | bytes | memoryview)
 
 
 def unmasked(values: Any) -> Any:
@@ -17,12 +26,9 @@ def unmasked(values: Any) -> Any:
         if values.dtype.kind in "mM" or not np.ma.is_masked(values):
             return values.data  # dates are refused, whatever their mask
         return np.ma.filled(values.astype(float if values.dtype.kind in "biuf" else object), np.nan)
-    nested = (list, tuple, np.ma.MaskedArray)
-    if isinstance(values, list | tuple) and any(
-        issubclass(t, nested) for t in set(map(type, values))
-    ):
-        return [unmasked(item) for item in values]
-    return values
+    kinds = set(map(type, values)) if is_list(type(values)) else ()
+    nested = any(is_list(kind) or issubclass(kind, np.ma.MaskedArray) for kind in kinds)
+    return [unmasked(item) for item in values] if nested else values
 
 
 def labels_as_objects(labels: Any) -> NDArray[np.object_]:
@@ -30,18 +36,18 @@ def labels_as_objects(labels: Any) -> NDArray[np.object_]:
     return np.asarray(np.ma.filled(np.ma.asarray(labels, object), np.nan))
 
 
-def refuse_dates(name: str) -> None:
-    raise TypeError(f"{name} holds dates or durations; convert them to numbers in your own unit")
-
-
-def refuse_text(name: str, columns: list[Any]) -> None:
-    if columns:
-        raise ValueError(
-            f"{name} holds text in the columns {columns[:20]}; drop them, or use uncrease.TableMap"
+def refuse_dates(name: str, found: bool) -> None:
+    if found:
+        raise TypeError(
+            f"{name} holds dates or durations; convert them to numbers in your own unit"
         )
 
 
-def is_text(cells: Any) -> bool:
+def holds_dates(cells: Iterable[Any]) -> bool:
+    return any(issubclass(kind, TEMPORAL) for kind in set(map(type, cells)))
+
+
+def is_text(cells: list[Any]) -> bool:
     try:
         np.array([cell for cell in cells if not is_missing(cell)], float)
     except (TypeError, ValueError):
@@ -49,54 +55,61 @@ def is_text(cells: Any) -> bool:
     return False
 
 
+def check_columns(name: str, columns: dict[Any, list[Any]]) -> None:
+    """Check those columns of a frame whose type is not numeric."""
+    refuse_dates(name, any(map(holds_dates, columns.values())))
+    if texts := [title for title, cells in columns.items() if is_text(cells)]:
+        raise ValueError(
+            f"{name} holds text in the columns {texts[:20]}; drop them, or use uncrease.TableMap"
+        )
+
+
 def from_pandas(name: str, values: Any) -> Any:
     frame = values if values.ndim == 2 else values.to_frame()
-    if any(dtype.kind in "mM" for dtype in frame.dtypes):
-        refuse_dates(name)
+    refuse_dates(name, any(t.kind in "mM" or t.name.startswith("period") for t in frame.dtypes))
     others = frame.select_dtypes(exclude=["number", "bool"]).items()
-    refuse_text(name, [title for title, column in others if is_text(column)])
+    check_columns(name, {title: column.tolist() for title, column in others})
     missing = values.isna()
     return values.astype(object).mask(missing, np.nan) if np.asarray(missing).any() else values
 
 
-def check_frame(name: str, values: Any) -> None:
-    """Check a frame or a series of polars or Arrow, whose nulls become NaN by themselves."""
+def other_frame(values: Any) -> Any:
+    """Give a frame or a series of polars or Arrow as a frame of narwhals, and None for all else."""
+    if isinstance(values, np.ndarray | Sequence) or hasattr(values, "iloc"):
+        return None
     import narwhals.stable.v2 as nw
 
+    if type(values).__name__ == "RecordBatch":
+        values = sys.modules["pyarrow"].table(values)
     own = nw.from_native(values, allow_series=True, pass_through=True)
     if isinstance(own, nw.LazyFrame):
-        raise TypeError(f"{name} is lazy; pass {name}.collect()")
-    if not isinstance(own, nw.DataFrame | nw.Series):
-        return
+        raise TypeError("a lazy frame has no rows yet; call collect() on it")
     frame = own.to_frame() if isinstance(own, nw.Series) else own
-    others = {title: kind for title, kind in frame.schema.items() if not kind.is_numeric()}
-    if any(kind.is_temporal() for kind in others.values()):
-        refuse_dates(name)
-    refuse_text(name, [title for title in others if is_text(frame[title].to_list())])
+    return frame if isinstance(frame, nw.DataFrame) else None
 
 
 def missing_as_nan(name: str, values: Any) -> Any:
     """Turn masked and NA entries into NaN, which the backends skip, or refuse by row and column."""
     if hasattr(values, "iloc"):
         return from_pandas(name, values)
-    if not isinstance(values, np.ndarray | list | tuple):
-        check_frame(name, values)
+    if (frame := other_frame(values)) is not None:
+        others = (title for title, kind in frame.schema.items() if not kind.is_numeric())
+        check_columns(name, {title: frame[title].to_list() for title in others})
+        values = np.asarray(values)
+    if not isinstance(values, np.ndarray) and not is_list(type(values)):
         return values
     array = np.asanyarray(unmasked(values))
-    if array.dtype.kind in "mM":
-        refuse_dates(name)
-    if array.dtype == object:
-        return np.where(np.vectorize(is_missing, [np.bool_])(array), np.nan, array)
-    return array
+    objects = array.dtype == object
+    refuse_dates(name, array.dtype.kind in "mM" or (objects and holds_dates(array.flat)))
+    return (
+        np.where(np.vectorize(is_missing, [np.bool_])(array), np.nan, array) if objects else array
+    )
 
 
 def frame_like(X: Any, values: NDArray[Any]) -> Any:
     """Give the values with X's names, in its library. If X is no frame, give them as they are."""
     if hasattr(X, "iloc"):
         return type(X)(values, X.index, X.columns)
-    import narwhals.stable.v2 as nw
-
-    frame = nw.from_native(X, eager_only=True, pass_through=True)
-    if not isinstance(frame, nw.DataFrame):
+    if (frame := other_frame(X)) is None:
         return values
-    return nw.from_numpy(values, frame.columns, backend=frame.implementation).to_native()
+    return type(frame).from_numpy(values, frame.columns, backend=frame.implementation).to_native()

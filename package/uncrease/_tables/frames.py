@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from uncrease._io.cells import unmasked
+from uncrease._io.cells import labels_as_objects, unmasked
 from uncrease._tables.words import GAPS, NUMBER_GAPS, composed, is_number
 from uncrease_ref import Floats, Indices
 
@@ -24,6 +24,8 @@ def as_series(values: Any) -> pd.Series:
         return pd.Series(cells, name=values.name, dtype=kind)
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         return values.iloc[:, 0]
+    if np.ma.is_masked(values):  # as objects, so that whole numbers stay whole
+        return pd.Series(labels_as_objects(values))
     return values if isinstance(values, pd.Series) else pd.Series(unmasked(values))
 
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/elementary.hpp"
 #include "numeric/small_matrices.hpp"

@@ -1,4 +1,5 @@
 // What a fitted classifier says about rows, and about itself.
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"
@@ -61,34 +62,6 @@ Matrix classifier_relevances(const Classifier& model, const Execution& execution
                 model.variant == Variant::stng ? minus(identity(kept.rows), kept) : kept);
   }
   return relevances;
-}
-
-Gradient classifier_gradient(const Classifier& model, SampleView X, const Indices& labels,
-                             double beta, double gamma, const Execution& execution) {
-  check_beta(beta);
-  check_positive("gamma", gamma);
-  Workers workers(execution);
-  refuse_weights("X", X);
-  const Query query(model.prototypes, X, model.space, workers);
-  const WorkingClassifier working(model, query.frames, workers);
-  check_range("len(labels)", size_of(labels), X.rows, X.rows);
-  check_indices("labels", labels, model.n_classes);
-  const Objective objective{balancing_weights(labels, model.n_classes), beta, gamma};
-  Gradient total{0, Matrix(working.frames.rows, working.omegas.cols),
-                 Matrix(working.omegas.rows, working.omegas.cols)};
-  Vector scratch;
-  for (Index first = 0; first < X.rows; first += kBatch) {
-    const MatrixView samples = query.rows.read(first, std::min(first + kBatch, X.rows), scratch);
-    const Gradient part = working.gradient(samples, &labels[first], objective);
-    total.loss += part.loss;
-    add_to(total.prototypes, part.prototypes);
-    add_to(total.omegas, part.omegas);
-  }
-  const auto n = static_cast<double>(X.rows);
-  total.loss /= n;
-  unscale(total.prototypes.values, n / query.rows.boundary.scale);
-  unscale(total.omegas.values, n);
-  return total;
 }
 
 }  // namespace uncrease

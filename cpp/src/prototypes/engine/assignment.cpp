@@ -1,8 +1,8 @@
 #include "prototypes/engine/assignment.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
-#include "numeric/sums.hpp"
 #include "prototypes/engine/winners.hpp"
 
 namespace uncrease {

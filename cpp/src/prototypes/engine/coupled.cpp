@@ -1,5 +1,7 @@
 #include "prototypes/engine/coupled.hpp"
 
+#include "numeric/arrays.hpp"
+#include "numeric/checks.hpp"
 #include "prototypes/engine/assignment.hpp"
 
 namespace uncrease::detail {

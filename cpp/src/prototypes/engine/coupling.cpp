@@ -1,7 +1,7 @@
 #include "prototypes/engine/coupling.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/sums.hpp"
 #include "prototypes/engine/lattice.hpp"
 #include "prototypes/engine/schedule.hpp"
 

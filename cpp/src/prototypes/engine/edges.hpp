@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 
 namespace uncrease::detail {

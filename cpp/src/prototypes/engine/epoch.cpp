@@ -1,5 +1,6 @@
 #include "prototypes/engine/epoch.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "prototypes/engine/assignment.hpp"

@@ -1,6 +1,6 @@
 #include "prototypes/engine/fringe.hpp"
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "spaces/nearest_frames.hpp"
 
 namespace uncrease::detail {

@@ -1,10 +1,9 @@
 #include "prototypes/engine/neighborhood.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/buffer.hpp"
-#include "numeric/checks.hpp"
 #include "numeric/product_kernels.hpp"
 #include "numeric/small_matrices.hpp"
-#include "numeric/sums.hpp"
 #include "prototypes/engine/lattice.hpp"
 #include "prototypes/engine/schedule.hpp"
 #include "spaces/distance_kernels.hpp"

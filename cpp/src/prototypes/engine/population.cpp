@@ -2,8 +2,8 @@
 
 #include <list>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/sums.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "spaces/columns.hpp"
 

@@ -1,9 +1,8 @@
 #include "prototypes/engine/sample.hpp"
 
 #include "graph/copies.hpp"
-#include "numeric/checks.hpp"
-#include "numeric/portable.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
+#include "numeric/random.hpp"
 
 namespace uncrease::detail {
 

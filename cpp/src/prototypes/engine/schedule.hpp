@@ -5,13 +5,6 @@
 
 #include "uncrease/prototypes.hpp"
 
-namespace uncrease {
-
-/// The geometric schedule from `first` at step 0 to `last` at `last_step`.
-double schedule_value(double first, double last, Index step, Index last_step);
-
-}  // namespace uncrease
-
 namespace uncrease::detail {
 
 inline constexpr double kFirstRate = 0.5;  // online, from a start that has yet to find its place

@@ -1,5 +1,6 @@
 #include "prototypes/engine/statistics.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 #include "prototypes/engine/edges.hpp"
@@ -212,6 +213,7 @@ Statistics sum_by_share(const Rows& rows, MatrixView frames, const Metric& metri
                         Wanted wanted, Indices* labels) {
   TreeSum<Statistics> sum(add_statistics);
   Shares shares(rows, frames, metric, rule);
+  // A chunk's frames take up to 8 MiB, and its shares 64, which are soon allocated.
   const Index chunk =
       std::clamp<Index>((Index{1} << 20) / std::max(frames.cols, frames.rows / 8), 16, 256);
   for (Index first = 0; first < rows.size(); first += kRowBlock) {

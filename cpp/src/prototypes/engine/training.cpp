@@ -1,6 +1,8 @@
 #include "prototypes/engine/training.hpp"
 
-#include "numeric/portable.hpp"
+#include "numeric/arrays.hpp"
+#include "numeric/checks.hpp"
+#include "numeric/random.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "spaces/columns.hpp"
 

@@ -1,7 +1,7 @@
 // The frame around every model's training: its rows, its start, its epochs and their order.
 #pragma once
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/sums.hpp"
 #include "prototypes/engine/population.hpp"
 #include "uncrease/prototypes.hpp"

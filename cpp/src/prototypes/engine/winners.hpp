@@ -5,21 +5,10 @@
 // points. Each ball keeps a sketch of its rows, from which it rules out most of those.
 #pragma once
 
-#include <deque>
-
-#include "numeric/lazy.hpp"
+#include "prototypes/engine/balls.hpp"
 #include "spaces/nearest_frames.hpp"
-#include "spaces/sketch.hpp"
 
 namespace uncrease::detail {
-
-/// What a search learns of its rows, whatever the points.
-struct Grouping {
-  Matrix pivots;
-  std::optional<LeadingAxes> axes;
-  std::vector<Ball> balls;
-  std::deque<Lazy<Sketch>> sketches;  ///< of the first balls, as far as memory allows
-};
 
 class WinnerSearch {
  public:
@@ -41,7 +30,6 @@ class WinnerSearch {
 
  private:
   [[nodiscard]] bool grouping_pays() const;
-  [[nodiscard]] Grouping group_rows() const;
 
   Index point_count_;
   bool lasting_;

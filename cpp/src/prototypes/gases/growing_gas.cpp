@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "graph/components.hpp"
+#include "numeric/arrays.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/edges.hpp"
 #include "prototypes/engine/training.hpp"

@@ -1,9 +1,8 @@
 #include "prototypes/gases/relocation.hpp"
 
-#include "numeric/checks.hpp"
-#include "numeric/portable.hpp"
+#include "numeric/arrays.hpp"
+#include "numeric/random.hpp"
 #include "numeric/small_matrices.hpp"
-#include "numeric/sums.hpp"
 
 namespace uncrease::detail {
 namespace {

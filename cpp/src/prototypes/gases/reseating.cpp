@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/nearest_frames.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/groups/linkage.hpp"

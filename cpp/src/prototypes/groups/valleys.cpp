@@ -1,8 +1,8 @@
 #include "prototypes/groups/valleys.hpp"
 
 #include "graph/components.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/elementary.hpp"
-#include "numeric/sums.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -1,7 +1,6 @@
 #include "prototypes/maps/far_rows.hpp"
 
-#include "numeric/checks.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
 #include "spaces/nearest_frames.hpp"
 
 namespace uncrease::detail {

@@ -3,9 +3,8 @@
 #include <cmath>
 
 #include "embedding/charts.hpp"
-#include "numeric/checks.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/sums.hpp"
-#include "prototypes/engine/lattice.hpp"
 #include "prototypes/engine/statistics.hpp"
 
 namespace uncrease::detail {

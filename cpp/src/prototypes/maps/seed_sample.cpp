@@ -1,9 +1,8 @@
 #include "prototypes/maps/seed_sample.hpp"
 
 #include "embedding/gaps.hpp"
-#include "numeric/checks.hpp"
-#include "numeric/portable.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
+#include "numeric/random.hpp"
 #include "prototypes/engine/sample.hpp"
 
 namespace uncrease::detail {

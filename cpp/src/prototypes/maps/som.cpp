@@ -1,5 +1,6 @@
 #include "uncrease/som.hpp"
 
+#include "numeric/checks.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/coupled.hpp"
 #include "prototypes/engine/fringe.hpp"

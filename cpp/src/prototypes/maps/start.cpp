@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "embedding/seeds.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/coupling.hpp"

@@ -1,8 +1,7 @@
 #include "prototypes/maps/starting_pace.hpp"
 
-#include "numeric/checks.hpp"
-#include "numeric/portable.hpp"
-#include "numeric/sums.hpp"
+#include "numeric/arrays.hpp"
+#include "numeric/random.hpp"
 #include "prototypes/engine/lattice.hpp"
 #include "prototypes/maps/layout.hpp"
 #include "spaces/nearest_frames.hpp"

@@ -5,6 +5,7 @@
 // keeps the angles accurate near 0 and near pi/2.
 #include <cmath>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/elementary.hpp"
 #include "numeric/jacobi.hpp"

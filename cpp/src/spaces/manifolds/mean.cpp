@@ -1,4 +1,5 @@
 // The weighted mean on a manifold: the point of least weighted squared distance (Karcher, 1977).
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/manifolds/geometry.hpp"

@@ -2,8 +2,9 @@
 // frames.
 #include <cmath>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/portable.hpp"
+#include "numeric/random.hpp"
 #include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/manifolds/geometry.hpp"

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/elementary.hpp"
 #include "numeric/jacobi.hpp"

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/elementary.hpp"
 #include "numeric/jacobi.hpp"

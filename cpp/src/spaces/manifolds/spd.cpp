@@ -6,6 +6,7 @@
 // on the entries off the diagonal.
 #include <cmath>
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/elementary.hpp"
 #include "numeric/jacobi.hpp"

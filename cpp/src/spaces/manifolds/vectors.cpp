@@ -1,4 +1,5 @@
 // Flat space as a manifold, and the unit sphere. In both, a tangent is its own coordinates.
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/elementary.hpp"
 #include "numeric/sums.hpp"

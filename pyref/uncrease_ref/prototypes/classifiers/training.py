@@ -1,17 +1,14 @@
 """Supervised Neural Gas (Hammer, Strickert and Villmann, 2005), in flat space or on a manifold."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.numeric.checks import check_indices, check_range, check_rate
+from uncrease_ref.numeric.checks import check_rate
 from uncrease_ref.numeric.execution import DEFAULT, Execution
-from uncrease_ref.numeric.random import random_normal
 from uncrease_ref.numeric.samples import Samples, without_weights
-from uncrease_ref.numeric.small_matrices import orthonormal_rows
-from uncrease_ref.numeric.sums import norm, ordered_sum, quotient, squared_norm
+from uncrease_ref.numeric.sums import ordered_sum, quotient, squared_norm
 from uncrease_ref.prototypes.classifiers.loss import (
     BATCH,
     Classifier,
@@ -19,41 +16,28 @@ from uncrease_ref.prototypes.classifiers.loss import (
     WorkingClassifier,
     balancing_weights,
     check_beta,
-    count_omegas,
     geometry_for,
 )
 from uncrease_ref.prototypes.classifiers.probabilities import fit_sharpness
+from uncrease_ref.prototypes.classifiers.start import (
+    ClassifierOptions,
+    check_labels,
+    normalise_omegas,
+    place_prototypes,
+    prototype_counts,
+    starting_omegas,
+)
 from uncrease_ref.prototypes.engine.assignment import frames_for
-from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.schedule import Schedule, widths
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
     Epochs,
     Learner,
-    Training,
     training_rows,
 )
-from uncrease_ref.prototypes.gases.neural_gas import GasOptions, gas_learner
-from uncrease_ref.spaces.manifolds.geometry import flat
 from uncrease_ref.spaces.rows import Rows
-from uncrease_ref.spaces.space import Space
 
-START_EPOCHS = 10
 RATE_DROP = 20  # from the first step to the last
-OMEGA_STREAM = 2**62
-
-
-class ClassifierOptions(NamedTuple):
-    space: Space
-    variant: str = "srng"
-    n_prototypes_per_class: int = 1
-    rank: int | None = None  # the rows of each Omega
-    lr: float = 0.03
-    beta: float = 8.0
-    gamma_init: float | None = None
-    gamma_final: float = 0.01
-    training: Training = Training(30)
-    counts_by_class: Indices | None = None  # in place of n_prototypes_per_class
 
 
 class Stepper:
@@ -76,65 +60,6 @@ class Stepper:
         self.momentum += 0.1 * (g - self.momentum)
         scales = np.sqrt(self.power / self.power_weight) * self.weight
         return quotient(np.array(-length), scales, 0)[:, None] * self.momentum
-
-
-def normalise_omegas(omegas: Floats, variant: str) -> Floats:
-    """Keep each Omega at norm 1, since the loss ignores a common factor; stng's orthonormal."""
-    if variant == "stng":
-        return np.array([orthonormal_rows(omega) for omega in omegas])
-    return omegas / norm(flat(omegas))[:, None, None]
-
-
-def starting_omegas(options: ClassifierOptions, prototypes: int, size: int) -> Floats:
-    if options.variant == "srng":
-        return np.zeros((0, size))
-    subspace = options.variant == "stng"
-    if subspace and size == 1:
-        raise ValueError("with n_features=1, no coordinate is left beside a subspace to measure by")
-    rank = (1 if subspace else size) if options.rank is None else options.rank
-    check_range("subspace_dim" if subspace else "latent_dim", rank, 1, size - subspace)
-    draws = random_normal(options.training.random_seed, OMEGA_STREAM, rank * size)
-    first = np.eye(size) if rank == size else orthonormal_rows(draws.reshape(rank, size))
-    omegas = np.array([first] * count_omegas(options.variant, prototypes))
-    return normalise_omegas(omegas, options.variant).reshape(-1, size)
-
-
-def check_labels(labels: Indices, rows: int) -> int:
-    """Return the number of classes."""
-    if len(labels) != rows:
-        raise ValueError(f"X has {rows} samples, but there are {len(labels)} labels")
-    check_indices("labels", labels, rows)
-    if labels.max() < 1:
-        raise ValueError("the labels hold only one class, and a classifier needs at least two")
-    return int(labels.max()) + 1
-
-
-def prototype_counts(options: ClassifierOptions, classes: int) -> Indices:
-    counts = options.counts_by_class
-    if counts is None:
-        counts = np.full(classes, options.n_prototypes_per_class)
-    if len(counts) != classes:
-        raise ValueError(f"n_prototypes_per_class has {len(counts)} entries for {classes} classes")
-    for count in counts.tolist():
-        check_range("n_prototypes_per_class", count, 1)
-    return counts
-
-
-def place_prototypes(
-    rows: Rows, labels: Indices, counts: Indices, seed: int, execution: Execution
-) -> tuple[Floats, float]:
-    """Run a short batch Neural Gas per class. Give the root mean squared distance left, too."""
-    prototypes, squares = [], 0.0
-    for label, count in enumerate(counts.tolist()):
-        members = rows.subset(np.flatnonzero(labels == label))
-        if not members.size:
-            raise ValueError(f"no sample has the label {label}")
-        options = GasOptions(count, algorithm="batch", training=Training(START_EPOCHS, seed))
-        gas = gas_learner(Population(members), options, Epochs(options.training, None, execution))
-        gas.epochs.run(gas)
-        prototypes.append(gas.outcome.prototypes)
-        squares += gas.outcome.mean_key * members.size
-    return np.vstack(prototypes), math.sqrt(squares / rows.size)
 
 
 class ClassifierLearner(Learner):

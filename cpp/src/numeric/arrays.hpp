@@ -1,0 +1,48 @@
+// Copying, choosing and ordering the entries of vectors and the rows of matrices.
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+
+#include "uncrease/matrix.hpp"
+
+namespace uncrease::detail {
+
+template <class Container>
+Index size_of(const Container& container) {
+  return static_cast<Index>(container.size());
+}
+
+Matrix copy_of(MatrixView matrix);
+Matrix transposed(MatrixView matrix);
+Matrix take_rows(MatrixView matrix, const Indices& rows);
+template <class T>
+std::vector<T> take(const std::vector<T>& values, const Indices& positions) {
+  std::vector<T> taken;
+  taken.reserve(positions.size());
+  for (const Index position : positions) taken.push_back(values[position]);
+  return taken;
+}
+/// The value that sorting would put at this position.
+inline double at_rank(Vector values, Index rank) {
+  std::nth_element(values.begin(), values.begin() + rank, values.end());
+  return values[rank];
+}
+/// 0, 1, ..., count - 1.
+inline Indices first_indices(Index count) {
+  Indices indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+/// The positions in ascending order of their values, and of themselves among equals.
+inline Indices order_of(const Vector& values) {
+  Indices order = first_indices(static_cast<Index>(values.size()));
+  std::stable_sort(order.begin(), order.end(),
+                   [&](Index a, Index b) { return values[a] < values[b]; });
+  return order;
+}
+inline MatrixView row_range(MatrixView matrix, Index first, Index last) {
+  return {matrix.row(first), last - first, matrix.cols};
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,107 @@
+#include "prototypes/classifiers/start.hpp"
+
+#include <cmath>
+
+#include "numeric/arrays.hpp"
+#include "numeric/checks.hpp"
+#include "numeric/random.hpp"
+#include "numeric/small_matrices.hpp"
+#include "numeric/sums.hpp"
+#include "prototypes/classifiers/loss.hpp"
+#include "prototypes/gases/neural_gas.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr Index kStartEpochs = 10;
+constexpr std::uint64_t kOmegaStream = std::uint64_t{1} << 62U;
+
+Matrix starting_omegas(const ClassifierOptions& options, Index prototypes, Index size) {
+  Matrix omegas(0, size);
+  if (options.variant == Variant::srng) return omegas;
+  const bool subspace = options.variant == Variant::stng;
+  if (subspace && size == 1)
+    refuse("with n_features=1, no coordinate is left beside a subspace to measure by");
+  const Index rank = options.rank.value_or(subspace ? 1 : size);
+  check_range(subspace ? "subspace_dim" : "latent_dim", rank, 1, subspace ? size - 1 : size);
+  const Vector draws = random_normal(options.training.random_seed, kOmegaStream, rank * size);
+  const Matrix first = rank == size ? identity(size) : orthonormal_rows({draws.data(), rank, size});
+  for (Index i = 0; i < count_omegas(options.variant, prototypes); ++i) append_rows(omegas, first);
+  normalise_omegas(omegas, options.variant, rank);
+  return omegas;
+}
+
+// Returns the number of classes.
+Index check_labels(const Indices& labels, Index rows) {
+  if (size_of(labels) != rows)
+    refuse("X has ", rows, " samples, but there are ", labels.size(), " labels");
+  check_indices("labels", labels, rows);
+  const Index classes = *std::max_element(labels.begin(), labels.end()) + 1;
+  if (classes < 2) refuse("the labels hold only one class, and a classifier needs at least two");
+  return classes;
+}
+
+Indices prototype_counts(const ClassifierOptions& options, Index classes) {
+  Indices counts =
+      options.counts_by_class.value_or(Indices(classes, options.n_prototypes_per_class));
+  if (size_of(counts) != classes) {
+    refuse("n_prototypes_per_class has ", counts.size(), " entries for ", classes, " classes");
+  }
+  for (const Index count : counts) check_range("n_prototypes_per_class", count, 1);
+  return counts;
+}
+
+// A short batch Neural Gas per class. Returns the root mean squared distance that remains.
+double place_prototypes(Classifier& model, const Rows& rows, const Indices& labels,
+                        const Indices& counts, std::uint64_t seed) {
+  GasOptions options;
+  options.algorithm = Algorithm::batch;
+  options.training = {kStartEpochs, seed, {}};
+  std::vector<Indices> members(model.n_classes);
+  for (Index r = 0; r < rows.size(); ++r) members[labels[r]].push_back(r);
+  double squares = 0;
+  Indices& owners = model.prototype_labels.emplace();
+  for (Index label = 0; label < model.n_classes; ++label) {
+    if (members[label].empty()) refuse("no sample has the label ", label);
+    const Rows own = rows.subset(members[label]);
+    options.n_prototypes = counts[label];
+    const auto gas = gas_learner(own, options);
+    gas->epochs.run(*gas);
+    append_rows(model.prototypes, gas->outcome.prototypes);
+    owners.resize(model.prototypes.rows, label);
+    squares += gas->outcome.mean_key * static_cast<double>(own.size());
+  }
+  return std::sqrt(squares / static_cast<double>(rows.size()));
+}
+
+}  // namespace
+
+void normalise_omegas(Matrix& omegas, Variant variant, Index rank) {
+  for (Index first = 0; first < omegas.rows; first += rank) {
+    double* omega = omegas.row(first);
+    if (variant == Variant::stng) {
+      const Matrix basis = orthonormal_rows(row_range(omegas, first, first + rank));
+      std::copy(basis.values.begin(), basis.values.end(), omega);
+    } else {
+      const double norm = std::sqrt(squared_norm(omega, rank * omegas.cols));
+      for (Index i = 0; i < rank * omegas.cols; ++i) omega[i] /= norm;
+    }
+  }
+}
+
+Start start_classifier(const Rows& rows, const Indices& labels, const ClassifierOptions& options) {
+  const Index size =
+      geometry_for(options.space, rows.source.cols, rows.workers)->shape.tangent_size;
+  const Index classes = check_labels(labels, rows.size());
+  const Indices counts = prototype_counts(options, classes);
+  const auto most = static_cast<double>(*std::max_element(counts.begin(), counts.end()));
+  Start start{
+      {options.space, options.variant, classes, Matrix(0, rows.source.cols)},
+      widths("gamma_init", options.gamma_init, most / 2, "gamma_final", options.gamma_final)};
+  start.model.omegas =
+      starting_omegas(options, std::accumulate(counts.begin(), counts.end(), Index{0}), size);
+  start.spread = place_prototypes(start.model, rows, labels, counts, options.training.random_seed);
+  return start;
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,85 @@
+"""What the estimators that train in epochs share: their options, losses and records."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+import uncrease_ref as ref
+from uncrease._estimators.base import Estimator
+from uncrease._estimators.state import check_shape
+from uncrease._functions.metrics import as_points
+from uncrease._io.values import (
+    as_floats,
+    as_integer,
+    as_seed,
+)
+from uncrease_ref import Floats
+
+Callback = Callable[[int, float], bool | None]
+Record = TypeVar("Record", ref.GasModel, ref.GrowingModel, ref.MapModel, ref.Classifier)
+
+
+class TrainedByEpochs(Estimator):
+    max_iter: int
+    random_seed: int
+    callback: Callback | None
+    prototypes_: Floats
+    loss_history_: Floats
+
+    @property
+    def n_iter_(self) -> int:
+        """The epochs run so far, those of ``partial_fit`` included."""
+        return len(self.loss_history_)
+
+    @property
+    def loss_(self) -> float:
+        """The last entry of ``loss_history_``."""
+        return float(self.loss_history_[-1])
+
+    def _training(self) -> ref.Training:
+        callback = self.callback
+        if callback is not None and not callable(callback):
+            raise TypeError(f"callback={callback!r} must be callable or None")
+
+        def stops(epoch: int, loss: float) -> bool:
+            # Only True stops, not the count that a write() in a lambda happens to return.
+            answer = callback(epoch, loss) if callback else None
+            return isinstance(answer, bool | np.bool_) and bool(answer)
+
+        return ref.Training(
+            max_iter=as_integer("max_iter", self.max_iter),
+            random_seed=as_seed("random_seed", self.random_seed),
+            callback=None if callback is None else stops,
+        )
+
+    def _flat_prototypes(self) -> Floats:
+        prototypes = as_floats("prototypes_", self.prototypes_)
+        return prototypes.reshape(len(prototypes), -1)
+
+    def _some_row(self) -> Floats:
+        return self._flat_prototypes()[:1]
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        check_shape("prototypes_", self._flat_prototypes(), None, self.n_features_in_)
+        check_shape("loss_history_", self.loss_history_, None)
+        ref.check_range("n_iter_", self.n_iter_, 1)
+
+    def _attributes_for(self, fields: tuple[str, ...]) -> dict[str, str]:
+        """Pair a record's field x with the attribute _x_ or x_, whichever the class annotates."""
+        known = self._annotated_state()
+        names = {x: f"_{x}_" if f"_{x}_" in known else f"{x}_" for x in fields}
+        return {x: name for x, name in names.items() if name in known}
+
+    def _adopt(self, model: Record) -> None:
+        for field, name in self._attributes_for(model._fields).items():
+            setattr(self, name, getattr(model, field))
+        self.prototypes_ = as_points(model.prototypes, self._plain_space())
+
+    def _record(self, kind: type[Record], **others: Any) -> Record:
+        """Give the fitted model as the backends take it."""
+        names = self._attributes_for(kind._fields)
+        fields = {field: getattr(self, name) for field, name in names.items()}
+        fields.update(prototypes=self._flat_prototypes(), **others)
+        return kind(**fields)
