@@ -65,6 +65,9 @@ if(UNCREASE_PYTHON)
     bindings/prototypes.cpp
     bindings/spaces.cpp)
   uncrease_configure(_native)
+  # Each file would spend most of its time on pybind11, and none holds a loop worth optimising.
+  set_target_properties(_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 4)
+  target_compile_options(_native PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Os>)
   target_include_directories(_native PRIVATE src)
   target_link_libraries(_native PRIVATE uncrease)
   install(TARGETS _native LIBRARY DESTINATION uncrease)

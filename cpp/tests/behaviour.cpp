@@ -175,7 +175,7 @@ void approximate_neighbors(Tally& tally) {
 
 // A search for the two nearest uses no sketch, so it is a check on those.
 void sketches(Tally& tally) {
-  for (const Index cols : {7, 201}) {
+  for (const Index cols : {7, 193}) {
     const Matrix X = folded_sheet(8200, cols);
     const EpochState state = epoch_state({X.row(0), 130, cols}, {Coupling::Rule::nearest});
     Accumulator accumulator;
