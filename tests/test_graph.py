@@ -120,7 +120,7 @@ def test_a_graph_that_resists_sweeps(backend):
     n, rng = 2500, np.random.default_rng(0)
     weights = np.diag(rng.uniform(1, 2, n - 1), 1)
     weights[:-1, -1] = 1e6 + rng.uniform(0, 0.5, n - 1)
-    graph, landmarks = from_dense(weights), [n - 1, *range(0, n - 1, 97)]
+    graph, landmarks = from_dense(weights), [n - 1, *range(0, n - 1, 61)]
     expected = dijkstra(as_sparse(graph), indices=landmarks)
     assert (uncrease.landmark_geodesics(graph, landmarks, backend=backend) == expected).all()
 

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.distance import cdist
 
 import uncrease_ref as ref
@@ -98,9 +100,22 @@ def test_many_features():
 
 @pytest.mark.native
 @pytest.mark.parametrize("budget", [0, 2**30])
-def test_scattered_landmarks_are_solved_one_by_one(budget):
+def test_a_few_landmarks_are_solved_one_by_one(budget):
     options = ref.IsomapOptions(1, 4, 2, memory_budget=budget, repair=False)
     assert_parity(ref.isomap_fit, np.random.default_rng(0).random((8300, 2)), options)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize(("n", "p", "count"), [(20_000, 2, 70), (12_000, 3, 33), (131_100, 2, 64)])
+def test_scattered_landmarks_have_scipys_geodesics(n, p, count):
+    """These take the orders of pivots, and the largest is solved in place."""
+    native, X = native_module(), np.random.default_rng(0).random((n, p))
+    model = native.isomap_fit(X, ref.IsomapOptions(2, 6, count, repair=False))
+    links = csr_matrix((model.graph.weights, model.graph.indices, model.graph.indptr))
+    expected = dijkstra(links, indices=model.extension.sources).T.copy()
+    for level in native.simd_levels():
+        found = native.isomap_geodesics(model, 2**30, ref.Execution(simd=level))
+        assert_same_bytes(found, expected)
 
 
 @pytest.mark.native

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "inputs.hpp"
+#include "numeric/permute.hpp"
 #include "uncrease/classifiers.hpp"
 #include "uncrease/epoch.hpp"
 #include "uncrease/isomap.hpp"
@@ -187,6 +188,24 @@ void sketches(Tally& tally) {
   }
 }
 
+// Cycles of one cell, of two, of a few, and of all.
+void permutations(Tally& tally) {
+  const Index n = 5000;
+  const Execution execution{3};
+  detail::Workers workers(execution);
+  for (const auto& [factor, shift] : {std::pair{1, 0}, {4999, 0}, {77, 3}, {1, 1}}) {
+    const auto origin = [a = factor, b = shift](Index cell) { return (a * cell + b) % n; };
+    Vector values(2 * n);
+    Vector expected(2 * n);
+    for (Index i = 0; i < 2 * n; ++i) {
+      values[i] = static_cast<double>(i);
+      expected[i] = static_cast<double>(2 * origin(i / 2) + i % 2);
+    }
+    detail::permute_cells<2>(values.data(), n, origin, workers);
+    tally.expect(values == expected, "cells are permuted in place");
+  }
+}
+
 }  // namespace
 
 int main() {
@@ -199,6 +218,7 @@ int main() {
   epochs_by_hand(tally);
   remote_fits(tally);
   sketches(tally);
+  permutations(tally);
   approximate_neighbors(tally);
   std::cout << "behaviour: " << tally.passed << " passed, " << tally.failed << " failed\n";
   return tally.failed == 0 ? 0 : 1;

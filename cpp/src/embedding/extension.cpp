@@ -8,10 +8,6 @@
 namespace uncrease::detail {
 namespace {
 
-void prefetch_lanes(const double* lanes, Index count) {
-  for (Index at = 0; at < count; at += 8) prefetch(lanes + at);
-}
-
 // Calls consume(first, count, to_row) for runs of sources, in order; to_row(row) points to that
 // row's geodesics from the run.
 template <class Consume>
@@ -66,20 +62,8 @@ Matrix extend(const GeodesicSource& from, const Extension& extension, Index rows
 
 SharedMatrix keep_geodesics(const CompactGraph& graph, const Indices& sources, Index memory_budget,
                             Workers& workers) {
-  const Index n = graph.size;
-  const Index total = size_of(sources);
-  if (n * total > memory_budget / 8) return {};
-  const Buffer<double> kept(n * total);
-  for_each_group(graph, sources, false, "geodesics", workers,
-                 [&](Index first, Index count, const GroupPaths& paths) {
-                   workers.for_ranges(n, 1024, [&](Index from, Index to, Index) {
-                     for (Index row = from; row < to; ++row) {
-                       if (row + 8 < to) prefetch_lanes(paths.to_row(row + 8), count);
-                       std::copy_n(paths.to_row(row), count, &kept[row * total + first]);
-                     }
-                   });
-                 });
-  return {kept.share(), n, total};
+  if (graph.size * size_of(sources) > memory_budget / 8) return {};
+  return all_geodesics(graph, sources, workers);
 }
 
 Matrix GeodesicSource::landmark_block() const {
@@ -95,7 +79,7 @@ Matrix GeodesicSource::landmark_block() const {
 
 Matrix GeodesicSource::extend_training_rows(const Extension& extension, Index n, Index d) const {
   return extend(*this, extension, n, d, [n](Index row, Index count, const auto& to_row, double* g) {
-    if (row + 8 < n && count <= kPanel) prefetch_lanes(to_row(row + 8), count);
+    if (row + 8 < n && count <= kPanel) prefetch_doubles(to_row(row + 8), count);
     std::copy_n(to_row(row), count, g);
   });
 }

@@ -1,9 +1,12 @@
 #include "graph/geodesics.hpp"
 
 #include "graph/edges.hpp"
+#include "graph/lane_paths.hpp"
 #include "graph/wavefront.hpp"
 #include "numeric/arrays.hpp"
+#include "numeric/bits.hpp"
 #include "numeric/checks.hpp"
+#include "numeric/permute.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -11,13 +14,15 @@ namespace {
 
 constexpr Index kRun = 32;  // part of the order of the sums, and so of the results
 constexpr Index kPivots = 4;
-// Landmarks that are solved at once, at most kPanel. No result depends on it: groups are consumed
-// one landmark after another, in the order of the sums.
-constexpr Index kLanes = kPanel;
 constexpr Index kScratchBudget = Index{3} << 28;  // bytes for the groups in flight
-// With more nodes than this to a landmark, a group's paths cross so often that the lanes' sweeps
-// cost more than a search from each landmark. On a roll they break even near 1,600 to 6,000.
-constexpr Index kScattered = 4096;
+// With the group's own, these give four orders to sweep in. More save no visits on sheets or cubes.
+constexpr Index kSweepPivots = 3;
+// With fewer nodes than this to a source, a group's paths are mended in less time than those orders
+// take to make.
+constexpr Index kScattered = 256;
+// Past this many nodes a group's distances (32 MiB) have left the cache, so memory of their own for
+// each thread saves no time.
+constexpr Index kInPlace = Index{1} << 17;
 
 // NOLINTNEXTLINE(misc-no-recursion)
 void bisect(const Matrix& places, Index* members, Index count) {
@@ -53,62 +58,71 @@ void bisect(const Matrix& places, Index* members, Index count) {
   bisect(places, members + cut, count - cut);
 }
 
-void report(Workers& workers, const char* stage, Index done, Index total) {
-  workers.report(stage, static_cast<double>(done) / static_cast<double>(total));
-}
-
-void solve_in_lanes(const CompactGraph& graph, const std::vector<Node>& sources, bool in_order,
-                    const char* stage, Workers& workers, const GroupConsumer& consume) {
-  const Index total = size_of(sources);
-  const Index groups = (total + kLanes - 1) / kLanes;
-  const Index affordable =
-      std::max<Index>(2, kScratchBudget / (LanePaths::kBytesPerNode * graph.size));
-  const Index width = std::min({workers.count(), groups, affordable});
-  std::vector<LanePaths> solvers;
-  solvers.reserve(width);
-  for (Index i = 0; i < width; ++i) solvers.emplace_back(graph);
-  const auto size = [&](Index group) { return std::min(kLanes, total - group * kLanes); };
-  const auto solve = [&](Index group, Index solver) {
-    const Node* first = &sources[group * kLanes];
-    return solvers[solver].solve({first, first + size(group)}, workers);
-  };
-
-  if (!in_order && width == workers.count()) {  // no thread then waits for a slower group
-    workers.stage(stage);
-    workers.for_each(groups, [&](Index group, Index worker) {
-      consume(group * kLanes, size(group), solve(group, worker));
+// Solves the sources kPanel at a time. No result depends on that number: groups are consumed one
+// source after another, in the order of the sums.
+class Groups {
+ public:
+  Groups(const CompactGraph& graph, const Indices& sources, Workers& workers)
+      : graph_(graph), workers_(workers) {
+    for (const Index row : sources) sources_.push_back(graph.node_of_row[row]);
+    if (count() > 1 && graph.size > kScattered * size_of(sources)) orders_.resize(kSweepPivots);
+    workers.for_each(size_of(orders_), [&](Index p, Index) {
+      orders_[p] =
+          sweep_order(graph, sources_[(p + 1) * size_of(sources) / kSweepPivots - 1], workers);
     });
-    return;
   }
-  for (Index wave = 0; wave < groups; wave += width) {
-    report(workers, stage, wave, groups);
-    std::vector<GroupPaths> paths(std::min(width, groups - wave));
-    workers.for_each(size_of(paths), [&](Index i, Index) { paths[i] = solve(wave + i, i); });
-    for (Index i = 0; i < size_of(paths); ++i)
-      consume((wave + i) * kLanes, size(wave + i), paths[i]);
-  }
-}
 
-void solve_singly(const CompactGraph& graph, const std::vector<Node>& sources, const char* stage,
-                  Workers& workers, const GroupConsumer& consume) {
-  // Eight distances fill a cache line.
-  const Index width = std::min(size_of(sources), std::min(padded(workers.count(), 8), kPanel));
-  Matrix solved = large_matrix(width, graph.size);
-  const Buffer<double> by_node(graph.size * width);
-  for (Index first = 0; first < size_of(sources); first += width) {
-    report(workers, stage, first, size_of(sources));
-    const Index count = std::min(width, size_of(sources) - first);
-    workers.for_each(count, [&](Index i, Index) {
-      std::fill_n(solved.row(i), graph.size, kFar);
-      shorten_paths(graph, {{0, sources[first + i]}}, solved.row(i), workers);
-    });
-    workers.for_ranges(graph.size, 8192, [&](Index from, Index to, Index) {
-      for (Index node = from; node < to; ++node) {
-        for (Index i = 0; i < count; ++i) by_node[node * width + i] = solved(i, node);
+  [[nodiscard]] Index count() const { return (size_of(sources_) + kPanel - 1) / kPanel; }
+  [[nodiscard]] Index size(Index group) const {
+    return std::min(kPanel, size_of(sources_) - group * kPanel);
+  }
+  // How far apart the distances of two successive nodes lie.
+  [[nodiscard]] Index stride() const { return count() > 1 ? kPanel : size_of(sources_); }
+
+  // Returns the place of each row's distances among those written.
+  std::vector<Node> solve(Index group, double* distances) const {
+    const Node* first = &sources_[group * kPanel];
+    std::vector<Node> places(graph_.node_of_row.data(), graph_.node_of_row.data() + graph_.size);
+    // A lone group is scattered over the whole graph. Its lanes would cost as much as a search from
+    // each source, and keep only one thread busy.
+    if (count() > 1) {
+      const std::vector<Node> ranks =
+          solve_in_lanes(graph_, {first, first + size(group)}, orders_, distances, workers_);
+      if (!ranks.empty()) {
+        for (Node& place : places) place = ranks[place];
+        return places;
       }
+    }
+    workers_.for_each(size(group), [&, step = stride()](Index lane, Index) {
+      const Vector found = distances_from(graph_, first[lane], workers_);
+      for (Index node = 0; node < graph_.size; ++node) distances[node * step + lane] = found[node];
     });
-    consume(first, count, {by_node.data(), width, graph.node_of_row.data(), nullptr});
+    return places;
   }
+
+ private:
+  const CompactGraph& graph_;
+  Workers& workers_;
+  std::vector<Node> sources_;
+  std::vector<SweepOrder> orders_;
+};
+
+// Solves full groups one after another in the result's own memory, and then interleaves them.
+void solve_in_place(const CompactGraph& graph, const Indices& sources, double* result,
+                    Workers& workers) {
+  const Groups groups(graph, sources, workers);
+  const Index n = graph.size;
+  const Index count = groups.count();
+  std::vector<std::vector<Node>> places(count);
+  workers.stage("geodesics");
+  workers.for_each(count, [&](Index group, Index) {
+    places[group] = groups.solve(group, result + group * n * kPanel);
+  });
+  workers.report("geodesics", 1);
+  const auto origin = [&](Index cell) {
+    return cell % count * n + places[cell % count][cell / count];
+  };
+  permute_cells<kPanel>(result, count * n, origin, workers);
 }
 
 }  // namespace
@@ -131,13 +145,54 @@ Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Wor
 
 void for_each_group(const CompactGraph& graph, const Indices& sources, bool in_order,
                     const char* stage, Workers& workers, const GroupConsumer& consume) {
-  std::vector<Node> nodes;
-  for (const Index row : sources) nodes.push_back(graph.node_of_row[row]);
-  if (graph.size > kScattered * size_of(sources)) {
-    solve_singly(graph, nodes, stage, workers, consume);
-  } else {
-    solve_in_lanes(graph, nodes, in_order, stage, workers, consume);
+  workers.report(stage, 0);
+  const Groups groups(graph, sources, workers);
+  const Index affordable = kScratchBudget / ((8 * kPanel + kScratchPerNode) * graph.size);
+  const Index width = std::min({workers.count(), groups.count(), std::max<Index>(2, affordable)});
+  const Index block = graph.size * groups.stride();
+  const Buffer<double> distances(width * block);
+  std::vector<std::vector<Node>> places(width);
+  const auto solve = [&](Index group, Index slot) {
+    places[slot] = groups.solve(group, &distances[slot * block]);
+  };
+  const auto pass_on = [&](Index group, Index slot) {
+    consume(group * kPanel, groups.size(group),
+            {&distances[slot * block], groups.stride(), places[slot].data()});
+  };
+  if (!in_order && width == workers.count()) {  // no thread then waits for a slower group
+    workers.stage(stage);
+    workers.for_each(groups.count(), [&](Index group, Index worker) {
+      solve(group, worker);
+      pass_on(group, worker);
+    });
+    return;
   }
+  for (Index wave = 0; wave < groups.count(); wave += width) {
+    workers.report(stage, static_cast<double>(wave) / static_cast<double>(groups.count()));
+    const Index count = std::min(width, groups.count() - wave);
+    workers.for_each(count, [&](Index slot, Index) { solve(wave + slot, slot); });
+    for (Index slot = 0; slot < count; ++slot) pass_on(wave + slot, slot);
+  }
+}
+
+SharedMatrix all_geodesics(const CompactGraph& graph, const Indices& sources, Workers& workers) {
+  const Index n = graph.size;
+  const Index total = size_of(sources);
+  const Buffer<double> result(n * total);
+  if (n > kInPlace && total % kPanel == 0) {
+    solve_in_place(graph, sources, result.data(), workers);
+    return {result.share(), n, total};
+  }
+  const auto store = [&](Index first, Index count, const GroupPaths& paths) {
+    workers.for_ranges(n, 1024, [&](Index from, Index to, Index) {
+      for (Index row = from; row < to; ++row) {
+        if (row + 8 < to) prefetch_doubles(paths.to_row(row + 8), count);
+        std::copy_n(paths.to_row(row), count, &result[row * total + first]);
+      }
+    });
+  };
+  for_each_group(graph, sources, false, "geodesics", workers, store);
+  return {result.share(), n, total};
 }
 
 }  // namespace detail

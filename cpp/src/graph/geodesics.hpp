@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "graph/lane_paths.hpp"
+#include "graph/compact_graph.hpp"
 
 namespace uncrease::detail {
 
@@ -12,9 +12,24 @@ namespace uncrease::detail {
 /// along the widest of those coordinates.
 Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Workers& workers);
 
-/// Solves the sources a run at a time, and passes on each run with the position of its first source
-/// and its size. If `in_order` is not needed, several threads may pass theirs at once. `stage`
-/// names the progress.
+/// A row for each row of the graph, and a column for each source.
+SharedMatrix all_geodesics(const CompactGraph& graph, const Indices& sources, Workers& workers);
+
+/// The distances from a run of sources, which lie side by side for each node.
+struct GroupPaths {
+  const double* distances;
+  Index stride;
+  const Node* place_of_row;
+
+  /// Those to a row of the original graph.
+  [[nodiscard]] const double* to_row(Index row) const {
+    return distances + stride * place_of_row[row];
+  }
+};
+
+/// Solves the sources a run at a time, and passes on each run with the position of
+/// its first source and its size. If `in_order` is not needed, several threads may pass theirs at
+/// once. `stage` names the progress.
 using GroupConsumer = std::function<void(Index first, Index count, const GroupPaths& paths)>;
 void for_each_group(const CompactGraph& graph, const Indices& sources, bool in_order,
                     const char* stage, Workers& workers, const GroupConsumer& consume);

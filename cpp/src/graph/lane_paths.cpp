@@ -1,113 +1,129 @@
 #include "graph/lane_paths.hpp"
 
-#include <cstring>
 #include <map>
-#include <numeric>
 
 #include "graph/relax_kernels.hpp"
-#include "graph/wavefront.hpp"
 #include "numeric/arrays.hpp"
 
 namespace uncrease::detail {
 namespace {
 
 constexpr Index kStretch = 16384;   // ranks between two chances to cancel
-constexpr Index kVisitBudget = 64;  // per node; one Dijkstra run per source costs about as much
+constexpr Index kVisitBudget = 32;  // per node; a search from each source costs less than that
+// Listing the nodes in a pivot's order costs as much as visiting one node in so many.
+constexpr Index kListing = 64;
+
+// The nodes that have distances so far: those of the first ranks in the central source's order.
+class Region {
+ public:
+  Region(const CompactGraph& graph, const std::vector<Node>& sources, double* distances,
+         Workers& workers)
+      : workers_(workers),
+        kernels_(workers.kernels<RelaxKernels>()),
+        node_at_(sweep_order(graph, sources[0], workers)),
+        rank_of_(graph.size),
+        improved_(graph.size) {
+    Index degree = 0;
+    for (Node node = 0; node < graph.size; ++node) {
+      degree = std::max(degree, graph.starts[node + 1] - graph.starts[node]);
+      rank_of_[node_at_[node]] = node;
+    }
+    earlier_.resize(degree);
+    earlier_weights_.resize(degree);
+    state_ = {graph.starts.data(), graph.targets.data(), graph.weights.data(),
+              node_at_.data(),     rank_of_.data(),      distances,
+              improved_.data(),    earlier_.data(),      earlier_weights_.data()};
+    for (Index lane = 0; lane < size_of(sources); ++lane)
+      zeros_[rank_of_[sources[lane]]] |= 1U << lane;
+  }
+
+  [[nodiscard]] Index size() const { return front_; }
+  [[nodiscard]] Index size_with_all_sources() const { return zeros_.rbegin()->first + 1; }
+  /// In visits.
+  [[nodiscard]] Index spent() const { return spent_; }
+  std::vector<Node> take_ranks() { return std::move(rank_of_); }
+
+  void grow_to(Index goal) {
+    while (front_ < goal) {
+      workers_.poll();
+      const auto next = zeros_.upper_bound(front_);
+      const Index last =
+          std::min({goal, front_ + kStretch, next == zeros_.end() ? goal : next->first});
+      const auto here = zeros_.find(front_);
+      kernels_.advance(state_, front_, last, here == zeros_.end() ? 0 : here->second);
+      front_ = last;
+    }
+  }
+
+  // Each sweeps one way and back, and returns the visits on the way back. None means settled.
+  Index sweep() {
+    return there_and_back([&](Index first, Index count, Index step) {
+      return kernels_.sweep(state_, first, first + count * step, front_);
+    });
+  }
+  Index sweep(const SweepOrder& order) {
+    listed_.resize(front_ + 1);
+    Index size = 0;
+    for (const Node node : order) {
+      listed_[size] = rank_of_[node];
+      size += rank_of_[node] < front_ ? 1 : 0;
+    }
+    spent_ += size_of(order) / kListing;
+    return there_and_back([&](Index first, Index count, Index step) {
+      return kernels_.sweep_listed(state_, &listed_[first], count, step, front_);
+    });
+  }
+
+ private:
+  template <class Stretch>
+  Index there_and_back(const Stretch& stretch) {
+    Index visits = 0;
+    for (const Index step : {-1, 1}) {
+      visits = 0;
+      for (Index done = 0; done < front_; done += kStretch) {
+        if (done > 0) workers_.poll();
+        visits +=
+            stretch(step > 0 ? done : front_ - 1 - done, std::min(kStretch, front_ - done), step);
+      }
+      spent_ += visits + front_ / 256;
+      if (visits == 0) break;
+    }
+    return visits;
+  }
+
+  Workers& workers_;
+  const RelaxKernels& kernels_;
+  SweepOrder node_at_;
+  std::vector<Node> rank_of_;
+  std::vector<unsigned char> improved_;
+  std::vector<Node> earlier_;
+  Vector earlier_weights_;
+  std::vector<Node> listed_;
+  std::map<Index, unsigned> zeros_;  // by rank, the lanes whose source it is
+  RelaxState state_{};
+  Index front_ = 0;
+  Index spent_ = 0;
+};
 
 }  // namespace
 
-LanePaths::LanePaths(const CompactGraph& graph)
-    : graph_(graph), node_at_(graph.size), rank_of_(graph.size), distances_(graph.size * kPanel) {}
-
-GroupPaths LanePaths::solve(const std::vector<Node>& sources, Workers& workers) {
-  rank_nodes(sources[0], workers);
-  const GroupPaths paths{distances_.data(), kPanel, graph_.node_of_row.data(), rank_of_.data()};
-  if (relax(sources, workers)) return paths;
-  for (Index lane = 0; lane < size_of(sources); ++lane) {
-    const Vector distances = distances_from(graph_, sources[lane], workers);
-    for (Index node = 0; node < graph_.size; ++node) {
-      distances_[rank_of_[node] * kPanel + lane] = distances[node];
-    }
-  }
-  return paths;
-}
-
-// A radix sort by the leading bits of the distances, which rise with them. No result depends on the
-// order, and it takes a third of the time of Dijkstra's heap.
-void LanePaths::rank_nodes(Node guide, Workers& workers) {
-  const Vector distances = distances_from(graph_, guide, workers);
-  std::vector<std::uint64_t> entries(graph_.size);
-  std::memcpy(entries.data(), distances.data(), 8 * entries.size());
-  for (Node node = 0; node < graph_.size; ++node)
-    entries[node] = entries[node] >> 31U << 31U | node;
-  std::vector<std::uint64_t> sorted(graph_.size);
-  for (unsigned shift = 31; shift < 64; shift += 11) {
-    workers.poll();
-    std::vector<Node> starts(2049);
-    for (const std::uint64_t entry : entries) ++starts[(entry >> shift & 2047U) + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (const std::uint64_t entry : entries) sorted[starts[entry >> shift & 2047U]++] = entry;
-    entries.swap(sorted);
-  }
-  for (Node rank = 0; rank < graph_.size; ++rank) {
-    node_at_[rank] = static_cast<Node>(entries[rank] & 0x7FFFFFFFU);
-    rank_of_[node_at_[rank]] = rank;
-  }
-}
-
-// Returns false if the graph resists, as when shortest paths zigzag through the visiting order.
-bool LanePaths::relax(const std::vector<Node>& sources, Workers& workers) {
-  const Index n = graph_.size;
-  const auto& kernels = workers.kernels<RelaxKernels>();
-  Index degree = 0;
-  for (Index node = 0; node < n; ++node) {
-    degree = std::max(degree, graph_.starts[node + 1] - graph_.starts[node]);
-  }
-  std::vector<unsigned char> improved(n);
-  std::vector<Node> earlier(degree);
-  Vector earlier_weights(degree);
-  const RelaxState state{graph_.starts.data(), graph_.targets.data(), graph_.weights.data(),
-                         node_at_.data(),      rank_of_.data(),       distances_.data(),
-                         improved.data(),      earlier.data(),        earlier_weights.data()};
-
-  std::map<Index, unsigned> zeros;  // by rank, the lanes whose source it is
-  for (Index lane = 0; lane < size_of(sources); ++lane)
-    zeros[rank_of_[sources[lane]]] |= 1U << lane;
-
-  Index front = 0;
-  const auto advance_to = [&](Index goal) {
-    while (front < goal) {
-      workers.poll();
-      const auto next = zeros.upper_bound(front);
-      const Index last = std::min({goal, front + kStretch, next == zeros.end() ? n : next->first});
-      const auto here = zeros.find(front);
-      kernels.advance(state, front, last, here == zeros.end() ? 0 : here->second);
-      front = last;
-    }
-  };
-  Index budget = kVisitBudget * n;
-  const auto sweep = [&](Index first, Index last) {
-    Index visits = 0;
-    while (first != last) {
-      const Index next = first + std::clamp(last - first, -kStretch, kStretch);
-      visits += kernels.sweep(state, first, next, front);
-      first = next;
-      if (first != last) workers.poll();
-    }
-    budget -= visits + front / 256;
-    return visits;
-  };
-
+std::vector<Node> solve_in_lanes(const CompactGraph& graph, const std::vector<Node>& sources,
+                                 const std::vector<SweepOrder>& pivots, double* distances,
+                                 Workers& workers) {
+  const Index n = graph.size;
+  Region region(graph, sources, distances, workers);
   // The region around the sources settles first, so that its mistakes never travel outwards.
-  Index goal = zeros.rbegin()->first + 1;
-  while (front < n) {
-    advance_to(std::min(goal, n));
-    while (sweep(front - 1, -1) > 0 && sweep(0, front) > 0) {
-      if (budget < 0) return false;
+  for (Index goal = region.size_with_all_sources(); region.size() < n;
+       goal += std::max<Index>(256, goal / 16)) {
+    region.grow_to(std::min(goal, n));
+    for (Index visits = region.sweep(); visits > 0; visits = region.sweep()) {
+      for (const SweepOrder& order : pivots) {
+        if (visits > n / kListing) visits = region.sweep(order);
+      }
+      if (region.spent() > kVisitBudget * n) return {};
     }
-    goal = front + std::max<Index>(256, front / 16);
   }
-  return true;
+  return region.take_ranks();
 }
 
 }  // namespace uncrease::detail

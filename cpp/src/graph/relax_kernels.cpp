@@ -75,6 +75,16 @@ void advance(const RelaxState& shared, Index first, Index last, unsigned zeros) 
   }
 }
 
+UNCREASE_INLINE void pass_on(const RelaxState& state, Index rank, Index front) {
+  state.improved[rank] = 0;
+  const Index count = gather_edges(state, rank, front);
+  Doubles own[kVectors];
+  UNCREASE_UNROLL
+  for (Index v = 0; v < kVectors; ++v)
+    own[v] = load(state.distances + rank * kPanel + v * kDoubles);
+  offer(state, own, count);
+}
+
 Index sweep(const RelaxState& shared, Index first, Index last, Index front) {
   const RelaxState state = shared;
   const Index step = last > first ? 1 : -1;
@@ -87,20 +97,32 @@ Index sweep(const RelaxState& shared, Index first, Index last, Index front) {
     }
     if (left > 6 && state.improved[rank + 6 * step] != 0) prefetch_edges(state, rank + 6 * step);
     if (state.improved[rank] == 0) continue;
-    state.improved[rank] = 0;
+    pass_on(state, rank, front);
     ++visits;
-    const Index count = gather_edges(state, rank, front);
-    Doubles own[kVectors];
-    UNCREASE_UNROLL
-    for (Index v = 0; v < kVectors; ++v)
-      own[v] = load(state.distances + rank * kPanel + v * kDoubles);
-    offer(state, own, count);
+  }
+  return visits;
+}
+
+Index sweep_listed(const RelaxState& shared, const Node* ranks, Index count, Index step,
+                   Index front) {
+  const RelaxState state = shared;
+  Index visits = 0;
+  for (Index i = 0; i < count; ++i) {
+    if (state.improved[ranks[i * step]] == 0) continue;
+    if (i + 24 < count) {
+      prefetch(state.node_at + ranks[(i + 24) * step]);
+      prefetch(state.starts + state.node_at[ranks[(i + 16) * step]]);
+      prefetch_edges(state, ranks[(i + 8) * step]);
+    }
+    pass_on(state, ranks[i * step], front);
+    ++visits;
   }
   return visits;
 }
 
 }  // namespace
 
-const RelaxKernels RelaxKernels::UNCREASE_LEVEL = {detail::advance, detail::sweep};
+const RelaxKernels RelaxKernels::UNCREASE_LEVEL = {detail::advance, detail::sweep,
+                                                   detail::sweep_listed};
 
 }  // namespace uncrease::detail

@@ -25,6 +25,9 @@ struct RelaxKernels {
   /// Passes on the changes of the improved nodes met from rank `first` up to but not including
   /// `last`, in either direction, to their neighbours below `front`. Returns how many it met.
   Index (*sweep)(const RelaxState& state, Index first, Index last, Index front);
+  /// The same for the `count` nodes at ranks[0], ranks[step] and so on.
+  Index (*sweep_listed)(const RelaxState& state, const Node* ranks, Index count, Index step,
+                        Index front);
 
   static const RelaxKernels scalar, baseline, avx2, avx512;
 };

@@ -22,4 +22,8 @@ static inline void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
+static inline void prefetch_doubles(const double* values, std::int64_t count) {
+  for (std::int64_t at = 0; at < count; at += 8) prefetch(values + at);
+}
+
 }  // namespace uncrease::detail

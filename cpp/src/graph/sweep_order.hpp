@@ -1,0 +1,13 @@
+// An order of the nodes in which the paths from one of them run forwards.
+#pragma once
+
+#include "graph/compact_graph.hpp"
+
+namespace uncrease::detail {
+
+using SweepOrder = std::vector<Node>;
+
+/// All nodes by their distance from the pivot, to about six digits.
+SweepOrder sweep_order(const CompactGraph& graph, Node pivot, Workers& workers);
+
+}  // namespace uncrease::detail
