@@ -41,11 +41,37 @@ UNCREASE_INLINE Index add_tiles(const Operands& in, Index row, Index col) {
   return col;
 }
 
+// The columns from `col` on, fewer than a vector holds, as the last lanes of one.
+template <int Rows>
+UNCREASE_INLINE void add_rest(const Operands& in, Index row, Index col) {
+  const Index first = in.cols - kDoubles;
+  double* out = in.sum + row * in.cols + first;
+  Doubles tile[Rows];
+  UNCREASE_UNROLL
+  for (int i = 0; i < Rows; ++i) tile[i] = load(out + i * in.cols);
+  for (Index j = 0; j < in.inner; ++j) {
+    UNCREASE_UNROLL
+    for (int i = 0; i < Rows; ++i) {
+      tile[i] += in.left[(row + i) * in.row_step + j * in.inner_step] *
+                 load(in.right + j * in.cols + first);
+    }
+  }
+  for (int i = 0; i < Rows; ++i) {
+    double lanes[kDoubles];
+    store(lanes, tile[i]);
+    for (Index lane = col - first; lane < kDoubles; ++lane) out[i * in.cols + lane] = lanes[lane];
+  }
+}
+
 template <int Rows>
 void add_rows(const Operands& in, Index row) {
   Index col = add_tiles<Doubles, Rows, 8 / Rows>(in, row, 0);
   col = add_tiles<Doubles, Rows, 1>(in, row, col);
-  add_tiles<double, Rows, 1>(in, row, col);
+  if (col > 0 && col + 1 < in.cols) {
+    add_rest<Rows>(in, row, col);
+  } else {
+    add_tiles<double, Rows, 1>(in, row, col);
+  }
 }
 
 void add_product(const double* left, Index row_step, Index inner_step, Index rows,

@@ -72,6 +72,11 @@ void Workers::for_each(Index tasks, const Task& task) {
     for (Index i = 0; i < tasks; ++i) task(i, 0);
     return;
   }
+  if (tasks == 1) {
+    poll();
+    task(0, 0);
+    return;
+  }
   try {
     while (size_of(threads_) + 1 < std::min(count_, tasks)) {
       threads_.emplace_back(&Workers::serve, this, size_of(threads_) + 1, round_.load());
@@ -84,7 +89,7 @@ void Workers::for_each(Index tasks, const Task& task) {
   tasks_ = tasks;
   next_task_ = 0;
   tasks_done_ = 0;
-  if (tasks > 1 && !threads_.empty()) {
+  if (tasks > 0 && !threads_.empty()) {
     const std::scoped_lock lock(mutex_);
     busy_ = size_of(threads_);
     ++round_;

@@ -37,7 +37,7 @@ class Workers {
 
   /// Runs task(0..tasks-1, worker), with worker below min(count(), tasks). Tasks start in
   /// ascending order. If several throw, the lowest task's exception is the one rethrown. A loop
-  /// inside a task runs on that task's thread, as worker 0.
+  /// inside a task runs on that task's thread, as worker 0, unless that task is the only one.
   void for_each(Index tasks, const Task& task);
 
   /// Runs body(first, last, worker) over [0, size) in pieces of `grain`.

@@ -64,7 +64,7 @@ class ManifoldMetric final : public Metric {
 
   void add_logs(const double* base, MatrixView samples, const Indices& rows, const Vector& weights,
                 double* sum) const override {
-    const Matrix logs = geometry_->logs({{base, 1, samples.cols}, take_rows(samples, rows)});
+    const Matrix logs = geometry_->logs_from({base, 1, samples.cols}, take_rows(samples, rows));
     for (Index i = 0; i < logs.rows; ++i) {
       for (Index c = 0; c < logs.cols; ++c) sum[c] += weights[i] * logs(i, c);
     }

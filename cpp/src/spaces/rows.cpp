@@ -97,10 +97,23 @@ void Rows::rescale(double scale) {
   boundary.scale = scale;
 }
 
+// A manifold's frame takes a factorisation, which is worth threads. A flat one is only copied.
+template <class Make>
+void Rows::for_frames(Index count, const Make& make) const {
+  const auto range = [&](Index first, Index last, Index) {
+    for (Index i = first; i < last; ++i) make(i);
+  };
+  if (traits().flat) {
+    range(0, count, 0);
+  } else {
+    workers.for_ranges(count, grain_for(metric().cost(dims_) / 4), range);
+  }
+}
+
 MatrixView Rows::read(Index first, Index last, Vector& scratch) const {
   if (boundary.is_plain() && !chosen_) return dense_rows(source, first, last, scratch);
   scratch.resize((last - first) * dims_);
-  for (Index r = first; r < last; ++r) copy(r, scratch.data() + (r - first) * dims_);
+  for_frames(last - first, [&](Index i) { copy(first + i, scratch.data() + i * dims_); });
   return {scratch.data(), last - first, dims_};
 }
 
@@ -120,7 +133,7 @@ void Rows::convert(Index row, double* frame) const {
 
 Matrix Rows::take(const Indices& rows) const {
   Matrix result = large_matrix(size_of(rows), dims_);
-  for (Index r = 0; r < result.rows; ++r) copy(rows[r], result.row(r));
+  for_frames(result.rows, [&](Index r) { copy(rows[r], result.row(r)); });
   return result;
 }
 

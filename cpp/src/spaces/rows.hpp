@@ -90,6 +90,8 @@ class Rows {
   double largest = 0;  ///< the largest magnitude after the division
 
  private:
+  template <class Make>
+  void for_frames(Index count, const Make& make) const;
   [[nodiscard]] Index place(Index row) const { return chosen_ ? (*chosen_)[row] : row; }
   Cells flat_cells(Index row, Vector& scratch) const;
   void convert(Index row, double* frame) const;

@@ -190,7 +190,7 @@ Gradient WorkingClassifier::gradient(MatrixView samples, const Index* labels,
     }
     const View& view = views[k];
     Matrix push = multiply({doubled.data(), 1, size_of(rows)}, take_rows(view.measured(), rows));
-    if (rank > 0 && !residual) push = multiply(push, omega(k));
+    if (rank > 0 && !residual) push = product(push, omega(k), geometry->workers);
     for (Index c = 0; c < size; ++c) result.prototypes(k, c) = -push.values[c];
     if (rank == 0) return;
     Matrix weighted = transposed(take_rows(view.projected, rows));

@@ -1,5 +1,6 @@
 #include "spaces/manifolds/geometry.hpp"
 
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/samples.hpp"
 
@@ -40,6 +41,15 @@ void Geometry::check_points(const char* name, SampleView X) const {
       }
     }
   });
+}
+
+Matrix Geometry::logs_from(MatrixView base, MatrixView frames) const {
+  Matrix all(frames.rows, shape.tangent_size);
+  workers.for_ranges(frames.rows, grain(), [&](Index first, Index last, Index) {
+    const Matrix part = logs({base, row_range(frames, first, last)});
+    std::copy(part.values.begin(), part.values.end(), all.row(first));
+  });
+  return all;
 }
 
 Index Geometry::grain() const { return 8 * grain_for(400 * shape.point_size); }

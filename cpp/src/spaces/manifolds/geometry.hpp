@@ -81,6 +81,8 @@ class Geometry {
   /// Refuses rows that are not points. Errors call the matrix `name`.
   void check_points(const char* name, SampleView X) const;
   void check_size(const char* name, SampleView X) const;
+  /// The logs of many frames at one base, on all threads.
+  [[nodiscard]] Matrix logs_from(MatrixView base, MatrixView frames) const;
   /// How many pairs make a task.
   [[nodiscard]] Index grain() const;
 

@@ -25,11 +25,7 @@ struct Pull {
 
 Pull pull_on(const Geometry& geometry, MatrixView base, const Matrix& frames,
              const Vector& weights) {
-  Matrix logs(frames.rows, geometry.shape.tangent_size);
-  geometry.workers.for_ranges(frames.rows, geometry.grain(), [&](Index first, Index last, Index) {
-    const Matrix part = geometry.logs({base, row_range(frames, first, last)});
-    std::copy(part.values.begin(), part.values.end(), logs.row(first));
-  });
+  const Matrix logs = geometry.logs_from(base, frames);
   Vector costs(frames.rows);
   Vector masses(frames.rows);
   for (Index r = 0; r < frames.rows; ++r) {

@@ -10,6 +10,7 @@
 #include "numeric/checks.hpp"
 #include "numeric/elementary.hpp"
 #include "numeric/jacobi.hpp"
+#include "numeric/product_kernels.hpp"
 #include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"
 #include "numeric/top_eigen.hpp"
@@ -111,19 +112,27 @@ class Spd final : public Geometry {
   [[nodiscard]] Matrix logs(Pairs frames) const override {
     const Matrix stack = decompose(frames);
     Matrix coordinates(stack.rows, shape.tangent_size);
+    const auto add_product = workers.kernels<ProductKernels>().add_product;
+    // The log is the sum of weight g g' over the rows g. Padding keeps its rows in whole vectors.
+    Matrix weighted(n_, n_);
+    Matrix rows(n_, padded(n_, 8));
+    Matrix sum(n_, rows.cols);
     for (Index i = 0; i < stack.rows; ++i) {
       for (Index j = 0; j < n_; ++j) {
-        Workers::poll_after(n_ * n_);
         const double* g = stack.row(i) + j * n_;
         const double square = squared_norm(g, n_);
         const double weight = (portable_log(square) + shift(frames, i)) / square;
-        double* out = coordinates.row(i);
-        for (Index r = 0; r < n_; ++r) {
-          const double factor = weight * g[r];
-          for (Index c = r; c < n_; ++c) *out++ += factor * g[c];
-        }
+        for (Index c = 0; c < n_; ++c) weighted(j, c) = weight * (rows(j, c) = g[c]);
       }
-      for_upper([&](Index r, Index c, Index at) { coordinates(i, at) *= r == c ? 1 : kSqrt2; });
+      std::fill(sum.values.begin(), sum.values.end(), 0.0);
+      for (Index r = 0; r < n_; r += 64) {
+        Workers::poll_after(n_ * n_);
+        add_product(weighted.row(0) + r, 1, n_, std::min<Index>(64, n_ - r), rows.row(0), n_,
+                    rows.cols, sum.row(r));
+      }
+      for_upper([&](Index r, Index c, Index at) {
+        coordinates(i, at) = sum(r, c) * (r == c ? 1 : kSqrt2);
+      });
     }
     return coordinates;
   }

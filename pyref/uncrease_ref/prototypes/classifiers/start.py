@@ -92,7 +92,10 @@ def place_prototypes(
         members = rows.subset(np.flatnonzero(labels == label))
         if not members.size:
             raise ValueError(f"no sample has the label {label}")
-        options = GasOptions(count, algorithm="batch", training=Training(START_EPOCHS, seed))
+        # A lone prototype is at the mean without relocation.
+        options = GasOptions(
+            count, algorithm="batch", training=Training(START_EPOCHS, seed), relocate=count > 1
+        )
         gas = gas_learner(Population(members), options, Epochs(options.training, None, execution))
         gas.epochs.run(gas)
         prototypes.append(gas.outcome.prototypes)
