@@ -31,7 +31,14 @@ std::vector<std::vector<Addition>> unreturned_choices(const Neighbors& chosen, b
     std::vector<Addition> found;
     for (Index row = first; row < last; ++row) {
       for (Index at = row * chosen.k; at < (row + 1) * chosen.k; ++at) {
-        if (row + 1 < last) prefetch(&worst[chosen.indices[at + chosen.k]]);
+        if (row + 1 < last) {
+          const Index next = chosen.indices[at + chosen.k];
+          prefetch(&worst[next]);
+          if (!exact) {
+            prefetch(&chosen.indices[next * chosen.k]);
+            prefetch(&chosen.indices[(next + 1) * chosen.k - 1]);
+          }
+        }
         const Neighbor back{chosen.keys[at], static_cast<Node>(row)};
         const Node* list = &chosen.indices[chosen.indices[at] * chosen.k];
         if (worst[chosen.indices[at]] < back ||
@@ -43,6 +50,23 @@ std::vector<std::vector<Addition>> unreturned_choices(const Neighbors& chosen, b
     additions[first / grain] = std::move(found);
   });
   return additions;
+}
+
+// Where each of some distinct nodes stands in ascending order. For a short list, counting the
+// smaller ones beats a sort, whose branches are coin tosses.
+void find_places(const std::vector<Node>& nodes, std::vector<Node>& places) {
+  places.assign(nodes.size(), 0);
+  if (nodes.size() <= 128) {
+    for (const Node other : nodes) {
+      for (std::size_t i = 0; i < nodes.size(); ++i) places[i] += other < nodes[i] ? 1 : 0;
+    }
+    return;
+  }
+  std::vector<Node> sorted = nodes;
+  std::sort(sorted.begin(), sorted.end());
+  for (std::size_t i = 0; i < nodes.size(); ++i)
+    places[i] = static_cast<Node>(std::lower_bound(sorted.begin(), sorted.end(), nodes[i]) -
+                                  sorted.begin());
 }
 
 Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
@@ -82,18 +106,20 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
     }
   }
   workers.for_ranges(n, grain_for(32 * chosen.k), [&](Index first, Index last, Index) {
-    std::vector<Neighbor> edges;
+    std::vector<Node> others;
+    std::vector<Node> places;
+    Vector keys;
     for (Index row = first; row < last; ++row) {
-      edges.clear();
-      for (Index rank = 0; rank < chosen.k; ++rank) edges.push_back(chosen.at(row, rank));
-      for (Index at = ends[row]; at < graph.indptr[row + 1]; ++at) {
-        edges.push_back({graph.weights[at], graph.indices[at]});
-      }
-      std::sort(edges.begin(), edges.end(),
-                [](const Neighbor& a, const Neighbor& b) { return a.index < b.index; });
-      for (Index i = 0; i < size_of(edges); ++i) {
-        graph.indices[graph.indptr[row] + i] = edges[i].index;
-        graph.weights[graph.indptr[row] + i] = points.length(edges[i].key);
+      const Index added = ends[row];
+      const Index end = graph.indptr[row + 1];
+      others.assign(&chosen.indices[row * chosen.k], &chosen.indices[row * chosen.k] + chosen.k);
+      others.insert(others.end(), graph.indices.begin() + added, graph.indices.begin() + end);
+      keys.assign(&chosen.keys[row * chosen.k], &chosen.keys[row * chosen.k] + chosen.k);
+      keys.insert(keys.end(), graph.weights.begin() + added, graph.weights.begin() + end);
+      find_places(others, places);
+      for (Index i = 0; i < size_of(others); ++i) {
+        graph.indices[graph.indptr[row] + places[i]] = others[i];
+        graph.weights[graph.indptr[row] + places[i]] = points.length(keys[i]);
       }
     }
   });

@@ -1,6 +1,7 @@
 #include "spaces/candidates.hpp"
 
 #include "numeric/arrays.hpp"
+#include "numeric/bits.hpp"
 
 namespace uncrease::detail {
 namespace {
@@ -11,10 +12,11 @@ constexpr Index kLongestCounted = 128;  // beyond it, counting costs more than m
 
 Candidates::Candidates(MatrixView points, const DistanceKernels::Norm& exact,
                        const Estimates& estimates, MatrixView queries,
-                       const Estimates::Queries& prepared, Index k)
+                       const Estimates::Queries& prepared, Index k, const Workers& workers)
     : limits(padded(queries.rows), std::numeric_limits<float>::infinity()),
       points_(points),
       exact_(exact),
+      steps_(workers.kernels<StepKernels>()),
       estimates_(estimates),
       queries_(queries),
       prepared_(prepared),
@@ -64,24 +66,39 @@ void Candidates::tighten(Index query) {
   keep(query, [=](Index, float value, Node) { return value < limit || value <= kth; });
 }
 
+void Candidates::announce(Index query) const {
+  if (points_.rows * points_.cols < 1 << 20) return;
+  for (Index i = 0; i < sizes_[query]; ++i)
+    prefetch_doubles(points_.row(listed_[query * capacity_ + i]),
+                     std::min<Index>(points_.cols, 64));
+}
+
 void Candidates::rank(Index query, Ranked& ranked) const {
   const Node* listed = &listed_[query * capacity_];
   const Index size = sizes_[query];
-  ranked.keys.resize(size);
-  ranked.best.resize(size);
   exact_.listed(queries_.row(query), 0, points_.data, listed, size, queries_.cols,
                 ranked.keys.data());
   const double stretch = prepared_.stretch(query, queries_.cols);
-  for (Index i = 0; i < size; ++i) ranked.best[i] = {ranked.keys[i] *= stretch, listed[i]};
-  std::sort(ranked.best.begin(), ranked.best.end());
+  for (Index i = 0; i < size; ++i) ranked.keys[i] *= stretch;
+  const auto nearer = [&](Node a, Node b) {
+    return Neighbor{ranked.keys[a], listed[a]} < Neighbor{ranked.keys[b], listed[b]};
+  };
+  Node* order = ranked.order.data();
+  if (size > 4 && size <= kLongestCounted) {
+    ranked.by_counting(ranked.keys.data(), size, order, nearer);
+  } else {
+    std::iota(order, order + size, 0);
+    std::sort(order, order + size, nearer);
+  }
 }
 
 void Candidates::make_room(Index query) {
   tighten(query);
   if (2 * sizes_[query] <= k_ + capacity_) return;
-  Ranked ranked;  // estimates can't separate near-ties
+  Ranked ranked(capacity_, steps_);  // estimates can't separate near-ties
   rank(query, ranked);
-  const Neighbor worst = ranked.best[k_ - 1];
+  const Neighbor worst = {ranked.keys[ranked.order[k_ - 1]],
+                          listed_[query * capacity_ + ranked.order[k_ - 1]]};
   keep(query,
        [&](Index i, float, Node point) { return !(worst < Neighbor{ranked.keys[i], point}); });
   if (worst.key == 0) last_rows_[query] = worst.index;  // only a lower copy can still win

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "spaces/counting_sort.hpp"
 #include "spaces/distance_kernels.hpp"
 #include "spaces/estimates.hpp"
 
@@ -15,7 +16,8 @@ class Candidates {
   static constexpr Index kTile = 192;
 
   Candidates(MatrixView points, const DistanceKernels::Norm& exact, const Estimates& estimates,
-             MatrixView queries, const Estimates::Queries& prepared, Index k);
+             MatrixView queries, const Estimates::Queries& prepared, Index k,
+             const Workers& workers);
 
   void add(Index query, Node point, float estimate) {
     const Index at = query * capacity_ + sizes_[query];
@@ -43,13 +45,14 @@ class Candidates {
   /// Writes the nearest points of the queries [first, last) to found's rows row_of(query).
   template <class RowOf>
   void finish(Index first, Index last, const Neighbors& found, const RowOf& row_of) {
-    Ranked ranked;
+    Ranked ranked(capacity_, steps_);
+    for (Index query = first; query < last; ++query) tighten(query);
     for (Index query = first; query < last; ++query) {
-      tighten(query);
+      if (query + 1 < last) announce(query + 1);
       rank(query, ranked);
       for (Index i = 0, at = row_of(query) * k_; i < k_; ++i, ++at) {
-        found.indices[at] = ranked.best[i].index;
-        found.keys[at] = ranked.best[i].key;
+        found.indices[at] = listed_[query * capacity_ + ranked.order[i]];
+        found.keys[at] = ranked.keys[ranked.order[i]];
       }
     }
   }
@@ -58,19 +61,25 @@ class Candidates {
 
  private:
   struct Ranked {
-    Vector keys;                 // of the candidates, in their order
-    std::vector<Neighbor> best;  // nearest first
+    Ranked(Index capacity, const StepKernels& kernels)
+        : keys(capacity), order(capacity), by_counting(capacity, kernels) {}
+
+    Vector keys;              // of the candidates, in their order
+    std::vector<Node> order;  // their positions, nearest first
+    CountingSort by_counting;
   };
 
   void set_limit(Index query, const float* estimates, Index cols);
   void make_room(Index query);
   void tighten(Index query);
+  void announce(Index query) const;
   void rank(Index query, Ranked& ranked) const;
   template <class Stays>
   void keep(Index query, const Stays& stays);
 
   MatrixView points_;
   const DistanceKernels::Norm& exact_;
+  const StepKernels& steps_;
   const Estimates& estimates_;
   MatrixView queries_;
   const Estimates::Queries& prepared_;

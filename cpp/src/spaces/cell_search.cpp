@@ -83,7 +83,7 @@ Neighbors search_cells(MatrixView points, const Probes& probes, Index k, Workers
     Estimates::Queries prepared;
     estimates.prepare(batch, prepared);
     Candidates candidates(points, workers.kernels<DistanceKernels>().squared, estimates, batch,
-                          prepared, k);
+                          prepared, k, workers);
     Estimates::Queries visitors;
     std::vector<float> tile;
     const auto compare = [&](const Node* queries, Index count, Index start, Index cols) {

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "numeric/arrays.hpp"
+#include "numeric/bits.hpp"
 #include "numeric/scaling.hpp"
 
 namespace uncrease::detail {
@@ -61,6 +62,8 @@ Estimates::Estimates(MatrixView points, const Vector& offsets, bool gaps, Worker
     std::vector<float> row(dims_);
     for (Index r = first; r < last; ++r) {
       const Index point = r < size_of(slots) ? slots[r] : r;
+      if (r + 4 < size_of(slots) && slots[r + 4] < points.rows)
+        prefetch_doubles(points.row(slots[r + 4]), std::min<Index>(dims_, 64));
       if (point < points.rows) {
         norms_[r] = kernels.narrow(points.row(point), centre_.data(), scale_, dims_, row.data());
         if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[point] * scale_ * scale_);

@@ -38,7 +38,7 @@ Neighbors Shortlist::search(Index queries, const Read& read, Index k, const Allo
     const MatrixView block = read(first, last, scratch);
     Estimates::Queries prepared;
     estimates_.prepare(block, prepared);
-    Candidates candidates(points_, exact_, estimates_, block, prepared, k);
+    Candidates candidates(points_, exact_, estimates_, block, prepared, k, workers_);
     std::vector<float> tile;
     for (Index start = 0; start < points_.rows; start += kTile) {
       workers_.poll();
@@ -107,7 +107,7 @@ Neighbors Shortlist::nearest_others(Index k) const {
   const Index blocks = (n + kTile - 1) / kTile;
   Estimates::Queries prepared;
   estimates_.prepare(points_, prepared);
-  Candidates candidates(points_, exact_, estimates_, points_, prepared, k);
+  Candidates candidates(points_, exact_, estimates_, points_, prepared, k, workers_);
   std::vector<std::mutex> locks(blocks);
 
   workers_.for_each(blocks, [&](Index task, Index) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "numeric/workers.hpp"
-#include "spaces/step_kernels.hpp"
+#include "spaces/counting_sort.hpp"
 
 namespace uncrease::detail {
 
@@ -19,15 +19,13 @@ class Ranking {
 
  private:
   void pick_one_by_one(Index count);
-  void sort_by_counting();
 
   Index size_;
   const StepKernels& kernels_;
   double* keys_ = nullptr;
   Vector picked_;
   std::vector<Node> order_;
-  std::vector<std::int32_t> leading_bits_;
-  std::vector<std::int32_t> smaller_;
+  CountingSort by_counting_;
 };
 
 }  // namespace uncrease::detail
