@@ -148,9 +148,23 @@ UNCREASE_INLINE Floats to_floats(Ints values) {
 #endif
 }
 
+/// Whether the CPU has VNNI, which does add_pair_products in one instruction, with the same result.
+UNCREASE_INLINE bool has_pair_instruction() {
+#if UNCREASE_X86_BYTES == 64
+  return __builtin_cpu_supports("avx512vnni");
+#else
+  return false;
+#endif
+}
+
 /// Takes each lane as two 16-bit integers, and adds both products to the sum.
+template <bool PairInstruction>
 UNCREASE_INLINE Ints add_pair_products(Ints a, Ints b, Ints sum) {
 #if UNCREASE_X86_BYTES == 64
+  if (PairInstruction) {  // an intrinsic would need the whole level compiled for it
+    asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    return sum;
+  }
   return sum + bits_as<Ints>(_mm512_madd_epi16(bits_as<__m512i>(a), bits_as<__m512i>(b)));
 #elif UNCREASE_X86_BYTES == 32
   return sum + bits_as<Ints>(_mm256_madd_epi16(bits_as<__m256i>(a), bits_as<__m256i>(b)));

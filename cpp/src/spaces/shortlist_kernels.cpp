@@ -81,7 +81,8 @@ void coarsen(const float* row, float scale, Index dims, float* words) {
   }
 }
 
-void estimate_coarsely(const float* queries, const float* query_norms, const float* query_units,
+template <bool PairInstruction>
+void estimate_by_pairs(const float* queries, const float* query_norms, const float* query_units,
                        Index rows, const float* packed, const float* point_norms,
                        const float* point_units, Index cols, Index words, float* tile) {
   for (Index from = 0; from < words; from += kDepth) {
@@ -97,8 +98,8 @@ void estimate_coarsely(const float* queries, const float* query_norms, const flo
           UNCREASE_UNROLL
           for (Index i = 0; i < kTileRows; ++i) {
             const Ints word = splat(load_as<std::int32_t>(query + i * words + f));
-            sums[i][0] = add_pair_products(word, first, sums[i][0]);
-            sums[i][1] = add_pair_products(word, second, sums[i][1]);
+            sums[i][0] = add_pair_products<PairInstruction>(word, first, sums[i][0]);
+            sums[i][1] = add_pair_products<PairInstruction>(word, second, sums[i][1]);
           }
         }
         UNCREASE_UNROLL
@@ -112,6 +113,15 @@ void estimate_coarsely(const float* queries, const float* query_norms, const flo
         }
       }
     }
+  }
+}
+
+template <class... Arguments>
+void estimate_coarsely(Arguments... arguments) {
+  if (has_pair_instruction()) {
+    estimate_by_pairs<true>(arguments...);
+  } else {
+    estimate_by_pairs<false>(arguments...);
   }
 }
 

@@ -40,21 +40,27 @@ Indices cheap_ones_first(const Rivals& rivals) {
 struct Sketch::Rounded {
   std::vector<SketchKernels::Pair> points;
   std::vector<std::int32_t> bases;
-  Indices order;
-  double least;  // of the points' own costs
+  Indices order;  // which point each is
+  double least;   // of the points' own costs
   double gain;
   double error;  // of that sum
 };
 
-// The best point so far of each row of a panel, from exact keys that are taken many at a time.
+// The best point so far of each of a stretch of rows, from exact keys that are taken many at a
+// time.
 class Sketch::Contest {
  public:
-  Contest(const Rows& rows, const Rivals& rivals)
-      : rows_(rows), rivals_(rivals), frames_(rows.is_plain() ? 0 : kPanel, rows.dims()) {}
+  Contest(const Rows& rows, const Rivals& rivals, Index size)
+      : best(size),
+        rows_(rows),
+        rivals_(rivals),
+        frames_(rows.is_plain() ? 0 : size * rows.dims()),
+        samples_(size) {}
 
-  /// Measures the favourite of a row, which is the one at that place of the panel.
+  /// Measures the favourite of a row, which is the one at that place of the stretch.
   void open(Index place, Index row) {
-    samples_[place] = rows_.frame(row, frames_.rows > 0 ? frames_.row(place) : nullptr);
+    rows_.announce(row);
+    samples_[place] = rows_.frame(row, rows_.is_plain() ? nullptr : &frames_[place * rows_.dims()]);
     enter(place, best[place].index);
   }
 
@@ -76,13 +82,13 @@ class Sketch::Contest {
     count_ = 0;
   }
 
-  std::array<Neighbor, kPanel> best;
+  std::vector<Neighbor> best;
 
  private:
   const Rows& rows_;
   const Rivals& rivals_;
-  Matrix frames_;
-  std::array<const double*, kPanel> samples_{};
+  Buffer<double> frames_;
+  std::vector<const double*> samples_;
   std::array<const double*, kPanel> left_{};
   std::array<const double*, kPanel> right_{};
   std::array<std::pair<Index, Index>, kPanel> waiting_;
@@ -184,13 +190,19 @@ Index Sketch::search(const Rows& rows, const Ball& ball, const Rivals& rivals,
   // By this much the winner's sum can exceed a row's least.
   const auto margin =
       static_cast<std::int32_t>(2 * points->error + (outlined ? 2 * kLength * kLength : 0));
-  Contest contest(rows, rivals);
+  // Few narrow rows are contested, and their frames arrive from memory while later panels are
+  // compared.
+  const Index stretch = outlined ? kPanel : 8 * kPanel;
+  Contest contest(rows, rivals, stretch);
   Index spare = 4 * kPanel;  // exact keys, beyond one per row
 
   for (Index first = 0; first < size; first += kPanel) {
     if (count * pairs_ > 32768) rows.workers.poll();
     const Node* members = &ball.members[first];
     const Index used = std::min(kPanel, size - first);
+    const Index at = first % stretch;
+    for (Index word = 0; first + kPanel < size && word < kPanel * pairs_; word += 16)
+      prefetch(&panels_[(first + kPanel) * pairs_ + word]);
     std::array<Node, kPanel> likeliest;
     const Index near =
         kernels.compare(&panels_[first * pairs_], points->points.data(), points->bases.data(),
@@ -199,7 +211,7 @@ Index Sketch::search(const Rows& rows, const Ball& ball, const Rivals& rivals,
     std::array<std::int32_t, kPanel> limits;
     limits.fill(-kNever);
     for (Index r = 0; r < used; ++r) {
-      contest.best[r] = {kFar, point_at(likeliest[r])};
+      contest.best[at + r] = {kFar, point_at(likeliest[r])};
       limits[r] = std::exchange(tile[likeliest[r] * kPanel + r], kNever) + margin;
     }
     if (outlined) {  // a sum is then far below its cost, and the exact key gives a better limit
@@ -216,19 +228,20 @@ Index Sketch::search(const Rows& rows, const Ball& ball, const Rivals& rivals,
     unsigned contested = 0;
     for (Index h = 0; h < listed && !outlined; ++h) contested |= masks[h];
     for (; contested != 0; contested &= contested - 1) {
-      contest.open(lowest_bit(contested), members[lowest_bit(contested)]);
+      contest.open(at + lowest_bit(contested), members[lowest_bit(contested)]);
     }
     spare += used * (kKeyCost + count) / kKeyCost;
     for (Index h = 0; h < listed; ++h) {
       for (unsigned mask = masks[h]; mask != 0; mask &= mask - 1) {
-        if (--spare < 0) return first;
-        contest.enter(lowest_bit(mask), point_at(hits[h]));
+        if (--spare < 0) return first - at;
+        contest.enter(at + lowest_bit(mask), point_at(hits[h]));
       }
     }
+    if (at + used < stretch && first + used < size) continue;
     contest.settle();
-    for (Index r = 0; r < used; ++r) {
-      found.indices[members[r]] = contest.best[r].index;
-      if (outlined) found.keys[members[r]] = contest.best[r].key;
+    for (Index r = 0; r < at + used; ++r) {
+      found.indices[members[r - at]] = contest.best[r].index;
+      if (outlined) found.keys[members[r - at]] = contest.best[r].key;
     }
   }
   return size;

@@ -25,6 +25,7 @@ void round_to_pairs(const double* __restrict values, const double* __restrict or
   }
 }
 
+template <bool PairInstruction>
 UNCREASE_INLINE void sum_tile(const Pair* rows, const Pair* points, const std::int32_t* bases,
                               Index pairs, Ints (&sums)[kTilePoints][kVectors]) {
   UNCREASE_UNROLL
@@ -36,21 +37,22 @@ UNCREASE_INLINE void sum_tile(const Pair* rows, const Pair* points, const std::i
       const Ints point = splat(points[i * pairs + f]);
       UNCREASE_UNROLL
       for (Index v = 0; v < kVectors; ++v) {
-        sums[i][v] =
-            add_pair_products(point, load_as<Ints>(rows + f * kPanel + v * kFloats), sums[i][v]);
+        sums[i][v] = add_pair_products<PairInstruction>(
+            point, load_as<Ints>(rows + f * kPanel + v * kFloats), sums[i][v]);
       }
     }
   }
 }
 
-Index compare(const Pair* panel, const Pair* points, const std::int32_t* bases, Index count,
-              Index pairs, std::int32_t margin, Node* kept, std::int32_t* tile, Node* least) {
+template <bool PairInstruction>
+Index compare_with(const Pair* panel, const Pair* points, const std::int32_t* bases, Index count,
+                   Index pairs, std::int32_t margin, Node* kept, std::int32_t* tile, Node* least) {
   Ints lowest[kVectors];
   for (Ints& lanes : lowest) lanes = splat(INT32_MAX - margin);
   Node size = 0;
   for (Node first = 0; first < count; first += kTilePoints) {
     Ints sums[kTilePoints][kVectors];
-    sum_tile(panel, points + first * pairs, bases + first, pairs, sums);
+    sum_tile<PairInstruction>(panel, points + first * pairs, bases + first, pairs, sums);
     unsigned near = 0;
     UNCREASE_UNROLL
     for (Index v = 0; v < kVectors; ++v) {
@@ -78,6 +80,12 @@ Index compare(const Pair* panel, const Pair* points, const std::int32_t* bases, 
   }
   for (Index v = 0; v < kVectors; ++v) store(least + v * kFloats, places[v]);
   return size;
+}
+
+template <class... Arguments>
+Index compare(Arguments... arguments) {
+  return has_pair_instruction() ? compare_with<true>(arguments...)
+                                : compare_with<false>(arguments...);
 }
 
 Index below_limits(const std::int32_t* __restrict tile, Index count,

@@ -18,7 +18,9 @@ Rows rows_against(MatrixView prototypes, SampleView X, const Space& space, Worke
 }
 
 Neighbors nearest_in(const Query& query, Index k) {
-  return k == 1 ? WinnerSearch(query.rows, query.frames.rows).winners(query.frames, {})
+  return k == 1 ? WinnerSearch(query.rows, query.frames.rows)
+                      .winners(query.frames, {})
+                      .measured(query.rows)
                 : nearest_of(query.frames, query.rows, k);
 }
 

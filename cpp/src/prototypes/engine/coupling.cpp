@@ -77,7 +77,7 @@ class Heskes final : public Kohonen {
     }
   }
 
-  [[nodiscard]] Neighbors winners(MatrixView frames, const WinnerSearch& search) const override {
+  [[nodiscard]] Winners winners(MatrixView frames, const WinnerSearch& search) const override {
     const Surroundings around = neighborhood_.surroundings(frames, workers_);
     const Rows& rows = search.rows;
     if (!rows.has_gaps()) return search.winners(around.means, around.variances);
@@ -92,7 +92,7 @@ class Heskes final : public Kohonen {
         found.keys[listed[i]] = part.keys[i];
       }
     }
-    return found;
+    return {found};
   }
 
  private:
@@ -128,7 +128,7 @@ void ByWinner::share_out(Node winner, double factor, Index count, double* shares
   shares[winner] = factor;
 }
 
-Neighbors ByWinner::winners(MatrixView frames, const WinnerSearch& search) const {
+Winners ByWinner::winners(MatrixView frames, const WinnerSearch& search) const {
   return search.winners(frames, {});
 }
 

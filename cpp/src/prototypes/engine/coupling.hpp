@@ -36,7 +36,7 @@ class Rule {
 class ByWinner : public Rule {
  public:
   Response respond(double* costs, double factor, double* shares, Ranking& ranking) const final;
-  [[nodiscard]] virtual Neighbors winners(MatrixView frames, const WinnerSearch& search) const;
+  [[nodiscard]] virtual Winners winners(MatrixView frames, const WinnerSearch& search) const;
   [[nodiscard]] virtual Matrix spread(MatrixView by_winner) const;
 
  private:

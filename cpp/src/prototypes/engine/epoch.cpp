@@ -81,12 +81,12 @@ Statistics survey(const EpochState& state, const WinnerSearch& search, Indices* 
   const auto metric = make_metric(state.space, rows.workers);
   const Wanted wanted = wanted_by(state, *metric);
   if (sums_by_winner(state, *metric)) {
-    const Neighbors found =
+    const Winners winners =
         wanted.worst_rows > 0
-            ? nearest_of(state.frames, rows, std::min<Index>(2, state.frames.rows))
+            ? Winners{nearest_of(state.frames, rows, std::min<Index>(2, state.frames.rows))}
             : winner_rule(state.coupling, rows.workers)->winners(state.frames, search);
-    if (labels != nullptr) *labels = labels_of(found);
-    return sum_by_winner(rows, found, state.frames.rows, wanted);
+    if (labels != nullptr) *labels = labels_of(winners.found);
+    return sum_by_winner(rows, winners, state.frames.rows, wanted);
   }
   if (labels != nullptr) labels->resize(rows.size());
   const auto rule = make_rule(state.coupling, state.frames.rows, !state.learning, rows.workers);

@@ -185,7 +185,9 @@ bool have_same_shapes(const Statistics& a, const Statistics& b) {
   return shapes(a) == shapes(b) && size_of(a.worst_keys) == a.worst_rows.rows;
 }
 
-Statistics sum_by_winner(const Rows& rows, const Neighbors& found, Index count, Wanted wanted) {
+Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, Wanted wanted) {
+  constexpr Index kCached = 64;  // rows that are measured and then added, while they are in cache
+  const Neighbors& found = winners.found;
   TreeSum<Statistics> sum(add_statistics);
   const Index blocks = (rows.size() + kRowBlock - 1) / kRowBlock;
   // Each thread takes one block at a time, or a few if their sums are small.
@@ -196,10 +198,13 @@ Statistics sum_by_winner(const Rows& rows, const Neighbors& found, Index count, 
       Statistics part = no_statistics(count, wanted);
       const Index first = (wave + i) * kRowBlock;
       const Index last = std::min(first + kRowBlock, rows.size());
-      for (Index r = first; r < last; ++r) {
-        count_row(part, found.at(r, 0).index, rows.weight(r), found.at(r, 0).key);
+      for (Index from = first; from < last; from += kCached) {
+        const Index to = std::min(from + kCached, last);
+        winners.measure(rows, from, to);
+        for (Index r = from; r < to; ++r)
+          count_row(part, found.at(r, 0).index, rows.weight(r), found.at(r, 0).key);
+        if (wanted.sums + wanted.observed > 0) add_frames(rows, from, to, found, part);
       }
-      if (wanted.sums + wanted.observed > 0) add_frames(rows, first, last, found, part);
       if (wanted.worst_rows > 0) appraise(rows, first, last, found, part);
       part.masses = part.hits;
       parts[i] = std::move(part);

@@ -15,7 +15,7 @@ struct Wanted {
 Statistics no_statistics(Index count, Wanted wanted);
 bool have_same_shapes(const Statistics& a, const Statistics& b);
 
-Statistics sum_by_winner(const Rows& rows, const Neighbors& found, Index count, Wanted wanted);
+Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, Wanted wanted);
 
 /// Also writes each row's winner to `labels`, if there are any.
 Statistics sum_by_share(const Rows& rows, MatrixView frames, const Metric& metric, const Rule& rule,

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "numeric/arrays.hpp"
+#include "numeric/sums.hpp"
 #include "spaces/shortlist.hpp"
 
 namespace uncrease::detail {
@@ -61,23 +62,27 @@ void search_whole_rows(const Rows& rows, const std::vector<Node>& members, Index
   }
 }
 
-// Most rows were not read to find their winners, and memory is fastest in the order of the rows.
-void measure(const Rows& rows, MatrixView points, const Vector& offsets, const Neighbors& found) {
+}  // namespace
+
+void Winners::measure(const Rows& rows, Index first, Index last) const {
+  if (points.rows == 0) return;
   const auto listed = rows.traits().norm->listed;
-  rows.workers.for_ranges(rows.size(), 4096, [&](Index from, Index to, Index) {
-    Vector scratch;
-    for (Index first = from; first < to; first += 8) {
-      for (Index r = first + 24; r < std::min(first + 32, to); ++r) rows.announce(r);
-      const MatrixView some = rows.read(first, std::min(first + 8, to), scratch);
-      listed(some.data, some.cols, points.data, &found.indices[first], some.rows, some.cols,
-             &found.keys[first]);
-    }
-    for (Index r = from; r < to && !offsets.empty(); ++r)
-      found.keys[r] += offsets[found.indices[r]];
-  });
+  Vector scratch;
+  for (Index at = first; at < last; at += 8) {
+    for (Index r = at + 24; r < std::min(at + 32, rows.size()); ++r) rows.announce(r);
+    const MatrixView some = rows.read(at, std::min(at + 8, last), scratch);
+    listed(some.data, some.cols, points.row(0), &found.indices[at], some.rows, some.cols,
+           &found.keys[at]);
+  }
+  for (Index r = first; r < last && !offsets.empty(); ++r)
+    found.keys[r] += offsets[found.indices[r]];
 }
 
-}  // namespace
+Neighbors Winners::measured(const Rows& rows) const {
+  rows.workers.for_ranges(points.rows > 0 ? rows.size() : 0, kRowBlock,
+                          [&](Index first, Index last, Index) { measure(rows, first, last); });
+  return found;
+}
 
 bool WinnerSearch::grouping_pays() const {
   if (rows.size() < kLeastRows || point_count_ < kLeastPoints || !rows.traits().euclidean_keys ||
@@ -88,8 +93,8 @@ bool WinnerSearch::grouping_pays() const {
   return LeadingAxes::suit(rows.dims()) && (lasting_ || point_count_ > kOutlineCost);
 }
 
-Neighbors WinnerSearch::winners(MatrixView points, const Vector& offsets) const {
-  if (!grouping_pays()) return nearest_of(points, rows, 1, offsets);
+Winners WinnerSearch::winners(MatrixView points, const Vector& offsets) const {
+  if (!grouping_pays()) return {nearest_of(points, rows, 1, offsets)};
   const Grouping& grouping =
       grouping_->get([this] { return group_rows(rows, point_count_, lasting_); });
   const Frames panels = rows.metric().arrange(points);
@@ -109,8 +114,8 @@ Neighbors WinnerSearch::winners(MatrixView points, const Vector& offsets) const 
     if (settled < size_of(ball.members))
       search_whole_rows(rows, ball.members, settled, rivals, found);
   });
-  if (!grouping.axes) measure(rows, points, offsets, found);
-  return found;
+  if (grouping.axes) return {found};
+  return {found, copy_of(points), offsets};
 }
 
 }  // namespace uncrease::detail

@@ -10,6 +10,18 @@
 
 namespace uncrease::detail {
 
+/// Most rows are not read to find their winners, so their keys may be left until something reads
+/// them.
+struct Winners {
+  /// Fills in the keys of some rows, if they are missing.
+  void measure(const Rows& rows, Index first, Index last) const;
+  [[nodiscard]] Neighbors measured(const Rows& rows) const;
+
+  Neighbors found;
+  Matrix points;  ///< none if the keys are known
+  Vector offsets;
+};
+
 class WinnerSearch {
  public:
   using Memory = std::shared_ptr<const Lazy<Grouping>>;
@@ -24,7 +36,7 @@ class WinnerSearch {
         grouping_(lasting_ ? memory : new_memory()) {}
 
   /// `offsets`, if there are any, are added to the keys.
-  [[nodiscard]] Neighbors winners(MatrixView points, const Vector& offsets) const;
+  [[nodiscard]] Winners winners(MatrixView points, const Vector& offsets) const;
 
   const Rows& rows;
 

@@ -101,7 +101,7 @@ class GrowingGas final : public Learner {
     GrowingModel& model = model_;
     model.prototypes = rows_.boundary.points_of(points_.matrix());
     const Matrix frames = frames_for(model.prototypes, rows_);
-    const Neighbors found = WinnerSearch(rows_, frames.rows).winners(frames, {});
+    const Neighbors found = WinnerSearch(rows_, frames.rows).winners(frames, {}).measured(rows_);
     model.labels = labels_of(found);
     model.errors = errors_;
     model.steps = steps_;

@@ -22,7 +22,7 @@ Indices map_winners(MatrixView prototypes, const Grid& grid, double winner_sigma
   const Query query(prototypes, X, space, workers);
   check_rule(coupling.rule, query.rows.traits());
   return labels_of(
-      winner_rule(coupling, workers)->winners(query.frames, {query.rows, grid.units()}));
+      winner_rule(coupling, workers)->winners(query.frames, {query.rows, grid.units()}).found);
 }
 
 double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X, const Space& space,

@@ -52,7 +52,7 @@ Vector Layout::place_at_means(Matrix& frames, const Indices& free, const Rows& s
                               const Neighborhood& around, const Vector& unseen) const {
   const bool gaps = sample.has_gaps();
   const Statistics own =
-      sum_by_winner(sample, units_, frames.rows, {frames.cols, gaps ? frames.cols : 0});
+      sum_by_winner(sample, {units_}, frames.rows, {frames.cols, gaps ? frames.cols : 0});
   const Matrix masses = around.smooth({own.masses.data(), frames.rows, 1}, sample.workers);
   const Matrix observed = gaps ? around.smooth(own.observed, sample.workers) : Matrix();
   Matrix means = around.smooth(own.sums, sample.workers);
