@@ -21,6 +21,10 @@ void round_to_pairs(const double* __restrict values, const double* __restrict or
       const double shifted = (values[first + f] - origin[first + f]) * scale + 32768.5;
       entries[f] = static_cast<std::int16_t>(static_cast<std::int32_t>(shifted) - 32768);
     }
+    if (step == 1) {
+      memcpy(out + first / 2, entries, sizeof(Pair) * ((size + 1) / 2));
+      continue;
+    }
     for (Index f = 0; f < size; f += 2) out[(first + f) / 2 * step] = load_as<Pair>(entries + f);
   }
 }
