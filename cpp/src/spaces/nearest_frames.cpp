@@ -9,7 +9,9 @@ namespace {
 
 Neighbors winners_by_shortlist(const Shortlist& shortlist, MatrixView frames, const Rows& rows) {
   Neighbors found(rows.size(), 1);
-  const Index grain = 48 * std::min<Index>(16, grain_for(frames.rows * frames.cols / 4));
+  // In whole tiles, and so that each thread has a few tasks.
+  const Index most = std::clamp<Index>(rows.size() / (4 * 48 * rows.workers.count()), 2, 16);
+  const Index grain = 48 * std::min(most, grain_for(frames.rows * frames.cols / 4));
   rows.workers.for_ranges(rows.size(), grain, [&](Index first, Index last, Index) {
     Vector values;
     Shortlist::Scratch scratch;

@@ -40,6 +40,7 @@ void estimate(const float* queries, const float* query_norms, Index rows, const 
     const Index to = lesser(dims, from + kDepth);
     for (Index c = 0; c < cols; c += kGroup) {
       const float* group = packed + c * dims;
+      const Index last = point_norms[c] == kInfinity ? from : to;  // padding needs no products
       for (Index r = 0; r < rows; r += kTileRows) {
         Floats sums[kTileRows][2];
         UNCREASE_UNROLL
@@ -49,7 +50,7 @@ void estimate(const float* queries, const float* query_norms, Index rows, const 
                                          : load(tile + (r + i / 2) * cols + col);
         }
         const float* query = queries + r * dims;
-        for (Index f = from; f < to; ++f) {
+        for (Index f = from; f < last; ++f) {
           const Floats first = load(group + f * kGroup);
           const Floats second = load(group + f * kGroup + kFloats);
           UNCREASE_UNROLL
