@@ -154,6 +154,30 @@ def test_polars_gives_the_same(table, nulls):
     assert own.impute(frame).to_dict(as_series=False) == table.impute(PENGUINS).to_dict("list")
 
 
+def test_imputing_keeps_types_and_digits():
+    rng = np.random.default_rng(0)
+    numbers = [None if i % 9 == 0 else x for i, x in enumerate(rng.random(60).tolist())]
+    words = [x and "ab"[x > 0.5] for x in numbers]
+    frame = pl.DataFrame(
+        [
+            pl.Series("whole", rng.random(60)),
+            pl.Series("enum", words, pl.Enum(["b", "a", "c"])),
+            pl.Series("category", words, pl.Categorical),
+            pl.Series("short", numbers, pl.Float32),
+            pl.Series("exact", [x and f"{x:.3f}{1:021}" for x in numbers]).cast(pl.Decimal(30, 24)),
+        ]
+    )
+    model = TableMap().fit(frame)
+    filled, known = model.impute(frame), frame["enum"].is_not_null()
+    assert filled.schema == frame.schema
+    assert filled.null_count().sum_horizontal().item() == 0
+    assert filled.filter(known).equals(frame.filter(known))
+    narrow = frame.with_columns(pl.Series("enum", [None] * 60, pl.Enum(["c"])))
+    assert set(model.impute(narrow)["enum"]) == {"a", "b"}
+    table = pd.DataFrame({"whole": rng.random(60), "short": np.array(numbers, np.float32)})
+    assert TableMap().fit(table).impute(table).dtypes.equals(table.dtypes)
+
+
 def test_both_backends_and_a_file_give_the_same_bits(tmp_path):
     frame = PENGUINS[::3].assign(heavy=PENGUINS["body_mass_g"] > 4000)
     table = TableMap(4, 5, ignore=["year"]).fit(frame, "species")

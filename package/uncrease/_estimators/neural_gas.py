@@ -169,8 +169,8 @@ class RiemannianNeuralGas(NeuralGas):
     """Cover points of a manifold with prototypes that each sample attracts by their rank.
 
     This is Neural Gas with the geodesic distance: the prototype of rank r goes the share lr ·
-    exp(-r / λ) of the way along the geodesic to a sample. Samples have the shape ``(n,
-    *manifold.point_shape)``, or are flattened to rows.
+    exp(-r / λ) of the way along the geodesic to a sample. Samples have the shape
+    ``(n, *manifold.point_shape)``, or are flattened to rows.
 
     Parameters
     ----------

@@ -326,6 +326,7 @@ class TableMap(Estimator):
         -------
         DataFrame
             A row with no usable cell, and a category that the map has not seen, stay as they are.
+            Filled columns of whole numbers, or of numbers written as text, become floats.
         """
         own, coded = frames.as_frame(frame), self._coded(frame)
         units, profiles = place(coded, self.som_).units, self._profiles()

@@ -57,6 +57,19 @@ def of_kind(table: Any, frame: pd.DataFrame) -> Any:
     )
 
 
+def in_type_of(own: Any, filled: Any) -> Any:
+    """Give a filled polars series the type that it had, if that holds all its cells."""
+    polars = polars_of(own)
+    words = filled.dtype == polars.String and own.dtype in (polars.Categorical, polars.Enum)
+    fractions = filled.dtype.is_float() and (own.dtype.is_float() or own.dtype.is_decimal())
+    if not (words or fractions):
+        return filled
+    typed = filled.cast(own.dtype, strict=False)
+    if own.dtype.is_decimal():  # whose digits a float64 may not have held
+        typed = own.fill_null(typed)
+    return typed if typed.null_count() == filled.null_count() else filled
+
+
 def with_cells(table: Any, place: int, rows: Indices, values: list[Any]) -> Any:
     """Give one of the table's columns with these cells set, in a type that holds them."""
     polars = polars_of(table)
@@ -65,11 +78,13 @@ def with_cells(table: Any, place: int, rows: Indices, values: list[Any]) -> Any:
     spelt = {as_word(cell): cell for cell in set(cells)}  # such as intervals, which levels spell
     cells[rows] = [spelt.get(value, value) if isinstance(value, str) else value for value in values]
     if polars:
-        return polars.Series(own.name, cells.tolist(), strict=False)
+        return in_type_of(own, polars.Series(own.name, cells.tolist(), strict=False))
     if isinstance(own.dtype, pd.CategoricalDtype):
         new = [value for value in dict.fromkeys(cells[rows]) if value not in own.cat.categories]
         return pd.Series(cells, own.index, own.cat.add_categories(new).dtype)
-    return pd.Series(cells, own.index).infer_objects()
+    filled = pd.Series(cells, own.index).infer_objects()
+    alike = filled.dtype.kind == own.dtype.kind and own.dtype.kind in "bf"
+    return filled.astype(own.dtype) if alike else filled
 
 
 def as_objects(series: pd.Series) -> pd.Series:
