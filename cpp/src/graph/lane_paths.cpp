@@ -55,7 +55,7 @@ class Region {
     }
   }
 
-  // Each sweeps one way and back, and returns the visits on the way back. None means settled.
+  // Each sweeps one way and back, and returns the visits on the way back. Zero means settled.
   Index sweep() {
     return there_and_back([&](Index first, Index count, Index step) {
       return kernels_.sweep(state_, first, first + count * step, front_);
@@ -117,10 +117,10 @@ std::vector<Node> solve_in_lanes(const CompactGraph& graph, const std::vector<No
        goal += std::max<Index>(256, goal / 16)) {
     region.grow_to(std::min(goal, n));
     for (Index visits = region.sweep(); visits > 0; visits = region.sweep()) {
+      if (region.spent() > kVisitBudget * n) return {};
       for (const SweepOrder& order : pivots) {
         if (visits > n / kListing) visits = region.sweep(order);
       }
-      if (region.spent() > kVisitBudget * n) return {};
     }
   }
   return region.take_ranks();

@@ -1,5 +1,7 @@
 #include "spaces/candidates.hpp"
 
+#include <numeric>
+
 #include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
 

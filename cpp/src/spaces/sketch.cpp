@@ -190,8 +190,8 @@ Index Sketch::search(const Rows& rows, const Ball& ball, const Rivals& rivals,
   // By this much the winner's sum can exceed a row's least.
   const auto margin =
       static_cast<std::int32_t>(2 * points->error + (outlined ? 2 * kLength * kLength : 0));
-  // Few narrow rows are contested, and their frames arrive from memory while later panels are
-  // compared.
+  // Few narrow rows are contested. Their keys wait, so that plain rows have time to arrive from
+  // memory.
   const Index stretch = outlined ? kPanel : 8 * kPanel;
   Contest contest(rows, rivals, stretch);
   Index spare = 4 * kPanel;  // exact keys, beyond one per row

@@ -65,7 +65,7 @@ double place_prototypes(Classifier& model, const Rows& rows, const Indices& labe
     if (members[label].empty()) refuse("no sample has the label ", label);
     const Rows own = rows.subset(members[label]);
     options.n_prototypes = counts[label];
-    options.relocate = counts[label] > 1;  // a lone prototype is at the mean without it
+    options.relocate = counts[label] > 1;  // a lone prototype has nowhere to go
     const auto gas = gas_learner(own, options);
     gas->epochs.run(*gas);
     append_rows(model.prototypes, gas->outcome.prototypes);

@@ -92,7 +92,7 @@ def place_prototypes(
         members = rows.subset(np.flatnonzero(labels == label))
         if not members.size:
             raise ValueError(f"no sample has the label {label}")
-        # A lone prototype is at the mean without relocation.
+        # A lone prototype has nowhere to be relocated to.
         options = GasOptions(
             count, algorithm="batch", training=Training(START_EPOCHS, seed), relocate=count > 1
         )
