@@ -143,6 +143,18 @@ def test_a_bad_graph_is_named(backend, graph, message):
         on_graph(backend).fit(graph)
 
 
+@pytest.mark.native
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_components_of_a_large_graph_are_counted(threads):
+    order = np.random.default_rng(0).permutation(250_000)
+    steps = np.delete(np.arange(249_999), [6, 100_006])
+    chains = sparse.csr_matrix(
+        (np.ones(len(steps)), (order[steps], order[steps + 1])), shape=(250_000, 250_000)
+    )
+    with pytest.raises(ValueError, match="3 components have 149993, 100000, 7 rows"):
+        on_graph("native", n_threads=threads).fit(chains)
+
+
 def test_what_is_no_graph_is_named(backend):
     with pytest.raises(TypeError, match="must be a SciPy sparse matrix"):
         embed_graph(GRAPH.toarray(), 2)

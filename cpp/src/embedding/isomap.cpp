@@ -203,7 +203,7 @@ IsomapModel isomap_fit_graph(const Graph& graph, const IsomapOptions& options,
   auto [links, usual] = detail::union_of_lists("graph", graph, options.n_neighbors);
   const Index n = detail::rows_of(links);
   detail::check_options(options, n);
-  detail::check_connected("graph", links);
+  detail::check_connected("graph", links, workers);
   const double scale = detail::safe_scale(
       detail::largest_magnitude(links.weights.data(), detail::size_of(links.weights)));
   for (double& weight : links.weights) weight *= scale;

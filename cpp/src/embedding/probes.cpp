@@ -17,7 +17,7 @@ constexpr double kStraight = 0.01;
 }  // namespace
 
 Probed::Probed(const CompactGraph& graph, const Indices& probes, Workers& workers)
-    : geodesics(large_matrix(size_of(probes), graph.size)),
+    : geodesics(large_matrix(size_of(probes), graph.size, &workers)),
       block_(size_of(probes), size_of(probes)) {
   for (const Index row : probes) nodes_.push_back(graph.node_of_row[row]);
   workers.for_each(size_of(probes), [&](Index p, Index) {
@@ -30,9 +30,13 @@ Probed::Probed(const CompactGraph& graph, const Indices& probes, Workers& worker
 void Probed::add(const CompactGraph& graph, const std::vector<Edge>& edges, Workers& workers) {
   workers.for_each(size_of(nodes_), [&](Index p, Index) {
     std::vector<Neighbor> offers;
+    const auto offer = [&](Node from, Node to, double length) {
+      const double distance = geodesics(p, from) + length;
+      if (distance < geodesics(p, to)) offers.push_back({distance, to});
+    };
     for (const Edge& edge : edges) {
-      offers.push_back({geodesics(p, edge.first) + edge.length, edge.second});
-      offers.push_back({geodesics(p, edge.second) + edge.length, edge.first});
+      offer(edge.first, edge.second, edge.length);
+      offer(edge.second, edge.first, edge.length);
     }
     shorten_paths(graph, offers, geodesics.row(p), workers);
   });

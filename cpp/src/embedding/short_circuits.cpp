@@ -33,33 +33,51 @@ constexpr double kSolid = 0.015;
 // They are measured at the upper quartile, since sparse tails are what gets cut there.
 constexpr double kLeastRadii = 12;
 
-std::vector<bool> affordable(const Backbone& backbone, const Probed& probed, double cost) {
+// A lower bound for each refused edge.
+Vector detours_of(const Backbone& backbone, const Probed& probed, Workers& workers) {
+  Vector detours(backbone.refused().size());
+  workers.for_ranges(size_of(detours), grain_for(4 * kProbes), [&](Index first, Index last, Index) {
+    for (Index e = first; e < last; ++e) detours[e] = probed.detour(backbone.refused()[e]);
+  });
+  return detours;
+}
+
+std::vector<bool> affordable(const Backbone& backbone, const Probed& probed, const Vector& detours,
+                             double cost) {
   const double diameter = probed.diameter();
   std::vector<bool> cheap;
-  for (const Backbone::Candidate& edge : backbone.refused()) {
-    const double share = probed.detour(edge) / diameter;
-    const double excess = edge.weakness - backbone.binding();
+  for (Index e = 0; e < size_of(detours); ++e) {
+    const double share = detours[e] / diameter;
+    const double excess = backbone.refused()[e].weakness - backbone.binding();
     cheap.push_back(share <= kCosts[0] || share * excess <= cost * backbone.binding());
   }
   return cheap;
 }
 
+double longest_path(const CompactGraph& graph, const Probed& probed, const Density& density,
+                    Workers& workers) {
+  const Vector parts = workers.collect<double>(
+      graph.size, grain_for(kProbes), [&](Index first, Index last, Vector& list) {
+        double longest = 0;
+        for (Index node = first; node < last; ++node) {
+          if (density.is_remote(graph.row_of_node[node])) continue;
+          for (Index p = 0; p < probed.geodesics.rows; ++p)
+            longest = std::max(longest, probed.geodesics(p, node));
+        }
+        list.push_back(longest);
+      });
+  return *std::max_element(parts.begin(), parts.end());
+}
+
 // Returns whether there are any.
-bool add_loop_closers(const Backbone& backbone, const Probed& probed, const Density& density,
-                      Index k, bool solid, std::vector<bool>& chosen) {
-  const CompactGraph& graph = backbone.admitted();
-  double longest = 0;
-  for (Index node = 0; node < graph.size; ++node) {
-    if (density.is_remote(graph.row_of_node[node])) continue;
-    for (Index p = 0; p < probed.geodesics.rows; ++p)
-      longest = std::max(longest, probed.geodesics(p, node));
-  }
+bool add_loop_closers(const Backbone& backbone, const Probed& probed, const Vector& detours,
+                      double longest, Index k, bool solid, std::vector<bool>& chosen) {
   const double along_curve = probed.ends_of_curve() ? kCurveEndToEnd * probed.diameter() : kFar;
   Indices seam;
   Indices closers;
   for (Index e = 0; e < size_of(chosen); ++e) {
     const Backbone::Candidate& edge = backbone.refused()[e];
-    const double detour = probed.detour(edge);
+    const double detour = detours[e];
     const double level = backbone.binding() * (solid ? 1 : backbone.thinning(edge));
     const auto meets = [&](std::pair<double, double> rule) {
       return detour >= rule.first * longest && edge.weakness <= rule.second * level;
@@ -87,9 +105,13 @@ std::vector<Edge> find_short_circuits(const CompactGraph& graph, const Density& 
   const bool solid = probed.residual() < kSolid;
   for (const double cost : kCosts) {
     for (Index round = 0; round < kRounds; ++round) {
-      std::vector<bool> chosen = affordable(backbone, cut, cost);
+      const Vector detours = detours_of(backbone, cut, workers);
+      std::vector<bool> chosen = affordable(backbone, cut, detours, cost);
       // One axis cannot show a loop. With more, a closed loop is less flat but right.
-      if (d > 1 && add_loop_closers(backbone, cut, density, k, solid, chosen)) least = kFar;
+      if (d > 1) {
+        const double longest = longest_path(graph, cut, density, workers);
+        if (add_loop_closers(backbone, cut, detours, longest, k, solid, chosen)) least = kFar;
+      }
       if (std::find(chosen.begin(), chosen.end(), true) == chosen.end()) break;
       cut.add(backbone.admitted(), backbone.admit(chosen), workers);
     }

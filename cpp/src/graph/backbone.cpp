@@ -34,15 +34,16 @@ Backbone::Backbone(const CompactGraph& graph, const Density& density, Index k, W
     : graph_(graph), workers_(workers), admitted_(graph) {
   const Index entries = graph.starts[graph.size];
   admitted_.weights = Buffer<double>(entries);
-  std::fill_n(admitted_.weights.data(), entries, kFar);
+  workers.for_ranges(entries, grain_for(1), [&](Index first, Index last, Index) {
+    std::fill_n(&admitted_.weights[first], last - first, kFar);
+  });
   densest_.assign(graph.size, kFar);
   weigh(density.radii);
   usual_densest_ = at_rank(densest_, graph.size / 2);
-  std::vector<bool> chosen = span(density, k);
-  for (Index e = 0; e < size_of(refused_); ++e) {
-    if (refused_[e].weakness <= kSure * binding_) chosen[e] = true;
-  }
-  admit(chosen);
+  const std::vector<bool> tree = span(density, k);
+  zip_up(
+      [&](Index e, const Candidate& edge) { return tree[e] || edge.weakness <= kSure * binding_; },
+      nullptr);
   refused_.shrink_to_fit();
 }
 
@@ -60,7 +61,7 @@ void Backbone::weigh(const Vector& radii) {
     }
   });
   std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
-  resize_large(refused_, firsts[n]);
+  resize_large(refused_, firsts[n], &workers_);
 
   const Index mean_degree = graph_.starts[n] / n;
   std::vector<std::vector<unsigned char>> marks(workers_.count());
@@ -99,8 +100,11 @@ void Backbone::weigh(const Vector& radii) {
 // component by then, and need no sorting. Ties go to the lowest rows.
 std::vector<bool> Backbone::span(const Density& density, Index k) {
   const Index count = size_of(refused_);
-  Vector weakness(count);
-  for (Index e = 0; e < count; ++e) weakness[e] = refused_[e].weakness;
+  Vector weakness;
+  resize_large(weakness, count, &workers_);
+  workers_.for_ranges(count, grain_for(4), [&](Index first, Index last, Index) {
+    for (Index e = first; e < last; ++e) weakness[e] = refused_[e].weakness;
+  });
   Vector sample;
   for (Index e = 0; e < count; e += 1 + count / 1024) sample.push_back(weakness[e]);
   std::sort(sample.begin(), sample.end());
@@ -123,14 +127,17 @@ std::vector<bool> Backbone::span(const Density& density, Index k) {
   std::vector<bool> tree(count);
   std::array<double, 2> bottlenecks{};  // the last two
   for (Index band = 1; band < size_of(bounds); ++band) {
-    workers_.poll();
-    std::vector<Ranked> ranked;
-    for (Index e = 0; e < count; ++e) {
-      if (weakness[e] > bounds[band - 1] && weakness[e] <= bounds[band] &&
-          components.root(refused_[e].first) != components.root(refused_[e].second)) {
-        ranked.emplace_back(weakness[e], e);
-      }
-    }
+    const std::vector<Node> labels = components.labels();
+    auto ranked =
+        workers_.collect<Ranked>(count, grain_for(16), [&](Index first, Index last, auto& list) {
+          for (Index e = first; e < last; ++e) {
+            // Few edges are apart in the later bands, so that is asked first.
+            if (labels[refused_[e].first] != labels[refused_[e].second] &&
+                weakness[e] <= bounds[band] && weakness[e] > bounds[band - 1]) {
+              list.emplace_back(weakness[e], e);
+            }
+          }
+        });
     std::sort(ranked.begin(), ranked.end(), stronger);
     for (const auto& [level, e] : ranked) {
       const Edge& edge = refused_[e];
@@ -142,8 +149,11 @@ std::vector<bool> Backbone::span(const Density& density, Index k) {
       dense_rows[std::min(a, b)] = dense_rows[a] + dense_rows[b];
     }
   }
-  const double median = at_rank(std::move(weakness), count / 2);
-  binding_ = std::max(median, std::min(bottlenecks[1], kStandsOut * bottlenecks[0]));
+  binding_ = std::min(bottlenecks[1], kStandsOut * bottlenecks[0]);
+  const auto binds = [this](double level) { return level <= binding_; };
+  if (std::count_if(weakness.begin(), weakness.end(), binds) <= count / 2) {  // below the median
+    binding_ = at_rank(std::move(weakness), count / 2);
+  }
   return tree;
 }
 
@@ -156,8 +166,8 @@ bool Backbone::is_linked(Index at) const { return admitted_.weights[at] != kFar;
 
 // The result does not depend on the order, so each pass uses what it has admitted itself, and
 // looks only at edges with an end that has gained one since the pass before.
-std::vector<Edge> Backbone::admit(const std::vector<bool>& chosen) {
-  std::vector<Edge> added;
+template <class Chosen>
+void Backbone::zip_up(const Chosen& chosen, std::vector<Edge>* added) {
   std::vector<Index> gained_in(graph_.size, -1);
   Index pass = 0;
   const auto admit_where = [&](const auto& qualifies) {
@@ -172,7 +182,7 @@ std::vector<Edge> Backbone::admit(const std::vector<bool>& chosen) {
       admitted_.weights[graph_.starts[edge.first] + edge.slot_in_first] = edge.length;
       admitted_.weights[graph_.starts[edge.second] + edge.slot_in_second] = edge.length;
       gained_in[edge.first] = gained_in[edge.second] = pass;
-      added.push_back(edge);
+      if (added != nullptr) added->push_back(edge);
     }
     const bool any = kept < size_of(refused_);
     refused_.resize(kept);
@@ -194,8 +204,13 @@ std::vector<Edge> Backbone::admit(const std::vector<bool>& chosen) {
     }
     return false;
   };
-  admit_where([&](Index e, const Edge& /*edge*/) { return chosen[e]; });
+  admit_where(chosen);
   while (admit_where(closes_triangle)) marked = kNoNode;
+}
+
+std::vector<Edge> Backbone::admit(const std::vector<bool>& chosen) {
+  std::vector<Edge> added;
+  zip_up([&](Index e, const Edge& /*edge*/) { return chosen[e]; }, &added);
   return added;
 }
 

@@ -39,6 +39,8 @@ class Backbone {
  private:
   void weigh(const Vector& radii);
   std::vector<bool> span(const Density& density, Index k);
+  template <class Chosen>
+  void zip_up(const Chosen& chosen, std::vector<Edge>* added);
   [[nodiscard]] bool is_linked(Index at) const;
 
   const CompactGraph& graph_;

@@ -7,6 +7,7 @@
 
 #include "graph/edges.hpp"
 #include "numeric/checks.hpp"
+#include "numeric/workers.hpp"
 
 namespace uncrease::detail {
 
@@ -38,11 +39,24 @@ class Components {
   }
 
   /// Joins the ends of the graph's edges of up to this length, unless a component outgrows `most`.
-  void join_within(const Graph& graph, double reach, Index most = kMaxCount) {
-    for (Node row = 0; row < rows_of(graph) && count_ > 1 && largest_ <= most; ++row) {
-      for (Index at = graph.indptr[row]; at < graph.indptr[row + 1]; ++at) {
-        if (graph.weights[at] <= reach && graph.indices[at] > row) join(row, graph.indices[at]);
-      }
+  /// The threads sift a stretch of rows at a time, and drop edges whose ends have one parent.
+  void join_within(const Graph& graph, double reach, Workers& workers, Index most = kMaxCount) {
+    const Index n = rows_of(graph);
+    const Index grain = grain_for(4 * graph.indptr[n] / n);
+    const Index stretch = 8 * workers.count() * grain;
+    for (Index from = 0; from < n && count_ > 1 && largest_ <= most; from += stretch) {
+      const auto sift = [&](Index first, Index last, std::vector<std::pair<Node, Node>>& pairs) {
+        for (auto row = static_cast<Node>(from + first); row < from + last; ++row) {
+          for (Index at = graph.indptr[row]; at < graph.indptr[row + 1]; ++at) {
+            const Node other = graph.indices[at];
+            if (graph.weights[at] <= reach && other > row && parents_[other] != parents_[row])
+              pairs.emplace_back(row, other);
+          }
+        }
+      };
+      for (const auto& [a, b] :
+           workers.collect<std::pair<Node, Node>>(std::min(stretch, n - from), grain, sift))
+        join(a, b);
     }
   }
 

@@ -129,14 +129,14 @@ std::optional<Indices> near_copies(const SearchIndex& points, const Graph& graph
   });
   double reach = at_rank(std::move(nearest), n / 2);
   Components groups(n);
-  groups.join_within(graph, reach, 3 * n / 4);
+  groups.join_within(graph, reach, workers, 3 * n / 4);
   std::optional<Indices> found;
   bool settled = false;
   while (true) {
     workers.poll();
     const Index before = groups.count();
     reach *= 2;
-    groups.join_within(graph, reach, 3 * n / 4);
+    groups.join_within(graph, reach, workers, 3 * n / 4);
     if (groups.largest() > 3 * n / 4) return found;
     if (static_cast<double>(groups.count()) < kSteady * static_cast<double>(before)) {
       settled = false;

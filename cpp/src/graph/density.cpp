@@ -25,10 +25,10 @@ double kth_least(Vector& lengths, Index k) {
   }
 }
 
-void mark_islands(const Graph& graph, Index k, double reach, Density& density) {
+void mark_islands(const Graph& graph, Index k, double reach, Density& density, Workers& workers) {
   const Index n = rows_of(graph);
   Components pieces(n);
-  pieces.join_within(graph, reach);
+  pieces.join_within(graph, reach, workers);
   Node body = 0;
   while (pieces.size_of(body) < pieces.largest()) ++body;
   const bool few = 10 * (n - pieces.largest()) <= n;
@@ -67,7 +67,7 @@ Density measure_density(const Graph& graph, Index k, Workers& workers) {
   const double reach = kFarFactor * typical;
   const auto is_long = [reach](double length) { return length > reach; };
   if (typical > 0 && std::any_of(graph.weights.begin(), graph.weights.end(), is_long)) {
-    mark_islands(graph, k, reach, density);
+    mark_islands(graph, k, reach, density, workers);
   }
   return density;
 }

@@ -94,8 +94,8 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
     for (const Addition& addition : part) ++graph.indptr[addition.row + 1];
   }
   std::partial_sum(graph.indptr.begin(), graph.indptr.end(), graph.indptr.begin());
-  resize_large(graph.indices, graph.indptr[n]);
-  resize_large(graph.weights, graph.indptr[n]);
+  resize_large(graph.indices, graph.indptr[n], &workers);
+  resize_large(graph.weights, graph.indptr[n], &workers);
 
   Indices ends(graph.indptr.begin() + 1, graph.indptr.end());
   for (const auto& part : additions) {

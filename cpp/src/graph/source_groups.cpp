@@ -70,7 +70,7 @@ std::vector<Node> SourceGroups::solve(Index group, double* distances) const {
       return places;
     }
   }
-  Matrix found = large_matrix(count, graph_.size);
+  Matrix found = large_matrix(count, graph_.size, &workers_);
   workers_.for_each(count, [&](Index i, Index) {
     std::fill_n(found.row(i), graph_.size, kFar);
     shorten_paths(graph_, {{0, first[i]}}, found.row(i), workers_);

@@ -72,9 +72,9 @@ std::pair<Graph, Index> union_of_lists(const char* name, const Graph& lists,
   return {graph_of(n, edges), static_cast<Index>(at_rank(std::move(counts), n / 2))};
 }
 
-void check_connected(const char* name, const Graph& graph) {
+void check_connected(const char* name, const Graph& graph, Workers& workers) {
   Components components(rows_of(graph));
-  components.join_within(graph, kFar);
+  components.join_within(graph, kFar, workers);
   if (components.count() == 1) return;
   Indices sizes(components.count());
   for (const Node label : components.labels()) ++sizes[label];

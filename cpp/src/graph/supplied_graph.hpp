@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "numeric/workers.hpp"
 #include "spaces/neighbors.hpp"
 #include "uncrease/graph.hpp"
 
@@ -14,7 +15,7 @@ namespace uncrease::detail {
 std::pair<Graph, Index> union_of_lists(const char* name, const Graph& lists,
                                        std::optional<Index> k);
 
-void check_connected(const char* name, const Graph& graph);
+void check_connected(const char* name, const Graph& graph, Workers& workers);
 
 /// Each new row's k nearest listed points. A short list is filled up with its first. `nodes` has
 /// the number to give for each training row.

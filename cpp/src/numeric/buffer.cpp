@@ -3,6 +3,8 @@
 #include <limits>
 #include <new>
 
+#include "numeric/workers.hpp"
+
 #if defined(__linux__)
 #include <sys/mman.h>
 #endif
@@ -19,6 +21,17 @@ void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size
   if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr) {
     madvise(memory, bytes - bytes % kHugePage, MADV_HUGEPAGE);
   }
+#endif
+}
+
+// Where the system declines, that loop takes the page faults itself.
+void claim_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes,
+                 [[maybe_unused]] Workers& workers) {
+#if defined(MADV_POPULATE_WRITE)
+  if (std::align(kHugePage, 2 * kHugePage, memory, bytes) == nullptr) return;
+  workers.for_each(static_cast<Index>(bytes / kHugePage), [memory](Index page, Index) {
+    madvise(static_cast<char*>(memory) + page * kHugePage, kHugePage, MADV_POPULATE_WRITE);
+  });
 #endif
 }
 

@@ -48,6 +48,23 @@ class Workers {
     });
   }
 
+  /// Like for_ranges, but body(first, last, list) appends to a list. Returns all of them, in order.
+  template <class T, class Body>
+  std::vector<T> collect(Index size, Index grain, const Body& body) {
+    std::vector<std::vector<T>> parts((size + grain - 1) / grain);
+    for_ranges(size, grain, [&](Index first, Index last, Index) {
+      std::vector<T> list;
+      body(first, last, list);
+      parts[first / grain] = std::move(list);
+    });
+    std::size_t total = 0;
+    for (const auto& part : parts) total += part.size();
+    std::vector<T> all;
+    all.reserve(total);
+    for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
+    return all;
+  }
+
   /// Names the stage that progress reports. Its fraction follows the tasks of for_each.
   void stage(const char* name);
   /// Names the stage and fixes its fraction, for stages that span many for_each calls.
