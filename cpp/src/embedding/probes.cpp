@@ -17,13 +17,9 @@ constexpr double kStraight = 0.01;
 }  // namespace
 
 Probed::Probed(const CompactGraph& graph, const Indices& probes, Workers& workers)
-    : geodesics(large_matrix(size_of(probes), graph.size, &workers)),
-      block_(size_of(probes), size_of(probes)) {
+    : block_(size_of(probes), size_of(probes)) {
   for (const Index row : probes) nodes_.push_back(graph.node_of_row[row]);
-  workers.for_each(size_of(probes), [&](Index p, Index) {
-    std::fill_n(geodesics.row(p), graph.size, kFar);
-    shorten_paths(graph, {{0, nodes_[p]}}, geodesics.row(p), workers);
-  });
+  geodesics = distances_from_each(graph, nodes_, workers);
   judge();
 }
 

@@ -7,6 +7,7 @@
 #include "numeric/bits.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
+#include "spaces/step_kernels.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -21,14 +22,11 @@ struct Addition {
 
 // Keys are symmetric, so in exact lists the far end chose an edge too if the edge beats its last
 // neighbour. Other lists have to be searched.
-std::vector<std::vector<Addition>> unreturned_choices(const Neighbors& chosen, bool exact,
-                                                      Workers& workers) {
+std::vector<Addition> unreturned_choices(const Neighbors& chosen, bool exact, Workers& workers) {
   Buffer<Neighbor> worst(chosen.rows);
   for (Index row = 0; row < chosen.rows; ++row) worst[row] = chosen.at(row, chosen.k - 1);
   const Index grain = grain_for(4 * chosen.k);
-  std::vector<std::vector<Addition>> additions((chosen.rows + grain - 1) / grain);
-  workers.for_ranges(chosen.rows, grain, [&](Index first, Index last, Index) {
-    std::vector<Addition> found;
+  return workers.collect<Addition>(chosen.rows, grain, [&](Index first, Index last, auto& found) {
     for (Index row = first; row < last; ++row) {
       for (Index at = row * chosen.k; at < (row + 1) * chosen.k; ++at) {
         if (row + 1 < last) {
@@ -47,24 +45,23 @@ std::vector<std::vector<Addition>> unreturned_choices(const Neighbors& chosen, b
         }
       }
     }
-    additions[first / grain] = std::move(found);
   });
-  return additions;
 }
 
 // Where each of some distinct nodes stands in ascending order. For a short list, counting the
 // smaller ones beats a sort, whose branches are coin tosses.
-void find_places(const std::vector<Node>& nodes, std::vector<Node>& places) {
-  places.assign(nodes.size(), 0);
-  if (nodes.size() <= 128) {
-    for (const Node other : nodes) {
-      for (std::size_t i = 0; i < nodes.size(); ++i) places[i] += other < nodes[i] ? 1 : 0;
-    }
+void find_places(std::vector<Node>& nodes, std::vector<Node>& places, const StepKernels& kernels) {
+  const Index count = size_of(nodes);
+  places.resize(padded(count));
+  if (count <= 128) {
+    nodes.resize(padded(count));  // the kernel reads whole panels
+    kernels.count_smaller(nodes.data(), count, places.data());
+    nodes.resize(count);
     return;
   }
   std::vector<Node> sorted = nodes;
   std::sort(sorted.begin(), sorted.end());
-  for (std::size_t i = 0; i < nodes.size(); ++i)
+  for (Index i = 0; i < count; ++i)
     places[i] = static_cast<Node>(std::lower_bound(sorted.begin(), sorted.end(), nodes[i]) -
                                   sorted.begin());
 }
@@ -85,26 +82,23 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
   check_related(first_gap.key, first_gap.low);
   auto additions = unreturned_choices(chosen, exact, workers);
   for (const Link& bridge : bridges) {
-    additions[0].push_back({bridge.low, bridge.high, bridge.key});
-    additions[0].push_back({bridge.high, bridge.low, bridge.key});
+    additions.push_back({bridge.low, bridge.high, bridge.key});
+    additions.push_back({bridge.high, bridge.low, bridge.key});
   }
   Graph graph{Indices(n + 1, chosen.k), {}, {}, size_of(bridges)};
   graph.indptr[0] = 0;
-  for (const auto& part : additions) {
-    for (const Addition& addition : part) ++graph.indptr[addition.row + 1];
-  }
+  for (const Addition& addition : additions) ++graph.indptr[addition.row + 1];
   std::partial_sum(graph.indptr.begin(), graph.indptr.end(), graph.indptr.begin());
   resize_large(graph.indices, graph.indptr[n], &workers);
   resize_large(graph.weights, graph.indptr[n], &workers);
 
   Indices ends(graph.indptr.begin() + 1, graph.indptr.end());
-  for (const auto& part : additions) {
-    for (const Addition& addition : part) {
-      const Index at = --ends[addition.row];
-      graph.indices[at] = addition.other;
-      graph.weights[at] = addition.key;
-    }
+  for (const Addition& addition : additions) {
+    const Index at = --ends[addition.row];
+    graph.indices[at] = addition.other;
+    graph.weights[at] = addition.key;
   }
+  const auto& kernels = workers.kernels<StepKernels>();
   workers.for_ranges(n, grain_for(32 * chosen.k), [&](Index first, Index last, Index) {
     std::vector<Node> others;
     std::vector<Node> places;
@@ -116,7 +110,7 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
       others.insert(others.end(), graph.indices.begin() + added, graph.indices.begin() + end);
       keys.assign(&chosen.keys[row * chosen.k], &chosen.keys[row * chosen.k] + chosen.k);
       keys.insert(keys.end(), graph.weights.begin() + added, graph.weights.begin() + end);
-      find_places(others, places);
+      find_places(others, places, kernels);
       for (Index i = 0; i < size_of(others); ++i) {
         graph.indices[graph.indptr[row] + places[i]] = others[i];
         graph.weights[graph.indptr[row] + places[i]] = points.length(keys[i]);

@@ -35,24 +35,23 @@ SourceGroups::SourceGroups(const CompactGraph& graph, const Indices& sources, bo
   // threads busy.
   const bool scattered = graph.size > kScattered * size_of(sources);
   const bool promising = scattered ? count() >= 4 && 2 * affordable > workers.count() : count() > 1;
-  in_lanes_ = promising && prepare_lanes();
+  in_lanes_ = promising && prepare_lanes(scattered);
   if (in_lanes_) return;
   // Eight distances fill a cache line.
   stride_ = std::clamp<Index>(size_of(sources), 1, std::min(padded(workers.count(), 8), kPanel));
 }
 
 // Returns false if a trial group shows that lanes would not pay.
-bool SourceGroups::prepare_lanes() {
+bool SourceGroups::prepare_lanes(bool scattered) {
   const Index total = size_of(sources_);
   if (graph_.size <= kClose * total) return true;
-  const bool doubtful = graph_.size > kScattered * total;
   const Node* trial = &sources_[count() / 2 * kPanel];
-  std::vector<SweepOrder> orders(kPivots + (doubtful ? 1 : 0));
+  std::vector<SweepOrder> orders(kPivots + (scattered ? 1 : 0));
   workers_.for_each(size_of(orders), [&](Index p, Index) {
     const Node pivot = p < kPivots ? sources_[(p + 1) * total / kPivots - 1] : trial[0];
     orders[p] = sweep_order(graph_, pivot, workers_);
   });
-  if (doubtful && spans_half(orders.back(), trial)) return false;
+  if (scattered && spans_half(orders.back(), trial)) return false;
   orders.resize(kPivots);
   pivots_ = std::move(orders);
   return true;
@@ -60,24 +59,19 @@ bool SourceGroups::prepare_lanes() {
 
 std::vector<Node> SourceGroups::solve(Index group, double* distances) const {
   const Node* first = &sources_[group * stride_];
-  const Index count = size(group);
+  const std::vector<Node> own(first, first + size(group));
   std::vector<Node> places(graph_.node_of_row.data(), graph_.node_of_row.data() + graph_.size);
   if (in_lanes_) {
-    const std::vector<Node> ranks =
-        solve_in_lanes(graph_, {first, first + count}, pivots_, distances, workers_);
+    const std::vector<Node> ranks = solve_in_lanes(graph_, own, pivots_, distances, workers_);
     if (!ranks.empty()) {
       for (Node& place : places) place = ranks[place];
       return places;
     }
   }
-  Matrix found = large_matrix(count, graph_.size, &workers_);
-  workers_.for_each(count, [&](Index i, Index) {
-    std::fill_n(found.row(i), graph_.size, kFar);
-    shorten_paths(graph_, {{0, first[i]}}, found.row(i), workers_);
-  });
+  const Matrix found = distances_from_each(graph_, own, workers_);
   workers_.for_ranges(graph_.size, 8192, [&](Index from, Index to, Index) {
     for (Index node = from; node < to; ++node) {
-      for (Index i = 0; i < count; ++i) distances[node * stride_ + i] = found(i, node);
+      for (Index i = 0; i < found.rows; ++i) distances[node * stride_ + i] = found(i, node);
     }
   });
   return places;

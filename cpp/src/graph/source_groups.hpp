@@ -27,7 +27,7 @@ class SourceGroups {
   std::vector<Node> solve(Index group, double* distances) const;
 
  private:
-  bool prepare_lanes();
+  bool prepare_lanes(bool scattered);
 
   const CompactGraph& graph_;
   Workers& workers_;

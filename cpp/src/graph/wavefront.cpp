@@ -111,4 +111,14 @@ void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offer
   finish_dijkstra(graph, std::move(rest), distances, workers);
 }
 
+Matrix distances_from_each(const CompactGraph& graph, const std::vector<Node>& sources,
+                           Workers& workers) {
+  Matrix distances = large_matrix(size_of(sources), graph.size, &workers);
+  workers.for_each(distances.rows, [&](Index i, Index) {
+    std::fill_n(distances.row(i), graph.size, kFar);
+    shorten_paths(graph, {{0, sources[i]}}, distances.row(i), workers);
+  });
+  return distances;
+}
+
 }  // namespace uncrease::detail

@@ -20,4 +20,8 @@ inline Vector distances_from(const CompactGraph& graph, Node source, Workers& wo
   return distances;
 }
 
+/// The same for several sources, each in a row of its own, on all threads.
+Matrix distances_from_each(const CompactGraph& graph, const std::vector<Node>& sources,
+                           Workers& workers);
+
 }  // namespace uncrease::detail

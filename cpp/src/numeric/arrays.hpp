@@ -36,7 +36,7 @@ inline Indices first_indices(Index count) {
 }
 /// The positions in ascending order of their values, and of themselves among equals.
 inline Indices order_of(const Vector& values) {
-  Indices order = first_indices(static_cast<Index>(values.size()));
+  Indices order = first_indices(size_of(values));
   std::stable_sort(order.begin(), order.end(),
                    [&](Index a, Index b) { return values[a] < values[b]; });
   return order;

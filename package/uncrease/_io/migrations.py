@@ -21,9 +21,7 @@ def from_version_1(header: Header, arrays: Arrays) -> None:
         if isinstance(value, dict) and "manifold" in value:
             fields = dict(zip(("kind", "n", "k"), value["manifold"], strict=True))
             parameters[name] = {"record": "Space", "fields": fields}
-    if model.startswith(
-        "RiemannianS"
-    ):  # equally many prototypes per class, and the loss's sharpness
+    if model.startswith("RiemannianS"):  # equally many prototypes a class, and the loss's sharpness
         count, labels = len(arrays[state["prototypes_"]["array"]]), state["classes_"]
         classes = len(labels["objects"] if "objects" in labels else arrays[labels["array"]])
         state["_prototype_labels_"] = stored("labels", np.arange(count) * classes // count)
