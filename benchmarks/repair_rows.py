@@ -1,4 +1,4 @@
-"""What the graph repair gains, and what it costs."""
+"""What the graph repair gains, what harm it does, and what it costs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,6 +15,9 @@ from workload import Peer, Workload
 SEEDS = range(2000, 2003)  # none of which had a part in choosing the repair's constants
 MOST_ROWS = 5000  # scikit-learn takes from a minute to over a quarter of an hour on each larger one
 
+Job = tuple[Array, int]  # rows, and the number of axes
+Comparison = Callable[[Array, Array, Array], bool]  # of rows and two embeddings of them
+
 
 def cases(*groups: dict[str, shapes.Shape]) -> list[shapes.Case]:
     makers = [make for group in groups for make in group.values()]
@@ -22,21 +25,59 @@ def cases(*groups: dict[str, shapes.Shape]) -> list[shapes.Case]:
     return [case for case in made if len(case[0]) <= MOST_ROWS]
 
 
-def judge(data: list[shapes.Case], library: str, **options: Any) -> Callable[[], Any]:
+def embedder(library: str, **options: Any) -> shapes.Embed:
     from sklearn.manifold import Isomap
 
     from uncrease import LandmarkIsomap
 
-    def embed(X: Array, d: int) -> Array:
-        estimator = LandmarkIsomap if library == "uncrease" else Isomap
-        return np.asarray(estimator(n_components=d, **options).fit_transform(X))
+    estimator = LandmarkIsomap if library == "uncrease" else Isomap
+    return lambda X, d: np.asarray(estimator(n_components=d, **options).fit_transform(X))
 
-    holds = {1: shapes.is_closed, 2: shapes.is_unrolled}
+
+def judge(data: list[shapes.Case], **options: Any) -> Callable[[], Any]:
+    embed, holds = embedder(**options), {1: shapes.is_closed, 2: shapes.is_unrolled}
     return lambda: [holds[truth.ndim](embed, X, truth) for X, truth in data]
 
 
 def share(_: Any, right: list[bool]) -> str:
     return f"{sum(right)} of {len(right)} right, {np.mean(right):.0%}"
+
+
+def flat_jobs() -> list[Job]:
+    sizes = [(n, seed) for n in (200, 400, 1000) for seed in range(SEEDS[0], SEEDS[0] + 20)]
+    made = (
+        make(n, np.random.default_rng([n, s])) for make in shapes.FLAT.values() for n, s in sizes
+    )
+    return [(X, X.shape[1]) for X in made]
+
+
+def real_jobs(load: Callable[[], dict[str, Array]]) -> list[Job]:
+    return [(X, d) for X in load().values() for d in (2, 3) if d <= X.shape[1]]
+
+
+def embed_all(jobs: list[Job], **options: Any) -> Callable[[], Any]:
+    embed = embedder(**options)
+    return lambda: [embed(*job) for job in jobs]
+
+
+def beside_textbook(is_worse: Comparison, jobs: list[Job], embeddings: list[Array]) -> str:
+    textbook = embed_all(jobs, library="uncrease", repair=False)()
+    triples = [(X, Y, T) for (X, _), Y, T in zip(jobs, embeddings, textbook, strict=True)]
+    worse = sum(is_worse(X, Y, T) for X, Y, T in triples)
+    better = sum(is_worse(X, T, Y) for X, Y, T in triples)
+    return f"{worse} of {len(jobs)} clearly worse than repair=False, {better} clearly better"
+
+
+def is_more_distorted(X: Array, Y: Array, other: Array) -> bool:
+    return shapes.distortion(X, Y) > 1.25 * shapes.distortion(X, other) + 0.01
+
+
+def beside_peers(name: str, data: Callable[[], Any], quality: Any, contender: Any) -> Workload:
+    peers = {
+        "repair=False": Peer(partial(contender, library="uncrease", repair=False)),
+        "scikit-learn": Peer(partial(contender, library="scikit-learn"), once=True),
+    }
+    return Workload(f"shapes/{name}", data, quality, partial(contender, library="uncrease"), peers)
 
 
 def dirty_roll(n: int) -> shapes.Case:
@@ -62,35 +103,36 @@ def row_by_row(X: Array) -> Callable[[], Any]:
 
 WORKLOADS = [
     *(
-        Workload(
-            f"shapes/{name}",
-            partial(cases, *groups),
-            share,
-            partial(judge, library="uncrease"),
-            {
-                "repair=False": Peer(partial(judge, library="uncrease", repair=False)),
-                "scikit-learn": Peer(partial(judge, library="scikit-learn"), once=True),
-            },
-        )
+        beside_peers(name, partial(cases, *groups), share, judge)
         for name, groups in {
             "folds": [shapes.FOLDS],
             "unseen-folds": [shapes.UNSEEN_FOLDS],
             "loops": [shapes.LOOPS, shapes.UNSEEN_LOOPS],
         }.items()
     ),
+    beside_peers("flat", flat_jobs, partial(beside_textbook, shapes.is_harmed), embed_all),
+    *(
+        beside_peers(
+            name, partial(real_jobs, load), partial(beside_textbook, is_more_distorted), embed_all
+        )
+        for name, load in [
+            ("real-tables", datasets.public_tables),
+            ("turned-digits", datasets.turned_digits),
+        ]
+    ),
     Workload(
         "repair/roll-100k",
         roll(100_000),
         disparity,
         ours,
-        {"repair=False": Peer(partial(ours, repair=False), 1 / 1.15, paired=True)},
+        {"repair=False": Peer(partial(ours, repair=False), 1 / 1.2, paired=True)},
     ),
     Workload(
         "repair/mnist",
         datasets.mnist,
         trust,
         partial(ours, d=10),
-        {"repair=False": Peer(partial(ours, d=10, repair=False), 1 / 1.5, paired=True)},
+        {"repair=False": Peer(partial(ours, d=10, repair=False), 1 / 1.2, paired=True)},
     ),
     *(
         Workload(

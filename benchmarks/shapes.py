@@ -1,8 +1,8 @@
-"""Folded sheets that should come out flat, and loops that should stay closed.
+"""Folded sheets that should unroll, loops that should stay closed, and data that is flat already.
 
 A shape takes a random generator, and gives rows and the truth about the leading ones: flat
 coordinates for a fold, an angle for a loop. The repair's constants were chosen on FOLDS and LOOPS,
-among others. UNSEEN_FOLDS and UNSEEN_LOOPS had no part in that, and should have none.
+among others, and checked on UNSEEN_FOLDS and UNSEEN_LOOPS.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,8 @@ import numpy as np
 from numpy import cos, pi, sin
 from numpy.random import Generator
 from numpy.typing import NDArray
-from scipy.spatial import procrustes
+from scipy.spatial import KDTree, procrustes
+from scipy.spatial.distance import cdist
 
 Array = NDArray[Any]
 Case = tuple[Array, Array]
@@ -206,6 +207,40 @@ UNSEEN_LOOPS = {
     "ring in 40 columns": shape(loop, circle, 0, 500, noise=0.03, columns=40),
     "ring in copies": shape(loop, circle, 0, 300, copies=5, jitter=1e-7),
 }
+
+
+def clusters(centres: Array, spreads: float | Array, n: int, rng: Generator) -> Array:
+    members = np.arange(n) % len(centres)
+    noise = rng.normal(size=(n, centres.shape[1]))
+    return centres[members] + np.broadcast_to(spreads, len(centres))[members, None] * noise
+
+
+# The right embedding of these is the data itself. Sparse tails and gaps tempt a repair to cut.
+FLAT: dict[str, Callable[[int, Generator], Array]] = {
+    "exponential": lambda n, rng: rng.exponential(size=(n, 2)),
+    "log-normal": lambda n, rng: rng.lognormal(size=(n, 2)),
+    "Student's t": lambda n, rng: rng.standard_t(3, (n, 2)),
+    "chi-squared in three columns": lambda n, rng: rng.chisquare(2, (n, 3)),
+    "dense corners": lambda n, rng: rng.beta(0.4, 0.4, (n, 2)),
+    "many zeros": lambda n, rng: rng.gamma(1.5, size=(n, 2)) * (rng.random((n, 2)) < 0.6),
+    "counts": lambda n, rng: rng.geometric(0.15, (n, 2)).astype(float),
+    "touching blobs": lambda n, rng: clusters(4.5 * np.indices((3, 3)).reshape(2, 9).T, 1, n, rng),
+    "uneven blobs": lambda n, rng: clusters(20 * rng.random((6, 2)), 2 * rng.random(6), n, rng),
+    "tight blobs in a row": lambda n, rng: clusters(np.outer(range(3), [1, 0]), 0.02, n, rng),
+}
+
+
+def is_harmed(X: Array, Y: Array, textbook: Array) -> bool:
+    """Ask whether Y is clearly less like the flat data X than the textbook's embedding is."""
+    return bool(procrustes(X, Y)[2] > 2 * procrustes(X, textbook)[2] + 0.02)
+
+
+def distortion(X: Array, Y: Array) -> float:
+    """Compute what `distortion_` is defined as, for any library's embedding of distinct rows."""
+    rows = np.linspace(0, len(X) - 1, min(400, len(X))).astype(int)
+    distances = cdist(X[rows], X)
+    shown = np.take_along_axis(distances, KDTree(Y).query(Y[rows], 11)[1], 1)
+    return float(np.log(shown.sum(1) / np.sort(distances)[:, :11].sum(1)).mean())
 
 
 def is_unrolled(embed: Embed, X: Array, truth: Array) -> bool:

@@ -51,7 +51,7 @@ def test_a_model_comes_back_whole_on_either_backend(tmp_path, backend, name):
 
 
 @EACH
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_files_of_each_format_open(backend, name, version):
     _, X, _ = small_models()[name]
     model = uncrease.load(DATA / f"format-{version}" / f"{name}.npz", backend=backend)
@@ -67,6 +67,12 @@ def test_a_saved_table_map_opens(backend):
     )
     expected = json.loads((DATA / "format-2/outputs.json").read_text())["TableMap"]
     assert digest([notes["unit"], notes["distance"], notes["label"].tolist()]) == expected
+
+
+def test_an_older_isomap_has_no_distortion(tmp_path):
+    uncrease.load(DATA / "format-2/LandmarkIsomap.npz").save(tmp_path / "m.npz")
+    with pytest.raises(AttributeError, match=r"fitted before release 0\.3"):
+        _ = uncrease.load(tmp_path / "m.npz").distortion_
 
 
 @EACH
@@ -133,7 +139,7 @@ def test_foreign_archives_and_pickles_are_refused(saved, content):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda header, _: header.update(version=3), "format version 3.*newer release"),
+        (lambda header, _: header.update(version=4), "format version 4.*newer release"),
         (lambda header, _: header.update(model="load"), "there is no model"),
         (lambda _, arrays: arrays.pop("state.prototypes_"), "damaged.*prototypes_"),
         (lambda header, _: header["state"].pop("prototypes_"), "damaged.*prototypes_"),

@@ -1,5 +1,7 @@
 """The default embedding of data as people have it: noisy, with outliers, copies and few rows."""
 
+import itertools
+
 import numpy as np
 import pytest
 from scipy.sparse.csgraph import connected_components, dijkstra
@@ -229,6 +231,80 @@ def test_data_that_needs_no_repair_gives_the_textbooks_bytes(digits):
 def test_copied_digits_stay_trustworthy(digits):
     Y = LandmarkIsomap(10).fit_transform(np.tile(digits, (6, 1)))
     assert trustworthiness(digits, Y[: len(digits)]) > 0.99
+
+
+@pytest.mark.native
+def test_flat_data_is_not_harmed():
+    harmed, sizes = [], (200, 400, 1000)
+    for (name, make), n, seed in itertools.product(shapes.FLAT.items(), sizes, range(10)):
+        X = make(n, np.random.default_rng([n, seed]))
+        both = (LandmarkIsomap(X.shape[1], repair=r).fit_transform(X) for r in (True, False))
+        harmed += [(name, n, seed)] * shapes.is_harmed(X, *both)
+    assert len(harmed) <= 0.01 * 30 * len(shapes.FLAT), harmed
+
+
+def test_a_sparse_tail_is_not_torn(backend):
+    X = np.random.default_rng(89).exponential(size=(400, 2))
+    model = LandmarkIsomap(backend=backend).fit(X)
+    assert (model.n_cut_, disparity(X, model.embedding_) < 0.005) == (0, True)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("seed", range(10))
+def test_clusters_that_touch_in_several_places_are_not_strung_into_a_chain(seed):
+    rng = np.random.default_rng(seed)
+    corners = np.array([[0, 0], [0, 1], [1, 1], [1, 0], [2, 0], [2, 1]])
+    X = shapes.clusters(np.pad(5.5 * corners, [(0, 0), (0, 3)]), 1, 3000, rng)
+    assert LandmarkIsomap().fit(X).n_cut_ == 0
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("seed", range(10))
+def test_two_unevenly_sampled_rings_stay_closed(seed):
+    rng = np.random.default_rng(seed)
+    turns = 2 * np.pi * (np.arange(72) + rng.uniform(-0.3, 0.3, 72)) / 72
+    angles = turns + 0.4 * np.sin(2 * turns)
+    ring = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(72)])
+    model = LandmarkIsomap().fit(np.vstack([ring, 0.8 * ring + [4, 0, 1]]))
+    views = np.arange(144)
+    assert model.graph_[views, views // 72 * 72 + (views + 1) % 72].all()
+
+
+@pytest.mark.parametrize(("count", "columns"), [(3, 2), (3, 10), (4, 3), (12, 2)])
+def test_tight_clusters_in_a_row_stay_tight(backend, count, columns):
+    centres = np.outer(range(count), np.eye(columns)[0])
+    X = shapes.clusters(centres, 0.005 * count, 240, np.random.default_rng(0))
+    model = LandmarkIsomap(backend=backend).fit(X)
+    assert disparity(X[:, :2], model.embedding_) < 0.005
+    for c in range(count):
+        assert model.embedding_[c::count].var(0).sum() < 4 * X[c::count].var(0).sum()
+    assert_same_bytes(model.transform(X), model.embedding_)
+
+
+def solid_with_a_false_edge(seed):
+    """Give a solid with a thinly sampled middle, and its distances, of which one is too short."""
+    rng = np.random.default_rng(seed)
+    X = np.column_stack([3 * rng.beta(0.3, 0.3, 600), rng.random((600, 2))])
+    distances = cdist(X, X)
+    a, b = (cdist(X, [point]).argmin() for point in ([0.3, 0.5, 0.5], [2, 0.5, 0.5]))
+    distances[a, b] = distances[b, a] = np.sort(distances[[a, b]])[:, 8].max()
+    return X, distances, (a, b)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lone_false_edge_is_cut(backend, seed):
+    X, distances, edge = solid_with_a_false_edge(seed)
+    options = {"n_components": 3, "metric": "precomputed", "backend": backend}
+    model, textbook = (LandmarkIsomap(repair=r, **options).fit(distances) for r in (True, False))
+    assert model.graph_[edge] == 0 < textbook.graph_[edge]
+    assert disparity(X, model.embedding_) < 0.03 < disparity(X, textbook.embedding_)
+
+
+@pytest.mark.native
+def test_the_repair_keeps_the_geodesics_that_fit_the_budget():
+    X = np.random.default_rng(89).exponential(size=(400, 2))  # whose cut is refused
+    model = assert_parity(ref.isomap_fit, X, ref.IsomapOptions(2, None, 20, memory_budget=64_000))
+    assert (model.n_cut, model.geodesics.shape) == (0, (400, 20))
 
 
 def test_repair_takes_a_flag():

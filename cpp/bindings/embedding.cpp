@@ -19,7 +19,8 @@ UNCREASE_RECORD(Extension, FIELD(sources), FIELD(row_means), FIELD(axes), FIELD(
 UNCREASE_RECORD(IsomapModel, FIELD(embedding), FIELD(landmarks), FIELD(eigenvalues),
                 FIELD(residual_variance), FIELD(n_neighbors), FIELD(space), FIELD(scale),
                 FIELD(points), FIELD(graph), FIELD(extension), FIELD(geodesics), FIELD(originals),
-                FIELD(n_cut), FIELD(sparse_points), FIELD(neighbor_recall));
+                FIELD(n_cut), FIELD(sparse_points), FIELD(neighbor_recall), FIELD(distortion),
+                FIELD(has_near_copies));
 
 template <>
 struct Choices<Chart::Kind> {

@@ -8,16 +8,20 @@ that the package shares.
 
 from uncrease_ref.embedding.charts import Chart
 from uncrease_ref.embedding.extension import Extension
+from uncrease_ref.embedding.isomap import default_neighbors as default_neighbors
 from uncrease_ref.embedding.isomap import (
-    IsomapOptions,
     embed_graph,
     intrinsic_geodesic_embedding,
     isomap_fit,
     isomap_fit_graph,
 )
-from uncrease_ref.embedding.isomap import default_landmarks as default_landmarks
-from uncrease_ref.embedding.isomap import default_neighbors as default_neighbors
-from uncrease_ref.embedding.isomap_model import IsomapModel, isomap_geodesics, isomap_graph
+from uncrease_ref.embedding.isomap_model import (
+    IsomapModel,
+    IsomapOptions,
+    isomap_geodesics,
+    isomap_graph,
+)
+from uncrease_ref.embedding.landmark_embedding import default_landmarks as default_landmarks
 from uncrease_ref.embedding.mds import Mds, classical_mds
 from uncrease_ref.embedding.projector import (
     IsomapProjector,

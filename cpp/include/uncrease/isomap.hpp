@@ -31,8 +31,9 @@ struct IsomapOptions {
   Space space;
   /// Bytes of geodesics to keep. More are recomputed when needed, with the same bits.
   Index memory_budget = Index{1} << 30;
-  /// Count copies once, cut short circuits, close rings that chance left open, and take no far row
-  /// as a landmark. Data that needs none of this gives the same bits without.
+  /// Count copies once and take no far row as a landmark. Where the distortion supports it, also
+  /// cut shortcut edges and close rings that chance left open. Data that needs none of this gives
+  /// the same bits without.
   bool repair = true;
   NeighborSearch neighbors = NeighborSearch::automatic;
 };
@@ -64,6 +65,12 @@ struct IsomapModel {
   Index n_cut = 0;         ///< edges that the repair removed
   SparseMatrix sparse_points;
   std::optional<double> neighbor_recall;  ///< as measured, if the neighbours are approximate
+  /// How much farther apart in the data a row's 10 neighbours in the embedding are than its true
+  /// ones, as a mean log ratio over 400 rows. 0 is the best; negative if not measured.
+  double distortion = -1;
+  /// Whether groups of near copies were merged. A row is then placed no farther from its nearest
+  /// node, along any axis, than it is in the data.
+  bool has_near_copies = false;
 };
 
 /// Embeds the rows of X, and keeps what new rows need.

@@ -1,19 +1,15 @@
 #include "embedding/isomap.hpp"
 
-#include <cmath>
-
-#include "embedding/extension.hpp"
-#include "embedding/gaps.hpp"
+#include "embedding/distortion.hpp"
 #include "embedding/isomap_model.hpp"
-#include "embedding/mds.hpp"
+#include "embedding/landmark_embedding.hpp"
 #include "embedding/projector.hpp"
-#include "embedding/repair.hpp"
-#include "embedding/short_circuits.hpp"
+#include "embedding/repair/gaps.hpp"
+#include "embedding/repair/near_copies.hpp"
+#include "embedding/repair/repair.hpp"
 #include "graph/approximate.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
-#include "graph/geodesics.hpp"
-#include "graph/landmarks.hpp"
 #include "graph/neighbor_graph.hpp"
 #include "graph/supplied_graph.hpp"
 #include "numeric/arrays.hpp"
@@ -25,30 +21,11 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// The rows that are no copies, and their connected graph.
-struct Nodes {
-  Indices originals;
-  std::shared_ptr<const SearchIndex> points;  // none for a supplied graph
-  Graph graph;
-  Index k;
-  double scale;
-  std::optional<double> recall;
-};
-
 // Enough to span the tangent space, and to be connected with high probability.
 Index default_neighbors(Index n, Index d) {
   Index log2_n = 0;
   while (Index{1} << log2_n < n) ++log2_n;
   return std::min(std::max<Index>({2 * d + 1, log2_n, 2}), n - 1);
-}
-
-// The cap keeps the cost linear in n.
-Index default_landmarks(Index n, Index d) {
-  const auto root = static_cast<Index>(std::ceil(4 * std::sqrt(static_cast<double>(n))));
-  // More than 128 hardly improve a large embedding, and are not worth computing twice. They are
-  // solved 32 at a time.
-  const Index held = IsomapOptions().memory_budget / (8 * std::max<Index>(n, 1)) / 32 * 32;
-  return std::min(std::max(std::min(root, std::clamp<Index>(held, 128, 512)), 2 * (d + 1)), n);
 }
 
 void check_options(const IsomapOptions& options, Index n) {
@@ -64,6 +41,10 @@ Nodes link_nodes(SampleView X, const std::shared_ptr<const SearchIndex>& points,
                  const IsomapOptions& options, Index dims, Workers& workers) {
   const Index n = points->size();
   const Index k = std::min(options.n_neighbors.value_or(default_neighbors(n, dims)), n - 1);
+  const auto nodes_with = [&](Graph graph, std::optional<double> recall) -> Nodes {
+    return {std::move(originals), points, {graph, workers}, std::move(graph), k,
+            points->scale(),      recall};
+  };
   const bool asked = options.neighbors == NeighborSearch::approximate;
   const bool tried =
       asked || (options.neighbors == NeighborSearch::automatic && is_large_and_wide(n, X.cols));
@@ -71,27 +52,10 @@ Nodes link_nodes(SampleView X, const std::shared_ptr<const SearchIndex>& points,
     const Rows all("X", X, options.space, workers);
     const Rows rows = n < X.rows ? all.subset(distinct_rows(originals)) : all;
     if (const auto found = approximate_neighbors(*points, rows, k, asked)) {
-      Graph graph = connected(*points, found->lists, false, workers);
-      return {std::move(originals), points, std::move(graph), k, points->scale(), found->recall};
+      return nodes_with(connected(*points, found->lists, false, workers), found->recall);
     }
   }
-  return {std::move(originals), points, neighbor_graph(*points, k, workers), k, points->scale()};
-}
-
-// Rows and columns from summation order back to the order of choice.
-Matrix in_order_of_choice(const Matrix& block, const Indices& order) {
-  Matrix result(block.rows, block.cols);
-  for (Index a = 0; a < block.rows; ++a) {
-    for (Index b = 0; b < block.cols; ++b) result(order[a], order[b]) = block(a, b);
-  }
-  return result;
-}
-
-Extension make_extension(const Axes& axes, const Indices& landmarks, const Indices& order) {
-  Extension extension{take(landmarks, order), take(axes.row_means, order),
-                      transposed(take_rows(transposed(axes.vectors), order)), axes.spreads};
-  for (double& divisor : extension.divisors) divisor *= -2;
-  return extension;
+  return nodes_with(neighbor_graph(*points, k, workers), std::nullopt);
 }
 
 void hold_rows(IsomapModel& model, SampleView X, Workers& workers) {
@@ -109,85 +73,67 @@ void hold_rows(IsomapModel& model, SampleView X, Workers& workers) {
   model.points = {copy.share(), X.rows, X.cols};
 }
 
-// The repair, the landmarks, the geodesics, MDS and the extension.
-IsomapModel embed(Nodes nodes, const IsomapOptions& options, Index dims, Workers& workers) {
-  const Index n = rows_of(nodes.graph);
-  const Index d = options.n_components;
-  Repair repair(std::move(nodes.graph), workers);
-  if (options.repair) repair_graph(repair, nodes.points.get(), nodes.k, dims, workers);
-  const CompactGraph& graph = repair.compact;
-  const Index count = options.n_landmarks.value_or(default_landmarks(n, d));
-  const Indices landmarks =
-      choose_landmarks(nodes.points.get(), graph, repair.candidates, count, "landmarks", workers);
-  nodes.points.reset();
+// The model takes over the nodes' graph.
+IsomapModel embed_nodes(Nodes& nodes, const IsomapOptions& options, Index dims, Workers& workers) {
+  if (options.repair) return repair::embed_repaired(nodes, options, dims, workers);
+  return embed(nodes, std::move(nodes.graph), nodes.compact, first_indices(nodes.compact.size),
+               options, dims, workers);
+}
 
-  IsomapModel model;
-  workers.report("geodesics", 0);
-  const Indices order = group_landmarks(graph, landmarks, workers);
-  const Indices sources = take(landmarks, order);
-  model.geodesics = keep_geodesics(graph, sources, options.memory_budget, workers);
-  const GeodesicSource geodesics{model.geodesics, &graph, sources, workers};
+Nodes nodes_of(SampleView X, const IsomapOptions& options, Index dims, Workers& workers) {
+  std::shared_ptr<const SearchIndex> rows = make_index("X", X, options.space, workers);
+  check_options(options, X.rows);
+  const Indices originals = options.repair ? exact_copies(X, workers) : first_indices(X.rows);
+  rows = subset_of(std::move(rows), distinct_rows(originals));
+  return link_nodes(X, rows, originals, options, dims, workers);
+}
 
-  const Matrix block = in_order_of_choice(geodesics.landmark_block(), order);
-  const Axes axes = principal_axes(block, d, workers);
-  model.extension = make_extension(axes, landmarks, order);
-  model.embedding = take_rows(geodesics.extend_training_rows(model.extension, n, d),
-                              nodes_of_rows(nodes.originals));
-  unscale(model.embedding.values, nodes.scale);
-  model.landmarks = take(distinct_rows(nodes.originals), landmarks);
-  model.eigenvalues = axes.eigenvalues;
-  unscale_squares(model.eigenvalues, nodes.scale);
-  model.residual_variance = residual_variance(block, axes.coordinates, workers);
-  model.n_neighbors = nodes.k;
-  model.space = options.space;
-  model.scale = nodes.scale;
-  model.graph = std::move(repair.graph);
-  model.originals = std::move(nodes.originals);
-  model.n_cut = repair.n_cut;
-  model.neighbor_recall = nodes.recall;
-  return model;
+// Embeds the nodes of X, or one node for each group of near copies.
+IsomapModel embed_rows(SampleView X, Nodes& nodes, const IsomapOptions& options, Index dims,
+                       Workers& workers) {
+  const auto groups = options.repair ? repair::near_copies(nodes, dims, workers) : std::nullopt;
+  IsomapModel model = embed_nodes(nodes, options, dims, workers);
+  if (!groups) return model;
+
+  const Indices originals =
+      take(distinct_rows(nodes.originals), take(*groups, nodes_of_rows(nodes.originals)));
+  Nodes firsts = link_nodes(X, subset_of(nodes.points, distinct_rows(*groups)), originals, options,
+                            dims, workers);
+  IsomapModel merged = embed_nodes(firsts, options, dims, workers);
+  // A near copy keeps a place of its own, which it gets as a new row would.
+  merged.has_near_copies = true;
+  merged.embedding = Projection(merged, X).transform(X, workers);
+  merged.distortion = distortion(nodes, merged.embedding, dims, workers);
+  if (repair::is_clearly_lower(model.distortion, merged.distortion)) return model;
+  return merged;
 }
 
 }  // namespace
 
 IsomapModel landmark_isomap(SampleView X, const IsomapOptions& options, Index dims,
                             Workers& workers) {
-  std::shared_ptr<const SearchIndex> rows = make_index("X", X, options.space, workers);
-  check_options(options, X.rows);
-  Indices originals = options.repair ? exact_copies(X, workers) : first_indices(X.rows);
-  Nodes nodes = link_nodes(X, subset_of(std::move(rows), distinct_rows(originals)), originals,
-                           options, dims, workers);
-  const auto groups =
-      options.repair ? near_copies(*nodes.points, nodes.graph, dims, workers) : std::nullopt;
-  if (!groups) return embed(std::move(nodes), options, dims, workers);
-
-  originals = take(distinct_rows(originals), take(*groups, nodes_of_rows(originals)));
-  nodes = link_nodes(X, subset_of(nodes.points, distinct_rows(*groups)), originals, options, dims,
-                     workers);
-  IsomapModel model = embed(std::move(nodes), options, dims, workers);
-  // A near copy keeps a place of its own, which it gets as a new row would.
-  model.embedding = Projection(model, X).transform(X, workers);
-  return model;
+  Nodes nodes = nodes_of(X, options, dims, workers);
+  return embed_rows(X, nodes, options, dims, workers);
 }
 
 }  // namespace detail
 
 IsomapModel isomap_fit(SampleView X, const IsomapOptions& options, const Execution& execution) {
   detail::Workers workers(execution);
-  IsomapModel model = detail::landmark_isomap(X, options, options.n_components, workers);
+  const Index d = options.n_components;
+  IsomapModel model = detail::landmark_isomap(X, options, d, workers);
   if (options.space.kind == Space::Kind::precomputed) return model;
-  const auto residual = [](const IsomapModel& fitted) {
-    return *std::min_element(fitted.residual_variance.begin(), fitted.residual_variance.end());
-  };
-  if (options.repair && options.space.ignore_missing && residual(model) > detail::kSheet &&
+  if (options.repair && options.space.ignore_missing && !detail::repair::is_flat(model, d) &&
       detail::Rows("X", X, options.space, workers).has_gaps()) {
-    // As with a cut, the filled rows stand only if they are clearly the flatter.
     const Vector values = detail::filled(X, options.space, workers);
     SampleView whole = X;
     whole.floats = nullptr;
     whole.doubles = values.data();
-    IsomapModel mended = detail::landmark_isomap(whole, options, options.n_components, workers);
-    if (2 * residual(mended) < residual(model)) {
+    detail::Nodes nodes = detail::nodes_of(whole, options, d, workers);
+    IsomapModel mended = detail::embed_rows(whole, nodes, options, d, workers);
+    // Both are measured on the filled rows, since a row with gaps is near to several layers.
+    const double before = detail::distortion(nodes, model.embedding, d, workers);
+    if (detail::repair::is_clearly_better(nodes, mended, model, before, d, workers)) {
       detail::hold_rows(mended, whole, workers);
       mended.embedding = detail::Projection(mended, whole).transform(X, workers);
       return mended;
@@ -210,8 +156,9 @@ IsomapModel isomap_fit_graph(const Graph& graph, const IsomapOptions& options,
   const Index k = std::min(std::max<Index>(usual, 1), n - 1);
   IsomapOptions own = options;
   own.space = {Space::Kind::precomputed};
-  return detail::embed({detail::first_indices(n), nullptr, std::move(links), k, scale}, own,
-                       own.n_components, workers);
+  detail::Nodes nodes{detail::first_indices(n), nullptr, {links, workers},
+                      std::move(links),         k,       scale};
+  return detail::embed_nodes(nodes, own, own.n_components, workers);
 }
 
 Matrix embed_graph(const Graph& graph, Index d, std::optional<Index> n_landmarks,

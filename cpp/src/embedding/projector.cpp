@@ -1,9 +1,9 @@
 #include "embedding/projector.hpp"
 
 #include "embedding/extension.hpp"
-#include "embedding/gaps.hpp"
 #include "embedding/interpolation.hpp"
 #include "embedding/isomap_model.hpp"
+#include "embedding/repair/gaps.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
 #include "graph/supplied_graph.hpp"
@@ -36,7 +36,9 @@ bool lacks_edges(const IsomapModel& model) { return model.n_cut > 0 || model.nei
 }  // namespace
 
 Projection::Projection(const IsomapModel& model, SampleView points)
-    : model_(model), training_rows_(points), k_(std::max<Index>(model.n_neighbors, 1)) {
+    : model_(model),
+      training_rows_(points),
+      k_(std::max<Index>(model.n_neighbors + (model.has_near_copies ? 1 : 0), 1)) {
   check_model(model, points,
               model.geodesics.rows == 0 || lacks_edges(model) || model.space.ignore_missing);
   rows_ = distinct_rows(model.originals);
@@ -127,6 +129,16 @@ Matrix Projection::extend(const Neighbors& hops, Workers& workers) const {
     graph = &graph_.get([&] { return CompactGraph(model_.graph, workers); });
   const GeodesicSource source{model_.geodesics, graph, model_.extension.sources, workers};
   Matrix embedding = source.extend_new_rows(model_.extension, hops, model_.embedding.cols);
+  if (model_.has_near_copies) {
+    // Where the landmarks hardly span an axis, the extension magnifies any error in the geodesics.
+    for (Index r = 0; r < embedding.rows; ++r) {
+      const auto [length, nearest] = hops.at(r, 0);
+      for (Index c = 0; c < embedding.cols; ++c) {
+        const double centre = model_.embedding(rows_[nearest], c) * model_.scale;
+        embedding(r, c) = std::clamp(embedding(r, c), centre - length, centre + length);
+      }
+    }
+  }
   unscale(embedding.values, model_.scale);
   return embedding;
 }

@@ -3,19 +3,10 @@
 #include <array>
 #include <cstring>
 
-#include "graph/components.hpp"
 #include "numeric/arrays.hpp"
 
 namespace uncrease::detail {
 namespace {
-
-// Once short edges have joined a third of the rows, doubling their reach joins another third of the
-// groups even on a line, and more in more dimensions. With copies a step comes that joins few.
-constexpr double kSteady = 0.85;
-// Nine rows in ten lie within a dot of their group's first row, in a picture of the whole, so no
-// visible shape is lost. The rest may be in groups that ran together by chance.
-constexpr double kDot = 1.0 / 16;
-constexpr double kBlot = 1.0 / 4;
 
 // Round numbers differ in their leading bits alone, which the shifts bring down.
 std::uint64_t mix(std::uint64_t state) {
@@ -45,34 +36,6 @@ bool are_equal(Cells a, Cells b) {
     const bool gaps = std::isnan(a.values[i]) && std::isnan(b.values[j]);
     if (a.column(i) != b.column(j) || (a.values[i] != b.values[j] && !gaps)) return false;
   }
-}
-
-bool are_enough(Components& groups, Index n, Index d) {
-  Index plural = 0;
-  for (Node row = 0; row < n; ++row)
-    plural += groups.root(row) == row && groups.size_of(row) > 1 ? 1 : 0;
-  return groups.count() > d && plural >= 3;
-}
-
-// Each group is measured from its first row, and the whole from the largest group.
-bool are_dots(const SearchIndex& points, Components& groups, Workers& workers) {
-  const Index n = points.size();
-  const SearchIndex::Keys keys = points.keys(workers);
-  std::vector<Node> rows(n);
-  std::vector<Node> firsts(n);
-  std::iota(rows.begin(), rows.end(), 0);
-  for (const Node row : rows) firsts[row] = groups.root(row);
-  const Node centre = *std::find_if(
-      rows.begin(), rows.end(), [&](Node row) { return groups.size_of(row) == groups.largest(); });
-  Vector across(n);
-  Vector within(n);
-  workers.for_ranges(n, 256, [&](Index first, Index last, Index) {
-    keys(centre, &rows[first], last - first, &across[first]);
-    for (Index row = first; row < last; ++row) keys(row, &firsts[row], 1, &within[row]);
-  });
-  const double extent = points.length(at_rank(std::move(across), 3 * n / 4));
-  return points.length(at_rank(within, 9 * n / 10)) <= kDot * extent &&
-         points.length(at_rank(within, n - 1)) <= kBlot * extent;
 }
 
 }  // namespace
@@ -113,46 +76,6 @@ Indices distinct_rows(const Indices& originals) {
     if (originals[row] == row) rows.push_back(row);
   }
   return rows;
-}
-
-std::optional<Indices> near_copies(const SearchIndex& points, const Graph& graph, Index d,
-                                   Workers& workers) {
-  const Index n = points.size();
-  if (n < 6) return std::nullopt;
-  Vector nearest(n, kFar);
-  workers.for_ranges(n, 4096, [&](Index first, Index last, Index) {
-    for (Index row = first; row < last; ++row) {
-      for (Index at = graph.indptr[row]; at < graph.indptr[row + 1]; ++at) {
-        nearest[row] = std::min(nearest[row], graph.weights[at]);
-      }
-    }
-  });
-  double reach = at_rank(std::move(nearest), n / 2);
-  Components groups(n);
-  groups.join_within(graph, reach, workers, 3 * n / 4);
-  std::optional<Indices> found;
-  bool settled = false;
-  while (true) {
-    workers.poll();
-    const Index before = groups.count();
-    reach *= 2;
-    groups.join_within(graph, reach, workers, 3 * n / 4);
-    if (groups.largest() > 3 * n / 4) return found;
-    if (static_cast<double>(groups.count()) < kSteady * static_cast<double>(before)) {
-      settled = false;
-    } else if (!settled && 3 * before <= 2 * n && are_enough(groups, n, d) &&
-               are_dots(points, groups, workers)) {
-      found.emplace(n);
-      for (Node row = 0; row < n; ++row) (*found)[row] = groups.root(row);
-      settled = true;
-    }
-    if (groups.count() == before) {  // skip further steps that would add no edge
-      double next = kFar;
-      for (const double weight : graph.weights)
-        next = weight > reach ? std::min(next, weight) : next;
-      reach = next;
-    }
-  }
 }
 
 }  // namespace uncrease::detail

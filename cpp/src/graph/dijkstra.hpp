@@ -10,4 +10,9 @@ namespace uncrease::detail {
 void finish_dijkstra(const CompactGraph& graph, std::vector<Neighbor> frontier, double* distances,
                      Workers& workers);
 
+/// Searches from a row until it has reached the target rows. Returns the distances to those, and
+/// to all other rows that it passed, both ascending.
+std::pair<Vector, Vector> dijkstra_until(const CompactGraph& graph, Node row,
+                                         const std::vector<Node>& targets, Workers& workers);
+
 }  // namespace uncrease::detail

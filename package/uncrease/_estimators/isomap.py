@@ -70,10 +70,11 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         The search for a row's neighbours. "auto" approximates, with a measured recall of 0.97, from
         32,768 rows of 32 to 4,096 columns. The exact search runs wherever it is as fast.
     repair : bool, default=True
-        Count copies once, cut the edges that short-circuit a fold, close a ring that chance left
-        open, and take no far row as a landmark. Data that needs none of this gives the same bits as
-        with False, which is the textbook's method. A supplied graph is cut and has its far rows set
-        aside, but holds too little for the rest.
+        Count copies once and take no far row as a landmark. Where ``distortion_`` supports it, also
+        cut the shortcut edges between the layers of a fold, and close a ring that chance left open.
+        Data that needs none of this gives the same bits as with False, which is the textbook's
+        method. A supplied graph is cut and has its far rows set aside, but holds too little for the
+        rest.
     backend : {"auto", "native", "reference"}, default="auto"
         The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
         is installed.
@@ -248,6 +249,17 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         self._require_memory_for(len(coordinates), self.n_features_in_)
         rows = run.execute(self._projectors.on(run).inverse_transform, coordinates)
         return as_points(rows, space)
+
+    @property
+    def distortion_(self) -> float:
+        """How much farther apart in the data neighbours in the embedding are than true neighbours.
+
+        It is the mean log ratio of the two distances, for the 10 neighbours of 400 rows. 0 is the
+        best, and 0.69 means twice as far. A supplied graph is measured along its edges.
+        """
+        if self._model_.distortion < 0:
+            raise AttributeError("a model that was fitted before release 0.3.0 has no distortion_")
+        return self._model_.distortion
 
     @property
     def neighbor_recall_(self) -> float:

@@ -42,6 +42,11 @@ def from_version_1(header: Header, arrays: Arrays) -> None:
         fields.update(originals=stored("originals", rows), n_cut=0)
 
 
+def from_version_2(header: Header, arrays: Arrays) -> None:
+    if header["model"] == "LandmarkIsomap":  # near copies were placed without a bound
+        header["state"]["_model_"]["fields"].update(distortion=-1.0, has_near_copies=False)
+
+
 # The first upgrades version 1, in place.
-MIGRATIONS: tuple[Callable[[Header, Arrays], None], ...] = (from_version_1,)
+MIGRATIONS: tuple[Callable[[Header, Arrays], None], ...] = (from_version_1, from_version_2)
 VERSION = len(MIGRATIONS) + 1

@@ -100,7 +100,7 @@ def repairs(call: Call, X: Floats) -> None:
     shapes = {
         "open ring": np.column_stack([ref.portable_cos(angles), ref.portable_sin(angles)]),
         "near copies": roll[np.arange(120) % 12] + shake[:120] / 1024,
-        "short circuits": roll,
+        "shortcuts": roll,
     }
     options = ref.IsomapOptions(n_landmarks=20)
     for name, rows in shapes.items():

@@ -1,72 +1,40 @@
 """Landmark-Isomap (de Silva and Tenenbaum, 2003)."""
 
-import math
-from typing import NamedTuple
-
 import numpy as np
 
-from uncrease_ref.embedding.extension import Extension, GeodesicSource, keep_geodesics
-from uncrease_ref.embedding.gaps import filled
-from uncrease_ref.embedding.isomap_model import IsomapModel, nodes_of_rows
-from uncrease_ref.embedding.mds import Axes, principal_axes, residual_variance
+from uncrease_ref.embedding.distortion import distortion
+from uncrease_ref.embedding.isomap_model import IsomapModel, IsomapOptions, nodes_of_rows
+from uncrease_ref.embedding.landmark_embedding import embed
+from uncrease_ref.embedding.nodes import Nodes
 from uncrease_ref.embedding.projector import isomap_transform
-from uncrease_ref.embedding.repair import Repair, repair_graph
-from uncrease_ref.embedding.short_circuits import SHEET
+from uncrease_ref.embedding.repair.gaps import filled
+from uncrease_ref.embedding.repair.near_copies import near_copies
+from uncrease_ref.embedding.repair.repair import (
+    embed_repaired,
+    is_clearly_better,
+    is_clearly_lower,
+    is_flat,
+)
 from uncrease_ref.graph.approximate import approximate_neighbors
-from uncrease_ref.graph.copies import distinct_rows, exact_copies, near_copies
-from uncrease_ref.graph.dijkstra import adjacency_of
+from uncrease_ref.graph.copies import distinct_rows, exact_copies
 from uncrease_ref.graph.edges import Graph
-from uncrease_ref.graph.geodesics import group_landmarks
-from uncrease_ref.graph.landmarks import choose_landmarks, keys_in
 from uncrease_ref.graph.neighbor_graph import check_neighbor_count, connected, neighbor_graph
 from uncrease_ref.graph.supplied_graph import check_connected, union_of_lists
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_finite, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Cells, Samples, without_weights
-from uncrease_ref.numeric.scaling import safe_scale, unscale, unscale_squares
+from uncrease_ref.numeric.scaling import safe_scale
 from uncrease_ref.numeric.sums import largest_magnitude
 from uncrease_ref.spaces.nearest import make_index
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.search_index import SearchIndex
-from uncrease_ref.spaces.space import EUCLIDEAN, Space
-
-MEMORY_BUDGET = 2**30
-
-
-class IsomapOptions(NamedTuple):
-    n_components: int = 2
-    n_neighbors: int | None = None
-    n_landmarks: int | None = None
-    space: Space = EUCLIDEAN
-    memory_budget: int = MEMORY_BUDGET  # bytes of geodesics to keep; more are recomputed
-    repair: bool = True
-    neighbors: str = "auto"  # or "exact" or "approximate"
-
-
-class Nodes(NamedTuple):
-    """The rows that are no copies, and their connected graph."""
-
-    originals: Indices
-    points: SearchIndex | None  # none for a supplied graph
-    graph: Graph
-    k: int
-    scale: float
-    recall: float | None = None
+from uncrease_ref.spaces.space import Space
 
 
 def default_neighbors(n: int, d: int) -> int:
     """Take enough to span the tangent space, and to be connected with high probability."""
     return min(max(2 * d + 1, (n - 1).bit_length(), 2), n - 1)
-
-
-def default_landmarks(n: int, d: int) -> int:
-    """Take 4 sqrt(n), but at most 512, or as many runs of 32 as the default memory budget holds.
-
-    More than 128 hardly improve a large embedding, and are not worth computing twice.
-    """
-    most = min(max(MEMORY_BUDGET // (8 * max(n, 1)) // 32 * 32, 128), 512)
-    return min(max(min(math.ceil(4 * math.sqrt(n)), most), 2 * (d + 1)), n)
 
 
 def check_options(options: IsomapOptions, n: int) -> None:
@@ -97,97 +65,69 @@ def link_nodes(
     return Nodes(originals, points, neighbor_graph(points, k, execution), k, points.scale)
 
 
-def in_order_of_choice(block: Floats, order: Indices) -> Floats:
-    result = np.empty_like(block)
-    result[np.ix_(order, order)] = block
-    return result
+def nodes_of(X: Cells, options: IsomapOptions, dims: int, execution: Execution) -> Nodes:
+    rows = make_index("X", X, options.space)
+    check_options(options, rows.size)
+    originals = exact_copies(X) if options.repair else np.arange(rows.size)
+    return link_nodes(X, rows.subset(distinct_rows(originals)), originals, options, dims, execution)
 
 
-def make_extension(axes: Axes, landmarks: Indices, order: Indices) -> Extension:
-    vectors = np.ascontiguousarray(axes.vectors[:, order])
-    return Extension(landmarks[order], axes.row_means[order], vectors, axes.spreads * -2)
+def embed_nodes(
+    nodes: Nodes, options: IsomapOptions, dims: int, execution: Execution
+) -> IsomapModel:
+    if options.repair:
+        return embed_repaired(nodes, options, dims, execution)
+    return embed(nodes, nodes.graph, np.arange(nodes.graph.size), options, dims, execution)
 
 
-def embed(nodes: Nodes, options: IsomapOptions, dims: int, execution: Execution) -> IsomapModel:
-    """Run the repair, the landmarks, the geodesics, MDS and the extension."""
-    n, d = nodes.graph.size, options.n_components
-    graph, n_cut, candidates = (
-        repair_graph(nodes.graph, nodes.points, nodes.k, dims, execution)
-        if options.repair
-        else Repair(nodes.graph, 0, np.arange(n))
+def embed_rows(
+    X: Cells, nodes: Nodes, options: IsomapOptions, dims: int, execution: Execution
+) -> IsomapModel:
+    """Embed the nodes of X, or one node for each group of near copies."""
+    assert nodes.points is not None
+    groups = near_copies(nodes.points, nodes.graph, dims) if options.repair else None
+    model = embed_nodes(nodes, options, dims, execution)
+    if groups is None:
+        return model
+
+    originals = distinct_rows(nodes.originals)[groups[nodes_of_rows(nodes.originals)]]
+    firsts = link_nodes(
+        X, nodes.points.subset(distinct_rows(groups)), originals, options, dims, execution
     )
-    count = options.n_landmarks or default_landmarks(n, d)
-    keys = keys_in(nodes.points, graph)
-    landmarks = choose_landmarks(keys, candidates, count, "landmarks", execution)
-
-    adjacency = adjacency_of(graph)
-    order = group_landmarks(adjacency, landmarks)
-    kept = keep_geodesics(adjacency, landmarks[order], options.memory_budget, execution)
-    geodesics = GeodesicSource(kept, adjacency, landmarks[order], execution)
-
-    block = in_order_of_choice(geodesics.landmark_block(), order)
-    axes = principal_axes(block, d, execution)
-    extension = make_extension(axes, landmarks, order)
-    embedding = unscale(geodesics.extend_training_rows(extension, n, d), nodes.scale)
-    return IsomapModel(
-        embedding=embedding[nodes_of_rows(nodes.originals)],
-        landmarks=distinct_rows(nodes.originals)[landmarks],
-        eigenvalues=unscale_squares(axes.eigenvalues, nodes.scale),
-        residual_variance=residual_variance(block, axes.coordinates),
-        n_neighbors=nodes.k,
-        space=options.space,
-        scale=nodes.scale,
-        points=np.zeros((0, 0)),
-        graph=graph,
-        extension=extension,
-        geodesics=kept,
-        originals=nodes.originals,
-        n_cut=n_cut,
-        neighbor_recall=nodes.recall,
-    )
+    merged = embed_nodes(firsts, options, dims, execution)._replace(has_near_copies=True)
+    # A near copy keeps a place of its own, which it gets as a new row would.
+    embedding = isomap_transform(merged.holding(X), X, execution)
+    after = distortion(nodes, embedding, dims, execution)
+    if is_clearly_lower(model.distortion, after):
+        return model
+    return merged._replace(embedding=embedding, distortion=after)
 
 
 def landmark_isomap(
     X: Cells, options: IsomapOptions, dims: int, execution: Execution
 ) -> IsomapModel:
     """Fit a graph for data of `dims` dimensions. The model lacks its copy of the training rows."""
-    rows = make_index("X", X, options.space)
-    check_options(options, rows.size)
-    originals = exact_copies(X) if options.repair else np.arange(rows.size)
-    nodes = link_nodes(
-        X, rows.subset(distinct_rows(originals)), originals, options, dims, execution
-    )
-    assert nodes.points is not None
-    groups = near_copies(nodes.points, nodes.graph, dims) if options.repair else None
-    if groups is None:
-        return embed(nodes, options, dims, execution)
-
-    originals = distinct_rows(originals)[groups[nodes_of_rows(originals)]]
-    nodes = link_nodes(
-        X, nodes.points.subset(distinct_rows(groups)), originals, options, dims, execution
-    )
-    model = embed(nodes, options, dims, execution)
-    # A near copy keeps a place of its own, which it gets as a new row would.
-    return model._replace(embedding=isomap_transform(model.holding(X), X, execution))
+    return embed_rows(X, nodes_of(X, options, dims, execution), options, dims, execution)
 
 
 def isomap_fit(X: Samples, options: IsomapOptions, execution: Execution = DEFAULT) -> IsomapModel:
     """Embed the rows of X, and keep what new rows need."""
-    cells = without_weights("X", X)
-    model = landmark_isomap(cells, options, options.n_components, execution)
+    cells, d = without_weights("X", X), options.n_components
+    model = landmark_isomap(cells, options, d, execution)
     if options.space.kind == "precomputed":
         return model
-    residual = model.residual_variance.min()
     if (
         options.repair
         and options.space.ignore_missing
-        and residual > SHEET
+        and not is_flat(model, d)
         and Rows("X", cells, options.space).has_gaps
     ):
-        # As with a cut, the filled rows stand only if they are clearly the flatter.
         whole = filled(cells, options.space, execution)
-        mended = landmark_isomap(whole, options, options.n_components, execution).holding(whole)
-        if 2 * mended.residual_variance.min() < residual:
+        nodes = nodes_of(whole, options, d, execution)
+        mended = embed_rows(whole, nodes, options, d, execution).holding(whole)
+        # Both are measured on the filled rows, since a row with gaps is near to several layers.
+        before = distortion(nodes, model.embedding, d, execution)
+        if is_clearly_better(nodes, mended, model, before, d, execution):
             return mended._replace(embedding=isomap_transform(mended, cells, execution))
     return model.holding(cells)
 
@@ -205,7 +145,7 @@ def isomap_fit_graph(
         np.arange(graph.size), None, graph._replace(weights=graph.weights * scale), k, scale
     )
     options = options._replace(space=Space("precomputed"))
-    return embed(nodes, options, options.n_components, execution)
+    return embed_nodes(nodes, options, options.n_components, execution)
 
 
 def embed_graph(

@@ -1,4 +1,4 @@
-"""What a fitted Landmark-Isomap holds."""
+"""The settings of a Landmark-Isomap, and what a fitted one holds."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,19 @@ from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import NO_SPARSE_ROWS, Cells, Sparse
 from uncrease_ref.numeric.scaling import unscale
-from uncrease_ref.spaces.space import Space
+from uncrease_ref.spaces.space import EUCLIDEAN, Space
+
+MEMORY_BUDGET = 2**30
+
+
+class IsomapOptions(NamedTuple):
+    n_components: int = 2
+    n_neighbors: int | None = None
+    n_landmarks: int | None = None
+    space: Space = EUCLIDEAN
+    memory_budget: int = MEMORY_BUDGET  # bytes of geodesics to keep; more are recomputed
+    repair: bool = True
+    neighbors: str = "auto"  # or "exact" or "approximate"
 
 
 class IsomapModel(NamedTuple):
@@ -36,6 +48,8 @@ class IsomapModel(NamedTuple):
     n_cut: int
     sparse_points: Sparse = NO_SPARSE_ROWS
     neighbor_recall: float | None = None  # as measured, if the neighbours are approximate
+    distortion: float = -1.0  # negative if it was not measured, as in a file of format 1 or 2
+    has_near_copies: bool = False  # whether groups of them were merged
 
     @property
     def training_rows(self) -> Cells:

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from uncrease_ref.embedding.extension import GeodesicSource
-from uncrease_ref.embedding.gaps import close_gaps, observed_means
 from uncrease_ref.embedding.interpolation import blend, blending_shares
 from uncrease_ref.embedding.isomap_model import IsomapModel, check_model, nodes_of_rows
+from uncrease_ref.embedding.repair.gaps import close_gaps, observed_means
 from uncrease_ref.graph.copies import distinct_rows, exact_copies
 from uncrease_ref.graph.dijkstra import Adjacency, adjacency_of
 from uncrease_ref.graph.edges import Graph
@@ -42,7 +42,7 @@ class IsomapProjector:
         check_model(model, needs_graph=len(model.geodesics) == 0 or follows_edges)
         self._model = model
         self._rows = distinct_rows(model.originals)
-        self._k = max(model.n_neighbors, 1)
+        self._k = max(model.n_neighbors + model.has_near_copies, 1)  # its own group, and the k next
 
     def transform(self, X: Samples, execution: Execution = DEFAULT) -> Floats:
         """Embed new rows. Each row's result is independent of the others in the batch."""
@@ -109,6 +109,12 @@ class IsomapProjector:
             model.geodesics, self._adjacency, model.extension.sources, execution
         )
         embedding = source.extend_new_rows(model.extension, hops, model.embedding.shape[1])
+        if model.has_near_copies:
+            # Where the landmarks hardly span an axis, the extension magnifies any error in the
+            # geodesics. So a row moves no farther from its nearest node than it is in the data.
+            centres = model.embedding[self._rows[hops.indices[:, 0]]] * model.scale
+            low, high = centres - hops.keys[:, :1], centres + hops.keys[:, :1]
+            embedding = np.where(embedding < low, low, np.where(embedding > high, high, embedding))
         return unscale(embedding, model.scale)
 
 

@@ -12,7 +12,8 @@ from uncrease_ref.embedding.charts import (
 )
 from uncrease_ref.embedding.decoder import KNOTS
 from uncrease_ref.embedding.evidence import Evidence
-from uncrease_ref.embedding.isomap import IsomapOptions, landmark_isomap
+from uncrease_ref.embedding.isomap import landmark_isomap
+from uncrease_ref.embedding.isomap_model import IsomapOptions
 from uncrease_ref.embedding.pca import principal_components
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.checks import check_finite, check_not_empty

@@ -1,6 +1,6 @@
 #include "prototypes/maps/seed_sample.hpp"
 
-#include "embedding/gaps.hpp"
+#include "embedding/repair/gaps.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/random.hpp"
 #include "prototypes/engine/sample.hpp"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.embedding.gaps import filled
+from uncrease_ref.embedding.repair.gaps import filled
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.execution import DEFAULT
 from uncrease_ref.numeric.random import random_uniform

@@ -6,6 +6,7 @@ neighbour, it lies on that neighbour's layer alone.
 
 import numpy as np
 
+from uncrease_ref.embedding.repair.constants import DONORS
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.samples import Cells, Sparse, dense_rows
@@ -14,8 +15,6 @@ from uncrease_ref.spaces.columns import frame_means
 from uncrease_ref.spaces.nearest import make_index
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space
-
-DONORS = 8  # with half of all cells missing, 1 gap in 256 is left to the mean
 
 
 def observed_means(X: Cells) -> Floats:

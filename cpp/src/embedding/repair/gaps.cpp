@@ -1,5 +1,6 @@
-#include "embedding/gaps.hpp"
+#include "embedding/repair/gaps.hpp"
 
+#include "embedding/repair/constants.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/scaling.hpp"
 #include "spaces/columns.hpp"
@@ -7,8 +8,6 @@
 
 namespace uncrease::detail {
 namespace {
-
-constexpr Index kDonors = 8;  // with half of all cells missing, 1 gap in 256 is left to the mean
 
 Indices most_complete(const Rows& rows) {
   Vector gaps(rows.size());
@@ -41,9 +40,10 @@ Vector filled(SampleView X, const Space& space, Workers& workers) {
   const Rows rows("X", X, space, workers);
   const Vector means = observed_means(X, workers);
   const Indices donors = most_complete(rows);
-  const Neighbors found = make_index("X", X, space, workers)
-                              ->subset(donors)
-                              ->nearest_to("X", X, std::min(kDonors, size_of(donors)), workers);
+  const Neighbors found =
+      make_index("X", X, space, workers)
+          ->subset(donors)
+          ->nearest_to("X", X, std::min(repair::kDonors, size_of(donors)), workers);
   Vector values;
   Vector scratch;
   Indices nearest(found.k);

@@ -1,17 +1,14 @@
-#include "graph/density.hpp"
+#include "embedding/repair/density.hpp"
 
+#include "embedding/repair/constants.hpp"
 #include "graph/components.hpp"
-#include "numeric/arrays.hpp"
 
-namespace uncrease::detail {
+namespace uncrease::detail::repair {
 namespace {
-
-// Even the corner of a sheet has its k-th neighbour at only twice the usual distance, and its
-// nearest well within that.
-constexpr double kFarFactor = 4;
 
 // A row has few edges beyond its k nearest, so dropping the longest beats a selection.
 double kth_least(Vector& lengths, Index k) {
+  if (k == 1) return *std::min_element(lengths.begin(), lengths.end());
   if (size_of(lengths) > k + 8) {
     std::nth_element(lengths.begin(), lengths.begin() + k - 1, lengths.end());
     return lengths[k - 1];
@@ -34,7 +31,7 @@ void mark_islands(const Graph& graph, Index k, double reach, Density& density, W
   const bool few = 10 * (n - pieces.largest()) <= n;
   for (Node row = 0; row < n; ++row) {
     if (pieces.root(row) == body) continue;
-    if (few) density.kinds[row] = Density::Kind::remote;
+    if (few) density.kinds[row] = Density::Kind::island;
     if (pieces.size_of(row) <= k) density.kinds[row] = Density::Kind::far;
   }
 }
@@ -49,22 +46,29 @@ Indices Density::rows_up_to(Kind kind) const {
   return rows;
 }
 
-Density measure_density(const Graph& graph, Index k, Workers& workers) {
-  const Index n = rows_of(graph);
-  Density density{Vector(n), std::vector<Density::Kind>(n)};
-  workers.for_ranges(n, grain_for(8 * k), [&](Index first, Index last, Index) {
+Vector kth_lengths(const CompactGraph& graph, Index k, Workers& workers) {
+  Vector result(graph.size);
+  workers.for_ranges(graph.size, grain_for(128), [&](Index first, Index last, Index) {
     Vector lengths;
-    for (Index row = first; row < last; ++row) {
-      lengths.assign(graph.weights.begin() + graph.indptr[row],
-                     graph.weights.begin() + graph.indptr[row + 1]);
-      density.radii[row] = kth_least(lengths, k);
+    for (Index node = first; node < last; ++node) {
+      lengths.assign(graph.weights.data() + graph.starts[node],
+                     graph.weights.data() + graph.starts[node + 1]);
+      result[node] = kth_least(lengths, k);
     }
   });
+  return result;
+}
+
+Density measure_density(const Graph& graph, const CompactGraph& compact, Index k,
+                        Workers& workers) {
+  const Index n = compact.size;
+  Density density{kth_lengths(compact, k, workers), std::vector<Density::Kind>(n)};
   const double typical = at_rank(density.radii, 9 * (n - 1) / 10);
   for (Index row = 0; row < n; ++row) {
-    if (density.radii[row] > typical) density.kinds[row] = Density::Kind::sparse;
+    if (density.radii[compact.node_of_row[row]] > typical)
+      density.kinds[row] = Density::Kind::sparse;
   }
-  const double reach = kFarFactor * typical;
+  const double reach = kFarRadii * typical;
   const auto is_long = [reach](double length) { return length > reach; };
   if (typical > 0 && std::any_of(graph.weights.begin(), graph.weights.end(), is_long)) {
     mark_islands(graph, k, reach, density, workers);
@@ -72,4 +76,4 @@ Density measure_density(const Graph& graph, Index k, Workers& workers) {
   return density;
 }
 
-}  // namespace uncrease::detail
+}  // namespace uncrease::detail::repair

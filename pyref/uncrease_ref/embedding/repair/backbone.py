@@ -1,25 +1,17 @@
-"""The edges that surely lie along the data, and those that follow from them by triangles.
+"""A subgraph that grows from trusted edges by closing triangles.
 
-A sheet zips up from any tree of its edges, one triangle after another. A passage between two
-layers never does, however thick it is, because it closes no small loop.
+A sheet grows back from any spanning tree of its edges, one triangle after another. A passage
+between two layers never does, however thick it is, because it closes no small loop.
 """
 
 import numpy as np
 
+from uncrease_ref.embedding.repair.constants import CHANCE_WEAKNESS, LENGTH_WEIGHT
+from uncrease_ref.embedding.repair.density import Density
 from uncrease_ref.graph.components import Components
-from uncrease_ref.graph.density import Density
-from uncrease_ref.graph.edges import Graph, edges_of
+from uncrease_ref.graph.edges import Graph, edges_of, graph_of
 from uncrease_ref.numeric.arrays import Floats, Mask
 from uncrease_ref.numeric.sums import quotient
-
-# Wide radii betray outliers and the tails of noise. On a thinly sampled fold every radius is
-# wide, and only its length betrays an edge. With 3, a usual edge owes half its weakness to each.
-LENGTH_WEIGHT = 3
-# Where a sheet or a loop is about to fall apart by chance, many places are nearly as weak as the
-# weakest. So edges up to a little past the binding level belong to the data.
-SURE = 1.15
-# A bottleneck that stands out from the next by more than this is one gap, not the data's level.
-STANDS_OUT = 1.1
 
 
 class Backbone:
@@ -30,13 +22,11 @@ class Backbone:
         self.ends = list(zip(self.edges.first.tolist(), self.edges.second.tolist(), strict=True))
         self.weakness = self.weigh(graph, density.radii)
         self.thinning = self.thin(graph, density.radii)
-        tree, self.binding = self.span(graph.size, density.dense, k)
-        self.admitted = np.zeros(len(self.ends), np.bool_)
-        self.linked: list[set[int]] = [set() for _ in range(graph.size)]
-        self.admit(tree | (self.weakness <= SURE * self.binding))
+        self.size = graph.size
+        self.tree, self.bottleneck = self.span(density.dense, k)
 
     def weigh(self, graph: Graph, radii: Floats) -> Floats:
-        """Call an edge weak if it is long, lies where rows are sparse, and has few triangles."""
+        """Call an edge weak if it is long, lies where rows are sparse, and is in few triangles."""
         lists = [set(graph.neighbors(row).tolist()) for row in range(graph.size)]
         shared = np.array([len(lists[a] & lists[b]) for a, b in self.ends])
         spans = (radii[self.edges.first] + radii[self.edges.second]) + (
@@ -48,34 +38,44 @@ class Backbone:
     def thin(self, graph: Graph, radii: Floats) -> Floats:
         """Give how much sparser the rows are all round each edge than chance allows; at least 1.
 
-        A stretch where the data thins out has no dense row beside it, as an outlier has.
+        Where the data itself thins out there is no dense row nearby, as there is beside an outlier.
         """
         densest = np.minimum.reduceat(radii[graph.indices], graph.indptr[:-1])
         around = np.minimum(densest[self.edges.first], densest[self.edges.second])
-        return np.maximum(1.0, quotient(around, SURE * np.sort(densest)[graph.size // 2], 1.0))
+        return np.maximum(
+            1.0, quotient(around, CHANCE_WEAKNESS * np.sort(densest)[graph.size // 2], 1.0)
+        )
 
-    def span(self, size: int, dense: Mask, k: int) -> tuple[Mask, float]:
-        """Give the minimum spanning tree, and the weakness that binds the data together.
+    def span(self, dense: Mask, k: int) -> tuple[Mask, float]:
+        """Give the minimum spanning tree, and its bottleneck or the median weakness if more.
 
-        That is the weakest link of the tree between two parts with many dense rows, as opposed to
-        the links that pick up outliers, and no less than the median weakness.
+        The bottleneck is the tree's weakest edge that joins two parts with many dense rows, as
+        opposed to one that picks up outliers.
         """
-        components, tree = Components(size), np.zeros(len(self.ends), np.bool_)
+        components, tree = Components(self.size), np.zeros(len(self.ends), np.bool_)
         dense_rows = dense.astype(int).tolist()  # of each component, at its root
-        bottlenecks = [0.0, 0.0]
+        bottleneck = float(np.sort(self.weakness)[len(self.weakness) // 2])
         for edge in np.argsort(self.weakness, kind="stable").tolist():
             a, b = map(components.root, self.ends[edge])
             if components.join(a, b):
                 tree[edge] = True
                 if min(dense_rows[a], dense_rows[b]) >= 2 * k:
-                    bottlenecks.append(float(self.weakness[edge]))
+                    bottleneck = max(bottleneck, float(self.weakness[edge]))
                 dense_rows[min(a, b)] = dense_rows[a] + dense_rows[b]
-        median = float(np.sort(self.weakness)[len(self.weakness) // 2])
-        return tree, max(median, min(bottlenecks[-1], STANDS_OUT * bottlenecks[-2]))
+        return tree, bottleneck
+
+    def start(self, chosen: Mask) -> None:
+        """Start afresh from the tree and the chosen edges."""
+        self.admitted = np.zeros(len(self.ends), np.bool_)
+        self.linked: list[set[int]] = [set() for _ in range(self.size)]
+        self.admit(self.tree | chosen)
+
+    def subgraph(self) -> Graph:
+        return graph_of(self.size, self.edges.where(self.admitted))
 
     def admit(self, new: Mask) -> None:
         """Admit these edges, then each that closes a triangle. The order does not matter."""
-        added = np.flatnonzero(new).tolist()
+        added = np.flatnonzero(new & ~self.admitted).tolist()
         while added:
             self.admitted[added] = True
             for a, b in map(self.ends.__getitem__, added):

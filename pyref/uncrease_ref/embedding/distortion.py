@@ -1,0 +1,52 @@
+"""How much farther apart in the data a row's neighbours in an embedding are than its true ones."""
+
+import numpy as np
+
+from uncrease_ref.embedding.nodes import Nodes
+from uncrease_ref.graph.copies import distinct_rows
+from uncrease_ref.graph.landmarks import keys_in
+from uncrease_ref.numeric.arrays import Floats
+from uncrease_ref.numeric.elementary import portable_log
+from uncrease_ref.numeric.execution import Execution
+from uncrease_ref.numeric.sums import ordered_sum
+from uncrease_ref.spaces.metric import UNRELATED
+from uncrease_ref.spaces.nearest import make_index
+from uncrease_ref.spaces.space import EUCLIDEAN
+
+# Fixed, so that fits with different numbers of neighbours can be compared.
+NEIGHBORS = 10
+# The mean over this many is good to about a twentieth of its value.
+SAMPLE_ROWS = 400
+
+
+def distortion(nodes: Nodes, embedding: Floats, axes: int, execution: Execution) -> float:
+    """Give the mean log ratio of the two mean distances, in the embedding's leading axes.
+
+    The embedding has a row for each of `nodes.originals`. Without points, distances are along the
+    graph.
+    """
+    graph, points, n = nodes.graph, nodes.points, nodes.graph.size
+    count, size = min(NEIGHBORS, n - 1), min(SAMPLE_ROWS, n)
+    if count == 0:
+        return 0.0
+    places = np.ascontiguousarray(embedding[distinct_rows(nodes.originals), :axes])
+    sample = np.arange(size) * (n - 1) // (size - 1)
+    index = make_index("embedding", places, EUCLIDEAN)
+    found = index.nearest_to("embedding", places[sample], count + 1, execution)
+
+    keys_from, sums = keys_in(points, graph), np.zeros((size, 2))
+    for i, (row, nearest) in enumerate(zip(sample.tolist(), found.indices, strict=True)):
+        execution.report("distortion", i / size)
+        lengths = keys_from(row)
+        if points is not None:
+            lengths = np.where(lengths == UNRELATED, np.inf, points.length(lengths))
+        others = np.delete(lengths, row)
+        if points is not None and nodes.k >= count:  # the graph's edges include the nearest
+            others = graph.weights[graph.indptr[row] : graph.indptr[row + 1]]
+        shown = lengths[nearest[nearest != row][:count]]
+        sums[i] = ordered_sum(np.sort(shown)), ordered_sum(np.sort(others)[:count])
+    embedded, least = sums[:, 0], sums.min(1)
+    # A row among copies has no ratio, nor has one that shares no observed column with another.
+    usable = (least > 0) & (embedded < np.inf)
+    logs = portable_log(embedded[usable]) - portable_log(least[usable])
+    return float(ordered_sum(logs)) / max(len(logs), 1)

@@ -1,0 +1,18 @@
+"""The rows that a Landmark-Isomap works on, with their neighbour graph."""
+
+from typing import NamedTuple
+
+from uncrease_ref.graph.edges import Graph
+from uncrease_ref.numeric.arrays import Indices
+from uncrease_ref.spaces.search_index import SearchIndex
+
+
+class Nodes(NamedTuple):
+    """The rows that are no copies, and their connected graph before any repair."""
+
+    originals: Indices  # for each row, the one that it copies, or itself
+    points: SearchIndex | None  # none for a supplied graph
+    graph: Graph
+    k: int
+    scale: float
+    recall: float | None = None

@@ -1,0 +1,1 @@
+"""The graph repair of Landmark-Isomap."""
