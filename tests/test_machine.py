@@ -3,6 +3,7 @@
 import itertools
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import numpy as np
@@ -46,6 +47,20 @@ def test_threadpool_limits_hold_and_end():
         assert count() == 3
     with threadpool_limits(1, user_api="blas"):
         assert count() == 8
+
+
+@pytest.mark.native
+@pytest.mark.usefixtures("eight_cores")
+@pytest.mark.parametrize(("first", "second"), [(1, 1), (2, 5), (5, 2)])
+def test_limits_that_overlap_in_two_threads_each_end_with_their_block(first, second):
+    with ThreadPoolExecutor(1) as other:
+        with threadpool_limits(first, user_api="openmp"):
+            assert other.submit(count).result() == first
+            later = other.submit(threadpool_limits, second, user_api="openmp").result()
+            assert count() == min(first, second)
+        assert other.submit(count).result() == second
+        other.submit(later.restore_original_limits).result()
+        assert (count(), other.submit(count).result()) == (8, 8)
 
 
 @pytest.mark.native

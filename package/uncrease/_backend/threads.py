@@ -2,6 +2,8 @@
 
 import functools
 import os
+import threading
+import weakref
 
 import threadpoolctl
 
@@ -11,23 +13,28 @@ from uncrease._version import VERSION
 
 MAX_THREADS = 1024
 
+# The limit that each thread has set through threadpoolctl. The lowest holds for the whole process.
+_limits: weakref.WeakKeyDictionary[threading.Thread, int] = weakref.WeakKeyDictionary()
+
 
 class Controller(threadpoolctl.LibController):  # type: ignore[misc]
-    """Lets ``threadpool_limits`` cap the core, as it caps scikit-learn's OpenMP loops."""
+    """Lets ``threadpool_limits`` cap the core, as it caps scikit-learn's OpenMP loops.
+
+    On leaving its block, threadpoolctl sets the number that it read on entering. So a thread reads
+    and sets only its own limit: if it read another thread's, it would restore that one for good.
+    """
 
     user_api = "openmp"
     internal_api = "uncrease"
     filename_prefixes = ("_native",)
     check_symbols = ("uncrease_core",)
-    limit: int | None = None
 
     def get_num_threads(self) -> int:
-        return thread_count(None)
+        return min(allowed_cores(), _limits.get(threading.current_thread(), MAX_THREADS))
 
     def set_num_threads(self, num_threads: int) -> None:
-        Controller.limit = None  # restoring the default must not freeze it
-        if num_threads < thread_count(None):
-            Controller.limit = max(num_threads, 1)
+        lowered = num_threads < allowed_cores()  # restoring the default must not freeze it
+        _limits[threading.current_thread()] = max(num_threads, 1) if lowered else MAX_THREADS
 
     def get_version(self) -> str:
         return VERSION
@@ -44,6 +51,14 @@ def usable_cores(affinity: frozenset[int]) -> int:
     return int(joblib.cpu_count())
 
 
+def allowed_cores() -> int:
+    """Count the usable cores, up to ``OMP_NUM_THREADS``."""
+    with unpinned():
+        cores = usable_cores(own_cores())
+    text = os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()
+    return min(cores, int(text) or cores) if text.isdecimal() else cores
+
+
 def thread_count(n_threads: int | None) -> int:
     """Give the threads for this argument. None and -1 are all that are allowed, -2 all but one."""
     wanted = -1 if n_threads is None else as_integer("n_threads", n_threads)
@@ -51,8 +66,5 @@ def thread_count(n_threads: int | None) -> int:
         raise ValueError(f"n_threads={wanted} must be from 1 to {MAX_THREADS}, or -1 for all cores")
     if wanted > 0:
         return wanted
-    with unpinned():
-        caps = [usable_cores(own_cores()), Controller.limit or MAX_THREADS]
-    if (text := os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()).isdecimal():
-        caps.append(int(text) or MAX_THREADS)
-    return max(min(caps) + wanted + 1, 1)
+    limits = [_limits.get(thread, MAX_THREADS) for thread in threading.enumerate()]
+    return max(min([allowed_cores(), MAX_THREADS, *limits]) + wanted + 1, 1)
