@@ -253,3 +253,10 @@ def test_nested_and_lazy_polars_frames():
     assert TableMap(1, 2).fit(frame).columns_ == {"x": "number", "nested": "text"}
     with pytest.raises(TypeError, match="collect"):
         TableMap().fit(frame.lazy())
+
+
+def test_a_change_of_how_calls_run_reaches_the_fitted_map():
+    table, running = TableMap(2, 3).fit(PENGUINS), {"backend": "reference", "n_threads": 3}
+    table.set_params(**running, lattice="rectangular").verbose = True
+    expected = running | {"verbose": True, "lattice": "hexagonal"}
+    assert {name: table.som_.get_params()[name] for name in expected} == expected

@@ -131,6 +131,12 @@ class TableMap(Estimator):
     ) -> None:
         self._store(locals())
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Pass a change of how calls run on to the fitted map, which does their work."""
+        super().__setattr__(name, value)
+        if name in ("backend", "n_threads", "verbose") and hasattr(self, "som_"):
+            setattr(self.som_, name, value)
+
     def fit(self, frame: Any, y: Any = None) -> "Self":
         """Train the map, group its units, and label them.
 
