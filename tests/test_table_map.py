@@ -205,7 +205,11 @@ def test_a_long_table_is_trained_on_a_sample_and_counted_whole(monkeypatch):
         (PENGUINS, [1, 2], "y has 2 labels"),
         (PENGUINS, [None] * 344, "no label"),
         (PENGUINS.replace({3750: np.inf}), None, "'body_mass_g' .* 'inf' at the index 0"),
-        (PENGUINS.astype(object).replace({3750: "3 kg"}), None, "'body_mass_g' .* '3 kg'"),
+        (
+            PENGUINS.map(lambda cell: "3 kg" if cell == 3750 else cell),
+            None,
+            "'body_mass_g' .* '3 kg'",
+        ),
         (PENGUINS.rename(columns={"sex": "year"}), None, "several columns are named 'year'"),
     ],
 )
