@@ -1,8 +1,10 @@
 """Fits and predictions on Dask arrays have the bits of those in memory."""
 
+import copy
 import os
 import pickle
 import signal
+from contextlib import contextmanager, nullcontext
 
 import dask
 import dask.array as da
@@ -10,7 +12,9 @@ import numpy as np
 import pytest
 import zarr
 from distributed import Client, LocalCluster
+from sklearn import config_context
 from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
 
 import uncrease
 from helpers import assert_same_bytes, ignore_shape_warnings, small_models
@@ -19,6 +23,9 @@ from uncrease._dask import kept
 from uncrease.manifolds import SPD
 
 pytestmark = pytest.mark.native
+ignore_open_sockets = pytest.mark.filterwarnings(
+    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
+)
 N = 21_000
 RAGGED = ((5, 9000, 0, 4096, 7899), (1, 3))
 MODELS = {
@@ -51,19 +58,27 @@ def in_this_thread():
         yield
 
 
-@pytest.fixture
-def client():
+@contextmanager
+def two_workers(processes):
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with (
         dask.config.set(scheduler=None),
         LocalCluster(
             n_workers=2,
-            memory_limit="500MB",
+            processes=processes,
+            protocol="tcp://",
+            memory_limit="500MB" if processes else None,
             scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
             **options,
         ) as cluster,
         Client(cluster) as client,
     ):
+        yield client
+
+
+@pytest.fixture
+def client():
+    with two_workers(processes=True) as client:
         yield client
 
 
@@ -119,7 +134,7 @@ def test_a_fitted_model_is_saved_and_described(tmp_path):
     som = clone(eager).fit(chunked)
     som.save(tmp_path / "map.npz")
     assert_same_bytes(uncrease.load(tmp_path / "map.npz").labels_, eager.labels_)
-    assert_same_model(pickle.loads(pickle.dumps(som)), eager)
+    assert_same_bytes(clone(eager).fit_predict(chunked).compute(), eager.labels_)
     assert_same_bytes(som.hit_counts(chunked), eager.hit_counts(X))
     assert_same_bytes(som.bmu_map(chunked), eager.bmu_map(X))
 
@@ -151,9 +166,7 @@ def test_bad_rows_are_found_and_leave_the_model_whole():
     assert som.prototypes_ is before
 
 
-@pytest.mark.filterwarnings(
-    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
-)
+@ignore_open_sockets
 def test_a_killed_worker_changes_no_bit(client):
     X, killed = rows(gaps=True), []
 
@@ -168,9 +181,7 @@ def test_a_killed_worker_changes_no_bit(client):
     assert_same_model(lazy, som.fit(X))
 
 
-@pytest.mark.filterwarnings(
-    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
-)
+@ignore_open_sockets
 def test_a_store_larger_than_the_workers_memory(client, tmp_path):
     block = np.random.default_rng(0).integers(0, 4, (16_384, 64)).astype(float)
     shape = 140 * len(block), 64  # 1.2 GB, most of which the store leaves to its fill value
@@ -223,3 +234,128 @@ def test_the_error_of_huge_rows_is_that_in_memory():
 def test_the_shape_and_the_type_are_checked_before_any_task(X, message):
     with pytest.raises(ValueError, match=message):
         KohonenSOM().fit(da.from_array(X))
+
+
+@ignore_open_sockets
+@pytest.mark.parametrize("name", ["random map", "heskes", "gas"])
+def test_a_model_outlives_its_cluster(name, tmp_path):
+    X, path = rows(), tmp_path / "model.npz"
+    with two_workers(processes=False):
+        chunked = da.from_array(X, 8192).persist()
+        model = clone(MODELS[name]).set_params(scale=abs(chunked).max(0)).fit(chunked)
+        labels = model.labels_.compute()
+    eager = clone(MODELS[name]).set_params(scale=abs(X).max(0)).fit(X)
+    assert_same_bytes(labels, eager.labels_)
+    model.save(path)
+    uncrease.load(path).save(path)
+    copies = [uncrease.load(path), pickle.loads(pickle.dumps(model)), copy.deepcopy(model)]
+    for other in copies:
+        with pytest.raises(AttributeError, match=r"no labels_.*predict\(X\)"):
+            _ = other.labels_
+        assert_same_bytes(other.predict(X), labels)
+    eager.partial_fit(X[:500])
+    for other in (model, *copies):
+        assert_same_bytes(other.partial_fit(X[:500]).prototypes_, eager.prototypes_)
+        assert_same_bytes(other.labels_, eager.labels_)
+
+
+def test_a_model_is_saved_once_its_store_is_gone(tmp_path):
+    da.to_npy_stack(tmp_path / "rows", da.from_array(rows(), 8192))
+    gas = clone(MODELS["gas"]).fit(da.from_npy_stack(tmp_path / "rows", mmap_mode=None))
+    (tmp_path / "rows" / "1.npy").unlink()
+    gas.save(tmp_path / "gas.npz")
+    loaded = uncrease.load(tmp_path / "gas.npz")
+    assert not hasattr(loaded, "labels_")
+    assert_same_bytes(loaded.prototypes_, gas.prototypes_)
+
+
+def test_a_pickle_holds_no_rows_and_no_task_graph():
+    X = da.from_array(rows(), 8192).map_blocks(lambda chunk: chunk + 1)
+    gas = NeuralGas(3, algorithm="batch", init=X[1:4], scale=X.std(0), max_iter=2)
+    pickled = pickle.dumps(make_pipeline(gas).fit(X))
+    assert len(pickled) < N  # less than a byte a row
+    assert b"dask" not in pickled
+    assert_same_bytes(pickle.loads(pickled).predict(X).compute(), gas.labels_.compute())
+
+
+def test_labels_that_are_in_memory_are_copied_and_deleted_ones_are_not_saved(tmp_path):
+    gas = clone(MODELS["gas"])
+    with pytest.raises(AttributeError, match="no attribute 'labels_'"):
+        _ = gas.labels_
+    gas.fit(da.from_array(rows(), 8192))
+    gas.labels_ = gas.labels_.compute()
+    assert_same_bytes(pickle.loads(pickle.dumps(gas)).labels_, gas.labels_)
+    del gas.labels_
+    gas.save(tmp_path / "gas.npz")
+    assert not hasattr(uncrease.load(tmp_path / "gas.npz"), "labels_")
+
+
+@ignore_open_sockets
+@pytest.mark.parametrize("ending", ["last epoch", "stop", "interrupt"])
+def test_no_worker_keeps_a_sketch_after_a_fit(ending):
+    counts = []
+
+    def callback(epoch, loss):
+        counts.append(len(kept._kept))
+        if epoch == 5 and ending == "interrupt":
+            raise KeyboardInterrupt
+        return epoch == 5 and ending == "stop"
+
+    som = KohonenSOM(12, 12, max_iter=8, init="pca", callback=callback)
+    with two_workers(processes=False) as client:
+        X = da.from_array(rows(), 4096).persist()
+        client.replicate(X)  # so that each chunk can be sketched on both workers
+        with pytest.raises(KeyboardInterrupt) if ending == "interrupt" else nullcontext():
+            som.fit(X)
+        assert counts[0] > 0
+        assert not kept._kept
+
+
+def test_a_task_that_ends_after_its_fit_keeps_nothing():
+    chunk = rows()
+    kept.release("an interrupted fit")
+    kept.keep(chunk, "an interrupted fit", object())
+    assert not kept._kept
+
+
+@ignore_open_sockets
+def test_workers_in_other_processes_free_their_sketches(client):
+    def count():
+        return sum(client.run(lambda: len(uncrease._dask.kept._kept)).values())
+
+    X, counts = da.from_array(rows(), 4096).persist(), []
+    KohonenSOM(12, 12, max_iter=2, callback=lambda *_: counts.append(count())).fit(X)
+    assert counts[0] > 0
+    assert count() == 0
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+@pytest.mark.parametrize("name", ["KohonenSOM", "LandmarkIsomap"])
+def test_a_frame_is_not_made_of_a_lazy_result(name, library):
+    model, X, _ = small_models()[name]
+    chunked, refusal = da.from_array(X, 10), rf"{library} frame.*transform='default'"
+    model.fit(X)
+    with config_context(transform_output=library), pytest.raises(TypeError, match=refusal):
+        model.transform(chunked)
+    with pytest.raises(TypeError, match=refusal):
+        model.set_output(transform=library).transform(chunked)
+    with config_context(transform_output=library):
+        result = model.set_output(transform="default").transform(chunked)
+        assert_same_bytes(result.compute(), model.transform(X))
+
+
+def test_a_frame_is_refused_before_the_fit_and_only_by_transform():
+    som, X = KohonenSOM(2, 2, max_iter=1).set_output(transform="pandas"), rows()[:90]
+    with pytest.raises(TypeError, match="pandas frame"):
+        som.fit_transform(da.from_array(X))
+    assert not hasattr(som, "prototypes_")
+    assert_same_bytes(som.fit(da.from_array(X)).labels_.compute(), som.predict(X))
+
+
+@pytest.mark.parametrize("method", ["fit", "predict", "transform", "score", "hit_counts"])
+def test_an_unknown_number_of_columns_is_named(method):
+    X = da.from_array(rows()[:90], (40, 2))
+    X, som = X[:, X.std(0) > 0], KohonenSOM(2, 2, max_iter=1).fit(rows()[:90])
+    with pytest.raises(ValueError, match=r"number of columns.*compute_chunk_sizes"):
+        getattr(som, method)(X)
+    assert_same_bytes(som.predict(X.compute_chunk_sizes()).compute(), som.labels_)

@@ -1,4 +1,4 @@
-"""A worker's accumulators, each of which goes with its chunk, or in its fit's last pass.
+"""A worker's accumulators, each of which goes with its chunk, or at the end of its fit.
 
 So persisted chunks are checked and sketched once, and those read afresh leave nothing behind.
 """
@@ -10,6 +10,7 @@ from typing import Any
 import uncrease_ref as ref
 
 _kept: dict[int, tuple[str, ref.Accumulator, Any]] = {}
+_released: set[str] = set()
 
 
 def take(chunk: Any, fit: str, make: Callable[[], ref.Accumulator]) -> ref.Accumulator:
@@ -21,3 +22,13 @@ def take(chunk: Any, fit: str, make: Callable[[], ref.Accumulator]) -> ref.Accum
 def keep(chunk: Any, fit: str, accumulator: ref.Accumulator) -> None:
     key = id(chunk)
     _kept[key] = fit, accumulator, weakref.ref(chunk, lambda _: _kept.pop(key, None))
+    if fit in _released:  # this task was still running when its fit failed or was interrupted
+        _kept.pop(key, None)
+
+
+def release(fit: str) -> None:
+    """Free the accumulators that this process keeps for a fit."""
+    _released.add(fit)
+    for key, entry in _kept.copy().items():
+        if entry[0] == fit:
+            _kept.pop(key, None)

@@ -6,22 +6,43 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from sklearn import get_config  # type: ignore[attr-defined]
 from sklearn.utils.validation import check_is_fitted
+
+from uncrease._io.containers import unwrapped
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def is_dask(X: Any) -> bool:
-    return hasattr(X, "__dask_graph__")
+    """Tell whether Dask computes X. A DataArray has a task graph only if a Dask array backs it."""
+    return hasattr(type(X), "__dask_graph__") and X.__dask_graph__() is not None
 
 
 def whole_rows(X: Any) -> Any:
     """Give a Dask array whose chunks hold whole rows."""
+    X = unwrapped("X", X)
     if not hasattr(X, "chunks"):
         raise TypeError("X is a Dask frame; pass X.to_dask_array(lengths=True)")
     if X.ndim < 2 or not isinstance(X._meta, np.ndarray):
         raise TypeError(f"X must have rows in dense NumPy chunks, but is {X!r}")
+    if np.isnan(X.shape[1:]).any():
+        raise ValueError(
+            f"X has shape {X.shape}: Dask does not know its number of columns, as happens after"
+            " selecting them with a lazy mask. Call X.compute_chunk_sizes() first"
+        )
     return X.rechunk(dict.fromkeys(range(1, X.ndim), -1)) if max(X.numblocks[1:]) > 1 else X
+
+
+def refuse_frame_output(model: Any) -> None:
+    """scikit-learn would compute a lazy result of ``transform`` to put it in a frame."""
+    own = getattr(model, "_sklearn_output_config", {})
+    if (output := own.get("transform", get_config()["transform_output"])) != "default":
+        raise TypeError(
+            f"transform is set to give a {output} frame, which would gather the result for a Dask"
+            " array in memory. Call set_output(transform='default') on the model to get a lazy"
+            " array, or pass X.compute()"
+        )
 
 
 def on_chunk(chunk: Any, model: Any, name: str, empty: Any) -> Any:
@@ -32,9 +53,10 @@ def for_workers(model: Any) -> Any:
     """Copy a model, so that a later fit leaves the result alone, without what stays behind."""
     own = copy.copy(model)
     own.n_threads = model.n_threads or 1  # Dask runs a task on each core
-    own.callback = own.labels_ = None
+    own.callback = None
     own._sklearn_output_config = {"transform": "default"}
-    vars(own).pop("feature_names_in_", None)
+    for name in ("feature_names_in_", "labels_"):
+        vars(own).pop(name, None)
     return own
 
 
@@ -48,6 +70,8 @@ def lazy(method: Method) -> Method:
         from dask.delayed import delayed
 
         check_is_fitted(self)
+        if method.__name__ == "transform":
+            refuse_frame_output(self)
         X, model = whole_rows(X), for_workers(self)
         if (cols := int(np.prod(X.shape[1:]))) != self.n_features_in_:
             raise ValueError(f"X has {cols} features, but the model has {self.n_features_in_}")

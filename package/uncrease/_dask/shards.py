@@ -1,13 +1,14 @@
 """A Dask array as runs of rows whose statistics merge to the bits of one pass in memory."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
 import dask.array as da
 import numpy as np
-from dask.base import compute
+from dask.base import compute, get_scheduler
 from dask.delayed import delayed
 
 import uncrease_ref as ref
@@ -16,6 +17,7 @@ from uncrease._dask import kept
 from uncrease._dask.lazy import whole_rows
 from uncrease._functions.metrics import flatten_points
 from uncrease._io.cells import missing_as_nan
+from uncrease._io.containers import unwrapped
 from uncrease._io.values import as_floats, as_matrix
 from uncrease_ref import Floats, Indices
 
@@ -55,11 +57,19 @@ def accumulated(
     def job(run: Runner, samples: ref.Samples) -> ref.Statistics:
         accumulator = kept.take(cells, fit, run.twin(ref.Accumulator))
         statistics = run.execute(accumulator.accumulate, state, samples)
-        if state.learning:
-            kept.keep(cells, fit, accumulator)
+        kept.keep(cells, fit, accumulator)
         return statistics
 
     return on_run(job, setting, first, cells, weights)
+
+
+def release_everywhere(fit: str) -> None:
+    """Ask every worker: a chunk may have been copied to several, and sketched on each."""
+    kept.release(fit)
+    with suppress(OSError, RuntimeError):  # a cluster that is gone keeps nothing
+        client: Any = getattr(get_scheduler(), "__self__", None)
+        if hasattr(client, "run"):
+            client.run(kept.release, fit, on_error="ignore")
 
 
 def counted(space: ref.Space, run: Runner, samples: ref.Samples) -> ref.Census:
@@ -87,7 +97,7 @@ class Shards:
         blocks = self.array.to_delayed().ravel()
         parts: Any = [None] * len(blocks)
         if weights is not None:
-            weights = da.asarray(weights)
+            weights = da.asarray(unwrapped("sample_weight", weights))
             weights = weights.copy().compute_chunk_sizes() if np.isnan(weights.size) else weights
             if weights.shape not in ((), X.shape[:1]):
                 raise ValueError(
@@ -118,7 +128,9 @@ class Shards:
         result: ref.Statistics = sums[0].compute()
         return result
 
-    def remote(self, space: ref.Space) -> ref.RemoteRows:
+    @contextmanager
+    def remote(self, space: ref.Space) -> Iterator[ref.RemoteRows]:
+        """Give the rows for one fit, and free what the workers kept for it, however it ends."""
         counts, largest, gaps = zip(*self.each(partial(counted, space)), strict=True)
         starts = np.cumsum([0, *counts])
 
@@ -134,6 +146,9 @@ class Shards:
 
         fit = uuid.uuid4().hex
         census = ref.Census(sum(counts), max(largest), any(gaps))
-        return ref.RemoteRows(
-            census, draw, lambda state: self.merged_over_runs(partial(accumulated, fit, state))
-        )
+        try:
+            yield ref.RemoteRows(
+                census, draw, lambda state: self.merged_over_runs(partial(accumulated, fit, state))
+            )
+        finally:
+            release_everywhere(fit)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -36,6 +36,7 @@ class Estimator(BaseEstimator):
     n_threads: int | None
     verbose: bool
     n_features_in_: int
+    _optional_state: ClassVar[tuple[str, ...]] = ()  # fitted attributes that a whole model may lack
 
     def _store(self, arguments: dict[str, Any]) -> None:
         """Keep a constructor's arguments as they are, under their own names."""
@@ -138,7 +139,8 @@ class Estimator(BaseEstimator):
         Parameters that only a further fit reads are left for that fit to check.
         """
         for name, hint in self._annotated_state().items():
-            check_type(name, getattr(self, name), hint)
+            if name not in self._optional_state or hasattr(self, name):
+                check_type(name, getattr(self, name), hint)
         ref.check_range("n_features_in_", self.n_features_in_, 1)
         if hasattr(self, "feature_names_in_"):
             check_shape("feature_names_in_", self.feature_names_in_, self.n_features_in_)

@@ -37,7 +37,7 @@ DEFAULTS = ref.ClassifierOptions(ref.Space())
 
 def refuse_missing_labels(y: ArrayLike) -> None:
     """Look before NumPy turns a NaN among words into the word "nan"."""
-    for row, label in enumerate(labels_as_objects(y).ravel()):
+    for row, label in enumerate(labels_as_objects("y", y).ravel()):
         if is_missing(label):
             raise ValueError(f"y contains NaN or another missing value at row {row}")
 

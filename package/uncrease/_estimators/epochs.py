@@ -14,10 +14,13 @@ from uncrease._io.values import (
     as_integer,
     as_seed,
 )
-from uncrease_ref import Floats
+from uncrease_ref import Floats, Indices
 
 Callback = Callable[[int, float], bool | None]
 Record = TypeVar("Record", ref.GasModel, ref.GrowingModel, ref.MapModel, ref.Classifier)
+
+# What a file and the backends hold for a model without labels_. No fit has zero rows.
+NO_LABELS: Indices = np.zeros(0, np.int64)
 
 
 class TrainedByEpochs(Estimator):
@@ -80,6 +83,10 @@ class TrainedByEpochs(Estimator):
     def _record(self, kind: type[Record], **others: Any) -> Record:
         """Give the fitted model as the backends take it."""
         names = self._attributes_for(kind._fields)
-        fields = {field: getattr(self, name) for field, name in names.items()}
+        # Further training does not read the labels, which may be lazy or absent.
+        fields: dict[str, Any] = {
+            field: NO_LABELS if field == "labels" else getattr(self, name)
+            for field, name in names.items()
+        }
         fields.update(prototypes=self._flat_prototypes(), **others)
         return kind(**fields)

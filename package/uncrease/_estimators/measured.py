@@ -12,6 +12,7 @@ from uncrease._choices import Missing, Standardised
 from uncrease._estimators.base import Estimator
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import GraphMetric, as_space
+from uncrease._io.containers import unwrapped
 from uncrease._io.values import as_choice, as_floats
 from uncrease.manifolds import Manifold
 from uncrease_ref import Floats
@@ -49,9 +50,8 @@ class Measured(Estimator):
             run = self._runner()
             self.scale_ = deviations(*given) if deviations else run(ref.column_scales, *given)
         else:
-            self.scale_ = self._given_scale(
-                list(getattr(self, "feature_names_in_", getattr(X, "columns", range(cols))))
-            )
+            columns = getattr(unwrapped("X", X), "columns", range(cols))
+            self.scale_ = self._given_scale(list(getattr(self, "feature_names_in_", columns)))
             ref.check_space(space._replace(divisors=self.scale_), cols)
 
     def _check_state(self) -> None:

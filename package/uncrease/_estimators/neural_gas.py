@@ -70,7 +70,7 @@ class NeuralGas(PrototypeModel):
     prototypes_ : ndarray of shape (K, p)
         The prototypes.
     labels_ : ndarray of shape (n,)
-        The prototype of each training row.
+        The prototype of each training row. After a fit on Dask it is lazy, and copies leave it out.
     edges_ : ndarray of shape (m, 2)
         Links the two nearest prototypes of each sample.
     loss_history_ : ndarray of shape (epochs,)
@@ -214,7 +214,7 @@ class RiemannianNeuralGas(NeuralGas):
     prototypes_ : ndarray of shape (K,) + point_shape
         The prototypes.
     labels_ : ndarray of shape (n,)
-        The prototype of each training row.
+        The prototype of each training row. After a fit on Dask it is lazy, and copies leave it out.
     edges_ : ndarray of shape (m, 2)
         Links the two nearest prototypes of each sample.
     loss_history_ : ndarray of shape (epochs,)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 import uncrease_ref as ref
 from uncrease._backend import require_memory
 from uncrease._choices import RandomInit
-from uncrease._dask.lazy import is_dask, lazy
-from uncrease._estimators.epochs import TrainedByEpochs
+from uncrease._dask.lazy import is_dask, lazy, refuse_frame_output
+from uncrease._estimators.epochs import NO_LABELS, TrainedByEpochs
 from uncrease._estimators.measured import Measured
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import as_space, flatten_points
@@ -32,6 +33,18 @@ if TYPE_CHECKING:
 
 class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured, TrainedByEpochs):
     labels_: Indices
+    _optional_state = ("labels_",)  # lazy after a fit on Dask, and the model outlives the rows
+
+    if not TYPE_CHECKING:  # or the type checker would accept any attribute
+
+        def __getattr__(self, name: str) -> Any:
+            if name == "labels_" and "prototypes_" in vars(self):
+                raise AttributeError(
+                    f"this {type(self).__name__} has no labels_: those of a fit on a Dask array are"
+                    " left out of copies and pickles, and out of a file that was saved once the"
+                    " rows were gone. Call predict(X) for the label of each row"
+                )
+            return self.__getattribute__(name)  # which raises Python's own error
 
     def _train(self, samples: Samples, resume: bool) -> None:
         raise NotImplementedError
@@ -39,8 +52,34 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def _check_state(self) -> None:
         super()._check_state()
         prototypes = self._flat_prototypes()
-        check_shape("labels_", self.labels_, None, below=len(prototypes))
+        if hasattr(self, "labels_"):
+            check_shape("labels_", self.labels_, None, below=len(prototypes))
         self._runner()(ref.nearest_prototypes, prototypes, prototypes[:1], 1, self._space())
+
+    def _saved_state(self) -> dict[str, Any]:
+        """Compute lazy labels if their rows are still there, and otherwise save none."""
+        labels = NO_LABELS
+        with suppress(Exception):  # whose type depends on the scheduler and on the rows' store
+            labels = np.asarray(self.labels_)
+        return super()._saved_state() | {"labels_": labels}
+
+    def _restore_state(self, state: dict[str, Any]) -> None:
+        super()._restore_state(state)
+        if not len(self.labels_):
+            del self.labels_
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave lazy labels out of pickles and copies, since their task graph holds the rows."""
+        state = dict(super().__getstate__())  # type: ignore[no-untyped-call]
+        if is_dask(state.get("labels_")):
+            del state["labels_"]
+        return state
+
+    def _compute_lazy_parameters(self) -> None:
+        """Replace a parameter such as ``scale=X.std(0)``, whose task graph holds the rows too."""
+        for name in ("init", "scale"):
+            if is_dask(value := getattr(self, name)):
+                setattr(self, name, value.compute())
 
     def _remote_training(self) -> Callable[[ref.RemoteRows], None] | None:
         """Give the way to train on rows that lie elsewhere, if the model trains in batch."""
@@ -61,7 +100,8 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         self.n_features_in_ = shards.cols
         vars(self).pop("feature_names_in_", None)
         self._fit_scale(shards, X, with_extra("uncrease._dask.columns", "dask").column_scales)
-        train(shards.remote(self._space()))
+        with shards.remote(self._space()) as rows:
+            train(rows)
         self.labels_ = self.predict(shards.array)
 
     def _plain_space(self) -> ref.Space:
@@ -69,6 +109,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
     def _fit(self, X: ArrayLike, sample_weight: ArrayLike | None, resume: bool) -> "Self":
         with self._all_or_nothing():
+            self._compute_lazy_parameters()
             if is_dask(X) and not resume:
                 self._fit_on_dask(X, sample_weight)
                 return self
@@ -148,6 +189,28 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
             The same as ``labels_``.
         """
         return self.fit(X, y, sample_weight).labels_
+
+    def fit_transform(self, X: ArrayLike, y: Any = None, **fit_params: Any) -> Floats:
+        """Fit, and give the distance from each row to each prototype.
+
+        Parameters
+        ----------
+        X : array-like, sparse matrix or Dask array of shape (n, p)
+            The rows. On a manifold, a stack of n points will do.
+        y : None
+            Not used. It is there for pipelines.
+        **fit_params : dict
+            Passed on to `fit`.
+
+        Returns
+        -------
+        ndarray of shape (n, K)
+            The same as ``transform(X)``.
+        """
+        if is_dask(X):  # before the fit, which may take long
+            refuse_frame_output(self)
+        distances: Floats = self.fit(X, y, **fit_params).transform(X)
+        return distances
 
     def _nearest(self, X: ArrayLike) -> ref.Nearest:
         samples, run = self._samples(X, reset=False), self._runner()

@@ -254,7 +254,7 @@ class KohonenSOM(SelfOrganisingMap):
     prototypes_ : ndarray of shape (K, p)
         One for each of the K units, which are numbered row by row.
     labels_ : ndarray of shape (n,)
-        The unit of each training row.
+        The unit of each training row. After a fit on Dask it is lazy, and copies leave it out.
     init_ : {"pca", "intrinsic", "random", "given"}
         The start that ran.
     loss_history_ : ndarray of shape (epochs,)
@@ -371,7 +371,7 @@ class HeskesSOM(SelfOrganisingMap):
     prototypes_ : ndarray of shape (K, p)
         One for each of the K units, which are numbered row by row.
     labels_ : ndarray of shape (n,)
-        The unit of each training row.
+        The unit of each training row. After a fit on Dask it is lazy, and copies leave it out.
     init_ : {"pca", "intrinsic", "random", "given"}
         The start that ran.
     loss_history_ : ndarray of shape (epochs,)

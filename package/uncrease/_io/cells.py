@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from uncrease._io.containers import refuse_anndata, unwrapped
+
 TEMPORAL = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)
 
 
@@ -20,20 +22,23 @@ def is_list(kind: type) -> bool:
     return issubclass(kind, Sequence) and not issubclass(kind, str | bytes | memoryview)
 
 
-def unmasked(values: Any) -> Any:
+def unmasked(name: str, values: Any) -> Any:
     """Put NaN for whatever is masked, at any depth of lists."""
+    values = unwrapped(name, values)
     if isinstance(values, np.ma.MaskedArray):
         if values.dtype.kind in "mM" or not np.ma.is_masked(values):
             return values.data  # dates are refused, whatever their mask
         return np.ma.filled(values.astype(float if values.dtype.kind in "biuf" else object), np.nan)
     kinds = set(map(type, values)) if is_list(type(values)) else ()
+    for kind in kinds:
+        refuse_anndata(name, kind)
     nested = any(is_list(kind) or issubclass(kind, np.ma.MaskedArray) for kind in kinds)
-    return [unmasked(item) for item in values] if nested else values
+    return [unmasked(name, item) for item in values] if nested else values
 
 
-def labels_as_objects(labels: Any) -> NDArray[np.object_]:
+def labels_as_objects(name: str, labels: Any) -> NDArray[np.object_]:
     """Give labels as objects, among which a NaN does not become the word "nan"."""
-    return np.asarray(np.ma.filled(np.ma.asarray(labels, object), np.nan))
+    return np.asarray(np.ma.filled(np.ma.asarray(unwrapped(name, labels), object), np.nan))
 
 
 def refuse_dates(name: str, found: bool) -> None:
@@ -90,6 +95,7 @@ def other_frame(values: Any) -> Any:
 
 def missing_as_nan(name: str, values: Any) -> Any:
     """Turn masked and NA entries into NaN, which the backends skip, or refuse by row and column."""
+    values = unwrapped(name, values)
     if hasattr(values, "iloc"):
         return from_pandas(name, values)
     if (frame := other_frame(values)) is not None:
@@ -98,7 +104,7 @@ def missing_as_nan(name: str, values: Any) -> Any:
         values = np.asarray(values)
     if not isinstance(values, np.ndarray) and not is_list(type(values)):
         return values
-    array = np.asanyarray(unmasked(values))
+    array = np.asanyarray(unmasked(name, values))
     objects = array.dtype == object
     refuse_dates(name, array.dtype.kind in "mM" or (objects and holds_dates(array.flat)))
     return (

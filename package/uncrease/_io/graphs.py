@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 import uncrease_ref as ref
+from uncrease._io.containers import refuse_anndata
 from uncrease._io.samples import checked_copy, is_sparse
 from uncrease._io.values import as_floats, as_indices
 from uncrease_ref import MAX_COUNT, check_indices
@@ -38,6 +39,7 @@ def as_graph(name: str, graph: Any) -> ref.Graph:
         if graph.shape[0] != graph.shape[1] or graph.shape[0] == 0:
             raise ValueError(f"{name} must be square and not empty, but has shape {graph.shape}")
         return lists
+    refuse_anndata(name, type(graph))
     if not all(hasattr(graph, part) for part in ("indptr", "indices", "weights")):
         raise TypeError(
             f"{name} must be a SciPy sparse matrix, or have indptr, indices and weights as"

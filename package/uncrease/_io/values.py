@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from uncrease._io.cells import is_missing, labels_as_objects, missing_as_nan, unmasked
+from uncrease._io.containers import unwrapped
 from uncrease_ref import Floats, Indices, check_range
 
 
@@ -52,7 +53,7 @@ def as_choice(name: str, value: Any, literal: Any) -> str:
 
 def as_classes(name: str, labels: Any, rows: int) -> tuple[NDArray[Any], Indices]:
     """Give the distinct labels in order, and each row's place among them, or -1 if it has none."""
-    given = labels_as_objects(labels)
+    given = labels_as_objects(name, labels)
     if given.shape != (rows,):
         raise ValueError(
             f"{name} has shape {given.shape}, but needs one label for each of {rows} rows"
@@ -71,6 +72,7 @@ def as_classes(name: str, labels: Any, rows: int) -> tuple[NDArray[Any], Indices
 
 
 def as_floats(name: str, values: ArrayLike) -> Floats:
+    values = unwrapped(name, values)
     if hasattr(values, "toarray"):
         raise TypeError(f"{name} is sparse, but dense data is required: pass {name}.toarray()")
     try:
@@ -92,7 +94,7 @@ def as_matrix(name: str, values: ArrayLike) -> Floats:
 
 
 def as_indices(name: str, values: ArrayLike) -> Indices:
-    indices = np.asarray(unmasked(values))
+    indices = np.asarray(unmasked(name, values))
     if indices.ndim != 1 or (indices.size > 0 and indices.dtype.kind not in "iu"):
         raise ValueError(f"{name} must be a flat list of integers, without gaps")
     return indices.astype(np.int64)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from uncrease._io.cells import labels_as_objects, unmasked
+from uncrease._io.containers import refuse_anndata
 from uncrease._tables.words import GAPS, NUMBER_GAPS, composed, is_number
 from uncrease_ref import Floats, Indices
 
@@ -25,12 +26,13 @@ def as_series(values: Any) -> pd.Series:
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         return values.iloc[:, 0]
     if np.ma.is_masked(values):  # as objects, so that whole numbers stay whole
-        return pd.Series(labels_as_objects(values))
-    return values if isinstance(values, pd.Series) else pd.Series(unmasked(values))
+        return pd.Series(labels_as_objects("y", values))
+    return values if isinstance(values, pd.Series) else pd.Series(unmasked("y", values))
 
 
 def as_frame(table: Any) -> pd.DataFrame:
     """Give a pandas frame whose names are distinct strings."""
+    refuse_anndata("frame", type(table))
     if hasattr(type(table), "collect"):
         raise TypeError("frame is lazy; pass frame.collect()")
     if polars_of(table):

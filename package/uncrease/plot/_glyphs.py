@@ -63,7 +63,7 @@ def hits(
     >>> som = KohonenSOM().fit(X)
     >>> ax = plot.hits(som, X, color=y)
     """
-    ax, winners, som = axes_for(som, ax), som.predict(X), map_of(som)
+    ax, winners, som = axes_for(som, ax), np.asarray(som.predict(X)), map_of(som)
     placed, count = winners >= 0, len(som.prototypes_)
     totals = np.bincount(winners[placed], minlength=count)
     if color is None:

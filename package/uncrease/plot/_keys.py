@@ -13,6 +13,7 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from uncrease._io.cells import is_missing
+from uncrease._io.containers import unwrapped
 from uncrease_ref import Floats, Indices
 
 # Tableau's strong colours, its pale ones, and six dark ones. Grey is kept for what is missing.
@@ -46,6 +47,7 @@ def literal(text: Any) -> str:
 
 def as_values(name: str, values: Any, count: int) -> NDArray[Any]:
     """Give an array of numbers or of objects, in which a NaN among words is still no word."""
+    values = unwrapped(name, values)
     own = np.ma.asarray(values)
     if own.size != count:
         raise ValueError(f"{name} has {own.size} values, but needs {count}")
