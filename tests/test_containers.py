@@ -1,6 +1,5 @@
 """A DataArray counts as the array inside it, and an AnnData is refused with what to pass."""
 
-import anndata
 import dask.array as da
 import numpy as np
 import pytest
@@ -98,7 +97,13 @@ def test_missing_values_dates_and_dimension_names_of_a_data_array():
 
 
 @pytest.fixture
-def adata(monkeypatch):
+def anndata():
+    """It holds pandas below 3, so the test extra leaves it out and CI installs it afterwards."""
+    return pytest.importorskip("anndata")
+
+
+@pytest.fixture
+def adata(anndata, monkeypatch):
     """An AnnData that fails the test if anything takes it for a sequence."""
     cells = anndata.AnnData(X)
     cells.raw = cells
@@ -138,7 +143,7 @@ def test_other_sets_of_arrays_are_refused(adata):
 
 
 @pytest.mark.parametrize("store", [np.asarray, csr_matrix])
-def test_the_parts_of_a_view_of_an_anndata_are_taken(store):
+def test_the_parts_of_a_view_of_an_anndata_are_taken(anndata, store):
     view = anndata.AnnData(store(X), obsm={"X_pca": X})[:30]
     for rows in (view.X, view.obsm["X_pca"]):
         assert_same_bytes(som().fit(rows).prototypes_, som().fit(X[:30]).prototypes_)
