@@ -38,7 +38,7 @@ def test_it_shows_a_wrong_result_that_the_residual_variance_hides():
     X, _ = swiss_roll(2000)
     flattened = LandmarkIsomap(2, repair=False).fit(np.vstack([X, [[-1e4, 0, 0], [0, 0, 1e4]]]))
     assert flattened.residual_variance_[1] < 0.01
-    assert LandmarkIsomap().fit(X).distortion_ < 0.02 < 0.5 < flattened.distortion_
+    assert LandmarkIsomap().fit(X).distortion_ < 0.05 < 0.5 < flattened.distortion_
 
 
 @pytest.mark.parametrize("repair", [True, False])

@@ -128,6 +128,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 1 if verify finds a difference, and 2 for bad input."""
     arguments = build_parser().parse_args(argv)
     with warnings.catch_warnings():
+        warnings.simplefilter("always", UserWarning)
         warnings.showwarning = lambda message, *_, **__: print(
             f"uncrease: warning: {message}", file=sys.stderr
         )

@@ -29,6 +29,8 @@ std::vector<Graph> propose_cuts(const Nodes& nodes, const Density& density, Inde
   backbone.start(
       [&](const Candidate& edge) { return edge.weakness <= kChanceWeakness * bottleneck; });
   PivotGeodesics cut(backbone.admitted(), pivots, workers);
+  // A loop may thin out. So does a haze of outliers, but that fills a fold into a flat solid.
+  const bool may_thin = whole.residual(kSheetAxes) > kEnoughAxes;
   double least = std::numeric_limits<double>::infinity();
   for (const double cost : kCosts) {
     const std::vector<Edge> added = backbone.admit([&](const Candidate& edge) {
@@ -36,7 +38,7 @@ std::vector<Graph> propose_cuts(const Nodes& nodes, const Density& density, Inde
       // One axis cannot show a loop. With more, a closed loop is less flat but right.
       const bool closes_loop =
           dims > 1 && detour >= kLoopDetour &&
-          edge.weakness <= kLoopWeakness * (bottleneck * backbone.thinning(edge));
+          edge.weakness <= kLoopWeakness * (bottleneck * (may_thin ? backbone.thinning(edge) : 1));
       if (closes_loop) least = std::numeric_limits<double>::infinity();
       return closes_loop || detour * (edge.weakness - bottleneck) <= cost * bottleneck;
     });

@@ -29,8 +29,12 @@ def propose_cuts(nodes: Nodes, density: Density, dims: int, execution: Execution
     edges, weakness, bottleneck = backbone.edges, backbone.weakness, backbone.bottleneck
     backbone.start(weakness <= constants.CHANCE_WEAKNESS * bottleneck)
     cut = PivotGeodesics(backbone.subgraph(), pivots, execution)
+    # A loop may thin out. So does a haze of outliers, but that fills a fold into a flat solid.
+    thinning = (
+        backbone.thinning if whole.residual(constants.SHEET_AXES) > constants.ENOUGH_AXES else 1
+    )
     # One axis cannot show a loop. With more, a closed loop is less flat but right.
-    fair = (dims > 1) & (weakness <= constants.LOOP_WEAKNESS * (bottleneck * backbone.thinning))
+    fair = (dims > 1) & (weakness <= constants.LOOP_WEAKNESS * (bottleneck * thinning))
     least, proposals = np.inf, []
     for cost in constants.COSTS:
         detours = cut.detours(edges)
