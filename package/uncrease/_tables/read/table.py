@@ -1,6 +1,6 @@
 """A file as named columns, without its title, comments and empty rows."""
 
-from argparse import Namespace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +8,8 @@ import pyarrow as pa
 from pyarrow import compute as pc
 from pyarrow import parquet
 
-from uncrease._tables.words import NUMBER_GAPS, is_number
-from uncrease.cli.reading import layout, source
-from uncrease.cli.reading.cells import (
+from uncrease._tables.read import layout, source
+from uncrease._tables.read.cells import (
     Cells,
     Utf8,
     as_text,
@@ -18,7 +17,9 @@ from uncrease.cli.reading.cells import (
     with_single_spaces,
     with_sound_quotes,
 )
-from uncrease.cli.reading.layout import Row
+from uncrease._tables.read.file import File, ReadOptions
+from uncrease._tables.read.layout import Row
+from uncrease._tables.words import NUMBER_GAPS, is_number
 from uncrease_ref import Indices
 
 # These decide the layout.
@@ -155,19 +156,20 @@ def parquet_table(content: bytearray) -> Table:
     return Table(names, cells, head_of(cells) if names else [], "", [], categorical)
 
 
-def read_table(arguments: Namespace, known: list[str]) -> Table:
-    content, kind = source.read_bytes(arguments.input), source.format_of(arguments.input)
+def read_file(path: Path, options: ReadOptions) -> File:
+    known = list(options.known)
+    content, kind = source.read_bytes(path), source.format_of(path)
     if kind == ".parquet":
         table = parquet_table(content)
     elif kind == ".xlsx":
-        table = text_table(
-            source.sheet_as_csv(content, arguments.sheet), ",", arguments.header, known
-        )
+        table = text_table(source.sheet_as_csv(content, options.sheet), ",", options.header, known)
         widths = np.full_like(table.cells.widths, len(table.names))  # a sheet omits empty cells
         table = table._replace(cells=table.cells._replace(widths=widths), separator="")
     else:
-        text = source.as_utf8(content, arguments.encoding)
-        table = text_table(text, arguments.sep, arguments.header, known)
+        text = source.as_utf8(content, options.encoding)
+        table = text_table(text, options.sep, options.header, known)
     if not table.head:
         raise ValueError("it has no rows of numbers")
-    return table
+    columns = table.cells.columns
+    used = [at for at, c in enumerate(columns) if table.names[at] or any(as_text(c).to_pylist())]
+    return File(table.names, columns, used, table.cells.lines, table.separator, [], [])

@@ -1,1 +1,0 @@
-"""Tables as people save them. pyarrow splits the text and parses the numbers."""
