@@ -11,8 +11,10 @@ from pyarrow import csv
 from uncrease._backend import require_memory
 from uncrease_ref import Indices
 
+# pyarrow spends kilobytes on each column, however few rows it has.
 MOST_COLUMNS = 1_000_000
-LONGEST_LINE = 2**25  # bytes
+# A line must fit in one of pyarrow's blocks. This many bytes hold a million numbers in full.
+LONGEST_LINE = 2**25
 QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
 Utf8 = bytes | bytearray
@@ -21,15 +23,28 @@ Utf8 = bytes | bytearray
 class Cells(NamedTuple):
     columns: list[Any]  # of pyarrow
     lines: Indices  # on which each row begins
+    places: Indices  # each row's position among all rows, empty ones too
     widths: Indices  # each row's count of cells as written
 
     def rows(self, chosen: slice | Indices) -> "Cells":
         columns = [c[chosen] if isinstance(chosen, slice) else c.take(chosen) for c in self.columns]
-        return Cells(columns, self.lines[chosen], self.widths[chosen])
+        return Cells(columns, self.lines[chosen], self.places[chosen], self.widths[chosen])
+
+    def without(self, rows: Indices) -> "Cells":
+        kept = len(self.lines) - len(rows)
+        if not len(rows) or rows[0] == kept:  # the last rows go without a copy of the others
+            return self.rows(slice(kept))
+        return self.rows(np.delete(np.arange(len(self.lines)), rows))
 
 
 def as_text(column: Any) -> Any:
     return pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
+
+
+def is_filled(column: Any) -> Any:
+    """Tell for each cell whether it holds more than spaces, as a NumPy array."""
+    is_text = pa.types.is_string(column.type)
+    return (pc.not_equal(as_text(column), "") if is_text else column.is_valid()).to_numpy()
 
 
 def with_single_spaces(text: Utf8) -> Utf8:
@@ -83,16 +98,16 @@ def parse(text: Utf8, separator: str, width: int) -> tuple[Any, list[Any]]:
         return read(set_aside), others
 
 
-def split(text: Utf8, separator: str, width: int) -> Cells:
+def split(text: Utf8, separator: str, width: int, first_line: int) -> Cells:
     """Split the text, most of whose lines have `width` cells. Shorter rows are padded."""
     table, others = parse(text, separator, width)
     widths = np.full(len(table) + len(others), width)
     if others:
-        places = np.array([row.number - 1 for row in others])
-        widths[places] = [row.actual_columns for row in others]
+        odd = np.array([row.number - 1 for row in others])
+        widths[odd] = [row.actual_columns for row in others]
         widest = max(width, int(widths.max()))
         require_memory(
-            2 * len(widths) * widest, f"line {widths.argmax() + 1}, with {widest:,} cells,"
+            2 * len(widths) * widest, f"line {widths.argmax() + first_line}, with {widest:,} cells,"
         )
         padded = "".join(
             f"{row.text}{separator * (widest - row.actual_columns)}\n" for row in others
@@ -100,9 +115,9 @@ def split(text: Utf8, separator: str, width: int) -> Cells:
         both = pa.concat_tables(
             [table, parse(padded.encode(), separator, widest)[0]], promote_options="default"
         )
-        table = both.take(np.argsort(np.r_[np.flatnonzero(widths == width), places]))
-    lines = np.arange(len(table)) + 1
+        table = both.take(np.argsort(np.r_[np.flatnonzero(widths == width), odd]))
+    lines = np.arange(len(table)) + first_line
     if b'"' in text and text.count(b"\n", 0, -1) >= len(table):  # some cells span lines
         breaks = sum(pc.count_substring(c, "\n").fill_null(0).to_numpy() for c in table.columns)
         lines += np.cumsum(breaks) - breaks
-    return Cells(table.columns, lines, widths)
+    return Cells(table.columns, lines, np.arange(len(table)), widths)

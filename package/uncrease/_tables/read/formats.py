@@ -1,0 +1,48 @@
+"""Choosing the reader for a file, by the ending of its name."""
+
+from pathlib import Path
+
+import pyarrow as pa
+
+from uncrease._backend.memory import memory_limit
+from uncrease._tables.read import source
+from uncrease._tables.read.file import File, ReadOptions
+from uncrease._tables.read.parquet import read_parquet
+from uncrease._tables.read.text import read_text
+from uncrease._tables.read.workbook import read_workbook
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def checked(options: ReadOptions) -> ReadOptions:
+    """Refuse options that contradict each other, and let --header-rows imply --header."""
+    for name in ("skip", "skip_footer", "header_rows"):
+        if (getattr(options, name) or 0) < 0:
+            raise ValueError(f"--{name.replace('_', '-')} cannot be negative")
+    if options.header_rows is None:
+        return options
+    implied = "yes" if options.header_rows else "no"
+    if options.header not in (None, implied):
+        raise ValueError(
+            f"--header {options.header} contradicts --header-rows {options.header_rows}"
+        )
+    return options._replace(header=implied)
+
+
+def read_file(path: Path, options: ReadOptions) -> File:
+    """Read a table, or raise ValueError or MemoryError with the cause and the option that helps."""
+    options, ending = checked(options), source.format_of(path)
+    try:
+        if ending == ".parquet":
+            return read_parquet(source.read_bytes(path), options)
+        if ending in WORKBOOKS:
+            return read_workbook(source.read_bytes(path), options)
+        return read_text(source.read_utf8(path, options.encoding), options)
+    except MemoryError as error:
+        if type(error) is MemoryError and error.args:  # our own estimate, which names the limit
+            raise
+        limit = memory_limit() / 2**30
+        cap = f"the {limit:,.1f} GiB of memory" if limit < float("inf") else "the memory"
+        raise MemoryError(f"it does not fit in {cap} that this process may use") from error
+    except pa.ArrowException as error:
+        raise ValueError(f"it cannot be read: {str(error).strip()}") from error

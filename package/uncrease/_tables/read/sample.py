@@ -1,0 +1,67 @@
+"""The rows at either end of a table, as text. Its layout is judged from these alone."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from uncrease._tables.words import NUMBER_GAPS, is_number, is_quantity
+
+# The sample from the top has this many rows, which outnumber any title and take milliseconds.
+HEAD_ROWS = 1000
+# A wide table's sample has about this many cells instead, but never fewer rows than END_ROWS.
+HEAD_CELLS = 100_000
+# Notes above or below a table are looked for in this many rows, which is about a screenful.
+END_ROWS = 20
+
+
+class Row(NamedTuple):
+    line: int
+    place: int  # among all rows, empty ones too; a row of text may span several lines
+    cells: list[str]  # stripped, and padded to the widest row
+    width: int  # as written
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def quoted(self) -> str:
+        """Give the line and its first cells, for a message."""
+        cells = ", ".join(" ".join(cell.split())[:40] for cell in self.filled[:4])
+        return f"line {self.line} ({cells})"
+
+
+class Column(NamedTuple):
+    counts: Counter[str]  # of the cells that are not missing values
+    unit: str | None  # that of most cells: "" for bare numbers, and None if they are not numbers
+
+
+def head_size(columns: int) -> int:
+    return min(HEAD_ROWS, max(END_ROWS, HEAD_CELLS // columns))
+
+
+def usual(counts: list[int]) -> int:
+    """Give the commonest count, and of equally common ones the latest: titles come first."""
+    return Counter(reversed(counts)).most_common(1)[0][0]
+
+
+def is_gap(cell: str) -> bool:
+    return cell.lower() in NUMBER_GAPS
+
+
+def unit_of(cell: str) -> str | None:
+    """Give what a number has besides digits and punctuation, such as $ or kg. Text gives None."""
+    if is_number(cell):
+        return ""
+    return re.sub(r"[-+−0-9.,'’()\s]", "", cell) if is_quantity(cell) else None
+
+
+def summarise(rows: list[Row], width: int) -> list[Column]:
+    """Count each column's cells, and tell whether it is mostly numbers."""
+    columns = []
+    for at in range(width):
+        counts = Counter(row.cells[at] for row in rows if not is_gap(row.cells[at]))
+        units = Counter(map(unit_of, counts.elements()))
+        unit, count = max(units.items(), key=lambda item: item[1], default=(None, 0))
+        columns.append(Column(counts, unit if 2 * count > counts.total() else None))
+    return columns

@@ -1,0 +1,60 @@
+"""A workbook's sheet as named columns, which keep the types of their cells."""
+
+from bisect import bisect_left, bisect_right
+
+import numpy as np
+
+from uncrease._tables.read import checks
+from uncrease._tables.read.cells import Cells
+from uncrease._tables.read.file import File, ReadOptions, nothing_left, skipped_note
+from uncrease._tables.read.header import count_titles, find_header
+from uncrease._tables.read.sample import END_ROWS, Row, head_size
+from uncrease._tables.read.sheet_cells import cell_text, typed_column
+from uncrease._tables.read.sheets import Sheet, read_sheet
+
+
+def sample(sheet: Sheet, start: int, end: int) -> list[Row]:
+    return [
+        Row(line, line, [cell_text(value).strip() for value in row], len(row))
+        for line, row in zip(sheet.lines[start:end], sheet.rows[start:end], strict=True)
+    ]
+
+
+def check_formulas(sheet: Sheet, skip: int, end: int) -> None:
+    """Refuse formulas without a stored value, unless their rows are skipped."""
+    for column, line in sheet.uncalculated:
+        if line > skip and (end == len(sheet.lines) or line < sheet.lines[end]):
+            raise ValueError(
+                f"cell {column}{line} has a formula with no stored value. Open the workbook in a"
+                " spreadsheet program, have it recalculated, and save it"
+            )
+
+
+def read_workbook(content: bytearray, options: ReadOptions) -> File:
+    sheet = read_sheet(content, options.sheet)
+    top = bisect_right(sheet.lines, options.skip)
+    end = max(len(sheet.lines) - options.skip_footer, 0)
+    check_formulas(sheet, options.skip, end)
+    if top >= end:
+        raise ValueError(nothing_left(options))
+    sampled = head_size(len(sheet.rows[0])) + (options.header_rows or 0)
+    rows = sample(sheet, top, min(top + sampled, end))
+    titles = count_titles(rows, options)
+    names, size = find_header(rows[titles:], options, titles > 0)
+    start = top + titles + size
+
+    def rows_from(line: int) -> int:
+        return len(sheet.lines) - bisect_left(sheet.lines, line)
+
+    tail = sample(sheet, max(start, end - END_ROWS), end)
+    checks.check_footer(rows[titles + size :], tail, rows_from)
+    columns = list(map(typed_column, zip(*sheet.rows[start:end], strict=True)))
+    lines = np.array(sheet.lines[start:end], np.int64)
+    cells = Cells(columns, lines, lines, np.full(len(lines), len(names)))
+    notes = [
+        *skipped_note(sheet.lines[top : top + titles], "a title"),
+        *skipped_note(sheet.lines[top + titles + 1 : start], "part of the header"),
+        *skipped_note(sheet.lines[end:], "a footer"),
+        *sheet.notes,
+    ]
+    return File(names, columns, checks.used_columns(names, cells, rows_from), lines, "", [], notes)
