@@ -24,8 +24,8 @@ ITERATIVE = pytest.mark.parametrize("name", NAMES[1:])
 
 
 def test_the_list_holds_every_estimator():
-    # TableMap takes frames, and has tests of its own.
-    assert sorted([*small_models(), "TableMap"]) == sorted(uncrease._ESTIMATORS)
+    # The last two take frames, and have tests of their own.
+    assert sorted([*small_models(), "TableEncoder", "TableMap"]) == sorted(uncrease._ESTIMATORS)
 
 
 RESTART = "a start is drawn from the rows, so repeating or shuffling them changes it"

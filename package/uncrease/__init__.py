@@ -1,6 +1,6 @@
 """uncrease learns the shape of data: flat coordinates, and prototypes that keep neighbours."""
 
-import importlib.util
+import importlib
 from typing import TYPE_CHECKING, Any
 
 from uncrease import manifolds
@@ -32,7 +32,8 @@ if TYPE_CHECKING:
     from uncrease._estimators.isomap import LandmarkIsomap
     from uncrease._estimators.neural_gas import NeuralGas, RiemannianNeuralGas
     from uncrease._estimators.som import HeskesSOM, KohonenSOM
-    from uncrease._estimators.table_map import TableMap as TableMap
+    from uncrease._tables.encoder import TableEncoder
+    from uncrease._tables.map import TableMap
 
 __version__ = _VERSION
 native_available()  # loads the core, so that threadpoolctl finds it before the first fit
@@ -53,6 +54,7 @@ __all__ = [
     "RiemannianSRNG",
     "RiemannianSTNG",
     "SeedRace",
+    "TableEncoder",
     "TableMap",
     "classical_mds",
     "embed_graph",
@@ -68,8 +70,6 @@ __all__ = [
     "race_seeds",
     "verify",
 ]
-if importlib.util.find_spec("pandas") is None:  # so that `import *` needs no extra
-    __all__.remove("TableMap")
 
 
 def __getattr__(name: str) -> Any:

@@ -147,6 +147,19 @@ class Estimator(BaseEstimator):
             for feature in self.feature_names_in_:
                 check_type("a feature's name", feature, str)
 
+    @staticmethod
+    def _packed(part: "Estimator") -> tuple[dict[str, Any], dict[str, Any]]:
+        """Give the parameters and the state of an estimator that this one holds."""
+        part._check_state()
+        return part._saved_parameters(), part._saved_state()
+
+    @staticmethod
+    def _unpacked(kind: type["Estimator"], packed: Any, **running: Any) -> "Estimator":
+        parameters, state = packed
+        part = kind(**parameters, **running)
+        part._restore_state(state)
+        return part
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the fitted model to one ``.npz`` file, which :func:`uncrease.load` reads.
 

@@ -1,5 +1,6 @@
 """The estimators by name. They load on first use, since scikit-learn takes a second to import."""
 
+import importlib
 import os
 from pathlib import Path
 from typing import Any
@@ -8,26 +9,26 @@ import uncrease_ref as ref
 from uncrease._backend import Runner
 from uncrease._choices import Backend
 from uncrease._io.archive import damage_as_value_error, read_model
-from uncrease._io.extras import with_extra
 from uncrease.manifolds import manifold_of
 
 ESTIMATORS = {
-    "GrowingNeuralGas": "growing_gas",
-    "HeskesSOM": "som",
-    "KohonenSOM": "som",
-    "LandmarkIsomap": "isomap",
-    "NeuralGas": "neural_gas",
-    "RiemannianNeuralGas": "neural_gas",
-    "RiemannianSLNG": "classifiers",
-    "RiemannianSMNG": "classifiers",
-    "RiemannianSRNG": "classifiers",
-    "RiemannianSTNG": "classifiers",
-    "TableMap": "table_map",
+    "GrowingNeuralGas": "_estimators.growing_gas",
+    "HeskesSOM": "_estimators.som",
+    "KohonenSOM": "_estimators.som",
+    "LandmarkIsomap": "_estimators.isomap",
+    "NeuralGas": "_estimators.neural_gas",
+    "RiemannianNeuralGas": "_estimators.neural_gas",
+    "RiemannianSLNG": "_estimators.classifiers",
+    "RiemannianSMNG": "_estimators.classifiers",
+    "RiemannianSRNG": "_estimators.classifiers",
+    "RiemannianSTNG": "_estimators.classifiers",
+    "TableEncoder": "_tables.encoder",
+    "TableMap": "_tables.map",
 }
 
 
 def estimator_class(name: str) -> Any:
-    return getattr(with_extra(f"uncrease._estimators.{ESTIMATORS[name]}", "report"), name)
+    return getattr(importlib.import_module(f"uncrease.{ESTIMATORS[name]}"), name)
 
 
 def load(
@@ -75,6 +76,8 @@ def load(
             name: manifold_of(value) if isinstance(value, ref.Space) else value
             for name, value in saved.parameters.items()
         }
-        model = estimator_class(saved.model)(**parameters, backend=backend, n_threads=n_threads)
+        model = estimator_class(saved.model)(**parameters)
+        if hasattr(model, "backend"):
+            model.backend, model.n_threads = backend, n_threads
         model._restore_state(saved.state)
     return model

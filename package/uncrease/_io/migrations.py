@@ -45,6 +45,35 @@ def from_version_1(header: Header, arrays: Arrays) -> None:
 def from_version_2(header: Header, arrays: Arrays) -> None:
     if header["model"] == "LandmarkIsomap":  # near copies were placed without a bound
         header["state"]["_model_"]["fields"].update(distortion=-1.0, has_near_copies=False)
+    if header["model"] == "TableMap":
+        add_encoder(header["parameters"], header["state"])
+
+
+def add_encoder(parameters: Header, state: Header) -> None:
+    """Describe the old features: numbers clipped and levels of 1, which the map itself scales."""
+
+    def column(name: str, _: float, levels: Header, low: float, high: float) -> Header:
+        if levels["tuple"]:
+            return {"name": name, "levels": levels, "height": 1.0}
+        bounds = max(low, -1e308), min(high, 1e308)
+        scaling = {"tuple": [0.0, 1.0, 0.0, *bounds, 0.0]}
+        return {"name": name, "scaling": scaling, "notation": {"tuple": []}}
+
+    learnt = [{"mapping": column(*own["tuple"])} for own in state.pop("_learnt_")["tuple"]]
+    kinds = state["columns_"]["mapping"]
+    fitted = {
+        "n_features_in_": state["n_features_in_"],
+        "columns_": {
+            "mapping": {n: "ignored" if kind == "label" else kind for n, kind in kinds.items()}
+        },
+        "notes_": {"tuple": []},
+        "learnt_": {"tuple": learnt},
+        "_na_values_": {"tuple": []},
+        "_library_": "pandas",
+    }
+    own = {name: parameters[name] for name in ("columns", "ignore")}
+    state["encoder_"] = {"tuple": [{"mapping": own}, {"mapping": fitted}]}
+    state["som_"]["tuple"][1]["mapping"].pop("feature_names_in_")
 
 
 # The first upgrades version 1, in place.

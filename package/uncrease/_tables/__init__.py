@@ -1,1 +1,1 @@
-"""Frames of mixed columns, as rows of numbers."""
+"""Tables of mixed columns. Data flows one way: read, schema, encoder, map, report."""

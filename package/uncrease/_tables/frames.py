@@ -1,153 +1,129 @@
-"""The cells of pandas and polars frames."""
+"""A pandas, polars or Arrow frame, or a file, as named columns, through narwhals."""
 
-import sys
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
-from uncrease._io.cells import labels_as_objects, unmasked
+from uncrease._io.cells import is_missing, labels_as_objects
 from uncrease._io.containers import refuse_anndata
-from uncrease._tables.words import GAPS, NUMBER_GAPS, composed, is_number
-from uncrease_ref import Floats, Indices
+from uncrease._tables.cells import Cells
+from uncrease_ref import Indices
 
 
-def polars_of(table: Any) -> Any:
-    """Give the polars module, if the table is one of its frames or series."""
-    return sys.modules["polars"] if type(table).__module__.startswith("polars.") else None
+class Table:
+    """The columns of a frame, and how a message refers to its rows and to the options."""
+
+    # Whether 1.234 may have a thousands separator although no other column has a decimal comma.
+    doubts_points = False
+    # Whether to ask about a few levels that differ only in case, instead of merging them.
+    asks_about_case = False
+    # What is known of this source, beyond what a fitted model was told.
+    na_values: tuple[str, ...] = ()
+    decimal: str | None = None
+
+    def __init__(self, frame: nw.DataFrame[Any], ids: Iterable[str] = ()) -> None:
+        """`ids` are the columns that the source itself declares as the names of its rows."""
+        self.frame, self.ids = frame, frozenset(ids)
+        series: Iterable[Any] = frame.iter_columns()
+        self.columns = {str(own.name): Cells(str(own.name), own) for own in series}
+        self.parsed: dict[Any, Any] = {}  # what the schema has found out, to find it only once
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def names_of_rows(self, rows: Indices) -> tuple[str, list[Any]]:
+        """Give what the rows go by, and the names of these."""
+        if (index := nw.maybe_get_index(self.frame)) is None:
+            return "index", rows.tolist()
+        return str(index.name or "index"), list(index[rows])
+
+    def place(self, row: int, name: str | None = None) -> str:
+        """Name a row, or its cell in this column."""
+        column = "" if name is None else f", column {name!r}"
+        return f"the index {self.names_of_rows(np.array([row]))[1][0]}{column}"
+
+    def option(self, parameter: str, value: Any) -> str:
+        """Spell a parameter of TableEncoder as the user would pass it."""
+        return f"{parameter}={value!r}"
+
+    def named(self, parameter: str, names: Any) -> list[str]:
+        listed = [str(names)] if isinstance(names, str | int) else list(map(str, names))
+        if absent := [name for name in listed if name not in self.columns]:
+            raise ValueError(
+                f"{parameter} names {absent[:20]}, but the frame has {list(self.columns)[:20]}"
+            )
+        return listed
+
+    def with_only(self, columns: Mapping[str, NDArray[Any]]) -> Any:
+        """Give these columns as a frame of the same library, with the same index."""
+        if nw.maybe_get_index(self.frame) is None:
+            return new_frame(columns, self.frame.implementation)
+        new = (new_series(*column, self.frame.implementation) for column in columns.items())
+        return self.frame[:, :1].with_columns(*new).select(*columns).to_native()
 
 
-def as_series(values: Any) -> pd.Series:
-    if polars := polars_of(values):
-        kind = "category" if values.dtype in (polars.Categorical, polars.Enum) else None
-        cells = values.to_list() if values.dtype.is_nested() else values.to_numpy()
-        return pd.Series(cells, name=values.name, dtype=kind)
-    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
-        return values.iloc[:, 0]
-    if np.ma.is_masked(values):  # as objects, so that whole numbers stay whole
-        return pd.Series(labels_as_objects("y", values))
-    return values if isinstance(values, pd.Series) else pd.Series(unmasked("y", values))
+def new_series(name: Any, values: NDArray[Any], library: Any) -> nw.Series[Any]:
+    """An array of objects may hold None. Where a library cannot mix their types, they are text."""
+    if values.dtype != object or library in ("pandas", nw.Implementation.PANDAS):
+        return nw.new_series(name, values, backend=library)
+    mixed = len({type(value) for value in values} - {type(None)}) > 1
+    cells = [str(v) if mixed and v is not None else v for v in values]
+    return nw.new_series(name, cells, backend=library)
 
 
-def as_frame(table: Any) -> pd.DataFrame:
-    """Give a pandas frame whose names are distinct strings."""
-    refuse_anndata("frame", type(table))
-    if hasattr(type(table), "collect"):
-        raise TypeError("frame is lazy; pass frame.collect()")
-    if polars_of(table):
-        table = pd.DataFrame({series.name: as_series(series) for series in table.get_columns()})
-    if not isinstance(table, pd.DataFrame):
-        raise TypeError(f"frame must be a pandas or polars DataFrame, not {type(table).__name__}")
-    names = list(map(str, table.columns))
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise ValueError(f"several columns are named {repeated[0]!r}")
-    return table.set_axis(names, axis=1)
+def new_frame(columns: Mapping[str, NDArray[Any]], library: Any) -> Any:
+    series = {
+        name: new_series(name, values, library).to_native() for name, values in columns.items()
+    }
+    return nw.from_dict(series, backend=library).to_native()
 
 
-def of_kind(table: Any, frame: pd.DataFrame) -> Any:
-    """Give the frame in the table's library."""
-    if not (polars := polars_of(table)):
+def as_table(frame: Any) -> Table:
+    if isinstance(frame, Table):
         return frame
-    return polars.DataFrame(
-        {
-            name: cells.to_numpy()
-            if cells.dtype.kind in "biuf"
-            else cells.to_numpy(object, na_value=None).tolist()
-            for name, cells in frame.items()
-        }
-    )
-
-
-def in_type_of(own: Any, filled: Any) -> Any:
-    """Give a filled polars series the type that it had, if that holds all its cells."""
-    polars = polars_of(own)
-    words = filled.dtype == polars.String and own.dtype in (polars.Categorical, polars.Enum)
-    fractions = filled.dtype.is_float() and (own.dtype.is_float() or own.dtype.is_decimal())
-    if not (words or fractions):
-        return filled
-    typed = filled.cast(own.dtype, strict=False)
-    if own.dtype.is_decimal():  # whose digits a float64 may not have held
-        typed = own.fill_null(typed)
-    return typed if typed.null_count() == filled.null_count() else filled
-
-
-def with_cells(table: Any, place: int, rows: Indices, values: list[Any]) -> Any:
-    """Give one of the table's columns with these cells set, in a type that holds them."""
-    polars = polars_of(table)
-    own = table.to_series(place) if polars else table.iloc[:, place]
-    cells = np.array(own.to_list(), object)
-    spelt = {as_word(cell): cell for cell in set(cells)}  # such as intervals, which levels spell
-    cells[rows] = [spelt.get(value, value) if isinstance(value, str) else value for value in values]
-    if polars:
-        return in_type_of(own, polars.Series(own.name, cells.tolist(), strict=False))
-    if isinstance(own.dtype, pd.CategoricalDtype):
-        new = [value for value in dict.fromkeys(cells[rows]) if value not in own.cat.categories]
-        return pd.Series(cells, own.index, own.cat.add_categories(new).dtype)
-    filled = pd.Series(cells, own.index).infer_objects()
-    alike = filled.dtype.kind == own.dtype.kind and own.dtype.kind in "bf"
-    return filled.astype(own.dtype) if alike else filled
-
-
-def as_objects(series: pd.Series) -> pd.Series:
-    """Give the values alone, whatever their type and index."""
-    return pd.Series(series.to_numpy(object, na_value=None), dtype=object)
-
-
-def holds_numbers(series: pd.Series) -> bool:
-    return series.dtype.kind in "iuf"
-
-
-def as_word(value: Any) -> str:
-    """Spell a value so that 1 and 1.0, or a word with and without spaces around it, agree."""
-    whole = isinstance(value, float) and value.is_integer()
-    return composed(str(int(value) if whole else value).strip())
-
-
-def plain(value: Any) -> str | float:
-    """Give the value as one that a model file can hold."""
-    value = value.item() if isinstance(value, np.number | np.bool_) else value
-    return value if isinstance(value, int | float) else as_word(value)
-
-
-def distinct_values(series: pd.Series, gaps: frozenset[str] = GAPS) -> tuple[list[Any], Indices]:
-    """Give the values that occur, and each row's place among them, or -1 for a gap.
-
-    In a categorical column, a word like NA is a category.
-    """
-    gaps = frozenset([""]) if isinstance(series.dtype, pd.CategoricalDtype) else gaps
-    if series.dtype == object and pd.api.types.infer_dtype(series).startswith("mixed"):
-        series = series.map(plain, na_action="ignore")  # since lists cannot be hashed
-    codes, uniques = pd.factorize(series)
-    places: dict[str, tuple[int, Any]] = {}
-    moved = [
-        -1 if word.lower() in gaps else places.setdefault(word, (len(places), value))[0]
-        for value in map(plain, uniques)
-        for word in [as_word(value)]
-    ]
-    return [value for _, value in places.values()], np.array([*moved, -1])[codes]
-
-
-def as_float(value: Any) -> float:
-    """Give NaN for text that is no plain number, though Python would read 18_24 as one."""
-    if isinstance(value, str) and ("," in value or not is_number(value)):
-        return np.nan
-    return float(value.replace("−", "-") if isinstance(value, str) else value)
-
-
-def numbers_of(series: pd.Series) -> Floats:
-    """Give the cells as finite numbers, with NaN for gaps."""
-    if holds_numbers(series):
-        numbers: Floats = series.to_numpy(np.float64, na_value=np.nan)
-        wrong = np.isinf(numbers)
-    else:
-        values, codes = distinct_values(series, NUMBER_GAPS)
-        numbers = np.array([*map(as_float, values), np.nan])[codes]
-        wrong = (codes >= 0) & ~np.isfinite(numbers)
-    if wrong.any():
-        row = int(wrong.argmax())
-        raise ValueError(
-            f"column {series.name!r} is taken as numbers, but has {str(series.iloc[row])[:40]!r} at"
-            f" the index {series.index[row]}. Correct it, make the column categorical, or ignore it"
+    refuse_anndata("frame", type(frame))
+    if hasattr(type(frame), "collect"):
+        raise TypeError("frame is lazy; pass frame.collect()")
+    names = getattr(frame, "column_names", None) or getattr(frame, "columns", ())
+    for name, count in Counter(map(str, names)).most_common(1):
+        if count > 1:
+            raise ValueError(f"several columns are named {name!r}")
+    own = nw.from_native(frame, pass_through=True)
+    if not isinstance(own, nw.DataFrame):
+        raise TypeError(
+            f"frame must be a pandas, polars or Arrow frame, not {type(frame).__name__}"
         )
-    return numbers
+    return Table(own)
+
+
+def as_labels(y: Any, table: Table) -> Cells:
+    """Give the labels that `y` names or holds, one for each row of the table."""
+    if isinstance(y, str | int):
+        return table.columns[table.named("y", y)[0]]
+    own = nw.from_native(y, allow_series=True, pass_through=True)
+    if isinstance(own, nw.DataFrame) and own.shape[1] == 1:
+        own = next(own.iter_columns())
+    if not isinstance(own, nw.Series):
+        values = labels_as_objects("y", y)
+        if values.ndim != 1:
+            raise ValueError(f"y has shape {values.shape}, but needs one label for each row")
+        values = np.array([None if is_missing(value) else value for value in values], object)
+        own = new_series("", values, table.frame.implementation)
+    if len(own) != len(table):
+        raise ValueError(f"y has {len(own)} labels, but the frame has {len(table)} rows")
+    index, rows = nw.maybe_get_index(own), nw.maybe_get_index(table.frame)
+    aligned = index is None or rows is None or index.equals(rows)
+    if not aligned and index.isin(rows).all() and not np.array_equal(index, np.arange(len(own))):  # type: ignore[union-attr,arg-type]
+        raise ValueError("y has the frame's index in another order; pass y.loc[frame.index]")
+    return Cells(str(own.name), own)
+
+
+def distinct_name(name: str, taken: Any) -> str:
+    """Add underscores to a name until it is not among those taken."""
+    while name in taken:
+        name += "_"
+    return name

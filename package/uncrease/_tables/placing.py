@@ -3,35 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from uncrease._estimators.som import KohonenSOM
-from uncrease._tables.columns import Column
+from uncrease._tables.coded import Coded, by_column
+from uncrease._tables.columns import CategoryColumn, Column
 from uncrease_ref import Floats, Indices
 
 BLOCK_CELLS = 2**22  # of features at once, since a category has many
-
-
-class Coded(NamedTuple):
-    columns: list[Column]
-    cells: list[Floats]  # per column
-
-    @classmethod
-    def of(cls, columns: list[Column], frame: pd.DataFrame) -> "Coded":
-        if absent := [column.name for column in columns if column.name not in frame]:
-            raise ValueError(f"the map was fitted on columns that the frame lacks: {absent[:20]}")
-        return cls(columns, [column.cells(frame[column.name]) for column in columns])
-
-    def observed(self) -> Indices:
-        """Count each row's usable cells."""
-        return sum(
-            (~np.isnan(cells) for cells in self.cells), np.zeros(len(self.cells[0]), np.int64)
-        )
-
-    def features(self, rows: Indices) -> pd.DataFrame:
-        parts = [column.features(cells[rows]) for column, cells in zip(*self, strict=True)]
-        names = [name for column in self.columns for name in column.feature_names]
-        return pd.DataFrame(np.hstack(parts), columns=names, copy=False)
 
 
 class Placed(NamedTuple):
@@ -40,26 +18,54 @@ class Placed(NamedTuple):
     worst: Indices  # the column that adds most to the distance
 
 
-def by_column(columns: list[Column], som: KohonenSOM) -> list[Floats]:
-    """Split the prototypes into each column's features."""
-    ends = np.cumsum([len(column.feature_names) for column in columns])
-    return np.split(som.prototypes_, ends[:-1], axis=1)
+def squared_offsets(
+    column: Column, cells: Floats, prototypes: Floats, scale: float, units: Indices
+) -> Floats:
+    """Give each cell's squared distance from its unit, whose features are in `prototypes`."""
+    if not isinstance(column, CategoryColumn):
+        with np.errstate(over="ignore"):
+            return np.asarray(
+                np.square((column.scaling.measure(cells) - prototypes[units, 0]) / scale)
+            )
+    own, height = prototypes[units, np.nan_to_num(cells).astype(np.int64)], column.height
+    lengths = np.square(prototypes).cumsum(1)[:, -1]  # in order, for the same bits everywhere
+    squares = np.maximum(lengths[units] - 2 * own * height + height * height, 0) / (scale * scale)
+    return np.where(np.isnan(cells), np.nan, squares)
 
 
-def place(coded: Coded, som: KohonenSOM) -> Placed:
-    observed = coded.observed()
-    usable, units = np.flatnonzero(observed), np.full(len(observed), -1, np.int64)
+def find_units(coded: Coded, som: KohonenSOM) -> Indices:
+    usable, units = coded.usable(), np.full(len(coded.cells[0]), -1, np.int64)
     step = max(1, BLOCK_CELLS // som.n_features_in_)
     for first in range(0, len(usable), step):
         rows = usable[first : first + step]
-        units[rows] = som.predict(coded.features(rows))
-    totals, largest, worst = np.zeros(len(units)), np.zeros(len(units)), np.zeros_like(units)
-    parts = by_column(coded.columns, som)
-    for at, (column, cells, part) in enumerate(zip(*coded, parts, strict=True)):
-        squares = np.fmax(column.squares(cells, part, units), 0)
+        units[rows] = som.predict(coded.compact_features(rows))
+    return units
+
+
+def place(coded: Coded, som: KohonenSOM) -> Placed:
+    units = find_units(coded, som)
+    totals, largest, observed = np.zeros((3, len(units)))
+    worst, whole = np.zeros_like(units), 0.0
+    parts = (by_column(coded.columns, own) for own in (som.prototypes_, som.scale_[None]))
+    for at, (column, cells, prototypes, scales) in enumerate(zip(*coded, *parts, strict=True)):
+        squares = np.fmax(squared_offsets(column, cells, prototypes, scales[0, 0], units), 0)
         totals += squares
         worst[squares > largest] = at
         np.maximum(largest, squares, out=largest)
+        observed += ~np.isnan(cells) * (column.weight * column.weight)
+        whole += column.weight * column.weight
     # Stretched by columns and not by features, or a missing category would count many times.
-    stretch = len(coded.columns) / np.where(observed > 0, observed, np.nan)
-    return Placed(units, np.sqrt(totals * stretch), worst)
+    return Placed(
+        units, np.sqrt(totals * (whole / np.where(observed > 0, observed, np.nan))), worst
+    )
+
+
+def unit_cells(columns: list[Column], som: KohonenSOM) -> dict[str, Floats]:
+    """Give each unit's number, or the place of its commonest level, in each column."""
+    parts = by_column(columns, som.prototypes_)
+    return {column.name: column.decode(part) for column, part in zip(columns, parts, strict=True)}
+
+
+def random_distance(columns: list[Column]) -> float:
+    """Give the usual distance between two rows that are drawn at random."""
+    return float(np.sqrt(2 * np.cumsum([column.weight * column.weight for column in columns])[-1]))

@@ -5,14 +5,16 @@ between two groups, far fewer rows show a gap. So the valleys' clusters are divi
 as all the parts stand apart along such lines.
 """
 
+from collections.abc import Sequence
 from itertools import combinations
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 import uncrease_ref as ref
 from uncrease._estimators.som import KohonenSOM
-from uncrease._tables.columns import Column
+from uncrease._io.samples import is_sparse
+from uncrease._tables.columns import CategoryColumn, Column
 from uncrease_ref import Floats, Indices
 
 MOST_CLUSTERS = 10  # that this looks for, which is about what a reader can tell apart
@@ -40,21 +42,25 @@ def stand_apart(a: Floats, b: Floats) -> bool:
     return bool(gap > GAP * (spreads[0] + spreads[1]) / 2)
 
 
-def unrounded(rows: Floats, columns: list[Column]) -> Floats:
+def unrounded(rows: Floats, columns: Sequence[Column]) -> Floats:
     """Spread each number over its column's least step, since rounding leaves no true gaps."""
-    numeric = [not column.levels for column in columns for _ in column.feature_names]
+    numeric = [
+        not isinstance(column, CategoryColumn) for column in columns for _ in column.feature_names
+    ]
     for at in np.flatnonzero(numeric).tolist():
-        steps = np.diff(np.unique(rows[~np.isnan(rows[:, at]), at]))
+        steps = np.diff(np.unique(rows[:, at]))
         rows[:, at] += (steps.min() if len(steps) else 0) * ref.random_uniform(0, at, len(rows))
     return rows
 
 
-def find_clusters(som: KohonenSOM, features: pd.DataFrame, columns: list[Column]) -> Indices:
-    found, some = som.cluster_prototypes(features), features.iloc[:: -(-len(features) // MOST_ROWS)]
-    if found.max() >= MOST_MIXES and any(column.levels for column in columns):
+def find_clusters(som: KohonenSOM, features: Any, columns: Sequence[Column]) -> Indices:
+    """`features` are dense or sparse rows without gaps."""
+    found = som.cluster_prototypes(features)
+    some = features[:: -(-features.shape[0] // MOST_ROWS)]
+    if found.max() >= MOST_MIXES and any(isinstance(column, CategoryColumn) for column in columns):
         return som.cluster_prototypes(features, MOST_MIXES)
-    units, rows = som.predict(some), unrounded(some.to_numpy() / som.scale_, columns)
-    rows = np.where(np.isnan(rows), som.prototypes_[units] / som.scale_, rows)
+    units = som.predict(some)
+    rows = unrounded(some.toarray() if is_sparse(some) else some.copy(), columns)
     for count in range(min(MOST_CLUSTERS, len(found)), found.max() + 1, -1):
         finer = som.cluster_prototypes(some, count)
         parts = [rows[finer[units] == cluster] for cluster in range(count)]

@@ -1,22 +1,41 @@
-"""What the words in a table stand for."""
+"""What the words in a table stand for. The readers and the schema share this vocabulary."""
 
 import re
 import unicodedata
 
-# In lower case. Among categories, a dash or "none" may be an answer.
-GAPS = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"])
+SPREADSHEET_ERRORS = (
+    "#n/a",
+    "#div/0!",
+    "#value!",
+    "#ref!",
+    "#name?",
+    "#num!",
+    "#null!",
+    "#spill!",
+    "#calc!",
+)
+# The marks of a missing value, in lower case. Among categories, a dash or "none" may be an answer.
+GAPS = frozenset(["", "na", "n/a", "<na>", "nan", "null", "?", *SPREADSHEET_ERRORS])
 NUMBER_GAPS = GAPS | {"none", "-", "."}
 
-THINGS = "sample|subject|patient|participant|user|customer|row|record|item|case|cell|gene|image|uu"
+THINGS = "sample|subject|patient|participant|user|customer|row|record|item|case|cell|gene|image"
+# A column with such a name is an id, whatever it holds.
 ID_NAME = re.compile(
-    rf"(?i:(.*[ _.-]|{THINGS})?id|index|idx|name|sample|no\.|nr\.?|#|unnamed: 0)|.*[a-z]I[dD]"
+    rf"(?i:(.*[ _.-]|{THINGS})?(id|uid|uuid|guid)|({THINGS}|serial)[ _.-]?(no|nr|num|number)"
+    r"|index|idx|name|sample|rownames?|no\.|nr\.?|#|unnamed: 0(\.[0-9]+)?)|.*[a-z]I[dD]"
 )
-NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+−]?[0-9]+)?")
-CODE = re.compile(r"0[0-9]+")  # padded with zeros, as no number is
-DATE = re.compile(
-    r"(\d{1,4}[-/. ](\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{1,4}|[A-Za-z]{3,9} \d{1,2}, \d{4})([ T].*)?"
-    r"|\d{1,2}:\d\d(:\d\d.*)?"
-)
+NUMBER = re.compile(r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?")
+
+# A number with what may stand around it: signs, accounting brackets, a currency and a unit. These
+# patterns keep to what the regular expressions of Python, Arrow and polars have in common.
+SPACES = " \xa0\u202f"
+CURRENCY = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₽₺₪฿])"
+LETTER = "A-Za-zµμΩ°"
+UNIT = f"(?:[%‰]|{CURRENCY}|[{LETTER}][{LETTER}/²³]{{0,9}})"
+BEFORE = f"[(]?[-+−]?(?:{CURRENCY}[{SPACES}]?)?[(]?[-+−]?"
+AFTER = f"[)]?(?:[{SPACES}]?{UNIT})?[)]?"
+EXPONENT = "(?:[eE][-+−]?[0-9]+)?"
+QUANTITY = re.compile(f"{BEFORE}[.,]?[0-9]+(?:[.,'’{SPACES}][0-9]+)*[.,]?{EXPONENT}{AFTER}")
 
 
 def composed(word: str) -> str:
@@ -30,4 +49,15 @@ def folded(word: str) -> str:
 
 
 def is_number(cell: str) -> bool:
+    """Tell a bare number, with either decimal mark."""
     return NUMBER.fullmatch(cell) is not None
+
+
+def is_quantity(cell: str) -> bool:
+    """Tell what may be a number in any notation, such as 1,097.25, $62.10, (0.01), 45% or 12 kg."""
+    return QUANTITY.fullmatch(cell) is not None
+
+
+def as_float(word: str) -> float:
+    """Give NaN for text that is no bare number with a point, though Python would read 18_24."""
+    return float(word.replace("−", "-")) if is_number(word) and "," not in word else float("nan")

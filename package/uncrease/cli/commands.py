@@ -1,4 +1,4 @@
-"""``uncrease embed``, ``fit``, ``predict`` and ``verify``."""
+"""``uncrease map``, ``embed``, ``fit``, ``predict`` and ``verify``."""
 
 import ast
 import inspect
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import uncrease
+from uncrease._io.extras import with_extra
 from uncrease.cli.data import Data, say
 from uncrease.cli.files import as_file, check_outputs, draw, read_data, run_options, write_result
-from uncrease.cli.mapping import predict_with_map
 
 MODELS = {
     "isomap": "LandmarkIsomap",
@@ -79,14 +79,19 @@ def dominant_column(features: Any) -> str | None:
     return str(getattr(features, "columns", range(1, len(variances) + 1))[variances.argmax()])
 
 
-def read_for(model: Any, arguments: Namespace) -> Data:
+def read_for(model: Any, arguments: Namespace, may_encode: bool = False) -> Data:
     """Read the training rows, and set the model's `missing` and `scale` as the options say."""
     if not hasattr(model, "scale"):
         if arguments.scale == "yes" or arguments.missing == "ignore":
             raise ValueError(f"{arguments.model} takes neither --scale yes nor --missing ignore")
-        return read_data(arguments, arguments.label)
+        return read_data(arguments, model)
     model.missing = arguments.missing or model.missing
-    data = read_data(arguments, arguments.label, gaps=model.missing == "ignore")
+    data = read_data(arguments, model, may_encode)
+    if data.rows is not None:  # the encoder has scaled the columns
+        if arguments.missing == "error" and np.isnan(data.features).any():
+            raise ValueError(f"{arguments.input} has gaps, which --missing error does not allow")
+        model.missing = "ignore"
+        return data
     plain = model.metric in ("euclidean", "manhattan") and model.scale is None
     free = arguments.scale == "auto" and plain and data.lines is not None
     dominant = dominant_column(data.features) if free else None
@@ -100,6 +105,12 @@ def read_for(model: Any, arguments: Namespace) -> Data:
     return data
 
 
+def make_map(arguments: Namespace) -> None:
+    outputs = {"report": arguments.output, "table": arguments.rows, "model": arguments.save}
+    check_outputs([arguments.input], outputs | {"image": arguments.plot})
+    with_extra("uncrease.cli.mapping", "cli").make_map(arguments)
+
+
 def embed(arguments: Namespace) -> None:
     check_outputs([arguments.input], {"table": arguments.output, "image": arguments.plot})
     model = uncrease.LandmarkIsomap(
@@ -110,8 +121,14 @@ def embed(arguments: Namespace) -> None:
         repair=not arguments.no_repair,
         **run_options(arguments),
     )
-    data = read_for(model, arguments)
+    data = read_for(model, arguments, may_encode=True)
     coordinates = model.fit_transform(data.features)
+    if data.rows is not None and data.lines is not None:  # back to the order of the file
+        coordinates = np.full((len(data.lines), coordinates.shape[1]), np.nan)
+        coordinates[data.rows] = model.embedding_
+        if unplaced := len(data.lines) - len(data.rows):
+            say(f"{unplaced:,} rows have no usable cell, and get no coordinates")
+        data = data._replace(labels=None if data.labels is None else data.labels[data.rows])
     write_result(arguments.output, data, axis_columns(coordinates), coordinates)
     draw(arguments.plot, model, data, new=False)
 
@@ -136,10 +153,11 @@ def predict(arguments: Namespace) -> None:
     check_outputs([arguments.input, arguments.model], outputs)
     model = uncrease.load(arguments.model, backend=arguments.backend, n_threads=arguments.threads)
     if hasattr(model, "som_"):
-        predict_with_map(arguments, model)
+        with_extra("uncrease.cli.mapping", "cli").predict_with_map(arguments, model)
         return
-    gaps = getattr(model, "missing", None) == "ignore"
-    data = read_data(arguments, features=getattr(model, "feature_names_in_", ()), gaps=gaps)
+    if hasattr(model, "learnt_"):
+        raise ValueError(f"{arguments.model} is a TableEncoder, which predicts nothing")
+    data = read_data(arguments, model)
     if not hasattr(data.features, "columns"):  # without names, the columns count by position
         vars(model).pop("feature_names_in_", None)
     if hasattr(model, "embedding_"):

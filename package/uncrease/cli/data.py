@@ -13,6 +13,7 @@ class Data(NamedTuple):
     carried: Columns  # text that goes through to the output
     labels: NDArray[Any] | None = None
     lines: NDArray[Any] | None = None  # of each row, if they come from a table
+    rows: NDArray[Any] | None = None  # of the table that the features are of, if they were encoded
 
 
 def say(message: str) -> None:

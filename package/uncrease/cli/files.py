@@ -1,6 +1,7 @@
 """The command line's inputs and outputs, by kind of file."""
 
 import sys
+import tokenize
 from argparse import Namespace
 from pathlib import Path
 from types import ModuleType
@@ -22,12 +23,12 @@ ENDINGS = {
 WRITERS = {
     "table": ("uncrease.cli.writing", "cli"),
     "image": ("uncrease.cli.pictures", "plot"),
-    "report": ("uncrease._report.page", "report"),
+    "report": ("uncrease._tables.report.page", "report"),
 }
 
 
 def reader() -> ModuleType:
-    return with_extra("uncrease.cli.reading.roles", "cli")
+    return with_extra("uncrease.cli.table_rows", "cli")
 
 
 def run_options(arguments: Namespace) -> dict[str, Any]:
@@ -63,24 +64,45 @@ def check_outputs(inputs: list[Path], outputs: dict[str, Path | None]) -> None:
             with_extra(*WRITERS[kind])
 
 
-def read_data(
-    arguments: Namespace, label: str | None = None, features: Any = (), gaps: bool = False
-) -> Data:
-    """Read rows of numbers. `features` are a fitted model's column names, if it has any."""
+def read_data(arguments: Namespace, model: Any = None, may_encode: bool = False) -> Data:
+    """Read rows for a model to learn from, or to be applied to if it is fitted."""
     path: Path = arguments.input
-    if path.suffix.lower() != ".npy":
-        data: Data = reader().read_numbers(arguments, label, list(features), gaps)
+    if path.suffix.lower() == ".npy":
+        return read_array(arguments)
+    gaps = getattr(model, "missing", None) == "ignore"
+    metric = getattr(model, "metric", getattr(model, "manifold", None))
+    flat = metric is None or (isinstance(metric, str) and metric != "precomputed")
+    fitted = list(getattr(model, "feature_names_in_", ()))
+    classes = hasattr(model, "decision_function")
+    data: Data = (
+        reader().read_for_prediction(arguments, fitted, gaps, flat)
+        if hasattr(model, "n_features_in_")
+        else reader().read_for_training(arguments, gaps, flat, may_encode, classes)
+    )
+    if data.rows is None:
         carried = "".join(f"; {name!r} is carried as text" for name, _ in data.carried)
         rows, columns = data.features.shape
         names = list(getattr(data.features, "columns", []))
         listed = f" ({', '.join(names[:8])}{', ...' * (columns > 8)})" if names else ""
         say(f"read {rows:,} rows of {columns:,} numbers{listed}{carried}")
-        return data
-    if label is not None or arguments.id:
-        raise ValueError("--id and --label need a table, not a .npy file")
+    return data
+
+
+def read_array(arguments: Namespace) -> Data:
+    path: Path = arguments.input
+    by_name = ("id", "label", "columns", "category", "weight", "na_values")
+    if any(getattr(arguments, option) for option in by_name):
+        raise ValueError("the options that name columns or cells need a table, not a .npy file")
     try:
         array = np.lib.format.open_memmap(path, "r")  # type: ignore[no-untyped-call,unused-ignore]
-    except ValueError as error:
+    except (
+        EOFError,
+        OverflowError,
+        SyntaxError,
+        TypeError,
+        ValueError,
+        tokenize.TokenError,
+    ) as error:
         raise ValueError(f"{path} is not a complete .npy file of numbers: {error}") from error
     if array.ndim < 2 or array.dtype.kind not in "biuf":
         raise ValueError(f"{path} holds {array.dtype} of shape {array.shape}, not rows of numbers")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import uncrease
-from uncrease.cli import about, commands, mapping
+from uncrease.cli import about, commands
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +28,46 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="default: detected")
     group.add_argument("--header", choices=("yes", "no"), help="default: detected")
     group.add_argument("--encoding", default="utf-8-sig", help="default: UTF-8")
-    group.add_argument("--sheet", help="of an .xlsx file with several")
+    group.add_argument("--sheet", help="of a workbook with several")
+    for flag, text in (
+        ("skip", "lines to drop from the top"),
+        ("skip-footer", "rows to drop from the end"),
+    ):
+        group.add_argument(f"--{flag}", type=int, default=0, metavar="N", help=text)
+    group.add_argument("--header-rows", type=int, metavar="N", help="the first gives the names")
+    group.add_argument(
+        "--na",
+        action="append",
+        default=[],
+        dest="na_values",
+        metavar="TOKEN",
+        help="a further mark of a missing value; may be repeated",
+    )
+    group.add_argument(
+        "--keep-sentinels",
+        action="store_true",
+        help="take a repeated code such as -999 as a true number",
+    )
+    # For the commands that lack these options.
+    parser.set_defaults(label=None, columns=[], category=[], weight=[], compress="auto")
+
+
+def add_encoder_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("learning from mixed columns")
+    group.add_argument("--category", action="append", metavar="A,B", help="take these as words")
+    group.add_argument(
+        "--weight",
+        action="append",
+        metavar="COLUMN=W",
+        help="multiply a column's part in distances; may be repeated",
+    )
+    group.add_argument(
+        "--compress", choices=("auto", "yes", "no"), help="heavy tails; auto: where they are skewed"
+    )
+
+
+def add_columns_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--columns", action="append", metavar="A,B", help="learn from these only")
 
 
 def add_job(parser: argparse.ArgumentParser, output: str, plot: str) -> None:
@@ -36,7 +75,7 @@ def add_job(parser: argparse.ArgumentParser, output: str, plot: str) -> None:
         "input",
         type=Path,
         metavar="IN",
-        help="CSV, TSV, .xlsx, .parquet or .npy; - for standard input",
+        help="CSV, TSV, a workbook, .parquet or .npy; - for standard input",
     )
     parser.add_argument("-o", "--output", type=Path, required=True, help=output)
     parser.add_argument("--plot", type=Path, metavar="IMAGE", help=plot)
@@ -53,6 +92,7 @@ def add_training_options(parser: argparse.ArgumentParser, label: str) -> None:
         help="divide columns by their standard deviations; auto does if one would drown the others",
     )
     parser.add_argument("--missing", choices=("error", "ignore"), help="what to do with gaps")
+    add_columns_option(parser)
 
 
 def add_map_options(parser: argparse.ArgumentParser) -> None:
@@ -61,8 +101,8 @@ def add_map_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rows", type=Path, metavar="OUT", help="also write where each row lands")
     parser.add_argument("--save", type=Path, metavar="MODEL", help="also save the model")
     parser.add_argument("--grid", type=int, nargs=2, default=(), metavar=("HEIGHT", "WIDTH"))
-    for name, text in (("columns", "learn from these only"), ("category", "take these as words")):
-        parser.add_argument(f"--{name}", action="append", default=[], metavar="A,B", help=text)
+    add_columns_option(parser)
+    add_encoder_options(parser)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -75,11 +115,12 @@ def build_parser() -> argparse.ArgumentParser:
     chart = add("map", help="map a raw table, and write a report to explore")
     add_job(chart, "the report, .html", "also draw where the rows land")
     add_map_options(chart)
-    chart.set_defaults(run=mapping.make_map)
+    chart.set_defaults(run=commands.make_map)
 
     embed = add("embed", help="unroll the rows of a file with Landmark-Isomap")
     add_job(embed, table, "also draw the embedding")
     add_training_options(embed, "colours the picture")
+    add_encoder_options(embed)
     embed.add_argument("-d", "--components", type=int, default=2)
     embed.add_argument("-k", "--neighbors", type=int)
     embed.add_argument("--landmarks", type=int)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from uncrease import plot
 from uncrease._io.atomic import replacing
-from uncrease._tables.words import GAPS
+from uncrease._tables.levels import gap_spellings
+from uncrease._tables.numbers import Declared
 from uncrease.cli.data import Data
 from uncrease.plot._keys import PALETTE
 
@@ -19,7 +20,8 @@ def shades(labels: Any) -> NDArray[Any] | None:
     """Give the text of a label column as classes with gaps, or as numbers if there are many."""
     if labels is None:
         return None
-    words = np.array([None if word.lower() in GAPS else word for word in labels], object)
+    gaps = gap_spellings(set(labels), Declared(), exact=False)
+    words = np.array([None if word in gaps else word for word in labels], object)
     with suppress(ValueError):
         return words.astype(float) if len(set(words)) > len(PALETTE) else words
     return words

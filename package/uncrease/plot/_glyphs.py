@@ -125,14 +125,16 @@ def profiles(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = No
     >>> som = KohonenSOM().fit(X)
     >>> ax = plot.profiles(som)
     """
-    ax, features, som = axes_for(som, ax), features_of(som), map_of(som)
+    ax, features, is_table = axes_for(som, ax), features_of(som), map_of(som) is not som
+    som = map_of(som)
     names = [name for name, values in features.items() if values.dtype.kind == "f"]
     if not names:
         raise ValueError("this map has only categories; draw them with component_planes")
     values, places = np.column_stack([features[name] for name in names]), centres(som)
     draw_grid(ax, som, borders, **BLANK)
     petals = len(names) <= MOST_PETALS
-    axis = 0 if petals or (som.scale_ != 1).any() else None  # columns of one unit share a scale
+    # Columns of one unit share a scale.
+    axis = 0 if petals or is_table or (som.scale_ != 1).any() else None
     spans = np.ptp(values, axis=axis)
     shares = (values - values.min(axis)) / np.where(spans > 0, spans, 1)
     if petals:

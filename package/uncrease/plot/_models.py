@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
@@ -24,10 +25,21 @@ def map_of(model: Any) -> Any:
 def features_of(model: Any) -> dict[str, NDArray[Any]]:
     """Give the prototypes by column."""
     if hasattr(model, "som_"):
-        return dict(model._profiles())
-    unnamed = (f"feature {i}" for i in range(model.n_features_in_))
+        names = [name for name, kind in model.columns_.items() if kind in ("number", "category")]
+        columns = [own for _, own in model.units().items()][-len(names) :]
+        return {name: drawable(own.to_numpy()) for name, own in zip(names, columns, strict=True)}
+    unnamed = [f"feature {i}" for i in range(model.n_features_in_)]
     names = getattr(model, "feature_names_in_", unnamed)
-    return dict(zip(names, model._flat_prototypes().T, strict=True))
+    return dict(zip(names, model.prototypes_.reshape(len(model.prototypes_), -1).T, strict=True))
+
+
+def drawable(values: NDArray[Any]) -> NDArray[Any]:
+    """Give dates as years with their fractions, durations as seconds, and levels as objects."""
+    if values.dtype.kind == "M":
+        return np.asarray(1970 + drawable(values - np.datetime64(0, "s")) / (365.2425 * 86400))
+    if values.dtype.kind == "m":
+        return np.asarray(values / np.timedelta64(1, "s"))
+    return values if values.dtype.kind == "f" else values.astype(object)
 
 
 def column_of(names: list[str], feature: int | str) -> int:

@@ -4,25 +4,25 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import pandas as pd
 from bokeh.resources import Resources
 
 from uncrease._io.atomic import replacing
-from uncrease._report import findings, layers
-from uncrease._report.chart import chart
-from uncrease._report.survey import percent, short, survey
+from uncrease._tables.frames import Table
+from uncrease._tables.report import findings, layers
+from uncrease._tables.report.chart import chart
+from uncrease._tables.report.survey import percent, short, survey
 from uncrease._version import VERSION
 from uncrease.plot._lattice import centres, outline
 
 MOST_NAMES = 500  # in the list of columns
 
 
-def write_report(model: Any, frame: pd.DataFrame, path: Path, title: str) -> None:
-    seen, som = survey(model, frame), model.som_
+def write_report(model: Any, table: Table, path: Path, title: str) -> None:
+    seen, som = survey(model, table), model.som_
     odd, naming = findings.oddest_rows(seen), layers.naming_columns(seen)
     rows, columns = layers.unit_rows(seen), findings.column_rows(seen)
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("uncrease._report", "."),
+        loader=jinja2.PackageLoader("uncrease._tables.report", "."),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
@@ -32,7 +32,7 @@ def write_report(model: Any, frame: pd.DataFrame, path: Path, title: str) -> Non
         title=title,
         version=VERSION,
         bokeh=Resources(mode="inline", components=["bokeh"], log_level="error").render_js(),
-        n_rows=len(frame),
+        n_rows=len(table),
         n_learnt=len(seen.coded.columns),
         shape=som.grid_shape_,
         label=seen.label and short(seen.label),
@@ -50,6 +50,7 @@ def write_report(model: Any, frame: pd.DataFrame, path: Path, title: str) -> Non
         ),
         errors=findings.errors(seen),
         columns=columns[:MOST_NAMES],
+        notes=model.encoder_.notes_,
         n_columns=len(columns),
         data={
             "chart": chart(seen),

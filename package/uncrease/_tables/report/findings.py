@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from uncrease._report.survey import Survey, percent, short
-from uncrease._tables.columns import Column
-from uncrease._tables.frames import as_word
-from uncrease._tables.placing import by_column
+from uncrease._tables.cells import as_word
+from uncrease._tables.coded import by_column
+from uncrease._tables.columns import CategoryColumn, Column
+from uncrease._tables.placing import random_distance
+from uncrease._tables.report.survey import Survey, percent, short, shown
 from uncrease_ref import Floats, Indices
 
 MOST_CLUSTERS = 100
@@ -27,26 +28,28 @@ def crossed(groups: Indices, count: int, codes: Indices, levels: int) -> Indices
 
 
 def traits(column: Column, cells: Floats, clusters: Indices, count: int) -> dict[int, Trait]:
-    """Compare each cluster with all others, in one column."""
+    """Compare each cluster with all others, in one column. The figures are of the true cells."""
     known = ~np.isnan(cells) & (clusters >= 0)
     cells, clusters, found = cells[known], clusters[known], {}
     sizes = np.bincount(clusters, minlength=count)
-    if column.levels:
+    if isinstance(column, CategoryColumn):
         sums: Any = crossed(clusters, count, cells.astype(np.int64), len(column.levels))
-    else:
-        sums = np.bincount(clusters, cells.clip(column.low, column.high), count)[:, None]
-    for cluster in np.flatnonzero((sizes > 0) & (sizes < len(cells))).tolist():
+        shares = sums.sum(0) / max(len(cells), 1)
+        spread = np.sqrt((1 - shares @ shares) / 2)
+    else:  # the effect is judged as the map sees the column
+        features = column.scaling.encode(cells)
+        sums = np.column_stack([np.bincount(clusters, own, count) for own in (cells, features)])
+        spread = features.std() if len(cells) else 0
+    for cluster in np.flatnonzero((sizes > 0) & (sizes < len(cells)) & (spread > 0)).tolist():
         inside = sums[cluster] / sizes[cluster]
-        outside = (sums.sum(0) - sums[cluster]) / (len(cells) - sizes[cluster])
-        at = int((inside - outside).argmax())
-        if column.levels:
-            level = short(as_word(column.levels[at]))
-            text = f"{level} in {percent(inside[at])}, against {percent(outside[at])}"
+        outside = np.delete(sums, cluster, 0).sum(0) / (len(cells) - sizes[cluster])
+        if isinstance(column, CategoryColumn):
+            at = int((inside - outside).argmax())
+            text = f"{shown(column, at)} in {percent(inside[at])}, against {percent(outside[at])}"
         else:
-            side = "high" if inside > outside else "low"
-            text = f"{side}: {short(inside[0])}, against {short(outside[0])}"
-        effect = abs(inside[at] - outside[at]) / column.divisor * (2 if column.levels else 1) ** 0.5
-        found[cluster] = Trait(effect, short(column.name), text)
+            at, side = 1, "high" if inside[0] > outside[0] else "low"
+            text = f"{side}: {shown(column, inside[0])}, against {shown(column, outside[0])}"
+        found[cluster] = Trait(abs(inside[at] - outside[at]) / spread, short(column.name), text)
     return found
 
 
@@ -85,11 +88,13 @@ def oddest_rows(survey: Survey) -> Indices:
 def oddity(survey: Survey, row: int) -> dict[str, Any]:
     model, (unit, distance, worst) = survey.model, (part[row] for part in survey.placed)
     column, cell = survey.coded.columns[worst], survey.coded.cells[worst][row]
-    own = by_column(survey.coded.columns, model.som_)[worst][unit]
-    if column.levels and distance > 0:
-        text = f"is {short(column.levels[int(cell)])}, as in {percent(own[int(cell)])} of its unit"
+    own = by_column(survey.coded.columns, model.som_.prototypes_)[worst][unit]
+    if isinstance(column, CategoryColumn) and distance > 0:
+        share = percent(own[int(cell)] / column.height)
+        text = f"is {shown(column, cell)}, as in {share} of its unit"
     else:
-        text = f"is {short(cell)}, where its unit has {short(own[0])}"
+        usual = shown(column, column.decode(own[None])[0])
+        text = f"is {shown(column, cell)}, where its unit has {usual}"
     return {
         "unit": int(unit),
         "distance": f"{distance:.3g}",
@@ -110,7 +115,7 @@ def errors(survey: Survey) -> dict[str, Any]:
     outliers = int((distances > model.outlier_distance_).sum())
     return {
         "typical": f"{np.median(distances[placed]):.2g}",
-        "strangers": f"{(2 * len(model._learnt_)) ** 0.5:.2g}",
+        "strangers": f"{random_distance(model.encoder_.learnt_):.2g}",
         "torn": model.som_.topographic_error(survey.sample),
         "limit": f"{model.outlier_distance_:.2g}",
         "outliers": outliers,
@@ -122,11 +127,15 @@ def errors(survey: Survey) -> dict[str, Any]:
 
 
 def column_rows(survey: Survey) -> list[tuple[str, str, str]]:
-    """Give each column's name, how it was taken, and its count of unusable cells."""
+    """Give the name, the kind and the count of unusable cells of each column but the ignored."""
     gaps = {
         column.name: int(np.isnan(cells).sum()) for column, cells in zip(*survey.coded, strict=True)
     }
-    levels = {c.name: f" of {len(c.levels)}" for c in survey.coded.columns if c.levels}
+    levels = {
+        c.name: f" of {len(c.levels)}"
+        for c in survey.coded.columns
+        if isinstance(c, CategoryColumn)
+    }
     return [
         (
             short(name),
@@ -134,4 +143,5 @@ def column_rows(survey: Survey) -> list[tuple[str, str, str]]:
             f"{gaps[name]:,}" if name in gaps else "",
         )
         for name, kind in survey.model.columns_.items()
+        if kind != "ignored"
     ]

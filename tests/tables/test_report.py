@@ -135,8 +135,13 @@ def test_all_else_works_without_pandas():
         from uncrease import *
         import uncrease.cli.main
         print(NeuralGas(1).fit([[3.0]]).prototypes_)
-        uncrease.TableMap
+        sys.modules["pyarrow"] = None
+        import polars
+        frame = polars.DataFrame({"price": ["$1", "$5", None, "$2"], "kind": [*"abab"]})
+        table = TableMap(1, 2).fit(frame, list("ppqq"))
+        print(table.annotate(frame).shape, table.impute(frame)["price"].null_count())
+        table.units()
     """
     done = run_python(code)
-    assert done.stdout == "[[3.]]\n"
+    assert done.stdout == "[[3.]]\n(4, 7) 0\n"
     assert "its 'report' extra" in done.stderr

@@ -7,7 +7,6 @@ import pytest
 
 from uncrease.cli.files import read_data
 from uncrease.cli.main import build_parser
-from uncrease.cli.reading import cells
 from uncrease.cli.writing import write_table
 
 CLEAN = "id,x,y\n007,1.5,-2\nb 2,0.25,30\nc,4,0.001\n"
@@ -89,7 +88,6 @@ def test_tables_without_a_plain_header(read, text):
         (CLEAN.replace(",30", ""), "line 3 ends after 2 of 3 cells"),
         (CLEAN.replace("007", '"two\nlines"').replace("30", "x"), "line 4, column 'y'"),
         ("x,y\n" + "1,2\n" * 1500 + "3,4\0\n", "line 1502 holds a NUL"),
-        ("a,x,b,c\n1,2,u,v\n3,4,w,z\n", "pass --id 'b,c'"),
         ("gene,0,6,24\na,7,1,30\nb,2,9,5\n", "could be column names or data"),
         (
             "400,550,500,700\n" + "0.1,0.3,0.2,0.4\n0.4,0.2,0.1,0.3\n",
@@ -104,19 +102,17 @@ def test_tables_without_a_plain_header(read, text):
         ('id,x,y\n"a,1,2\nb,3,4\nc",5,6\nd,7,8\n', "line 2 has a quote that is not closed"),
         ("country,2019,2020,2021\nPeru,4,9,3\nChad,7,1,2\n", "could be column names or data"),
         ("4000,3998.1,3995\n" + "0.1,0.3,0.2\n0.4,0.2,0.1\n" * 3, "could be column names or data"),
-        (CLEAN.replace("30", '"1,030"'), "'1,030' is not a number with the decimal mark '.'"),
         (CLEAN + "id,x,y\n", "line 5, column 'x'"),
         (CLEAN + "Total,5.75,28\n", "line 5 looks like a row of totals"),
-        (CLEAN.replace("\n", "\n,cm,kg\n", 1), "line 2, column 'x': 'cm'"),
+        (CLEAN.replace("\n", "\n,cm,kg\n", 1), "--header-rows 2"),
         ("1.5,\n2,3\n4,5\n", "line 1, column '2': the cell is empty"),
         ("1.5,?\n2,3\n4,5\n", "line 1, column '2': '\\?'"),
-        ("x,kind\n1,a\n2,b\n", "pass --id 'kind'"),
-        ("price,y\n$5,1\n$6,2\n", "'\\$5' is not a number"),
         ("x;y\n1,234;5\n2,345;6\n", "1,234 could have a decimal mark or a thousands separator"),
         ("x;y\n1.234;5\n2.345;6\n", "pass --decimal"),
         ("0,1\n0.5,2\n1.5,3\n", "could be column names or data"),
         ("x\n1,5\n2,25\n3,5\n", "could be column names or data"),
-        ("x,y\n", "no rows of numbers"),
+        ("x,kind\n" + "1,a\n2,b\n" * 3, "pass --id 'kind'"),
+        ("x,y\n", "no rows below it"),
         ("\n,\n", "it is empty"),
         ("", "it is empty"),
         ('x,y\n1,"2\n3,4\n', "line 2, column 'y'"),
@@ -146,17 +142,6 @@ def test_options_settle_what_is_ambiguous(read):
     assert values(CLEAN, "--encoding", "utf-16", encoding="utf-16") == VALUES
     with pytest.raises(ValueError, match="pass --encoding"):
         read(CLEAN, encoding="utf-16")
-
-
-def test_long_tables_are_checked_to_their_end(read, monkeypatch):
-    monkeypatch.setattr(cells, "LONGEST_LINE", 90)
-    text = "x,y,\n" + "".join(f"{i},{i / 8},\n" for i in range(1500))
-    assert read(text).features["y"].tolist() == (np.arange(1500) / 8).tolist()
-    with pytest.raises(ValueError, match="line 1502 has a stray cell in column 3"):
-        read(text + "1,2,3\n")
-    for padding in range(30):  # wherever it falls in a block
-        with pytest.raises(ValueError, match=f"line {1502 + padding}"):
-            read(text + "1,2,\n" * padding + "1,2,,4,5\n")
 
 
 def test_text_is_written_as_text(tmp_path):

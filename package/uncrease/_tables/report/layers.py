@@ -7,8 +7,10 @@ import numpy as np
 from matplotlib.colors import to_hex
 from numpy.typing import NDArray
 
-from uncrease._report.survey import MOST_CARRIED, Survey, cell_texts, short
-from uncrease.plot._keys import Key, class_key, key_for, number_key
+from uncrease._tables.columns import CategoryColumn
+from uncrease._tables.placing import unit_cells
+from uncrease._tables.report.survey import MOST_CARRIED, Survey, cell_texts, short, shown
+from uncrease.plot._keys import Key, class_key, number_key
 from uncrease_ref import Indices
 
 MOST_ROWS = 50  # listed for a unit
@@ -51,34 +53,42 @@ def map_layers(survey: Survey) -> list[dict[str, Any]]:
 
 
 def column_layers(survey: Survey) -> list[dict[str, Any]]:
-    profiles, layers = survey.model._profiles(), []
-    categories = {column.name for column in survey.coded.columns if column.levels}
-    for name in survey.shown:
-        values = profiles[name]
-        layers.append(layer(name, values, (class_key if name in categories else key_for)(values)))
+    columns = {column.name: column for column in survey.coded.columns}
+    cells, layers = unit_cells(survey.model.encoder_.learnt_, survey.model.som_), []
+    for name in survey.planes:
+        column, own = columns[name], cells[name]
+        texts = np.array([shown(column, cell) for cell in own.tolist()], object)
+        if isinstance(column, CategoryColumn):
+            layers.append(layer(name, texts, class_key(texts)))
+        else:
+            ends = [texts[own.argmin()], texts[own.argmax()]]
+            layers.append(layer(name, texts, number_key(own)) | {"ends": ends})
     return layers
 
 
 def naming_columns(survey: Survey) -> list[str]:
-    """Give the label, and a few carried columns by which to know a row: ids first."""
+    """Give the label, and a few carried columns by which to know a row: ids first.
+
+    A column that was ignored, or that the fit did not see, is never shown.
+    """
     kinds = survey.model.columns_
-    carried = [
-        name for name in survey.frame if kinds.get(name) in (None, "id", "ignored", "text", "date")
-    ]
-    carried.sort(key=lambda name: kinds.get(name) != "id")
+    carried = [name for name in survey.table.columns if kinds.get(name) in ("id", "text", "date")]
+    carried.sort(key=lambda name: kinds[name] != "id")
     return carried[:MOST_CARRIED] + ([survey.label] if survey.label else [])
 
 
 def listed(survey: Survey, rows: Indices, columns: list[str]) -> list[tuple[str, ...]]:
     """Give these rows as text, after their index."""
-    frame = survey.frame.iloc[rows]
-    cells = [frame.index.to_series(), *(frame[name] for name in columns)]
+    if not len(rows):
+        return []
+    cells = [survey.table.names_of_rows(rows)[1]]
+    cells += [survey.table.columns[name].series[rows].to_list() for name in columns]
     return list(zip(*map(cell_texts, cells), strict=True))
 
 
 def unit_rows(survey: Survey) -> dict[str, Any]:
     """List as many of each unit's first rows as the page has room for."""
-    units, columns = survey.placed.units, naming_columns(survey) + survey.shown
+    units, columns = survey.placed.units, naming_columns(survey) + survey.planes
     order = np.argsort(units, kind="stable")[np.count_nonzero(units < 0) :]
     ranks = np.arange(len(order)) - (survey.hits.cumsum() - survey.hits)[units[order]]
     rows: list[list[Any]] = [[] for _ in survey.hits]
@@ -91,5 +101,5 @@ def unit_rows(survey: Survey) -> dict[str, Any]:
             break
         for row, cells in zip(chosen, texts, strict=True):
             rows[units[row]].append([*cells, f"{survey.placed.distances[row]:.3g}"])
-    header = [str(survey.frame.index.name or "index"), *columns, "distance"]
+    header = [survey.table.names_of_rows(order[:0])[0], *columns, "distance"]
     return {"header": list(map(short, header)), "rows": rows, "most": max(map(len, rows))}

@@ -11,7 +11,7 @@ import groups
 import uncrease
 from helpers import assert_same_bytes
 from uncrease import TableMap
-from uncrease._estimators import table_map
+from uncrease._tables import map as table_map
 
 pytestmark = pytest.mark.native
 PENGUINS = load_penguins()
@@ -41,10 +41,10 @@ def test_distances_and_units_by_hand(table):
     hot = pd.get_dummies(frame, prefix_sep=" = ", dtype=float)
     owners = hot.columns.str.split(" = ").str[0]
     hot = hot.mask(frame[owners].isna().to_numpy())
-    variances = hot.var(ddof=0).groupby(owners).transform("sum")  # so each column weighs the same
-    prototypes = pd.DataFrame(table.som_.prototypes_, columns=table.som_.feature_names_in_)
-    differences = hot.to_numpy()[:, None] - prototypes[hot.columns].to_numpy()
-    squares = np.nansum(differences**2 / variances.to_numpy(), 2)
+    deviations = hot.var(ddof=0).groupby(owners).transform("sum") ** 0.5  # equal weights
+    features = (hot - hot.mean().where(hot.columns == owners, 0)) / deviations
+    features = features[table.encoder_.get_feature_names_out()].to_numpy()
+    squares = np.nansum((features[:, None] - table.som_.prototypes_) ** 2, 2)
     notes = table.annotate(PENGUINS)
     assert notes["unit"].tolist() == squares.argmin(1).tolist()
     np.testing.assert_allclose(notes["distance"] ** 2, squares.min(1) * 7 / frame.count(axis=1))
@@ -110,7 +110,7 @@ def test_each_kind_of_column_is_known():
     }
     assert TableMap(4, 4, ignore=["Sex"]).fit(frame, "Species").columns_.items() >= expected.items()
     chosen = TableMap(4, 4, columns=["counter", "Date Egg"]).fit(frame).columns_
-    assert [kind for kind in chosen.values() if kind != "ignored"] == ["category", "number"]
+    assert [kind for kind in chosen.values() if kind != "ignored"] == ["number", "number"]
 
 
 def test_labels_never_shape_the_map(table):
@@ -204,11 +204,11 @@ def test_a_long_table_is_trained_on_a_sample_and_counted_whole(monkeypatch):
         (PENGUINS, "kind", r"y names \['kind'\]"),
         (PENGUINS, [1, 2], "y has 2 labels"),
         (PENGUINS, [None] * 344, "no label"),
-        (PENGUINS.replace({3750: np.inf}), None, "'body_mass_g' .* 'inf' at the index 0"),
+        (PENGUINS.replace({3750: np.inf}), None, "index 0, column 'body_mass_g': 'inf'"),
         (
             PENGUINS.map(lambda cell: "3 kg" if cell == 3750 else cell),
             None,
-            "'body_mass_g' .* '3 kg'",
+            "'body_mass_g': '3 kg'",
         ),
         (PENGUINS.rename(columns={"sex": "year"}), None, "several columns are named 'year'"),
     ],

@@ -7,7 +7,7 @@ from bokeh.embed import json_item
 from bokeh.models import ColumnDataSource, CustomJS, HoverTool, Range1d, TapTool
 from bokeh.plotting import figure
 
-from uncrease._report.survey import Survey
+from uncrease._tables.report.survey import Survey
 from uncrease.plot._lattice import border_lines, centres, tiles
 
 SIZE = 700, 560  # in pixels, at most

@@ -1,0 +1,121 @@
+"""The cells of one column of any frame, as numbers, as text, or as distinct values."""
+
+import datetime
+import decimal
+import numbers
+from functools import cached_property
+from typing import Any, Literal
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from uncrease._io.cells import is_missing
+from uncrease._tables.words import composed
+from uncrease_ref import Floats, Indices
+
+# How the frame itself stores a column. Only "text" may turn out to be something else.
+Storage = Literal["number", "date", "duration", "ordered", "categorical", "text", "other"]
+Value = str | int | float  # what a model file can hold; a bool is an int
+
+
+def as_word(value: Any) -> str:
+    """Spell a value so that 1 and 1.0, or a word with and without spaces around it, agree."""
+    whole = isinstance(value, float) and value.is_integer()
+    return composed(str(int(value) if whole else value).strip())
+
+
+def plain(value: Any) -> Value:
+    value = value.item() if isinstance(value, np.number | np.bool_) else value
+    return value if isinstance(value, int | float) else as_word(value)
+
+
+def storage_of(kinds: set[type]) -> Storage:
+    """Tell how a column of Python objects of these types is stored."""
+    known: list[tuple[Any, Storage]] = [
+        (bool | np.bool_, "other"),
+        (datetime.timedelta | np.timedelta64, "duration"),
+        (numbers.Real | decimal.Decimal, "number"),
+        (datetime.date | datetime.time | np.datetime64, "date"),
+    ]
+    return next((name for base, name in known if all(issubclass(k, base) for k in kinds)), "text")
+
+
+class Cells:
+    def __init__(self, name: str, series: nw.Series[Any]) -> None:
+        self.name, self.series = name, series
+
+    def __len__(self) -> int:
+        return len(self.series)
+
+    @cached_property
+    def storage(self) -> Storage:
+        dtype = self.series.dtype
+        if dtype.is_numeric():
+            return "number"
+        if dtype == nw.String:
+            return "text"
+        if dtype == nw.Enum or (dtype == nw.Categorical and self.is_ordered_dictionary()):
+            return "ordered"
+        if dtype == nw.Categorical:
+            return "categorical"
+        if dtype.is_temporal():
+            return "duration" if dtype == nw.Duration else "date"
+        return storage_of({type(value) for value in self.distinct[0]})
+
+    def is_ordered_dictionary(self) -> bool:
+        return self.series.implementation.is_pyarrow() and nw.is_ordered_categorical(self.series)
+
+    def declared_levels(self) -> list[Value]:
+        """Give the levels of an ordered column, in their order."""
+        levels = getattr(self.series.dtype, "categories", None)
+        return list(map(plain, levels or self.series.cat.get_categories().to_list()))
+
+    @cached_property
+    def distinct(self) -> tuple[list[Any], Indices]:
+        """The values that occur, and each row's place among them, or -1 for a null."""
+        known, codes = ~self.series.is_null().to_numpy(), np.full(len(self), -1, np.int64)
+        series = self.series if known.all() else self.series.drop_nulls()
+        if len(series) and series.dtype == nw.String:
+            values = series.unique().to_list()
+            codes[known] = series.replace_strict(
+                values, range(len(values)), return_dtype=nw.Int64
+            ).to_numpy()
+            return values, codes
+        if series.dtype.is_integer() or series.dtype.is_float() or series.dtype == nw.Boolean:
+            found, codes[known] = np.unique(series.to_numpy(), return_inverse=True)
+            values = [value for value in found.tolist() if value == value]  # NaN is sorted last
+            return values, np.where(codes < len(values), codes, -1)
+        places: dict[Any, int] = {}
+        cells = (
+            c if getattr(c, "__hash__", None) and not isinstance(c, tuple) else str(c)
+            for c in series.to_list()
+        )
+        codes[known] = [-1 if is_missing(c) else places.setdefault(c, len(places)) for c in cells]
+        return list(places), codes
+
+    def mapped(self, values: list[Any], null: Any) -> Any:
+        """Give each row the entry of `values` that belongs to its distinct value."""
+        return np.array([*values, null])[self.distinct[1]]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The cells of a column that is stored as numbers."""
+        if self.series.dtype.is_integer() or self.series.dtype.is_float():
+            return np.asarray(self.series.cast(nw.Float64).to_numpy(), np.float64)
+        return np.asarray(self.mapped(list(map(float, self.distinct[0])), np.nan))
+
+    @cached_property
+    def text(self) -> nw.Series[Any]:
+        """Every cell as text without spaces around it. A null is empty."""
+        if self.series.dtype == nw.String:
+            return self.series.fill_null("").str.strip_chars()
+        if self.series.dtype.is_integer():
+            return self.series.cast(nw.String).fill_null("")
+        words = np.array([*map(as_word, self.distinct[0]), ""], object)[self.distinct[1]]
+        return nw.new_series(
+            self.name, words.tolist(), nw.String, backend=self.series.implementation
+        )
+
+    def word(self, row: int) -> str:
+        [value] = self.series[row : row + 1].to_list()
+        return "" if is_missing(value) else as_word(value)

@@ -1,0 +1,102 @@
+"""A table's learnt columns as cells, from which any of its rows can be turned into features."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from uncrease._backend import require_memory
+from uncrease._tables.columns import CategoryColumn, Column
+from uncrease._tables.frames import Table
+from uncrease._tables.numbers import BadCell, Declared
+from uncrease_ref import Floats, Indices, random_uniform
+
+SPARSE = 8  # features per column, from which a map is faster on sparse rows; the bits are the same
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def width_of(column: Column) -> int:
+    return len(column.levels) if isinstance(column, CategoryColumn) else 1
+
+
+def starts_of(columns: Sequence[Column]) -> Indices:
+    """Give where each column's features begin, and where the last ones end."""
+    return np.cumsum([0, *map(width_of, columns)])
+
+
+def by_column(columns: Sequence[Column], features: Floats) -> list[Floats]:
+    return np.split(features, starts_of(columns)[1:-1], axis=1)
+
+
+class Coded(NamedTuple):
+    columns: Sequence[Column]
+    cells: list[Floats]  # per column: numbers, or places among its levels; NaN for a gap
+
+    @classmethod
+    def of(cls, columns: Sequence[Column], table: Table, declared: Declared) -> "Coded":
+        if absent := [column.name for column in columns if column.name not in table.columns]:
+            raise ValueError(f"the model was fitted on columns that the frame lacks: {absent[:20]}")
+        try:
+            return cls(columns, [column.cells(table, declared) for column in columns])
+        except BadCell as problem:
+            raise ValueError(f"{problem}. Correct it, or leave the cell empty") from None
+
+    def usable(self) -> Indices:
+        """List the rows that have any cell."""
+        return np.flatnonzero(np.logical_or.reduce([~np.isnan(cells) for cells in self.cells]))
+
+    def features(self, rows: Indices) -> Floats:
+        starts = starts_of(self.columns)
+        require_memory(
+            len(rows) * int(starts[-1]), f"{len(rows):,} rows of {starts[-1]:,} features"
+        )
+        result = np.zeros((len(rows), starts[-1]))
+        for column, cells, part in zip(*self, by_column(self.columns, result), strict=True):
+            own = cells[rows]
+            if isinstance(column, CategoryColumn):
+                known = np.flatnonzero(~np.isnan(own))
+                part[known, own[known].astype(np.int64)], part[np.isnan(own)] = (
+                    column.height,
+                    np.nan,
+                )
+            else:
+                part[:, 0] = column.scaling.encode(own)
+        return result
+
+    def compact_features(self, rows: Indices) -> Floats | csr_matrix:
+        """Give the same, as sparse rows if there are many levels. A gap is NaN in each level."""
+        starts = starts_of(self.columns)
+        if starts[-1] < SPARSE * len(self.columns):
+            return self.features(rows)
+        parts = []
+        for column, cells, start in zip(*self, starts, strict=False):
+            own, places = cells[rows], np.arange(len(rows))
+            if not isinstance(column, CategoryColumn):
+                parts.append((column.scaling.encode(own), places, np.full(len(rows), start)))
+                continue
+            gaps, width = np.isnan(own), len(column.levels)
+            require_memory(6 * width * int(gaps.sum()), f"the missing values of {column.name!r}")
+            features = (
+                start + np.r_[own[~gaps].astype(np.int64), np.tile(np.arange(width), gaps.sum())]
+            )
+            values = np.repeat([column.height, np.nan], [(~gaps).sum(), width * gaps.sum()])
+            parts.append((values, np.r_[places[~gaps], places[gaps].repeat(width)], features))
+        values, places, features = map(np.concatenate, zip(*parts, strict=True))
+        return csr_matrix((values, (places, features)), shape=(len(rows), starts[-1]))
+
+    def in_order_of_content(self) -> Indices:
+        """List the usable rows in an order that depends on their cells alone.
+
+        They are sorted along a fixed oblique direction, so a lost last digit or another unit
+        changes nothing. A hash of the cells decides among rows that tie.
+        """
+        rows = self.usable()
+        hashes, heights = np.zeros(len(rows), np.uint64), np.zeros(len(rows))
+        for column, cells, slope in zip(*self, random_uniform(0, 0, len(self.cells)), strict=True):
+            own = cells[rows]
+            near = own if isinstance(column, CategoryColumn) else column.scaling.encode(own)
+            heights += (1 + slope) * np.nan_to_num(near).clip(-1e100, 1e100)
+            hashes ^= np.where(np.isnan(own), np.inf, own + 0.0).view(np.uint64)
+            hashes = (hashes ^ hashes >> np.uint64(32)) * MULTIPLIER
+        return rows[np.lexsort((hashes, heights))]

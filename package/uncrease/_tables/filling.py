@@ -1,0 +1,56 @@
+"""Writing values into the gaps of a frame's column, in a type that holds them."""
+
+import decimal
+from contextlib import suppress
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from uncrease._tables.cells import Cells
+from uncrease._tables.columns import CategoryColumn, Column
+from uncrease._tables.frames import new_series
+from uncrease_ref import Floats, Indices
+
+
+def with_levels(
+    own: Cells, column: Column, cells: Floats, rows: Indices, new: Floats
+) -> nw.Series[Any]:
+    """Copy each level from a row that has it, which keeps any type. Failing that, spell it."""
+    donors = {place: row for row, place in enumerate(cells.tolist()) if place == place}
+    if donors.keys() >= set(new.tolist()):
+        sources = np.arange(len(own))
+        sources[rows] = [donors[place] for place in new.tolist()]
+        return own.series[sources]
+    values = np.array([*own.distinct[0], None], object)[own.distinct[1]]
+    values[rows] = column.values(new)
+    series = new_series(own.series.name, values, own.series.implementation)
+    if own.storage in ("categorical", "ordered") and series.dtype == nw.String:
+        declared = own.series.dtype == nw.Enum and {*values} <= {None, *own.declared_levels()}
+        return series.cast(own.series.dtype if declared else nw.Categorical)
+    return series
+
+
+def filled(own: Cells, column: Column, cells: Floats, rows: Indices, new: Floats) -> nw.Series[Any]:
+    """Give the column with the `new` cells in these rows. `cells` are all its present ones."""
+    if isinstance(column, CategoryColumn):
+        return with_levels(own, column, cells, rows, new)
+    if column.form == "ordered":
+        return with_levels(
+            own, column, cells, rows, np.floor(new + 0.5).clip(0, len(column.order) - 1)
+        )
+    name, library, dtype = own.series.name, own.series.implementation, own.series.dtype
+    whole = cells.copy()
+    whole[rows] = new
+    if dtype.is_decimal():  # whose digits a float64 may not hold
+        values, step = own.series.to_list(), decimal.Decimal(10) ** -getattr(dtype, "scale", 0)
+        with suppress(ArithmeticError, ValueError), decimal.localcontext(decimal.Context(prec=80)):
+            for row in rows.tolist():
+                values[row] = decimal.Decimal(repr(float(whole[row]))).quantize(step)
+            return nw.new_series(name, values, dtype, backend=library)
+    series = new_series(name, column.values(whole), library)
+    if column.form == "plain" and not library.is_pandas_like():  # which alone has NaN as its null
+        series = series.fill_nan(None)
+    if zone := getattr(dtype, "time_zone", None):
+        return series.dt.replace_time_zone("UTC").dt.convert_time_zone(zone)
+    return series.cast(dtype) if dtype.is_float() or dtype == nw.Date else series

@@ -1,0 +1,129 @@
+"""The cells of a column as the levels of a category."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from uncrease._tables.cells import Cells, Value, as_word, plain
+from uncrease._tables.frames import Table
+from uncrease._tables.numbers import Declared
+from uncrease._tables.words import GAPS, as_float, folded
+from uncrease_ref import Indices
+
+# What a form writes into a box that is ticked. It leaves the others blank.
+TICKS = frozenset(["x", "true", "yes", "y", "on", "checked", "selected", "✓", "✔", "☑"])
+BLANK = ""  # the level of a box that is not ticked
+UNSEEN = -2  # in place of a level, for a word that is none of the fitted ones
+
+
+class Levels(NamedTuple):
+    values: list[Value]  # the commonest first, and equally common ones by their spelling
+    counts: Indices
+    codes: Indices  # each row's place among them, or -1 for a gap
+    merged: list[tuple[str, str]]  # spellings, each with the one that it was taken for
+
+
+def loosely(word: str) -> str | float:
+    """Give what survives a trip through another program, which may turn 01 or 1.0 into 1."""
+    number = as_float(word)
+    return folded(word) if np.isnan(number) else number
+
+
+def gap_spellings(spellings: set[str], declared: Declared, exact: bool) -> set[str]:
+    """Give those that mark a gap. Among other codes of two letters, NA is one more code."""
+    told = {word for word in spellings if word.lower() in declared.gap_words | {""}}
+    if declared.na_values:
+        told |= {word for word in spellings if as_float(word) in declared.gap_numbers}
+    usual = set() if exact else {word for word in spellings if word.lower() in GAPS}
+    others = spellings - told - usual
+    for word, alike in (("NA", str.isupper), ("Na", str.istitle)):
+        short = all(len(own) <= 2 and own.isalpha() and alike(own) for own in others)
+        if short and 2 * sum(len(own) == 2 for own in others) >= max(len(others), 1):
+            usual.discard(word)
+    return told | usual
+
+
+def is_one_word(spellings: list[str]) -> bool:
+    """Case matters in short or mixed-case words, such as the genotypes Aa and AaBb."""
+    plainly_cased = (
+        word.islower()
+        or word.isupper()
+        or word[1:].islower()
+        or word.istitle()
+        or word.lower() == word.upper()
+        for word in spellings
+    )
+    return len(folded(spellings[0])) > 2 and all(plainly_cased)
+
+
+def read_levels(cells: Cells, declared: Declared, exact: bool) -> Levels:
+    """Unless the words are to be taken `exact`ly, merge their spellings and leave out gap marks."""
+    exact = exact or cells.storage in ("categorical", "ordered")
+    distinct, codes = cells.distinct
+    spellings, rows = list(map(as_word, distinct)), np.bincount(codes[codes >= 0]).tolist()
+    gaps, counts = gap_spellings(set(spellings), declared, exact), Counter[str]()
+    for word, count in zip(spellings, rows, strict=True):
+        counts[word] += count
+    ranked = sorted(counts.keys() - gaps, key=lambda word: (-counts[word], word))
+
+    groups = defaultdict(list)
+    for word in ranked:
+        groups[word if exact else folded(word)].append(word)
+    merged = [
+        (word, own[0])
+        for own in groups.values()
+        if len(own) > 1 and is_one_word(own)
+        for word in own[1:]
+    ]
+    if not exact and len(ranked) == 1 and ranked[0].lower() in TICKS and gaps <= {BLANK}:
+        counts[BLANK] = len(cells) - counts[ranked[0]]
+        ranked += [BLANK] * (counts[BLANK] > 0)
+    for word, first in merged:
+        counts[first] += counts[word]
+    ranked = sorted(
+        {*ranked} - {word for word, _ in merged}, key=lambda word: (-counts[word], word)
+    )
+
+    places = {word: place for place, word in enumerate(ranked)}
+    places |= {word: places[first] for word, first in merged}
+    # Of a number and text that are spelt alike, the number names the level.
+    pairs = sorted(
+        zip(spellings, map(plain, distinct), strict=True), key=lambda p: not isinstance(p[1], str)
+    )
+    values = dict(pairs)
+    return Levels(
+        [values.get(word, word) for word in ranked],
+        np.array([counts[word] for word in ranked], np.int64),
+        cells.mapped([places.get(word, -1) for word in spellings], places.get(BLANK, -1)),
+        merged,
+    )
+
+
+def refuse_near_spellings(table: Table, cells: Cells, advice: str = "") -> None:
+    """Ask about words that differ only in case or form."""
+    (values, codes), firsts = cells.distinct, dict[str, str]()
+    for row in np.sort(np.unique(codes, return_index=True)[1][int(codes.min() < 0) :]).tolist():
+        word = as_word(values[codes[row]])
+        if (first := firsts.setdefault(folded(word), word)) != word and word.lower() not in GAPS:
+            raise ValueError(
+                f"{table.place(row, cells.name)}: {word!r} and {first!r} differ only in case or"
+                f" form; spell them alike{advice}"
+            )
+
+
+def match_levels(cells: Cells, levels: tuple[Value, ...], declared: Declared) -> Indices:
+    """Give each row's place among fitted levels: -1 for a gap, or UNSEEN."""
+    places = {as_word(level): place for place, level in enumerate(levels)}
+    counts = Counter(map(loosely, places))
+    loose = {loosely(word): at for word, at in places.items() if counts[loosely(word)] == 1}
+    spellings = list(map(as_word, cells.distinct[0]))
+    marks = declared.gap_words | {""} | (GAPS if cells.storage == "text" else set())
+
+    def place_of(word: str) -> int:
+        if word in places:
+            return places[word]
+        is_gap = word.lower() in marks or as_float(word) in declared.gap_numbers
+        return -1 if is_gap else loose.get(loosely(word), UNSEEN)
+
+    return np.asarray(cells.mapped(list(map(place_of, spellings)), places.get(BLANK, -1)))

@@ -1,0 +1,237 @@
+"""The one place that says what a column is: for files and frames, and for every command."""
+
+import re
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from uncrease._backend.threads import thread_count
+from uncrease._tables import numbers, times
+from uncrease._tables.cells import Cells, Value, as_word
+from uncrease._tables.frames import Table
+from uncrease._tables.levels import Levels, match_levels, read_levels, refuse_near_spellings
+from uncrease._tables.notation import NumberText, matches
+from uncrease._tables.numbers import BadCell, Declared, Notation
+from uncrease._tables.words import ID_NAME
+from uncrease_ref import Floats
+
+LEARNT = ("number", "category")
+# Whole numbers under these names are ids if nine in ten differ, and under the next they always are.
+KEY_NAME = re.compile(
+    r"(?i)(.*\W|.*_)?(no|nr|num|number|key|code|ref|account)\W*|(?-i:.*[a-z](No|Nr|Num|Number|Key|Code|Ref))"
+)
+POSTAL_NAME = re.compile(r"(?i)(.*[ _.-])?(zip|zip5|plz|fips|(zip|post|postal)[ _.-]?code|phone)")
+LONG_NUMBER = 1e15  # from which whole numbers are ids: no count has 16 digits
+# From this many rows or levels on, a pattern among them is no chance, and they are not "a few".
+MANY = 20
+HANDFUL = 5  # rows, too few for a map to learn anything of their level
+# A category's 100 commonest levels hold nine rows in ten. Otherwise it names things, like an id.
+COMMON_LEVELS = 100
+# Eight words, which an answer in a form rarely has, or three and a full stop.
+SENTENCE = re.compile(r"(\S+\s+){7}.*|(\S+\s+){2}.*[a-z]{4}[.!?]", re.S)
+
+
+class Wishes(NamedTuple):
+    """What the user says of single columns, by name."""
+
+    columns: Collection[str] | None = None  # to learn from, whatever they look like
+    ignore: Collection[str] = ()
+    categories: Collection[str] = ()
+    sentinels: bool = True  # whether to look for them
+
+
+class Reading(NamedTuple):
+    """What a column is. One that holds numbers or words has them here, even if it is constant."""
+
+    kind: str
+    numbers: Floats | None = None
+    form: str = "plain"  # of those: or "date" or "duration", in seconds; or "ordered"
+    notation: Notation = Notation()
+    sentinels: tuple[float, ...] = ()
+    order: tuple[Value, ...] = ()  # the levels whose places the numbers are
+    levels: Levels | None = None
+
+
+def of_numbers(values: Floats, **details: object) -> Reading:
+    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    kind = "number" if low < high else "constant" if low == high else "empty"
+    return Reading(kind, values, **details)  # type: ignore[arg-type]
+
+
+def numbers_rows(cells: Cells, values: Floats) -> bool:
+    """Tell whole numbers that name or count the rows, in any order of the rows."""
+    if (values[:MANY] % 1 > 0).any():
+        return False
+    known = values[~np.isnan(values)]
+    if not len(known) or (known % 1).any():
+        return False
+    is_long = known.min() >= LONG_NUMBER and not cells.series.dtype.is_float()
+    if POSTAL_NAME.fullmatch(cells.name) or (is_long and matches(cells.text, "[0-9]*").all()):
+        return True
+    counts = len(known) == len(values) >= MANY and np.ptp(known) == len(known) - 1
+    share = 0.9 if KEY_NAME.fullmatch(cells.name) else 1 if counts else None
+    return share is not None and len(np.unique(known)) >= share * len(known)
+
+
+def holds_codes(text: NumberText) -> bool:
+    """Tell whole numbers among words that are no slips, such as 17599 and PC 17600, or 2 and 3+."""
+    whole = matches(text.cells.text, "[0-9]+")
+    others = text.known & ~whole
+    if (text.numeric & others & (text.units == "")).any() or MANY * others.sum() < text.known.sum():
+        return False
+    words = text.where(others).unique()
+    in_one_unit = text.numeric[others].all() and len(set(text.units[others])) == 1
+    if in_one_unit or not matches(words, ".*[0-9A-Za-z].*").all():
+        return False
+    levels = text.where(text.known).n_unique()
+    few = levels <= MANY and 2 * levels <= text.known.sum()
+    return bool(few or matches(words, ".*[0-9].*").sum() >= 3)
+
+
+def holds_numbers(table: Table, text: NumberText, declared: Declared) -> bool:
+    if text.lists_choices:  # which are numbers only in a table of decimal commas
+        usual = numbers.decimal_of_table(table, declared) or "," * table.doubts_points
+        return usual == "," and bool((text.numeric == text.known).all())
+    if not numbers.is_mostly_numbers(text) or text.has_padded_codes:
+        return False
+    if text.bare is not None or (notation := numbers.shared_unit(text)) is None:
+        return text.bare is not None
+    return bool(notation.unit) or not holds_codes(text)
+
+
+def kind_of_words(name: str, levels: Levels) -> str:
+    counts, words = levels.counts, list(map(as_word, levels.values))
+    sentences = [SENTENCE.fullmatch(word) is not None for word in words]
+    usual = counts[len(counts) // 2]
+    if 2 * (counts == 1).sum() > counts.sum() or (
+        usual == 1 and 2 * counts[sentences].sum() > counts.sum()
+    ):
+        return "text"
+    if len(counts) > MANY and (usual <= HANDFUL or POSTAL_NAME.fullmatch(name)):
+        return "id"
+    return "id" if 10 * counts[:COMMON_LEVELS].sum() < 9 * counts.sum() else "category"
+
+
+def read_words(
+    table: Table, cells: Cells, declared: Declared, wanted: bool, exact: bool
+) -> Reading:
+    if (
+        not wanted
+        and cells.storage == "text"
+        and 4 * cells.text.n_unique() > 3 * len(cells) + 4 * MANY
+    ):
+        return Reading("text")  # since most cells occur once, which is quicker to tell this way
+    levels = read_levels(cells, declared, exact)
+    if len(levels.values) < 2:
+        return Reading("constant" if levels.values else "empty")
+    kind = "category" if wanted else kind_of_words(cells.name, levels)
+    if kind == "text" and cells.storage == "categorical" and len(levels.values) <= MANY:
+        kind = "category"
+    few = kind == "category" and len(levels.values) <= MANY
+    if few and table.asks_about_case and not exact and cells.storage == "text":
+        advice = f", or pass {table.option('categories', [cells.name])} if they do differ"
+        refuse_near_spellings(table, cells, advice)
+    return Reading(kind, levels=levels)
+
+
+def form_of(table: Table, cells: Cells, declared: Declared) -> str:
+    """Tell what the cells are: "number", "date", "duration", "ordered", or else words."""
+    if cells.storage != "text":
+        return cells.storage
+    text = numbers.text_of(table, cells, declared)
+    if text.bare is None:
+        for form, pattern in (("date", times.DATE), ("duration", times.DURATION)):
+            found = matches(cells.text, pattern) & (form == "duration" or ~text.numeric)
+            if 2 * found.sum() > text.known.sum():
+                return form
+    return "number" if holds_numbers(table, text, declared) else "words"
+
+
+def read_column(table: Table, cells: Cells, declared: Declared, wishes: Wishes) -> Reading:
+    name, wanted = cells.name, wishes.columns is not None
+    if name in wishes.ignore:
+        return Reading("ignored")
+    if name in wishes.categories:
+        return read_words(table, cells, declared, wanted=True, exact=True)
+    if wishes.columns is not None and name not in wishes.columns:
+        return Reading("ignored")
+    if not wanted and (name in table.ids or ID_NAME.fullmatch(name)):
+        declares_groups = cells.storage in ("categorical", "ordered") and name not in table.ids
+        if not declares_groups or 2 * len(cells.distinct[0]) > len(cells):
+            return Reading("id")
+
+    form = form_of(table, cells, declared)
+    if form == "number":
+        values, notation = numbers.read_numbers(table, cells, declared)
+        if not wanted and not notation.unit and numbers_rows(cells, values):
+            return Reading("id", values)
+        sentinels = numbers.find_sentinels(values) if wishes.sentinels else ()
+        return of_numbers(
+            numbers.without(values, sentinels), notation=notation, sentinels=sentinels
+        )
+    if form == "ordered":
+        order = tuple(
+            v for v in cells.declared_levels() if as_word(v).lower() not in declared.gap_words
+        )
+        places = match_levels(cells, order, declared)
+        return of_numbers(np.where(places < 0, np.nan, places), form=form, order=order)
+    if form == "duration" or (form == "date" and wanted):
+        seconds = times.read_seconds(table, cells, declared.gap_words)
+        of_day = ":" in (word := as_word(next(iter(cells.distinct[0]), ""))) and word.index(":") < 3
+        return of_numbers(seconds, form="duration" if of_day else form)
+    return Reading("date") if form == "date" else read_words(table, cells, declared, wanted, False)
+
+
+def read_schema(table: Table, declared: Declared, wishes: Wishes) -> dict[str, Reading]:
+    """Judge every column by all its cells. A refusal names every column with a wrong cell."""
+
+    def read(cells: Cells) -> Reading | BadCell:
+        try:
+            return read_column(table, cells, declared, wishes)
+        except BadCell as problem:
+            return problem
+
+    # Arrow and polars release the GIL, which pays on long columns.
+    with ThreadPoolExecutor(thread_count(None) if len(table) > 10_000 else 1) as pool:
+        found = dict(zip(table.columns, pool.map(read, table.columns.values()), strict=True))
+    if problems := [own for own in found.values() if isinstance(own, BadCell)]:
+        raise numbers.refusal(table, problems)
+    return {name: own for name, own in found.items() if isinstance(own, Reading)}
+
+
+def describe(kinds: dict[str, str], most: int = 12) -> str:
+    """Say in one line how each column was taken."""
+    names: dict[str, list[str]] = {}
+    for name, kind in kinds.items():
+        names.setdefault(kind if kind in (*LEARNT, "label") else f"carried ({kind})", []).append(
+            name
+        )
+    return "; ".join(f"{kind}: {listed(own, most)}" for kind, own in names.items())
+
+
+def listed(names: list[str], most: int = 12) -> str:
+    shown = ", ".join(" ".join(name.split()) for name in names[:most])
+    return shown + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def notes_on(table: Table, readings: dict[str, Reading]) -> list[str]:
+    """Say what was done to the cells of learnt columns that their owner might not expect."""
+    notes, sentinels = [], dict[float, list[str]]()
+    for name, reading in readings.items():
+        for value in reading.sentinels:
+            sentinels.setdefault(value, []).append(name)
+        if reading.kind == "number" and (others := reading.notation.other_units):
+            notes.append(
+                f"in {name}, the few cells in {listed([*others])} instead of"
+                f" {reading.notation.unit} are taken as missing values"
+            )
+        if reading.kind == "category" and reading.levels and reading.levels.merged:
+            pairs = [f"{word!r} as {first!r}" for word, first in reading.levels.merged]
+            notes.append(f"in {name}, spellings are merged: {listed(pairs, 3)}")
+    return notes + [
+        f"{as_word(value)} is taken as a missing value in {listed(names)};"
+        f" pass {table.option('sentinels', False)} if it is a true one"
+        for value, names in sentinels.items()
+    ]

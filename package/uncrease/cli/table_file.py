@@ -1,0 +1,130 @@
+"""A file as a table for the schema, whose messages name lines and the command's options."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from uncrease._tables.frames import Table, distinct_name
+from uncrease._tables.read import File, ReadOptions, read_file
+from uncrease._tables.schema import Reading
+from uncrease._tables.totals import refuse_totals
+from uncrease.cli.data import say
+from uncrease_ref import Indices
+
+FLAGS = {"ignore": "--id", "categories": "--category", "na_values": "--na", "decimal": "--decimal"}
+
+
+def find(names: list[str], name: str, by_position: bool = True) -> int:
+    """Find a column by its name, by that name in any case, or by its position from 1."""
+    for fold in (str, lambda own: own.strip().casefold()):
+        found = [at for at, own in enumerate(names) if fold(own) == fold(name)]
+        if len(found) > 1:
+            raise ValueError(f"{len(found)} columns are named {name!r}")
+        if found:
+            return found[0]
+    if by_position and name.isdecimal() and 1 <= int(name) <= len(names):
+        return int(name) - 1
+    raise ValueError(f"there is no column {name!r}; there are {[*filter(None, names)][:20]}")
+
+
+def row_names_of(file: File) -> list[int]:
+    """List the columns that name the rows. pandas and R write them first, without a name."""
+    unnamed = any(file.names) and not file.names[file.used[0]]
+    return file.row_names + file.used[:1] * unnamed
+
+
+def distinct_names(file: File, fitted: Sequence[str], all_fitted: Sequence[str]) -> dict[int, str]:
+    """Name each column that is used, by position. Those of a model get its spelling."""
+    if not any(file.names) and len(all_fitted) == len(file.used):
+        return dict(zip(file.used, all_fitted, strict=True))
+    ids, names = row_names_of(file), [""] * len(file.names)
+    for at in file.used:
+        index = "index" if "id" in file.names else "id"
+        names[at] = file.names[at] or (index if at in ids else f"column {at + 1}")
+    found = {find(names, name, by_position=False): name for name in fitted}
+    taken = {*fitted}
+    for at in file.used:
+        if at not in found:
+            taken.add(found.setdefault(at, distinct_name(names[at], taken)))
+    return dict(sorted(found.items()))
+
+
+class FileTable(Table):
+    asks_about_case = True
+
+    def __init__(self, file: File, names: dict[int, str], arguments: Namespace) -> None:
+        frame = pa.table({name: file.columns[at] for at, name in names.items()})
+        super().__init__(nw.from_native(frame), (names[at] for at in row_names_of(file)))
+        self.file, self.names = file, names
+        self.doubts_points = file.separator == ";"  # which is chosen where commas are decimal
+        self.na_values, self.decimal = tuple(arguments.na_values), arguments.decimal
+
+    def names_of_rows(self, rows: Indices) -> tuple[str, list[Any]]:
+        return "line", self.file.lines[rows].tolist()
+
+    def place(self, row: int, name: str | None = None) -> str:
+        column = "" if name is None else f", column {name.removeprefix('column ')!r}"
+        return f"line {self.file.lines[row]}{column}"
+
+    def option(self, parameter: str, value: Any) -> str:
+        if parameter == "sentinels":
+            return "--keep-sentinels"
+        return f"{FLAGS[parameter]} {','.join(value)!r}"
+
+    def find_all(self, lists: Sequence[str]) -> list[str]:
+        """Find the columns of options that each give a name, or several with commas between."""
+        own = [name or self.names.get(at, "") for at, name in enumerate(self.file.names)]
+        found = [
+            find(own, n) for given in lists for n in ([given] if given in own else given.split(","))
+        ]
+        if empty := sorted({*found} - self.names.keys()):
+            raise ValueError(f"column {empty[0] + 1} is empty")
+        return [self.names[at] for at in found]
+
+    def refuse_repeated_names(self, among: Sequence[str]) -> None:
+        chosen = {*among}
+        own = [self.file.names[at] for at, name in self.names.items() if name in chosen]
+        if len({*filter(None, own)}) < sum(map(bool, own)):
+            name = next(name for name in own if name and own.count(name) > 1)
+            raise ValueError(
+                f"{own.count(name)} columns are named {name!r}; choose among them by"
+                " position, with --id or --columns"
+            )
+
+    def refuse_totals(self, readings: dict[str, Reading]) -> None:
+        numbers = [
+            r.numbers for r in readings.values() if r.kind == "number" and r.numbers is not None
+        ]
+        for name, reading in readings.items():
+            if reading.numbers is None and self.columns[name].storage == "text":
+                refuse_totals(self, self.columns[name], numbers)
+
+    def words(self, name: str) -> NDArray[Any]:
+        """Give a column's cells as they came."""
+        words: NDArray[Any] = self.columns[name].text.to_numpy()
+        return words
+
+
+@contextmanager
+def opened(
+    arguments: Namespace, fitted: Sequence[str] = (), all_fitted: Sequence[str] = ()
+) -> Iterator[FileTable]:
+    """Read the input, and name it in every error of the block.
+
+    `fitted` are the columns that a model needs, and `all_fitted` those of the table that it was
+    fitted on, by which a file without names is understood.
+    """
+    given = {name: getattr(arguments, name) for name in ReadOptions._fields if name != "known"}
+    try:
+        file = read_file(arguments.input, ReadOptions(**given, known=fitted))
+        for note in file.notes:
+            say(note)
+        needed = fitted if any(file.names) or all_fitted else ()
+        yield FileTable(file, distinct_names(file, needed, all_fitted), arguments)
+    except (ValueError, pa.ArrowException) as error:
+        raise ValueError(f"{arguments.input}: {str(error).strip()}") from error
