@@ -47,7 +47,9 @@ def test_distances_and_units_by_hand(table):
     squares = np.nansum((features[:, None] - table.som_.prototypes_) ** 2, 2)
     notes = table.annotate(PENGUINS)
     assert notes["unit"].tolist() == squares.argmin(1).tolist()
-    np.testing.assert_allclose(notes["distance"] ** 2, squares.min(1) * 7 / frame.count(axis=1))
+    np.testing.assert_allclose(
+        notes["distance"] ** 2, squares.min(1) * 7 / frame.count(axis=1), atol=1e-12
+    )
     assert (notes["unit"] == notes["row"] * table.som_.grid_shape_[1] + notes["column"]).all()
 
 

@@ -65,7 +65,8 @@ def check_columns(name: str, columns: dict[Any, list[Any]]) -> None:
     refuse_dates(name, any(map(holds_dates, columns.values())))
     if texts := [title for title, cells in columns.items() if is_text(cells)]:
         raise ValueError(
-            f"{name} holds text in the columns {texts[:20]}; drop them, or use uncrease.TableMap"
+            f"{name} holds text in the columns {texts[:20]}; drop them, or use"
+            " uncrease.TableEncoder or TableMap"
         )
 
 

@@ -100,8 +100,11 @@ class Cells:
     @cached_property
     def numbers(self) -> Floats:
         """The cells of a column that is stored as numbers."""
-        if self.series.dtype.is_integer() or self.series.dtype.is_float():
+        if self.series.dtype.is_float():
             return np.asarray(self.series.cast(nw.Float64).to_numpy(), np.float64)
+        if self.series.dtype.is_integer():  # Arrow refuses to round one past 2^53
+            known = ~self.series.is_null().to_numpy()
+            return np.where(known, self.series.fill_null(0).to_numpy().astype(np.float64), np.nan)
         return np.asarray(self.mapped(list(map(float, self.distinct[0])), np.nan))
 
     @cached_property

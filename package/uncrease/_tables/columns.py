@@ -12,6 +12,7 @@ from uncrease._tables.frames import Table
 from uncrease._tables.levels import match_levels
 from uncrease._tables.numbers import Declared, Notation
 from uncrease._tables.scaling import Scaling
+from uncrease._tables.schema import Form
 from uncrease_ref import Floats
 
 
@@ -21,7 +22,7 @@ class NumberColumn(NamedTuple):
     name: str
     scaling: Scaling
     weight: float = 1.0
-    form: str = "plain"  # or "date" or "duration", in seconds; or "ordered", as places in `order`
+    form: Form = "plain"
     notation: Notation = Notation()
     sentinels: tuple[float, ...] = ()
     order: tuple[Value, ...] = ()

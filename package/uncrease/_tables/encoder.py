@@ -347,7 +347,7 @@ class TableEncoder(TransformerMixin, Estimator):
             if "levels" in fields:
                 return CategoryColumn(**fields)
             parts: dict[str, Any] = {
-                "scaling": Scaling(*fields["scaling"]),
+                "scaling": Scaling(*map(float, fields["scaling"])),
                 "notation": Notation(*fields["notation"]),
             }
             return NumberColumn(**fields | parts)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from uncrease._tables.numbers import BadCell, Declared, Notation
 from uncrease._tables.words import ID_NAME
 from uncrease_ref import Floats
 
+# What a column's numbers stand for: dates and durations are seconds, and ordered levels are places.
+Form = Literal["plain", "date", "duration", "ordered"]
 LEARNT = ("number", "category")
 # Whole numbers under these names are ids if nine in ten differ, and under the next they always are.
 KEY_NAME = re.compile(
@@ -47,7 +49,7 @@ class Reading(NamedTuple):
 
     kind: str
     numbers: Floats | None = None
-    form: str = "plain"  # of those: or "date" or "duration", in seconds; or "ordered"
+    form: Form = "plain"
     notation: Notation = Notation()
     sentinels: tuple[float, ...] = ()
     order: tuple[Value, ...] = ()  # the levels whose places the numbers are

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import math
 import re
 from argparse import Namespace
 from typing import Any
@@ -79,6 +80,22 @@ def dominant_column(features: Any) -> str | None:
     return str(getattr(features, "columns", range(1, len(variances) + 1))[variances.argmax()])
 
 
+def filled(data: Data, arguments: Namespace) -> Data:
+    """Fill the gaps in encoded rows, each from its nearest prototype.
+
+    Compared on its observed cells alone, a row with only a category or two would be at no distance
+    from many others, and would pull them all onto one point.
+    """
+    if arguments.missing == "error":
+        raise ValueError(f"{arguments.input} has missing values, which --missing error forbids")
+    count = math.isqrt(len(data.features))  # so that prototypes are both many and well supported
+    gas = uncrease.NeuralGas(
+        count, algorithm="batch", missing="ignore", max_iter=10, **run_options(arguments)
+    )
+    say("missing values are filled from similar rows")
+    return data._replace(features=gas.fit(data.features).impute(data.features))
+
+
 def read_for(model: Any, arguments: Namespace, may_encode: bool = False) -> Data:
     """Read the training rows, and set the model's `missing` and `scale` as the options say."""
     if not hasattr(model, "scale"):
@@ -88,10 +105,7 @@ def read_for(model: Any, arguments: Namespace, may_encode: bool = False) -> Data
     model.missing = arguments.missing or model.missing
     data = read_data(arguments, model, may_encode)
     if data.rows is not None:  # the encoder has scaled the columns
-        if arguments.missing == "error" and np.isnan(data.features).any():
-            raise ValueError(f"{arguments.input} has gaps, which --missing error does not allow")
-        model.missing = "ignore"
-        return data
+        return filled(data, arguments) if np.isnan(data.features).any() else data
     plain = model.metric in ("euclidean", "manhattan") and model.scale is None
     free = arguments.scale == "auto" and plain and data.lines is not None
     dominant = dominant_column(data.features) if free else None

@@ -94,7 +94,7 @@ def encoded_rows(table: FileTable, options: dict[str, Any]) -> tuple[Floats, Any
     """Give the usable rows' features in an order of their own, those rows, and the columns."""
     encoder = uncrease.TableEncoder(**options).fit(table)
     table.refuse_repeated_names(names := [column.name for column in encoder.learnt_])
-    say("the table is encoded so that each column weighs the same, and gaps are allowed")
+    say("the table is encoded so that each column weighs the same")
     for note in (describe(encoder.columns_), *encoder.notes_):
         say(note)
     coded = encoder.cells(table)
