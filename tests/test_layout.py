@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-AREAS = ["numeric", "spaces", "graph", "embedding", "prototypes/engine", "prototypes"]
+AREAS = ["numeric", "spaces", "search", "graph", "embedding", "prototypes/engine", "prototypes"]
 
 
 def python_imports(folder):

@@ -31,9 +31,9 @@ from uncrease_ref.embedding.projector import (
 )
 from uncrease_ref.embedding.seeds import Race, intrinsic_seed, pca_seed, race_seeds
 from uncrease_ref.graph.edges import Graph
-from uncrease_ref.graph.geodesics import landmark_geodesics
 from uncrease_ref.graph.landmarks import farthest_point_landmarks
 from uncrease_ref.graph.neighbor_graph import knn_graph
+from uncrease_ref.graph.paths.geodesics import landmark_geodesics
 from uncrease_ref.graph.supplied_graph import undirected_graph
 from uncrease_ref.numeric.arrays import Dense as Dense
 from uncrease_ref.numeric.arrays import Floats as Floats
@@ -79,6 +79,7 @@ from uncrease_ref.prototypes.classifiers.prediction import (
 )
 from uncrease_ref.prototypes.classifiers.start import ClassifierOptions
 from uncrease_ref.prototypes.classifiers.training import classifier_fit
+from uncrease_ref.prototypes.clusters.grouping import cluster_prototypes, label_prototypes
 from uncrease_ref.prototypes.engine.assignment import (
     imputed_cells,
     nearest_prototypes,
@@ -95,8 +96,8 @@ from uncrease_ref.prototypes.engine.epoch import (
     epoch_result,
     epoch_state,
 )
-from uncrease_ref.prototypes.engine.fringe import Fringe
 from uncrease_ref.prototypes.engine.lattice import Grid, grid_edges, grid_positions
+from uncrease_ref.prototypes.engine.outlier_weights import Fringe
 from uncrease_ref.prototypes.engine.population import Census, Drawn, RemoteRows, census, draw_rows
 from uncrease_ref.prototypes.engine.schedule import schedule_value
 from uncrease_ref.prototypes.engine.statistics import Statistics, merge
@@ -114,10 +115,10 @@ from uncrease_ref.prototypes.gases.neural_gas import (
     neural_gas_fit_remote,
     neural_gas_resume,
 )
-from uncrease_ref.prototypes.groups.grouping import cluster_prototypes, label_prototypes
 from uncrease_ref.prototypes.maps.diagnostics import map_winners, topographic_error, u_matrix
 from uncrease_ref.prototypes.maps.som import MapModel, map_fit, map_fit_remote, map_resume
 from uncrease_ref.prototypes.maps.start import MapOptions, MapStart, map_start
+from uncrease_ref.search.make_index import Nearest, nearest_points
 from uncrease_ref.spaces.boundary import check_space as check_space
 from uncrease_ref.spaces.columns import column_scales
 from uncrease_ref.spaces.columns import deviations as deviations
@@ -134,7 +135,6 @@ from uncrease_ref.spaces.manifolds.operations import (
     manifold_random_points,
 )
 from uncrease_ref.spaces.metrics import FLAT_METRICS as FLAT_METRICS
-from uncrease_ref.spaces.nearest import Nearest, nearest_points
 from uncrease_ref.spaces.space import Space
 
 __all__ = [

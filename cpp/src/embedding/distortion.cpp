@@ -1,7 +1,7 @@
 #include "embedding/distortion.hpp"
 
 #include "graph/copies.hpp"
-#include "graph/dijkstra.hpp"
+#include "graph/paths/dijkstra.hpp"
 #include "numeric/elementary.hpp"
 #include "numeric/sums.hpp"
 
@@ -24,10 +24,11 @@ std::pair<Vector, Vector> lengths_from(const Nodes& nodes, Node row,
                                        const std::vector<Node>& listed, Workers& workers) {
   const CompactGraph& graph = nodes.compact;
   if (!nodes.points) return dijkstra_until(graph, row, listed, workers);
-  const auto measure = [&, keys = nodes.points->keys(workers)](const std::vector<Node>& others) {
+  const auto measure = [&,
+                        rdists = nodes.points->rdists(workers)](const std::vector<Node>& others) {
     Vector lengths(others.size());
-    keys(row, others.data(), size_of(others), lengths.data());
-    for (double& key : lengths) key = key == kUnrelated ? kFar : nodes.points->length(key);
+    rdists(row, others.data(), size_of(others), lengths.data());
+    for (double& rdist : lengths) rdist = rdist == kUnrelated ? kInf : nodes.points->length(rdist);
     return lengths;
   };
   const Index* starts = &graph.starts[graph.node_of_row[row]];
@@ -70,7 +71,7 @@ double distortion(const Nodes& nodes, MatrixView embedding, Index axes, Workers&
           const double least = std::min(sum_of_least(std::move(to_others), count), embedded);
           // A row among copies has no ratio, nor has one that shares no observed column with
           // another.
-          if (least > 0 && embedded < kFar)
+          if (least > 0 && embedded < kInf)
             list.push_back(portable_log(embedded) - portable_log(least));
         }
       });

@@ -1,6 +1,6 @@
 #include "embedding/extension.hpp"
 
-#include "graph/geodesics.hpp"
+#include "graph/paths/geodesics.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
 #include "numeric/product_kernels.hpp"
@@ -88,11 +88,11 @@ Matrix GeodesicSource::extend_new_rows(const Extension& extension, const Neighbo
                                        Index d) const {
   return extend(*this, extension, hops.rows, d,
                 [&](Index row, Index count, const auto& to_row, double* g) {
-                  std::fill_n(g, count, kFar);
+                  std::fill_n(g, count, kInf);
                   for (Index rank = 0; rank < hops.k; ++rank) {
                     const Neighbor hop = hops.at(row, rank);
                     const double* onward = to_row(hop.index);
-                    for (Index a = 0; a < count; ++a) g[a] = std::min(g[a], onward[a] + hop.key);
+                    for (Index a = 0; a < count; ++a) g[a] = std::min(g[a], onward[a] + hop.rdist);
                   }
                 });
 }

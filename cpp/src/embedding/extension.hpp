@@ -3,7 +3,7 @@
 #pragma once
 
 #include "graph/compact_graph.hpp"
-#include "spaces/neighbors.hpp"
+#include "search/neighbors.hpp"
 #include "uncrease/isomap.hpp"
 
 namespace uncrease::detail {

@@ -54,10 +54,10 @@ Matrix blend(Matrix rows, MatrixView shares, const Geometry* geometry) {
     add_to(mixed.values, first);
     return mixed;
   }
-  const Matrix frames = geometry->frames_of(rows);
-  const MatrixView base = row_range(frames, 0, 1);
-  return geometry->points_of(
-      geometry->exps({base, multiply(shares, geometry->logs({base, frames}))}));
+  const Matrix encoded = geometry->encode(rows);
+  const MatrixView base = row_range(encoded, 0, 1);
+  return geometry->decode(
+      geometry->exps({base, multiply(shares, geometry->logs({base, encoded}))}));
 }
 
 }  // namespace uncrease::detail

@@ -4,10 +4,9 @@
 #include "embedding/isomap_model.hpp"
 #include "embedding/landmark_embedding.hpp"
 #include "embedding/projector.hpp"
-#include "embedding/repair/gaps.hpp"
+#include "embedding/repair/missing_values.hpp"
 #include "embedding/repair/near_copies.hpp"
 #include "embedding/repair/repair.hpp"
-#include "graph/approximate.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
 #include "graph/neighbor_graph.hpp"
@@ -16,6 +15,7 @@
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
+#include "search/ivf.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -124,7 +124,7 @@ IsomapModel isomap_fit(SampleView X, const IsomapOptions& options, const Executi
   IsomapModel model = detail::landmark_isomap(X, options, d, workers);
   if (options.space.kind == Space::Kind::precomputed) return model;
   if (options.repair && options.space.ignore_missing && !detail::repair::is_flat(model, d) &&
-      detail::Rows("X", X, options.space, workers).has_gaps()) {
+      detail::Rows("X", X, options.space, workers).has_missing()) {
     const Vector values = detail::filled(X, options.space, workers);
     SampleView whole = X;
     whole.floats = nullptr;

@@ -7,8 +7,8 @@
 #include "embedding/isomap_model.hpp"
 #include "embedding/mds.hpp"
 #include "graph/copies.hpp"
-#include "graph/geodesics.hpp"
 #include "graph/landmarks.hpp"
+#include "graph/paths/geodesics.hpp"
 #include "numeric/scaling.hpp"
 
 namespace uncrease::detail {

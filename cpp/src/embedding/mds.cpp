@@ -7,7 +7,7 @@
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
 #include "numeric/top_eigen.hpp"
-#include "spaces/precomputed_index.hpp"
+#include "search/precomputed_index.hpp"
 #include "uncrease/isomap.hpp"
 
 namespace uncrease {

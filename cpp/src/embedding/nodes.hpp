@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "graph/compact_graph.hpp"
-#include "spaces/search_index.hpp"
+#include "search/index.hpp"
 
 namespace uncrease::detail {
 

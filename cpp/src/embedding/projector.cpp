@@ -3,13 +3,13 @@
 #include "embedding/extension.hpp"
 #include "embedding/interpolation.hpp"
 #include "embedding/isomap_model.hpp"
-#include "embedding/repair/gaps.hpp"
+#include "embedding/repair/missing_values.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
 #include "graph/supplied_graph.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
-#include "spaces/precomputed_index.hpp"
+#include "search/precomputed_index.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -24,7 +24,7 @@ void keep_to_one_layer(const Graph& graph, const Neighbors& hops, const Chosen& 
       if (!chosen(at / hops.k)) continue;
       for (Index rank = 1; rank < hops.k; ++rank) {
         if (entry_of(graph, hops.indices[at], hops.indices[at + rank]) < 0)
-          hops.keys[at + rank] = kFar;
+          hops.rdists[at + rank] = kInf;
       }
     }
   });
@@ -54,10 +54,11 @@ Matrix Projection::transform(SampleView X, Workers& workers) const {
   }
   const SearchIndex& nodes = points(workers);
   const Neighbors hops = nodes.nearest_to("X", X, k_, workers);
-  for (Index i = 0; i < hops.rows * k_; ++i) hops.keys[i] = nodes.length(hops.keys[i]);
+  for (Index i = 0; i < hops.rows * k_; ++i) hops.rdists[i] = nodes.length(hops.rdists[i]);
   if (model_.space.ignore_missing) {
     const Rows rows("X", X, model_.space, workers);
-    keep_to_one_layer(model_.graph, hops, [&](Index row) { return rows.gaps(row) > 0; }, workers);
+    keep_to_one_layer(
+        model_.graph, hops, [&](Index row) { return rows.missing(row) > 0; }, workers);
   }
   return extend(hops, workers);
 }
@@ -79,8 +80,8 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
   const Index k = std::min(std::max(k_, 2 * d + 1), size_of(rows));
   const Neighbors found = embedded(workers).nearest_to("Y", Y, k, workers);
   const auto geometry = model_.space.is_manifold() ? make_geometry(model_.space, workers) : nullptr;
-  const bool gaps = model_.space.ignore_missing;
-  if (gaps) std::ignore = means(workers);  // before the threads would each find them
+  const bool missing = model_.space.ignore_missing;
+  if (missing) std::ignore = means(workers);  // before the threads would each find them
   Matrix result(Y.rows, p);
   const Index grain = geometry ? 1 + geometry->grain() / k : grain_for(8 * k * (p + d * d));
   workers.for_ranges(Y.rows, grain, [&](Index first, Index last, Index) {
@@ -91,7 +92,7 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
       for (Index i = 0; i < k * d; ++i)
         offsets.values[i] = offsets.values[i] * scale - Y(r, i % d) * scale;
       Matrix around = dense_rows(training_rows_, nearest);
-      if (gaps) close_gaps(around, means(workers));
+      if (missing) fill_missing(around, means(workers));
       const Matrix row =
           blend(std::move(around), blending_shares(std::move(offsets)), geometry.get());
       std::copy_n(row.row(0), p, result.row(r));

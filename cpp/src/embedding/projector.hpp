@@ -3,7 +3,7 @@
 
 #include "graph/compact_graph.hpp"
 #include "numeric/lazy.hpp"
-#include "spaces/search_index.hpp"
+#include "search/index.hpp"
 #include "uncrease/isomap.hpp"
 
 namespace uncrease::detail {

@@ -9,24 +9,25 @@
 namespace uncrease::detail {
 namespace {
 
-Islands find_islands(const SearchIndex& points, const Neighbors& chosen, Components& components) {
-  Islands islands{components.labels(), components.count()};
-  Indices sizes(islands.count);
+ComponentLabels label_components(const SearchIndex& points, const Neighbors& chosen,
+                                 Components& components) {
+  ComponentLabels labelled{components.labels(), components.count()};
+  Indices sizes(labelled.count);
   for (Index row = 0; row < chosen.rows; ++row) {
     // A copy of an earlier row loses every tie to it. Ignoring copies keeps ties few.
     const Neighbor nearest = chosen.at(row, 0);
-    if (nearest.key == 0 && nearest.index < row && points.identical(row, nearest.index)) {
-      islands.labels[row] = Islands::kIgnored;
+    if (nearest.rdist == 0 && nearest.index < row && points.identical(row, nearest.index)) {
+      labelled.labels[row] = ComponentLabels::kIgnored;
     } else {
-      ++sizes[islands.labels[row]];
+      ++sizes[labelled.labels[row]];
     }
   }
   // The largest island needs no exit of its own, since all others find theirs.
   const Index largest = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
-  for (const Node label : islands.labels) {
-    islands.seeking.push_back(label != Islands::kIgnored && label != largest ? 1 : 0);
+  for (const Node label : labelled.labels) {
+    labelled.searching.push_back(label != ComponentLabels::kIgnored && label != largest ? 1 : 0);
   }
-  return islands;
+  return labelled;
 }
 
 }  // namespace
@@ -43,14 +44,15 @@ std::vector<Link> find_bridges(const SearchIndex& points, const Neighbors& chose
     }
   }
   std::vector<Link> bridges;
-  SearchIndex::ExitSearch shortest_exits;
+  SearchIndex::BridgeSearch shortest_bridges;
   while (components.count() > 1) {
-    const Islands islands = find_islands(points, chosen, components);
-    if (!shortest_exits) shortest_exits = points.exit_search(islands, workers);
-    for (const Link& exit : shortest_exits(islands)) {
-      if (exit.low != kNoNode && components.join(exit.low, exit.high)) bridges.push_back(exit);
+    const ComponentLabels labelled = label_components(points, chosen, components);
+    if (!shortest_bridges) shortest_bridges = points.bridge_search(labelled, workers);
+    for (const Link& bridge : shortest_bridges(labelled)) {
+      if (bridge.low != kNoNode && components.join(bridge.low, bridge.high))
+        bridges.push_back(bridge);
     }
-    if (components.count() == islands.count) throw std::logic_error("no island found its exit");
+    if (components.count() == labelled.count) throw std::logic_error("no island found its exit");
   }
   return bridges;
 }

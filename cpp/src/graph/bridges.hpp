@@ -1,7 +1,7 @@
 // The edges that make a neighbour graph connected.
 #pragma once
 
-#include "spaces/search_index.hpp"
+#include "search/index.hpp"
 
 namespace uncrease::detail {
 

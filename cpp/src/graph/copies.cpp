@@ -19,7 +19,7 @@ std::uint64_t mix(std::uint64_t state) {
 std::uint64_t hash_of(Cells row) {
   std::uint64_t state = 0;
   for (Index i = 0; i < row.count; ++i) {
-    const double value = std::isnan(row.values[i]) ? kFar : row.values[i];
+    const double value = std::isnan(row.values[i]) ? kInf : row.values[i];
     std::uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
     const auto column = static_cast<std::uint64_t>(row.column(i));
@@ -33,8 +33,8 @@ bool are_equal(Cells a, Cells b) {
     while (i < a.count && a.values[i] == 0) ++i;
     while (j < b.count && b.values[j] == 0) ++j;
     if (i == a.count || j == b.count) return i == a.count && j == b.count;
-    const bool gaps = std::isnan(a.values[i]) && std::isnan(b.values[j]);
-    if (a.column(i) != b.column(j) || (a.values[i] != b.values[j] && !gaps)) return false;
+    const bool missing = std::isnan(a.values[i]) && std::isnan(b.values[j]);
+    if (a.column(i) != b.column(j) || (a.values[i] != b.values[j] && !missing)) return false;
   }
 }
 

@@ -1,7 +1,7 @@
 // Rows that repeat another exactly. Copies would fill each other's lists.
 #pragma once
 
-#include "spaces/search_index.hpp"
+#include "search/index.hpp"
 
 namespace uncrease::detail {
 

@@ -1,9 +1,9 @@
 #include "graph/landmarks.hpp"
 
-#include "graph/coverage.hpp"
-#include "graph/wavefront.hpp"
+#include "graph/paths/wavefront.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
+#include "search/farthest_points.hpp"
 #include "uncrease/graph.hpp"
 
 namespace uncrease {
@@ -14,7 +14,7 @@ namespace {
 class GraphCoverage {
  public:
   GraphCoverage(const CompactGraph& graph, const Indices& candidates, Workers& workers)
-      : graph_(graph), candidates_(candidates), workers_(workers), distances_(graph.size, kFar) {}
+      : graph_(graph), candidates_(candidates), workers_(workers), distances_(graph.size, kInf) {}
 
   void add(Node landmark) {
     shorten_paths(graph_, {{0, graph_.node_of_row[landmark]}}, distances_.data(), workers_);
@@ -24,7 +24,7 @@ class GraphCoverage {
     Neighbor best{0, 0};
     for (const Index row : candidates_) {
       const double distance = distances_[graph_.node_of_row[row]];
-      if (distance > best.key) best = {distance, static_cast<Node>(row)};
+      if (distance > best.rdist) best = {distance, static_cast<Node>(row)};
     }
     return best;
   }
@@ -43,7 +43,7 @@ Indices spread(Covered coverage, Index first, Index count, const char* stage, Wo
     workers.report(stage, static_cast<double>(landmarks.size()) / static_cast<double>(count));
     coverage.add(static_cast<Node>(landmarks.back()));
     const Neighbor farthest = coverage.farthest();
-    if (farthest.key == 0) break;
+    if (farthest.rdist == 0) break;
     landmarks.push_back(farthest.index);
   }
   return landmarks;
@@ -53,7 +53,7 @@ Indices spread(Covered coverage, Index first, Index count, const char* stage, Wo
 
 Indices choose_landmarks(const SearchIndex& points, const Indices& candidates, Index count,
                          const char* stage, Workers& workers) {
-  return spread(Coverage(points, candidates, workers), candidates[0], count, stage, workers);
+  return spread(FarthestPoints(points, candidates, workers), candidates[0], count, stage, workers);
 }
 
 Indices choose_landmarks(const SearchIndex* points, const CompactGraph& graph,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "graph/compact_graph.hpp"
-#include "spaces/search_index.hpp"
+#include "search/index.hpp"
 
 namespace uncrease::detail {
 

@@ -17,7 +17,7 @@ namespace {
 struct Addition {
   Node row;
   Node other;
-  double key;
+  double rdist;
 };
 
 // Keys are symmetric, so in exact lists the far end chose an edge too if the edge beats its last
@@ -37,11 +37,11 @@ std::vector<Addition> unreturned_choices(const Neighbors& chosen, bool exact, Wo
             prefetch(&chosen.indices[(next + 1) * chosen.k - 1]);
           }
         }
-        const Neighbor back{chosen.keys[at], static_cast<Node>(row)};
+        const Neighbor back{chosen.rdists[at], static_cast<Node>(row)};
         const Node* list = &chosen.indices[chosen.indices[at] * chosen.k];
         if (worst[chosen.indices[at]] < back ||
             (!exact && std::count(list, list + chosen.k, back.index) == 0)) {
-          found.push_back({chosen.indices[at], back.index, back.key});
+          found.push_back({chosen.indices[at], back.index, back.rdist});
         }
       }
     }
@@ -69,21 +69,21 @@ void find_places(std::vector<Node>& nodes, std::vector<Node>& places, const Step
 Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
                const std::vector<Link>& bridges, Workers& workers) {
   const Index n = chosen.rows;
-  const auto check_related = [](double key, Index row) {
-    if (key != kUnrelated) return;
+  const auto check_related = [](double rdist, Index row) {
+    if (rdist != kUnrelated) return;
     refuse("row ", row, " of X shares an observed column with too few other rows to find its",
            " neighbours; drop the rows or the columns that are mostly missing");
   };
-  for (Index row = 0; row < n; ++row) check_related(chosen.at(row, chosen.k - 1).key, row);
-  Link first_gap;
+  for (Index row = 0; row < n; ++row) check_related(chosen.at(row, chosen.k - 1).rdist, row);
+  Link first_unrelated;
   for (const Link& bridge : bridges) {
-    if (bridge.key == kUnrelated) first_gap = std::min(first_gap, bridge);
+    if (bridge.rdist == kUnrelated) first_unrelated = std::min(first_unrelated, bridge);
   }
-  check_related(first_gap.key, first_gap.low);
+  check_related(first_unrelated.rdist, first_unrelated.low);
   auto additions = unreturned_choices(chosen, exact, workers);
   for (const Link& bridge : bridges) {
-    additions.push_back({bridge.low, bridge.high, bridge.key});
-    additions.push_back({bridge.high, bridge.low, bridge.key});
+    additions.push_back({bridge.low, bridge.high, bridge.rdist});
+    additions.push_back({bridge.high, bridge.low, bridge.rdist});
   }
   Graph graph{Indices(n + 1, chosen.k), {}, {}, size_of(bridges)};
   graph.indptr[0] = 0;
@@ -96,24 +96,24 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
   for (const Addition& addition : additions) {
     const Index at = --ends[addition.row];
     graph.indices[at] = addition.other;
-    graph.weights[at] = addition.key;
+    graph.weights[at] = addition.rdist;
   }
   const auto& kernels = workers.kernels<StepKernels>();
   workers.for_ranges(n, grain_for(32 * chosen.k), [&](Index first, Index last, Index) {
     std::vector<Node> others;
     std::vector<Node> places;
-    Vector keys;
+    Vector rdists;
     for (Index row = first; row < last; ++row) {
       const Index added = ends[row];
       const Index end = graph.indptr[row + 1];
       others.assign(&chosen.indices[row * chosen.k], &chosen.indices[row * chosen.k] + chosen.k);
       others.insert(others.end(), graph.indices.begin() + added, graph.indices.begin() + end);
-      keys.assign(&chosen.keys[row * chosen.k], &chosen.keys[row * chosen.k] + chosen.k);
-      keys.insert(keys.end(), graph.weights.begin() + added, graph.weights.begin() + end);
+      rdists.assign(&chosen.rdists[row * chosen.k], &chosen.rdists[row * chosen.k] + chosen.k);
+      rdists.insert(rdists.end(), graph.weights.begin() + added, graph.weights.begin() + end);
       find_places(others, places, kernels);
       for (Index i = 0; i < size_of(others); ++i) {
         graph.indices[graph.indptr[row] + places[i]] = others[i];
-        graph.weights[graph.indptr[row] + places[i]] = points.length(keys[i]);
+        graph.weights[graph.indptr[row] + places[i]] = points.length(rdists[i]);
       }
     }
   });

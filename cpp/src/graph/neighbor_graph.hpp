@@ -1,7 +1,7 @@
 // The connected neighbour graph of a point set.
 #pragma once
 
-#include "spaces/search_index.hpp"
+#include "search/index.hpp"
 #include "uncrease/graph.hpp"
 
 namespace uncrease::detail {

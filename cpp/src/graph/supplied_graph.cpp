@@ -6,7 +6,7 @@
 #include "numeric/arrays.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
-#include "spaces/precomputed_index.hpp"
+#include "search/precomputed_index.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -55,7 +55,7 @@ std::pair<Graph, Index> union_of_lists(const char* name, const Graph& lists,
     listed.clear();
     for (Index at = lists.indptr[row]; at < lists.indptr[row + 1]; ++at) {
       if (lists.indices[at] != row) {
-        listed.push_back({as_key(lists.weights[at], 1), lists.indices[at]});
+        listed.push_back({as_rdist(lists.weights[at], 1), lists.indices[at]});
       } else if (lists.weights[at] > largest / 2) {
         refuse(
             name, " holds ", lists.weights[at], " on its diagonal at row ", row,
@@ -67,14 +67,14 @@ std::pair<Graph, Index> union_of_lists(const char* name, const Graph& lists,
       listed.resize(std::clamp<Index>(*k, 0, size_of(listed)));
     }
     counts[row] = static_cast<double>(listed.size());
-    for (const Neighbor& other : listed) edges.push_back({row, other.index, other.key});
+    for (const Neighbor& other : listed) edges.push_back({row, other.index, other.rdist});
   }
   return {graph_of(n, edges), static_cast<Index>(at_rank(std::move(counts), n / 2))};
 }
 
 void check_connected(const char* name, const Graph& graph, Workers& workers) {
   Components components(rows_of(graph));
-  components.join_within(graph, kFar, workers);
+  components.join_within(graph, kInf, workers);
   if (components.count() == 1) return;
   Indices sizes(components.count());
   for (const Node label : components.labels()) ++sizes[label];
@@ -97,7 +97,7 @@ Neighbors nearest_in_lists(const char* name, const Graph& lists, const Indices& 
     listed.clear();
     for (Index at = lists.indptr[row]; at < lists.indptr[row + 1]; ++at) {
       listed.push_back(
-          {as_key(lists.weights[at], scale), static_cast<Node>(nodes[lists.indices[at]])});
+          {as_rdist(lists.weights[at], scale), static_cast<Node>(nodes[lists.indices[at]])});
     }
     if (listed.empty())
       refuse("row ", row, " of ", name, " lists no neighbour among the training rows");
@@ -105,7 +105,7 @@ Neighbors nearest_in_lists(const char* name, const Graph& lists, const Indices& 
     for (Index rank = 0; rank < k; ++rank) {
       const Neighbor& hop = listed[rank < size_of(listed) ? rank : 0];
       found.indices[row * k + rank] = hop.index;
-      found.keys[row * k + rank] = hop.key;
+      found.rdists[row * k + rank] = hop.rdist;
     }
   }
   return found;

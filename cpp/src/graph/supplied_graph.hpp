@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "numeric/workers.hpp"
-#include "spaces/neighbors.hpp"
+#include "search/neighbors.hpp"
 #include "uncrease/graph.hpp"
 
 namespace uncrease::detail {

@@ -30,10 +30,10 @@ Matrix dense_rows(SampleView X, const Indices& rows);
 /// Appends a row without its zeros.
 void append_nonzeros(SparseMatrix& matrix, Cells cells);
 
-inline Index count_gaps(const double* values, Index count) {
-  Index gaps = 0;
-  for (Index i = 0; i < count; ++i) gaps += std::isnan(values[i]) ? 1 : 0;
-  return gaps;
+inline Index count_missing(const double* values, Index count) {
+  Index missing = 0;
+  for (Index i = 0; i < count; ++i) missing += std::isnan(values[i]) ? 1 : 0;
+  return missing;
 }
 
 }  // namespace uncrease::detail

@@ -47,26 +47,26 @@ void Boundary::divide(double* cells, const Node* columns, Index count) const {
   }
 }
 
-void Boundary::to_frame(double* cells, const Node* columns, Index count) const {
+void Boundary::encode_row(double* cells, const Node* columns, Index count) const {
   divide(cells, columns, count);
   if (const double factor = scale; factor != 1) {
     for (Index i = 0; i < count; ++i) cells[i] *= factor;
   }
-  if (!metric->traits.plain) metric->to_frame(cells, count, cells);
+  if (!metric->traits.plain) metric->encode_row(cells, count, cells);
 }
 
-Matrix Boundary::frames_of(Matrix rows) const {
+Matrix Boundary::encode(Matrix rows) const {
   if (metric->traits.flat) {
-    for (Index r = 0; r < rows.rows; ++r) to_frame(rows.row(r), nullptr, rows.cols);
+    for (Index r = 0; r < rows.rows; ++r) encode_row(rows.row(r), nullptr, rows.cols);
     return rows;
   }
-  Matrix frames(rows.rows, metric->frame_size(rows.cols));
-  for (Index r = 0; r < rows.rows; ++r) metric->to_frame(rows.row(r), rows.cols, frames.row(r));
-  return frames;
+  Matrix encoded(rows.rows, metric->encoded_size(rows.cols));
+  for (Index r = 0; r < rows.rows; ++r) metric->encode_row(rows.row(r), rows.cols, encoded.row(r));
+  return encoded;
 }
 
-Matrix Boundary::points_of(MatrixView frames) const {
-  Matrix points = metric->points_of(frames);
+Matrix Boundary::decode(MatrixView encoded) const {
+  Matrix points = metric->decode(encoded);
   unscale(points.values, scale);
   if (!space.divisors) return points;
   for (Index r = 0; r < points.rows; ++r) {
@@ -74,20 +74,20 @@ Matrix Boundary::points_of(MatrixView frames) const {
   }
   unscale(points.values, 1);
   for (Index r = 0; r < points.rows; ++r) {  // so that unit rows stay unit rows
-    metric->to_frame(points.row(r), points.cols, points.row(r));
+    metric->encode_row(points.row(r), points.cols, points.row(r));
   }
   return points;
 }
 
-void Boundary::to_distances(Vector& keys) const {
+void Boundary::to_distances(Vector& rdists) const {
   const MetricTraits traits = metric->traits;
-  for (double& key : keys) key = traits.length(key);
-  unscale(keys, scale);
+  for (double& rdist : rdists) rdist = traits.length(rdist);
+  unscale(rdists, scale);
 }
 
-double Boundary::loss(double mean_key) const {
-  return metric->traits.squared ? mean_key / scale / scale
-                                : metric->traits.length(mean_key) / scale;
+double Boundary::loss(double mean_rdist) const {
+  return metric->traits.squared ? mean_rdist / scale / scale
+                                : metric->traits.length(mean_rdist) / scale;
 }
 
 }  // namespace uncrease::detail

@@ -17,14 +17,14 @@ struct Boundary {
   }
   void divide(double* cells, const Node* columns, Index count) const;
   /// In place, for a flat metric. `columns` names the cells of a sparse row.
-  void to_frame(double* cells, const Node* columns, Index count) const;
-  [[nodiscard]] Matrix frames_of(Matrix rows) const;
-  [[nodiscard]] Matrix points_of(MatrixView frames) const;
+  void encode_row(double* cells, const Node* columns, Index count) const;
+  [[nodiscard]] Matrix encode(Matrix rows) const;
+  [[nodiscard]] Matrix decode(MatrixView encoded) const;
 
   /// Turns keys into distances.
-  void to_distances(Vector& keys) const;
+  void to_distances(Vector& rdists) const;
   /// A mean key in the user's units: a squared distance if it is one, else a distance.
-  [[nodiscard]] double loss(double mean_key) const;
+  [[nodiscard]] double loss(double mean_rdist) const;
 
   Space space;
   double scale;

@@ -4,7 +4,7 @@
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
-#include "spaces/neighbors.hpp"
+#include "spaces/neighbor.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -39,12 +39,12 @@ Vector observed_weights(const Rows& rows) {
     for (Index r = first; r < last; ++r) {
       const double weight = rows.weight(r);
       total += weight;
-      if (!rows.has_gaps()) continue;
+      if (!rows.has_missing()) continue;
       if (r % 64 == 0) rows.workers.poll();
-      const double* frame = rows.read(r, r + 1, scratch).data;
-      for (Index c = 0; c < rows.dims(); ++c) sums[c] += std::isnan(frame[c]) ? 0 : weight;
+      const double* encoded_point = rows.read(r, r + 1, scratch).data;
+      for (Index c = 0; c < rows.dims(); ++c) sums[c] += std::isnan(encoded_point[c]) ? 0 : weight;
     }
-    return rows.has_gaps() ? sums : Vector(rows.dims(), total);
+    return rows.has_missing() ? sums : Vector(rows.dims(), total);
   });
 }
 
@@ -55,7 +55,7 @@ struct Ranges {
 
 // Over the rows with weight. Both std::min and std::max pass over a NaN in second place.
 Ranges column_ranges(const Rows& rows) {
-  Ranges ranges{Vector(rows.dims(), kFar), Vector(rows.dims(), -kFar)};
+  Ranges ranges{Vector(rows.dims(), kInf), Vector(rows.dims(), -kInf)};
   const auto widen = [&](Index c, double cell) {
     ranges.low[c] = std::min(ranges.low[c], cell);
     ranges.high[c] = std::max(ranges.high[c], cell);
@@ -80,14 +80,14 @@ Ranges column_ranges(const Rows& rows) {
 }  // namespace
 
 void check_columns_observed(const Rows& rows) {
-  if (!rows.has_gaps()) return;
+  if (!rows.has_missing()) return;
   const Vector weights = observed_weights(rows);
   for (Index c = 0; c < rows.dims(); ++c) {
     if (weights[c] == 0) refuse("column ", c, " of ", rows.name, " has no observed cell");
   }
 }
 
-Vector frame_means(const Rows& rows) {
+Vector encoded_means(const Rows& rows) {
   Vector means = column_sums(rows, [](double cell, Index) { return cell; });
   const Vector weights = observed_weights(rows);
   for (Index c = 0; c < rows.dims(); ++c) means[c] = weights[c] > 0 ? means[c] / weights[c] : 0;

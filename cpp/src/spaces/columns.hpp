@@ -8,6 +8,6 @@ namespace uncrease::detail {
 
 void check_columns_observed(const Rows& rows);
 /// For a flat metric.
-Vector frame_means(const Rows& rows);
+Vector encoded_means(const Rows& rows);
 
 }  // namespace uncrease::detail

@@ -37,67 +37,67 @@ struct Observed {
 
 // Sums term(feature, lanes) over the features, for `Wide` vectors side by side.
 template <int Wide, bool Resume = false, class Term>
-UNCREASE_INLINE void sum_features(const double* panel, Index stride, Index dims, double* keys,
+UNCREASE_INLINE void sum_features(const double* panel, Index stride, Index dims, double* rdists,
                                   Term term) {
   Doubles sums[Wide];
   UNCREASE_UNROLL
-  for (int v = 0; v < Wide; ++v) sums[v] = Resume ? load(keys + v * kDoubles) : Doubles{};
+  for (int v = 0; v < Wide; ++v) sums[v] = Resume ? load(rdists + v * kDoubles) : Doubles{};
   for (Index f = 0; f < dims; ++f) {
     UNCREASE_UNROLL
     for (int v = 0; v < Wide; ++v) sums[v] += term(f, load(panel + f * stride + v * kDoubles));
   }
   UNCREASE_UNROLL
-  for (int v = 0; v < Wide; ++v) store(keys + v * kDoubles, sums[v]);
+  for (int v = 0; v < Wide; ++v) store(rdists + v * kDoubles, sums[v]);
 }
 
 template <class Term>
 UNCREASE_INLINE void sum_panel(const double* panel, Index stride, Index count, Index dims,
-                               double* keys, Term term) {
+                               double* rdists, Term term) {
   for (Index at = 0; at < count;) {
     const Index vectors = (count - at + kDoubles - 1) / kDoubles;
     const Index wide = vectors >= 8 ? 8 : vectors >= 4 ? 4 : vectors >= 2 ? 2 : 1;
-    if (wide == 8) sum_features<8>(panel + at, stride, dims, keys + at, term);
-    if (wide == 4) sum_features<4>(panel + at, stride, dims, keys + at, term);
-    if (wide == 2) sum_features<2>(panel + at, stride, dims, keys + at, term);
-    if (wide == 1) sum_features<1>(panel + at, stride, dims, keys + at, term);
+    if (wide == 8) sum_features<8>(panel + at, stride, dims, rdists + at, term);
+    if (wide == 4) sum_features<4>(panel + at, stride, dims, rdists + at, term);
+    if (wide == 2) sum_features<2>(panel + at, stride, dims, rdists + at, term);
+    if (wide == 1) sum_features<1>(panel + at, stride, dims, rdists + at, term);
     at += wide * kDoubles;
   }
 }
 
 template <class Norm>
-unsigned panel_keys(const double* query, const double* panel, Index stride, Index count, Index dims,
-                    double limit, double* keys) {
-  sum_panel(panel, stride, count, dims, keys,
+unsigned panel_rdists(const double* query, const double* panel, Index stride, Index count,
+                      Index dims, double limit, double* rdists) {
+  sum_panel(panel, stride, count, dims, rdists,
             [query](Index f, Doubles point) { return Norm::term(query[f] - point); });
   unsigned beyond = 0;
   for (Index at = 0; at < count; at += kDoubles) {
-    beyond |= below(splat(limit), load(keys + at)) << at;
+    beyond |= below(splat(limit), load(rdists + at)) << at;
   }
   return ~beyond & (~0U >> (kPanel - count));
 }
 
 template <class Norm>
-void add_panel(const double* query, const double* panel, Index dims, double* keys) {
+void add_panel(const double* query, const double* panel, Index dims, double* rdists) {
   constexpr int kWide = kDoubles > 4 ? kPanel / kDoubles : 8;
   for (Index at = 0; at < kPanel; at += kWide * kDoubles) {
-    sum_features<kWide, true>(panel + at, kPanel, dims, keys + at, [query](Index f, Doubles point) {
-      return Norm::term(query[f] - point);
-    });
+    sum_features<kWide, true>(
+        panel + at, kPanel, dims, rdists + at,
+        [query](Index f, Doubles point) { return Norm::term(query[f] - point); });
   }
 }
 
 template <class Norm>
-void box_keys(const double* panel, Index stride, Index count, Index dims, const double* low,
-              const double* high, double* keys) {
-  sum_panel(panel, stride, count, dims, keys, [low, high](Index f, Doubles point) {
+void box_rdists(const double* panel, Index stride, Index count, Index dims, const double* low,
+                const double* high, double* rdists) {
+  sum_panel(panel, stride, count, dims, rdists, [low, high](Index f, Doubles point) {
     return Norm::term(point - lesser(greater(point, splat(low[f])), splat(high[f])));
   });
 }
 
 // Four pairs at once hide the latency of the ordered additions.
 template <class Norm>
-UNCREASE_INLINE void four_keys(const double* const* a, const double* const* b, Index dims,
-                               double* keys) {
+UNCREASE_INLINE void four_rdists(const double* const* a, const double* const* b, Index dims,
+                                 double* rdists) {
   Index f = 0;
 #if UNCREASE_LANE_BYTES >= 32
   // Terms come from vectors along the features; a 4 x 4 transpose turns them across the pairs.
@@ -124,7 +124,7 @@ UNCREASE_INLINE void four_keys(const double* const* a, const double* const* b, I
     for (int i = 0; i < 4; ++i) total[i] += Norm::term(a[i][f] - b[i][f]);
   }
   UNCREASE_UNROLL
-  for (int i = 0; i < 4; ++i) keys[i] = total[i];
+  for (int i = 0; i < 4; ++i) rdists[i] = total[i];
 }
 
 #if UNCREASE_X86_BYTES == 64
@@ -153,7 +153,7 @@ UNCREASE_INLINE void transpose(Doubles (&t)[8]) {
 
 // Features beyond the last add zeros, which changes no bit.
 template <class Norm>
-UNCREASE_INLINE Doubles eight_keys(const double* const* a, const double* const* b, Index dims) {
+UNCREASE_INLINE Doubles eight_rdists(const double* const* a, const double* const* b, Index dims) {
   Doubles sums = {};
   for (Index f = 0; f < dims; f += 8) {
     const Index left = lesser<Index>(dims - f, 8);
@@ -176,7 +176,8 @@ UNCREASE_INLINE Doubles eight_keys(const double* const* a, const double* const* 
 
 // Left(i) and right(i) give the vectors of pair i. The last pair stands in for those beyond it.
 template <class Norm, class Left, class Right>
-UNCREASE_INLINE void keys_of_pairs(Left left, Right right, Index count, Index dims, double* keys) {
+UNCREASE_INLINE void rdists_of_pairs(Left left, Right right, Index count, Index dims,
+                                     double* rdists) {
   Index first = 0;
 #if UNCREASE_X86_BYTES == 64
   for (; dims >= 16 && count - first > 4; first += 8) {
@@ -188,7 +189,7 @@ UNCREASE_INLINE void keys_of_pairs(Left left, Right right, Index count, Index di
       b[i] = right(lesser(first + i, count - 1));
     }
     const auto mask = static_cast<__mmask8>(0xFFU >> (8 - lesser<Index>(count - first, 8)));
-    _mm512_mask_storeu_pd(keys + first, mask, eight_keys<Norm>(a, b, dims));
+    _mm512_mask_storeu_pd(rdists + first, mask, eight_rdists<Norm>(a, b, dims));
   }
 #endif
   for (; first < count; first += 4) {
@@ -200,29 +201,29 @@ UNCREASE_INLINE void keys_of_pairs(Left left, Right right, Index count, Index di
       b[i] = right(lesser(first + i, count - 1));
     }
     double four[4];
-    four_keys<Norm>(a, b, dims, four);
+    four_rdists<Norm>(a, b, dims, four);
     UNCREASE_UNROLL
-    for (int i = 0; i < 4; ++i) keys[lesser(first + i, count - 1)] = four[i];
+    for (int i = 0; i < 4; ++i) rdists[lesser(first + i, count - 1)] = four[i];
   }
 }
 
 template <class Norm>
-void listed_keys(const double* left, Index left_step, const double* rows, const Node* listed,
-                 Index count, Index dims, double* keys) {
-  keys_of_pairs<Norm>([=](Index i) { return left + i * left_step; },
-                      [=](Index i) { return rows + listed[i] * dims; }, count, dims, keys);
+void listed_rdists(const double* left, Index left_step, const double* rows, const Node* listed,
+                   Index count, Index dims, double* rdists) {
+  rdists_of_pairs<Norm>([=](Index i) { return left + i * left_step; },
+                        [=](Index i) { return rows + listed[i] * dims; }, count, dims, rdists);
 }
 
 template <class Norm>
-void paired_keys(const double* const* left, const double* const* right, Index count, Index dims,
-                 double* keys) {
-  keys_of_pairs<Norm>([=](Index i) { return left[i]; }, [=](Index i) { return right[i]; }, count,
-                      dims, keys);
+void paired_rdists(const double* const* left, const double* const* right, Index count, Index dims,
+                   double* rdists) {
+  rdists_of_pairs<Norm>([=](Index i) { return left[i]; }, [=](Index i) { return right[i]; }, count,
+                        dims, rdists);
 }
 
 template <class Norm>
-constexpr DistanceKernels::Norm kKernelsOf{panel_keys<Norm>, add_panel<Norm>, box_keys<Norm>,
-                                           listed_keys<Norm>, paired_keys<Norm>};
+constexpr DistanceKernels::Norm kKernelsOf{panel_rdists<Norm>, add_panel<Norm>, box_rdists<Norm>,
+                                           listed_rdists<Norm>, paired_rdists<Norm>};
 
 }  // namespace
 

@@ -11,19 +11,19 @@ struct DistanceKernels {
     /// Reads and writes whole vectors, so both arrays need room up to the next multiple of 8.
     /// Returns a mask of the keys that are at most `limit`.
     unsigned (*panel)(const double* query, const double* panel, Index stride, Index count,
-                      Index dims, double limit, double* keys);
+                      Index dims, double limit, double* rdists);
     /// Goes on summing the keys to a whole panel, over further features.
-    void (*add_panel)(const double* query, const double* panel, Index dims, double* keys);
+    void (*add_panel)(const double* query, const double* panel, Index dims, double* rdists);
     /// Keys from the points of such a panel to the nearest point of the box [low, high]. Rounding
     /// is monotone, so none exceeds the key to any point inside the box.
     void (*box)(const double* panel, Index stride, Index count, Index dims, const double* low,
-                const double* high, double* keys);
+                const double* high, double* rdists);
     /// Keys of the pairs (left + i * left_step, row listed[i] of `rows`).
     void (*listed)(const double* left, Index left_step, const double* rows, const Node* listed,
-                   Index count, Index dims, double* keys);
+                   Index count, Index dims, double* rdists);
     /// Keys of the pairs (left[i], right[i]).
     void (*paired)(const double* const* left, const double* const* right, Index count, Index dims,
-                   double* keys);
+                   double* rdists);
   };
   Norm squared;
   Norm absolute;

@@ -3,7 +3,7 @@
 #include "numeric/checks.hpp"
 #include "spaces/manifolds/geometry.hpp"
 #include "spaces/metric.hpp"
-#include "spaces/neighbors.hpp"
+#include "spaces/neighbor.hpp"
 
 namespace uncrease::detail {
 namespace {
@@ -21,43 +21,43 @@ class ManifoldMetric final : public Metric {
     geometry_->check_points(name, X);
   }
 
-  [[nodiscard]] Index frame_size(Index cols) const override {
-    return cols == shape().point_size ? shape().frame_size : -1;
+  [[nodiscard]] Index encoded_size(Index cols) const override {
+    return cols == shape().point_size ? shape().encoded_size : -1;
   }
-  [[nodiscard]] Index tangent_size(Index /*frame_size*/) const override {
+  [[nodiscard]] Index tangent_size(Index /*encoded_size*/) const override {
     return shape().tangent_size;
   }
 
-  void to_frame(const double* cells, Index count, double* frame) const override {
+  void encode_row(const double* cells, Index count, double* encoded_point) const override {
     if (count > 256) geometry_->workers.poll();
-    geometry_->to_frame(cells, frame);
+    geometry_->encode_row(cells, encoded_point);
   }
 
-  [[nodiscard]] Matrix points_of(MatrixView frames) const override {
-    return geometry_->points_of(frames);
+  [[nodiscard]] Matrix decode(MatrixView encoded) const override {
+    return geometry_->decode(encoded);
   }
 
-  [[nodiscard]] double key(const double* a, const double* b, Index /*count*/,
-                           Index dims) const override {
+  [[nodiscard]] double rdist(const double* a, const double* b, Index /*count*/,
+                             Index dims) const override {
     geometry_->workers.poll();
     return geometry_->squared_distances({{a, 1, dims}, {b, 1, dims}})[0];
   }
 
-  void keys(const double* sample, const Frames& frames, double* out) const override {
-    const MatrixView bases{frames.at(0), frames.size(), frames.dims()};
-    const Vector squares = checked_keys({bases, {sample, 1, bases.cols}});
-    std::fill(std::copy(squares.begin(), squares.end(), out), out + padded(bases.rows), kFar);
+  void rdists(const double* sample, const PackedPoints& encoded, double* out) const override {
+    const MatrixView bases{encoded.at(0), encoded.size(), encoded.dims()};
+    const Vector squares = checked_rdists({bases, {sample, 1, bases.cols}});
+    std::fill(std::copy(squares.begin(), squares.end(), out), out + padded(bases.rows), kInf);
   }
 
   // Pairs share the lanes of a vector, so the longer side goes together.
-  void all_keys(MatrixView samples, const Frames& frames, Matrix& out) const override {
-    if (samples.rows <= frames.size()) {
-      Metric::all_keys(samples, frames, out);
+  void all_rdists(MatrixView samples, const PackedPoints& encoded, Matrix& out) const override {
+    if (samples.rows <= encoded.size()) {
+      Metric::all_rdists(samples, encoded, out);
       return;
     }
-    std::fill(out.values.begin(), out.values.end(), kFar);
-    for (Index k = 0; k < frames.size(); ++k) {
-      const Vector squares = checked_keys({{frames.at(k), 1, frames.dims()}, samples});
+    std::fill(out.values.begin(), out.values.end(), kInf);
+    for (Index k = 0; k < encoded.size(); ++k) {
+      const Vector squares = checked_rdists({{encoded.at(k), 1, encoded.dims()}, samples});
       for (Index r = 0; r < samples.rows; ++r) out(r, k) = squares[r];
     }
   }
@@ -70,33 +70,33 @@ class ManifoldMetric final : public Metric {
     }
   }
 
-  void exps(Matrix& frames, const Indices& listed, MatrixView steps) const override {
-    const Matrix moved = geometry_->exps({take_rows(frames, listed), take_rows(steps, listed)});
+  void exps(Matrix& encoded, const Indices& listed, MatrixView steps) const override {
+    const Matrix moved = geometry_->exps({take_rows(encoded, listed), take_rows(steps, listed)});
     for (Index i = 0; i < moved.rows; ++i) {
-      std::copy_n(moved.row(i), moved.cols, frames.row(listed[i]));
+      std::copy_n(moved.row(i), moved.cols, encoded.row(listed[i]));
     }
   }
 
-  void pull(const Frames& frames, const double* sample, const double* rates) const override {
+  void pull(const PackedPoints& encoded, const double* sample, const double* rates) const override {
     Indices moving;
-    for (Index k = 0; k < frames.size(); ++k) {
+    for (Index k = 0; k < encoded.size(); ++k) {
       if (rates[k] != 0) moving.push_back(k);
     }
-    const Matrix bases = frames.take(moving);
+    const Matrix bases = encoded.take(moving);
     Matrix steps = geometry_->logs({bases, {sample, 1, bases.cols}});
     for (Index i = 0; i < steps.rows; ++i) {
       for (Index c = 0; c < steps.cols; ++c) steps(i, c) *= rates[moving[i]];
     }
     const Matrix moved = geometry_->exps({bases, steps});
-    for (Index i = 0; i < moved.rows; ++i) frames.put(moving[i], moved.row(i));
+    for (Index i = 0; i < moved.rows; ++i) encoded.put(moving[i], moved.row(i));
   }
 
  private:
   [[nodiscard]] const Geometry::Shape& shape() const { return geometry_->shape; }
 
-  [[nodiscard]] Vector checked_keys(Pairs frames) const {
+  [[nodiscard]] Vector checked_rdists(Pairs encoded) const {
     geometry_->workers.poll();
-    Vector squares = geometry_->squared_distances(frames);
+    Vector squares = geometry_->squared_distances(encoded);
     for (const double square : squares) {
       if (!std::isfinite(square)) refuse("the frames are no points of ", shape().name);
     }

@@ -4,42 +4,42 @@
 
 #include "numeric/arrays.hpp"
 #include "numeric/samples.hpp"
-#include "spaces/neighbors.hpp"
+#include "spaces/neighbor.hpp"
 
 namespace uncrease::detail {
 namespace {
 
-double stretched(double key, Index dims, double shared) {
-  return shared > 0 ? key * (static_cast<double>(dims) / shared) : kUnrelated;
+double stretched(double rdist, Index dims, double shared) {
+  return shared > 0 ? rdist * (static_cast<double>(dims) / shared) : kUnrelated;
 }
 
 }  // namespace
 
-void Metric::move(double* frame, const double* sample, Index dims, double share) const {
+void Metric::move(double* encoded_point, const double* sample, Index dims, double share) const {
   if (share == 0) return;
-  Matrix own = copy_of({frame, 1, dims});
+  Matrix own = copy_of({encoded_point, 1, dims});
   Matrix step(1, tangent_size(dims));
-  add_logs(frame, {sample, 1, dims}, {0}, {share}, step.row(0));
+  add_logs(encoded_point, {sample, 1, dims}, {0}, {share}, step.row(0));
   exps(own, {0}, step);
-  std::copy_n(own.row(0), dims, frame);
+  std::copy_n(own.row(0), dims, encoded_point);
 }
 
-Neighbor Metric::nearest_other(const Frames& frames, Index k) const {
-  Vector all(padded(frames.size()));
-  keys(frames.take({k}).row(0), frames, all.data());
-  all[k] = kFar;
+Neighbor Metric::nearest_other(const PackedPoints& encoded, Index k) const {
+  Vector all(padded(encoded.size()));
+  rdists(encoded.take({k}).row(0), encoded, all.data());
+  all[k] = kInf;
   const auto least = std::min_element(all.begin(), all.end());
   return {*least, static_cast<Node>(least - all.begin())};
 }
 
-FlatMetric::FlatMetric(bool gaps, const Workers& workers)
-    : gaps_(gaps),
+FlatMetric::FlatMetric(bool missing, const Workers& workers)
+    : missing_(missing),
       distances_(workers.kernels<DistanceKernels>()),
       steps_(workers.kernels<StepKernels>()) {}
 
-Matrix FlatMetric::points_of(MatrixView frames) const { return copy_of(frames); }
+Matrix FlatMetric::decode(MatrixView encoded) const { return copy_of(encoded); }
 
-double FlatMetric::key(const double* a, const double* b, Index count, Index dims) const {
+double FlatMetric::rdist(const double* a, const double* b, Index count, Index dims) const {
   double total = 0;
   Index shared = dims;
   for (Index i = 0; i < count; ++i) {
@@ -52,21 +52,21 @@ double FlatMetric::key(const double* a, const double* b, Index count, Index dims
   return stretched(total, dims, static_cast<double>(shared));
 }
 
-void FlatMetric::keys(const double* sample, const Frames& frames, double* out) const {
-  const Index size = frames.size();
-  const Index dims = frames.dims();
+void FlatMetric::rdists(const double* sample, const PackedPoints& encoded, double* out) const {
+  const Index size = encoded.size();
+  const Index dims = encoded.dims();
   if (traits.norm == nullptr) {
-    for (Index k = 0; k < size; ++k) out[k] = key(sample, frames.at(k), dims, dims);
+    for (Index k = 0; k < size; ++k) out[k] = rdist(sample, encoded.at(k), dims, dims);
   } else {
-    const Index observed = gaps_ ? dims - count_gaps(sample, dims) : dims;
+    const Index observed = missing_ ? dims - count_missing(sample, dims) : dims;
     for (Index first = 0; first < size; first += kPanel) {
       // Half a panel costs as much as less of it would: the ordered additions wait for each other.
       const Index count = size - first > kPanel / 2 ? kPanel : kPanel / 2;
       double* own = out + first;
-      traits.norm->panel(sample, frames.at(first), kPanel, count, dims, 0, own);
-      if (frames.has_gaps()) {
+      traits.norm->panel(sample, encoded.at(first), kPanel, count, dims, 0, own);
+      if (encoded.has_missing()) {
         std::array<double, kPanel> shared;
-        distances_.observed.panel(sample, frames.at(first), kPanel, count, dims, 0, shared.data());
+        distances_.observed.panel(sample, encoded.at(first), kPanel, count, dims, 0, shared.data());
         for (Index i = 0; i < count; ++i) own[i] = stretched(own[i], dims, shared[i]);
       } else if (observed < dims) {
         const double stretch = stretched(1, dims, static_cast<double>(observed));
@@ -74,7 +74,7 @@ void FlatMetric::keys(const double* sample, const Frames& frames, double* out) c
       }
     }
   }
-  std::fill(out + size, out + padded(size), kFar);
+  std::fill(out + size, out + padded(size), kInf);
 }
 
 void FlatMetric::add_logs(const double* base, MatrixView samples, const Indices& rows,
@@ -82,7 +82,7 @@ void FlatMetric::add_logs(const double* base, MatrixView samples, const Indices&
   for (Index i = 0; i < size_of(rows); ++i) {
     const double* x = samples.row(rows[i]);
     const double weight = weights[i];
-    if (gaps_) {
+    if (missing_) {
       for (Index f = 0; f < samples.cols; ++f) {
         const double step = x[f] - base[f];
         sum[f] += weight * (std::isnan(step) ? 0 : step);
@@ -93,19 +93,21 @@ void FlatMetric::add_logs(const double* base, MatrixView samples, const Indices&
   }
 }
 
-void FlatMetric::exps(Matrix& frames, const Indices& listed, MatrixView steps) const {
+void FlatMetric::exps(Matrix& encoded, const Indices& listed, MatrixView steps) const {
   for (const Index k : listed) {
-    for (Index f = 0; f < frames.cols; ++f) frames(k, f) += steps(k, f);
+    for (Index f = 0; f < encoded.cols; ++f) encoded(k, f) += steps(k, f);
   }
 }
 
-void FlatMetric::pull(const Frames& frames, const double* sample, const double* rates) const {
-  const Index dims = frames.dims();
+void FlatMetric::pull(const PackedPoints& encoded, const double* sample,
+                      const double* rates) const {
+  const Index dims = encoded.dims();
   if (traits.norm != nullptr) {
-    (gaps_ ? steps_.pull_observed : steps_.pull)(sample, rates, frames.size(), dims, frames.at(0));
+    (missing_ ? steps_.pull_observed : steps_.pull)(sample, rates, encoded.size(), dims,
+                                                    encoded.at(0));
     return;
   }
-  for (Index k = 0; k < frames.size(); ++k) move(frames.at(k), sample, dims, rates[k]);
+  for (Index k = 0; k < encoded.size(); ++k) move(encoded.at(k), sample, dims, rates[k]);
 }
 
 }  // namespace uncrease::detail

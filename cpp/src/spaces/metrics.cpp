@@ -13,24 +13,24 @@ namespace {
 
 class Euclidean : public FlatMetric {
  public:
-  Euclidean(bool gaps, const Workers& workers) : FlatMetric(gaps, workers) {
-    traits.squared = traits.euclidean_keys = true;
-    traits.norm = gaps ? &distances_.squared_observed : &distances_.squared;
+  Euclidean(bool missing, const Workers& workers) : FlatMetric(missing, workers) {
+    traits.squared = traits.euclidean_rdists = true;
+    traits.norm = missing ? &distances_.squared_observed : &distances_.squared;
   }
 
-  [[nodiscard]] double fold(double key, double difference) const override {
-    return key + difference * difference;
+  [[nodiscard]] double fold(double rdist, double difference) const override {
+    return rdist + difference * difference;
   }
 };
 
 class Manhattan final : public FlatMetric {
  public:
-  Manhattan(bool gaps, const Workers& workers) : FlatMetric(gaps, workers) {
-    traits.norm = gaps ? &distances_.absolute_observed : &distances_.absolute;
+  Manhattan(bool missing, const Workers& workers) : FlatMetric(missing, workers) {
+    traits.norm = missing ? &distances_.absolute_observed : &distances_.absolute;
   }
 
-  [[nodiscard]] double fold(double key, double difference) const override {
-    return key + std::abs(difference);
+  [[nodiscard]] double fold(double rdist, double difference) const override {
+    return rdist + std::abs(difference);
   }
 };
 
@@ -51,11 +51,11 @@ std::pair<double, double> observed_norm(const double* cells, Index count) {
 // angle is measured there, and a step leads to the multiple of the row that is as long there.
 class Cosine final : public Euclidean {
  public:
-  Cosine(bool gaps, const Workers& workers) : Euclidean(gaps, workers) {
+  Cosine(bool missing, const Workers& workers) : Euclidean(missing, workers) {
     traits.plain = traits.squared = traits.scales = false;
-    traits.straight = !gaps;
-    traits.per_key = 0.5;
-    if (gaps) traits.norm = nullptr;
+    traits.straight = !missing;
+    traits.per_rdist = 0.5;
+    if (missing) traits.norm = nullptr;
   }
 
   void check(const char* name, SampleView X) const override {
@@ -69,14 +69,14 @@ class Cosine final : public Euclidean {
     }
   }
 
-  void to_frame(const double* cells, Index count, double* frame) const override {
+  void encode_row(const double* cells, Index count, double* encoded_point) const override {
     const auto [scale, norm] = observed_norm(cells, count);
     if (norm == 0) return;
-    for (Index i = 0; i < count; ++i) frame[i] = cells[i] * scale / norm;
+    for (Index i = 0; i < count; ++i) encoded_point[i] = cells[i] * scale / norm;
   }
 
-  [[nodiscard]] double key(const double* a, const double* b, Index count,
-                           Index dims) const override {
+  [[nodiscard]] double rdist(const double* a, const double* b, Index count,
+                             Index dims) const override {
     double complete = 0;
     std::array<double, 3> sums{};
     Index shared = dims;
@@ -96,7 +96,7 @@ class Cosine final : public Euclidean {
 
   void add_logs(const double* base, MatrixView samples, const Indices& rows, const Vector& weights,
                 double* sum) const override {
-    if (!gaps_) {
+    if (!missing_) {
       FlatMetric::add_logs(base, samples, rows, weights, sum);
       return;
     }
@@ -104,7 +104,7 @@ class Cosine final : public Euclidean {
       const double* x = samples.row(rows[i]);
       double square = 0;
       for (Index f = 0; f < samples.cols; ++f) square += std::isnan(x[f]) ? 0 : base[f] * base[f];
-      const double length = count_gaps(x, samples.cols) > 0 ? std::sqrt(square) : 1;
+      const double length = count_missing(x, samples.cols) > 0 ? std::sqrt(square) : 1;
       for (Index f = 0; f < samples.cols; ++f) {
         const double step = x[f] * length - base[f];
         sum[f] += weights[i] * (std::isnan(step) ? 0 : step);
@@ -112,23 +112,24 @@ class Cosine final : public Euclidean {
     }
   }
 
-  void exps(Matrix& frames, const Indices& listed, MatrixView steps) const override {
-    FlatMetric::exps(frames, listed, steps);
+  void exps(Matrix& encoded, const Indices& listed, MatrixView steps) const override {
+    FlatMetric::exps(encoded, listed, steps);
     for (const Index k : listed) {
-      double* frame = frames.row(k);
-      const double factor = to_unit(squared_norm(frame, frames.cols), frame, frames.cols, 1);
-      for (Index f = 0; f < frames.cols; ++f) frame[f] *= factor;
+      double* encoded_point = encoded.row(k);
+      const double factor =
+          to_unit(squared_norm(encoded_point, encoded.cols), encoded_point, encoded.cols, 1);
+      for (Index f = 0; f < encoded.cols; ++f) encoded_point[f] *= factor;
     }
   }
 
-  void pull(const Frames& frames, const double* sample, const double* rates) const override {
-    FlatMetric::pull(frames, sample, rates);
-    if (gaps_) return;  // which went through exps()
-    const Index dims = frames.dims();
+  void pull(const PackedPoints& encoded, const double* sample, const double* rates) const override {
+    FlatMetric::pull(encoded, sample, rates);
+    if (missing_) return;  // which went through exps()
+    const Index dims = encoded.dims();
     const Vector origin(dims);
-    for (Index first = 0; first < frames.size(); first += kPanel, rates += kPanel) {
+    for (Index first = 0; first < encoded.size(); first += kPanel, rates += kPanel) {
       if (std::all_of(rates, rates + kPanel, [](double rate) { return rate == 0; })) continue;
-      double* panel = frames.at(first);
+      double* panel = encoded.at(first);
       std::array<double, kPanel> factors;
       traits.norm->panel(origin.data(), panel, kPanel, kPanel, dims, 0, factors.data());
       for (Index i = 0; i < kPanel; ++i) {
@@ -151,9 +152,9 @@ class Cosine final : public Euclidean {
  private:
   // The factor that gives a frame unit length. Where opposite rows cancel, every direction is as
   // good as another, so the frame becomes the first axis.
-  static double to_unit(double square, double* frame, Index dims, Index step) {
+  static double to_unit(double square, double* encoded_point, Index dims, Index step) {
     if (square > 0x1p-900) return 1 / std::sqrt(square);
-    for (Index f = 0; f < dims; ++f) frame[f * step] = f == 0 ? 1 : 0;
+    for (Index f = 0; f < dims; ++f) encoded_point[f * step] = f == 0 ? 1 : 0;
     return 1;
   }
 };
@@ -162,10 +163,10 @@ class Cosine final : public Euclidean {
 
 std::unique_ptr<Metric> make_metric(const Space& space, Workers& workers) {
   const std::string& name = space.kind.name;
-  const bool gaps = space.ignore_missing;
-  if (name == "euclidean") return std::make_unique<Euclidean>(gaps, workers);
-  if (name == "cosine") return std::make_unique<Cosine>(gaps, workers);
-  if (name == "manhattan") return std::make_unique<Manhattan>(gaps, workers);
+  const bool missing = space.ignore_missing;
+  if (name == "euclidean") return std::make_unique<Euclidean>(missing, workers);
+  if (name == "cosine") return std::make_unique<Cosine>(missing, workers);
+  if (name == "manhattan") return std::make_unique<Manhattan>(missing, workers);
   if (space.is_manifold()) return make_manifold_metric(space, workers);
   refuse("'", name, "' is neither a flat metric nor a manifold");
 }

@@ -29,13 +29,14 @@ Rows::Rows(const char* label, SampleView X, const Space& space, Workers& pool, I
       boundary(checked_space(label, X, space, cols), 1, pool) {
   largest = known.value_or(0);
   if (!known) scan_cells();
-  for (Index row = 0; row < size_of(gaps_); ++row) {
-    if (gaps_[row] == X.cols) refuse("row ", row, " of ", name, " has no observed cell");
+  for (Index row = 0; row < size_of(missing_); ++row) {
+    if (missing_[row] == X.cols) refuse("row ", row, " of ", name, " has no observed cell");
   }
   metric().check(name, X);
-  dims_ = metric().frame_size(X.cols);
+  dims_ = metric().encoded_size(X.cols);
   if (X.is_weighted) weights_ = check_weights(X.weights, X.weight_count, X.rows);
-  if (has_gaps() && gaps_.empty()) {  // complete rows take the metric's plain form, which is faster
+  if (has_missing() &&
+      missing_.empty()) {  // complete rows take the metric's plain form, which is faster
     boundary.space.ignore_missing = false;
     boundary.metric = make_metric(boundary.space, workers);
   }
@@ -53,7 +54,7 @@ void Rows::scan_cells() {
     largest = largest_magnitude(parts.data(), size_of(parts));
     if (std::isfinite(largest)) return;
   }
-  gaps_.resize(source.rows);
+  missing_.resize(source.rows);
   Vector magnitudes(workers.count());
   const Index grain = grain_for(source.is_sparse ? source.stored / (source.rows + 1) : source.cols);
   workers.for_ranges(source.rows, grain, [&](Index first, Index last, Index worker) {
@@ -65,10 +66,10 @@ void Rows::scan_cells() {
       divided.assign(given.values, given.values + given.count);
       boundary.divide(divided.data(), given.columns, given.count);
       most = std::max(most, largest_magnitude(divided.data(), given.count));
-      gaps_[row] = static_cast<Node>(count_gaps(given.values, given.count));
-      if (std::isfinite(most) && (gaps_[row] == 0 || has_gaps())) continue;
+      missing_[row] = static_cast<Node>(count_missing(given.values, given.count));
+      if (std::isfinite(most) && (missing_[row] == 0 || has_missing())) continue;
       for (Index i = 0; i < given.count; ++i) {
-        if (std::isinf(divided[i]) || (std::isnan(divided[i]) && !has_gaps())) {
+        if (std::isinf(divided[i]) || (std::isnan(divided[i]) && !has_missing())) {
           refuse_cell(given.values[i], row, given.column(i));
         }
       }
@@ -76,7 +77,8 @@ void Rows::scan_cells() {
     magnitudes[worker] = std::max(magnitudes[worker], most);
   });
   largest = largest_magnitude(magnitudes.data(), size_of(magnitudes));
-  if (std::all_of(gaps_.begin(), gaps_.end(), [](Node count) { return count == 0; })) gaps_ = {};
+  if (std::all_of(missing_.begin(), missing_.end(), [](Node count) { return count == 0; }))
+    missing_ = {};
 }
 
 void Rows::refuse_cell(double given, Index row, Index column) const {
@@ -99,7 +101,7 @@ void Rows::rescale(double scale) {
 
 // A manifold's frame takes a factorisation, which is worth threads. A flat one is only copied.
 template <class Make>
-void Rows::for_frames(Index count, const Make& make) const {
+void Rows::encode_blocks(Index count, const Make& make) const {
   const auto range = [&](Index first, Index last, Index) {
     for (Index i = first; i < last; ++i) make(i);
   };
@@ -113,27 +115,27 @@ void Rows::for_frames(Index count, const Make& make) const {
 MatrixView Rows::read(Index first, Index last, Vector& scratch) const {
   if (boundary.is_plain() && !chosen_) return dense_rows(source, first, last, scratch);
   scratch.resize((last - first) * dims_);
-  for_frames(last - first, [&](Index i) { copy(first + i, scratch.data() + i * dims_); });
+  encode_blocks(last - first, [&](Index i) { copy(first + i, scratch.data() + i * dims_); });
   return {scratch.data(), last - first, dims_};
 }
 
-void Rows::convert(Index row, double* frame) const {
+void Rows::convert(Index row, double* encoded_point) const {
   Vector scratch;
   if (source.is_sparse) {
     const Cells stored = flat_cells(row, scratch);
-    std::fill_n(frame, dims_, 0.0);
-    for (Index i = 0; i < stored.count; ++i) frame[stored.columns[i]] = stored.values[i];
+    std::fill_n(encoded_point, dims_, 0.0);
+    for (Index i = 0; i < stored.count; ++i) encoded_point[stored.columns[i]] = stored.values[i];
   } else if (traits().flat) {
-    copy_row(source, place(row), frame);
-    boundary.to_frame(frame, nullptr, dims_);
+    copy_row(source, place(row), encoded_point);
+    boundary.encode_row(encoded_point, nullptr, dims_);
   } else {
-    metric().to_frame(cells_of(source, place(row), scratch).values, source.cols, frame);
+    metric().encode_row(cells_of(source, place(row), scratch).values, source.cols, encoded_point);
   }
 }
 
 Matrix Rows::take(const Indices& rows) const {
   Matrix result = large_matrix(size_of(rows), dims_);
-  for_frames(result.rows, [&](Index r) { copy(rows[r], result.row(r)); });
+  encode_blocks(result.rows, [&](Index r) { copy(rows[r], result.row(r)); });
   return result;
 }
 
@@ -146,7 +148,7 @@ Cells Rows::flat_cells(Index row, Vector& scratch) const {
   const Cells given = cells_of(source, place(row), scratch);
   if (boundary.is_plain()) return given;
   if (source.floats == nullptr) scratch.assign(given.values, given.values + given.count);
-  boundary.to_frame(scratch.data(), given.columns, given.count);
+  boundary.encode_row(scratch.data(), given.columns, given.count);
   return {scratch.data(), given.columns, given.count};
 }
 
@@ -186,10 +188,10 @@ Indices Rows::counted() const {
   return rows;
 }
 
-Indices Rows::with_gaps(bool wanted) const {
+Indices Rows::with_missing(bool wanted) const {
   Indices rows;
   for (Index row = 0; row < size(); ++row) {
-    if ((gaps(row) > 0) == wanted) rows.push_back(row);
+    if ((missing(row) > 0) == wanted) rows.push_back(row);
   }
   return rows;
 }
@@ -198,7 +200,7 @@ Rows Rows::subset(const Indices& rows) const {
   Rows part = *this;
   part.chosen_ = chosen_ ? detail::take(*chosen_, rows) : rows;
   if (!weights_.empty()) part.weights_ = detail::take(weights_, rows);
-  if (!gaps_.empty()) part.gaps_ = detail::take(gaps_, rows);
+  if (!missing_.empty()) part.missing_ = detail::take(missing_, rows);
   return part;
 }
 

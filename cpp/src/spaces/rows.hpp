@@ -24,8 +24,8 @@ class Rows {
   [[nodiscard]] Index dims() const { return dims_; }
   [[nodiscard]] const Metric& metric() const { return *boundary.metric; }
   [[nodiscard]] const MetricTraits& traits() const { return boundary.metric->traits; }
-  [[nodiscard]] bool has_gaps() const { return boundary.space.ignore_missing; }
-  [[nodiscard]] Index gaps(Index row) const { return gaps_.empty() ? 0 : gaps_[row]; }
+  [[nodiscard]] bool has_missing() const { return boundary.space.ignore_missing; }
+  [[nodiscard]] Index missing(Index row) const { return missing_.empty() ? 0 : missing_[row]; }
   [[nodiscard]] double weight(Index row) const { return weights_.empty() ? 1 : weights_[row]; }
 
   /// Takes the power of two that suits data of this magnitude.
@@ -35,13 +35,13 @@ class Rows {
 
   /// The frames of rows [first, last), in `scratch` unless the source serves as it is.
   MatrixView read(Index first, Index last, Vector& scratch) const;
-  void copy(Index row, double* frame) const {
+  void copy(Index row, double* encoded_point) const {
     if (source.is_sparse || !boundary.is_plain()) {
-      convert(row, frame);
+      convert(row, encoded_point);
     } else if (source.floats != nullptr) {
-      std::copy_n(source.floats + place(row) * dims_, dims_, frame);
+      std::copy_n(source.floats + place(row) * dims_, dims_, encoded_point);
     } else {
-      std::copy_n(source.doubles + place(row) * dims_, dims_, frame);
+      std::copy_n(source.doubles + place(row) * dims_, dims_, encoded_point);
     }
   }
   /// Whether the source's rows are frames as they stand.
@@ -49,7 +49,7 @@ class Rows {
     return !source.is_sparse && source.floats == nullptr && boundary.is_plain();
   }
   /// A frame, which is put into `room` unless the rows are plain.
-  const double* frame(Index row, double* room) const {
+  const double* encoded_point(Index row, double* room) const {
     if (is_plain()) return source.doubles + place(row) * dims_;
     copy(row, room);
     return room;
@@ -61,7 +61,7 @@ class Rows {
   /// The factor by which the cells of a point, in the user's units, stand in for a row's gaps.
   [[nodiscard]] double fill_factor(Index row, const double* point) const;
   /// Asks the cache for a row that will be read soon.
-  void announce(Index row) const {
+  void prefetch_row(Index row) const {
     if (source.is_sparse) return;
     const auto fetch = [&](const auto* cells) {
       const auto* first = cells + place(row) * source.cols;
@@ -80,7 +80,7 @@ class Rows {
   /// The rows whose weight is not zero.
   [[nodiscard]] Indices counted() const;
   /// The rows that have gaps, or those that have none.
-  [[nodiscard]] Indices with_gaps(bool wanted) const;
+  [[nodiscard]] Indices with_missing(bool wanted) const;
   [[nodiscard]] Rows subset(const Indices& rows) const;
 
   const char* name;
@@ -91,16 +91,16 @@ class Rows {
 
  private:
   template <class Make>
-  void for_frames(Index count, const Make& make) const;
+  void encode_blocks(Index count, const Make& make) const;
   [[nodiscard]] Index place(Index row) const { return chosen_ ? (*chosen_)[row] : row; }
   Cells flat_cells(Index row, Vector& scratch) const;
-  void convert(Index row, double* frame) const;
+  void convert(Index row, double* encoded_point) const;
   void scan_cells();
   [[noreturn]] void refuse_cell(double given, Index row, Index column) const;
 
   Index dims_ = 0;
   Vector weights_;                 // none if there are no weights
-  std::vector<Node> gaps_;         // none if there are no gaps
+  std::vector<Node> missing_;      // none if there are no gaps
   std::optional<Indices> chosen_;  // the rows of the source, if not all
 };
 

@@ -8,7 +8,7 @@ namespace {
 constexpr Index kVectors = kPanel / kDoubles;
 
 // Vectors that move together share each load of the sample.
-template <int Count, bool Gaps>
+template <int Count, bool Missing>
 UNCREASE_INLINE void pull_vectors(const double* sample, Index dims, double* const* columns,
                                   const double* const* rates) {
   double* column[Count];
@@ -19,7 +19,7 @@ UNCREASE_INLINE void pull_vectors(const double* sample, Index dims, double* cons
     rate[v] = load(rates[v]);
   }
   for (Index f = 0; f < dims; ++f) {
-    if (Gaps && !(sample[f] < kInfinity)) continue;
+    if (Missing && !(sample[f] < kInfinity)) continue;
     const Doubles x = splat(sample[f]);
     UNCREASE_UNROLL
     for (int v = 0; v < Count; ++v) {
@@ -29,7 +29,7 @@ UNCREASE_INLINE void pull_vectors(const double* sample, Index dims, double* cons
   }
 }
 
-template <bool Gaps>
+template <bool Missing>
 void pull(const double* sample, const double* rates, Index count, Index dims, double* panels) {
   double* columns[kVectors + 4];
   const double* moving[kVectors + 4];
@@ -42,12 +42,12 @@ void pull(const double* sample, const double* rates, Index count, Index dims, do
       waiting += below(Doubles{}, load(rates + first + lane)) != 0 ? 1 : 0;
     }
     for (; waiting >= 4; waiting -= 4) {
-      pull_vectors<4, Gaps>(sample, dims, columns + waiting - 4, moving + waiting - 4);
+      pull_vectors<4, Missing>(sample, dims, columns + waiting - 4, moving + waiting - 4);
     }
   }
-  if (waiting == 3) pull_vectors<3, Gaps>(sample, dims, columns, moving);
-  if (waiting == 2) pull_vectors<2, Gaps>(sample, dims, columns, moving);
-  if (waiting == 1) pull_vectors<1, Gaps>(sample, dims, columns, moving);
+  if (waiting == 3) pull_vectors<3, Missing>(sample, dims, columns, moving);
+  if (waiting == 2) pull_vectors<2, Missing>(sample, dims, columns, moving);
+  if (waiting == 1) pull_vectors<1, Missing>(sample, dims, columns, moving);
 }
 
 // Calls step(f, lanes) for whole vectors of features, and then for single ones.
@@ -58,29 +58,30 @@ UNCREASE_INLINE void over_features(Index dims, Step step) {
   for (; f < dims; ++f) step(f, 0.0);
 }
 
-void add_weighted(const double* frame, double weight, Index dims, double* sum) {
+void add_weighted(const double* encoded_point, double weight, Index dims, double* sum) {
   over_features(dims, [=](Index f, auto zero) {
     using Lanes = decltype(zero);
-    store(sum + f, load_as<Lanes>(sum + f) + weight * load_as<Lanes>(frame + f));
+    store(sum + f, load_as<Lanes>(sum + f) + weight * load_as<Lanes>(encoded_point + f));
   });
 }
 
-void add_observed(const double* frame, double weight, Index dims, double* sum, double* observed) {
+void add_observed(const double* encoded_point, double weight, Index dims, double* sum,
+                  double* observed) {
   over_features(dims, [=](Index f, auto zero) {
     using Lanes = decltype(zero);
-    const auto x = load_as<Lanes>(frame + f);
+    const auto x = load_as<Lanes>(encoded_point + f);
     store(sum + f, load_as<Lanes>(sum + f) + weight * (x < kInfinity ? x : zero));
     store(observed + f, load_as<Lanes>(observed + f) + (x < kInfinity ? weight - zero : zero));
   });
 }
 
-Index least(const double* keys, Index count) {
+Index least(const double* rdists, Index count) {
   constexpr Index kWays = 4;
   Doubles low[kWays];
   for (Doubles& way : low) way = splat(kInfinity);
   for (Index at = 0; at < count; at += kWays * kDoubles) {
     UNCREASE_UNROLL
-    for (Index v = 0; v < kWays; ++v) low[v] = lesser(load(keys + at + v * kDoubles), low[v]);
+    for (Index v = 0; v < kWays; ++v) low[v] = lesser(load(rdists + at + v * kDoubles), low[v]);
   }
   double lanes[kDoubles];
   store(lanes, lesser(lesser(low[0], low[1]), lesser(low[2], low[3])));
@@ -90,7 +91,7 @@ Index least(const double* keys, Index count) {
     unsigned above = 0;
     UNCREASE_UNROLL
     for (Index at = 0; at < kPanel; at += kDoubles) {
-      above |= below(splat(best), load(keys + first + at)) << at;
+      above |= below(splat(best), load(rdists + first + at)) << at;
     }
     if (above != ~0U) return first + lowest_bit(~above);
   }

@@ -12,12 +12,12 @@ struct StepKernels {
   /// The same, but features at which the sample is NaN stay as they are.
   decltype(pull) pull_observed;
   /// sum += weight * frame.
-  void (*add_weighted)(const double* frame, double weight, Index dims, double* sum);
+  void (*add_weighted)(const double* encoded_point, double weight, Index dims, double* sum);
   /// The same where the frame is not NaN, and there the weight is added to `observed`.
-  void (*add_observed)(const double* frame, double weight, Index dims, double* sum,
+  void (*add_observed)(const double* encoded_point, double weight, Index dims, double* sum,
                        double* observed);
   /// The first of the least keys. The padding must hold infinity.
-  Index (*least)(const double* keys, Index count);
+  Index (*least)(const double* rdists, Index count);
   /// For each value, how many of the `count` values are smaller.
   void (*count_smaller)(const std::int32_t* values, Index count, std::int32_t* smaller);
 

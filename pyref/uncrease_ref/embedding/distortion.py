@@ -4,13 +4,13 @@ import numpy as np
 
 from uncrease_ref.embedding.nodes import Nodes
 from uncrease_ref.graph.copies import distinct_rows
-from uncrease_ref.graph.landmarks import keys_in
+from uncrease_ref.graph.landmarks import rdists_in
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.elementary import portable_log
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.sums import ordered_sum
+from uncrease_ref.search.make_index import make_index
 from uncrease_ref.spaces.metric import UNRELATED
-from uncrease_ref.spaces.nearest import make_index
 from uncrease_ref.spaces.space import EUCLIDEAN
 
 # Fixed, so that fits with different numbers of neighbours can be compared.
@@ -34,10 +34,10 @@ def distortion(nodes: Nodes, embedding: Floats, axes: int, execution: Execution)
     index = make_index("embedding", places, EUCLIDEAN)
     found = index.nearest_to("embedding", places[sample], count + 1, execution)
 
-    keys_from, sums = keys_in(points, graph), np.zeros((size, 2))
+    rdists_from, sums = rdists_in(points, graph), np.zeros((size, 2))
     for i, (row, nearest) in enumerate(zip(sample.tolist(), found.indices, strict=True)):
         execution.report("distortion", i / size)
-        lengths = keys_from(row)
+        lengths = rdists_from(row)
         if points is not None:
             lengths = np.where(lengths == UNRELATED, np.inf, points.length(lengths))
         others = np.delete(lengths, row)

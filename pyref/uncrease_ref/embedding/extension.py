@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.graph.dijkstra import Adjacency
-from uncrease_ref.graph.geodesics import each_geodesic
+from uncrease_ref.graph.paths.dijkstra import Adjacency
+from uncrease_ref.graph.paths.geodesics import each_geodesic
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.execution import Execution
-from uncrease_ref.spaces.neighbors import Neighbors
+from uncrease_ref.search.neighbors import Neighbors
 
 
 class Extension(NamedTuple):
@@ -66,5 +66,5 @@ class GeodesicSource(NamedTuple):
 
     def extend_new_rows(self, extension: Extension, hops: Neighbors, d: int) -> Floats:
         """Take each new row's geodesic as its least hop plus geodesic; `hops` holds lengths."""
-        onward = ((g[hops.indices] + hops.keys).min(1) for g in self.read("extension"))
-        return extend(extension, len(hops.keys), d, onward)
+        onward = ((g[hops.indices] + hops.rdists).min(1) for g in self.read("extension"))
+        return extend(extension, len(hops.rdists), d, onward)

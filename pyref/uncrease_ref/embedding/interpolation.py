@@ -43,6 +43,6 @@ def blend(rows: Floats, shares: Floats, space: Space) -> Floats:
         mixed: Floats = rows[:, 0] + product(shares[:, None], rows - rows[:, :1])[:, 0]
         return mixed
     geometry = make_geometry(space)
-    frames = geometry.frames_of(rows.reshape(m * k, p))
-    logs = geometry.logs(np.repeat(frames[::k], k, axis=0), frames).reshape(m, k, -1)
-    return geometry.points_of(geometry.exps(frames[::k], product(shares[:, None], logs)[:, 0]))
+    encoded = geometry.encode(rows.reshape(m * k, p))
+    logs = geometry.logs(np.repeat(encoded[::k], k, axis=0), encoded).reshape(m, k, -1)
+    return geometry.decode(geometry.exps(encoded[::k], product(shares[:, None], logs)[:, 0]))

@@ -7,7 +7,7 @@ from uncrease_ref.embedding.isomap_model import IsomapModel, IsomapOptions, node
 from uncrease_ref.embedding.landmark_embedding import embed
 from uncrease_ref.embedding.nodes import Nodes
 from uncrease_ref.embedding.projector import isomap_transform
-from uncrease_ref.embedding.repair.gaps import filled
+from uncrease_ref.embedding.repair.missing_values import filled
 from uncrease_ref.embedding.repair.near_copies import near_copies
 from uncrease_ref.embedding.repair.repair import (
     embed_repaired,
@@ -15,7 +15,6 @@ from uncrease_ref.embedding.repair.repair import (
     is_clearly_lower,
     is_flat,
 )
-from uncrease_ref.graph.approximate import approximate_neighbors
 from uncrease_ref.graph.copies import distinct_rows, exact_copies
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.graph.neighbor_graph import check_neighbor_count, connected, neighbor_graph
@@ -26,9 +25,10 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Cells, Samples, without_weights
 from uncrease_ref.numeric.scaling import safe_scale
 from uncrease_ref.numeric.sums import largest_magnitude
-from uncrease_ref.spaces.nearest import make_index
+from uncrease_ref.search.index import SearchIndex
+from uncrease_ref.search.ivf import approximate_neighbors
+from uncrease_ref.search.make_index import make_index
 from uncrease_ref.spaces.rows import Rows
-from uncrease_ref.spaces.search_index import SearchIndex
 from uncrease_ref.spaces.space import Space
 
 
@@ -120,7 +120,7 @@ def isomap_fit(X: Samples, options: IsomapOptions, execution: Execution = DEFAUL
         options.repair
         and options.space.ignore_missing
         and not is_flat(model, d)
-        and Rows("X", cells, options.space).has_gaps
+        and Rows("X", cells, options.space).has_missing
     ):
         whole = filled(cells, options.space, execution)
         nodes = nodes_of(whole, options, d, execution)

@@ -6,8 +6,8 @@ import numpy as np
 
 from uncrease_ref.embedding.extension import Extension, keep_geodesics
 from uncrease_ref.graph.copies import distinct_rows
-from uncrease_ref.graph.dijkstra import adjacency_of
 from uncrease_ref.graph.edges import Edges, Graph, check_graph, edges_of, graph_of
+from uncrease_ref.graph.paths.dijkstra import adjacency_of
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution

@@ -15,10 +15,10 @@ from uncrease_ref.embedding.isomap_model import (
 from uncrease_ref.embedding.mds import Axes, principal_axes, residual_variance
 from uncrease_ref.embedding.nodes import Nodes
 from uncrease_ref.graph.copies import distinct_rows
-from uncrease_ref.graph.dijkstra import adjacency_of
 from uncrease_ref.graph.edges import Graph
-from uncrease_ref.graph.geodesics import group_landmarks
-from uncrease_ref.graph.landmarks import choose_landmarks, keys_in
+from uncrease_ref.graph.landmarks import choose_landmarks, rdists_in
+from uncrease_ref.graph.paths.dijkstra import adjacency_of
+from uncrease_ref.graph.paths.geodesics import group_landmarks
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.scaling import unscale, unscale_squares
@@ -58,8 +58,8 @@ def embed(
     """
     n, d = graph.size, options.n_components
     count = options.n_landmarks or default_landmarks(n, d)
-    keys = keys_in(nodes.points, graph)
-    landmarks = choose_landmarks(keys, candidates, count, "landmarks", execution)
+    rdists = rdists_in(nodes.points, graph)
+    landmarks = choose_landmarks(rdists, candidates, count, "landmarks", execution)
 
     adjacency = adjacency_of(graph)
     order = group_landmarks(adjacency, landmarks)

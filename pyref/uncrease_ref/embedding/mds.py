@@ -10,7 +10,7 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.scaling import safe_scale, unscale, unscale_squares
 from uncrease_ref.numeric.sums import column_means, dot, largest_magnitude, ordered_sum, product
 from uncrease_ref.numeric.top_eigen import largest_eigenpairs, symmetrised
-from uncrease_ref.spaces.precomputed_index import check_distance_matrix
+from uncrease_ref.search.precomputed_index import check_distance_matrix
 
 
 class Mds(NamedTuple):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.numeric.arrays import Indices
-from uncrease_ref.spaces.search_index import SearchIndex
+from uncrease_ref.search.index import SearchIndex
 
 
 class Nodes(NamedTuple):

@@ -7,20 +7,20 @@ import numpy as np
 from uncrease_ref.embedding.extension import GeodesicSource
 from uncrease_ref.embedding.interpolation import blend, blending_shares
 from uncrease_ref.embedding.isomap_model import IsomapModel, check_model, nodes_of_rows
-from uncrease_ref.embedding.repair.gaps import close_gaps, observed_means
+from uncrease_ref.embedding.repair.missing_values import fill_missing, observed_means
 from uncrease_ref.graph.copies import distinct_rows, exact_copies
-from uncrease_ref.graph.dijkstra import Adjacency, adjacency_of
 from uncrease_ref.graph.edges import Graph
+from uncrease_ref.graph.paths.dijkstra import Adjacency, adjacency_of
 from uncrease_ref.graph.supplied_graph import nearest_in_lists
 from uncrease_ref.numeric.arrays import Floats, Indices, Mask, row_blocks
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples, dense_rows, without_weights
 from uncrease_ref.numeric.scaling import unscale
-from uncrease_ref.spaces.nearest import make_index
-from uncrease_ref.spaces.neighbors import Neighbors
-from uncrease_ref.spaces.precomputed_index import nearest_by_distances
+from uncrease_ref.search.index import SearchIndex
+from uncrease_ref.search.make_index import make_index
+from uncrease_ref.search.neighbors import Neighbors
+from uncrease_ref.search.precomputed_index import nearest_by_distances
 from uncrease_ref.spaces.rows import Rows
-from uncrease_ref.spaces.search_index import SearchIndex
 from uncrease_ref.spaces.space import EUCLIDEAN
 
 
@@ -31,7 +31,7 @@ def keep_to_one_layer(graph: Graph, hops: Neighbors, rows: Mask) -> Neighbors:
         graph.entry_rows() * graph.size + graph.indices,
     )
     linked[:, 0] = True
-    return Neighbors(hops.indices, np.where(linked | ~rows[:, None], hops.keys, np.inf))
+    return Neighbors(hops.indices, np.where(linked | ~rows[:, None], hops.rdists, np.inf))
 
 
 class IsomapProjector:
@@ -52,9 +52,9 @@ class IsomapProjector:
             hops = nearest_by_distances("X", X, size, self._rows, model.scale, self._k, execution)
         else:
             nearest = self._points.nearest_to("X", X, self._k, execution)
-            hops = Neighbors(nearest.indices, self._points.length(nearest.keys))
+            hops = Neighbors(nearest.indices, self._points.length(nearest.rdists))
             if model.space.ignore_missing:
-                hops = keep_to_one_layer(model.graph, hops, Rows("X", X, model.space).gaps > 0)
+                hops = keep_to_one_layer(model.graph, hops, Rows("X", X, model.space).missing > 0)
         return self._extend(hops, execution)
 
     def transform_graph(self, X: Graph, execution: Execution = DEFAULT) -> Floats:
@@ -76,7 +76,7 @@ class IsomapProjector:
             offsets = model.embedding[nearest[block]] * scale - Y[block, None] * scale
             rows = dense_rows(points, nearest[block].ravel()).reshape(-1, k, p)
             if np.isnan(rows).any():
-                rows = close_gaps(rows, self._means)
+                rows = fill_missing(rows, self._means)
             result[block] = blend(rows, blending_shares(offsets), model.space)
         return unscale(result, 1)
 
@@ -104,7 +104,7 @@ class IsomapProjector:
     def _extend(self, hops: Neighbors, execution: Execution) -> Floats:
         model = self._model
         if model.lacks_edges:
-            hops = keep_to_one_layer(model.graph, hops, np.ones(len(hops.keys), np.bool_))
+            hops = keep_to_one_layer(model.graph, hops, np.ones(len(hops.rdists), np.bool_))
         source = GeodesicSource(
             model.geodesics, self._adjacency, model.extension.sources, execution
         )
@@ -113,7 +113,7 @@ class IsomapProjector:
             # Where the landmarks hardly span an axis, the extension magnifies any error in the
             # geodesics. So a row moves no farther from its nearest node than it is in the data.
             centres = model.embedding[self._rows[hops.indices[:, 0]]] * model.scale
-            low, high = centres - hops.keys[:, :1], centres + hops.keys[:, :1]
+            low, high = centres - hops.rdists[:, :1], centres + hops.rdists[:, :1]
             embedding = np.where(embedding < low, low, np.where(embedding > high, high, embedding))
         return unscale(embedding, model.scale)
 

@@ -9,27 +9,28 @@ import numpy as np
 from uncrease_ref.graph.components import Components
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.execution import Execution
-from uncrease_ref.spaces.neighbors import Neighbors, search
-from uncrease_ref.spaces.search_index import SearchIndex
+from uncrease_ref.search.brute_force import brute_force
+from uncrease_ref.search.index import SearchIndex
+from uncrease_ref.search.neighbors import Neighbors
 
 Link = tuple[float, int, int]  # key, lower row, higher row
 
 
-def shortest_exits(points: SearchIndex, labels: Indices, execution: Execution) -> list[Link]:
+def shortest_bridges(points: SearchIndex, labels: Indices, execution: Execution) -> list[Link]:
     """Find the shortest link out of each island but the largest, which the others will reach."""
     rows = np.flatnonzero(labels != np.bincount(labels).argmax())
 
-    def keys_to_other_islands(block: slice) -> Floats:
-        return np.where(labels[rows[block], None] == labels, np.inf, points.keys(rows[block]))
+    def rdists_to_other_islands(block: slice) -> Floats:
+        return np.where(labels[rows[block], None] == labels, np.inf, points.rdists(rows[block]))
 
-    found = search(keys_to_other_islands, len(rows), points.size, 1, execution)
-    exits: dict[int, Link] = {}
-    for row, [other], [key] in zip(
-        rows.tolist(), found.indices.tolist(), found.keys.tolist(), strict=True
+    found = brute_force(rdists_to_other_islands, len(rows), points.size, 1, execution)
+    shortest: dict[int, Link] = {}
+    for row, [other], [rdist] in zip(
+        rows.tolist(), found.indices.tolist(), found.rdists.tolist(), strict=True
     ):
-        link = (key, min(row, other), max(row, other))
-        exits[labels[row]] = min(exits.get(labels[row], link), link)
-    return list(exits.values())
+        link = (rdist, min(row, other), max(row, other))
+        shortest[labels[row]] = min(shortest.get(labels[row], link), link)
+    return list(shortest.values())
 
 
 def find_bridges(points: SearchIndex, chosen: Neighbors, execution: Execution) -> list[Link]:
@@ -40,6 +41,6 @@ def find_bridges(points: SearchIndex, chosen: Neighbors, execution: Execution) -
             components.join(row, other)
     bridges: list[Link] = []
     while components.count > 1:
-        exits = shortest_exits(points, components.labels(), execution)
-        bridges.extend(link for link in exits if components.join(link[1], link[2]))
+        shortest = shortest_bridges(points, components.labels(), execution)
+        bridges.extend(link for link in shortest if components.join(link[1], link[2]))
     return bridges

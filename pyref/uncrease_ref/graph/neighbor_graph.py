@@ -8,10 +8,10 @@ from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.numeric.scaling import unscale
+from uncrease_ref.search.index import SearchIndex
+from uncrease_ref.search.make_index import make_index
+from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.spaces.metric import UNRELATED
-from uncrease_ref.spaces.nearest import make_index
-from uncrease_ref.spaces.neighbors import Neighbors
-from uncrease_ref.spaces.search_index import SearchIndex
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 
@@ -29,13 +29,13 @@ def assemble(points: SearchIndex, chosen: Neighbors, bridges: list[Link]) -> Gra
     ends = np.array([link[1:] for link in bridges], np.int64).reshape(-1, 2)
     rows = np.concatenate([np.repeat(np.arange(n), k), ends[:, 0]])
     others = np.concatenate([chosen.indices.ravel(), ends[:, 1]])
-    keys = np.concatenate([chosen.keys.ravel(), [link[0] for link in bridges]])
-    for row in rows[keys == UNRELATED][:1]:
+    rdists = np.concatenate([chosen.rdists.ravel(), [link[0] for link in bridges]])
+    for row in rows[rdists == UNRELATED][:1]:
         raise ValueError(
             f"row {row} of X shares an observed column with too few other rows to find its"
             " neighbours; drop the rows or the columns that are mostly missing"
         )
-    return graph_of(n, Edges(rows, others, points.length(keys)), len(bridges))
+    return graph_of(n, Edges(rows, others, points.length(rdists)), len(bridges))
 
 
 def neighbor_graph(points: SearchIndex, k: int, execution: Execution) -> Graph:

@@ -7,8 +7,8 @@ from uncrease_ref.graph.edges import Edges, Graph, check_layout, graph_of
 from uncrease_ref.numeric.arrays import Indices, Mask
 from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.scaling import check_reach
-from uncrease_ref.spaces.neighbors import Neighbors
-from uncrease_ref.spaces.precomputed_index import as_keys, negative_distance, rounding_slack
+from uncrease_ref.search.neighbors import Neighbors
+from uncrease_ref.search.precomputed_index import as_rdists, negative_distance, rounding_slack
 
 MOST_SIZES = 5  # that an error lists
 
@@ -29,7 +29,7 @@ def check_lists(name: str, lists: Graph, columns: int) -> float:
 def ranks_in_rows(lists: Graph, usable: Mask) -> Indices:
     """Rank each row's entries by (distance, column), the unusable ones last."""
     rows = lists.entry_rows()
-    order = np.lexsort((lists.indices, as_keys(lists.weights, 1), ~usable, rows))
+    order = np.lexsort((lists.indices, as_rdists(lists.weights, 1), ~usable, rows))
     ranks = np.empty(len(rows), np.int64)
     ranks[order] = np.arange(len(rows)) - lists.indptr[rows]
     return ranks
@@ -51,7 +51,7 @@ def union_of_lists(name: str, lists: Graph, k: int | None) -> tuple[Graph, int]:
         )
     if k is not None:
         kept &= ranks_in_rows(lists, kept) < k
-    edges = Edges(rows, lists.indices.astype(np.int64), as_keys(lists.weights, 1)).where(kept)
+    edges = Edges(rows, lists.indices.astype(np.int64), as_rdists(lists.weights, 1)).where(kept)
     usual = np.sort(np.bincount(edges.first, minlength=lists.size))[lists.size // 2]
     return graph_of(lists.size, edges), int(usual)
 
@@ -77,11 +77,11 @@ def nearest_in_lists(name: str, lists: Graph, nodes: Indices, scale: float, k: i
     counts = np.diff(lists.indptr)
     for row in np.flatnonzero(counts == 0)[:1]:
         raise ValueError(f"row {row} of {name} lists no neighbour among the training rows")
-    keys, targets = as_keys(lists.weights, scale), nodes[lists.indices]
-    order = np.lexsort((targets, keys, lists.entry_rows()))
+    rdists, targets = as_rdists(lists.weights, scale), nodes[lists.indices]
+    order = np.lexsort((targets, rdists, lists.entry_rows()))
     ranks = np.where(np.arange(k) < counts[:, None], np.arange(k), 0)
     entries = order[lists.indptr[:-1, None] + ranks]
-    return Neighbors(targets[entries], keys[entries])
+    return Neighbors(targets[entries], rdists[entries])
 
 
 def undirected_graph(lists: Graph) -> Graph:

@@ -42,21 +42,21 @@ class Boundary:
     def divided(self, rows: Floats) -> Floats:
         return rows if self.space.divisors is None else rows / self.space.divisors
 
-    def frames_of(self, rows: Floats) -> Floats:
-        return self.metric.frames_of(self.divided(rows) * self.scale)
+    def encode(self, rows: Floats) -> Floats:
+        return self.metric.encode(self.divided(rows) * self.scale)
 
-    def points_of(self, frames: Floats) -> Floats:
-        points = self.metric.points_of(frames)
+    def decode(self, encoded: Floats) -> Floats:
+        points = self.metric.decode(encoded)
         if self.space.divisors is None:
             return unscale(points, self.scale)
         points = unscale(unscale(points, self.scale) * self.space.divisors, 1)
-        return self.metric.frames_of(points)  # so that unit rows stay unit rows
+        return self.metric.encode(points)  # so that unit rows stay unit rows
 
-    def distances(self, keys: Floats) -> Floats:
-        return unscale(self.metric.length(keys), self.scale)
+    def distances(self, rdists: Floats) -> Floats:
+        return unscale(self.metric.length(rdists), self.scale)
 
-    def loss(self, mean_key: float) -> float:
+    def loss(self, mean_rdist: float) -> float:
         """Give a mean key in the user's units: a squared distance if it is one, else a distance."""
         if self.metric.squared:
-            return mean_key / self.scale / self.scale
-        return float(self.metric.length(np.array(mean_key))) / self.scale
+            return mean_rdist / self.scale / self.scale
+        return float(self.metric.length(np.array(mean_rdist))) / self.scale

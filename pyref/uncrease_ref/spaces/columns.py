@@ -34,17 +34,17 @@ def column_sums(rows: Rows, term: Callable[[Floats], Floats]) -> Floats:
 
 
 def observed_weights(rows: Rows) -> Floats:
-    return column_sums(rows, lambda frames: np.where(np.isnan(frames), 0.0, 1.0))
+    return column_sums(rows, lambda encoded: np.where(np.isnan(encoded), 0.0, 1.0))
 
 
 def check_columns_observed(rows: Rows) -> None:
-    if rows.has_gaps:
+    if rows.has_missing:
         for column in np.flatnonzero(observed_weights(rows) == 0):
             raise ValueError(f"column {column} of {rows.name} has no observed cell")
 
 
-def frame_means(rows: Rows) -> Floats:
-    return quotient(column_sums(rows, lambda frames: frames), observed_weights(rows), 0)
+def encoded_means(rows: Rows) -> Floats:
+    return quotient(column_sums(rows, lambda encoded: encoded), observed_weights(rows), 0)
 
 
 def deviations(
@@ -55,8 +55,8 @@ def deviations(
         raise ValueError(f"column {column} of X has no observed cell")
     scales = unit_scales(np.maximum(-low, high))
 
-    def scaled(frames: Floats) -> Floats:
-        return np.clip(frames, low, high) * scales  # only rows without weight lie outside
+    def scaled(encoded: Floats) -> Floats:
+        return np.clip(encoded, low, high) * scales  # only rows without weight lie outside
 
     masses = sums(lambda x: np.where(np.isnan(x), 0.0, 1.0))
     means = sums(scaled) / masses

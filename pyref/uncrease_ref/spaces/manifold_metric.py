@@ -23,38 +23,38 @@ class ManifoldMetric(Metric):
             raise ValueError(f"{name} is sparse, but points of {self.geometry.name} must be dense")
         self.geometry.check_points(name, X)
 
-    def frames_of(self, rows: Floats) -> Floats:
-        return self.geometry.frames_of(rows)
+    def encode(self, rows: Floats) -> Floats:
+        return self.geometry.encode(rows)
 
-    def points_of(self, frames: Floats) -> Floats:
-        return self.geometry.points_of(frames)
+    def decode(self, encoded: Floats) -> Floats:
+        return self.geometry.decode(encoded)
 
-    def frame_size(self, cols: int) -> int:
-        return self.geometry.frame_size if cols == self.geometry.point_size else -1
+    def encoded_size(self, cols: int) -> int:
+        return self.geometry.encoded_size if cols == self.geometry.point_size else -1
 
-    def tangent_size(self, frame_size: int) -> int:
+    def tangent_size(self, encoded_size: int) -> int:
         return self.geometry.tangent_size
 
-    def keys(self, samples: Floats, frames: Floats) -> Floats:
+    def rdists(self, samples: Floats, encoded: Floats) -> Floats:
         blocks = [
-            self.geometry.squared_distances(*all_pairs(frames, samples[rows]))
-            for rows in row_blocks(len(samples), frames.size)
+            self.geometry.squared_distances(*all_pairs(encoded, samples[rows]))
+            for rows in row_blocks(len(samples), encoded.size)
         ]
-        return np.concatenate(blocks).reshape(len(samples), len(frames))
+        return np.concatenate(blocks).reshape(len(samples), len(encoded))
 
-    def pair_keys(self, first: Floats, second: Floats) -> Floats:
+    def pair_rdists(self, first: Floats, second: Floats) -> Floats:
         return self.geometry.squared_distances(first, second) if len(first) else np.zeros(0)
 
-    def mutual_keys(self, samples: Floats, frames: Floats) -> Floats:
+    def mutual_rdists(self, samples: Floats, encoded: Floats) -> Floats:
         # The frame that sorts first is the base, so that a pair has one key. Equal frames have 0.
-        keys = np.zeros(len(samples) * len(frames))
-        for block in row_blocks(len(keys), frames.shape[1]):
-            rows, others = np.divmod(np.arange(block.start, block.stop), len(frames))
-            a, b = samples[rows], frames[others]
+        rdists = np.zeros(len(samples) * len(encoded))
+        for block in row_blocks(len(rdists), encoded.shape[1]):
+            rows, others = np.divmod(np.arange(block.start, block.stop), len(encoded))
+            a, b = samples[rows], encoded[others]
             swap = np.take_along_axis(b < a, (a != b).argmax(1)[:, None], 1)
             squares = self.geometry.squared_distances(np.where(swap, b, a), np.where(swap, a, b))
-            keys[block] = np.where((a == b).all(1), 0.0, squares)
-        return keys.reshape(len(samples), len(frames))
+            rdists[block] = np.where((a == b).all(1), 0.0, squares)
+        return rdists.reshape(len(samples), len(encoded))
 
     def logs(self, bases: Floats, samples: Floats) -> Floats:
         return self.geometry.logs(bases, samples)

@@ -21,39 +21,39 @@ class Metric(ABC):
     flat = True  # a frame has one entry per column, and zeros stay zeros
     squared = False  # a key is the square of the distance
     scales = True  # distances are in proportion to the data, so a power of two may be taken out
-    euclidean_keys = False  # keys of complete frames are squared Euclidean distances
+    euclidean_rdists = False  # keys of complete frames are squared Euclidean distances
     straight = True  # a step is a difference, so a batch step leads to the mean of the frames
     bending = 0.0  # minus the least curvature, or 0
 
     def check(self, name: str, X: Cells) -> None:  # noqa: B027
         """Refuse rows that are no points of the space."""
 
-    def frames_of(self, rows: Floats) -> Floats:
+    def encode(self, rows: Floats) -> Floats:
         return rows
 
-    def points_of(self, frames: Floats) -> Floats:
-        return frames
+    def decode(self, encoded: Floats) -> Floats:
+        return encoded
 
-    def frame_size(self, cols: int) -> int:
+    def encoded_size(self, cols: int) -> int:
         return cols
 
-    def tangent_size(self, frame_size: int) -> int:
-        return frame_size
+    def tangent_size(self, encoded_size: int) -> int:
+        return encoded_size
 
     @abstractmethod
-    def keys(self, samples: Floats, frames: Floats) -> Floats:
+    def rdists(self, samples: Floats, encoded: Floats) -> Floats:
         """Give one row per sample, one column per frame."""
 
     @abstractmethod
-    def pair_keys(self, first: Floats, second: Floats) -> Floats:
+    def pair_rdists(self, first: Floats, second: Floats) -> Floats:
         """Give the keys between complete frames, row by row."""
 
-    def mutual_keys(self, samples: Floats, frames: Floats) -> Floats:
+    def mutual_rdists(self, samples: Floats, encoded: Floats) -> Floats:
         """Give keys of which no bit changes when the two sides swap."""
-        return self.keys(samples, frames)
+        return self.rdists(samples, encoded)
 
-    def length(self, keys: Floats) -> Floats:
-        return np.sqrt(keys) if self.squared else keys
+    def length(self, rdists: Floats) -> Floats:
+        return np.sqrt(rdists) if self.squared else rdists
 
     @abstractmethod
     def logs(self, bases: Floats, samples: Floats) -> Floats:
@@ -62,11 +62,11 @@ class Metric(ABC):
     @abstractmethod
     def exps(self, bases: Floats, steps: Floats) -> Floats: ...
 
-    def pull(self, frames: Floats, sample: Floats, rates: Floats) -> None:
+    def pull(self, encoded: Floats, sample: Floats, rates: Floats) -> None:
         """Move each frame the share rates[k] of the way to the sample."""
         moving = np.flatnonzero(rates)
-        steps = self.logs(frames[moving], sample) * rates[moving, None]
-        frames[moving] = self.exps(frames[moving], steps)
+        steps = self.logs(encoded[moving], sample) * rates[moving, None]
+        encoded[moving] = self.exps(encoded[moving], steps)
 
     def fill_factor(self, row: Floats, point: Floats) -> float:
         """Give the factor by which a point's cells stand in for the missing ones of a row."""
@@ -78,42 +78,44 @@ class FlatMetric(Metric):
 
     fold: np.ufunc = np.add
 
-    def __init__(self, gaps: bool) -> None:
-        self.gaps = gaps  # whether frames may hold NaN
+    def __init__(self, missing: bool) -> None:
+        self.missing = missing  # whether frames may hold NaN
 
     @abstractmethod
     def term(self, differences: Floats) -> Floats:
         """Give each difference's part of the key: 0 for 0, and the same for either sign."""
 
-    def keys(self, samples: Floats, frames: Floats) -> Floats:
-        keys = np.zeros((len(samples), len(frames)))
-        shared = np.zeros(keys.shape)
-        for differences in self.differences(samples, frames):
-            if self.gaps:
+    def rdists(self, samples: Floats, encoded: Floats) -> Floats:
+        rdists = np.zeros((len(samples), len(encoded)))
+        shared = np.zeros(rdists.shape)
+        for differences in self.differences(samples, encoded):
+            if self.missing:
                 observed = ~np.isnan(differences)
                 shared += observed.sum(0)
                 differences[~observed] = 0
             terms = self.term(differences)
-            self.fold(keys, terms[0], out=terms[0])
-            keys = terms[0] if len(terms) == 1 else self.fold.accumulate(terms)[-1]
-        if not self.gaps:
-            return keys
-        stretch = quotient(np.array(float(frames.shape[1])), shared, 0)
-        return np.where(shared > 0, keys * stretch, UNRELATED)
+            self.fold(rdists, terms[0], out=terms[0])
+            rdists = terms[0] if len(terms) == 1 else self.fold.accumulate(terms)[-1]
+        if not self.missing:
+            return rdists
+        stretch = quotient(np.array(float(encoded.shape[1])), shared, 0)
+        return np.where(shared > 0, rdists * stretch, UNRELATED)
 
-    def pair_keys(self, first: Floats, second: Floats) -> Floats:
-        keys: Floats = self.fold.accumulate(self.term(first - second), 1)[:, -1]
-        return keys
+    def pair_rdists(self, first: Floats, second: Floats) -> Floats:
+        rdists: Floats = self.fold.accumulate(self.term(first - second), 1)[:, -1]
+        return rdists
 
-    def differences(self, samples: Floats, frames: Floats) -> Iterator[Floats]:
+    def differences(self, samples: Floats, encoded: Floats) -> Iterator[Floats]:
         """Give [column, sample, frame]: a column at a time, unless the pairs are too few."""
-        pairs = len(samples) * len(frames)
-        across = np.ascontiguousarray(frames.T)
+        pairs = len(samples) * len(encoded)
+        across = np.ascontiguousarray(encoded.T)
         for columns in row_blocks(len(across), pairs if pairs < 1024 else 65536):
             yield samples.T[columns, :, None] - across[columns, None]
 
     def logs(self, bases: Floats, samples: Floats) -> Floats:
-        return np.where(np.isnan(samples), 0.0, samples - bases) if self.gaps else samples - bases
+        return (
+            np.where(np.isnan(samples), 0.0, samples - bases) if self.missing else samples - bases
+        )
 
     def exps(self, bases: Floats, steps: Floats) -> Floats:
         return bases + steps

@@ -14,7 +14,7 @@ from uncrease_ref.spaces.space import Space
 
 
 class Euclidean(FlatMetric):
-    squared = euclidean_keys = True
+    squared = euclidean_rdists = True
 
     def term(self, differences: Floats) -> Floats:
         return differences * differences
@@ -41,9 +41,9 @@ class Cosine(Euclidean):
 
     squared = scales = False
 
-    def __init__(self, gaps: bool) -> None:
-        super().__init__(gaps)
-        self.straight = not gaps
+    def __init__(self, missing: bool) -> None:
+        super().__init__(missing)
+        self.straight = not missing
 
     def check(self, name: str, X: Cells) -> None:
         for first, block in dense_blocks(X):
@@ -52,32 +52,32 @@ class Cosine(Euclidean):
                     f"row {first + row} of {name} is all zeros, so it has no cosine distance"
                 )
 
-    def frames_of(self, rows: Floats) -> Floats:
+    def encode(self, rows: Floats) -> Floats:
         scales, norms = observed_norms(rows)
         return rows * scales[:, None] / np.where(norms > 0, norms, 1.0)[:, None]
 
-    def length(self, keys: Floats) -> Floats:
-        return keys / 2
+    def length(self, rdists: Floats) -> Floats:
+        return rdists / 2
 
-    def keys(self, samples: Floats, frames: Floats) -> Floats:
-        keys = super().keys(samples, frames)
-        if not self.gaps:
-            return keys
-        gappy = np.isnan(samples).any(1, keepdims=True) | np.isnan(frames).any(1)
-        rows, others = np.nonzero(gappy & (keys < UNRELATED))
-        for pairs in row_blocks(len(rows), frames.shape[1]):
-            a, b = samples[rows[pairs]], frames[others[pairs]]
+    def rdists(self, samples: Floats, encoded: Floats) -> Floats:
+        rdists = super().rdists(samples, encoded)
+        if not self.missing:
+            return rdists
+        incomplete = np.isnan(samples).any(1, keepdims=True) | np.isnan(encoded).any(1)
+        rows, others = np.nonzero(incomplete & (rdists < UNRELATED))
+        for pairs in row_blocks(len(rows), encoded.shape[1]):
+            a, b = samples[rows[pairs]], encoded[others[pairs]]
             a, b = np.where(np.isnan(a + b), 0.0, [a, b])
             cosines = quotient(dot(a, b), norm(a) * norm(b), 0)
-            keys[rows[pairs], others[pairs]] = np.maximum(2 - 2 * cosines, 0.0)
-        return keys
+            rdists[rows[pairs], others[pairs]] = np.maximum(2 - 2 * cosines, 0.0)
+        return rdists
 
     def logs(self, bases: Floats, samples: Floats) -> Floats:
-        if not self.gaps:
+        if not self.missing:
             return samples - bases
-        gaps = np.isnan(samples)
-        lengths = np.where(gaps.any(1), norm(np.where(gaps, 0.0, bases)), 1.0)
-        return np.where(gaps, 0.0, samples * lengths[:, None] - bases)
+        missing = np.isnan(samples)
+        lengths = np.where(missing.any(1), norm(np.where(missing, 0.0, bases)), 1.0)
+        return np.where(missing, 0.0, samples * lengths[:, None] - bases)
 
     def exps(self, bases: Floats, steps: Floats) -> Floats:
         # Where opposite rows cancel, every direction is as good as another.

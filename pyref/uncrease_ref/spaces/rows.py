@@ -23,7 +23,7 @@ from uncrease_ref.spaces.space import Space
 
 def scan_cells(name: str, X: Cells, boundary: Boundary) -> tuple[float, Indices]:
     """Refuse what is not finite. Give the largest divided magnitude, and each row's gaps."""
-    largest, gaps = 0.0, np.zeros(X.shape[0], np.int64)
+    largest, missing = 0.0, np.zeros(X.shape[0], np.int64)
     for first, block in dense_blocks(X):
         missing, divided = np.isnan(block), boundary.divided(block)
         for r, c in np.argwhere(
@@ -38,8 +38,8 @@ def scan_cells(name: str, X: Cells, boundary: Boundary) -> tuple[float, Indices]
                 raise ValueError(f"{name} contains infinity {place}")
             raise ValueError(f"{name} overflows float64 {place} when it is divided by its scale")
         largest = max(largest, float(np.abs(divided[~missing]).max(initial=0)))
-        gaps[first : first + len(block)] = missing.sum(1)
-    return largest, gaps
+        missing[first : first + len(block)] = missing.sum(1)
+    return largest, missing
 
 
 class Rows:
@@ -54,15 +54,15 @@ class Rows:
             check_columns(name, X, cols)
         check_space(space, p)
         boundary = Boundary(space, 1.0)
-        self.largest, self.gaps = scan_cells(name, self.source, boundary)
-        for row in np.flatnonzero((self.gaps == p) & (p > 0)):
+        self.largest, self.missing = scan_cells(name, self.source, boundary)
+        for row in np.flatnonzero((self.missing == p) & (p > 0)):
             raise ValueError(f"row {row} of {name} has no observed cell")
         boundary.metric.check(name, self.source)
         self.is_weighted = isinstance(X, Weighted)
         self.weights = check_weights(X.weights, n) if isinstance(X, Weighted) else np.ones(n)
         self.chosen: Indices | None = None  # the rows of the source, if not all
         # Complete rows take the metric's plain form, which is faster.
-        self.boundary = Boundary(space._replace(ignore_missing=bool(self.gaps.any())), 1.0)
+        self.boundary = Boundary(space._replace(ignore_missing=bool(self.missing.any())), 1.0)
         self.suit(self.largest)
 
     @property
@@ -74,7 +74,7 @@ class Rows:
         return self.boundary.metric
 
     @property
-    def has_gaps(self) -> bool:
+    def has_missing(self) -> bool:
         return self.boundary.space.ignore_missing
 
     def suit(self, largest: float) -> None:
@@ -88,7 +88,7 @@ class Rows:
         self.boundary = Boundary(self.boundary.space, scale)
 
     def read(self, rows: slice | Indices) -> Floats:
-        return self.boundary.frames_of(self.as_given(rows))
+        return self.boundary.encode(self.as_given(rows))
 
     def as_given(self, rows: slice | Indices) -> Floats:
         return dense_rows(self.source, rows if self.chosen is None else self.chosen[rows])
@@ -112,5 +112,5 @@ class Rows:
     def subset(self, rows: Indices) -> "Rows":
         part = copy.copy(self)
         part.chosen = rows if self.chosen is None else self.chosen[rows]
-        part.weights, part.gaps = self.weights[rows], self.gaps[rows]
+        part.weights, part.missing = self.weights[rows], self.missing[rows]
         return part

@@ -5,7 +5,7 @@
 
 #include "embedding/repair/constants.hpp"
 #include "graph/components.hpp"
-#include "spaces/neighbors.hpp"
+#include "search/neighbors.hpp"
 
 namespace uncrease::detail::repair {
 namespace {
@@ -23,7 +23,7 @@ bool leads(const CompactGraph& graph, Index a, Index b) {
 Backbone::Backbone(const CompactGraph& graph, const Density& density, Index k, Workers& workers)
     : graph_(graph), workers_(workers), admitted_(graph) {
   admitted_.weights = Buffer<double>(graph.starts[graph.size]);
-  densest_.assign(graph.size, kFar);
+  densest_.assign(graph.size, kInf);
   weigh(density.radii);
   usual_densest_ = at_rank(densest_, graph.size / 2);
   span(density, k);
@@ -89,7 +89,7 @@ void Backbone::span(const Density& density, Index k) {
   std::sort(sample.begin(), sample.end());
   Vector bounds{-1};
   for (const Index part : {16, 8, 4, 2}) bounds.push_back(sample[size_of(sample) / part]);
-  bounds.push_back(kFar);
+  bounds.push_back(kInf);
 
   using Ranked = std::pair<double, Index>;
   const auto rows = [this](Index e) -> std::pair<Node, Node> {
@@ -148,7 +148,7 @@ void Backbone::start(const Choice& chosen) {
       size_of(edges_), grain_for(16), [&](Index first, Index last, auto& list) {
         for (Index e = first; e < last; ++e) {
           const bool trusted = tree_[e] || chosen(edges_[e]);
-          set_length(edges_[e], trusted ? edges_[e].length : kFar);
+          set_length(edges_[e], trusted ? edges_[e].length : kInf);
           if (!trusted) list.push_back(edges_[e]);
         }
       });
@@ -165,11 +165,11 @@ std::vector<Edge> Backbone::admit(const Choice& chosen) {
   const auto closes_triangle = [&](const Edge& edge) {
     if (std::exchange(marked, edge.first) != edge.first) {
       for (Index at = graph_.starts[marked]; at < graph_.starts[marked + 1]; ++at) {
-        if (admitted_.weights[at] != kFar) linked_to[graph_.targets[at]] = marked;
+        if (admitted_.weights[at] != kInf) linked_to[graph_.targets[at]] = marked;
       }
     }
     for (Index at = graph_.starts[edge.second]; at < graph_.starts[edge.second + 1]; ++at) {
-      if (linked_to[graph_.targets[at]] == marked && admitted_.weights[at] != kFar) return true;
+      if (linked_to[graph_.targets[at]] == marked && admitted_.weights[at] != kInf) return true;
     }
     return false;
   };
@@ -199,7 +199,7 @@ Graph Backbone::subgraph() const {
   for (Index row = 0; row < graph_.size; ++row) {
     const Node node = graph_.node_of_row[row];
     for (Index at = graph_.starts[node]; at < graph_.starts[node + 1]; ++at) {
-      if (admitted_.weights[at] == kFar) continue;
+      if (admitted_.weights[at] == kInf) continue;
       graph.indices.push_back(graph_.row_of_node[graph_.targets[at]]);
       graph.weights.push_back(admitted_.weights[at]);
     }

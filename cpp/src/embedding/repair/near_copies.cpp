@@ -21,12 +21,12 @@ bool are_dots(const SearchIndex& points, Components& groups, Index d, Workers& w
     if (groups.size_of(row) > groups.size_of(centre)) centre = row;
   }
   if (groups.count() <= d || plural < 3) return false;
-  const SearchIndex::Keys keys = points.keys(workers);
+  const SearchIndex::Rdists rdists = points.rdists(workers);
   Vector across(n);
   Vector within(n);
   workers.for_ranges(n, 256, [&](Index first, Index last, Index) {
-    keys(centre, &rows[first], last - first, &across[first]);
-    for (Index row = first; row < last; ++row) keys(row, &firsts[row], 1, &within[row]);
+    rdists(centre, &rows[first], last - first, &across[first]);
+    for (Index row = first; row < last; ++row) rdists(row, &firsts[row], 1, &within[row]);
   });
   return points.length(at_rank(within, 9 * n / 10)) <=
          kDot * points.length(at_rank(across, 3 * n / 4));
@@ -55,7 +55,7 @@ std::optional<Indices> near_copies(const Nodes& nodes, Index d, Workers& workers
       for (Node row = 0; row < n; ++row) (*found)[row] = groups.root(row);
     }
     if (groups.count() == before) {  // skip further steps that would add no edge
-      double next = kFar;
+      double next = kInf;
       for (const double weight : nodes.graph.weights)
         next = weight > reach ? std::min(next, weight) : next;
       reach = next;

@@ -25,7 +25,7 @@ std::optional<Graph> propose_ring(const Nodes& nodes, const IsomapModel& model,
   for (Index i = 1; i < size_of(order); ++i)
     step = std::max(step, places[order[i]] - places[order[i - 1]]);
   Edge gap{static_cast<Node>(body[order.front()]), static_cast<Node>(body[order.back()]), 0};
-  nodes.points->keys(workers)(gap.first, &gap.second, 1, &gap.length);
+  nodes.points->rdists(workers)(gap.first, &gap.second, 1, &gap.length);
   gap.length = nodes.points->length(gap.length);
   const auto radius = [&](Node row) { return density.radii[nodes.compact.node_of_row[row]]; };
   // A straight row of a few points has its ends within a few steps, too.

@@ -16,11 +16,11 @@ Gradient classifier_gradient(const Classifier& model, SampleView X, const Indice
   Workers workers(execution);
   refuse_weights("X", X);
   const Query query(model.prototypes, X, model.space, workers);
-  const WorkingClassifier working(model, query.frames, workers);
+  const WorkingClassifier working(model, query.encoded, workers);
   check_range("len(labels)", size_of(labels), X.rows, X.rows);
   check_indices("labels", labels, model.n_classes);
   const Objective objective{balancing_weights(labels, model.n_classes), beta, gamma};
-  Gradient total{0, Matrix(working.frames.rows, working.omegas.cols),
+  Gradient total{0, Matrix(working.encoded.rows, working.omegas.cols),
                  Matrix(working.omegas.rows, working.omegas.cols)};
   Vector scratch;
   for (Index first = 0; first < X.rows; first += kBatch) {

@@ -80,29 +80,29 @@ std::unique_ptr<Geometry> geometry_for(const Space& space, Index cols, Workers& 
   return make_geometry(space.is_manifold() ? space : Space{Space::Kind::euclidean, cols}, workers);
 }
 
-WorkingClassifier::WorkingClassifier(const Classifier& model, Matrix own_frames, Workers& workers)
+WorkingClassifier::WorkingClassifier(const Classifier& model, Matrix own_encoded, Workers& workers)
     : geometry(geometry_for(model.space, model.prototypes.cols, workers)),
       variant(model.variant),
-      frames(std::move(own_frames)),
+      encoded(std::move(own_encoded)),
       omegas(model.omegas) {
   check_finite("omegas", omegas);
-  Indices labels = first_indices(frames.rows);
+  Indices labels = first_indices(encoded.rows);
   for (Index& label : labels)
-    label /= std::max<Index>(frames.rows / std::max<Index>(model.n_classes, 1), 1);
+    label /= std::max<Index>(encoded.rows / std::max<Index>(model.n_classes, 1), 1);
   if (model.prototype_labels) labels = *model.prototype_labels;
-  bool ordered = size_of(labels) == frames.rows;
+  bool ordered = size_of(labels) == encoded.rows;
   for (Index k = 0; k < size_of(labels); ++k) {
     if (labels[k] == size_of(starts_)) starts_.push_back(k);
     ordered = ordered && !starts_.empty() && labels[k] == size_of(starts_) - 1;
   }
-  const Index matrices = count_omegas(variant, frames.rows);
+  const Index matrices = count_omegas(variant, encoded.rows);
   rank = matrices > 0 ? omegas.rows / matrices : 0;
   if (!ordered || model.n_classes < 2 || size_of(starts_) != model.n_classes ||
       omegas.rows != rank * matrices || (matrices > 0 && rank == 0) ||
       omegas.cols != geometry->shape.tangent_size) {
     refuse("the parts of the classifier do not fit together");
   }
-  starts_.push_back(frames.rows);
+  starts_.push_back(encoded.rows);
 }
 
 MatrixView WorkingClassifier::omega(Index prototype) const {
@@ -111,7 +111,7 @@ MatrixView WorkingClassifier::omega(Index prototype) const {
 }
 
 WorkingClassifier::View WorkingClassifier::view_from(Index prototype, MatrixView samples) const {
-  View view{geometry->logs({row_range(frames, prototype, prototype + 1), samples}), {}, {}};
+  View view{geometry->logs({row_range(encoded, prototype, prototype + 1), samples}), {}, {}};
   if (variant == Variant::srng) return view;
   // The logs are the smaller matrix to turn round, and a product's factors commute.
   view.projected = transposed(product(omega(prototype), transposed(view.logs), geometry->workers));
@@ -122,8 +122,8 @@ WorkingClassifier::View WorkingClassifier::view_from(Index prototype, MatrixView
 }
 
 Matrix WorkingClassifier::distances(MatrixView samples) const {
-  Matrix squares(samples.rows, frames.rows);
-  for (Index k = 0; k < frames.rows; ++k) {
+  Matrix squares(samples.rows, encoded.rows);
+  for (Index k = 0; k < encoded.rows; ++k) {
     geometry->workers.poll();
     const View view = view_from(k, samples);
     for (Index r = 0; r < samples.rows; ++r) {
@@ -164,7 +164,7 @@ double WorkingClassifier::losses(const Matrix& distances, const Index* labels,
 // Moving a prototype by t is taken to change v by -t. For |v|^2 that is exact on any manifold.
 Gradient WorkingClassifier::gradient(MatrixView samples, const Index* labels,
                                      const Objective& objective) const {
-  const Index count = frames.rows;
+  const Index count = encoded.rows;
   const Index size = omegas.cols;
   std::vector<View> views(count);
   Matrix squares(samples.rows, count);

@@ -27,7 +27,7 @@ std::unique_ptr<Geometry> geometry_for(const Space& space, Index cols, Workers& 
 class WorkingClassifier {
  public:
   /// Checks the model, all but its prototypes.
-  WorkingClassifier(const Classifier& model, Matrix own_frames, Workers& workers);
+  WorkingClassifier(const Classifier& model, Matrix own_encoded, Workers& workers);
 
   /// The squared distance of each sample (a row) from each prototype (a column).
   [[nodiscard]] Matrix distances(MatrixView samples) const;
@@ -45,7 +45,7 @@ class WorkingClassifier {
 
   std::unique_ptr<Geometry> geometry;
   Variant variant;
-  Matrix frames;
+  Matrix encoded;
   Matrix omegas;
   Index rank = 0;
 

@@ -15,7 +15,7 @@ Matrix class_distances(const Classifier& model, SampleView X, const Execution& e
   Workers workers(execution);
   refuse_weights("X", X);
   const Query query(model.prototypes, X, model.space, workers);
-  const WorkingClassifier working(model, query.frames, workers);
+  const WorkingClassifier working(model, query.encoded, workers);
   Matrix nearest(X.rows, model.n_classes);
   workers.for_ranges(X.rows, kBatch, [&](Index first, Index last, Index) {
     Vector scratch;
@@ -54,7 +54,7 @@ Matrix classifier_probabilities(const Classifier& model, SampleView X, const Exe
 Matrix classifier_relevances(const Classifier& model, const Execution& execution) {
   Workers workers(execution);
   const Query query(model.prototypes, model.prototypes, model.space, workers);
-  const WorkingClassifier working(model, query.frames, workers);
+  const WorkingClassifier working(model, query.encoded, workers);
   Matrix relevances(0, working.omegas.cols);
   for (Index k = 0; k < working.omega_count(); ++k) {
     const Matrix kept = product(transposed(working.omega(k)), working.omega(k), workers);

@@ -70,7 +70,7 @@ double place_prototypes(Classifier& model, const Rows& rows, const Indices& labe
     gas->epochs.run(*gas);
     append_rows(model.prototypes, gas->outcome.prototypes);
     owners.resize(model.prototypes.rows, label);
-    squares += gas->outcome.mean_key * static_cast<double>(own.size());
+    squares += gas->outcome.mean_rdist * static_cast<double>(own.size());
   }
   return std::sqrt(squares / static_cast<double>(rows.size()));
 }

@@ -56,18 +56,18 @@ class ClassifierLearner final : public Learner {
         epochs_(options.training, nullptr, rows.workers),
         start_(start_classifier(rows, labels, options)),
         model_(start_.model),
-        working_(model_, frames_for(model_.prototypes, rows), rows.workers),
+        working_(model_, encode_prototypes(model_.prototypes, rows), rows.workers),
         objective_{balancing_weights(labels, model_.n_classes), options.beta, 0},
         rates_{options.lr, options.lr / kRateDrop},
-        prototype_stepper_(working_.frames.rows, working_.omegas.cols),
+        prototype_stepper_(working_.encoded.rows, working_.omegas.cols),
         omega_stepper_(working_.omega_count(), working_.rank * working_.omegas.cols),
         omega_norm_(options.variant == Variant::stng ? std::sqrt(static_cast<double>(working_.rank))
                                                      : 1) {
     if (options.space.kind == Space::Kind::grassmannian) {
       // Coordinates depend on a subspace's basis. Reaching each from the first aligns the bases.
-      const MatrixView anchor = row_range(working_.frames, 0, 1);
+      const MatrixView anchor = row_range(working_.encoded, 0, 1);
       const Geometry& geometry = *working_.geometry;
-      working_.frames = geometry.exps({anchor, geometry.logs({anchor, working_.frames})});
+      working_.encoded = geometry.exps({anchor, geometry.logs({anchor, working_.encoded})});
     }
   }
 
@@ -91,8 +91,8 @@ class ClassifierLearner final : public Learner {
       Gradient gradient =
           working_.gradient(rows_.take(chosen), take(labels_, chosen).data(), objective_);
       const double rate = rates_.at(step, last_step);
-      working_.frames = working_.geometry->exps(
-          {working_.frames, prototype_stepper_.steps(gradient.prototypes, rate * start_.spread)});
+      working_.encoded = working_.geometry->exps(
+          {working_.encoded, prototype_stepper_.steps(gradient.prototypes, rate * start_.spread)});
       add_to(working_.omegas, omega_stepper_.steps(std::move(gradient.omegas), rate * omega_norm_));
       normalise_omegas(working_.omegas, working_.variant, working_.rank);
       loss += gradient.loss;
@@ -101,9 +101,9 @@ class ClassifierLearner final : public Learner {
   }
 
   double finish() override {
-    model_.prototypes = rows_.boundary.points_of(working_.frames);
+    model_.prototypes = rows_.boundary.decode(working_.encoded);
     model_.omegas = working_.omegas;
-    working_.frames = frames_for(model_.prototypes, rows_);
+    working_.encoded = encode_prototypes(model_.prototypes, rows_);
     objective_.gamma = start_.gammas.last;
     const Index n = rows_.size();
     Vector losses((n + kBatch - 1) / kBatch);

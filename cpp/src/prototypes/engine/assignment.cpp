@@ -3,7 +3,7 @@
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
-#include "prototypes/engine/winners.hpp"
+#include "search/cache/winners.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -18,10 +18,10 @@ Rows rows_against(MatrixView prototypes, SampleView X, const Space& space, Worke
 }
 
 Neighbors nearest_in(const Query& query, Index k) {
-  return k == 1 ? WinnerSearch(query.rows, query.frames.rows)
-                      .winners(query.frames, {})
+  return k == 1 ? WinnerSearch(query.rows, query.encoded.rows)
+                      .winners(query.encoded, {})
                       .measured(query.rows)
-                : nearest_of(query.frames, query.rows, k);
+                : nearest_of(query.encoded, query.rows, k);
 }
 
 }  // namespace
@@ -33,15 +33,16 @@ Rows prototype_rows(const char* name, MatrixView prototypes, Space space, Worker
   return {name, prototypes, space, workers, cols};
 }
 
-Matrix frames_for(MatrixView prototypes, const Rows& rows) {
-  Matrix frames = rows.boundary.frames_of(copy_of(prototypes));
+Matrix encode_prototypes(MatrixView prototypes, const Rows& rows) {
+  Matrix encoded = rows.boundary.encode(copy_of(prototypes));
   // Without any -0.0, a step of length 0 changes no bit, so it can be skipped or not.
-  for (double& value : frames.values) value += 0.0;
-  return frames;
+  for (double& value : encoded.values) value += 0.0;
+  return encoded;
 }
 
 Query::Query(MatrixView prototypes, SampleView X, const Space& space, Workers& workers)
-    : rows(rows_against(prototypes, X, space, workers)), frames(frames_for(prototypes, rows)) {}
+    : rows(rows_against(prototypes, X, space, workers)),
+      encoded(encode_prototypes(prototypes, rows)) {}
 
 }  // namespace detail
 
@@ -62,15 +63,15 @@ Matrix prototype_distances(MatrixView prototypes, SampleView X, const Space& spa
   Workers workers(execution);
   const Query query(prototypes, X, space, workers);
   const Metric& metric = query.rows.metric();
-  const Frames frames = metric.arrange(query.frames);
+  const PackedPoints encoded = metric.arrange(query.encoded);
   Matrix distances(X.rows, prototypes.rows);
-  const Index grain = grain_for(frames.size() * metric.cost(frames.dims()) / 4);
+  const Index grain = grain_for(encoded.size() * metric.cost(encoded.dims()) / 4);
   workers.for_ranges(X.rows, grain, [&](Index first, Index last, Index) {
     Vector scratch;
-    Vector keys(padded(frames.size()));
+    Vector rdists(padded(encoded.size()));
     for (Index r = first; r < last; ++r) {
-      metric.keys(query.rows.read(r, r + 1, scratch).data, frames, keys.data());
-      std::copy_n(keys.data(), frames.size(), distances.row(r));
+      metric.rdists(query.rows.read(r, r + 1, scratch).data, encoded, rdists.data());
+      std::copy_n(rdists.data(), encoded.size(), distances.row(r));
     }
   });
   query.rows.boundary.to_distances(distances.values);
@@ -81,25 +82,25 @@ double quantization_error(MatrixView prototypes, SampleView X, const Space& spac
                           const Execution& execution) {
   Workers workers(execution);
   const Query query(prototypes, X, space, workers);
-  Vector lengths = least_keys(nearest_in(query, 1));
-  for (double& key : lengths) key = query.rows.traits().length(key);
+  Vector lengths = least_rdists(nearest_in(query, 1));
+  for (double& rdist : lengths) rdist = query.rows.traits().length(rdist);
   return query.rows.mean(std::move(lengths)) / query.rows.boundary.scale;
 }
 
 Vector imputed_cells(MatrixView prototypes, SampleView X, const Space& space,
                      const Execution& execution) {
   Workers workers(execution);
-  Space with_gaps = space;
-  with_gaps.ignore_missing = true;
-  const Query query(prototypes, X, with_gaps, workers);
-  const Rows gappy = query.rows.subset(query.rows.with_gaps(true));
-  const Neighbors found = nearest_of(query.frames, gappy, 1);
+  Space with_missing = space;
+  with_missing.ignore_missing = true;
+  const Query query(prototypes, X, with_missing, workers);
+  const Rows incomplete = query.rows.subset(query.rows.with_missing(true));
+  const Neighbors found = nearest_of(query.encoded, incomplete, 1);
   Vector cells;
-  for (Index r = 0; r < gappy.size(); ++r) {
+  for (Index r = 0; r < incomplete.size(); ++r) {
     if (r % 64 == 0) workers.poll();
     const double* point = prototypes.row(found.indices[r]);
-    const Vector row = gappy.as_given({r}).values;
-    const double factor = gappy.fill_factor(r, point);
+    const Vector row = incomplete.as_given({r}).values;
+    const double factor = incomplete.fill_factor(r, point);
     for (Index c = 0; c < X.cols; ++c) {
       if (std::isnan(row[c])) cells.push_back(point[c] * factor);
     }

@@ -1,7 +1,7 @@
 // Rows against fixed prototypes.
 #pragma once
 
-#include "spaces/nearest_frames.hpp"
+#include "search/nearest.hpp"
 #include "uncrease/prototypes.hpp"
 
 namespace uncrease::detail {
@@ -11,14 +11,14 @@ Rows prototype_rows(const char* name, MatrixView prototypes, Space space, Worker
                     Index cols = 0);
 
 /// Checked prototypes in the form and on the scale of the rows' frames.
-Matrix frames_for(MatrixView prototypes, const Rows& rows);
+Matrix encode_prototypes(MatrixView prototypes, const Rows& rows);
 
 /// Fitted prototypes and new rows, checked and on one scale.
 struct Query {
   Query(MatrixView prototypes, SampleView X, const Space& space, Workers& workers);
 
   Rows rows;
-  Matrix frames;
+  Matrix encoded;
 };
 
 }  // namespace uncrease::detail

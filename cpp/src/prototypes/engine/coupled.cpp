@@ -11,13 +11,13 @@ Coupling Plan::at(Index epoch, Index epochs) const {
   return {coupling.rule, ordering > 0 ? widths.last : widths.at(epoch, epochs - 1), coupling.grid};
 }
 
-CoupledLearner::CoupledLearner(Population samples, Matrix frames, const Plan& schedule,
+CoupledLearner::CoupledLearner(Population samples, Matrix encoded, const Plan& schedule,
                                Epochs own_epochs)
     : population(std::move(samples)),
       rows(population.rows()),
       plan(schedule),
       epochs(std::move(own_epochs)),
-      state(state_of(std::move(frames), plan.coupling, rows)),
+      state(state_of(std::move(encoded), plan.coupling, rows)),
       search(rows, state.frames.rows,
              plan.algorithm == Algorithm::batch && epochs.count() > 2 ? WinnerSearch::new_memory()
                                                                       : nullptr),
@@ -40,38 +40,38 @@ double CoupledLearner::train(Index epoch) {
   if (plan.algorithm == Algorithm::online) return train_online(epoch);
   state.coupling = plan.at(epoch, epochs.count());
   state.rate = plan.rates.at(epoch, epochs.count() - 1);
-  const Statistics statistics = population.survey(state, search, nullptr);
+  const Statistics statistics = population.gather_statistics(state, search, nullptr);
   advance(state, statistics, rows.workers);
   return rows.boundary.loss(statistics.loss / statistics.weight);
 }
 
 double CoupledLearner::train_online(Index epoch) {
   const Metric& metric = rows.metric();
-  const Frames frames = metric.arrange(state.frames);
-  Ranking ranking(frames.size(), rows.workers);
-  Vector keys(padded(frames.size()));
-  Vector shares(padded(frames.size()));
+  const PackedPoints encoded = metric.arrange(state.frames);
+  Ranking ranking(encoded.size(), rows.workers);
+  Vector rdists(padded(encoded.size()));
+  Vector shares(padded(encoded.size()));
   const double loss = epochs.online(epoch, rows, [&](Index step, const double* sample) {
     if (strides_.begins(step)) {
       tune(strides_.value(plan.widths, step), strides_.value(plan.rates, step));
-      rule_ = make_rule(state.coupling, frames.size(), false, rows.workers);
+      rule_ = make_rule(state.coupling, encoded.size(), false, rows.workers);
     }
-    metric.keys(sample, frames, keys.data());
-    const Response response = rule_->respond(keys.data(), state.rate, shares.data(), ranking);
-    metric.pull(frames, sample, shares.data());
+    metric.rdists(sample, encoded, rdists.data());
+    const Response response = rule_->respond(rdists.data(), state.rate, shares.data(), ranking);
+    metric.pull(encoded, sample, shares.data());
     return response.loss;
   });
-  state.frames = frames.matrix();
+  state.frames = encoded.matrix();
   return loss;
 }
 
 double CoupledLearner::finish() {
   // Starting again from the prototypes gives the very distances that a prediction will see.
-  outcome.prototypes = rows.boundary.points_of(state.frames);
+  outcome.prototypes = rows.boundary.decode(state.frames);
   tune(plan.widths.last, 1);
-  state.frames = frames_for(outcome.prototypes, rows);
+  state.frames = encode_prototypes(outcome.prototypes, rows);
   state.learning = false;
-  const Statistics statistics = population.survey(state, search, &outcome.labels);
+  const Statistics statistics = population.gather_statistics(state, search, &outcome.labels);
   const Masses earlier{state.masses, state.observed};
   const Masses own = masses_of(state, statistics, rows.workers);
   outcome.masses = earlier.whole;
@@ -82,8 +82,8 @@ double CoupledLearner::finish() {
       outcome.observed(k, f) = earlier.at(k, f) + own.at(k, f);
   }
   outcome.links = statistics.links;
-  outcome.mean_key = statistics.loss / statistics.weight;
-  return rows.boundary.loss(outcome.mean_key);
+  outcome.mean_rdist = statistics.loss / statistics.weight;
+  return rows.boundary.loss(outcome.mean_rdist);
 }
 
 }  // namespace uncrease::detail

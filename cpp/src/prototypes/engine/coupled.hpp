@@ -26,13 +26,13 @@ struct Outcome {
   Vector masses;    ///< those of earlier rows included
   Matrix observed;  ///< the same by column, if any rows had gaps
   IndexMatrix links;
-  double mean_key = 0;  ///< the loss in working units
+  double mean_rdist = 0;  ///< the loss in working units
 };
 
 /// Borrows the rows.
 class CoupledLearner : public Learner {
  public:
-  CoupledLearner(Population samples, Matrix frames, const Plan& schedule, Epochs own_epochs);
+  CoupledLearner(Population samples, Matrix encoded, const Plan& schedule, Epochs own_epochs);
 
   void count_earlier(const Vector& masses, const Matrix& observed);
   double train(Index epoch) override;

@@ -65,50 +65,50 @@ class Heskes final : public Kohonen {
         neighborhood_.smooth({Vector(grid.units(), 1).data(), grid.units(), 1}, workers).values;
   }
 
-  void to_costs(Matrix& keys, MatrixView samples) const override {
+  void to_costs(Matrix& rdists, MatrixView samples) const override {
     const Index units = size_of(totals_);
-    const Matrix sums = neighborhood_.smooth(row_range(transposed(keys), 0, units), workers_);
-    for (Index r = 0; r < keys.rows; ++r) {
+    const Matrix sums = neighborhood_.smooth(row_range(transposed(rdists), 0, units), workers_);
+    for (Index r = 0; r < rdists.rows; ++r) {
       // A row with gaps costs only its observed part, since that is what a step lowers.
-      const Index cells = samples.cols - count_gaps(samples.row(r), samples.cols);
+      const Index cells = samples.cols - count_missing(samples.row(r), samples.cols);
       const double observed = static_cast<double>(cells) / static_cast<double>(samples.cols);
       for (Index unit = 0; unit < units; ++unit)
-        keys(r, unit) = sums(unit, r) / totals_[unit] * observed;
+        rdists(r, unit) = sums(unit, r) / totals_[unit] * observed;
     }
   }
 
-  [[nodiscard]] Winners winners(MatrixView frames, const WinnerSearch& search) const override {
-    const Surroundings around = neighborhood_.surroundings(frames, workers_);
+  [[nodiscard]] Winners winners(MatrixView encoded, const WinnerSearch& search) const override {
+    const Surroundings around = neighborhood_.surroundings(encoded, workers_);
     const Rows& rows = search.rows;
-    if (!rows.has_gaps()) return search.winners(around.means, around.variances);
+    if (!rows.has_missing()) return search.winners(around.means, around.variances);
     Neighbors found(rows.size(), 1);
-    for (const bool gaps : {false, true}) {
-      const Indices listed = rows.with_gaps(gaps);
+    for (const bool missing : {false, true}) {
+      const Indices listed = rows.with_missing(missing);
       const Neighbors part =
-          gaps ? least_costs(frames, rows.subset(listed))
-               : nearest_of(around.means, rows.subset(listed), 1, around.variances);
+          missing ? least_costs(encoded, rows.subset(listed))
+                  : nearest_of(around.means, rows.subset(listed), 1, around.variances);
       for (Index i = 0; i < part.rows; ++i) {
         found.indices[listed[i]] = part.indices[i];
-        found.keys[listed[i]] = part.keys[i];
+        found.rdists[listed[i]] = part.rdists[i];
       }
     }
     return {found};
   }
 
  private:
-  [[nodiscard]] Neighbors least_costs(MatrixView frames, const Rows& rows) const {
-    const Frames arranged = rows.metric().arrange(frames);
+  [[nodiscard]] Neighbors least_costs(MatrixView encoded, const Rows& rows) const {
+    const PackedPoints arranged = rows.metric().arrange(encoded);
     const auto least = workers_.kernels<StepKernels>().least;
     Neighbors found(rows.size(), 1);
     workers_.for_ranges(rows.size(), kPanel, [&](Index first, Index last, Index) {
       Vector scratch;
       const MatrixView samples = rows.read(first, last, scratch);
-      Matrix costs(samples.rows, padded(frames.rows));
-      rows.metric().all_keys(samples, arranged, costs);
+      Matrix costs(samples.rows, padded(encoded.rows));
+      rows.metric().all_rdists(samples, arranged, costs);
       to_costs(costs, samples);
       for (Index r = 0; r < samples.rows; ++r) {
-        found.indices[first + r] = static_cast<Node>(least(costs.row(r), frames.rows));
-        found.keys[first + r] = costs(r, found.indices[first + r]);
+        found.indices[first + r] = static_cast<Node>(least(costs.row(r), encoded.rows));
+        found.rdists[first + r] = costs(r, found.indices[first + r]);
       }
     });
     return found;
@@ -128,24 +128,24 @@ void ByWinner::share_out(Node winner, double factor, Index count, double* shares
   shares[winner] = factor;
 }
 
-Winners ByWinner::winners(MatrixView frames, const WinnerSearch& search) const {
-  return search.winners(frames, {});
+Winners ByWinner::winners(MatrixView encoded, const WinnerSearch& search) const {
+  return search.winners(encoded, {});
 }
 
 Matrix ByWinner::spread(MatrixView by_winner) const { return copy_of(by_winner); }
 
 void check_rule(Coupling::Rule rule, const MetricTraits& metric) {
-  if (rule == Coupling::Rule::heskes && !metric.euclidean_keys) {
+  if (rule == Coupling::Rule::heskes && !metric.euclidean_rdists) {
     refuse("a Heskes map needs the Euclidean or the cosine metric, since only there does a step to",
            " the mean lower its energy; use a Kohonen map");
   }
 }
 
-void check_coupling(const Coupling& coupling, MatrixView frames, const MetricTraits& metric) {
+void check_coupling(const Coupling& coupling, MatrixView encoded, const MetricTraits& metric) {
   check_positive("width", coupling.width);
   check_rule(coupling.rule, metric);
   if (coupling.rule == Coupling::Rule::kohonen || coupling.rule == Coupling::Rule::heskes)
-    check_grid(coupling.grid, frames);
+    check_grid(coupling.grid, encoded);
 }
 
 std::unique_ptr<Rule> make_rule(const Coupling& coupling, Index count, bool with_second,

@@ -3,7 +3,7 @@
 
 #include "prototypes/engine/neighborhood.hpp"
 #include "prototypes/engine/ranking.hpp"
-#include "prototypes/engine/winners.hpp"
+#include "search/cache/winners.hpp"
 #include "uncrease/epoch.hpp"
 
 namespace uncrease::detail {
@@ -25,7 +25,7 @@ class Rule {
   Rule& operator=(Rule&&) = delete;
 
   /// Turns the samples' keys, in rows of whole panels, into what the prototypes compete by.
-  virtual void to_costs(Matrix& /*keys*/, MatrixView /*samples*/) const {}
+  virtual void to_costs(Matrix& /*rdists*/, MatrixView /*samples*/) const {}
   /// Writes factor times h for each prototype to `shares`. `ranking` is the caller's scratch.
   virtual Response respond(double* costs, double factor, double* shares,
                            Ranking& ranking) const = 0;
@@ -36,7 +36,7 @@ class Rule {
 class ByWinner : public Rule {
  public:
   Response respond(double* costs, double factor, double* shares, Ranking& ranking) const final;
-  [[nodiscard]] virtual Winners winners(MatrixView frames, const WinnerSearch& search) const;
+  [[nodiscard]] virtual Winners winners(MatrixView encoded, const WinnerSearch& search) const;
   [[nodiscard]] virtual Matrix spread(MatrixView by_winner) const;
 
  private:
@@ -44,7 +44,7 @@ class ByWinner : public Rule {
 };
 
 void check_rule(Coupling::Rule rule, const MetricTraits& metric);
-void check_coupling(const Coupling& coupling, MatrixView frames, const MetricTraits& metric);
+void check_coupling(const Coupling& coupling, MatrixView encoded, const MetricTraits& metric);
 
 std::unique_ptr<Rule> make_rule(const Coupling& coupling, Index count, bool with_second,
                                 Workers& workers);

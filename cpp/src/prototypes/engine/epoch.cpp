@@ -4,7 +4,7 @@
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "prototypes/engine/assignment.hpp"
-#include "prototypes/engine/fringe.hpp"
+#include "prototypes/engine/outlier_weights.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -34,11 +34,11 @@ Boundary check_state(const EpochState& state, Workers& workers) {
   const auto are_masses = [](const Vector& values) {
     return std::all_of(values.begin(), values.end(), [](double mass) { return mass >= 0; });
   };
-  const auto are_frames = [&](const Matrix& part) {
+  const auto are_encoded = [&](const Matrix& part) {
     return part.rows == 0 || part.cols == state.frames.cols;
   };
-  if (!are_frames(state.fringe.centre) || !are_frames(state.fringe.others) ||
-      state.frames.cols != metric.frame_size(state.cols) ||
+  if (!are_encoded(state.fringe.centre) || !are_encoded(state.fringe.others) ||
+      state.frames.cols != metric.encoded_size(state.cols) ||
       size_of(state.masses) != state.frames.rows || !are_masses(state.masses) ||
       !fits_by_column(state.observed, state.frames) || !are_masses(state.observed.values)) {
     refuse("the parts of the epoch's state do not fit together");
@@ -46,7 +46,7 @@ Boundary check_state(const EpochState& state, Workers& workers) {
   for (const Matrix* part : {&state.fringe.centre, &state.fringe.others}) {
     check_reach("fringe", check_finite("fringe", *part), 1);
   }
-  metric.check("frames", metric.points_of(state.frames));
+  metric.check("frames", metric.decode(state.frames));
   return boundary;
 }
 
@@ -71,12 +71,12 @@ void check_statistics(const EpochState& state, const Statistics& statistics, con
   check_finite("masses", {statistics.masses.data(), 1, state.frames.rows});
 }
 
-EpochState state_of(Matrix frames, const Coupling& coupling, const Rows& rows) {
-  return {coupling,         Vector(frames.rows), 1, true, rows.boundary.space, rows.boundary.scale,
-          rows.source.cols, std::move(frames)};
+EpochState state_of(Matrix encoded, const Coupling& coupling, const Rows& rows) {
+  return {coupling,         Vector(encoded.rows), 1, true, rows.boundary.space, rows.boundary.scale,
+          rows.source.cols, std::move(encoded)};
 }
 
-Statistics survey(const EpochState& state, const WinnerSearch& search, Indices* labels) {
+Statistics gather_statistics(const EpochState& state, const WinnerSearch& search, Indices* labels) {
   const Rows& rows = search.rows;
   const auto metric = make_metric(state.space, rows.workers);
   const Wanted wanted = wanted_by(state, *metric);
@@ -116,7 +116,7 @@ void advance(EpochState& state, const Statistics& statistics, Workers& workers) 
       if (!(masses.whole[k] > 0)) continue;
       moving.push_back(k);
       double* step = steps.row(k);
-      const double* frame = state.frames.row(k);
+      const double* encoded_point = state.frames.row(k);
       // Without gaps all columns have the same masses, and are taken together.
       const Index run = masses.observed.cols + earlier.observed.cols > 0 ? 1 : steps.cols;
       for (Index f = 0; f < steps.cols; f += run) {
@@ -126,7 +126,7 @@ void advance(EpochState& state, const Statistics& statistics, Workers& workers) 
           step[f] = 0;
         } else if (const double rate = state.rate; by_winner) {
           const double share = rate * (seen / all_seen);
-          for (Index c = f; c < f + run; ++c) step[c] = share * (step[c] / seen - frame[c]);
+          for (Index c = f; c < f + run; ++c) step[c] = share * (step[c] / seen - encoded_point[c]);
         } else {
           for (Index c = f; c < f + run; ++c) step[c] = rate * (step[c] / all_seen);
         }
@@ -144,7 +144,7 @@ EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Sp
                        const Execution& execution) {
   Workers workers(execution);
   const Rows own = prototype_rows("prototypes", prototypes, space, workers);
-  EpochState state = state_of(frames_for(prototypes, own), coupling, own);
+  EpochState state = state_of(encode_prototypes(prototypes, own), coupling, own);
   state.space = space;
   check_state(state, workers);
   return state;
@@ -169,14 +169,14 @@ Statistics Accumulator::accumulate(const EpochState& state, SampleView X,
   if (!memory_->search && (known || X.cols <= LeadingAxes::kNarrow))
     memory_->search = WinnerSearch::new_memory();
   const Rows rows = rows_for(state, X, memory_->largest, workers);
-  if (!rows.has_gaps()) memory_->largest = rows.largest;
-  return survey(state, {rows, state.frames.rows, memory_->search}, nullptr);
+  if (!rows.has_missing()) memory_->largest = rows.largest;
+  return gather_statistics(state, {rows, state.frames.rows, memory_->search}, nullptr);
 }
 
 Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution) {
   Workers workers(execution);
   const Rows rows = rows_for(state, X, {}, workers);
-  return survey(state, {rows, state.frames.rows}, nullptr);
+  return gather_statistics(state, {rows, state.frames.rows}, nullptr);
 }
 
 EpochState apply(EpochState state, const Statistics& statistics, const Execution& execution) {
@@ -194,7 +194,7 @@ EpochResult epoch_result(const EpochState& state, const Statistics& statistics,
   const double loss =
       boundary.loss(statistics.weight > 0 ? statistics.loss / statistics.weight : 0);
   auto [masses, observed] = masses_of(state, statistics, workers);
-  return {boundary.points_of(state.frames), loss, std::move(masses), std::move(observed)};
+  return {boundary.decode(state.frames), loss, std::move(masses), std::move(observed)};
 }
 
 }  // namespace uncrease

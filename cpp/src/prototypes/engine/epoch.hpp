@@ -5,13 +5,13 @@
 
 namespace uncrease::detail {
 
-EpochState state_of(Matrix frames, const Coupling& coupling, const Rows& rows);
+EpochState state_of(Matrix encoded, const Coupling& coupling, const Rows& rows);
 
 /// Requires the shapes that this state gives, and finite sums.
 void check_statistics(const EpochState& state, const Statistics& statistics, const Metric& metric);
 
 /// The statistics of the search's rows. Each row's winner goes to `labels`, if there are any.
-Statistics survey(const EpochState& state, const WinnerSearch& search, Indices* labels);
+Statistics gather_statistics(const EpochState& state, const WinnerSearch& search, Indices* labels);
 
 /// Per prototype, a weight of rows; and the same by column, if those rows had gaps.
 struct Masses {
@@ -23,8 +23,9 @@ struct Masses {
   }
 };
 
-inline bool fits_by_column(const Matrix& observed, const Matrix& frames) {
-  return observed.values.empty() || (observed.rows == frames.rows && observed.cols == frames.cols);
+inline bool fits_by_column(const Matrix& observed, const Matrix& encoded) {
+  return observed.values.empty() ||
+         (observed.rows == encoded.rows && observed.cols == encoded.cols);
 }
 
 /// Each prototype's share in the weight of the rows.

@@ -63,7 +63,7 @@ Population::Population(const RemoteRows& source, MatrixView start, const Space& 
   const double given =
       start.rows > 0 ? prototype_rows("init", start, space, workers, first.source.cols).largest : 0;
   first.suit(std::max(first.largest, given));
-  if (first.has_gaps()) remote_->find_means();
+  if (first.has_missing()) remote_->find_means();
 }
 
 Index Population::counted() const {
@@ -81,12 +81,12 @@ Rows Population::draw(const Indices& places) const {
 
 Vector Population::means() const {
   if (remote_) return remote_->means;
-  return rows_->has_gaps() ? frame_means(*rows_) : Vector(rows_->dims());
+  return rows_->has_missing() ? encoded_means(*rows_) : Vector(rows_->dims());
 }
 
-Statistics Population::survey(const EpochState& state, const WinnerSearch& search,
-                              Indices* labels) const {
-  return remote_ ? remote_->accumulate(state) : detail::survey(state, search, labels);
+Statistics Population::gather_statistics(const EpochState& state, const WinnerSearch& search,
+                                         Indices* labels) const {
+  return remote_ ? remote_->accumulate(state) : detail::gather_statistics(state, search, labels);
 }
 
 }  // namespace detail
@@ -97,7 +97,7 @@ Census census(SampleView X, const Space& space, const Execution& execution) {
   Workers workers(execution);
   check_not_empty("X", X);
   const Rows rows("X", X, space, workers);
-  return {size_of(rows.counted()), rows.largest, rows.has_gaps()};
+  return {size_of(rows.counted()), rows.largest, rows.has_missing()};
 }
 
 Drawn draw_rows(SampleView X, const Indices& places) {

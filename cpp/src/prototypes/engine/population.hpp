@@ -25,7 +25,8 @@ class Population {
   /// Each column's mean frame, if there are gaps to fill; else zeros.
   [[nodiscard]] Vector means() const;
   /// `search` is over rows(). Only rows at hand give `labels`.
-  Statistics survey(const EpochState& state, const WinnerSearch& search, Indices* labels) const;
+  Statistics gather_statistics(const EpochState& state, const WinnerSearch& search,
+                               Indices* labels) const;
 
  private:
   struct Remote;

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "spaces/neighbors.hpp"
+#include "search/neighbors.hpp"
 
 namespace uncrease::detail {
 
@@ -14,16 +14,17 @@ Ranking::Ranking(Index size, const Workers& workers)
       order_(size),
       by_counting_(size, kernels_) {}
 
-const Node* Ranking::sort(double* keys, Index count) {
-  keys_ = keys;
+const Node* Ranking::sort(double* rdists, Index count) {
+  rdists_ = rdists;
   if (count <= 4 + size_ / 64 && count <= 32) {
     pick_one_by_one(count);
   } else if (size_ <= 512) {
-    by_counting_(keys, size_, order_.data(), [keys](Node a, Node b) { return keys[a] < keys[b]; });
+    by_counting_(rdists, size_, order_.data(),
+                 [rdists](Node a, Node b) { return rdists[a] < rdists[b]; });
   } else {
     Workers::poll_after(size_);
     const auto nearer = [this](Node a, Node b) {
-      return Neighbor{keys_[a], a} < Neighbor{keys_[b], b};
+      return Neighbor{rdists_[a], a} < Neighbor{rdists_[b], b};
     };
     std::iota(order_.begin(), order_.end(), 0);
     std::nth_element(order_.begin(), order_.begin() + count - 1, order_.end(), nearer);
@@ -34,12 +35,12 @@ const Node* Ranking::sort(double* keys, Index count) {
 
 void Ranking::pick_one_by_one(Index count) {
   for (Index rank = 0; rank < count; ++rank) {
-    order_[rank] = static_cast<Node>(kernels_.least(keys_, size_));
+    order_[rank] = static_cast<Node>(kernels_.least(rdists_, size_));
     if (rank + 1 == count) {
-      while (rank-- > 0) keys_[order_[rank]] = picked_[rank];
+      while (rank-- > 0) rdists_[order_[rank]] = picked_[rank];
       return;
     }
-    picked_[rank] = std::exchange(keys_[order_[rank]], kFar);
+    picked_[rank] = std::exchange(rdists_[order_[rank]], kInf);
   }
 }
 

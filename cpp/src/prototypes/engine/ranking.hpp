@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "numeric/workers.hpp"
-#include "spaces/counting_sort.hpp"
+#include "search/counting_sort.hpp"
 
 namespace uncrease::detail {
 
@@ -15,14 +15,14 @@ class Ranking {
   [[nodiscard]] Index size() const { return size_; }
   /// The first `count` prototypes by (key, index). The keys have infinity in the padding of the
   /// last panel, and are left as they were.
-  const Node* sort(double* keys, Index count);
+  const Node* sort(double* rdists, Index count);
 
  private:
   void pick_one_by_one(Index count);
 
   Index size_;
   const StepKernels& kernels_;
-  double* keys_ = nullptr;
+  double* rdists_ = nullptr;
   Vector picked_;
   std::vector<Node> order_;
   CountingSort by_counting_;

@@ -38,17 +38,17 @@ void count_row(Statistics& total, Index winner, double weight, double loss) {
   total.hits[winner] += weight;
 }
 
-void add_observed(const double* frame, Index dims, double weight, double* observed) {
-  for (Index f = 0; f < dims; ++f) observed[f] += std::isnan(frame[f]) ? 0 : weight;
+void add_observed(const double* encoded_point, Index dims, double weight, double* observed) {
+  for (Index f = 0; f < dims; ++f) observed[f] += std::isnan(encoded_point[f]) ? 0 : weight;
 }
 
-void add_frames(const Rows& rows, Index first, Index last, const Neighbors& found,
+void add_points(const Rows& rows, Index first, Index last, const Neighbors& found,
                 Statistics& total) {
   const Index dims = rows.dims();
   const auto winner = [&](Index row) { return found.at(row, 0).index; };
-  const bool gaps = total.observed.cols > 0;
+  const bool missing = total.observed.cols > 0;
   Vector scratch;
-  if (rows.source.is_sparse && !gaps) {
+  if (rows.source.is_sparse && !missing) {
     for (Index r = first; r < last; ++r) {
       const Cells row = rows.cells(r, scratch);
       double* sum = total.sums.row(winner(r));
@@ -59,16 +59,16 @@ void add_frames(const Rows& rows, Index first, Index last, const Neighbors& foun
   const auto& kernels = rows.workers.kernels<StepKernels>();
   const Index chunk = std::max<Index>(1, 2048 / dims);
   for (Index at = first; at < last; at += chunk) {
-    const MatrixView frames = rows.read(at, std::min(at + chunk, last), scratch);
-    for (Index r = at; r < at + frames.rows; ++r) {
+    const MatrixView encoded = rows.read(at, std::min(at + chunk, last), scratch);
+    for (Index r = at; r < at + encoded.rows; ++r) {
       double* sum = total.sums.row(winner(r));
       if (total.sums.cols == 0) {
-        add_observed(frames.row(r - at), dims, rows.weight(r), total.observed.row(winner(r)));
-      } else if (gaps) {
-        kernels.add_observed(frames.row(r - at), rows.weight(r), dims, sum,
+        add_observed(encoded.row(r - at), dims, rows.weight(r), total.observed.row(winner(r)));
+      } else if (missing) {
+        kernels.add_observed(encoded.row(r - at), rows.weight(r), dims, sum,
                              total.observed.row(winner(r)));
       } else {
-        kernels.add_weighted(frames.row(r - at), rows.weight(r), dims, sum);
+        kernels.add_weighted(encoded.row(r - at), rows.weight(r), dims, sum);
       }
     }
   }
@@ -79,11 +79,11 @@ void appraise(const Rows& rows, Index first, Index last, const Neighbors& found,
               Statistics& total) {
   Indices worst(total.worst_rows.rows);
   for (Index r = first; r < last; ++r) {
-    const auto [key, winner] = found.at(r, 0);
-    total.errors[winner] += rows.weight(r) * key;
-    total.utilities[winner] += rows.weight(r) * (found.at(r, found.k - 1).key - key);
-    if (rows.weight(r) == 0 || key <= total.worst_keys[winner]) continue;
-    total.worst_keys[winner] = key;
+    const auto [rdist, winner] = found.at(r, 0);
+    total.errors[winner] += rows.weight(r) * rdist;
+    total.utilities[winner] += rows.weight(r) * (found.at(r, found.k - 1).rdist - rdist);
+    if (rows.weight(r) == 0 || rdist <= total.worst_keys[winner]) continue;
+    total.worst_keys[winner] = rdist;
     worst[winner] = r;
   }
   for (Index k = 0; k < total.worst_rows.rows; ++k) {
@@ -94,28 +94,28 @@ void appraise(const Rows& rows, Index first, Index last, const Neighbors& found,
 // A few rows' shares, found row by row and then added up prototype by prototype, both in parallel.
 class Shares {
  public:
-  Shares(const Rows& rows, MatrixView frames, const Metric& metric, const Rule& rule)
+  Shares(const Rows& rows, MatrixView encoded, const Metric& metric, const Rule& rule)
       : rows_(rows),
-        frames_(frames),
-        arranged_(metric.arrange(frames)),
+        encoded_(encoded),
+        arranged_(metric.arrange(encoded)),
         metric_(metric),
         rule_(rule) {}
 
   const std::vector<Response>& weigh(Index first, Index last) {
     samples_ = rows_.read(first, last, scratch_);
-    shares_ = Matrix(samples_.rows, frames_.rows);
-    masses_ = Matrix(metric_.traits.bending > 0 ? samples_.rows : 0, frames_.rows);
+    shares_ = Matrix(samples_.rows, encoded_.rows);
+    masses_ = Matrix(metric_.traits.bending > 0 ? samples_.rows : 0, encoded_.rows);
     responses_.resize(samples_.rows);
-    const Index grain = padded(grain_for(frames_.rows * (metric_.cost(frames_.cols) + 32)), 8);
+    const Index grain = padded(grain_for(encoded_.rows * (metric_.cost(encoded_.cols) + 32)), 8);
     rows_.workers.for_ranges(samples_.rows, grain, [&](Index from, Index to, Index) {
-      Matrix costs(to - from, padded(frames_.rows));
-      metric_.all_keys(row_range(samples_, from, to), arranged_, costs);
+      Matrix costs(to - from, padded(encoded_.rows));
+      metric_.all_rdists(row_range(samples_, from, to), arranged_, costs);
       rule_.to_costs(costs, row_range(samples_, from, to));
-      Ranking ranking(frames_.rows, rows_.workers);
+      Ranking ranking(encoded_.rows, rows_.workers);
       for (Index r = from; r < to; ++r) {
         double* own = costs.row(r - from);
         responses_[r] = rule_.respond(own, rows_.weight(first + r), shares_.row(r), ranking);
-        for (Index k = 0; k < frames_.rows && masses_.rows > 0; ++k) {
+        for (Index k = 0; k < encoded_.rows && masses_.rows > 0; ++k) {
           masses_(r, k) = shares_(r, k) * stiffness(metric_.traits.bending, own[k]);
         }
       }
@@ -126,7 +126,7 @@ class Shares {
   void add_up(Statistics& total) const {
     const Matrix& masses = masses_.rows > 0 ? masses_ : shares_;
     const Index grain = grain_for(samples_.rows * (1 + metric_.cost(total.sums.cols) / 4));
-    rows_.workers.for_ranges(frames_.rows, grain, [&](Index first, Index last, Index) {
+    rows_.workers.for_ranges(encoded_.rows, grain, [&](Index first, Index last, Index) {
       Indices own;
       Vector weights;
       for (Index k = first; k < last; ++k) {
@@ -140,7 +140,7 @@ class Shares {
           add_observed(samples_.row(r), total.observed.cols, shares_(r, k), total.observed.row(k));
         }
         if (total.sums.cols > 0 && !own.empty()) {
-          metric_.add_logs(frames_.row(k), samples_, own, weights, total.sums.row(k));
+          metric_.add_logs(encoded_.row(k), samples_, own, weights, total.sums.row(k));
         }
       }
     });
@@ -148,8 +148,8 @@ class Shares {
 
  private:
   const Rows& rows_;
-  MatrixView frames_;
-  Frames arranged_;
+  MatrixView encoded_;
+  PackedPoints arranged_;
   const Metric& metric_;
   const Rule& rule_;
   Vector scratch_;
@@ -202,8 +202,8 @@ Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, 
         const Index to = std::min(from + kCached, last);
         winners.measure(rows, from, to);
         for (Index r = from; r < to; ++r)
-          count_row(part, found.at(r, 0).index, rows.weight(r), found.at(r, 0).key);
-        if (wanted.sums + wanted.observed > 0) add_frames(rows, from, to, found, part);
+          count_row(part, found.at(r, 0).index, rows.weight(r), found.at(r, 0).rdist);
+        if (wanted.sums + wanted.observed > 0) add_points(rows, from, to, found, part);
       }
       if (wanted.worst_rows > 0) appraise(rows, first, last, found, part);
       part.masses = part.hits;
@@ -214,15 +214,15 @@ Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, 
   return sum.total();
 }
 
-Statistics sum_by_share(const Rows& rows, MatrixView frames, const Metric& metric, const Rule& rule,
-                        Wanted wanted, Indices* labels) {
+Statistics sum_by_share(const Rows& rows, MatrixView encoded, const Metric& metric,
+                        const Rule& rule, Wanted wanted, Indices* labels) {
   TreeSum<Statistics> sum(add_statistics);
-  Shares shares(rows, frames, metric, rule);
+  Shares shares(rows, encoded, metric, rule);
   // A chunk's frames take up to 8 MiB, and its shares 64, which are soon allocated.
   const Index chunk =
-      std::clamp<Index>((Index{1} << 20) / std::max(frames.cols, frames.rows / 8), 16, 256);
+      std::clamp<Index>((Index{1} << 20) / std::max(encoded.cols, encoded.rows / 8), 16, 256);
   for (Index first = 0; first < rows.size(); first += kRowBlock) {
-    Statistics part = no_statistics(frames.rows, wanted);
+    Statistics part = no_statistics(encoded.rows, wanted);
     EdgeSet links;
     const Index last = std::min(first + kRowBlock, rows.size());
     for (Index row = first; row < last;) {

@@ -18,7 +18,7 @@ bool have_same_shapes(const Statistics& a, const Statistics& b);
 Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, Wanted wanted);
 
 /// Also writes each row's winner to `labels`, if there are any.
-Statistics sum_by_share(const Rows& rows, MatrixView frames, const Metric& metric, const Rule& rule,
-                        Wanted wanted, Indices* labels);
+Statistics sum_by_share(const Rows& rows, MatrixView encoded, const Metric& metric,
+                        const Rule& rule, Wanted wanted, Indices* labels);
 
 }  // namespace uncrease::detail

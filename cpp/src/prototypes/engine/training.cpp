@@ -46,22 +46,23 @@ Rows training_rows(SampleView X, MatrixView start, const Space& space, Workers& 
   return rows;
 }
 
-Matrix starting_frames(const Population& population, Index count, std::uint64_t seed) {
+Matrix random_start(const Population& population, Index count, std::uint64_t seed) {
   const Index n = population.counted();
   const Rows rows = population.draw(random_sample(seed, 0, n, std::min(count, n)));
   Indices chosen(count);
   for (Index k = 0; k < count; ++k) chosen[k] = k % rows.size();
-  Matrix frames = rows.take(chosen);
-  if (rows.has_gaps()) {
+  Matrix encoded = rows.take(chosen);
+  if (rows.has_missing()) {
     const Vector means = population.means();
     for (Index k = 0; k < count; ++k) {
-      double* frame = frames.row(k);
-      for (Index f = 0; f < frames.cols; ++f) frame[f] = std::isnan(frame[f]) ? means[f] : frame[f];
-      rows.metric().to_frame(frame, frames.cols, frame);
+      double* encoded_point = encoded.row(k);
+      for (Index f = 0; f < encoded.cols; ++f)
+        encoded_point[f] = std::isnan(encoded_point[f]) ? means[f] : encoded_point[f];
+      rows.metric().encode_row(encoded_point, encoded.cols, encoded_point);
     }
   }
-  for (double& value : frames.values) value += 0.0;
-  return frames;
+  for (double& value : encoded.values) value += 0.0;
+  return encoded;
 }
 
 Epochs::Epochs(const Training& training, const Vector* history, Workers& workers)

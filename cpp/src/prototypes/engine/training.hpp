@@ -13,7 +13,7 @@ Rows training_rows(SampleView X, MatrixView start, const Space& space, Workers& 
                    bool resumed = false);
 
 /// Distinct seeded rows, which repeat only if there are too few. Means fill their gaps.
-Matrix starting_frames(const Population& population, Index count, std::uint64_t seed);
+Matrix random_start(const Population& population, Index count, std::uint64_t seed);
 
 /// A model in training. Losses are in the user's units.
 class Learner {
@@ -57,7 +57,7 @@ class Epochs {
     Vector scratch;
     for (Index i = 0; i < n; ++i) {
       if (i % 16 == 0) report(epoch, i, n);
-      if (i + 2 < n) rows.announce(visits[i + 2]);
+      if (i + 2 < n) rows.prefetch_row(visits[i + 2]);
       losses[i] = visit(epoch * n + i, rows.read(visits[i], visits[i] + 1, scratch).data);
     }
     return rows.boundary.loss(blocked_mean(losses));

@@ -5,11 +5,11 @@
 
 #include "graph/components.hpp"
 #include "numeric/arrays.hpp"
+#include "prototypes/clusters/grouping.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/edges.hpp"
 #include "prototypes/engine/training.hpp"
-#include "prototypes/engine/winners.hpp"
-#include "prototypes/groups/grouping.hpp"
+#include "search/cache/winners.hpp"
 #include "uncrease/neural_gas.hpp"
 
 namespace uncrease {
@@ -29,7 +29,7 @@ void check_growing_options(const GrowingOptions& options) {
 
 class GrowingGas final : public Learner {
  public:
-  GrowingGas(const GrowingModel& model, MatrixView frames, const Rows& rows,
+  GrowingGas(const GrowingModel& model, MatrixView encoded, const Rows& rows,
              const GrowingOptions& options, Epochs epochs)
       : model_(model),
         rows_(rows),
@@ -37,7 +37,7 @@ class GrowingGas final : public Learner {
         options_(options),
         epochs_(std::move(epochs)),
         least_(rows.workers.kernels<StepKernels>().least),
-        points_(metric_.arrange(frames)),
+        points_(metric_.arrange(encoded)),
         nodes_(points_.size()),
         errors_(model.errors),
         steps_(model.steps) {
@@ -72,16 +72,16 @@ class GrowingGas final : public Learner {
   }
 
   double step(const double* sample) {
-    keys_.resize(padded(points_.size()));
-    metric_.keys(sample, points_, keys_.data());
-    const Index winner = least_(keys_.data(), points_.size());
-    const double key = std::exchange(keys_[winner], kFar);
-    const Index second = least_(keys_.data(), points_.size());
+    rdists_.resize(padded(points_.size()));
+    metric_.rdists(sample, points_, rdists_.data());
+    const Index winner = least_(rdists_.data(), points_.size());
+    const double rdist = std::exchange(rdists_[winner], kInf);
+    const Index second = least_(rdists_.data(), points_.size());
 
     ++nodes_[winner].wins;  // which ages all of its edges
     nodes_[winner].last_active = nodes_[second].last_active = ++steps_;
-    errors_[winner] += key;
-    rates_.resize(keys_.size());
+    errors_[winner] += rdist;
+    rates_.resize(rdists_.size());
     set_rates(winner, options_.lr_winner, options_.lr_neighbor);
     metric_.pull(points_, sample, rates_.data());
     set_rates(winner, 0, 0);
@@ -94,14 +94,14 @@ class GrowingGas final : public Learner {
     }
     const double kept = options_.error_decay;
     for (double& error : errors_) error *= kept;
-    return key;
+    return rdist;
   }
 
   double finish() override {
     GrowingModel& model = model_;
-    model.prototypes = rows_.boundary.points_of(points_.matrix());
-    const Matrix frames = frames_for(model.prototypes, rows_);
-    const Neighbors found = WinnerSearch(rows_, frames.rows).winners(frames, {}).measured(rows_);
+    model.prototypes = rows_.boundary.decode(points_.matrix());
+    const Matrix encoded = encode_prototypes(model.prototypes, rows_);
+    const Neighbors found = WinnerSearch(rows_, encoded.rows).winners(encoded, {}).measured(rows_);
     model.labels = labels_of(found);
     model.errors = errors_;
     model.steps = steps_;
@@ -117,9 +117,9 @@ class GrowingGas final : public Learner {
       }
     }
     model.edges = edge_table(edges);
-    model.node_clusters = find_clusters(model.prototypes, frames, rows_, {});
+    model.node_clusters = find_clusters(model.prototypes, encoded, rows_, {});
     if (epochs_.resumes()) keep_unseen_clusters(model);
-    return rows_.boundary.loss(rows_.mean(least_keys(found)));
+    return rows_.boundary.loss(rows_.mean(least_rdists(found)));
   }
 
  private:
@@ -246,11 +246,11 @@ class GrowingGas final : public Learner {
   Index patience_ = 0;
   Index most_nodes_ = 0;
   decltype(StepKernels::least) least_;
-  Frames points_;
+  PackedPoints points_;
   std::vector<GasNode> nodes_;
   Vector errors_;
   Index steps_;
-  Vector keys_;
+  Vector rdists_;
   Vector rates_;  // zeros between steps
 };
 
@@ -264,20 +264,20 @@ GrowingModel growing_gas_fit(SampleView X, const GrowingOptions& options,
   check_growing_options(options);
   Workers workers(execution);
   const Rows rows = training_rows(X, options.init, options.space, workers);
-  const Matrix frames = options.init.rows > 0
-                            ? frames_for(options.init, rows)
-                            : starting_frames(rows, 2, options.training.random_seed);
-  check_range("len(init)", frames.rows, 2, options.max_nodes);
+  const Matrix encoded = options.init.rows > 0
+                             ? encode_prototypes(options.init, rows)
+                             : random_start(rows, 2, options.training.random_seed);
+  check_range("len(init)", encoded.rows, 2, options.max_nodes);
   EdgeSet chain;
-  for (Index k = 1; k < frames.rows; ++k) chain.emplace(k - 1, k);
+  for (Index k = 1; k < encoded.rows; ++k) chain.emplace(k - 1, k);
   GrowingModel model;
   model.edges = edge_table(chain);
-  model.ages.resize(frames.rows - 1);
-  model.node_clusters.resize(frames.rows);
-  model.errors.resize(frames.rows);
-  model.idle_steps.resize(frames.rows);
+  model.ages.resize(encoded.rows - 1);
+  model.node_clusters.resize(encoded.rows);
+  model.errors.resize(encoded.rows);
+  model.idle_steps.resize(encoded.rows);
   model.scale = rows.boundary.scale;
-  return GrowingGas(model, frames, rows, options, {options.training, nullptr, workers}).run();
+  return GrowingGas(model, encoded, rows, options, {options.training, nullptr, workers}).run();
 }
 
 GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
@@ -289,7 +289,7 @@ GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
   prototype_rows("prototypes", model.prototypes, options.space, workers).rescale(model.scale);
   rows.rescale(model.scale);
   const Epochs epochs(options.training, &model.loss_history, workers);
-  return GrowingGas(model, frames_for(model.prototypes, rows), rows, options, epochs).run();
+  return GrowingGas(model, encode_prototypes(model.prototypes, rows), rows, options, epochs).run();
 }
 
 }  // namespace uncrease

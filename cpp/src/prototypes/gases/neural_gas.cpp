@@ -3,7 +3,7 @@
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/edges.hpp"
 #include "prototypes/gases/relocation.hpp"
-#include "prototypes/gases/reseating.hpp"
+#include "prototypes/gases/stream_relocation.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -61,15 +61,15 @@ std::unique_ptr<CoupledLearner> gas_learner(const Population& population,
   const Epochs epochs(options.training, nullptr, rows.workers);
   const bool given = options.init.rows > 0;
   if (given) check_count("init", options.init, options);
-  Matrix frames =
-      given ? frames_for(options.init, rows)
-            : starting_frames(population, options.n_prototypes, options.training.random_seed);
+  Matrix encoded =
+      given ? encode_prototypes(options.init, rows)
+            : random_start(population, options.n_prototypes, options.training.random_seed);
   if (!options.relocate) {
-    return std::make_unique<CoupledLearner>(population, std::move(frames), gas_plan(options),
+    return std::make_unique<CoupledLearner>(population, std::move(encoded), gas_plan(options),
                                             epochs);
   }
-  auto learner =
-      std::make_unique<RelocatingLearner>(population, std::move(frames), gas_plan(options), epochs);
+  auto learner = std::make_unique<RelocatingLearner>(population, std::move(encoded),
+                                                     gas_plan(options), epochs);
   if (given) learner->given = learner->state.frames;
   return learner;
 }
@@ -99,13 +99,13 @@ GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions
   Workers workers(execution);
   const Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
   check_count("prototypes", model.prototypes, options);
-  CoupledLearner learner(rows, frames_for(model.prototypes, rows), plan,
+  CoupledLearner learner(rows, encode_prototypes(model.prototypes, rows), plan,
                          {options.training, &model.loss_history, workers});
   learner.count_earlier(model.masses, model.observed);
   EdgeSet edges = edge_set(model.edges, options.n_prototypes);
   if (options.relocate && plan.widths.last <= kNarrow) {
     std::vector<bool> moved(options.n_prototypes);
-    for (const Index k : reseat(learner.state, rows)) moved[k] = true;
+    for (const Index k : relocate_in_stream(learner.state, rows)) moved[k] = true;
     for (auto edge = edges.begin(); edge != edges.end();) {
       edge = moved[edge->first] || moved[edge->second] ? edges.erase(edge) : std::next(edge);
     }

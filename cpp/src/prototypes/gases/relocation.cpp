@@ -18,14 +18,16 @@ constexpr Index kFailures = 4 * kDepth;
 constexpr double kSplit = 0.125;
 
 struct Trial {
-  Matrix frames;
+  Matrix encoded;
   Statistics statistics;
 };
 
-Trial settled(EpochState state, Matrix frames, const CoupledLearner& learner) {
-  const auto gather = [&] { return learner.population.survey(state, learner.search, nullptr); };
-  state.masses.assign(frames.rows, 0);
-  state.frames = std::move(frames);
+Trial settled(EpochState state, Matrix encoded, const CoupledLearner& learner) {
+  const auto gather = [&] {
+    return learner.population.gather_statistics(state, learner.search, nullptr);
+  };
+  state.masses.assign(encoded.rows, 0);
+  state.frames = std::move(encoded);
   for (Index step = 0; step < kSteps; ++step) {
     advance(state, gather(), learner.rows.workers);
   }
@@ -46,23 +48,23 @@ Matrix grown(const Trial& trial, Index failures, Index done, const Metric& metri
   Indices worst = first_indices(size_of(errors));
   std::stable_sort(worst.begin(), worst.end(),
                    [&](Index a, Index b) { return errors[a] > errors[b]; });
-  Matrix frames = trial.frames;
+  Matrix encoded = trial.encoded;
   for (Index i = 0; i < std::min(depth, size_of(worst)) && errors[worst[i]] > 0; ++i) {
-    append_rows(frames, row_range(trial.frames, worst[i], worst[i] + 1));
+    append_rows(encoded, row_range(trial.encoded, worst[i], worst[i] + 1));
     // Moving there leaves the row's gaps filled.
-    metric.move(frames.row(frames.rows - 1), trial.statistics.worst_rows.row(worst[i]), frames.cols,
-                failures % 2 == 1 ? kSplit : 1);
+    metric.move(encoded.row(encoded.rows - 1), trial.statistics.worst_rows.row(worst[i]),
+                encoded.cols, failures % 2 == 1 ? kSplit : 1);
   }
-  return frames;
+  return encoded;
 }
 
 // Drops those whose loss costs least. That cost counts on the nearest other, which stays.
 Matrix shrunk(const Trial& trial, Index count, const Metric& metric) {
-  const Matrix& frames = trial.frames;
-  const Frames arranged = metric.arrange(frames);
-  std::vector<bool> dropped(frames.rows);
-  std::vector<bool> frozen(frames.rows);
-  Index excess = frames.rows - count;
+  const Matrix& encoded = trial.encoded;
+  const PackedPoints arranged = metric.arrange(encoded);
+  std::vector<bool> dropped(encoded.rows);
+  std::vector<bool> frozen(encoded.rows);
+  Index excess = encoded.rows - count;
   for (const Index k : order_of(trial.statistics.utilities)) {
     if (excess == 0 || frozen[k]) continue;
     dropped[k] = frozen[metric.nearest_other(arranged, k).index] = true;
@@ -74,7 +76,7 @@ Matrix shrunk(const Trial& trial, Index count, const Metric& metric) {
   for (Index& k : kept) {
     while (dropped[k]) k = added++;
   }
-  return take_rows(frames, kept);
+  return take_rows(encoded, kept);
 }
 
 }  // namespace
@@ -83,14 +85,14 @@ Matrix relocate(const CoupledLearner& learner, const std::vector<Matrix>& starts
   const EpochState& state = learner.state;
   const EpochState blank{
       {Coupling::Rule::nearest}, {}, 1, true, state.space, state.scale, state.cols};
-  const auto settle = [&](Matrix frames) { return settled(blank, std::move(frames), learner); };
+  const auto settle = [&](Matrix encoded) { return settled(blank, std::move(encoded), learner); };
   Trial best = settle(starts[0]);
   for (Index i = 1; i < size_of(starts); ++i) {
     Trial other = settle(starts[i]);
     if (other.statistics.loss < best.statistics.loss) best = std::move(other);
   }
   const Metric& metric = learner.rows.metric();
-  const Index count = best.frames.rows;
+  const Index count = best.encoded.rows;
   const Index rounds = std::max<Index>(2, learner.epochs.count() / 3);
   Index failures = 0;
   for (Index done = 0; done < rounds; ++done) {
@@ -104,8 +106,8 @@ Matrix relocate(const CoupledLearner& learner, const std::vector<Matrix>& starts
       ++failures;
     }
   }
-  Trial last = settle(best.frames);
-  return std::move(last.statistics.loss <= best.statistics.loss ? last.frames : best.frames);
+  Trial last = settle(best.encoded);
+  return std::move(last.statistics.loss <= best.statistics.loss ? last.encoded : best.encoded);
 }
 
 }  // namespace uncrease::detail

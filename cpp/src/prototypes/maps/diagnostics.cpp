@@ -22,7 +22,7 @@ Indices map_winners(MatrixView prototypes, const Grid& grid, double winner_sigma
   const Query query(prototypes, X, space, workers);
   check_rule(coupling.rule, query.rows.traits());
   return labels_of(
-      winner_rule(coupling, workers)->winners(query.frames, {query.rows, grid.units()}).found);
+      winner_rule(coupling, workers)->winners(query.encoded, {query.rows, grid.units()}).found);
 }
 
 double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X, const Space& space,
@@ -30,7 +30,7 @@ double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X, 
   check_grid(grid, prototypes);
   Workers workers(execution);
   const Query query(prototypes, X, space, workers);
-  const Neighbors found = nearest_of(query.frames, query.rows, std::min<Index>(2, grid.units()));
+  const Neighbors found = nearest_of(query.encoded, query.rows, std::min<Index>(2, grid.units()));
   Vector apart(X.rows);
   for (Index r = 0; r < X.rows; ++r) {
     apart[r] = touch(grid, found.at(r, 0).index, found.at(r, found.k - 1).index) ? 0 : 1;
@@ -44,12 +44,12 @@ Matrix u_matrix(MatrixView prototypes, const Grid& grid, const Space& space,
   Workers workers(execution);
   const Rows units = prototype_rows("prototypes", prototypes, space, workers);
   Vector scratch;
-  const MatrixView frames = units.read(0, units.size(), scratch);
+  const MatrixView encoded = units.read(0, units.size(), scratch);
   const IndexMatrix edges = grid_edges(grid, execution);
   Matrix means(grid.height, grid.width);
   Vector counts(grid.units());
   for (Index e = 0; e < edges.rows; ++e) {
-    const double length = units.metric().distance(frames, edges(e, 0), edges(e, 1));
+    const double length = units.metric().distance(encoded, edges(e, 0), edges(e, 1));
     for (const Index unit : {edges(e, 0), edges(e, 1)}) {
       means.values[unit] += length;
       ++counts[unit];

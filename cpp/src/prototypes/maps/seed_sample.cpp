@@ -1,6 +1,6 @@
 #include "prototypes/maps/seed_sample.hpp"
 
-#include "embedding/repair/gaps.hpp"
+#include "embedding/repair/missing_values.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/random.hpp"
 #include "prototypes/engine/sample.hpp"
@@ -40,19 +40,19 @@ SeedSample seed_sample(const Population& population) {
           population.counted() * distinct.rows.size() / distinct.drawn};
 }
 
-Matrix stand_in(const Rows& sample, const Vector& means) {
+Matrix dense_proxy(const Rows& sample, const Vector& means) {
   if (!sample.traits().flat) return sample.as_given(first_indices(sample.size()));
   if (sample.dims() > kWidest) return folded(sample, means);
-  Matrix frames = sample.take(first_indices(sample.size()));
-  if (!sample.has_gaps()) return frames;
+  Matrix encoded = sample.take(first_indices(sample.size()));
+  if (!sample.has_missing()) return encoded;
   // Means would lift a row off a fold, so they fill only the columns that the sample lacks.
-  for (Index c = 0; c < frames.cols; ++c) {
+  for (Index c = 0; c < encoded.cols; ++c) {
     Index first = 0;
-    while (first < frames.rows && std::isnan(frames(first, c))) ++first;
-    for (Index r = 0; r < frames.rows && first == frames.rows; ++r) frames(r, c) = means[c];
+    while (first < encoded.rows && std::isnan(encoded(first, c))) ++first;
+    for (Index r = 0; r < encoded.rows && first == encoded.rows; ++r) encoded(r, c) = means[c];
   }
-  frames.values = filled(frames, {Space::Kind::euclidean, 0, 0, {}, true}, sample.workers);
-  return frames;
+  encoded.values = filled(encoded, {Space::Kind::euclidean, 0, 0, {}, true}, sample.workers);
+  return encoded;
 }
 
 }  // namespace uncrease::detail

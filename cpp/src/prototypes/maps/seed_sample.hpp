@@ -13,6 +13,6 @@ struct SeedSample {
 SeedSample seed_sample(const Population& population);
 
 /// Points of the sample's manifold, or else Euclidean rows that lie about as its own do.
-Matrix stand_in(const Rows& sample, const Vector& means);
+Matrix dense_proxy(const Rows& sample, const Vector& means);
 
 }  // namespace uncrease::detail

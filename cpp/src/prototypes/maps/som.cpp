@@ -3,25 +3,25 @@
 #include "numeric/checks.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/coupled.hpp"
-#include "prototypes/engine/fringe.hpp"
 #include "prototypes/engine/lattice.hpp"
-#include "prototypes/maps/far_rows.hpp"
+#include "prototypes/engine/outlier_weights.hpp"
+#include "prototypes/maps/initial_sigma.hpp"
+#include "prototypes/maps/inliers.hpp"
 #include "prototypes/maps/start.hpp"
-#include "prototypes/maps/starting_pace.hpp"
 
 namespace uncrease {
 namespace detail {
 namespace {
 
-Plan map_plan(const MapOptions& options, const Grid& grid, const Pace& pace) {
+Plan map_plan(const MapOptions& options, const Grid& grid, const InitialSchedule& initial) {
   if (options.heskes &&
       (options.algorithm == Algorithm::online || options.lr_init || options.lr_final)) {
     refuse("a Heskes map trains in batch, without learning rates");
   }
   const Schedule rates =
-      learning_rates(options.lr_init, options.lr_final, options.algorithm, pace.rate);
+      learning_rates(options.lr_init, options.lr_final, options.algorithm, initial.rate);
   const Schedule sigmas =
-      widths("sigma_init", options.sigma_init, pace.sigma, "sigma_final", options.sigma_final);
+      widths("sigma_init", options.sigma_init, initial.sigma, "sigma_final", options.sigma_final);
   // At a wide sigma Heskes's winner favours the border, and inner units that fall idle stay idle.
   const bool orders = options.heskes && options.sigma_init != options.sigma_final;
   const Index ordering = orders ? options.training.max_iter / 2 : 0;
@@ -53,7 +53,8 @@ MapModel fit_map(const Population& population, Rows* own, const MapOptions& opti
   const SeedSample sample = seed_sample(population);
   MapStart start = start_map(population, sample, options);
   Fringe fringe;
-  if (options.heskes) fringe = fringe_of(bulk_of(sample.rows, start.prototypes), sample.rows);
+  if (options.heskes)
+    fringe = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows);
   if (own != nullptr) bound(*own, fringe);
   CoupledLearner learner(population, std::move(start.prototypes),
                          map_plan(options, start.grid, {start.sigma, start.rate}), epochs);
@@ -94,13 +95,13 @@ MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& optio
   Workers workers(execution);
   Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
   check_rule(rule_of(options), rows.traits());
-  Matrix frames = frames_for(model.prototypes, rows);
+  Matrix encoded = encode_prototypes(model.prototypes, rows);
   if (options.heskes) {  // a chunk may be too small to have a bulk, but the map spans one
     Rows units = prototype_rows("prototypes", model.prototypes, options.space, workers);
     units.rescale(rows.boundary.scale);
-    bound(rows, fringe_of(bulk_of(units, frames), seed_sample(rows).rows));
+    bound(rows, outliers_of(find_inliers(units, encoded), seed_sample(rows).rows));
   }
-  CoupledLearner learner(rows, std::move(frames), plan,
+  CoupledLearner learner(rows, std::move(encoded), plan,
                          {options.training, &model.loss_history, workers});
   learner.count_earlier(model.masses, model.observed);
   return train_map(learner, model.init);

@@ -9,9 +9,9 @@
 #include "prototypes/engine/coupling.hpp"
 #include "prototypes/engine/lattice.hpp"
 #include "prototypes/engine/training.hpp"
-#include "prototypes/maps/far_rows.hpp"
-#include "prototypes/maps/layout.hpp"
-#include "prototypes/maps/starting_pace.hpp"
+#include "prototypes/maps/initial_sigma.hpp"
+#include "prototypes/maps/inliers.hpp"
+#include "prototypes/maps/placement.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -62,11 +62,11 @@ Chart chart_for(const MapOptions& options) {
 Indices near_rows(const Matrix& points, const Space& space, Workers& workers) {
   const Rows rows("X", points, space, workers);
   Vector scratch;
-  const Bulk bulk = bulk_of(rows, rows.read(0, rows.size(), scratch));
-  const Vector keys = bulk.keys(rows);
+  const Inliers inliers = find_inliers(rows, rows.read(0, rows.size(), scratch));
+  const Vector rdists = inliers.rdists(rows);
   Indices near;
   for (Index r = 0; r < rows.size(); ++r) {
-    if (keys[r] <= bulk.limit) near.push_back(r);
+    if (rdists[r] <= inliers.limit) near.push_back(r);
   }
   return near;
 }
@@ -76,7 +76,7 @@ MapStart seeded_start(const SeedSample& taken, const Vector& means, const MapOpt
   const Chart chart = chart_for(options);
   const bool flat = taken.rows.traits().flat;
   const Space space = flat ? Space() : options.space;
-  Matrix points = stand_in(taken.rows, means);
+  Matrix points = dense_proxy(taken.rows, means);
   const Indices near = near_rows(points, space, workers);
   const Rows sample = taken.rows.subset(near);
   if (size_of(near) < points.rows) points = take_rows(points, near);
@@ -101,11 +101,12 @@ MapStart seeded_start(const SeedSample& taken, const Vector& means, const MapOpt
   const bool turned = chart.dim == 1 ? options.grid_width == 1
                                      : chart.kind != Chart::Kind::periodic &&
                                            (grid.height > grid.width) != (aspect < 1);
-  const Layout layout =
-      layout_of(grid, shares.row(turned ? 1 : 0), shares.row(turned ? 0 : 1), shares.cols);
-  const Pace pace = starting_pace(layout.frames(trial, kLadder.back()), grid, trial, {});
-  return {layout.frames(sample, std::min(pace.sigma, 1.0), means), grid,
-          intrinsic ? MapInit::intrinsic : MapInit::pca, pace.sigma, pace.rate};
+  const Placement placement =
+      placement_of(grid, shares.row(turned ? 1 : 0), shares.row(turned ? 0 : 1), shares.cols);
+  const InitialSchedule initial =
+      initial_schedule(placement.prototypes(trial, kSigmas.back()), grid, trial, {});
+  return {placement.prototypes(sample, std::min(initial.sigma, 1.0), means), grid,
+          intrinsic ? MapInit::intrinsic : MapInit::pca, initial.sigma, initial.rate};
 }
 
 }  // namespace
@@ -121,10 +122,10 @@ MapStart start_map(const Population& population, const SeedSample& taken,
   const Grid grid = given ? grid_of_given(options) : choose_grid(options, taken.distinct, 1);
   const Vector means = population.means();
   if (!given && options.init != MapInit::random) return seeded_start(taken, means, options);
-  Matrix frames = given ? frames_for(options.given, rows)
-                        : starting_frames(population, grid.units(), options.training.random_seed);
-  const Pace pace = starting_pace(frames, grid, taken.rows, means);
-  return {std::move(frames), grid, options.init, pace.sigma, pace.rate};
+  Matrix encoded = given ? encode_prototypes(options.given, rows)
+                         : random_start(population, grid.units(), options.training.random_seed);
+  const InitialSchedule initial = initial_schedule(encoded, grid, taken.rows, means);
+  return {std::move(encoded), grid, options.init, initial.sigma, initial.rate};
 }
 
 }  // namespace detail
@@ -134,7 +135,7 @@ MapStart map_start(SampleView X, const MapOptions& options, const Execution& exe
   const detail::Rows rows =
       detail::training_rows(X, detail::given_start(options), options.space, workers);
   MapStart start = detail::start_map(rows, detail::seed_sample(rows), options);
-  start.prototypes = rows.boundary.points_of(start.prototypes);
+  start.prototypes = rows.boundary.decode(start.prototypes);
   return start;
 }
 

@@ -6,18 +6,18 @@
 
 namespace uncrease::detail {
 
-Matrix Geometry::frames_of(MatrixView points) const {
-  Matrix frames(points.rows, shape.frame_size);
+Matrix Geometry::encode(MatrixView points) const {
+  Matrix encoded(points.rows, shape.encoded_size);
   for (Index r = 0; r < points.rows; ++r) {
     if (r % 64 == 63 || shape.point_size > 4096) workers.poll();
-    to_frame(points.row(r), frames.row(r));
+    encode_row(points.row(r), encoded.row(r));
   }
-  return frames;
+  return encoded;
 }
 
-Matrix Geometry::points_of(MatrixView frames) const {
-  Matrix points(frames.rows, shape.point_size);
-  for (Index r = 0; r < frames.rows; ++r) to_point(frames.row(r), points.row(r));
+Matrix Geometry::decode(MatrixView encoded) const {
+  Matrix points(encoded.rows, shape.point_size);
+  for (Index r = 0; r < encoded.rows; ++r) to_point(encoded.row(r), points.row(r));
   return points;
 }
 
@@ -43,10 +43,10 @@ void Geometry::check_points(const char* name, SampleView X) const {
   });
 }
 
-Matrix Geometry::logs_from(MatrixView base, MatrixView frames) const {
-  Matrix all(frames.rows, shape.tangent_size);
-  workers.for_ranges(frames.rows, grain(), [&](Index first, Index last, Index) {
-    const Matrix part = logs({base, row_range(frames, first, last)});
+Matrix Geometry::logs_from(MatrixView base, MatrixView encoded) const {
+  Matrix all(encoded.rows, shape.tangent_size);
+  workers.for_ranges(encoded.rows, grain(), [&](Index first, Index last, Index) {
+    const Matrix part = logs({base, row_range(encoded, first, last)});
     std::copy(part.values.begin(), part.values.end(), all.row(first));
   });
   return all;

@@ -32,7 +32,7 @@ class Geometry {
   struct Shape {
     std::string name;
     Index point_size;
-    Index frame_size;
+    Index encoded_size;
     Index tangent_size;
     double bending = 0;  ///< minus the least sectional curvature, or 0 if that is not negative
     double longest_step = 1e5;
@@ -49,40 +49,41 @@ class Geometry {
   [[nodiscard]] virtual std::string defect(const double* point) const = 0;
   /// Returns false if there is no single nearest point.
   virtual bool project(const double* values, double* point) const = 0;
-  virtual void to_frame(const double* point, double* frame) const = 0;
-  virtual void to_point(const double* frame, double* point) const = 0;
+  virtual void encode_row(const double* point, double* encoded_point) const = 0;
+  virtual void to_point(const double* encoded_point, double* point) const = 0;
 
-  [[nodiscard]] virtual Vector squared_distances(Pairs frames) const = 0;
-  [[nodiscard]] virtual Matrix logs(Pairs frames) const = 0;
+  [[nodiscard]] virtual Vector squared_distances(Pairs encoded) const = 0;
+  [[nodiscard]] virtual Matrix logs(Pairs encoded) const = 0;
   /// The frames reached from the bases along the coordinates.
   [[nodiscard]] virtual Matrix exps(Pairs steps) const = 0;
 
-  virtual void to_tangent(const double* frame, const double* coordinates,
+  virtual void to_tangent(const double* encoded_point, const double* coordinates,
                           double* tangent) const = 0;
   /// Returns the largest entry of the part that is not tangent, which is dropped.
-  virtual double to_coordinates(const double* frame, const double* tangent,
+  virtual double to_coordinates(const double* encoded_point, const double* tangent,
                                 double* coordinates) const = 0;
 
   /// Euclidean stand-ins, no farther apart than the points. Where the curvature is nowhere
   /// positive, the logs at any anchor are such.
-  [[nodiscard]] virtual Matrix shadows(MatrixView anchor, MatrixView frames) const {
-    return logs({anchor, frames});
+  [[nodiscard]] virtual Matrix shadows(MatrixView anchor, MatrixView encoded) const {
+    return logs({anchor, encoded});
   }
   /// The farthest that the shadows of two points at this distance can lie apart.
   [[nodiscard]] virtual double longest_shadow(double distance) const { return distance; }
   /// A bound on the rounding error that a frame adds to a distance or a shadow, in a set with this
   /// anchor.
-  [[nodiscard]] virtual double rounding(const double* /*anchor*/, const double* /*frame*/) const {
+  [[nodiscard]] virtual double rounding(const double* /*anchor*/,
+                                        const double* /*encoded_point*/) const {
     return 1e-9;
   }
 
-  [[nodiscard]] Matrix frames_of(MatrixView points) const;
-  [[nodiscard]] Matrix points_of(MatrixView frames) const;
+  [[nodiscard]] Matrix encode(MatrixView points) const;
+  [[nodiscard]] Matrix decode(MatrixView encoded) const;
   /// Refuses rows that are not points. Errors call the matrix `name`.
   void check_points(const char* name, SampleView X) const;
   void check_size(const char* name, SampleView X) const;
   /// The logs of many frames at one base, on all threads.
-  [[nodiscard]] Matrix logs_from(MatrixView base, MatrixView frames) const;
+  [[nodiscard]] Matrix logs_from(MatrixView base, MatrixView encoded) const;
   /// How many pairs make a task.
   [[nodiscard]] Index grain() const;
 

@@ -34,16 +34,16 @@ class Subspaces final : public Geometry {
     return nearest.has_value();
   }
 
-  void to_frame(const double* point, double* frame) const override {
-    std::copy_n(polish(polish(transposed(tall(point)))).row(0), n_ * k_, frame);
+  void encode_row(const double* point, double* encoded_point) const override {
+    std::copy_n(polish(polish(transposed(tall(point)))).row(0), n_ * k_, encoded_point);
   }
 
-  void to_point(const double* frame, double* point) const override {
-    std::copy_n(transposed(wide(frame)).row(0), n_ * k_, point);
+  void to_point(const double* encoded_point, double* point) const override {
+    std::copy_n(transposed(wide(encoded_point)).row(0), n_ * k_, point);
   }
 
-  [[nodiscard]] Vector squared_distances(Pairs frames) const override {
-    const Matrix stack = decompose(frames);
+  [[nodiscard]] Vector squared_distances(Pairs encoded) const override {
+    const Matrix stack = decompose(encoded);
     Vector squares(stack.rows);
     for (Index i = 0; i < stack.rows; ++i) {
       for (Index j = 0; j < k_; ++j) {
@@ -54,8 +54,8 @@ class Subspaces final : public Geometry {
     return squares;
   }
 
-  [[nodiscard]] Matrix logs(Pairs frames) const override {
-    const Matrix stack = decompose(frames);
+  [[nodiscard]] Matrix logs(Pairs encoded) const override {
+    const Matrix stack = decompose(encoded);
     Matrix coordinates(stack.rows, n_ * k_);
     for (Index i = 0; i < stack.rows; ++i) {
       std::copy_n(logarithm({stack.row(i), k_, k_ + n_}).row(0), n_ * k_, coordinates.row(i));
@@ -72,32 +72,33 @@ class Subspaces final : public Geometry {
       side_by_side({outside(step, row_products(step, base), base), base, unit}, stack.row(i));
     }
     orthogonalise_rows(stack, k_, n_, workers);
-    Matrix frames(stack.rows, n_ * k_);
+    Matrix encoded(stack.rows, n_ * k_);
     for (Index i = 0; i < stack.rows; ++i) {
-      std::copy_n(polish(turn({stack.row(i), k_, 2 * n_ + k_}, n_)).row(0), n_ * k_, frames.row(i));
+      std::copy_n(polish(turn({stack.row(i), k_, 2 * n_ + k_}, n_)).row(0), n_ * k_,
+                  encoded.row(i));
     }
-    return frames;
+    return encoded;
   }
 
-  void to_tangent(const double* /*frame*/, const double* coordinates,
+  void to_tangent(const double* /*encoded_point*/, const double* coordinates,
                   double* tangent) const override {
     to_point(coordinates, tangent);
   }
 
-  double to_coordinates(const double* frame, const double* tangent,
+  double to_coordinates(const double* encoded_point, const double* tangent,
                         double* coordinates) const override {
     const Matrix step = transposed(tall(tangent));
-    const Matrix along = row_products(step, wide(frame));
-    std::copy_n(outside(step, along, wide(frame)).row(0), n_ * k_, coordinates);
+    const Matrix along = row_products(step, wide(encoded_point));
+    std::copy_n(outside(step, along, wide(encoded_point)).row(0), n_ * k_, coordinates);
     return largest_magnitude(along.row(0), k_ * k_);
   }
 
   // Projectors lie sqrt(2) times the norm of the sines apart, and a corner of them no farther.
-  [[nodiscard]] Matrix shadows(MatrixView /*anchor*/, MatrixView frames) const override {
+  [[nodiscard]] Matrix shadows(MatrixView /*anchor*/, MatrixView encoded) const override {
     const Index side = std::min<Index>(n_, 32);
-    Matrix corners(frames.rows, side * (side + 1) / 2);
-    for (Index i = 0; i < frames.rows; ++i) {
-      const Matrix basis = transposed(wide(frames.row(i)));
+    Matrix corners(encoded.rows, side * (side + 1) / 2);
+    for (Index i = 0; i < encoded.rows; ++i) {
+      const Matrix basis = transposed(wide(encoded.row(i)));
       double* out = corners.row(i);
       for (Index r = 0; r < side; ++r) {
         *out++ = squared_norm(basis.row(r), k_) * std::sqrt(0.5);
@@ -126,11 +127,11 @@ class Subspaces final : public Geometry {
     return minus(rows, multiply(along, base));
   }
 
-  [[nodiscard]] Matrix decompose(Pairs frames) const {
-    Matrix stack(frames.count(), k_ * (k_ + n_));
+  [[nodiscard]] Matrix decompose(Pairs encoded) const {
+    Matrix stack(encoded.count(), k_ * (k_ + n_));
     for (Index i = 0; i < stack.rows; ++i) {
-      const MatrixView base = wide(frames.base(i));
-      const MatrixView other = wide(frames.other(i));
+      const MatrixView base = wide(encoded.base(i));
+      const MatrixView other = wide(encoded.other(i));
       const Matrix along = row_products(other, base);
       side_by_side({along, outside(other, along, base)}, stack.row(i));
     }

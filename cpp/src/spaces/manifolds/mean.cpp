@@ -3,7 +3,7 @@
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"
 #include "spaces/manifolds/geometry.hpp"
-#include "spaces/neighbors.hpp"
+#include "spaces/neighbor.hpp"
 #include "uncrease/manifolds.hpp"
 
 namespace uncrease {
@@ -23,12 +23,12 @@ struct Pull {
   Matrix step;  // towards the mean
 };
 
-Pull pull_on(const Geometry& geometry, MatrixView base, const Matrix& frames,
+Pull pull_on(const Geometry& geometry, MatrixView base, const Matrix& encoded,
              const Vector& weights) {
-  const Matrix logs = geometry.logs_from(base, frames);
-  Vector costs(frames.rows);
-  Vector masses(frames.rows);
-  for (Index r = 0; r < frames.rows; ++r) {
+  const Matrix logs = geometry.logs_from(base, encoded);
+  Vector costs(encoded.rows);
+  Vector masses(encoded.rows);
+  for (Index r = 0; r < encoded.rows; ++r) {
     const double square = squared_norm(logs.row(r), logs.cols);
     costs[r] = weights[r] * square;
     masses[r] = weights[r] * stiffness(geometry.shape.bending, square);
@@ -39,20 +39,20 @@ Pull pull_on(const Geometry& geometry, MatrixView base, const Matrix& frames,
   return pull;
 }
 
-Matrix descend(const Geometry& geometry, const Matrix& frames, const Vector& weights) {
-  const Index count = std::min(kStarts, frames.rows);
+Matrix descend(const Geometry& geometry, const Matrix& encoded, const Vector& weights) {
+  const Index count = std::min(kStarts, encoded.rows);
   Neighbor start;
   for (Index i = 0; i < count; ++i) {
-    const auto row = static_cast<Node>(i * frames.rows / count);
-    const double cost = pull_on(geometry, row_range(frames, row, row + 1), frames, weights).cost;
+    const auto row = static_cast<Node>(i * encoded.rows / count);
+    const double cost = pull_on(geometry, row_range(encoded, row, row + 1), encoded, weights).cost;
     start = std::min(start, Neighbor{cost, row});
   }
-  Matrix mean = take_rows(frames, {start.index});
-  double least_cost = kFar;
-  double shortest = kFar;
+  Matrix mean = take_rows(encoded, {start.index});
+  double least_cost = kInf;
+  double shortest = kInf;
   for (Index i = 0; i < kMostSteps; ++i) {
     geometry.workers.report("mean", 0);
-    const auto [cost, step] = pull_on(geometry, mean, frames, weights);
+    const auto [cost, step] = pull_on(geometry, mean, encoded, weights);
     const double length = squared_norm(step.row(0), step.cols);
     if (cost >= least_cost && length >= shortest) break;  // only rounding is left
     least_cost = std::min(least_cost, cost);
@@ -80,15 +80,15 @@ Matrix manifold_mean(const Space& space, MatrixView X, const std::optional<Vecto
     if (shares[r] > 0) counted.push_back(r);
   }
   shares = take(shares, counted);
-  const Matrix frames = geometry->frames_of(take_rows(X, counted));
+  const Matrix encoded = geometry->encode(take_rows(X, counted));
   Matrix mean;
   if (space.kind ==
       Space::Kind::euclidean) {  // which needs no squares, and so has no limit of size
-    const MatrixView first = row_range(frames, 0, 1);
+    const MatrixView first = row_range(encoded, 0, 1);
     unscale(shares, blocked_sum(shares));
-    mean = geometry->exps({first, weighted_sum(geometry->logs({first, frames}), shares, workers)});
+    mean = geometry->exps({first, weighted_sum(geometry->logs({first, encoded}), shares, workers)});
   } else {
-    mean = geometry->points_of(descend(*geometry, frames, shares));
+    mean = geometry->decode(descend(*geometry, encoded, shares));
   }
   unscale(mean.values, 1);
   return mean;

@@ -27,7 +27,7 @@ Matrix map_pairs(const Geometry& geometry, MatrixView p, const char* name, Matri
     const auto part = [&](MatrixView all) {
       return all.rows == 1 ? all : row_range(all, first, last);
     };
-    const Matrix bases = geometry.frames_of(part(p));
+    const Matrix bases = geometry.encode(part(p));
     const Matrix values = block(Pairs{bases, part(q)}, first);
     std::copy_n(values.row(0), (last - first) * cols, result.row(first));
   });
@@ -41,7 +41,7 @@ Matrix map_points(const Geometry& geometry, MatrixView p, MatrixView q, Index co
   geometry.check_points("p", p);
   geometry.check_points("q", q);
   return map_pairs(geometry, p, "q", q, cols, [&](Pairs pairs, Index) {
-    return block(Pairs{pairs.bases, geometry.frames_of(pairs.others)});
+    return block(Pairs{pairs.bases, geometry.encode(pairs.others)});
   });
 }
 
@@ -74,11 +74,11 @@ Matrix map_tangents(const Geometry& geometry, MatrixView p, MatrixView v, Index 
 
 // A manifold with a boundary has points that float64 cannot tell from it.
 Matrix checked_exps(const Geometry& geometry, Pairs steps, Index first) {
-  const Matrix frames = geometry.exps(steps);
-  Matrix points = geometry.points_of(frames);
+  const Matrix encoded = geometry.exps(steps);
+  Matrix points = geometry.decode(encoded);
   if (geometry.shape.bending == 0) return points;
   unscale(points.values, 1);
-  const Vector reached = geometry.squared_distances({steps.bases, frames});
+  const Vector reached = geometry.squared_distances({steps.bases, encoded});
   for (Index i = 0; i < points.rows; ++i) {
     const double length = std::sqrt(squared_norm(steps.other(i), steps.others.cols));
     if (std::abs(std::sqrt(reached[i]) - length) > 0.1 || !geometry.defect(points.row(i)).empty()) {
@@ -118,8 +118,8 @@ Vector manifold_distance(const Space& space, MatrixView p, MatrixView q,
                          const Execution& execution) {
   detail::Workers workers(execution);
   const auto geometry = detail::make_geometry(space, workers);
-  const auto distances = [&](Pairs frames) {
-    return detail::square_roots(geometry->squared_distances(frames));
+  const auto distances = [&](Pairs encoded) {
+    return detail::square_roots(geometry->squared_distances(encoded));
   };
   return detail::map_points(*geometry, p, q, 1, distances).values;
 }
@@ -127,11 +127,11 @@ Vector manifold_distance(const Space& space, MatrixView p, MatrixView q,
 Matrix manifold_log(const Space& space, MatrixView p, MatrixView q, const Execution& execution) {
   detail::Workers workers(execution);
   const auto geometry = detail::make_geometry(space, workers);
-  return detail::map_points(*geometry, p, q, p.cols, [&](Pairs frames) {
-    const Matrix coordinates = geometry->logs(frames);
+  return detail::map_points(*geometry, p, q, p.cols, [&](Pairs encoded) {
+    const Matrix coordinates = geometry->logs(encoded);
     Matrix tangents(coordinates.rows, p.cols);
     for (Index i = 0; i < tangents.rows; ++i) {
-      geometry->to_tangent(frames.base(i), coordinates.row(i), tangents.row(i));
+      geometry->to_tangent(encoded.base(i), coordinates.row(i), tangents.row(i));
     }
     return tangents;
   });
@@ -199,7 +199,7 @@ Matrix manifold_random_points(const Space& space, Index count, std::uint64_t see
   return detail::map_pairs(
       *geometry, {origin.row(0), 1, shape.point_size}, "v",
       {draws.data(), count, shape.tangent_size}, shape.point_size,
-      [&](Pairs steps, Index) { return geometry->points_of(geometry->exps(steps)); });
+      [&](Pairs steps, Index) { return geometry->decode(geometry->exps(steps)); });
 }
 
 }  // namespace uncrease

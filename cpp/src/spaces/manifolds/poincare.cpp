@@ -32,20 +32,20 @@ class Poincare final : public Geometry {
     return true;
   }
 
-  void to_frame(const double* point, double* frame) const override {
-    project(point, frame);
-    frame[n_] = 1 - squared_norm(frame, n_);
+  void encode_row(const double* point, double* encoded_point) const override {
+    project(point, encoded_point);
+    encoded_point[n_] = 1 - squared_norm(encoded_point, n_);
   }
 
-  void to_point(const double* frame, double* point) const override {
-    std::copy_n(frame, n_, point);
+  void to_point(const double* encoded_point, double* point) const override {
+    std::copy_n(encoded_point, n_, point);
   }
 
-  [[nodiscard]] Vector squared_distances(Pairs frames) const override {
-    Vector squares(frames.count());
-    for (Index i = 0; i < frames.count(); ++i) {
-      const double* x = frames.base(i);
-      const double* y = frames.other(i);
+  [[nodiscard]] Vector squared_distances(Pairs encoded) const override {
+    Vector squares(encoded.count());
+    for (Index i = 0; i < encoded.count(); ++i) {
+      const double* x = encoded.base(i);
+      const double* y = encoded.other(i);
       const double length = distance(x, y, squared_distance(y, x, n_));
       squares[i] = length * length;
     }
@@ -53,11 +53,11 @@ class Poincare final : public Geometry {
   }
 
   // The direction is that of the Moebius sum (-x) + y, which is a (y - x) - |y - x|^2 x.
-  [[nodiscard]] Matrix logs(Pairs frames) const override {
-    Matrix coordinates(frames.count(), n_);
+  [[nodiscard]] Matrix logs(Pairs encoded) const override {
+    Matrix coordinates(encoded.count(), n_);
     for (Index i = 0; i < coordinates.rows; ++i) {
-      const double* x = frames.base(i);
-      const double* y = frames.other(i);
+      const double* x = encoded.base(i);
+      const double* y = encoded.other(i);
       double* v = coordinates.row(i);
       const double chord = squared_distance(y, x, n_);
       for (Index c = 0; c < n_; ++c) v[c] = x[n_] * (y[c] - x[c]) - chord * x[c];
@@ -71,9 +71,9 @@ class Poincare final : public Geometry {
   // With z = tanh(|v| / 2) v / |v|, b = 1 - |z|^2 and s = x + z, the Moebius sum of x and z is
   // x + a (s - b x) / (|s|^2 + a b), in which nothing cancels near the boundary.
   [[nodiscard]] Matrix exps(Pairs steps) const override {
-    Matrix frames(steps.count(), n_ + 1);
+    Matrix encoded(steps.count(), n_ + 1);
     Vector s(n_);
-    for (Index i = 0; i < frames.rows; ++i) {
+    for (Index i = 0; i < encoded.rows; ++i) {
       const double* x = steps.base(i);
       const double* v = steps.other(i);
       const double length = std::sqrt(squared_norm(v, n_));
@@ -85,24 +85,26 @@ class Poincare final : public Geometry {
       for (Index c = 0; c < n_; ++c) s[c] = x[c] + factor * v[c];
       const double reach = x[n_] / (squared_norm(s.data(), n_) + x[n_] * b);
       for (Index c = 0; c < n_; ++c) s[c] = x[c] + reach * (s[c] - b * x[c]);
-      to_frame(s.data(), frames.row(i));
+      encode_row(s.data(), encoded.row(i));
     }
-    return frames;
+    return encoded;
   }
 
-  void to_tangent(const double* frame, const double* coordinates, double* tangent) const override {
-    for (Index c = 0; c < n_; ++c) tangent[c] = coordinates[c] * (frame[n_] / 2);
+  void to_tangent(const double* encoded_point, const double* coordinates,
+                  double* tangent) const override {
+    for (Index c = 0; c < n_; ++c) tangent[c] = coordinates[c] * (encoded_point[n_] / 2);
   }
 
-  double to_coordinates(const double* frame, const double* tangent,
+  double to_coordinates(const double* encoded_point, const double* tangent,
                         double* coordinates) const override {
-    for (Index c = 0; c < n_; ++c) coordinates[c] = tangent[c] / (frame[n_] / 2);
+    for (Index c = 0; c < n_; ++c) coordinates[c] = tangent[c] / (encoded_point[n_] / 2);
     return 0;
   }
 
   // The room has a relative error of n eps / a; a shadow multiplies it by a distance under 80.
-  [[nodiscard]] double rounding(const double* /*anchor*/, const double* frame) const override {
-    return 0x1p-42 * static_cast<double>(n_) / frame[n_];
+  [[nodiscard]] double rounding(const double* /*anchor*/,
+                                const double* encoded_point) const override {
+    return 0x1p-42 * static_cast<double>(n_) / encoded_point[n_];
   }
 
  private:

@@ -20,9 +20,9 @@ Quaternion between(const double* a, const double* b) {
           (a[0] * b[3] - a[3] * b[0]) - (a[1] * b[2] - a[2] * b[1])};
 }
 
-void write_unit(const Quaternion& q, double* frame) {
+void write_unit(const Quaternion& q, double* encoded_point) {
   const double norm = std::sqrt(squared_norm(q.data(), 4));
-  for (int i = 0; i < 4; ++i) frame[i] = q[i] / norm;
+  for (int i = 0; i < 4; ++i) encoded_point[i] = q[i] / norm;
 }
 
 double half_sine(const Quaternion& q) { return std::sqrt(squared_norm(&q[1], 3)); }
@@ -33,7 +33,7 @@ class Quaternions final : public Rotations {
   explicit Quaternions(Workers& pool) : Rotations(3, 4, pool) {}
 
   // Each row is 4 q_i q; the one with the largest q_i is the most accurate (Shepperd, 1978).
-  void to_frame(const double* m, double* frame) const override {
+  void encode_row(const double* m, double* encoded_point) const override {
     const std::array<Quaternion, 4> rows{{
         {(1 + m[0]) + (m[4] + m[8]), m[7] - m[5], m[2] - m[6], m[3] - m[1]},
         {m[7] - m[5], (1 + m[0]) - (m[4] + m[8]), m[1] + m[3], m[2] + m[6]},
@@ -44,30 +44,31 @@ class Quaternions final : public Rotations {
     for (int i = 1; i < 4; ++i) {
       if (rows[i][i] > rows[best][best]) best = i;
     }
-    write_unit(rows[best], frame);
+    write_unit(rows[best], encoded_point);
   }
 
-  void to_point(const double* frame, double* point) const override {
-    const auto [w, x, y, z] = Quaternion{frame[0], frame[1], frame[2], frame[3]};
+  void to_point(const double* encoded_point, double* point) const override {
+    const auto [w, x, y, z] =
+        Quaternion{encoded_point[0], encoded_point[1], encoded_point[2], encoded_point[3]};
     const std::array m{1 - 2 * (y * y + z * z), 2 * (x * y - w * z),     2 * (x * z + w * y),
                        2 * (x * y + w * z),     1 - 2 * (x * x + z * z), 2 * (y * z - w * x),
                        2 * (x * z - w * y),     2 * (y * z + w * x),     1 - 2 * (x * x + y * y)};
     std::copy(m.begin(), m.end(), point);
   }
 
-  [[nodiscard]] Vector squared_distances(Pairs frames) const override {
-    Vector squares(frames.count());
-    for (Index i = 0; i < frames.count(); ++i) {
-      const double angle = angle_of(between(frames.base(i), frames.other(i)));
+  [[nodiscard]] Vector squared_distances(Pairs encoded) const override {
+    Vector squares(encoded.count());
+    for (Index i = 0; i < encoded.count(); ++i) {
+      const double angle = angle_of(between(encoded.base(i), encoded.other(i)));
       squares[i] = angle * angle;
     }
     return squares;
   }
 
-  [[nodiscard]] Matrix logs(Pairs frames) const override {
-    Matrix coordinates(frames.count(), 3);
+  [[nodiscard]] Matrix logs(Pairs encoded) const override {
+    Matrix coordinates(encoded.count(), 3);
     for (Index i = 0; i < coordinates.rows; ++i) {
-      const Quaternion q = between(frames.base(i), frames.other(i));
+      const Quaternion q = between(encoded.base(i), encoded.other(i));
       const double sine = half_sine(q);
       const double stretch = sine > 0 ? angle_of(q) / sine : 2;
       const double factor = q[0] < 0 ? -stretch : stretch;
@@ -79,8 +80,8 @@ class Quaternions final : public Rotations {
   }
 
   [[nodiscard]] Matrix exps(Pairs steps) const override {
-    Matrix frames(steps.count(), 4);
-    for (Index i = 0; i < frames.rows; ++i) {
+    Matrix encoded(steps.count(), 4);
+    for (Index i = 0; i < encoded.rows; ++i) {
       const double* a = steps.base(i);
       const double* v = steps.other(i);
       const double angle = std::sqrt(squared_norm(v, 3));
@@ -88,9 +89,9 @@ class Quaternions final : public Rotations {
       const double factor = angle > 0 ? sine / angle : 0.5;
       const Quaternion conjugate{a[0], -a[1], -a[2], -a[3]};
       const Quaternion step{cosine, -factor * v[2], factor * v[1], -factor * v[0]};
-      write_unit(between(conjugate.data(), step.data()), frames.row(i));
+      write_unit(between(conjugate.data(), step.data()), encoded.row(i));
     }
-    return frames;
+    return encoded;
   }
 };
 

@@ -116,8 +116,8 @@ Matrix logarithm(MatrixView rotation, const Planes& planes) {
 
 }  // namespace
 
-Rotations::Rotations(Index n, Index frame_size, Workers& pool)
-    : Geometry({text("SO(", n, ")"), n * n, frame_size, n * (n - 1) / 2}, pool), n_(n) {}
+Rotations::Rotations(Index n, Index encoded_size, Workers& pool)
+    : Geometry({text("SO(", n, ")"), n * n, encoded_size, n * (n - 1) / 2}, pool), n_(n) {}
 
 std::string Rotations::defect(const double* point) const {
   std::string reason = orthonormality_defect(transposed(square(point)));
@@ -135,21 +135,21 @@ bool Rotations::project(const double* values, double* point) const {
   return true;
 }
 
-void Rotations::to_frame(const double* point, double* frame) const {
-  std::copy_n(polish(polish(square(point))).row(0), n_ * n_, frame);
+void Rotations::encode_row(const double* point, double* encoded_point) const {
+  std::copy_n(polish(polish(square(point))).row(0), n_ * n_, encoded_point);
 }
 
-void Rotations::to_point(const double* frame, double* point) const {
-  std::copy_n(frame, n_ * n_, point);
+void Rotations::to_point(const double* encoded_point, double* point) const {
+  std::copy_n(encoded_point, n_ * n_, point);
 }
 
 // Gives M = base' other for each pair, and the rows of [I + M | I] with I + M made orthogonal.
-Matrix Rotations::decompose(Pairs frames, Matrix& relatives) const {
+Matrix Rotations::decompose(Pairs encoded, Matrix& relatives) const {
   relatives = Matrix(0, n_ * n_);
-  Matrix stack(frames.count(), 2 * n_ * n_);
+  Matrix stack(encoded.count(), 2 * n_ * n_);
   const Matrix unit = identity(n_);
   for (Index i = 0; i < stack.rows; ++i) {
-    Matrix m = multiply(transposed(square(frames.base(i))), square(frames.other(i)));
+    Matrix m = multiply(transposed(square(encoded.base(i))), square(encoded.other(i)));
     append_rows(relatives, {m.row(0), 1, n_ * n_});
     for (Index j = 0; j < n_; ++j) m(j, j) += 1;
     side_by_side({m, unit}, stack.row(i));
@@ -158,9 +158,9 @@ Matrix Rotations::decompose(Pairs frames, Matrix& relatives) const {
   return stack;
 }
 
-Vector Rotations::squared_distances(Pairs frames) const {
+Vector Rotations::squared_distances(Pairs encoded) const {
   Matrix relatives;
-  const Matrix stack = decompose(frames, relatives);
+  const Matrix stack = decompose(encoded, relatives);
   Vector squares(stack.rows);
   for (Index i = 0; i < stack.rows; ++i) {
     squares[i] = squared_norm(Planes(stack.row(i), n_).angles.data(), n_) / 2;
@@ -168,13 +168,13 @@ Vector Rotations::squared_distances(Pairs frames) const {
   return squares;
 }
 
-Matrix Rotations::logs(Pairs frames) const {
+Matrix Rotations::logs(Pairs encoded) const {
   Matrix relatives;
-  const Matrix stack = decompose(frames, relatives);
+  const Matrix stack = decompose(encoded, relatives);
   Matrix coordinates(stack.rows, shape.tangent_size);
   for (Index i = 0; i < stack.rows; ++i) {
     const Matrix log = logarithm(square(relatives.row(i)), Planes(stack.row(i), n_));
-    to_coordinates(frames.base(i), log.row(0), coordinates.row(i));
+    to_coordinates(encoded.base(i), log.row(0), coordinates.row(i));
   }
   return coordinates;
 }
@@ -188,15 +188,15 @@ Matrix Rotations::exps(Pairs steps) const {
     side_by_side({skew, unit, unit}, stack.row(i));
   }
   orthogonalise_rows(stack, n_, n_, workers);
-  Matrix frames(stack.rows, n_ * n_);
+  Matrix encoded(stack.rows, n_ * n_);
   for (Index i = 0; i < stack.rows; ++i) {
     const Matrix moved = multiply(square(steps.base(i)), turn({stack.row(i), n_, 3 * n_}, n_));
-    std::copy_n(polish(moved).row(0), n_ * n_, frames.row(i));
+    std::copy_n(polish(moved).row(0), n_ * n_, encoded.row(i));
   }
-  return frames;
+  return encoded;
 }
 
-void Rotations::to_tangent(const double* /*frame*/, const double* coordinates,
+void Rotations::to_tangent(const double* /*encoded_point*/, const double* coordinates,
                            double* tangent) const {
   for (Index r = 0; r < n_; ++r) {
     tangent[r * n_ + r] = 0;
@@ -207,7 +207,7 @@ void Rotations::to_tangent(const double* /*frame*/, const double* coordinates,
   }
 }
 
-double Rotations::to_coordinates(const double* /*frame*/, const double* tangent,
+double Rotations::to_coordinates(const double* /*encoded_point*/, const double* tangent,
                                  double* coordinates) const {
   const MatrixView v = square(tangent);
   double dropped = 0;
@@ -221,8 +221,8 @@ double Rotations::to_coordinates(const double* /*frame*/, const double* tangent,
 }
 
 // A chord is no longer than its arc.
-Matrix Rotations::shadows(MatrixView /*anchor*/, MatrixView frames) const {
-  Matrix chords = points_of(frames);
+Matrix Rotations::shadows(MatrixView /*anchor*/, MatrixView encoded) const {
+  Matrix chords = decode(encoded);
   for (double& value : chords.values) value *= std::sqrt(0.5);
   return chords;
 }

@@ -7,24 +7,25 @@ namespace uncrease::detail {
 
 class Rotations : public Geometry {
  public:
-  Rotations(Index n, Index frame_size, Workers& pool);
+  Rotations(Index n, Index encoded_size, Workers& pool);
 
   [[nodiscard]] std::string defect(const double* point) const override;
   bool project(const double* values, double* point) const override;
-  void to_frame(const double* point, double* frame) const override;
-  void to_point(const double* frame, double* point) const override;
-  [[nodiscard]] Vector squared_distances(Pairs frames) const override;
-  [[nodiscard]] Matrix logs(Pairs frames) const override;
+  void encode_row(const double* point, double* encoded_point) const override;
+  void to_point(const double* encoded_point, double* point) const override;
+  [[nodiscard]] Vector squared_distances(Pairs encoded) const override;
+  [[nodiscard]] Matrix logs(Pairs encoded) const override;
   [[nodiscard]] Matrix exps(Pairs steps) const override;
-  void to_tangent(const double* frame, const double* coordinates, double* tangent) const override;
-  double to_coordinates(const double* frame, const double* tangent,
+  void to_tangent(const double* encoded_point, const double* coordinates,
+                  double* tangent) const override;
+  double to_coordinates(const double* encoded_point, const double* tangent,
                         double* coordinates) const override;
-  [[nodiscard]] Matrix shadows(MatrixView anchor, MatrixView frames) const override;
+  [[nodiscard]] Matrix shadows(MatrixView anchor, MatrixView encoded) const override;
   [[nodiscard]] double longest_shadow(double distance) const override;
 
  private:
   [[nodiscard]] MatrixView square(const double* values) const { return {values, n_, n_}; }
-  [[nodiscard]] Matrix decompose(Pairs frames, Matrix& relatives) const;
+  [[nodiscard]] Matrix decompose(Pairs encoded, Matrix& relatives) const;
 
   Index n_;
 };

@@ -82,35 +82,36 @@ class Spd final : public Geometry {
     return true;
   }
 
-  void to_frame(const double* point, double* frame) const override {
+  void encode_row(const double* point, double* encoded_point) const override {
     const Reduced reduced(square(point));
     const Matrix lower = cholesky(reduced.matrix, 0);
     for (Index i = 0; i < n_; ++i) {
       if (lower(i, i) < 0x1p-90) refuse("the result is too close to singular for float64");
     }
-    std::copy_n(lower.row(0), n_ * n_, frame);
-    frame[n_ * n_] = reduced.exponent;
+    std::copy_n(lower.row(0), n_ * n_, encoded_point);
+    encoded_point[n_ * n_] = reduced.exponent;
   }
 
-  void to_point(const double* frame, double* point) const override {
-    const Matrix a = row_products(square(frame), square(frame));
-    std::copy_n(times_power_of_four(a, exponent(frame)).row(0), n_ * n_, point);
+  void to_point(const double* encoded_point, double* point) const override {
+    const Matrix a = row_products(square(encoded_point), square(encoded_point));
+    std::copy_n(times_power_of_four(a, exponent(encoded_point)).row(0), n_ * n_, point);
   }
 
-  [[nodiscard]] Vector squared_distances(Pairs frames) const override {
-    const Matrix stack = decompose(frames);
+  [[nodiscard]] Vector squared_distances(Pairs encoded) const override {
+    const Matrix stack = decompose(encoded);
     Vector squares(stack.rows);
     for (Index i = 0; i < stack.rows; ++i) {
       for (Index j = 0; j < n_; ++j) {
-        const double log = portable_log(squared_norm(stack.row(i) + j * n_, n_)) + shift(frames, i);
+        const double log =
+            portable_log(squared_norm(stack.row(i) + j * n_, n_)) + shift(encoded, i);
         squares[i] += log * log;
       }
     }
     return squares;
   }
 
-  [[nodiscard]] Matrix logs(Pairs frames) const override {
-    const Matrix stack = decompose(frames);
+  [[nodiscard]] Matrix logs(Pairs encoded) const override {
+    const Matrix stack = decompose(encoded);
     Matrix coordinates(stack.rows, shape.tangent_size);
     const auto add_product = workers.kernels<ProductKernels>().add_product;
     // The log is the sum of weight g g' over the rows g. Padding keeps its rows in whole vectors.
@@ -121,7 +122,7 @@ class Spd final : public Geometry {
       for (Index j = 0; j < n_; ++j) {
         const double* g = stack.row(i) + j * n_;
         const double square = squared_norm(g, n_);
-        const double weight = (portable_log(square) + shift(frames, i)) / square;
+        const double weight = (portable_log(square) + shift(encoded, i)) / square;
         for (Index c = 0; c < n_; ++c) weighted(j, c) = weight * (rows(j, c) = g[c]);
       }
       std::fill(sum.values.begin(), sum.values.end(), 0.0);
@@ -141,7 +142,7 @@ class Spd final : public Geometry {
     Matrix stack(steps.count(), n_ * n_);
     for (Index i = 0; i < stack.rows; ++i) unpack(steps.other(i), stack.row(i));
     std::vector<Spectrum> all = spectra(stack);
-    Matrix frames(stack.rows, shape.frame_size);
+    Matrix encoded(stack.rows, shape.encoded_size);
     for (Index i = 0; i < stack.rows; ++i) {
       // Whole powers of four go to the exponent, so that nothing overflows.
       Vector& values = all[i].values;
@@ -149,23 +150,26 @@ class Spd final : public Geometry {
           std::floor(*std::max_element(values.begin(), values.end()) / kLn4 + 0.5);
       for (double& value : values) value = portable_exp((value - gained * kLn4) / 2);
       const Matrix half = multiply(square(steps.base(i)), scaled_columns(all[i]));
-      to_frame(row_products(half, half).row(0), frames.row(i));
-      frames(i, n_ * n_) += exponent(steps.base(i)) + gained;
+      encode_row(row_products(half, half).row(0), encoded.row(i));
+      encoded(i, n_ * n_) += exponent(steps.base(i)) + gained;
     }
-    return frames;
+    return encoded;
   }
 
-  void to_tangent(const double* frame, const double* coordinates, double* tangent) const override {
+  void to_tangent(const double* encoded_point, const double* coordinates,
+                  double* tangent) const override {
     Matrix whitened(n_, n_);
     unpack(coordinates, whitened.row(0));
-    const Matrix v = symmetrised(row_products(multiply(square(frame), whitened), square(frame)));
-    std::copy_n(times_power_of_four(v, exponent(frame)).row(0), n_ * n_, tangent);
+    const Matrix v =
+        symmetrised(row_products(multiply(square(encoded_point), whitened), square(encoded_point)));
+    std::copy_n(times_power_of_four(v, exponent(encoded_point)).row(0), n_ * n_, tangent);
   }
 
-  double to_coordinates(const double* frame, const double* tangent,
+  double to_coordinates(const double* encoded_point, const double* tangent,
                         double* coordinates) const override {
-    const Matrix v = symmetrised(times_power_of_four(square(tangent), -exponent(frame)));
-    const Matrix whitened = solve_lower(square(frame), transposed(solve_lower(square(frame), v)));
+    const Matrix v = symmetrised(times_power_of_four(square(tangent), -exponent(encoded_point)));
+    const Matrix whitened =
+        solve_lower(square(encoded_point), transposed(solve_lower(square(encoded_point), v)));
     double dropped = 0;
     for_upper([&](Index r, Index c, Index at) {
       coordinates[at] = whitened(r, c) * (r == c ? 1 : kSqrt2);
@@ -176,8 +180,8 @@ class Spd final : public Geometry {
 
   // Each step is backward stable, so a distance is off by a small multiple of n eps cond(A). The
   // roundings scale with the variables, so the condition may be taken in any units: the anchor's.
-  [[nodiscard]] double rounding(const double* anchor, const double* frame) const override {
-    Matrix lower = copy_of(square(frame));
+  [[nodiscard]] double rounding(const double* anchor, const double* encoded_point) const override {
+    Matrix lower = copy_of(square(encoded_point));
     for (Index r = 0; r < n_; ++r) {
       const double unit = std::sqrt(squared_norm(square(anchor).row(r), n_));
       for (Index c = 0; c <= r; ++c) lower(r, c) /= unit;
@@ -190,9 +194,11 @@ class Spd final : public Geometry {
 
  private:
   [[nodiscard]] MatrixView square(const double* values) const { return {values, n_, n_}; }
-  [[nodiscard]] double exponent(const double* frame) const { return frame[n_ * n_]; }
-  [[nodiscard]] double shift(Pairs frames, Index i) const {
-    return (exponent(frames.other(i)) - exponent(frames.base(i))) * kLn4;
+  [[nodiscard]] double exponent(const double* encoded_point) const {
+    return encoded_point[n_ * n_];
+  }
+  [[nodiscard]] double shift(Pairs encoded, Index i) const {
+    return (exponent(encoded.other(i)) - exponent(encoded.base(i))) * kLn4;
   }
 
   template <class Visit>
@@ -220,11 +226,11 @@ class Spd final : public Geometry {
   }
 
   // The rows of (L_base^-1 L_other)', made orthogonal: eigenvectors times root eigenvalues.
-  [[nodiscard]] Matrix decompose(Pairs frames) const {
-    Matrix stack(frames.count(), n_ * n_);
+  [[nodiscard]] Matrix decompose(Pairs encoded) const {
+    Matrix stack(encoded.count(), n_ * n_);
     for (Index i = 0; i < stack.rows; ++i) {
-      const MatrixView base = square(frames.base(i));
-      const MatrixView other = square(frames.other(i));
+      const MatrixView base = square(encoded.base(i));
+      const MatrixView other = square(encoded.other(i));
       for (Index r = 0; r < n_; ++r) {
         Workers::poll_after(r * r);
         for (Index c = 0; c <= r; ++c) {

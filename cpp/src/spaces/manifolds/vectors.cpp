@@ -20,44 +20,47 @@ class Flat : public Geometry {
     return true;
   }
 
-  void to_frame(const double* point, double* frame) const override { project(point, frame); }
-  void to_point(const double* frame, double* point) const override {
-    std::copy_n(frame, n_, point);
+  void encode_row(const double* point, double* encoded_point) const override {
+    project(point, encoded_point);
+  }
+  void to_point(const double* encoded_point, double* point) const override {
+    std::copy_n(encoded_point, n_, point);
   }
 
-  [[nodiscard]] Vector squared_distances(Pairs frames) const override {
-    Vector squares(frames.count());
-    for (Index i = 0; i < frames.count(); ++i) squares[i] = square(frames.base(i), frames.other(i));
+  [[nodiscard]] Vector squared_distances(Pairs encoded) const override {
+    Vector squares(encoded.count());
+    for (Index i = 0; i < encoded.count(); ++i)
+      squares[i] = square(encoded.base(i), encoded.other(i));
     return squares;
   }
 
-  [[nodiscard]] Matrix logs(Pairs frames) const override {
-    Matrix coordinates(frames.count(), n_);
+  [[nodiscard]] Matrix logs(Pairs encoded) const override {
+    Matrix coordinates(encoded.count(), n_);
     for (Index i = 0; i < coordinates.rows; ++i)
-      log(frames.base(i), frames.other(i), coordinates.row(i));
+      log(encoded.base(i), encoded.other(i), coordinates.row(i));
     return coordinates;
   }
 
   [[nodiscard]] Matrix exps(Pairs steps) const override {
-    Matrix frames(steps.count(), n_);
-    for (Index i = 0; i < frames.rows; ++i) exp(steps.base(i), steps.other(i), frames.row(i));
-    return frames;
+    Matrix encoded(steps.count(), n_);
+    for (Index i = 0; i < encoded.rows; ++i) exp(steps.base(i), steps.other(i), encoded.row(i));
+    return encoded;
   }
 
-  void to_tangent(const double* /*frame*/, const double* coordinates,
+  void to_tangent(const double* /*encoded_point*/, const double* coordinates,
                   double* tangent) const override {
     std::copy_n(coordinates, n_, tangent);
   }
 
-  double to_coordinates(const double* /*frame*/, const double* tangent,
+  double to_coordinates(const double* /*encoded_point*/, const double* tangent,
                         double* coordinates) const override {
     std::copy_n(tangent, n_, coordinates);
     return 0;
   }
 
   // No chord is longer than its arc.
-  [[nodiscard]] Matrix shadows(MatrixView /*anchor*/, MatrixView frames) const override {
-    return copy_of(frames);
+  [[nodiscard]] Matrix shadows(MatrixView /*anchor*/, MatrixView encoded) const override {
+    return copy_of(encoded);
   }
 
  protected:
@@ -92,10 +95,10 @@ class UnitSphere final : public Flat {
     return length > 0;
   }
 
-  double to_coordinates(const double* frame, const double* tangent,
+  double to_coordinates(const double* encoded_point, const double* tangent,
                         double* coordinates) const override {
     std::copy_n(tangent, n_, coordinates);
-    keep_tangent_part(frame, coordinates);
+    keep_tangent_part(encoded_point, coordinates);
     double dropped = 0;
     for (Index c = 0; c < n_; ++c)
       dropped = std::max(dropped, std::abs(tangent[c] - coordinates[c]));

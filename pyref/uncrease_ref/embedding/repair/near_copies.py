@@ -7,7 +7,7 @@ from uncrease_ref.embedding.repair.density import kth_lengths
 from uncrease_ref.graph.components import pieces
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.numeric.arrays import Indices
-from uncrease_ref.spaces.search_index import SearchIndex
+from uncrease_ref.search.index import SearchIndex
 
 
 def are_dots(points: SearchIndex, firsts: Indices, d: int) -> bool:

@@ -4,9 +4,9 @@ import numpy as np
 
 from uncrease_ref.embedding.mds import principal_axes, residual_variance
 from uncrease_ref.embedding.repair.constants import SHEET_AXES
-from uncrease_ref.graph.dijkstra import adjacency_of
 from uncrease_ref.graph.edges import Edges, Graph
-from uncrease_ref.graph.geodesics import each_geodesic
+from uncrease_ref.graph.paths.dijkstra import adjacency_of
+from uncrease_ref.graph.paths.geodesics import each_geodesic
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 

@@ -8,15 +8,15 @@ from uncrease_ref.embedding.repair.backbone import Backbone
 from uncrease_ref.embedding.repair.density import Density, kth_lengths
 from uncrease_ref.embedding.repair.pivots import PivotGeodesics
 from uncrease_ref.graph.edges import Graph
-from uncrease_ref.graph.landmarks import choose_landmarks, keys_in
+from uncrease_ref.graph.landmarks import choose_landmarks, rdists_in
 from uncrease_ref.numeric.execution import Execution
 
 
 def propose_cuts(nodes: Nodes, density: Density, dims: int, execution: Execution) -> list[Graph]:
     """Give up to two subgraphs, each with under half the whole graph's residual variance."""
     graph, dense = nodes.graph, np.flatnonzero(density.dense)
-    keys = keys_in(nodes.points, graph)
-    pivots = choose_landmarks(keys, dense, constants.PIVOTS, "repair", execution)
+    rdists = rdists_in(nodes.points, graph)
+    pivots = choose_landmarks(rdists, dense, constants.PIVOTS, "repair", execution)
     if len(pivots) < constants.PIVOTS:
         return []
     whole = PivotGeodesics(graph, pivots, execution)

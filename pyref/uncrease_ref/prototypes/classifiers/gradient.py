@@ -34,7 +34,7 @@ def classifier_gradient(
     check_indices("labels", labels, model.n_classes)
     objective = Objective(balancing_weights(labels, model.n_classes), beta, gamma)
     loss, omegas = 0.0, np.zeros(model.omegas.shape)
-    prototypes = np.zeros((len(working.frames), working.geometry.tangent_size))
+    prototypes = np.zeros((len(working.encoded), working.geometry.tangent_size))
     for first in range(0, rows.size, BATCH):
         batch = slice(first, first + BATCH)
         part = working.gradient(rows.read(batch), labels[batch], objective)

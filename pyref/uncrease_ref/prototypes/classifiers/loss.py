@@ -100,10 +100,10 @@ def check_beta(beta: float) -> None:
 class WorkingClassifier:
     """A classifier whose prototypes are frames, and whose Omegas are a stack."""
 
-    def __init__(self, model: Classifier, frames: Floats) -> None:
+    def __init__(self, model: Classifier, encoded: Floats) -> None:
         self.geometry = geometry_for(model.space, model.prototypes.shape[1])
         check_finite("omegas", model.omegas)
-        count, labels, (rows, size) = len(frames), model.prototype_labels, model.omegas.shape
+        count, labels, (rows, size) = len(encoded), model.prototype_labels, model.omegas.shape
         if labels is None:
             labels = np.arange(count) // max(count // max(model.n_classes, 1), 1)
         matrices = count_omegas(model.variant, count)
@@ -119,12 +119,12 @@ class WorkingClassifier:
         self.variant = model.variant
         self.labels = labels
         self.counts = np.bincount(labels)
-        self.frames = frames
+        self.encoded = encoded
         self.omegas = model.omegas.reshape(matrices, rank, size)
 
     def views(self, samples: Floats) -> Views:
-        logs = self.geometry.logs(*all_pairs(self.frames, samples))
-        logs = logs.reshape(len(samples), len(self.frames), -1).swapaxes(0, 1)
+        logs = self.geometry.logs(*all_pairs(self.encoded, samples))
+        logs = logs.reshape(len(samples), len(self.encoded), -1).swapaxes(0, 1)
         if self.variant == "srng":
             return Views(logs, logs, logs)
         projected = product(logs, transposed(self.omegas))

@@ -19,8 +19,8 @@ from uncrease_ref.spaces.rows import Rows
 
 
 def confront(model: Classifier, X: Samples) -> tuple[WorkingClassifier, Rows]:
-    frames, rows = query(model.prototypes, without_weights("X", X), model.space)
-    return WorkingClassifier(model, frames), rows
+    encoded, rows = query(model.prototypes, without_weights("X", X), model.space)
+    return WorkingClassifier(model, encoded), rows
 
 
 def class_distances(model: Classifier, X: Samples) -> Floats:

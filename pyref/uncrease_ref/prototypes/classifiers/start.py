@@ -99,5 +99,5 @@ def place_prototypes(
         gas = gas_learner(Population(members), options, Epochs(options.training, None, execution))
         gas.epochs.run(gas)
         prototypes.append(gas.outcome.prototypes)
-        squares += gas.outcome.mean_key * members.size
+        squares += gas.outcome.mean_rdist * members.size
     return np.vstack(prototypes), math.sqrt(squares / rows.size)

@@ -27,7 +27,7 @@ from uncrease_ref.prototypes.classifiers.start import (
     prototype_counts,
     starting_omegas,
 )
-from uncrease_ref.prototypes.engine.assignment import frames_for
+from uncrease_ref.prototypes.engine.assignment import encode_prototypes
 from uncrease_ref.prototypes.engine.schedule import Schedule, widths
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
@@ -89,11 +89,11 @@ class ClassifierLearner(Learner):
             prototype_labels=np.repeat(np.arange(classes), counts),
             sharpness=0.0,
         )
-        working = self.working = WorkingClassifier(self.model, frames_for(prototypes, rows))
+        working = self.working = WorkingClassifier(self.model, encode_prototypes(prototypes, rows))
         if options.space.kind == "grassmannian":
             # Coordinates depend on a subspace's basis. Reaching each from the first aligns them.
-            anchor, geometry = working.frames[:1], working.geometry
-            working.frames = geometry.exps(anchor, geometry.logs(anchor, working.frames))
+            anchor, geometry = working.encoded[:1], working.geometry
+            working.encoded = geometry.exps(anchor, geometry.logs(anchor, working.encoded))
         matrices, rank, _ = working.omegas.shape
         self.prototype_stepper = Stepper(len(prototypes), size)
         self.omega_stepper = Stepper(matrices, rank * size)
@@ -111,7 +111,7 @@ class ClassifierLearner(Learner):
             gradient = working.gradient(self.rows.read(chosen), self.labels[chosen], objective)
             rate = self.rates.at(step, last_step)
             moves = self.prototype_stepper.steps(gradient.prototypes, rate * self.spread)
-            working.frames = working.geometry.exps(working.frames, moves)
+            working.encoded = working.geometry.exps(working.encoded, moves)
             turns = self.omega_stepper.steps(gradient.omegas, rate * self.omega_norm)
             turned = working.omegas + turns.reshape(working.omegas.shape)
             working.omegas = normalise_omegas(turned, working.variant)
@@ -120,8 +120,8 @@ class ClassifierLearner(Learner):
 
     def finish(self) -> float:
         rows, working = self.rows, self.working
-        prototypes = rows.boundary.points_of(working.frames)
-        working.frames = frames_for(prototypes, rows)
+        prototypes = rows.boundary.decode(working.encoded)
+        working.encoded = encode_prototypes(prototypes, rows)
         objective = self.objective._replace(gamma=self.gammas.last)
         loss, nearest = 0.0, np.zeros((rows.size, self.model.n_classes))
         for first in range(0, rows.size, BATCH):

@@ -6,7 +6,7 @@ import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_range
-from uncrease_ref.prototypes.engine.assignment import frames_for
+from uncrease_ref.prototypes.engine.assignment import encode_prototypes
 from uncrease_ref.prototypes.engine.coupling import Coupling, make_rule
 from uncrease_ref.prototypes.engine.epoch import (
     EpochState,
@@ -48,18 +48,18 @@ class Outcome(NamedTuple):
     masses: Floats  # those of earlier rows included
     observed: Floats  # the same by column, if any rows had gaps
     links: Indices
-    mean_key: float  # the loss in working units
+    mean_rdist: float  # the loss in working units
 
 
 class CoupledLearner(Learner):
     outcome: Outcome  # once finished
 
-    def __init__(self, population: Population, frames: Floats, plan: Plan, epochs: Epochs) -> None:
+    def __init__(self, population: Population, encoded: Floats, plan: Plan, epochs: Epochs) -> None:
         self.population = population
         self.rows = population.rows
         self.plan = plan
         self.epochs = epochs
-        self.state = state_of(frames, plan.coupling, self.rows)
+        self.state = state_of(encoded, plan.coupling, self.rows)
         self.strides = Strides(epochs.count * population.counted())
 
     def count_earlier(self, masses: Floats, observed: Floats) -> None:
@@ -73,7 +73,7 @@ class CoupledLearner(Learner):
         self.state = self.state._replace(coupling=coupling, rate=rate)
 
     def gather(self, state: EpochState) -> Statistics:
-        return self.population.survey(state)[0]
+        return self.population.gather_statistics(state)[0]
 
     def train(self, epoch: int) -> float:
         if self.plan.algorithm == "online":
@@ -89,21 +89,23 @@ class CoupledLearner(Learner):
             value = self.strides.value
             self.tune(value(self.plan.widths, step), value(self.plan.rates, step))
             self.rule = make_rule(self.state.coupling, len(self.state.frames))
-        metric, frames = self.rows.metric, self.state.frames
-        response = self.rule.respond(metric.keys(sample, frames), np.array([self.state.rate]))
-        metric.pull(frames, sample, response.shares[0])
+        metric, encoded = self.rows.metric, self.state.frames
+        response = self.rule.respond(metric.rdists(sample, encoded), np.array([self.state.rate]))
+        metric.pull(encoded, sample, response.shares[0])
         return float(response.losses[0])
 
     def finish(self) -> float:
         # Starting again from the prototypes gives the very distances that a prediction will see.
-        prototypes = self.rows.boundary.points_of(self.state.frames)
+        prototypes = self.rows.boundary.decode(self.state.frames)
         self.tune(self.plan.widths.last, 1.0)
-        state = self.state._replace(frames=frames_for(prototypes, self.rows), learning=False)
-        statistics, labels = self.population.survey(state)
+        state = self.state._replace(
+            encoded=encode_prototypes(prototypes, self.rows), learning=False
+        )
+        statistics, labels = self.population.gather_statistics(state)
         masses, observed = masses_of(state, statistics)
         if observed.size or state.observed.size:
             observed = by_column(state.masses, state.observed) + by_column(masses, observed)
         masses = state.masses + masses
-        mean_key = statistics.loss / statistics.weight
-        self.outcome = Outcome(prototypes, labels, masses, observed, statistics.links, mean_key)
-        return self.rows.boundary.loss(mean_key)
+        mean_rdist = statistics.loss / statistics.weight
+        self.outcome = Outcome(prototypes, labels, masses, observed, statistics.links, mean_rdist)
+        return self.rows.boundary.loss(mean_rdist)

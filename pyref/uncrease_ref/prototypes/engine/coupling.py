@@ -9,12 +9,13 @@ from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_positive
 from uncrease_ref.numeric.execution import DEFAULT
 from uncrease_ref.numeric.sums import dot
-from uncrease_ref.prototypes.engine.assignment import block_width, nearest_of
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
 from uncrease_ref.prototypes.engine.neighborhood import Neighborhood
 from uncrease_ref.prototypes.engine.schedule import rank_weights
+from uncrease_ref.search.brute_force import brute_force
+from uncrease_ref.search.nearest import block_width, nearest_of
+from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.spaces.metric import Metric
-from uncrease_ref.spaces.neighbors import Neighbors, search
 from uncrease_ref.spaces.rows import Rows
 
 
@@ -35,9 +36,9 @@ class Responses(NamedTuple):
 class Rule(ABC):
     """A coupling at one width."""
 
-    def costs(self, keys: Floats, samples: Floats) -> Floats:
+    def costs(self, rdists: Floats, samples: Floats) -> Floats:
         """Give what the prototypes compete by."""
-        return keys
+        return rdists
 
     @abstractmethod
     def respond(self, costs: Floats, factors: Floats) -> Responses: ...
@@ -71,8 +72,8 @@ class ByWinner(Rule):
     def shares(self, winner: int, factor: float, count: int) -> Floats:
         return np.where(np.arange(count) == winner, factor, 0.0)
 
-    def winners(self, frames: Floats, rows: Rows) -> Neighbors:
-        return nearest_of(frames, rows, 1)
+    def winners(self, encoded: Floats, rows: Rows) -> Neighbors:
+        return nearest_of(encoded, rows, 1)
 
     def spread(self, by_winner: Floats) -> Floats:
         return by_winner
@@ -97,41 +98,41 @@ class Heskes(Kohonen):
         super().__init__(grid, sigma)
         self.totals = self.neighborhood.smooth(self.totals[:, None])[:, 0]
 
-    def costs(self, keys: Floats, samples: Floats) -> Floats:
+    def costs(self, rdists: Floats, samples: Floats) -> Floats:
         # A row with gaps costs only its observed part, since that is what a step lowers.
         observed = (~np.isnan(samples)).sum(1, keepdims=True) / samples.shape[1]
-        costs: Floats = self.neighborhood.smooth(keys.T).T / self.totals * observed
+        costs: Floats = self.neighborhood.smooth(rdists.T).T / self.totals * observed
         return costs
 
-    def winners(self, frames: Floats, rows: Rows) -> Neighbors:
+    def winners(self, encoded: Floats, rows: Rows) -> Neighbors:
         found = Neighbors(np.zeros((rows.size, 1), np.int64), np.zeros((rows.size, 1)))
-        complete, gappy = rows.gaps == 0, rows.subset(np.flatnonzero(rows.gaps))
-        means, variances = self.neighborhood.surroundings(frames)
+        complete, incomplete = rows.missing == 0, rows.subset(np.flatnonzero(rows.missing))
+        means, variances = self.neighborhood.surroundings(encoded)
         own = nearest_of(means, rows.subset(np.flatnonzero(complete)), 1, variances)
-        found.indices[complete], found.keys[complete] = own
+        found.indices[complete], found.rdists[complete] = own
 
         def costs_of(block: slice) -> Floats:
-            samples = gappy.read(block)
-            return self.costs(rows.metric.keys(samples, frames), samples)
+            samples = incomplete.read(block)
+            return self.costs(rows.metric.rdists(samples, encoded), samples)
 
-        rest = search(costs_of, gappy.size, block_width(frames), 1, DEFAULT)
-        found.indices[~complete], found.keys[~complete] = rest
+        rest = brute_force(costs_of, incomplete.size, block_width(encoded), 1, DEFAULT)
+        found.indices[~complete], found.rdists[~complete] = rest
         return found
 
 
 def check_rule(rule: str, metric: Metric) -> None:
-    if rule == "heskes" and not metric.euclidean_keys:
+    if rule == "heskes" and not metric.euclidean_rdists:
         raise ValueError(
             "a Heskes map needs the Euclidean or the cosine metric, since only there does a step to"
             " the mean lower its energy; use a Kohonen map"
         )
 
 
-def check_coupling(coupling: Coupling, frames: Floats, metric: Metric) -> None:
+def check_coupling(coupling: Coupling, encoded: Floats, metric: Metric) -> None:
     check_positive("width", coupling.width)
     check_rule(coupling.rule, metric)
     if coupling.rule in ("kohonen", "heskes"):
-        check_grid(coupling.grid, frames)
+        check_grid(coupling.grid, encoded)
 
 
 def make_rule(coupling: Coupling, count: int) -> Rule:

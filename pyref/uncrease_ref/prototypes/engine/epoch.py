@@ -14,14 +14,14 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.numeric.scaling import check_reach
 from uncrease_ref.numeric.sums import quotient
-from uncrease_ref.prototypes.engine.assignment import frames_for, nearest_of, prototype_rows
+from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototype_rows
 from uncrease_ref.prototypes.engine.coupling import (
     Coupling,
     check_coupling,
     make_rule,
     winner_rule,
 )
-from uncrease_ref.prototypes.engine.fringe import Fringe, bounded
+from uncrease_ref.prototypes.engine.outlier_weights import Fringe, bounded
 from uncrease_ref.prototypes.engine.statistics import (
     Statistics,
     Wanted,
@@ -30,6 +30,7 @@ from uncrease_ref.prototypes.engine.statistics import (
     sum_by_share,
     sum_by_winner,
 )
+from uncrease_ref.search.nearest import nearest_of
 from uncrease_ref.spaces.boundary import Boundary, check_space
 from uncrease_ref.spaces.metric import Metric
 from uncrease_ref.spaces.metrics import make_metric
@@ -60,9 +61,9 @@ class EpochResult(NamedTuple):
     observed: Floats  # the same by column; no columns without gaps
 
 
-def state_of(frames: Floats, coupling: Coupling, rows: Rows) -> EpochState:
+def state_of(encoded: Floats, coupling: Coupling, rows: Rows) -> EpochState:
     space, scale, cols = rows.boundary.space, rows.boundary.scale, rows.source.shape[1]
-    return EpochState(coupling, np.zeros(len(frames)), 1.0, True, space, scale, cols, frames)
+    return EpochState(coupling, np.zeros(len(encoded)), 1.0, True, space, scale, cols, encoded)
 
 
 def sums_by_winner(state: EpochState, metric: Metric) -> bool:
@@ -76,7 +77,7 @@ def wanted_by(state: EpochState, metric: Metric) -> Wanted:
     return Wanted(columns, dims * state.space.ignore_missing, dims * appraises)
 
 
-def survey(state: EpochState, rows: Rows) -> tuple[Statistics, Indices]:
+def gather_statistics(state: EpochState, rows: Rows) -> tuple[Statistics, Indices]:
     """Give the statistics of checked rows, and each row's winner."""
     metric, count = make_metric(state.space), len(state.frames)
     wanted = wanted_by(state, metric)
@@ -106,16 +107,16 @@ def by_column(masses: Floats, observed: Floats) -> Floats:
 def advance(state: EpochState, statistics: Statistics) -> EpochState:
     """Move each prototype towards its weighted mean. A column that it saw nothing of stays."""
     metric, (masses, observed) = make_metric(state.space), masses_of(state, statistics)
-    moving, frames = masses > 0, state.frames.copy()
+    moving, encoded = masses > 0, state.frames.copy()
     seen = by_column(masses, observed)[moving]
     all_seen = by_column(state.masses, state.observed)[moving] + seen
     if sums_by_winner(state, metric):
         means = quotient(winner_rule(state.coupling).spread(statistics.sums)[moving], seen, 0)
-        steps = state.rate * quotient(seen, all_seen, 0) * (means - frames[moving])
+        steps = state.rate * quotient(seen, all_seen, 0) * (means - encoded[moving])
     else:
         steps = state.rate * quotient(statistics.sums[moving], all_seen, 0)
-    frames[moving] = metric.exps(frames[moving], steps)
-    return state._replace(frames=frames)
+    encoded[moving] = metric.exps(encoded[moving], steps)
+    return state._replace(frames=encoded)
 
 
 def check_state(state: EpochState) -> Boundary:
@@ -129,7 +130,7 @@ def check_state(state: EpochState) -> Boundary:
     check_coupling(state.coupling, state.frames, boundary.metric)
     centre, _, others = state.fringe
     if not (
-        state.frames.shape[1] == boundary.metric.frame_size(state.cols)
+        state.frames.shape[1] == boundary.metric.encoded_size(state.cols)
         and len(state.masses) == len(state.frames)
         and (state.masses >= 0).all()
         and (state.observed.size == 0 or state.observed.shape == state.frames.shape)
@@ -141,7 +142,7 @@ def check_state(state: EpochState) -> Boundary:
         raise ValueError("the parts of the epoch's state do not fit together")
     for part in (centre, others):
         check_reach("fringe", check_finite("fringe", part), 1)
-    boundary.metric.check("frames", boundary.metric.points_of(state.frames))
+    boundary.metric.check("frames", boundary.metric.decode(state.frames))
     return boundary
 
 
@@ -159,7 +160,7 @@ def epoch_state(
 ) -> EpochState:
     """Begin from these prototypes, at the full rate and with no earlier rows."""
     own = prototype_rows("prototypes", prototypes, space)
-    state = state_of(frames_for(prototypes, own), coupling, own)._replace(space=space)
+    state = state_of(encode_prototypes(prototypes, own), coupling, own)._replace(space=space)
     check_state(state)
     return state
 
@@ -170,7 +171,7 @@ def accumulate(state: EpochState, X: Samples, execution: Execution = DEFAULT) ->
     check_not_empty("X", X)
     rows = Rows("X", X, state.space, state.cols)
     rows.rescale(state.scale)
-    return survey(state, bounded(rows, state.fringe))[0]
+    return gather_statistics(state, bounded(rows, state.fringe))[0]
 
 
 class Accumulator:
@@ -198,4 +199,4 @@ def epoch_result(
     boundary = check_state(state)
     check_statistics(state, statistics, boundary.metric)
     loss = boundary.loss(statistics.loss / statistics.weight if statistics.weight > 0 else 0.0)
-    return EpochResult(boundary.points_of(state.frames), loss, *masses_of(state, statistics))
+    return EpochResult(boundary.decode(state.frames), loss, *masses_of(state, statistics))

@@ -17,10 +17,15 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples, Weighted, check_structure, dense_rows
 from uncrease_ref.prototypes.engine.assignment import prototype_rows
 from uncrease_ref.prototypes.engine.coupling import Coupling
-from uncrease_ref.prototypes.engine.epoch import EpochState, check_statistics, state_of, survey
+from uncrease_ref.prototypes.engine.epoch import (
+    EpochState,
+    check_statistics,
+    gather_statistics,
+    state_of,
+)
 from uncrease_ref.prototypes.engine.statistics import Statistics
 from uncrease_ref.spaces.boundary import Boundary
-from uncrease_ref.spaces.columns import frame_means
+from uncrease_ref.spaces.columns import encoded_means
 from uncrease_ref.spaces.metrics import make_metric
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
@@ -49,7 +54,7 @@ def census(X: Samples, space: Space = EUCLIDEAN, execution: Execution = DEFAULT)
     """Check a piece of the rows, and count it."""
     check_not_empty("X", X)
     rows = Rows("X", X, space)
-    return Census(len(rows.counted()), rows.largest, rows.has_gaps)
+    return Census(len(rows.counted()), rows.largest, rows.has_missing)
 
 
 def draw_rows(X: Samples, places: Indices) -> Drawn:
@@ -76,11 +81,15 @@ class Population:
 
     def means(self) -> Floats:
         """Give each column's mean frame, if there are gaps to fill; else zeros."""
-        return frame_means(self.rows) if self.rows.has_gaps else np.zeros(self.rows.source.shape[1])
+        return (
+            encoded_means(self.rows)
+            if self.rows.has_missing
+            else np.zeros(self.rows.source.shape[1])
+        )
 
-    def survey(self, state: EpochState) -> tuple[Statistics, Indices]:
+    def gather_statistics(self, state: EpochState) -> tuple[Statistics, Indices]:
         """Give the statistics, and the winners of rows at hand."""
-        return survey(state, self.rows)
+        return gather_statistics(state, self.rows)
 
 
 class Remote(Population):
@@ -96,12 +105,12 @@ class Remote(Population):
             raise ValueError("X has no row whose weight is above zero")
         self.source = source
         first = self.rows = self.fetch(np.zeros(1, np.int64), space)
-        gaps, cols = space.ignore_missing and source.census.has_gaps, first.source.shape[1]
-        first.boundary = Boundary(space._replace(ignore_missing=gaps), 1.0)
+        missing, cols = space.ignore_missing and source.census.has_gaps, first.source.shape[1]
+        first.boundary = Boundary(space._replace(ignore_missing=missing), 1.0)
         first.largest = source.census.largest
         given = prototype_rows("init", start, space, cols).largest if len(start) else 0
         first.suit(max(first.largest, given))
-        self.column_means = self.find_means(cols) if gaps else np.zeros(cols)
+        self.column_means = self.find_means(cols) if missing else np.zeros(cols)
 
     def fetch(self, places: Indices, space: Space) -> Rows:
         drawn = self.source.draw(places)
@@ -111,7 +120,9 @@ class Remote(Population):
 
     def find_means(self, cols: int) -> Floats:
         """A lone prototype wins every row, so its statistics are the columns' sums."""
-        totals, _ = self.survey(state_of(np.eye(1, cols), Coupling("nearest"), self.rows))
+        totals, _ = self.gather_statistics(
+            state_of(np.eye(1, cols), Coupling("nearest"), self.rows)
+        )
         for column in np.flatnonzero(totals.observed[0] == 0):
             raise ValueError(f"column {column} of X has no observed cell")
         means: Floats = totals.sums[0] / totals.observed[0]
@@ -129,7 +140,7 @@ class Remote(Population):
     def means(self) -> Floats:
         return self.column_means
 
-    def survey(self, state: EpochState) -> tuple[Statistics, Indices]:
+    def gather_statistics(self, state: EpochState) -> tuple[Statistics, Indices]:
         statistics = self.source.accumulate(state)
         check_statistics(state, statistics, make_metric(state.space))
         if not statistics.weight > 0:

@@ -6,12 +6,12 @@ import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats, Indices, row_blocks
 from uncrease_ref.numeric.sums import ROW_BLOCK, blocked_sum, ordered_sum, tree_sum
-from uncrease_ref.prototypes.engine.assignment import block_width
 from uncrease_ref.prototypes.engine.coupling import Rule
 from uncrease_ref.prototypes.engine.edges import edge_table
+from uncrease_ref.search.nearest import block_width
+from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.spaces.manifolds.geometry import stiffness
 from uncrease_ref.spaces.metric import Metric
-from uncrease_ref.spaces.neighbors import Neighbors
 from uncrease_ref.spaces.rows import Rows
 
 
@@ -77,12 +77,12 @@ def merge(a: Statistics, b: Statistics) -> Statistics:
     )
 
 
-def appraise(total: Statistics, rows: Rows, first: int, winners: Indices, keys: Floats) -> None:
+def appraise(total: Statistics, rows: Rows, first: int, winners: Indices, rdists: Floats) -> None:
     """`keys` are those of the nearest two, for a block of rows from `first` on."""
-    weights, count = rows.weights[first : first + len(keys)], len(total.errors)
-    total.errors[:] = np.bincount(winners, weights * keys[:, 0], count)
-    total.utilities[:] = np.bincount(winners, weights * (keys[:, -1] - keys[:, 0]), count)
-    served = np.where(weights > 0, keys[:, 0], 0.0)
+    weights, count = rows.weights[first : first + len(rdists)], len(total.errors)
+    total.errors[:] = np.bincount(winners, weights * rdists[:, 0], count)
+    total.utilities[:] = np.bincount(winners, weights * (rdists[:, -1] - rdists[:, 0]), count)
+    served = np.where(weights > 0, rdists[:, 0], 0.0)
     order = np.argsort(-served, kind="stable")[: np.count_nonzero(served)]
     cells, places = np.unique(winners[order], return_index=True)
     total.worst_keys[cells] = served[order[places]]
@@ -96,15 +96,15 @@ def sum_by_winner(rows: Rows, found: Neighbors, count: int, wanted: Wanted) -> S
         weights, winners = rows.weights[block], found.indices[block, 0]
         width = wanted.sums or wanted.observed
         for part in row_blocks(len(weights), width) if width else ():
-            frames = rows.read(slice(first + part.start, first + part.stop))
+            encoded = rows.read(slice(first + part.start, first + part.stop))
             if wanted.sums:
-                np.add.at(total.sums, winners[part], weights[part, None] * np.nan_to_num(frames))
+                np.add.at(total.sums, winners[part], weights[part, None] * np.nan_to_num(encoded))
             if wanted.observed:
-                np.add.at(total.observed, winners[part], weights[part, None] * ~np.isnan(frames))
+                np.add.at(total.observed, winners[part], weights[part, None] * ~np.isnan(encoded))
         if wanted.worst_rows:
-            appraise(total, rows, first, winners, found.keys[block])
+            appraise(total, rows, first, winners, found.rdists[block])
         hits = np.bincount(winners, weights, count).astype(np.float64)
-        loss = float(blocked_sum(weights * found.keys[block, 0]))
+        loss = float(blocked_sum(weights * found.rdists[block, 0]))
         return total._replace(weight=float(blocked_sum(weights)), loss=loss, hits=hits, masses=hits)
 
     return tree_sum(map(of_block, range(0, rows.size, ROW_BLOCK)), merge)
@@ -115,28 +115,31 @@ def add_in_order(total: Floats, terms: Floats) -> Floats:
 
 
 def sum_by_share(
-    rows: Rows, frames: Floats, metric: Metric, rule: Rule, wanted: Wanted, labels: Indices
+    rows: Rows, encoded: Floats, metric: Metric, rule: Rule, wanted: Wanted, labels: Indices
 ) -> Statistics:
     """Also writes each row's winner to `labels`."""
 
-    def add_up(total: Statistics, samples: Floats, keys: Floats, shares: Floats) -> None:
-        masses = shares * stiffness(metric.bending, keys) if metric.bending else shares
+    def add_up(total: Statistics, samples: Floats, rdists: Floats, shares: Floats) -> None:
+        masses = shares * stiffness(metric.bending, rdists) if metric.bending else shares
         total.masses[:] = add_in_order(total.masses, masses)
         for k in np.flatnonzero(shares.any(0)):
             own = np.flatnonzero(shares[:, k])
             if wanted.sums:
-                logs = metric.logs(frames[k : k + 1], samples[own])
+                logs = metric.logs(encoded[k : k + 1], samples[own])
                 total.sums[k] = add_in_order(total.sums[k], shares[own, k, None] * logs)
             if wanted.observed:
                 seen = shares[own, k, None] * ~np.isnan(samples[own])
                 total.observed[k] = add_in_order(total.observed[k], seen)
 
     def of_block(first: int) -> Statistics:
-        total, weights = no_statistics(len(frames), wanted), rows.weights[first : first + ROW_BLOCK]
+        total, weights = (
+            no_statistics(len(encoded), wanted),
+            rows.weights[first : first + ROW_BLOCK],
+        )
         losses, nearest = np.zeros(len(weights)), np.zeros((len(weights), 2), np.int64)
-        for part in row_blocks(len(weights), block_width(frames)):
+        for part in row_blocks(len(weights), block_width(encoded)):
             samples = rows.read(slice(first + part.start, first + part.stop))
-            costs = rule.costs(metric.keys(samples, frames), samples)
+            costs = rule.costs(metric.rdists(samples, encoded), samples)
             shares, nearest[part], losses[part] = rule.respond(costs, weights[part])
             add_up(total, samples, costs, shares)
         labels[first : first + ROW_BLOCK] = nearest[:, 0]
@@ -144,7 +147,7 @@ def sum_by_share(
         return total._replace(
             weight=float(blocked_sum(weights)),
             loss=float(blocked_sum(weights * losses)),
-            hits=np.bincount(nearest[:, 0], weights, len(frames)).astype(np.float64),
+            hits=np.bincount(nearest[:, 0], weights, len(encoded)).astype(np.float64),
             links=edge_table((a, b) for a, b in pairs if a != b),
         )
 

@@ -41,14 +41,14 @@ def training_rows(X: Samples, start: Floats, space: Space, resumed: bool = False
     return rows
 
 
-def starting_frames(population: Population, count: int, seed: int) -> Floats:
+def random_start(population: Population, count: int, seed: int) -> Floats:
     """Take distinct seeded rows, which repeat only if there are too few. Means fill their gaps."""
     n = population.counted()
     rows = population.draw(random_sample(seed, 0, n, min(count, n)))
-    frames = rows.read(np.arange(count) % rows.size)
-    if rows.has_gaps:
-        frames = rows.metric.frames_of(np.where(np.isnan(frames), population.means(), frames))
-    return frames + 0.0
+    encoded = rows.read(np.arange(count) % rows.size)
+    if rows.has_missing:
+        encoded = rows.metric.encode(np.where(np.isnan(encoded), population.means(), encoded))
+    return encoded + 0.0
 
 
 def draw_by_weight(rows: Rows, seed: int, stream: int) -> Indices:

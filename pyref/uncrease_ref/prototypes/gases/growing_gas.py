@@ -14,7 +14,8 @@ from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_indices, check_positive, check_range, check_rate
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
-from uncrease_ref.prototypes.engine.assignment import frames_for, nearest_of, prototype_rows
+from uncrease_ref.prototypes.clusters.grouping import find_clusters
+from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototype_rows
 from uncrease_ref.prototypes.engine.edges import edge_set, edge_table
 from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.training import (
@@ -22,10 +23,10 @@ from uncrease_ref.prototypes.engine.training import (
     Epochs,
     Learner,
     Training,
-    starting_frames,
+    random_start,
     training_rows,
 )
-from uncrease_ref.prototypes.groups.grouping import find_clusters
+from uncrease_ref.search.nearest import nearest_of
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
@@ -74,12 +75,12 @@ class GrowingGas(Learner):
     def __init__(
         self,
         model: GrowingModel,
-        frames: Floats,
+        encoded: Floats,
         rows: Rows,
         options: GrowingOptions,
         epochs: Epochs,
     ) -> None:
-        count, counted = len(frames), len(rows.counted())
+        count, counted = len(encoded), len(rows.counted())
         check_range("len(prototypes)", count, 2)
         check_range("max_nodes", options.max_nodes, count)
         check_range("len(node_clusters)", len(model.node_clusters), count, count)
@@ -88,7 +89,7 @@ class GrowingGas(Learner):
         check_range("len(idle_steps)", len(model.idle_steps), count, count)
         check_range("len(ages)", len(model.ages), len(model.edges), len(model.edges))
         self.model = model._replace(rows_seen=model.rows_seen + counted)
-        self.frames = frames
+        self.encoded = encoded
         self.rows = rows
         self.options = options
         self.epochs = epochs
@@ -113,17 +114,17 @@ class GrowingGas(Learner):
 
     def step(self, sample: Floats) -> float:
         options = self.options
-        [keys] = self.rows.metric.keys(sample, self.frames)
-        winner, second = np.argsort(keys, kind="stable")[:2].tolist()
+        [rdists] = self.rows.metric.rdists(sample, self.encoded)
+        winner, second = np.argsort(rdists, kind="stable")[:2].tolist()
 
         for other, age in self.ages[winner].items():
             self.link(winner, other, age + 1)
         self.steps += 1
         self.last_active[[winner, second]] = self.steps
-        self.errors[winner] += keys[winner]
-        rates = np.zeros(len(keys))
+        self.errors[winner] += rdists[winner]
+        rates = np.zeros(len(rdists))
         rates[list(self.ages[winner])], rates[winner] = options.lr_neighbor, options.lr_winner
-        self.rows.metric.pull(self.frames, sample, rates)
+        self.rows.metric.pull(self.encoded, sample, rates)
 
         self.link(winner, second, 0)
         self.drop_old_edges(winner)
@@ -132,14 +133,14 @@ class GrowingGas(Learner):
             if len(self.ages) < self.most_nodes:
                 self.insert()
         self.errors *= options.error_decay
-        return float(keys[winner])
+        return float(rdists[winner])
 
     def finish(self) -> float:
-        prototypes = self.rows.boundary.points_of(self.frames)
-        frames = frames_for(prototypes, self.rows)
-        found = nearest_of(frames, self.rows, 1)
+        prototypes = self.rows.boundary.decode(self.encoded)
+        encoded = encode_prototypes(prototypes, self.rows)
+        found = nearest_of(encoded, self.rows, 1)
         edges = edge_table((a, b) for a, others in enumerate(self.ages) for b in others if a < b)
-        clusters = find_clusters(prototypes, frames, self.rows, None)
+        clusters = find_clusters(prototypes, encoded, self.rows, None)
         if self.epochs.earlier:
             clusters = self.with_earlier(clusters, found.indices[self.rows.counted(), 0], edges)
         self.model = self.model._replace(
@@ -152,7 +153,7 @@ class GrowingGas(Learner):
             idle_steps=self.steps - self.last_active,
             steps=self.steps,
         )
-        return self.rows.boundary.loss(self.rows.mean(found.keys[:, 0]))
+        return self.rows.boundary.loss(self.rows.mean(found.rdists[:, 0]))
 
     def with_earlier(self, found: Indices, winners: Indices, edges: Indices) -> Indices:
         """Keep each earlier cluster that a chunk has too few rows of, as far as edges hold it."""
@@ -189,7 +190,7 @@ class GrowingGas(Learner):
         kept = [node for node, others in enumerate(self.ages) if others]
         number = {node: i for i, node in enumerate(kept)}
         self.ages = [{number[b]: age for b, age in self.ages[a].items()} for a in kept]
-        self.frames, self.clusters = self.frames[kept], self.clusters[kept]
+        self.encoded, self.clusters = self.encoded[kept], self.clusters[kept]
         self.errors, self.last_active = self.errors[kept], self.last_active[kept]
 
     def insert(self) -> None:
@@ -198,9 +199,9 @@ class GrowingGas(Learner):
         if self.errors[worst] == 0:
             return
         partner = max(sorted(self.ages[worst]), key=lambda other: self.errors[other])
-        middle, added = self.frames[[worst]], len(self.ages)
-        self.rows.metric.pull(middle, self.frames[[partner]], np.array([0.5]))
-        self.frames = np.vstack([self.frames, middle])
+        middle, added = self.encoded[[worst]], len(self.ages)
+        self.rows.metric.pull(middle, self.encoded[[partner]], np.array([0.5]))
+        self.encoded = np.vstack([self.encoded, middle])
         self.ages.append({})
         self.clusters = np.append(self.clusters, self.clusters[worst])
         self.last_active = np.append(self.last_active, self.steps)
@@ -217,27 +218,29 @@ def growing_gas_fit(
     """Grow a gas from two seeded rows, or from options.init."""
     check_growing_options(options)
     rows, seed = training_rows(X, options.init, options.space), options.training.random_seed
-    frames = (
-        frames_for(options.init, rows)
+    encoded = (
+        encode_prototypes(options.init, rows)
         if len(options.init)
-        else starting_frames(Population(rows), 2, seed)
+        else random_start(Population(rows), 2, seed)
     )
-    check_range("len(init)", len(frames), 2, options.max_nodes)
-    zeros = np.zeros(len(frames), np.int64)
+    check_range("len(init)", len(encoded), 2, options.max_nodes)
+    zeros = np.zeros(len(encoded), np.int64)
     model = GrowingModel(
         prototypes=NO_ROWS,
         labels=zeros,
-        edges=edge_table(pairwise(range(len(frames)))),
+        edges=edge_table(pairwise(range(len(encoded)))),
         node_clusters=zeros,
         loss_history=np.zeros(0),
         ages=zeros[1:],
-        errors=np.zeros(len(frames)),
+        errors=np.zeros(len(encoded)),
         idle_steps=zeros,
         steps=0,
         rows_seen=0,
         scale=rows.boundary.scale,
     )
-    return GrowingGas(model, frames, rows, options, Epochs(options.training, None, execution)).run()
+    return GrowingGas(
+        model, encoded, rows, options, Epochs(options.training, None, execution)
+    ).run()
 
 
 def growing_gas_resume(
@@ -250,4 +253,4 @@ def growing_gas_resume(
     prototype_rows("prototypes", model.prototypes, options.space).rescale(model.scale)
     rows.rescale(model.scale)
     epochs = Epochs(options.training, model.loss_history, execution)
-    return GrowingGas(model, frames_for(model.prototypes, rows), rows, options, epochs).run()
+    return GrowingGas(model, encode_prototypes(model.prototypes, rows), rows, options, epochs).run()

@@ -6,7 +6,7 @@ from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
-from uncrease_ref.prototypes.engine.assignment import frames_for
+from uncrease_ref.prototypes.engine.assignment import encode_prototypes
 from uncrease_ref.prototypes.engine.coupled import CoupledLearner, Plan
 from uncrease_ref.prototypes.engine.coupling import Coupling
 from uncrease_ref.prototypes.engine.edges import Edge, edge_set, edge_table
@@ -16,11 +16,11 @@ from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
     Epochs,
     Training,
-    starting_frames,
+    random_start,
     training_rows,
 )
 from uncrease_ref.prototypes.gases.relocation import NARROW, Relocation
-from uncrease_ref.prototypes.gases.reseating import reseat
+from uncrease_ref.prototypes.gases.stream_relocation import relocate_in_stream
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 
@@ -79,13 +79,13 @@ def check_count(name: str, prototypes: Floats, options: GasOptions) -> None:
 def gas_learner(population: Population, options: GasOptions, epochs: Epochs) -> CoupledLearner:
     if len(options.init):
         check_count("init", options.init, options)
-        frames = frames_for(options.init, population.rows)
+        encoded = encode_prototypes(options.init, population.rows)
     else:
-        frames = starting_frames(population, options.n_prototypes, options.training.random_seed)
+        encoded = random_start(population, options.n_prototypes, options.training.random_seed)
     if not options.relocate:
-        return CoupledLearner(population, frames, gas_plan(options), epochs)
-    learner = RelocatingLearner(population, frames, gas_plan(options), epochs)
-    learner.given = frames.copy() if len(options.init) else None
+        return CoupledLearner(population, encoded, gas_plan(options), epochs)
+    learner = RelocatingLearner(population, encoded, gas_plan(options), epochs)
+    learner.given = encoded.copy() if len(options.init) else None
     return learner
 
 
@@ -128,10 +128,12 @@ def neural_gas_resume(
     rows = training_rows(X, model.prototypes, options.space, resumed=True)
     check_count("prototypes", model.prototypes, options)
     epochs = Epochs(options.training, model.loss_history, execution)
-    learner = CoupledLearner(Population(rows), frames_for(model.prototypes, rows), plan, epochs)
+    learner = CoupledLearner(
+        Population(rows), encode_prototypes(model.prototypes, rows), plan, epochs
+    )
     learner.count_earlier(model.masses, model.observed)
     edges = edge_set(model.edges, options.n_prototypes)
     if options.relocate and plan.widths.last <= NARROW:
-        moved = set(reseat(learner.state, rows))
+        moved = set(relocate_in_stream(learner.state, rows))
         edges = [edge for edge in edges if moved.isdisjoint(edge)]
     return train_gas(learner, edges)

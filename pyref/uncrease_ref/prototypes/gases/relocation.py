@@ -31,7 +31,7 @@ Gather = Callable[[EpochState], Statistics]  # accumulates all rows
 
 
 class Trial(NamedTuple):
-    frames: Floats
+    encoded: Floats
     statistics: Statistics
 
 
@@ -42,8 +42,8 @@ class Relocation:
         self.gather = gather
         self.execution = execution
 
-    def settled(self, frames: Floats) -> Trial:
-        state = self.state._replace(frames=frames, masses=np.zeros(len(frames)), learning=True)
+    def settled(self, encoded: Floats) -> Trial:
+        state = self.state._replace(frames=encoded, masses=np.zeros(len(encoded)), learning=True)
         for _ in range(STEPS):
             state = advance(state, self.gather(state))
         return Trial(state.frames, self.gather(state._replace(learning=False)))
@@ -55,30 +55,30 @@ class Relocation:
         if failures:  # the same cells would fail again
             errors = errors * random_uniform(0, done, len(errors))
         worst = np.argsort(-errors, kind="stable")[: min(depth, np.count_nonzero(errors))]
-        added, share = trial.frames[worst], np.array([SPLIT if failures % 2 else 1.0])
+        added, share = trial.encoded[worst], np.array([SPLIT if failures % 2 else 1.0])
         for i, k in enumerate(worst.tolist()):  # which leaves the row's gaps filled
             self.metric.pull(added[i : i + 1], trial.statistics.worst_rows[k : k + 1], share)
-        return np.vstack([trial.frames, added])
+        return np.vstack([trial.encoded, added])
 
     def shrunk(self, trial: Trial, count: int) -> Floats:
         """Drop those whose loss costs least. That cost counts on the nearest other, which stays."""
-        frames, dropped, frozen = trial.frames, list[int](), set[int]()
+        encoded, dropped, frozen = trial.encoded, list[int](), set[int]()
         for k in np.argsort(trial.statistics.utilities, kind="stable").tolist():
-            if len(dropped) < len(frames) - count and k not in frozen:
-                [keys] = self.metric.keys(frames[k : k + 1], frames)
-                keys[k] = np.inf
+            if len(dropped) < len(encoded) - count and k not in frozen:
+                [rdists] = self.metric.rdists(encoded[k : k + 1], encoded)
+                rdists[k] = np.inf
                 dropped.append(k)
-                frozen.add(int(keys.argmin()))
+                frozen.add(int(rdists.argmin()))
         # The added ones take the free places, so that all others keep their numbers.
-        result = frames[:count].copy()
-        staying = [k for k in range(count, len(frames)) if k not in dropped]
-        result[sorted(k for k in dropped if k < count)] = frames[staying]
+        result = encoded[:count].copy()
+        staying = [k for k in range(count, len(encoded)) if k not in dropped]
+        result[sorted(k for k in dropped if k < count)] = encoded[staying]
         return result
 
     def run(self, starts: list[Floats], epochs: int) -> Floats:
         """Improve on the best of the starts, in at most one round per three epochs of training."""
         best = min(map(self.settled, starts), key=lambda trial: trial.statistics.loss)
-        count, rounds = len(best.frames), max(2, epochs // 3)
+        count, rounds = len(best.encoded), max(2, epochs // 3)
         failures = 0
         for done in range(rounds):
             if failures == FAILURES or count == 1 or best.statistics.loss == 0:
@@ -90,5 +90,5 @@ class Relocation:
                 best = trial
             else:
                 failures += 1
-        last = self.settled(best.frames)
-        return (last if last.statistics.loss <= best.statistics.loss else best).frames
+        last = self.settled(best.encoded)
+        return (last if last.statistics.loss <= best.statistics.loss else best).encoded

@@ -7,9 +7,10 @@ from uncrease_ref.numeric.checks import check_positive
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.numeric.scaling import unscale
-from uncrease_ref.prototypes.engine.assignment import nearest_of, prototype_rows, query
+from uncrease_ref.prototypes.engine.assignment import prototype_rows, query
 from uncrease_ref.prototypes.engine.coupling import Coupling, check_rule, winner_rule
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid, grid_edges, touch
+from uncrease_ref.search.nearest import nearest_of
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 
@@ -27,9 +28,9 @@ def map_winners(
     if winner_sigma != 0:
         check_positive("winner_sigma", winner_sigma)
         coupling = Coupling("heskes", winner_sigma, grid)
-    frames, rows = query(prototypes, X, space)
+    encoded, rows = query(prototypes, X, space)
     check_rule(coupling.rule, rows.metric)
-    return winner_rule(coupling).winners(frames, rows).indices[:, 0]
+    return winner_rule(coupling).winners(encoded, rows).indices[:, 0]
 
 
 def topographic_error(
@@ -41,8 +42,8 @@ def topographic_error(
 ) -> float:
     """Give the weighted share of rows whose two nearest units don't touch."""
     check_grid(grid, prototypes)
-    frames, rows = query(prototypes, X, space)
-    nearest = nearest_of(frames, rows, min(2, grid.units)).indices
+    encoded, rows = query(prototypes, X, space)
+    nearest = nearest_of(encoded, rows, min(2, grid.units)).indices
     return rows.mean(np.where(touch(grid, nearest[:, 0], nearest[:, -1]), 0.0, 1.0))
 
 
@@ -52,7 +53,7 @@ def u_matrix(
     """Give each unit's mean distance to those that it touches."""
     check_grid(grid, prototypes)
     units, edges = prototype_rows("prototypes", prototypes, space), grid_edges(grid)
-    lengths = units.metric.length(units.metric.pair_keys(*map(units.read, edges.T)))
+    lengths = units.metric.length(units.metric.pair_rdists(*map(units.read, edges.T)))
     sums = np.bincount(edges.ravel(), np.repeat(lengths, 2), grid.units)
     means = sums / np.maximum(np.bincount(edges.ravel(), minlength=grid.units), 1)
     return unscale(means, units.boundary.scale).reshape(grid.height, grid.width)

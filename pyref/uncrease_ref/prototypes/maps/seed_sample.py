@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.embedding.repair.gaps import filled
+from uncrease_ref.embedding.repair.missing_values import filled
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.execution import DEFAULT
 from uncrease_ref.numeric.random import random_uniform
@@ -38,20 +38,22 @@ def folded(sample: Rows, means: Floats) -> Floats:
     targets, signs = slots // 2, 1.0 - 2 * (slots % 2)
     result = np.zeros((sample.size, FOLDED))
     for r in range(sample.size):
-        [frame] = sample.read(slice(r, r + 1))
-        result[r] = np.bincount(targets, signs * np.where(np.isnan(frame), means, frame), FOLDED)
+        [encoded_point] = sample.read(slice(r, r + 1))
+        result[r] = np.bincount(
+            targets, signs * np.where(np.isnan(encoded_point), means, encoded_point), FOLDED
+        )
     return result
 
 
-def stand_in(sample: Rows, means: Floats) -> Floats:
+def dense_proxy(sample: Rows, means: Floats) -> Floats:
     """Give points of the sample's manifold, or else Euclidean rows that lie about as its own do."""
     if not sample.metric.flat:
         return sample.as_given(slice(None))
     if len(means) > WIDEST:
         return folded(sample, means)
-    frames = sample.read(slice(None))
-    if not sample.has_gaps:
-        return frames
+    encoded = sample.read(slice(None))
+    if not sample.has_missing:
+        return encoded
     # Means would lift a row off a fold, so they fill only the columns that the sample lacks.
-    frames = np.where(np.isnan(frames).all(0), means, frames)
-    return dense_rows(filled(frames, Space(ignore_missing=True), DEFAULT), slice(None))
+    encoded = np.where(np.isnan(encoded).all(0), means, encoded)
+    return dense_rows(filled(encoded, Space(ignore_missing=True), DEFAULT), slice(None))

@@ -5,18 +5,18 @@ from typing import NamedTuple
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
-from uncrease_ref.prototypes.engine.assignment import frames_for, prototype_rows
+from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototype_rows
 from uncrease_ref.prototypes.engine.coupled import CoupledLearner, Plan
 from uncrease_ref.prototypes.engine.coupling import Coupling, check_rule
-from uncrease_ref.prototypes.engine.fringe import Fringe, bounded
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
+from uncrease_ref.prototypes.engine.outlier_weights import Fringe, bounded
 from uncrease_ref.prototypes.engine.population import Population, Remote, RemoteRows
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
 from uncrease_ref.prototypes.engine.training import NO_ROWS, Epochs, training_rows
-from uncrease_ref.prototypes.maps.far_rows import bulk_of, fringe_of
+from uncrease_ref.prototypes.maps.initial_sigma import InitialSchedule
+from uncrease_ref.prototypes.maps.inliers import find_inliers, outliers_of
 from uncrease_ref.prototypes.maps.seed_sample import seed_sample
 from uncrease_ref.prototypes.maps.start import MapOptions, given_start, start_map
-from uncrease_ref.prototypes.maps.starting_pace import Pace
 
 
 class MapModel(NamedTuple):
@@ -30,13 +30,13 @@ class MapModel(NamedTuple):
     observed: Floats = NO_ROWS  # the same by column, if any of them had gaps
 
 
-def map_plan(options: MapOptions, grid: Grid, pace: Pace) -> Plan:
+def map_plan(options: MapOptions, grid: Grid, initial: InitialSchedule) -> Plan:
     given = (options.algorithm, options.lr_init, options.lr_final)
     if options.heskes and given != ("batch", None, None):
         raise ValueError("a Heskes map trains in batch, without learning rates")
-    rates = learning_rates(options.lr_init, options.lr_final, options.algorithm, pace.rate)
+    rates = learning_rates(options.lr_init, options.lr_final, options.algorithm, initial.rate)
     sigmas = widths(
-        "sigma_init", options.sigma_init, pace.sigma, "sigma_final", options.sigma_final
+        "sigma_init", options.sigma_init, initial.sigma, "sigma_final", options.sigma_final
     )
     # At a wide sigma Heskes's winner favours the border, and inner units that fall idle stay idle.
     orders = options.heskes and options.sigma_init != options.sigma_final
@@ -65,10 +65,10 @@ def fit_map(population: Population, options: MapOptions, execution: Execution) -
     epochs, sample = Epochs(options.training, None, execution), seed_sample(population)
     start, fringe = start_map(population, sample, options, execution), Fringe()
     if options.heskes:
-        fringe = fringe_of(bulk_of(sample.rows, start.prototypes), sample.rows)
+        fringe = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows)
     if not isinstance(population, Remote):  # once, where accumulate does it in every epoch
         population = Population(bounded(population.rows, fringe))
-    plan = map_plan(options, start.grid, Pace(start.sigma, start.rate))
+    plan = map_plan(options, start.grid, InitialSchedule(start.sigma, start.rate))
     learner = CoupledLearner(population, start.prototypes, plan, epochs)
     learner.state = learner.state._replace(fringe=fringe)
     return train_map(learner, start.init)
@@ -76,14 +76,14 @@ def fit_map(population: Population, options: MapOptions, execution: Execution) -
 
 def map_fit(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapModel:
     """Start a map and train it."""
-    map_plan(options, Grid(), Pace())  # refuses bad values before the start is made
+    map_plan(options, Grid(), InitialSchedule())  # refuses bad values before the start is made
     rows = training_rows(X, given_start(options), options.space)
     return fit_map(Population(rows), options, execution)
 
 
 def map_fit_remote(X: RemoteRows, options: MapOptions, execution: Execution = DEFAULT) -> MapModel:
     """Do so in batch, on rows that lie elsewhere. The map gets no labels."""
-    map_plan(options, Grid(), Pace())
+    map_plan(options, Grid(), InitialSchedule())
     population = Remote(X, given_start(options), options.space, options.algorithm)
     return fit_map(population, options, execution)
 
@@ -92,7 +92,7 @@ def map_resume(
     model: MapModel, X: Samples, options: MapOptions, execution: Execution = DEFAULT
 ) -> MapModel:
     """Make one pass over new rows at the schedule's final values."""
-    plan = map_plan(options, model.grid, Pace()).ended()
+    plan = map_plan(options, model.grid, InitialSchedule()).ended()
     check_grid(model.grid, model.prototypes)
     asked = options.grid_height, options.grid_width, options.lattice, options.topology
     if any(value not in (None, fitted) for value, fitted in zip(asked, model.grid, strict=True)):
@@ -102,11 +102,13 @@ def map_resume(
     rows = training_rows(X, model.prototypes, options.space, resumed=True)
     check_rule(options.rule, rows.metric)
     epochs = Epochs(options.training, model.loss_history, execution)
-    frames = frames_for(model.prototypes, rows)
+    encoded = encode_prototypes(model.prototypes, rows)
     if options.heskes:  # a chunk may be too small to have a bulk, but the map spans one
         units = prototype_rows("prototypes", model.prototypes, options.space)
         units.rescale(rows.boundary.scale)
-        rows = bounded(rows, fringe_of(bulk_of(units, frames), seed_sample(Population(rows)).rows))
-    learner = CoupledLearner(Population(rows), frames, plan, epochs)
+        rows = bounded(
+            rows, outliers_of(find_inliers(units, encoded), seed_sample(Population(rows)).rows)
+        )
+    learner = CoupledLearner(Population(rows), encoded, plan, epochs)
     learner.count_earlier(model.masses, model.observed)
     return train_map(learner, model.init)

@@ -10,25 +10,25 @@ from uncrease_ref.embedding.seeds import run_race, seed_charts
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
-from uncrease_ref.prototypes.engine.assignment import frames_for
+from uncrease_ref.prototypes.engine.assignment import encode_prototypes
 from uncrease_ref.prototypes.engine.coupling import check_rule
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
 from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
     Training,
-    starting_frames,
+    random_start,
     training_rows,
 )
-from uncrease_ref.prototypes.maps.far_rows import bulk_of
-from uncrease_ref.prototypes.maps.layout import (
-    layout_of,
+from uncrease_ref.prototypes.maps.initial_sigma import SIGMAS, initial_schedule
+from uncrease_ref.prototypes.maps.inliers import find_inliers
+from uncrease_ref.prototypes.maps.placement import (
     nearest_count,
+    placement_of,
     range_shares,
     seed_aspect,
 )
-from uncrease_ref.prototypes.maps.seed_sample import SeedSample, seed_sample, stand_in
-from uncrease_ref.prototypes.maps.starting_pace import LADDER, starting_pace
+from uncrease_ref.prototypes.maps.seed_sample import SeedSample, dense_proxy, seed_sample
 from uncrease_ref.spaces.metric import Metric
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
@@ -107,10 +107,10 @@ def seeded_start(
     taken: SeedSample, means: Floats, options: MapOptions, execution: Execution
 ) -> MapStart:
     chart, flat = chart_for(options), taken.rows.metric.flat
-    points, space = stand_in(taken.rows, means), EUCLIDEAN if flat else options.space
+    points, space = dense_proxy(taken.rows, means), EUCLIDEAN if flat else options.space
     trial = Rows("X", points, space)
-    bulk = bulk_of(trial, trial.read(slice(None)))
-    near = np.flatnonzero(bulk.keys(trial) <= bulk.limit)
+    inliers = find_inliers(trial, trial.read(slice(None)))
+    near = np.flatnonzero(inliers.rdists(trial) <= inliers.limit)
     sample, points = taken.rows.subset(near), points[near]
     if options.init == "auto" and flat:
         race, seed = run_race(points, chart, execution)
@@ -131,10 +131,10 @@ def seeded_start(
         turned = options.grid_width == 1
     else:
         turned = chart.kind != "periodic" and (grid.height > grid.width) != (aspect < 1)
-    layout = layout_of(grid, *(shares[::-1] if turned else shares))
-    pace = starting_pace(layout.frames(trial, LADDER[-1]), grid, trial, np.zeros(1))
-    frames = layout.frames(sample, min(pace.sigma, 1.0), means)
-    return MapStart(frames, grid, "intrinsic" if intrinsic else "pca", *pace)
+    placement = placement_of(grid, *(shares[::-1] if turned else shares))
+    initial = initial_schedule(placement.prototypes(trial, SIGMAS[-1]), grid, trial, np.zeros(1))
+    encoded = placement.prototypes(sample, min(initial.sigma, 1.0), means)
+    return MapStart(encoded, grid, "intrinsic" if intrinsic else "pca", *initial)
 
 
 def given_start(options: MapOptions) -> Floats:
@@ -158,16 +158,18 @@ def start_map(
     if not given and options.init != "random":
         return seeded_start(taken, means, options, execution)
     seed = options.training.random_seed
-    frames = (
-        frames_for(options.given, population.rows)
+    encoded = (
+        encode_prototypes(options.given, population.rows)
         if given
-        else starting_frames(population, grid.units, seed)
+        else random_start(population, grid.units, seed)
     )
-    return MapStart(frames, grid, options.init, *starting_pace(frames, grid, taken.rows, means))
+    return MapStart(
+        encoded, grid, options.init, *initial_schedule(encoded, grid, taken.rows, means)
+    )
 
 
 def map_start(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapStart:
     """Give the map before training."""
     rows = training_rows(X, given_start(options), options.space)
     start = start_map(Population(rows), seed_sample(Population(rows)), options, execution)
-    return start._replace(prototypes=rows.boundary.points_of(start.prototypes))
+    return start._replace(prototypes=rows.boundary.decode(start.prototypes))

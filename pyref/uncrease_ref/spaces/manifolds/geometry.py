@@ -36,10 +36,10 @@ class Geometry(ABC):
         """Give the nearest points, and whether each row has a single one."""
 
     @abstractmethod
-    def frames_of(self, points: Floats) -> Floats: ...
+    def encode(self, points: Floats) -> Floats: ...
 
     @abstractmethod
-    def points_of(self, frames: Floats) -> Floats: ...
+    def decode(self, encoded: Floats) -> Floats: ...
 
     @abstractmethod
     def squared_distances(self, bases: Floats, others: Floats) -> Floats: ...
@@ -52,15 +52,15 @@ class Geometry(ABC):
         """Give the frames reached from the bases along the coordinates."""
 
     @abstractmethod
-    def to_tangents(self, frames: Floats, coordinates: Floats) -> Floats: ...
+    def to_tangents(self, encoded: Floats, coordinates: Floats) -> Floats: ...
 
     @abstractmethod
-    def to_coordinates(self, frames: Floats, tangents: Floats) -> tuple[Floats, Floats]:
+    def to_coordinates(self, encoded: Floats, tangents: Floats) -> tuple[Floats, Floats]:
         """Give the coordinates, and the largest entry of each part dropped as not tangent."""
 
     @property
-    def frame_size(self) -> int:
-        return int(self.frames_of(np.zeros((0, self.point_size))).shape[1])
+    def encoded_size(self) -> int:
+        return int(self.encode(np.zeros((0, self.point_size))).shape[1])
 
     def check_size(self, name: str, X: Dense) -> None:
         if X.shape[1] != self.point_size:

@@ -44,13 +44,13 @@ class Subspaces(Geometry):
 
     def project(self, values: Floats) -> tuple[Floats, Mask]:
         nearest, single = polar_factor(self.widened(values))
-        return self.points_of(nearest), single
+        return self.decode(nearest), single
 
-    def frames_of(self, points: Floats) -> Floats:
+    def encode(self, points: Floats) -> Floats:
         return flat(polish(polish(self.widened(points))))
 
-    def points_of(self, frames: Floats) -> Floats:
-        return flat(transposed(self.wide(frames)))
+    def decode(self, encoded: Floats) -> Floats:
+        return flat(transposed(self.wide(encoded)))
 
     def decompose(self, bases: Floats, others: Floats) -> tuple[Floats, Floats]:
         rotated = orthogonalise_rows(*split(self.wide(others), self.wide(bases)))
@@ -74,9 +74,9 @@ class Subspaces(Geometry):
         velocities = split(self.wide(coordinates), self.wide(bases))[1]
         return flat(polish(turn(velocities, self.wide(bases))))
 
-    def to_tangents(self, frames: Floats, coordinates: Floats) -> Floats:
-        return self.points_of(coordinates)
+    def to_tangents(self, encoded: Floats, coordinates: Floats) -> Floats:
+        return self.decode(coordinates)
 
-    def to_coordinates(self, frames: Floats, tangents: Floats) -> tuple[Floats, Floats]:
-        along, rest = split(self.widened(tangents), self.wide(frames))
+    def to_coordinates(self, encoded: Floats, tangents: Floats) -> tuple[Floats, Floats]:
+        along, rest = split(self.widened(tangents), self.wide(encoded))
         return flat(rest), np.abs(along).max((1, 2))

@@ -16,11 +16,11 @@ MOST_STEPS = 1000
 
 
 def pull_on(
-    geometry: Geometry, base: Floats, frames: Floats, weights: Floats
+    geometry: Geometry, base: Floats, encoded: Floats, weights: Floats
 ) -> tuple[float, Floats]:
     """Give the weighted sum of squared distances from the base, and the step towards the mean."""
-    blocks = row_blocks(*frames.shape)
-    logs = np.vstack([geometry.logs(base, frames[rows]) for rows in blocks])
+    blocks = row_blocks(*encoded.shape)
+    logs = np.vstack([geometry.logs(base, encoded[rows]) for rows in blocks])
     squares = squared_norm(logs)
     masses = weights * stiffness(geometry.bending, squares) if geometry.bending else weights
     step = blocked_sum(weights[:, None] * logs) / blocked_sum(masses)
@@ -36,21 +36,21 @@ def manifold_mean(
     geometry.check_points("X", X)
     shares = np.ones(len(X)) if weights is None else check_weights(weights, len(X))
     check_some_weight(shares)
-    frames, shares = geometry.frames_of(X[shares > 0]), shares[shares > 0]
+    encoded, shares = geometry.encode(X[shares > 0]), shares[shares > 0]
     if space.kind == "euclidean":  # which needs no squares, and so has no limit of size
         shares = shares / blocked_sum(shares)
-        return unscale(frames[:1] + blocked_sum(shares[:, None] * (frames - frames[:1])), 1)
-    count = min(STARTS, len(frames))
-    starts: Indices = np.arange(count) * len(frames) // count
-    costs = [pull_on(geometry, frames[row : row + 1], frames, shares)[0] for row in starts]
-    mean = frames[starts[np.argmin(costs)], None]
+        return unscale(encoded[:1] + blocked_sum(shares[:, None] * (encoded - encoded[:1])), 1)
+    count = min(STARTS, len(encoded))
+    starts: Indices = np.arange(count) * len(encoded) // count
+    costs = [pull_on(geometry, encoded[row : row + 1], encoded, shares)[0] for row in starts]
+    mean = encoded[starts[np.argmin(costs)], None]
     least_cost = shortest = np.inf
     for _ in range(MOST_STEPS):
         execution.report("mean", 0)
-        cost, step = pull_on(geometry, mean, frames, shares)
+        cost, step = pull_on(geometry, mean, encoded, shares)
         length = float(squared_norm(step))
         if not (cost < least_cost or length < shortest):  # only rounding is left
             break
         least_cost, shortest = min(least_cost, cost), min(shortest, length)
         mean = geometry.exps(mean, step[None])
-    return unscale(geometry.points_of(mean), 1)
+    return unscale(geometry.decode(mean), 1)

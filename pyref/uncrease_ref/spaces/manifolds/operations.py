@@ -38,8 +38,8 @@ def map_points(
 ) -> Floats:
     geometry.check_points("p", p)
     geometry.check_points("q", q)
-    frames_of = geometry.frames_of
-    return map_pairs(p, "q", q, cols, lambda a, b, _: block(frames_of(a), frames_of(b)))
+    encode = geometry.encode
+    return map_pairs(p, "q", q, cols, lambda a, b, _: block(encode(a), encode(b)))
 
 
 def map_tangents(geometry: Geometry, p: Floats, v: Floats, cols: int, block: Block) -> Floats:
@@ -51,9 +51,9 @@ def map_tangents(geometry: Geometry, p: Floats, v: Floats, cols: int, block: Blo
     slack = OFF_MANIFOLD * np.sqrt(v.shape[1])
 
     def checked(points: Floats, tangents: Floats, first: int) -> Floats:
-        frames = geometry.frames_of(points)
+        encoded = geometry.encode(points)
         with np.errstate(over="ignore", invalid="ignore"):
-            coordinates, dropped = geometry.to_coordinates(frames, tangents)
+            coordinates, dropped = geometry.to_coordinates(encoded, tangents)
             short = squared_norm(coordinates) <= longest * longest
         astray = dropped > slack * np.abs(tangents).max(1) + 1e-12 * np.abs(points).max(1)
         for i in np.flatnonzero(astray | ~short):
@@ -63,19 +63,19 @@ def map_tangents(geometry: Geometry, p: Floats, v: Floats, cols: int, block: Blo
                 if astray[i]
                 else f"sample {first + i} of v is longer than the limit of {longest:g}"
             )
-        return block(frames, coordinates, first)
+        return block(encoded, coordinates, first)
 
     return map_pairs(p, "v", v, cols, checked)
 
 
 def checked_exps(geometry: Geometry, bases: Floats, steps: Floats, first: int) -> Floats:
     """Refuse points that float64 cannot tell from the boundary, where the manifold has one."""
-    frames = geometry.exps(bases, steps)
-    points = geometry.points_of(frames)
+    encoded = geometry.exps(bases, steps)
+    points = geometry.decode(encoded)
     if geometry.bending == 0:
         return points
     reasons = geometry.defects(unscale(points, 1))
-    missed = np.abs(np.sqrt(geometry.squared_distances(bases, frames)) - norm(steps)) > 0.1
+    missed = np.abs(np.sqrt(geometry.squared_distances(bases, encoded)) - norm(steps)) > 0.1
     for i in np.flatnonzero(missed | np.array(list(map(bool, reasons)))):
         raise ValueError(
             f"sample {first + i} of v leads too near the boundary of {geometry.name} for float64"
@@ -152,7 +152,7 @@ def manifold_random_points(
     origin = np.eye(space.n) if space.kind == "spd" else np.zeros(space.n)
 
     def block(points: Floats, steps: Floats, _: int) -> Floats:
-        return geometry.points_of(geometry.exps(geometry.frames_of(points), steps))
+        return geometry.decode(geometry.exps(geometry.encode(points), steps))
 
     steps = draws.reshape(count, geometry.tangent_size)
     return map_pairs(origin.reshape(1, size), "v", steps, size, block)

@@ -39,12 +39,12 @@ class Poincare(Geometry):
         points[outside] = scaled * ((1 - 2.0**-30) / norm(scaled))[:, None]
         return points, np.ones(len(values), np.bool_)
 
-    def frames_of(self, points: Floats) -> Floats:
+    def encode(self, points: Floats) -> Floats:
         inside = self.project(points)[0]
         return np.column_stack([inside, 1 - squared_norm(inside)])
 
-    def points_of(self, frames: Floats) -> Floats:
-        return frames[:, :-1].copy()
+    def decode(self, encoded: Floats) -> Floats:
+        return encoded[:, :-1].copy()
 
     def squared_distances(self, bases: Floats, others: Floats) -> Floats:
         return np.square(distances(bases, others))
@@ -67,10 +67,10 @@ class Poincare(Geometry):
         series = 0.5 - square * (1 / 24 - square / 240)
         factor = np.where(length < 0.01, series, quotient((1 - decay) / (1 + decay), length, 0))
         s = x + factor * coordinates
-        return self.frames_of(x + a / (squared_norm(s)[:, None] + a * b) * (s - b * x))
+        return self.encode(x + a / (squared_norm(s)[:, None] + a * b) * (s - b * x))
 
-    def to_tangents(self, frames: Floats, coordinates: Floats) -> Floats:
-        return coordinates * (frames[:, -1:] / 2)
+    def to_tangents(self, encoded: Floats, coordinates: Floats) -> Floats:
+        return coordinates * (encoded[:, -1:] / 2)
 
-    def to_coordinates(self, frames: Floats, tangents: Floats) -> tuple[Floats, Floats]:
-        return tangents / (frames[:, -1:] / 2), np.zeros(len(tangents))
+    def to_coordinates(self, encoded: Floats, tangents: Floats) -> tuple[Floats, Floats]:
+        return tangents / (encoded[:, -1:] / 2), np.zeros(len(tangents))

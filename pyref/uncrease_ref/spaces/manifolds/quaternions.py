@@ -38,7 +38,7 @@ class Quaternions(Rotations):
     def __init__(self) -> None:
         super().__init__(3)
 
-    def frames_of(self, points: Floats) -> Floats:
+    def encode(self, points: Floats) -> Floats:
         # Each row is 4 q_i q; the one with the largest q_i is the most accurate (Shepperd, 1978).
         m = points.T
         rows = np.array(
@@ -51,8 +51,8 @@ class Quaternions(Rotations):
         )
         return unit(rows[rows.diagonal().argmax(1), :, np.arange(len(points))])
 
-    def points_of(self, frames: Floats) -> Floats:
-        w, x, y, z = frames.T
+    def decode(self, encoded: Floats) -> Floats:
+        w, x, y, z = encoded.T
         return np.column_stack(
             [
                 *(1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)),

@@ -42,8 +42,8 @@ def count_ordinary(cosines: Floats) -> int:
 
     The cut falls in the widest gap below 1/4, so that it never parts the two directions of a plane.
     """
-    gaps = np.minimum(np.append(0.25, cosines), 0.25) - np.append(cosines, 0.0)
-    return len(cosines) - 2 * int(gaps[::-2].argmax())
+    missing = np.minimum(np.append(0.25, cosines), 0.25) - np.append(cosines, 0.0)
+    return len(cosines) - 2 * int(missing[::-2].argmax())
 
 
 def logarithm(rotation: Floats, planes: Planes) -> Floats:
@@ -90,11 +90,11 @@ class Rotations(Geometry):
         nearest[mirrored] = polar_factor(self.square(values)[mirrored], mirrored=True)[0]
         return flat(nearest), single
 
-    def frames_of(self, points: Floats) -> Floats:
+    def encode(self, points: Floats) -> Floats:
         return flat(polish(polish(self.square(points))))
 
-    def points_of(self, frames: Floats) -> Floats:
-        return frames
+    def decode(self, encoded: Floats) -> Floats:
+        return encoded
 
     def decompose(self, bases: Floats, others: Floats) -> tuple[Floats, Planes]:
         """Give M = base' other for each pair, and its planes."""
@@ -116,13 +116,13 @@ class Rotations(Geometry):
         steps = turn(self.square(self.to_tangents(bases, coordinates)), np.eye(self.n))
         return flat(polish(product(self.square(bases), steps)))
 
-    def to_tangents(self, frames: Floats, coordinates: Floats) -> Floats:
+    def to_tangents(self, encoded: Floats, coordinates: Floats) -> Floats:
         r, c = np.triu_indices(self.n, 1)
         tangents = np.zeros((len(coordinates), self.n, self.n))
         tangents[:, r, c], tangents[:, c, r] = coordinates, -coordinates
         return flat(tangents)
 
-    def to_coordinates(self, frames: Floats, tangents: Floats) -> tuple[Floats, Floats]:
+    def to_coordinates(self, encoded: Floats, tangents: Floats) -> tuple[Floats, Floats]:
         r, c = np.triu_indices(self.n, 1)
         half = self.square(tangents) / 2
         return half[:, r, c] - half[:, c, r], np.abs(half + transposed(half)).max((1, 2))

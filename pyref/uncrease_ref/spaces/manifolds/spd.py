@@ -102,16 +102,16 @@ class Spd(Geometry):
         a[outside] = row_products(half, half)
         return flat(times_power_of_four(a, exponents)), single
 
-    def frames_of(self, points: Floats) -> Floats:
+    def encode(self, points: Floats) -> Floats:
         a, exponents = reduced(self.square(points))
         lower = cholesky(a, 0)
         if (diagonals(lower) < 2.0**-90).any():
             raise ValueError("the result is too close to singular for float64")
         return np.column_stack([flat(lower), exponents])
 
-    def points_of(self, frames: Floats) -> Floats:
-        lower = self.square(frames)
-        return flat(times_power_of_four(row_products(lower, lower), frames[:, -1]))
+    def decode(self, encoded: Floats) -> Floats:
+        lower = self.square(encoded)
+        return flat(times_power_of_four(row_products(lower, lower), encoded[:, -1]))
 
     def decompose(self, bases: Floats, others: Floats) -> tuple[Floats, Floats]:
         """Give the orthogonalised rows of (L_base^-1 L_other)', and the log eigenvalues."""
@@ -132,18 +132,18 @@ class Spd(Geometry):
         gained = np.floor(values.max(1) / LN4 + 0.5)
         roots = portable_exp((values - gained[:, None] * LN4) / 2)
         half = product(self.square(bases), transposed(vectors * roots[..., None]))
-        frames = self.frames_of(flat(row_products(half, half)))
-        frames[:, -1] += bases[:, -1] + gained
-        return frames
+        encoded = self.encode(flat(row_products(half, half)))
+        encoded[:, -1] += bases[:, -1] + gained
+        return encoded
 
-    def to_tangents(self, frames: Floats, coordinates: Floats) -> Floats:
-        lower = self.square(frames)
+    def to_tangents(self, encoded: Floats, coordinates: Floats) -> Floats:
+        lower = self.square(encoded)
         tangents = symmetrised(row_products(product(lower, self.unpack(coordinates)), lower))
-        return flat(times_power_of_four(tangents, frames[:, -1]))
+        return flat(times_power_of_four(tangents, encoded[:, -1]))
 
-    def to_coordinates(self, frames: Floats, tangents: Floats) -> tuple[Floats, Floats]:
-        lower, given = self.square(frames), self.square(tangents)
-        v = symmetrised(times_power_of_four(given, -frames[:, -1]))
+    def to_coordinates(self, encoded: Floats, tangents: Floats) -> tuple[Floats, Floats]:
+        lower, given = self.square(encoded), self.square(tangents)
+        v = symmetrised(times_power_of_four(given, -encoded[:, -1]))
         whitened = solve_lower(lower, transposed(solve_lower(lower, v)))
         dropped = np.abs(given / 2 - transposed(given) / 2).max((1, 2))
         return whitened[:, self.r, self.c] * self.weights, dropped

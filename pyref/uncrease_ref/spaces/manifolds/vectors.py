@@ -24,11 +24,11 @@ class Flat(Geometry):
     def project(self, values: Floats) -> tuple[Floats, Mask]:
         return values.copy(), np.ones(len(values), np.bool_)
 
-    def frames_of(self, points: Floats) -> Floats:
+    def encode(self, points: Floats) -> Floats:
         return self.project(points)[0]
 
-    def points_of(self, frames: Floats) -> Floats:
-        return frames.copy()
+    def decode(self, encoded: Floats) -> Floats:
+        return encoded.copy()
 
     def squared_distances(self, bases: Floats, others: Floats) -> Floats:
         return squared_norm(others - bases)
@@ -39,10 +39,10 @@ class Flat(Geometry):
     def exps(self, bases: Floats, coordinates: Floats) -> Floats:
         return bases + coordinates
 
-    def to_tangents(self, frames: Floats, coordinates: Floats) -> Floats:
+    def to_tangents(self, encoded: Floats, coordinates: Floats) -> Floats:
         return coordinates
 
-    def to_coordinates(self, frames: Floats, tangents: Floats) -> tuple[Floats, Floats]:
+    def to_coordinates(self, encoded: Floats, tangents: Floats) -> tuple[Floats, Floats]:
         return tangents, np.zeros(len(tangents))
 
 
@@ -92,8 +92,8 @@ class Sphere(Flat):
         v = tangent_part(bases, coordinates)
         lengths = norm(v)[:, None]
         sines, cosines = portable_sincos(lengths)
-        return self.frames_of(cosines * bases + quotient(sines, lengths, 1) * v)
+        return self.encode(cosines * bases + quotient(sines, lengths, 1) * v)
 
-    def to_coordinates(self, frames: Floats, tangents: Floats) -> tuple[Floats, Floats]:
-        coordinates = tangent_part(frames, tangents)
+    def to_coordinates(self, encoded: Floats, tangents: Floats) -> tuple[Floats, Floats]:
+        coordinates = tangent_part(encoded, tangents)
         return coordinates, np.abs(tangents - coordinates).max(1)

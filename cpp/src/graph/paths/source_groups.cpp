@@ -1,0 +1,80 @@
+#include "graph/paths/source_groups.hpp"
+
+#include "graph/paths/sweeps.hpp"
+#include "graph/paths/wavefront.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr Index kScratchBudget = Index{3} << 28;  // bytes for the groups in flight
+// With the group's own, these give four orders to sweep in. More save no visits on sheets or cubes.
+constexpr Index kPivots = 3;
+// With up to this many nodes to a source, a group's paths are mended in less time than those orders
+// take to make.
+constexpr Index kClose = 256;
+// With more than this many, lanes are between 2.5 times as fast as searches and twice as slow.
+constexpr Index kScattered = 4096;
+
+// Whether half of the nodes are nearer to a group's central source than another of its sources is.
+// Paths among the sources run in every direction, and take the most sweeps.
+bool spans_half(const SweepOrder& order, const Node* sources) {
+  return std::find_first_of(order.begin() + size_of(order) / 2, order.end(), sources,
+                            sources + kPanel) != order.end();
+}
+
+}  // namespace
+
+SourceGroups::SourceGroups(const CompactGraph& graph, const Indices& sources, bool in_place,
+                           Workers& workers)
+    : graph_(graph), workers_(workers) {
+  for (const Index row : sources) sources_.push_back(graph.node_of_row[row]);
+  const Index bytes = graph.size * (kScratchPerNode + (in_place ? 0 : 8 * kPanel));
+  const Index affordable = std::min({workers.count(), count(), kScratchBudget / bytes});
+  side_by_side_ = std::min(workers.count(), std::max<Index>(2, affordable));
+  // A lone group is spread over the whole graph. Scattered ones need to be a few, and to keep most
+  // threads busy.
+  const bool scattered = graph.size > kScattered * size_of(sources);
+  const bool promising = scattered ? count() >= 4 && 2 * affordable > workers.count() : count() > 1;
+  in_lanes_ = promising && prepare_lanes(scattered);
+  if (in_lanes_) return;
+  // Eight distances fill a cache line.
+  stride_ = std::clamp<Index>(size_of(sources), 1, std::min(padded(workers.count(), 8), kPanel));
+}
+
+// Returns false if a trial group shows that lanes would not pay.
+bool SourceGroups::prepare_lanes(bool scattered) {
+  const Index total = size_of(sources_);
+  if (graph_.size <= kClose * total) return true;
+  const Node* trial = &sources_[count() / 2 * kPanel];
+  std::vector<SweepOrder> orders(kPivots + (scattered ? 1 : 0));
+  workers_.for_each(size_of(orders), [&](Index p, Index) {
+    const Node pivot = p < kPivots ? sources_[(p + 1) * total / kPivots - 1] : trial[0];
+    orders[p] = sweep_order(graph_, pivot, workers_);
+  });
+  if (scattered && spans_half(orders.back(), trial)) return false;
+  orders.resize(kPivots);
+  pivots_ = std::move(orders);
+  return true;
+}
+
+std::vector<Node> SourceGroups::solve(Index group, double* distances) const {
+  const Node* first = &sources_[group * stride_];
+  const std::vector<Node> own(first, first + size(group));
+  std::vector<Node> places(graph_.node_of_row.data(), graph_.node_of_row.data() + graph_.size);
+  if (in_lanes_) {
+    const std::vector<Node> ranks = solve_in_lanes(graph_, own, pivots_, distances, workers_);
+    if (!ranks.empty()) {
+      for (Node& place : places) place = ranks[place];
+      return places;
+    }
+  }
+  const Matrix found = distances_from_each(graph_, own, workers_);
+  workers_.for_ranges(graph_.size, 8192, [&](Index from, Index to, Index) {
+    for (Index node = from; node < to; ++node) {
+      for (Index i = 0; i < found.rows; ++i) distances[node * stride_ + i] = found(i, node);
+    }
+  });
+  return places;
+}
+
+}  // namespace uncrease::detail

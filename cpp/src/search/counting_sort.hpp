@@ -1,0 +1,44 @@
+// Sorts a short list of keys by comparing all pairs, in lanes and without branches.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "search/neighbors.hpp"
+#include "spaces/step_kernels.hpp"
+
+namespace uncrease::detail {
+
+class CountingSort {
+ public:
+  CountingSort(Index capacity, const StepKernels& kernels)
+      : kernels_(kernels), leading_bits_(padded(capacity)), smaller_(padded(capacity)) {}
+
+  /// Writes the positions of the keys in ascending order. The leading 32 bits of a non-negative
+  /// float64 rise with it, and place nearly every key. Where they are equal, before(i, j) tells
+  /// whether position i goes before an earlier position j.
+  template <class Before>
+  void operator()(const double* rdists, Index size, Node* order, const Before& before) {
+    for (Index i = 0; i < size; ++i) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, &rdists[i], sizeof bits);
+      leading_bits_[i] = static_cast<std::int32_t>(bits >> 32U);
+    }
+    kernels_.count_smaller(leading_bits_.data(), size, smaller_.data());
+    std::fill_n(order, size, kNoNode);
+    for (Node i = 0; i < size; ++i) {
+      Index at = smaller_[i];
+      while (order[at] != kNoNode) ++at;
+      for (; at > smaller_[i] && before(i, order[at - 1]); --at) order[at] = order[at - 1];
+      order[at] = i;
+    }
+  }
+
+ private:
+  const StepKernels& kernels_;
+  std::vector<std::int32_t> leading_bits_;
+  std::vector<std::int32_t> smaller_;
+};
+
+}  // namespace uncrease::detail

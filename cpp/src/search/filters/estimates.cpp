@@ -1,0 +1,178 @@
+#include "search/filters/estimates.hpp"
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "numeric/arrays.hpp"
+#include "numeric/bits.hpp"
+#include "numeric/scaling.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr float kNoLimit = std::numeric_limits<float>::infinity();
+constexpr float kCoarseLength = 32000;  // which keeps an entry in 16 bits, and a product in 32
+
+// Column medians of a few rows: central enough, and unmoved by outliers.
+Vector robust_centre(MatrixView points) {
+  const Index count = std::min<Index>(points.rows, 15);
+  Vector centre(points.cols);
+  Vector column(count);
+  for (Index f = 0; f < points.cols; ++f) {
+    for (Index i = 0; i < count; ++i) column[i] = points(i * points.rows / count, f);
+    std::nth_element(column.begin(), column.begin() + count / 2, column.end());
+    centre[f] = column[count / 2];
+  }
+  return centre;
+}
+
+double largest_departure(MatrixView points, const Vector& centre, const Vector& offsets) {
+  Vector largest(points.cols);
+  for (Index r = 0; r < points.rows; ++r) {
+    const double* point = points.row(r);
+    for (Index f = 0; f < points.cols; ++f) {
+      largest[f] = std::max(largest[f], std::abs(point[f] - centre[f]));
+    }
+  }
+  for (const double offset : offsets) largest[0] = std::max(largest[0], std::sqrt(offset));
+  return *std::max_element(largest.begin(), largest.end());
+}
+
+}  // namespace
+
+Estimates::Estimates(MatrixView points, const Vector& offsets, bool missing, Workers& workers,
+                     const std::vector<Node>& slots, bool coarse)
+    : kernels(workers.kernels<EstimateKernels>()),
+      dims_(points.cols),
+      coarse_(coarse),
+      words_(coarse ? (dims_ + 1) / 2 : dims_),
+      centre_(robust_centre(points)),
+      error_(error_of(dims_, coarse) + static_cast<float>(missing ? dims_ + 4 : 0) * 0x1.1p-24F),
+      growth_(1 + 5 * error_),  // at least (1 + 2c) / (1 - 2c)
+      packed_(padded(std::max(points.rows, size_of(slots))) * words_),
+      norms_(padded(std::max(points.rows, size_of(slots))), kNoLimit),
+      units_(coarse ? norms_.size() : 0),
+      squares_(missing ? dims_ : 0, padded(points.rows)) {
+  // Near 2^30, squares leave room above for far queries, and below for data beside an outlier.
+  scale_ = std::min(unit_scale(largest_departure(points, centre_, offsets)), 0x1p370) * 0x1p30;
+  const Index group = kernels.group;
+  const Index grain = kPanel * grain_for(kPanel * dims_);
+  workers.for_ranges(size_of(norms_), grain, [&](Index first, Index last, Index) {
+    std::vector<float> row(dims_);
+    for (Index r = first; r < last; ++r) {
+      const Index point = r < size_of(slots) ? slots[r] : r;
+      if (r + 4 < size_of(slots) && slots[r + 4] < points.rows)
+        prefetch_doubles(points.row(slots[r + 4]), std::min<Index>(dims_, 64));
+      if (point < points.rows) {
+        norms_[r] = kernels.narrow(points.row(point), centre_.data(), scale_, dims_, row.data());
+        if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[point] * scale_ * scale_);
+      }
+      float* out = &packed_[(r - r % group) * words_ + r % group];
+      if (coarse_) {  // padding repeats the last row's words, with the unit 0
+        if (point < points.rows) units_[r] = -2 * coarsen(row.data(), norms_[r]);
+        for (Index f = 0; f < words_; ++f) std::memcpy(out + f * group, &row[f], sizeof(float));
+        continue;
+      }
+      for (Index f = 0; f < dims_; ++f) out[f * group] = -2 * row[f];
+      for (Index f = 0; f < squares_.rows; ++f) squares_(f, r) = row[f] * row[f];
+    }
+  });
+  for (Index f = 0; f < squares_.rows; ++f) {
+    largest_squares_.push_back(*std::max_element(squares_.row(f), squares_.row(f + 1)));
+  }
+}
+
+// The extra 16 covers the roundings in limit() and the terms of second order, and so does the 1/16.
+float Estimates::error_of(Index dims, bool coarse) {
+  const float rounding =
+      coarse ? std::sqrt(static_cast<float>(dims)) / kCoarseLength * 0x1.1p0F : 0;
+  return static_cast<float>(3 * dims + 32) * 0x1.1p-24F + rounding;
+}
+
+// A norm that may have underflowed is raised. What that costs is within a query's least margin.
+float Estimates::coarsen(float* row, float norm) const {
+  const float unit = std::sqrt(std::max(norm, 0x1p-100F)) / kCoarseLength;
+  kernels.coarsen(row, 1 / unit, dims_, row);
+  return unit;
+}
+
+float Estimates::fill_missing(const double* row, Vector& closed, Queries& queries) const {
+  // Without branches, since gaps come at random.
+  Index count = queries.missing_starts.back();
+  for (Index f = 0; f < dims_; ++f) {
+    queries.missing[count] = static_cast<Node>(f);
+    count += std::isnan(row[f]) ? 1 : 0;
+  }
+  closed.assign(row, row + dims_);
+  float squares = 0;
+  for (Index at = queries.missing_starts.back(); at < count; ++at) {
+    closed[queries.missing[at]] = centre_[queries.missing[at]];
+    squares += largest_squares_[queries.missing[at]];
+  }
+  queries.missing_starts.push_back(count);
+  return squares;
+}
+
+void Estimates::prepare(MatrixView rows, Queries& queries) const {
+  const Index count = padded(rows.rows, EstimateKernels::kRows);
+  queries.values.resize(count * words_ + dims_ - words_);  // a row is narrowed, and then coarsened
+  queries.units.resize(coarse_ ? count : 0);
+  queries.norms.resize(count);
+  queries.margins.resize(count);
+  const float underflow = static_cast<float>(dims_) * 0x1p-100F;
+  const bool missing = squares_.rows > 0;
+  queries.missing_starts.assign(missing ? 1 : 0, 0);
+  queries.missing.resize(missing ? count * dims_ : 0);
+  Vector closed;
+  for (Index r = 0; r < rows.rows; ++r) {
+    const float lost = missing ? fill_missing(rows.row(r), closed, queries) : 0;
+    const double* row = missing ? closed.data() : rows.row(r);
+    float* values = &queries.values[r * words_];
+    queries.norms[r] = kernels.narrow(row, centre_.data(), scale_, dims_, values);
+    queries.margins[r] = error_ * (3 * queries.norms[r] + 2 * lost) + underflow;
+    if (queries.norms[r] > 0x1p110F || error_ > 0.02F) {  // no bound holds: list every point
+      std::fill_n(values, dims_, 0.0F);
+      queries.norms[r] = 0;
+      queries.margins[r] = kNoLimit;
+    }
+    if (coarse_) queries.units[r] = coarsen(values, queries.norms[r]);
+  }
+}
+
+void Estimates::gather(const Queries& queries, const Node* listed, Index count,
+                       Queries& part) const {
+  part.norms.resize(std::max(size_of(part.norms), padded(count, EstimateKernels::kRows)));
+  part.values.resize(part.norms.size() * words_);
+  part.units.resize(coarse_ ? part.norms.size() : 0);
+  for (Index i = 0; i < count; ++i) {
+    std::copy_n(&queries.values[listed[i] * words_], words_, &part.values[i * words_]);
+    if (coarse_) part.units[i] = queries.units[listed[i]];
+    part.norms[i] = queries.norms[listed[i]];
+  }
+}
+
+void Estimates::fill(const Queries& queries, Index first_query, Index rows, Index first_point,
+                     Index cols, std::vector<float>& tile) const {
+  const Index with_missing = squares_.rows > 0 ? rows : 0;
+  rows = padded(rows, EstimateKernels::kRows);
+  cols = padded(cols);
+  tile.resize(std::max<std::size_t>(tile.size(), rows * cols));
+  if (coarse_) {
+    kernels.estimate_coarsely(&queries.values[first_query * words_], &queries.norms[first_query],
+                              &queries.units[first_query], rows, &packed_[first_point * words_],
+                              &norms_[first_point], &units_[first_point], cols, words_,
+                              tile.data());
+    return;
+  }
+  kernels.estimate(&queries.values[first_query * dims_], &queries.norms[first_query], rows,
+                   &packed_[first_point * dims_], &norms_[first_point], cols, dims_, tile.data());
+  for (Index r = 0; r < with_missing; ++r) {
+    const Index* starts = &queries.missing_starts[first_query + r];
+    for (Index at = starts[0]; at < starts[1]; ++at) {
+      kernels.subtract(squares_.row(queries.missing[at]) + first_point, cols, &tile[r * cols]);
+    }
+  }
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,115 @@
+#include "search/ivf.hpp"
+
+#include <cmath>
+#include <mutex>
+
+#include "numeric/arrays.hpp"
+#include "numeric/checks.hpp"
+#include "numeric/random.hpp"
+#include "search/nearest.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+constexpr Index kRowsPerCentre = 24;  // that k-means sees, in four steps: more hardly save a probe
+constexpr Index kSteps = 4;
+constexpr Index kTrials = 256;     // rows, which give the recall to within about 0.005
+constexpr double kRecall = 0.975;  // of the trials, so that 0.97 holds for all
+constexpr Index kLeastProbes = 8;  // which are cheap, and leave no seam between a sheet's cells
+
+Matrix find_centres(const Rows& rows) {
+  const Index n = rows.size();
+  const Index count =
+      std::min(static_cast<Index>(std::ceil(2 * std::sqrt(static_cast<double>(n)))), n);
+  const Rows sample = rows.subset(random_sample(0, 3, n, std::min(kRowsPerCentre * count, n)));
+  Matrix centres = sample.take(first_indices(count));
+  Vector encoded_point(rows.dims());
+  for (Index step = 0; step < kSteps; ++step) {
+    const Indices cells = labels_of(nearest_of(centres, sample, 1));
+    Matrix sums(count, centres.cols);
+    Vector sizes(count);
+    for (Index r = 0; r < sample.size(); ++r) {
+      sample.copy(r, encoded_point.data());
+      for (Index f = 0; f < sums.cols; ++f) sums(cells[r], f) += encoded_point[f];
+      ++sizes[cells[r]];
+    }
+    for (Index c = 0; c < count; ++c) {
+      for (Index f = 0; f < sums.cols && sizes[c] > 0; ++f) centres(c, f) = sums(c, f) / sizes[c];
+    }
+  }
+  return centres;
+}
+
+// The exact neighbours of a few rows. All rows pass by in pieces, since an index of them would take
+// as much memory as the search itself.
+Neighbors nearest_among_all(const Rows& rows, const Rows& few, Index k) {
+  const Index piece = std::max(4 * k, (Index{1} << 19) / rows.dims());
+  std::vector<BestK> best(few.size(), BestK(k));
+  std::mutex lock;
+  rows.workers.for_ranges(rows.size(), piece, [&](Index first, Index last, Index) {
+    Vector scratch;
+    const Neighbors part =
+        nearest_of(rows.read(first, last, scratch), few, std::min(k, last - first));
+    const std::scoped_lock held(lock);
+    for (Index i = 0; i < part.rows * part.k; ++i) {
+      best[i / part.k].offer({part.rdists[i], static_cast<Node>(first + part.indices[i])});
+    }
+  });
+  Neighbors found(few.size(), k);
+  for (Index r = 0; r < found.rows; ++r) found.take(r, best[r]);
+  return found;
+}
+
+// The share of the trials' neighbours that 1, 2, 3 and more probes find.
+Vector recalls(const Rows& rows, const Matrix& centres, Index k) {
+  const Indices trials = random_sample(0, 4, rows.size(), std::min(kTrials, rows.size()));
+  const Neighbors found = nearest_among_all(rows, rows.subset(trials), k + 1);
+  Indices others;
+  for (Index t = 0; t < found.rows; ++t) {
+    for (Index rank = 0; size_of(others) < (t + 1) * k; ++rank) {
+      if (found.at(t, rank).index != trials[t]) others.push_back(found.at(t, rank).index);
+    }
+  }
+  const Indices homes = labels_of(nearest_of(centres, rows.subset(others), 1));
+  const Neighbors order = nearest_of(centres, rows.subset(trials), centres.rows);
+  Vector shares(centres.rows);
+  Indices ranks(centres.rows);
+  for (Index t = 0; t < order.rows; ++t) {
+    for (Index rank = 0; rank < order.k; ++rank) ranks[order.at(t, rank).index] = rank;
+    for (Index i = t * k; i < (t + 1) * k; ++i) ++shares[ranks[homes[i]]];
+  }
+  double total = 0;
+  for (double& share : shares) {
+    total += share;
+    share = total / static_cast<double>(size_of(homes));
+  }
+  return shares;
+}
+
+}  // namespace
+
+// Below these, the exact search takes a few seconds or has a tree. Above, dense centres are large.
+bool is_large_and_wide(Index rows, Index cols) {
+  return rows >= 32768 && cols >= 32 && cols <= 4096;
+}
+
+std::optional<Approximate> approximate_neighbors(const SearchIndex& points, const Rows& rows,
+                                                 Index k, bool asked) {
+  if (!rows.traits().euclidean_rdists || rows.has_missing()) {
+    if (!asked) return {};
+    refuse("neighbors='approximate' needs complete rows, and the Euclidean or cosine metric");
+  }
+  if (!asked && !is_large_and_wide(rows.size(), rows.source.cols)) return {};
+  rows.workers.stage("cells");
+  const Matrix centres = find_centres(rows);
+  const Vector shares = recalls(rows, centres, k);
+  const Index enough = std::lower_bound(shares.begin(), shares.end(), kRecall) - shares.begin() + 1;
+  const Index count = std::max(kLeastProbes, enough);
+  // The exact search compares half of the pairs, and popular cells are the large ones.
+  if (count * (asked ? 4 : 8) > centres.rows) return {};
+  const Probes probes(nearest_of(centres, rows, count), k);
+  rows.workers.stage("neighbours");
+  return Approximate{points.nearest_in_cells(probes, k, rows.workers), shares[count - 1]};
+}
+
+}  // namespace uncrease::detail

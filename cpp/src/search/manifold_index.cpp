@@ -1,0 +1,173 @@
+// Points on a manifold. A k-d tree over their Euclidean shadows bounds the distances from below,
+// so that few geodesic distances need computing.
+#include <cmath>
+
+#include "numeric/arrays.hpp"
+#include "numeric/lazy.hpp"
+#include "search/index.hpp"
+#include "search/tree_search.hpp"
+#include "spaces/manifolds/geometry.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+struct Shadows {
+  KdTree tree;
+  Vector row_slacks;
+  Vector cell_slacks;
+};
+
+// The frames of a set, with the geometry and the workers of one call.
+class ManifoldSearch {
+ public:
+  ManifoldSearch(MatrixView encoded, const Lazy<Shadows>& shadows, const Space& space,
+                 Workers& workers)
+      : geometry(make_geometry(space, workers)), encoded_(encoded), own_(shadows) {}
+
+  // The frame that sorts first is the base, so that a pair has one key. Equal frames have key 0.
+  void rdists_from(const double* encoded_point, const Node* listed, Index count,
+                   double* out) const {
+    const Index size = encoded_.cols;
+    Matrix bases(count, size);
+    Matrix others(count, size);
+    for (Index i = 0; i < count; ++i) {
+      const double* other = encoded_.row(listed[i]);
+      const bool swap =
+          std::lexicographical_compare(other, other + size, encoded_point, encoded_point + size);
+      std::copy_n(swap ? other : encoded_point, size, bases.row(i));
+      std::copy_n(swap ? encoded_point : other, size, others.row(i));
+    }
+    const Vector squares = geometry->squared_distances({bases, others});
+    for (Index i = 0; i < count; ++i) {
+      out[i] =
+          std::equal(encoded_point, encoded_point + size, encoded_.row(listed[i])) ? 0 : squares[i];
+    }
+  }
+
+  [[nodiscard]] Neighbors nearest_others(Index k) const {
+    return search(own(), refine(encoded_, own())).nearest(k);
+  }
+
+  [[nodiscard]] Neighbors nearest_to(MatrixView encoded, Index k) const {
+    const Shadows shadows = cast_shadows(encoded);
+    return search(shadows, refine(encoded, shadows)).nearest(k);
+  }
+
+  [[nodiscard]] std::vector<Link> shortest_bridges(const ComponentLabels& labelled) const {
+    return search(own(), refine(encoded_, own())).shortest_bridges(labelled);
+  }
+
+  const std::shared_ptr<const Geometry> geometry;
+
+ private:
+  // Of a few rows, the one from which the others are measured most accurately.
+  [[nodiscard]] MatrixView anchor() const {
+    constexpr Index kTrials = 7;
+    const Index n = encoded_.rows;
+    Neighbor best;
+    for (Index i = 0; i < kTrials; ++i) {
+      Neighbor trial{0, static_cast<Node>(i * n / kTrials)};
+      for (Index j = 0; j < kTrials; ++j) {
+        trial.rdist += geometry->rounding(encoded_.row(trial.index), encoded_.row(j * n / kTrials));
+      }
+      best = std::min(best, trial);
+    }
+    return row_range(encoded_, best.index, best.index + 1);
+  }
+
+  [[nodiscard]] Shadows cast_shadows(MatrixView encoded) const {
+    const MatrixView base = anchor();
+    const double shared = geometry->rounding(base.data, base.data);
+    Matrix shadows(encoded.rows, geometry->shadows(base, base).cols);
+    Vector slacks(encoded.rows);
+    Workers& workers = geometry->workers;
+    workers.for_ranges(encoded.rows, geometry->grain(), [&](Index first, Index last, Index) {
+      const Matrix part = geometry->shadows(base, row_range(encoded, first, last));
+      std::copy(part.values.begin(), part.values.end(), shadows.row(first));
+      // A point's rounding enters its shadow and the distance, and the anchor's its shadow.
+      for (Index r = first; r < last; ++r) {
+        slacks[r] = 2 * geometry->rounding(base.data, encoded.row(r)) + shared;
+      }
+    });
+    KdTree tree(shadows, workers);
+    Vector by_cell = tree.fold(slacks, [](double a, double b) { return std::max(a, b); });
+    return {std::move(tree), std::move(slacks), std::move(by_cell)};
+  }
+
+  [[nodiscard]] const Shadows& own() const {
+    return own_.get([this] { return cast_shadows(encoded_); });
+  }
+
+  [[nodiscard]] Refinement refine(MatrixView encoded, const Shadows& queries) const {
+    return {[this, encoded](Node query, const Node* listed, Index count, double* out) {
+              rdists_from(encoded.row(query), listed, count, out);
+            },
+            [this, &queries](Node query, double rdist) {
+              return geometry->longest_shadow(std::sqrt(rdist)) * (1 + 1e-9) +
+                     queries.row_slacks[query];
+            },
+            own().cell_slacks};
+  }
+
+  [[nodiscard]] TreeSearch search(const Shadows& queries, const Refinement& refinement) const {
+    Workers& workers = geometry->workers;
+    return {own().tree, queries.tree, workers.kernels<DistanceKernels>().squared, workers,
+            &refinement};
+  }
+
+  MatrixView encoded_;
+  const Lazy<Shadows>& own_;
+};
+
+class ManifoldIndex final : public MetricIndex {
+ public:
+  ManifoldIndex(Matrix encoded, Origin origin)
+      : MetricIndex(std::move(origin)), encoded_(std::move(encoded)) {}
+
+  [[nodiscard]] Index size() const override { return encoded_.rows; }
+
+  [[nodiscard]] bool identical(Index a, Index b) const override {
+    return std::equal(encoded_.row(a), encoded_.row(a + 1), encoded_.row(b));
+  }
+
+  [[nodiscard]] std::unique_ptr<SearchIndex> subset(const Indices& rows) const override {
+    return std::make_unique<ManifoldIndex>(take_rows(encoded_, rows), origin_);
+  }
+
+  [[nodiscard]] Rdists rdists(Workers& workers) const override {
+    return [this, search = bind(workers)](Index row, const Node* listed, Index count, double* out) {
+      search.rdists_from(encoded_.row(row), listed, count, out);
+    };
+  }
+
+  [[nodiscard]] Neighbors nearest_others(Index k, Workers& workers) const override {
+    return bind(workers).nearest_others(k);
+  }
+
+  [[nodiscard]] BridgeSearch bridge_search(const ComponentLabels& /*parts*/,
+                                           Workers& workers) const override {
+    return [search = bind(workers)](const ComponentLabels& labelled) {
+      return search.shortest_bridges(labelled);
+    };
+  }
+
+ private:
+  ManifoldSearch bind(Workers& workers) const {
+    return {encoded_, shadows_, origin_.space, workers};
+  }
+
+  [[nodiscard]] Neighbors nearest_to_rows(const Rows& rows, Index k) const override {
+    return bind(rows.workers).nearest_to(rows.take(first_indices(rows.size())), k);
+  }
+
+  Matrix encoded_;
+  Lazy<Shadows> shadows_;
+};
+
+}  // namespace
+
+std::unique_ptr<MetricIndex> make_manifold_index(const Rows& rows, MetricIndex::Origin origin) {
+  return std::make_unique<ManifoldIndex>(rows.take(first_indices(rows.size())), std::move(origin));
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,1 @@
+"""Shortest paths in a graph."""
