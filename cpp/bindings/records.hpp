@@ -52,6 +52,16 @@ struct Choices<Grid::Topology> {
   static constexpr auto kChoices = names("plane", "cylinder", "torus");
 };
 
+template <>
+struct Choices<SearchMethod> {
+  static constexpr auto kChoices = names("auto", "brute_force", "kd_tree", "float32", "int16");
+};
+
+template <>
+struct Choices<PathMethod> {
+  static constexpr auto kChoices = names("auto", "dijkstra", "sweeps");
+};
+
 UNCREASE_RECORD(Grid, FIELD(height), FIELD(width), FIELD(lattice), FIELD(topology));
 
 template <>
@@ -161,6 +171,8 @@ struct type_caster<uncrease::Execution> {
   bool load(handle source, bool /*convert*/) {
     value.n_threads = source.attr("n_threads").cast<uncrease::Index>();
     value.simd = source.attr("simd").cast<std::string>();
+    value.search_method = source.attr("search_method").cast<uncrease::SearchMethod>();
+    value.path_method = source.attr("path_method").cast<uncrease::PathMethod>();
     value.progress = [source](const std::string& stage, double fraction) {
       uncrease::bindings::with_gil([&] {
         if (PyErr_CheckSignals() != 0) throw error_already_set();

@@ -29,6 +29,8 @@ class Workers {
   Workers& operator=(Workers&&) = delete;
 
   [[nodiscard]] Index count() const { return count_; }
+  [[nodiscard]] SearchMethod search_method() const { return execution_.search_method; }
+  [[nodiscard]] PathMethod path_method() const { return execution_.path_method; }
 
   template <class Kernels>
   [[nodiscard]] const Kernels& kernels() const {

@@ -14,7 +14,7 @@ import uncrease_ref as ref
 from uncrease._backend.pinning import unpinned
 from uncrease._backend.progress import progress_bar
 from uncrease._backend.threads import thread_count
-from uncrease._choices import Backend
+from uncrease._choices import Backend, PathMethod
 from uncrease._io.values import as_choice
 
 MISSING_AT_INSTALL = Path(__file__).with_name("missing_at_install.txt")  # from CMakeLists.txt
@@ -78,7 +78,10 @@ def backend_module(backend: str) -> ModuleType:
 class Runner:
     """Calls a function of the reference, or its native twin, with threads and progress set."""
 
-    def __init__(self, backend: str, n_threads: int | None, verbose: bool = False) -> None:
+    def __init__(
+        self, backend: str, n_threads: int | None, verbose: bool = False, path_method: str = "auto"
+    ) -> None:
+        self.path_method = as_choice("path_method", path_method, PathMethod)
         self.module = backend_module(backend)
         self.verbose = verbose
         self.n_threads = thread_count(n_threads)
@@ -93,7 +96,7 @@ class Runner:
         # Like the C++ core, the reference checks its results instead of trapping on the way.
         quiet = np.errstate(over="ignore", under="ignore")
         with progress_bar(self.verbose) as progress, quiet, unpinned():
-            execution = ref.Execution(self.n_threads, progress=progress)
+            execution = ref.Execution(self.n_threads, progress=progress, path_method=self.path_method)
             return function(*args, **kwargs, execution=execution)
 
     def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 import uncrease_ref as ref
 from uncrease._backend import Runner, require_memory
-from uncrease._choices import Backend, Missing, NeighborSearch
+from uncrease._choices import Backend, Missing, NeighborSearch, PathMethod
 from uncrease._dask.lazy import lazy
 from uncrease._estimators.measured import Measured, Scale
 from uncrease._estimators.state import check_shape
@@ -69,6 +69,9 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     neighbors : {"auto", "exact", "approximate"}, default="auto"
         The search for a row's neighbours. "auto" approximates, with a measured recall of 0.97, from
         32,768 rows of 32 to 4,096 columns. The exact search runs wherever it is as fast.
+    path_method : {"auto", "dijkstra"}, default="auto"
+        How shortest paths are found. "dijkstra" runs Dijkstra's algorithm from each landmark.
+        "auto" solves 32 nearby landmarks at once where that is faster. Both give the same bits.
     repair : bool, default=True
         Count copies once and take no far row as a landmark. Where ``distortion_`` supports it, also
         cut the shortcut edges between the layers of a fold, and close a ring that chance left open.
@@ -121,6 +124,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     n_neighbors: int | None
     n_landmarks: int | None
     neighbors: NeighborSearch
+    path_method: PathMethod
     repair: bool
     _model_: ref.IsomapModel
 
@@ -134,12 +138,17 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         scale: Scale = None,
         missing: Missing = "error",
         neighbors: NeighborSearch = "auto",
+        path_method: PathMethod = "auto",
         repair: bool = True,
         backend: Backend = "auto",
         n_threads: int | None = None,
         verbose: bool = False,
     ) -> None:
         self._store(locals())
+
+    def _runner(self, *, training: bool = False) -> Runner:
+        verbose = super()._runner(training=training).verbose
+        return Runner(self.backend, self.n_threads, verbose, self.path_method)
 
     def _some_row(self) -> Any:
         points = self._model_.points

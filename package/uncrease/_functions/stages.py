@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
 from uncrease._backend import Runner, require_memory
-from uncrease._choices import Backend
+from uncrease._choices import Backend, PathMethod
 from uncrease._functions.metrics import GraphMetric, as_space, flatten_points
 from uncrease._io.graphs import as_graph
 from uncrease._io.samples import is_sparse
@@ -148,6 +148,7 @@ def landmark_geodesics(
     graph: Any,
     landmarks: ArrayLike,
     *,
+    path_method: PathMethod = "auto",
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> Floats:
@@ -160,6 +161,9 @@ def landmark_geodesics(
         lists it, with the lesser of their lengths.
     landmarks : array-like of int of shape (L,)
         The rows to start from.
+    path_method : {"auto", "dijkstra"}, default="auto"
+        How shortest paths are found. "dijkstra" runs Dijkstra's algorithm from each landmark.
+        "auto" solves 32 nearby landmarks at once where that is faster. Both give the same bits.
     backend : {"auto", "native", "reference"}, default="auto"
         The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
         is installed.
@@ -179,7 +183,7 @@ def landmark_geodesics(
     """
     links, sources = as_graph("graph", graph), as_indices("landmarks", landmarks)
     require_memory(links.size * len(sources), f"{len(sources):,} landmarks for {links.size:,} rows")
-    run = Runner(backend, n_threads)
+    run = Runner(backend, n_threads, path_method=path_method)
     if is_sparse(graph):
         links = run.twin(ref.undirected_graph)(links)
     return run(ref.landmark_geodesics, links, sources)

@@ -5,11 +5,16 @@ from typing import NamedTuple
 
 
 class Execution(NamedTuple):
-    """Threads and SIMD level, which the reference ignores, and a progress hook."""
+    """The settings of one call. The reference uses only the progress hook.
+
+    It always searches by brute force, and finds shortest paths with Dijkstra's algorithm.
+    """
 
     n_threads: int = 0
     simd: str = ""
     progress: Callable[[str, float], None] | None = None
+    search_method: str = "auto"
+    path_method: str = "auto"
 
     def report(self, stage: str, fraction: float) -> None:
         if self.progress is not None:

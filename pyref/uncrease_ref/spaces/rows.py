@@ -23,7 +23,7 @@ from uncrease_ref.spaces.space import Space
 
 def scan_cells(name: str, X: Cells, boundary: Boundary) -> tuple[float, Indices]:
     """Refuse what is not finite. Give the largest divided magnitude, and each row's gaps."""
-    largest, missing = 0.0, np.zeros(X.shape[0], np.int64)
+    largest, counts = 0.0, np.zeros(X.shape[0], np.int64)
     for first, block in dense_blocks(X):
         missing, divided = np.isnan(block), boundary.divided(block)
         for r, c in np.argwhere(
@@ -38,8 +38,8 @@ def scan_cells(name: str, X: Cells, boundary: Boundary) -> tuple[float, Indices]
                 raise ValueError(f"{name} contains infinity {place}")
             raise ValueError(f"{name} overflows float64 {place} when it is divided by its scale")
         largest = max(largest, float(np.abs(divided[~missing]).max(initial=0)))
-        missing[first : first + len(block)] = missing.sum(1)
-    return largest, missing
+        counts[first : first + len(block)] = missing.sum(1)
+    return largest, counts
 
 
 class Rows:
