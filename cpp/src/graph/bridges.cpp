@@ -1,5 +1,6 @@
-// Boruvka rounds: every island takes its shortest exit, which at least halves their number. Links
-// are totally ordered, so this is the tree that adding the shortest link each time would give.
+// Boruvka's algorithm: in each round every component takes its shortest outgoing edge, which at
+// least halves their number. Edges are totally ordered, so the result is the tree that Kruskal's
+// algorithm would give.
 #include "graph/bridges.hpp"
 
 #include <stdexcept>
@@ -14,7 +15,7 @@ ComponentLabels label_components(const SearchIndex& points, const Neighbors& cho
   ComponentLabels labelled{components.labels(), components.count()};
   Indices sizes(labelled.count);
   for (Index row = 0; row < chosen.rows; ++row) {
-    // A copy of an earlier row loses every tie to it. Ignoring copies keeps ties few.
+    // A tie between a row and its earlier copy always goes to the copy, so the row can be ignored.
     const Neighbor nearest = chosen.at(row, 0);
     if (nearest.rdist == 0 && nearest.index < row && points.identical(row, nearest.index)) {
       labelled.labels[row] = ComponentLabels::kIgnored;
@@ -22,7 +23,7 @@ ComponentLabels label_components(const SearchIndex& points, const Neighbors& cho
       ++sizes[labelled.labels[row]];
     }
   }
-  // The largest island needs no exit of its own, since all others find theirs.
+  // The largest component does not search, since the others will reach it.
   const Index largest = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
   for (const Node label : labelled.labels) {
     labelled.searching.push_back(label != ComponentLabels::kIgnored && label != largest ? 1 : 0);
@@ -44,7 +45,7 @@ std::vector<Link> find_bridges(const SearchIndex& points, const Neighbors& chose
     }
   }
   std::vector<Link> bridges;
-  SearchIndex::BridgeSearch shortest_bridges;
+  BridgeSearch shortest_bridges;
   while (components.count() > 1) {
     const ComponentLabels labelled = label_components(points, chosen, components);
     if (!shortest_bridges) shortest_bridges = points.bridge_search(labelled, workers);
@@ -52,7 +53,7 @@ std::vector<Link> find_bridges(const SearchIndex& points, const Neighbors& chose
       if (bridge.low != kNoNode && components.join(bridge.low, bridge.high))
         bridges.push_back(bridge);
     }
-    if (components.count() == labelled.count) throw std::logic_error("no island found its exit");
+    if (components.count() == labelled.count) throw std::logic_error("no component found a bridge");
   }
   return bridges;
 }

@@ -1,6 +1,6 @@
 #include "graph/landmarks.hpp"
 
-#include "graph/paths/wavefront.hpp"
+#include "graph/paths/dijkstra.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "search/farthest_points.hpp"
@@ -10,10 +10,11 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// Each candidate's geodesic to its nearest landmark. A new one's paths end where they are no gain.
-class GraphCoverage {
+// Keeps each node's geodesic distance to its nearest landmark. The search from a new landmark stops
+// wherever it shortens nothing.
+class FarthestNodes {
  public:
-  GraphCoverage(const CompactGraph& graph, const Indices& candidates, Workers& workers)
+  FarthestNodes(const CompactGraph& graph, const Indices& candidates, Workers& workers)
       : graph_(graph), candidates_(candidates), workers_(workers), distances_(graph.size, kInf) {}
 
   void add(Node landmark) {
@@ -36,31 +37,20 @@ class GraphCoverage {
   Vector distances_;
 };
 
-template <class Covered>
-Indices spread(Covered coverage, Index first, Index count, const char* stage, Workers& workers) {
-  Indices landmarks{first};
-  while (size_of(landmarks) < count) {
-    workers.report(stage, static_cast<double>(landmarks.size()) / static_cast<double>(count));
-    coverage.add(static_cast<Node>(landmarks.back()));
-    const Neighbor farthest = coverage.farthest();
-    if (farthest.rdist == 0) break;
-    landmarks.push_back(farthest.index);
-  }
-  return landmarks;
-}
-
 }  // namespace
 
 Indices choose_landmarks(const SearchIndex& points, const Indices& candidates, Index count,
                          const char* stage, Workers& workers) {
-  return spread(FarthestPoints(points, candidates, workers), candidates[0], count, stage, workers);
+  return sample_farthest(FarthestPoints(points, candidates, workers), candidates[0], count, stage,
+                         workers);
 }
 
 Indices choose_landmarks(const SearchIndex* points, const CompactGraph& graph,
                          const Indices& candidates, Index count, const char* stage,
                          Workers& workers) {
   if (points != nullptr) return choose_landmarks(*points, candidates, count, stage, workers);
-  return spread(GraphCoverage(graph, candidates, workers), candidates[0], count, stage, workers);
+  return sample_farthest(FarthestNodes(graph, candidates, workers), candidates[0], count, stage,
+                         workers);
 }
 
 }  // namespace detail

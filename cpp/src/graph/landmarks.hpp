@@ -6,12 +6,12 @@
 
 namespace uncrease::detail {
 
-/// The first candidate, then always the farthest from those chosen, until only copies are left.
-/// `stage` names the progress.
+/// Takes the first candidate, and then always the one farthest from those chosen. It stops early
+/// when only copies are left. `stage` names the progress.
 Indices choose_landmarks(const SearchIndex& points, const Indices& candidates, Index count,
                          const char* stage, Workers& workers);
 
-/// The same, measured between the points if there are any, and else along the graph.
+/// The same, but measured along the graph if there are no points.
 Indices choose_landmarks(const SearchIndex* points, const CompactGraph& graph,
                          const Indices& candidates, Index count, const char* stage,
                          Workers& workers);

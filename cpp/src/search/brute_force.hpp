@@ -1,77 +1,76 @@
-// The search that compares each query with every point, and the search for exits that it allows.
+// The search that computes the exact distance from every query to every point.
 #pragma once
 
-#include "numeric/workers.hpp"
+#include "search/choose.hpp"
 #include "search/neighbors.hpp"
 
 namespace uncrease::detail {
 
+// Searches take a predicate allows(query, point), which tells whether a point may be returned.
 inline constexpr auto any_point = [](Index, Node) { return true; };
 inline constexpr auto other_point = [](Index query, Node point) { return query != point; };
 
-/// fill(query, keys, scratch) writes a query's keys to all points, at about `cost` operations each.
-/// allows(query, point) tells whether a point may be chosen.
+/// Offers the allowed points among [first, last) to one query's list.
+template <class RdistTo, class Allows>
+void offer_points(BestK& best, Index query, Index first, Index last, const RdistTo& rdist_to,
+                  const Allows& allows) {
+  double limit = best.worst().rdist;
+  for (auto point = static_cast<Node>(first); point < last; ++point) {
+    if (rdist_to(point) > limit || !allows(query, point)) continue;
+    best.offer({rdist_to(point), point});
+    limit = best.worst().rdist;
+  }
+}
+
+/// fill(query, rdists, scratch) writes a query's reduced distances to all points. Each takes about
+/// `cost` operations.
 template <class Fill, class Allows>
-Neighbors scan(Index queries, Index points, Index k, Index cost, Workers& workers, const Fill& fill,
-               const Allows& allows) {
+Neighbors brute_force(Index queries, Index points, Index k, Index cost, Workers& workers,
+                      const Fill& fill, const Allows& allows) {
   Neighbors found(queries, k);
-  workers.for_ranges(queries, grain_for(points * (cost + 8) / 4),
-                     [&](Index first, Index last, Index) {
-                       Vector rdists(padded(points));
-                       Vector scratch;
-                       BestK best(k);
-                       for (Index q = first; q < last; ++q) {
-                         fill(q, rdists.data(), scratch);
-                         double limit = kInf;
-                         for (Node point = 0; point < points; ++point) {
-                           if (rdists[point] > limit || !allows(q, point)) continue;
-                           best.offer({rdists[point], point});
-                           limit = best.worst().rdist;
-                         }
-                         found.take(q, best);
-                       }
-                     });
+  const Index grain = grain_for(points * (cost + 8) / 4);
+  workers.for_ranges(queries, grain, [&](Index first, Index last, Index) {
+    Vector rdists(padded(points));
+    Vector scratch;
+    BestK best(k);
+    for (Index q = first; q < last; ++q) {
+      fill(q, rdists.data(), scratch);
+      offer_points(best, q, 0, points, [&](Node point) { return rdists[point]; }, allows);
+      found.take(q, best);
+    }
+  });
   return found;
 }
 
-/// Each island's shortest exit, round after round. A row's nearest stranger stays so until their
-/// islands join, and after that its key bounds the next from below. So few rows search again.
-class BridgeCandidates {
- public:
-  /// search(rows, allows) gives the nearest allowed point of those rows.
-  template <class Search>
-  std::vector<Link> find(const ComponentLabels& labelled, const Search& search) {
-    strangers_.resize(labelled.labels.size(), {0, kNoNode});
-    std::vector<Link> shortest(labelled.count);
-    const auto offer = [&](Index row) {
-      const auto [rdist, other] = strangers_[row];
-      shortest[labelled.labels[row]].improve(rdist, static_cast<Node>(row), other);
-    };
-    Indices rows;
-    for (Index row = 0; row < static_cast<Index>(strangers_.size()); ++row) {
-      if (!labelled.needs_bridge(row)) continue;
-      const Node other = strangers_[row].index;
-      if (other != kNoNode && labelled.apart(row, other)) {
-        offer(row);
-      } else {
-        rows.push_back(row);
-      }
-    }
-    const auto beaten = [&](Index row) {
-      return strangers_[row].rdist > shortest[labelled.labels[row]].rdist;
-    };
-    rows.erase(std::remove_if(rows.begin(), rows.end(), beaten), rows.end());
-    const Neighbors found =
-        search(rows, [&](Index query, Node point) { return labelled.apart(rows[query], point); });
-    for (Index q = 0; q < found.rows; ++q) {
-      strangers_[rows[q]] = found.at(q, 0);
-      offer(rows[q]);
-    }
-    return shortest;
-  }
+/// The same in a metric. query_at(query, scratch) gives an encoded query. `offsets` is empty, or
+/// is added to each point's reduced distances.
+template <class QueryAt, class Allows>
+Neighbors brute_force(const Metric& metric, MatrixView points, Index queries,
+                      const QueryAt& query_at, Index k, const Allows& allows, Workers& workers,
+                      const Vector& offsets = {}) {
+  const PackedPoints packed = metric.arrange(points);
+  const auto fill = [&](Index query, double* rdists, Vector& scratch) {
+    metric.rdists(query_at(query, scratch), packed, rdists);
+    for (Index i = 0; i < size_of(offsets); ++i) rdists[i] += offsets[i];
+  };
+  return brute_force(queries, points.rows, k, metric.cost(points.cols), workers, fill, allows);
+}
 
- private:
-  std::vector<Neighbor> strangers_;
-};
+/// Each point's k nearest other points. Every pair is computed once, for both of its ends.
+Neighbors brute_force_pairs(MatrixView points, Index k, const DistanceKernels::Norm& norm,
+                            Workers& workers);
+
+/// Calls visit(block, partner, scratch) once for each unordered pair of blocks, a block with itself
+/// first. A block takes the partners that follow it in a ring, so all tasks are about equally long.
+template <class Scratch, class Visit>
+void for_block_pairs(Index blocks, Workers& workers, const Visit& visit) {
+  workers.for_each(blocks, [&](Index block, Index) {
+    Scratch scratch;
+    for (Index step = 0; step < (blocks + (2 * block < blocks ? 2 : 1)) / 2; ++step) {
+      workers.poll();
+      visit(block, (block + step) % blocks, scratch);
+    }
+  });
+}
 
 }  // namespace uncrease::detail

@@ -1,4 +1,5 @@
-// Sorts a short list of keys by comparing all pairs, in lanes and without branches.
+// Sorts a short list of distances by counting the smaller ones, in SIMD lanes and without branches.
+// The order is total, so it is the one that any other sort would give.
 #pragma once
 
 #include <algorithm>
@@ -15,8 +16,8 @@ class CountingSort {
   CountingSort(Index capacity, const StepKernels& kernels)
       : kernels_(kernels), leading_bits_(padded(capacity)), smaller_(padded(capacity)) {}
 
-  /// Writes the positions of the keys in ascending order. The leading 32 bits of a non-negative
-  /// float64 rise with it, and place nearly every key. Where they are equal, before(i, j) tells
+  /// Writes the positions of the values in ascending order. The leading 32 bits of a non-negative
+  /// float64 rise with it, and place nearly every value. Where they are equal, before(i, j) tells
   /// whether position i goes before an earlier position j.
   template <class Before>
   void operator()(const double* rdists, Index size, Node* order, const Before& before) {

@@ -1,13 +1,10 @@
-// Complete dense rows of a flat metric, and the choice among the searches for them.
+// The index of dense rows in a flat metric. It runs the method that search/choose selects, and all
+// of them give the bits of brute force.
 #include <numeric>
 #include <optional>
 
-#include "numeric/arrays.hpp"
 #include "numeric/lazy.hpp"
-#include "search/all_pairs.hpp"
 #include "search/bridge_bounds.hpp"
-#include "search/brute_force.hpp"
-#include "search/cell_search.hpp"
 #include "search/filters/dense_filter.hpp"
 #include "search/index.hpp"
 #include "search/nearest.hpp"
@@ -16,16 +13,12 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kFewDimensions = 8;   // up to here the tree always wins
-constexpr Index kFewQueries = 16;     // up to here neither search repays its set-up
-constexpr Index kManyQueries = 8000;  // from here a tree built in vain adds under a tenth
-
-class FlatIndex final : public MetricIndex {
+class DenseIndex final : public MetricIndex {
  public:
-  FlatIndex(const Rows& rows, Origin origin)
+  DenseIndex(const Rows& rows, Origin origin)
       : MetricIndex(std::move(origin)), points_(rows.read(0, rows.size(), storage_)) {}
 
-  FlatIndex(const FlatIndex& whole, const Indices& rows)
+  DenseIndex(const DenseIndex& whole, const Indices& rows)
       : MetricIndex(whole.origin_),
         storage_(take_rows(whole.points_, rows).values),
         points_{storage_.data(), size_of(rows), whole.points_.cols} {}
@@ -37,126 +30,144 @@ class FlatIndex final : public MetricIndex {
   }
 
   [[nodiscard]] std::unique_ptr<SearchIndex> subset(const Indices& rows) const override {
-    return std::make_unique<FlatIndex>(*this, rows);
+    return std::make_unique<DenseIndex>(*this, rows);
   }
 
   [[nodiscard]] Rdists rdists(Workers& workers) const override {
-    return [points = points_, kernel = norm(workers).listed](Index row, const Node* listed,
-                                                             Index count, double* out) {
-      kernel(points.row(row), 0, points.data, listed, count, points.cols, out);
+    const std::shared_ptr<const Metric> own = metric(origin_.has_missing, workers);
+    const auto kernel = has_kernels() ? own->traits.norm->listed : nullptr;
+    return [X = points_, own, kernel](Index row, const Node* listed, Index count, double* out) {
+      if (kernel != nullptr) return kernel(X.row(row), 0, X.data, listed, count, X.cols, out);
+      for (Index i = 0; i < count; ++i)
+        out[i] = own->rdist(X.row(row), X.row(listed[i]), X.cols, X.cols);
     };
   }
 
   [[nodiscard]] Neighbors nearest_others(Index k, Workers& workers) const override {
-    // Estimates are shared between both ends of a pair, so the shortlist makes half as many.
-    if (prefers_tree(size(), size() / 2, [&] { return within(workers).nearest_cost(k); })) {
-      return within(workers).nearest(k);
+    // The filter estimates each pair once for both of its ends, and so half as many distances.
+    const auto tree_share = [&] { return 2 * within(workers).nearest_share(k); };
+    switch (choose(size(), workers, tree_share, [&] { return filter(workers).passing_share(k); })) {
+      case SearchMethod::kd_tree:
+        return within(workers).nearest(k);
+      case SearchMethod::float32:
+        return filter(workers).nearest_others(k, workers);
+      default:
+        if (has_kernels()) return brute_force_pairs(points_, k, norm(workers), workers);
+        return compare_all(points_, k, other_point, workers);
     }
-    const DenseFilter estimated = shortlist(workers);
-    if (estimated.separates(k)) return estimated.nearest_others(k);
-    return nearest_of_all_pairs(points_, k, norm(workers), workers);
   }
 
-  [[nodiscard]] Neighbors nearest_in_cells(const Probes& probes, Index k,
-                                           Workers& workers) const override {
-    if (!can_estimate()) return SearchIndex::nearest_in_cells(probes, k, workers);
-    return search_cells(points_, probes, k, workers);
+  [[nodiscard]] Neighbors nearest_in_probes(const InvertedFile& lists, Index /*k*/,
+                                            Workers& workers) const override {
+    return lists.search(points_, workers);
   }
 
-  [[nodiscard]] BridgeSearch bridge_search(const ComponentLabels& parts,
+  [[nodiscard]] BridgeSearch bridge_search(const ComponentLabels& first,
                                            Workers& workers) const override {
     std::optional<BridgeBounds> bounds;
-    if (can_estimate() && BridgeBounds::pays(parts.count, size())) {
-      bounds.emplace(points_, parts, workers);
+    if (has_kernels() && should_bound_bridges(origin_.traits, points_, first.count, workers)) {
+      bounds.emplace(points_, first, workers);
     }
     return [this, &workers, bounds = std::move(bounds),
-            shortest = BridgeCandidates()](ComponentLabels labelled) mutable {
-      if (bounds) bounds->narrow(labelled);
-      Index seekers = 0;
-      for (Index row = 0; row < size(); ++row) seekers += labelled.needs_bridge(row) ? 1 : 0;
-      if (prefers_tree(seekers, seekers, [&] { return within(workers).bridges_cost(labelled); })) {
-        return within(workers).shortest_bridges(labelled);
-      }
-      return shortlist(workers).shortest_bridges(labelled, shortest);
+            candidates = BridgeCandidates()](ComponentLabels components) mutable {
+      if (bounds) bounds->narrow(components);
+      const Index queries = std::count(components.searching.begin(), components.searching.end(), 1);
+      // The tree's trial averages over all rows, and not only over those that search.
+      const SearchMethod method = choose(queries, workers, [&] {
+        return within(workers).bridges_share(components) * static_cast<double>(size()) /
+               static_cast<double>(queries);
+      });
+      if (method == SearchMethod::kd_tree) return within(workers).shortest_bridges(components);
+      return candidates.find(components, [&](const Indices& rows, const auto& allows) {
+        const Matrix own = take_rows(points_, rows);
+        if (method == SearchMethod::brute_force) return compare_all(own, 1, allows, workers);
+        const auto read = [&](Index from, Index to, Vector&) { return row_range(own, from, to); };
+        return filter(workers).search(own.rows, read, 1, allows, workers);
+      });
     };
   }
 
  private:
   [[nodiscard]] Neighbors nearest_to_rows(const Rows& rows, Index k) const override {
-    if (rows.has_missing() || rows.source.is_sparse) return nearest_of(points_, rows, k);
     Workers& workers = rows.workers;
+    if (origin_.has_missing) {
+      const auto query_at = [&](Index r, Vector& room) { return rows.read(r, r + 1, room).data; };
+      return brute_force(*metric(true, workers), points_, rows.size(), query_at, k, any_point,
+                         workers);
+    }
+    if (rows.has_missing() || rows.source.is_sparse) return nearest_of(points_, rows, k);
     Vector storage;
     const MatrixView queries = rows.read(0, rows.size(), storage);
-    // An index is built once the queries of all calls together would have repaid it.
-    const Index served = queries_served_ += queries.rows;
-    if (served <= kFewQueries) return compare_with_all(queries, k, workers);
-    std::optional<KdTree> packets;
+    std::optional<KdTree> query_tree;
     const auto search = [&] {
-      if (!packets) packets.emplace(queries, workers);
-      return TreeSearch{tree(workers), *packets, norm(workers), workers};
+      if (!query_tree) query_tree.emplace(queries, workers);
+      return TreeSearch{tree(workers), *query_tree, norm(workers), workers};
     };
-    // Trying the tree on a small batch would cost as much as searching, so the points stand in.
-    const auto tree_cost = [&] {
-      if (queries.rows >= kManyQueries) return search().nearest_cost(k);
-      return own_cost_.get([&] { return within(workers).nearest_cost(std::min(k, size() - 1)); });
+    // Trying the tree on a small batch would cost as much as the search, so the points are tried.
+    const auto tree_share = [&] {
+      if (queries.rows >= kManyQueries) return search().nearest_share(k);
+      return own_share_.get([&] { return within(workers).nearest_share(std::min(k, size() - 1)); });
     };
-    if (prefers_tree(served, size(), tree_cost)) return search().nearest(k);
-    return shortlist(workers).nearest(rows, k);
+    switch (choose(queries_served_ += queries.rows, workers, tree_share)) {
+      case SearchMethod::kd_tree:
+        return search().nearest(k);
+      case SearchMethod::float32:
+        return filter(workers).nearest(rows, k);
+      default:
+        return compare_all(queries, k, any_point, workers);
+    }
   }
 
-  [[nodiscard]] const DistanceKernels::Norm& norm(Workers& workers) const {
-    return *metric(false, workers)->traits.norm;
+  SearchMethod choose(Index queries, const Workers& workers, std::function<double()> tree_share,
+                      std::function<double()> filter_share = {}) const {
+    return choose_for_dense_index({origin_.traits, origin_.has_missing, points_, queries,
+                                   tree_.built(), std::move(tree_share), std::move(filter_share)},
+                                  workers);
   }
 
-  [[nodiscard]] bool can_estimate() const {
-    return origin_.traits.euclidean_rdists && points_.cols > kFewDimensions && size() > 1;
-  }
-
-  const KdTree& tree(Workers& workers) const {
-    return tree_.get([&] { return KdTree(points_, workers); });
-  }
-
-  TreeSearch within(Workers& workers) const {
-    return {tree(workers), tree(workers), norm(workers), workers};
-  }
-
-  DenseFilter shortlist(Workers& workers) const {
-    return {points_, estimates_.get([&] { return Estimates(points_, {}, false, workers); }),
-            workers};
-  }
-
-  // In many dimensions a tree pays only on clustered or thin data, so a few leaves are tried.
-  // One exact key costs as much as about eight estimates.
-  template <class TreeCost>
-  bool prefers_tree(Index queries, Index estimates_per_query,
-                    const TreeCost& rdists_per_query) const {
-    if (!can_estimate()) return true;
-    if (!tree_.built() && queries < kManyQueries) return false;
-    return 8 * rdists_per_query() < static_cast<double>(estimates_per_query);
-  }
-
-  Neighbors compare_with_all(MatrixView queries, Index k, Workers& workers) const {
+  template <class Allows>
+  Neighbors compare_all(MatrixView queries, Index k, const Allows& allows, Workers& workers) const {
+    if (!has_kernels() || should_pack(queries.rows)) {
+      const auto query_at = [&](Index query, Vector&) { return queries.row(query); };
+      return brute_force(*metric(origin_.has_missing, workers), points_, queries.rows, query_at, k,
+                         allows, workers);
+    }
     std::vector<Node> all(size());
     std::iota(all.begin(), all.end(), 0);
     const auto fill = [&, listed = norm(workers).listed](Index q, double* rdists, Vector&) {
       listed(queries.row(q), 0, points_.data, all.data(), size(), points_.cols, rdists);
     };
-    return scan(queries.rows, size(), k, 4 * points_.cols, workers, fill, any_point);
+    return brute_force(queries.rows, size(), k, 4 * points_.cols, workers, fill, allows);
+  }
+
+  [[nodiscard]] bool has_kernels() const {
+    return !origin_.has_missing && origin_.traits.norm != nullptr;
+  }
+  const DistanceKernels::Norm& norm(Workers& workers) const {
+    return *metric(false, workers)->traits.norm;
+  }
+  const KdTree& tree(Workers& workers) const {
+    return tree_.get([&] { return KdTree(points_, workers); });
+  }
+  TreeSearch within(Workers& workers) const {
+    return {tree(workers), tree(workers), norm(workers), workers};
+  }
+  const DenseFilter& filter(Workers& workers) const {
+    return filter_.get([&] { return DenseFilter(points_, workers); });
   }
 
   Vector storage_;
   MatrixView points_;
-  // These choose among searches that give the same bits.
   Lazy<KdTree> tree_;
-  Lazy<Estimates> estimates_;
-  Lazy<double> own_cost_;
+  Lazy<DenseFilter> filter_;
+  Lazy<double> own_share_;
   mutable std::atomic<Index> queries_served_{0};
 };
 
 }  // namespace
 
-std::unique_ptr<MetricIndex> make_flat_index(const Rows& rows, MetricIndex::Origin origin) {
-  return std::make_unique<FlatIndex>(rows, std::move(origin));
+std::unique_ptr<MetricIndex> make_dense_index(const Rows& rows, MetricIndex::Origin origin) {
+  return std::make_unique<DenseIndex>(rows, std::move(origin));
 }
 
 }  // namespace uncrease::detail

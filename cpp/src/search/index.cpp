@@ -1,33 +1,41 @@
 #include "search/index.hpp"
 
+#include <numeric>
+
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
+#include "search/brute_force.hpp"
 #include "search/nearest.hpp"
 #include "search/precomputed_index.hpp"
 #include "spaces/columns.hpp"
 
 namespace uncrease {
 namespace detail {
+namespace {
 
-Neighbors SearchIndex::nearest_in_cells(const Probes& probes, Index k, Workers& workers) const {
-  Neighbors found(size(), k);
-  const Rdists rdists_of = rdists(workers);
-  workers.for_ranges(size(), 16, [&](Index first, Index last, Index) {
-    BestK best(k);
-    Vector own;
-    for (Index row = first; row < last; ++row) {
-      probes.for_cells_of(row, [&](Index cell) {
-        const std::vector<Node>& members = probes.members[cell];
-        own.resize(members.size());
-        rdists_of(row, members.data(), static_cast<Index>(members.size()), own.data());
-        for (std::size_t i = 0; i < members.size(); ++i) {
-          if (members[i] != row) best.offer({own[i], members[i]});
-        }
-      });
-      found.take(row, best);
-    }
-  });
-  return found;
+template <class Allows>
+Neighbors compare_all(const SearchIndex& points, const Indices& rows, Index k, const Allows& allows,
+                      Workers& workers) {
+  std::vector<Node> all(points.size());
+  std::iota(all.begin(), all.end(), 0);
+  const auto fill = [&, rdists = points.rdists(workers)](Index query, double* out, Vector&) {
+    rdists(rows[query], all.data(), size_of(all), out);
+  };
+  return brute_force(size_of(rows), size_of(all), k, 8, workers, fill, allows);
+}
+
+}  // namespace
+
+Neighbors SearchIndex::nearest_others(Index k, Workers& workers) const {
+  return compare_all(*this, first_indices(size()), k, other_point, workers);
+}
+
+BridgeSearch SearchIndex::bridge_search(const ComponentLabels& /*first*/, Workers& workers) const {
+  return [this, &workers, known = BridgeCandidates()](const ComponentLabels& components) mutable {
+    return known.find(components, [&](const Indices& rows, const auto& allows) {
+      return compare_all(*this, rows, 1, allows, workers);
+    });
+  };
 }
 
 Neighbors MetricIndex::nearest_to(const char* name, SampleView queries, Index k,
@@ -59,10 +67,7 @@ std::unique_ptr<MetricIndex> index_of(const Rows& rows, const Space& space) {
   const MetricIndex::Origin origin{space, rows.boundary.scale, X.cols, rows.has_missing(),
                                    rows.traits()};
   if (!rows.traits().flat) return make_manifold_index(rows, origin);
-  if (X.is_sparse) return make_sparse_index(rows, origin);
-  // Without all cells there is no triangle inequality, and without kernels no bound on a box.
-  if (rows.has_missing() || rows.traits().norm == nullptr) return make_scanned_index(rows, origin);
-  return make_flat_index(rows, origin);
+  return X.is_sparse ? make_sparse_index(rows, origin) : make_dense_index(rows, origin);
 }
 
 }  // namespace detail

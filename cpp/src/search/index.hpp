@@ -1,24 +1,21 @@
-// Rows that can be searched: all that the graph stages know about them.
+// The interface through which graph code measures and searches rows, whatever their metric.
 #pragma once
 
-#include <functional>
 #include <memory>
 
-#include "numeric/workers.hpp"
-#include "search/probes.hpp"
+#include "search/bridge_search.hpp"
+#include "search/inverted_file.hpp"
 #include "spaces/rows.hpp"
 
 namespace uncrease::detail {
 
-/// An index never changes, and may serve several calls at once. What it keeps between them follows
-/// from its points alone. Whatever depends on one call lives in the objects that it hands out,
-/// which borrow the index and the workers.
+/// An index never changes, and may serve several calls at once. It caches only what follows from
+/// its points. Whatever depends on one call lives in the functions that it returns, which borrow
+/// the index and the workers. Every search gives the bits of brute force, which is the default.
 class SearchIndex {
  public:
-  /// Keys from one row to the listed rows. Swapping two rows changes no bit of their key.
+  /// Writes the reduced distances from one row to the listed rows. They are exactly symmetric.
   using Rdists = std::function<void(Index row, const Node* listed, Index count, double* out)>;
-  /// The shortest link out of each island but the largest.
-  using BridgeSearch = std::function<std::vector<Link>(const ComponentLabels& labelled)>;
 
   SearchIndex() = default;
   virtual ~SearchIndex() = default;
@@ -31,36 +28,39 @@ class SearchIndex {
   /// The power of two by which length() exceeds the true distance.
   [[nodiscard]] virtual double scale() const = 0;
   [[nodiscard]] virtual double length(double rdist) const = 0;
-  /// Whether two rows are known to have the same key to every row.
+  /// Whether two rows are known to have the same distance to every row.
   [[nodiscard]] virtual bool identical(Index /*a*/, Index /*b*/) const { return false; }
-  /// These rows, ascending, as an index of their own with the same scale. It borrows what this
-  /// does.
+  /// An index of these rows, which ascend. It has the same scale, and borrows what this one does.
   [[nodiscard]] virtual std::unique_ptr<SearchIndex> subset(const Indices& rows) const = 0;
-
   [[nodiscard]] virtual Rdists rdists(Workers& workers) const = 0;
-  [[nodiscard]] virtual Neighbors nearest_others(Index k, Workers& workers) const = 0;
-  /// The same among the cells that each point probes.
-  [[nodiscard]] virtual Neighbors nearest_in_cells(const Probes& probes, Index k,
-                                                   Workers& workers) const;
-  /// Checks the new rows, which errors call `name`, and finds their nearest points.
+
+  /// Each point's k nearest other points, for 1 <= k < size().
+  [[nodiscard]] virtual Neighbors nearest_others(Index k, Workers& workers) const;
+  /// The same among the lists that each point probes. It needs complete rows in a Euclidean or
+  /// cosine space; other indices search all points.
+  [[nodiscard]] virtual Neighbors nearest_in_probes(const InvertedFile& /*lists*/, Index k,
+                                                    Workers& workers) const {
+    return nearest_others(k, workers);
+  }
+  /// Checks new rows, which errors call `name`, and finds the 1 <= k <= size() nearest points.
   [[nodiscard]] virtual Neighbors nearest_to(const char* name, SampleView queries, Index k,
                                              Workers& workers) const = 0;
-  /// A search for `parts`, and for islands that are unions of them.
-  [[nodiscard]] virtual BridgeSearch bridge_search(const ComponentLabels& parts,
-                                                   Workers& workers) const = 0;
+  /// Prepares the search for bridges, given the components of the first round.
+  [[nodiscard]] virtual BridgeSearch bridge_search(const ComponentLabels& first,
+                                                   Workers& workers) const;
 };
 
-/// Like SearchIndex::subset, but without a copy if the rows are all of them.
+/// Like SearchIndex::subset, but without a copy if all rows are asked for.
 inline std::shared_ptr<const SearchIndex> subset_of(std::shared_ptr<const SearchIndex> points,
                                                     const Indices& rows) {
-  if (static_cast<Index>(rows.size()) == points->size()) return points;
+  if (size_of(rows) == points->size()) return points;
   return points->subset(rows);
 }
 
-/// An index of a metric's frames. Each kind gives the bits that comparing all pairs would.
+/// An index of encoded points.
 class MetricIndex : public SearchIndex {
  public:
-  /// What new rows must be brought to.
+  /// How the points were encoded, so that new rows can be encoded in the same way.
   struct Origin {
     Space space;
     double scale;
@@ -75,7 +75,7 @@ class MetricIndex : public SearchIndex {
   [[nodiscard]] double length(double rdist) const final { return origin_.traits.length(rdist); }
   [[nodiscard]] Neighbors nearest_to(const char* name, SampleView queries, Index k,
                                      Workers& workers) const final;
-  /// The same for rows that are on its scale already.
+  /// The same for checked rows that already have the index's scale.
   [[nodiscard]] virtual Neighbors nearest_to_rows(const Rows& rows, Index k) const = 0;
 
  protected:
@@ -91,9 +91,8 @@ std::unique_ptr<SearchIndex> make_index(const char* name, SampleView X, const Sp
 /// The same for checked rows. New rows will be checked as `space` says.
 std::unique_ptr<MetricIndex> index_of(const Rows& rows, const Space& space);
 
-std::unique_ptr<MetricIndex> make_flat_index(const Rows& rows, MetricIndex::Origin origin);
+std::unique_ptr<MetricIndex> make_dense_index(const Rows& rows, MetricIndex::Origin origin);
 std::unique_ptr<MetricIndex> make_manifold_index(const Rows& rows, MetricIndex::Origin origin);
-std::unique_ptr<MetricIndex> make_scanned_index(const Rows& rows, MetricIndex::Origin origin);
 std::unique_ptr<MetricIndex> make_sparse_index(const Rows& rows, MetricIndex::Origin origin);
 
 }  // namespace uncrease::detail

@@ -11,11 +11,14 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kRowsPerCentre = 24;  // that k-means sees, in four steps: more hardly save a probe
+// K-means runs this many steps on this many rows per centre. More would hardly save a probe.
+constexpr Index kRowsPerCentre = 24;
 constexpr Index kSteps = 4;
-constexpr Index kTrials = 256;     // rows, which give the recall to within about 0.005
-constexpr double kRecall = 0.975;  // of the trials, so that 0.97 holds for all
-constexpr Index kLeastProbes = 8;  // which are cheap, and leave no seam between a sheet's cells
+// This many rows give the recall to within about 0.005, so aiming at 0.975 keeps it above 0.97.
+constexpr Index kTestRows = 256;
+constexpr double kRecall = 0.975;
+// So few probes are cheap, and they leave no seam between the lists that cover a sheet.
+constexpr Index kLeastProbes = 8;
 
 Matrix find_centres(const Rows& rows) {
   const Index n = rows.size();
@@ -23,15 +26,15 @@ Matrix find_centres(const Rows& rows) {
       std::min(static_cast<Index>(std::ceil(2 * std::sqrt(static_cast<double>(n)))), n);
   const Rows sample = rows.subset(random_sample(0, 3, n, std::min(kRowsPerCentre * count, n)));
   Matrix centres = sample.take(first_indices(count));
-  Vector encoded_point(rows.dims());
+  Vector point(rows.dims());
   for (Index step = 0; step < kSteps; ++step) {
-    const Indices cells = labels_of(nearest_of(centres, sample, 1));
+    const Indices lists = labels_of(nearest_of(centres, sample, 1));
     Matrix sums(count, centres.cols);
     Vector sizes(count);
     for (Index r = 0; r < sample.size(); ++r) {
-      sample.copy(r, encoded_point.data());
-      for (Index f = 0; f < sums.cols; ++f) sums(cells[r], f) += encoded_point[f];
-      ++sizes[cells[r]];
+      sample.copy(r, point.data());
+      for (Index f = 0; f < sums.cols; ++f) sums(lists[r], f) += point[f];
+      ++sizes[lists[r]];
     }
     for (Index c = 0; c < count; ++c) {
       for (Index f = 0; f < sums.cols && sizes[c] > 0; ++f) centres(c, f) = sums(c, f) / sizes[c];
@@ -40,8 +43,8 @@ Matrix find_centres(const Rows& rows) {
   return centres;
 }
 
-// The exact neighbours of a few rows. All rows pass by in pieces, since an index of them would take
-// as much memory as the search itself.
+// Finds the exact neighbours of a few rows. It reads all rows in pieces of 4 MiB, since an index of
+// them would take as much memory as the search itself.
 Neighbors nearest_among_all(const Rows& rows, const Rows& few, Index k) {
   const Index piece = std::max(4 * k, (Index{1} << 19) / rows.dims());
   std::vector<BestK> best(few.size(), BestK(k));
@@ -60,38 +63,33 @@ Neighbors nearest_among_all(const Rows& rows, const Rows& few, Index k) {
   return found;
 }
 
-// The share of the trials' neighbours that 1, 2, 3 and more probes find.
+// The share of the test rows' true neighbours that 1, 2, 3 and more probes find.
 Vector recalls(const Rows& rows, const Matrix& centres, Index k) {
-  const Indices trials = random_sample(0, 4, rows.size(), std::min(kTrials, rows.size()));
-  const Neighbors found = nearest_among_all(rows, rows.subset(trials), k + 1);
+  const Indices sample = random_sample(0, 4, rows.size(), std::min(kTestRows, rows.size()));
+  const Neighbors found = nearest_among_all(rows, rows.subset(sample), k + 1);
   Indices others;
   for (Index t = 0; t < found.rows; ++t) {
     for (Index rank = 0; size_of(others) < (t + 1) * k; ++rank) {
-      if (found.at(t, rank).index != trials[t]) others.push_back(found.at(t, rank).index);
+      if (found.at(t, rank).index != sample[t]) others.push_back(found.at(t, rank).index);
     }
   }
-  const Indices homes = labels_of(nearest_of(centres, rows.subset(others), 1));
-  const Neighbors order = nearest_of(centres, rows.subset(trials), centres.rows);
+  const Indices their_lists = labels_of(nearest_of(centres, rows.subset(others), 1));
+  const Neighbors order = nearest_of(centres, rows.subset(sample), centres.rows);
   Vector shares(centres.rows);
   Indices ranks(centres.rows);
   for (Index t = 0; t < order.rows; ++t) {
     for (Index rank = 0; rank < order.k; ++rank) ranks[order.at(t, rank).index] = rank;
-    for (Index i = t * k; i < (t + 1) * k; ++i) ++shares[ranks[homes[i]]];
+    for (Index i = t * k; i < (t + 1) * k; ++i) ++shares[ranks[their_lists[i]]];
   }
   double total = 0;
   for (double& share : shares) {
     total += share;
-    share = total / static_cast<double>(size_of(homes));
+    share = total / static_cast<double>(size_of(their_lists));
   }
   return shares;
 }
 
 }  // namespace
-
-// Below these, the exact search takes a few seconds or has a tree. Above, dense centres are large.
-bool is_large_and_wide(Index rows, Index cols) {
-  return rows >= 32768 && cols >= 32 && cols <= 4096;
-}
 
 std::optional<Approximate> approximate_neighbors(const SearchIndex& points, const Rows& rows,
                                                  Index k, bool asked) {
@@ -100,16 +98,15 @@ std::optional<Approximate> approximate_neighbors(const SearchIndex& points, cons
     refuse("neighbors='approximate' needs complete rows, and the Euclidean or cosine metric");
   }
   if (!asked && !is_large_and_wide(rows.size(), rows.source.cols)) return {};
-  rows.workers.stage("cells");
+  rows.workers.stage("inverted file");
   const Matrix centres = find_centres(rows);
   const Vector shares = recalls(rows, centres, k);
   const Index enough = std::lower_bound(shares.begin(), shares.end(), kRecall) - shares.begin() + 1;
   const Index count = std::max(kLeastProbes, enough);
-  // The exact search compares half of the pairs, and popular cells are the large ones.
-  if (count * (asked ? 4 : 8) > centres.rows) return {};
-  const Probes probes(nearest_of(centres, rows, count), k);
+  if (!probes_are_few(count, centres.rows, asked)) return {};
+  const InvertedFile lists(nearest_of(centres, rows, count), k);
   rows.workers.stage("neighbours");
-  return Approximate{points.nearest_in_cells(probes, k, rows.workers), shares[count - 1]};
+  return Approximate{points.nearest_in_probes(lists, k, rows.workers), shares[count - 1]};
 }
 
 }  // namespace uncrease::detail

@@ -1,8 +1,10 @@
-// Approximate neighbours: each row searches only the cells whose centres are nearest to it.
+// Approximate neighbours from an inverted file (IVF). K-means groups the rows into lists, and each
+// row searches only the lists whose centres are nearest to it.
 //
-// A sample with exact neighbours shows how many cells that takes, so the recall is measured.
+// The number of these probes is chosen by measuring the recall on a sample.
 #pragma once
 
+#include "search/choose.hpp"
 #include "search/index.hpp"
 
 namespace uncrease::detail {
@@ -12,10 +14,7 @@ struct Approximate {
   double recall;
 };
 
-/// Whether rows of this shape are worth trying unasked.
-bool is_large_and_wide(Index rows, Index cols);
-
-/// Searches the index of these rows, or gives nothing where the exact search serves as well.
+/// Searches the index of these rows. Returns nothing if the exact search would be as fast.
 std::optional<Approximate> approximate_neighbors(const SearchIndex& points, const Rows& rows,
                                                  Index k, bool asked);
 

@@ -10,14 +10,14 @@ namespace uncrease::detail {
 
 KdTree::KdTree(MatrixView points, Workers& workers)
     : dims_(points.cols),
-      cells_{{0, static_cast<Node>(points.rows)}},
+      boxes_{{0, static_cast<Node>(points.rows)}},
       rows_(points.rows),
       panels_(points.rows * dims_ + kPanel) {
   std::iota(rows_.begin(), rows_.end(), 0);
-  // Level by level: the cells of one level are independent.
-  for (Index first = 0, depth = 0; first < size_of(cells_); ++depth) {
-    const Index count = size_of(cells_) - first;
-    boxes_.resize(2 * cells_.size() * dims_);
+  // The tree is built level by level, since the boxes of one level are independent.
+  for (Index first = 0, depth = 0; first < size_of(boxes_); ++depth) {
+    const Index count = size_of(boxes_) - first;
+    corners_.resize(2 * boxes_.size() * dims_);
     std::vector<Node> cuts(count);
     workers.for_ranges(count, grain_for(8 * points.rows / count * dims_),
                        [&](Index from, Index to, Index) {
@@ -27,26 +27,26 @@ KdTree::KdTree(MatrixView points, Workers& workers)
                          }
                        });
     for (Index i = 0; i < count; ++i) {
-      const Cell cell = cells_[first + i];
+      const Box box = boxes_[first + i];
       if (cuts[i] == 0) {
         leaves_.push_back(static_cast<Node>(first + i));
         continue;
       }
-      cells_[first + i].children = static_cast<Node>(cells_.size());
-      cells_.push_back({cell.first, cuts[i]});
-      cells_.push_back({cell.first + cuts[i], cell.count - cuts[i]});
+      boxes_[first + i].children = static_cast<Node>(boxes_.size());
+      boxes_.push_back({box.first, cuts[i]});
+      boxes_.push_back({box.first + cuts[i], box.count - cuts[i]});
     }
     first += count;
   }
   std::sort(leaves_.begin(), leaves_.end(),
-            [this](Node a, Node b) { return cells_[a].first < cells_[b].first; });
+            [this](Node a, Node b) { return boxes_[a].first < boxes_[b].first; });
   std::fill_n(&panels_[points.rows * dims_], kPanel, 0.0);
 }
 
-void KdTree::measure(MatrixView points, Index cell) {
-  const Node* rows = &rows_[cells_[cell].first];
-  const Index count = cells_[cell].count;
-  double* low = &boxes_[2 * cell * dims_];
+void KdTree::measure(MatrixView points, Index box) {
+  const Node* rows = &rows_[boxes_[box].first];
+  const Index count = boxes_[box].count;
+  double* low = &corners_[2 * box * dims_];
   double* high = low + dims_;
   std::copy_n(points.row(rows[0]), dims_, low);
   std::copy_n(points.row(rows[0]), dims_, high);
@@ -58,15 +58,15 @@ void KdTree::measure(MatrixView points, Index cell) {
       high[f] = std::max(high[f], point[f]);
     }
   }
-  cells_[cell].lowest_row = *std::min_element(rows, rows + count);
+  boxes_[box].lowest_row = *std::min_element(rows, rows + count);
 }
 
 // Returns the size of the first child, or 0 after filling the panel of a leaf.
-Node KdTree::split(MatrixView points, Index cell, Index depth) {
-  Node* rows = &rows_[cells_[cell].first];
-  const Node count = cells_[cell].count;
+Node KdTree::split(MatrixView points, Index box, Index depth) {
+  Node* rows = &rows_[boxes_[box].first];
+  const Node count = boxes_[box].count;
   if (count <= kPanel) {
-    double* panel = &panels_[cells_[cell].first * dims_];
+    double* panel = &panels_[boxes_[box].first * dims_];
     for (Index i = 0; i < count; ++i) {
       for (Index f = 0; f < dims_; ++f) panel[f * count + i] = points(rows[i], f);
     }
@@ -74,17 +74,17 @@ Node KdTree::split(MatrixView points, Index cell, Index depth) {
   }
   Index axis = 0;
   for (Index f = 1; f < dims_; ++f) {
-    if (high(cell)[f] - low(cell)[f] > high(cell)[axis] - low(cell)[axis]) axis = f;
+    if (high(box)[f] - low(box)[f] > high(box)[axis] - low(box)[axis]) axis = f;
   }
   // The middle of the box tends to fall between clusters, which keeps their boxes small.
-  const double middle = (low(cell)[axis] + high(cell)[axis]) / 2;
+  const double middle = (low(box)[axis] + high(box)[axis]) / 2;
   Node cut = 0;
   for (Node i = 0; i < count; ++i) {
     if (i + 8 < count) prefetch(points.row(rows[i + 8]) + axis);
     std::swap(rows[i], rows[cut]);
     cut += points(rows[cut], axis) < middle ? 1 : 0;
   }
-  // Deep down the median takes over from lopsided cuts, which bounds the depth. It also orders
+  // In deep levels, the median replaces a lopsided cut, which bounds the depth. It also orders
   // copies of one point by row, so that a search can skip all but the lowest.
   constexpr Index kFreeLevels = 16;
   if (cut > 0 && (depth < kFreeLevels || std::min(cut, count - cut) >= count / 8)) return cut;

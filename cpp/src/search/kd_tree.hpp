@@ -1,4 +1,5 @@
-// A k-d tree with tight boxes, whose leaves are panels.
+// A k-d tree. Each node is the bounding box of its points, and each leaf holds one panel. Its shape
+// changes no bit of any result, since a search skips only boxes that cannot hold a nearer point.
 #pragma once
 
 #include <vector>
@@ -11,50 +12,50 @@ namespace uncrease::detail {
 
 class KdTree {
  public:
-  struct Cell {
+  struct Box {
     Node first = 0;  ///< its points are rows()[first .. first + count)
     Node count = 0;
     Node lowest_row = 0;
-    Node children = 0;  ///< cells `children` and `children + 1`; 0 for a leaf
+    Node children = 0;  ///< the boxes `children` and `children + 1`; 0 for a leaf
   };
 
   KdTree(MatrixView points, Workers& workers);
 
   [[nodiscard]] Index dims() const { return dims_; }
-  [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
+  [[nodiscard]] const std::vector<Box>& boxes() const { return boxes_; }
   [[nodiscard]] const std::vector<Node>& leaves() const { return leaves_; }
   [[nodiscard]] const std::vector<Node>& rows() const { return rows_; }
-  [[nodiscard]] const double* low(Index cell) const { return &boxes_[2 * cell * dims_]; }
-  [[nodiscard]] const double* high(Index cell) const { return low(cell) + dims_; }
-  /// A leaf's points, feature-major with stride leaf.count.
-  [[nodiscard]] const double* panel(const Cell& leaf) const { return &panels_[leaf.first * dims_]; }
+  [[nodiscard]] const double* low(Index box) const { return &corners_[2 * box * dims_]; }
+  [[nodiscard]] const double* high(Index box) const { return low(box) + dims_; }
+  /// A leaf's points, column by column, with the stride leaf.count.
+  [[nodiscard]] const double* panel(const Box& leaf) const { return &panels_[leaf.first * dims_]; }
 
-  /// Combines the values of each cell's rows.
+  /// Combines the values of each box's rows.
   template <class T, class Combine>
   [[nodiscard]] std::vector<T> fold(const std::vector<T>& by_row, const Combine& combine) const {
-    std::vector<T> by_cell(cells_.size());
-    for (std::size_t c = cells_.size(); c-- > 0;) {
-      const Cell& cell = cells_[c];
-      if (cell.children != 0) {
-        by_cell[c] = combine(by_cell[cell.children], by_cell[cell.children + 1]);
+    std::vector<T> by_box(boxes_.size());
+    for (std::size_t c = boxes_.size(); c-- > 0;) {
+      const Box& box = boxes_[c];
+      if (box.children != 0) {
+        by_box[c] = combine(by_box[box.children], by_box[box.children + 1]);
         continue;
       }
-      by_cell[c] = by_row[rows_[cell.first]];
-      for (Node i = 1; i < cell.count; ++i)
-        by_cell[c] = combine(by_cell[c], by_row[rows_[cell.first + i]]);
+      by_box[c] = by_row[rows_[box.first]];
+      for (Node i = 1; i < box.count; ++i)
+        by_box[c] = combine(by_box[c], by_row[rows_[box.first + i]]);
     }
-    return by_cell;
+    return by_box;
   }
 
  private:
-  void measure(MatrixView points, Index cell);
-  Node split(MatrixView points, Index cell, Index depth);
+  void measure(MatrixView points, Index box);
+  Node split(MatrixView points, Index box, Index depth);
 
   Index dims_;
-  std::vector<Cell> cells_;
+  std::vector<Box> boxes_;
   std::vector<Node> leaves_;
   std::vector<Node> rows_;
-  Vector boxes_;
+  Vector corners_;
   Buffer<double> panels_;
 };
 

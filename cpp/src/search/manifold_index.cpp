@@ -1,5 +1,6 @@
-// Points on a manifold. A k-d tree over their Euclidean shadows bounds the distances from below,
-// so that few geodesic distances need computing.
+// The index of points on a manifold. Each point has a Euclidean image, and the distances between
+// images bound the geodesic distances from below. A k-d tree of the images rules points out, and
+// geodesic distances decide among the rest, so the bits are those of brute force.
 #include <cmath>
 
 #include "numeric/arrays.hpp"
@@ -11,20 +12,21 @@
 namespace uncrease::detail {
 namespace {
 
-struct Shadows {
+struct FlatImages {
   KdTree tree;
   Vector row_slacks;
-  Vector cell_slacks;
+  Vector box_slacks;
 };
 
-// The frames of a set, with the geometry and the workers of one call.
+// Binds the encoded points to the geometry and the workers of one call.
 class ManifoldSearch {
  public:
-  ManifoldSearch(MatrixView encoded, const Lazy<Shadows>& shadows, const Space& space,
+  ManifoldSearch(MatrixView encoded, const Lazy<FlatImages>& images, const Space& space,
                  Workers& workers)
-      : geometry(make_geometry(space, workers)), encoded_(encoded), own_(shadows) {}
+      : geometry(make_geometry(space, workers)), encoded_(encoded), own_(images) {}
 
-  // The frame that sorts first is the base, so that a pair has one key. Equal frames have key 0.
+  // The point that sorts first is the base, so that distances are exactly symmetric. Equal points
+  // get exactly 0.
   void rdists_from(const double* encoded_point, const Node* listed, Index count,
                    double* out) const {
     const Index size = encoded_.cols;
@@ -49,19 +51,19 @@ class ManifoldSearch {
   }
 
   [[nodiscard]] Neighbors nearest_to(MatrixView encoded, Index k) const {
-    const Shadows shadows = cast_shadows(encoded);
-    return search(shadows, refine(encoded, shadows)).nearest(k);
+    const FlatImages images = flatten(encoded);
+    return search(images, refine(encoded, images)).nearest(k);
   }
 
-  [[nodiscard]] std::vector<Link> shortest_bridges(const ComponentLabels& labelled) const {
-    return search(own(), refine(encoded_, own())).shortest_bridges(labelled);
+  [[nodiscard]] std::vector<Link> shortest_bridges(const ComponentLabels& components) const {
+    return search(own(), refine(encoded_, own())).shortest_bridges(components);
   }
 
   const std::shared_ptr<const Geometry> geometry;
 
  private:
   // Of a few rows, the one from which the others are measured most accurately.
-  [[nodiscard]] MatrixView anchor() const {
+  [[nodiscard]] MatrixView base_point() const {
     constexpr Index kTrials = 7;
     const Index n = encoded_.rows;
     Neighbor best;
@@ -75,30 +77,31 @@ class ManifoldSearch {
     return row_range(encoded_, best.index, best.index + 1);
   }
 
-  [[nodiscard]] Shadows cast_shadows(MatrixView encoded) const {
-    const MatrixView base = anchor();
+  [[nodiscard]] FlatImages flatten(MatrixView encoded) const {
+    const MatrixView base = base_point();
     const double shared = geometry->rounding(base.data, base.data);
-    Matrix shadows(encoded.rows, geometry->shadows(base, base).cols);
+    Matrix images(encoded.rows, geometry->shadows(base, base).cols);
     Vector slacks(encoded.rows);
     Workers& workers = geometry->workers;
     workers.for_ranges(encoded.rows, geometry->grain(), [&](Index first, Index last, Index) {
       const Matrix part = geometry->shadows(base, row_range(encoded, first, last));
-      std::copy(part.values.begin(), part.values.end(), shadows.row(first));
-      // A point's rounding enters its shadow and the distance, and the anchor's its shadow.
+      std::copy(part.values.begin(), part.values.end(), images.row(first));
+      // A point's rounding error enters both its image and the distance. The base's enters the
+      // image.
       for (Index r = first; r < last; ++r) {
         slacks[r] = 2 * geometry->rounding(base.data, encoded.row(r)) + shared;
       }
     });
-    KdTree tree(shadows, workers);
-    Vector by_cell = tree.fold(slacks, [](double a, double b) { return std::max(a, b); });
-    return {std::move(tree), std::move(slacks), std::move(by_cell)};
+    KdTree tree(images, workers);
+    Vector by_box = tree.fold(slacks, [](double a, double b) { return std::max(a, b); });
+    return {std::move(tree), std::move(slacks), std::move(by_box)};
   }
 
-  [[nodiscard]] const Shadows& own() const {
-    return own_.get([this] { return cast_shadows(encoded_); });
+  [[nodiscard]] const FlatImages& own() const {
+    return own_.get([this] { return flatten(encoded_); });
   }
 
-  [[nodiscard]] Refinement refine(MatrixView encoded, const Shadows& queries) const {
+  [[nodiscard]] Refinement refine(MatrixView encoded, const FlatImages& queries) const {
     return {[this, encoded](Node query, const Node* listed, Index count, double* out) {
               rdists_from(encoded.row(query), listed, count, out);
             },
@@ -106,17 +109,17 @@ class ManifoldSearch {
               return geometry->longest_shadow(std::sqrt(rdist)) * (1 + 1e-9) +
                      queries.row_slacks[query];
             },
-            own().cell_slacks};
+            own().box_slacks};
   }
 
-  [[nodiscard]] TreeSearch search(const Shadows& queries, const Refinement& refinement) const {
+  [[nodiscard]] TreeSearch search(const FlatImages& queries, const Refinement& refinement) const {
     Workers& workers = geometry->workers;
     return {own().tree, queries.tree, workers.kernels<DistanceKernels>().squared, workers,
             &refinement};
   }
 
   MatrixView encoded_;
-  const Lazy<Shadows>& own_;
+  const Lazy<FlatImages>& own_;
 };
 
 class ManifoldIndex final : public MetricIndex {
@@ -141,19 +144,21 @@ class ManifoldIndex final : public MetricIndex {
   }
 
   [[nodiscard]] Neighbors nearest_others(Index k, Workers& workers) const override {
+    if (workers.search_method() == SearchMethod::brute_force)
+      return SearchIndex::nearest_others(k, workers);
     return bind(workers).nearest_others(k);
   }
 
-  [[nodiscard]] BridgeSearch bridge_search(const ComponentLabels& /*parts*/,
+  [[nodiscard]] BridgeSearch bridge_search(const ComponentLabels& /*first*/,
                                            Workers& workers) const override {
-    return [search = bind(workers)](const ComponentLabels& labelled) {
-      return search.shortest_bridges(labelled);
+    return [search = bind(workers)](const ComponentLabels& components) {
+      return search.shortest_bridges(components);
     };
   }
 
  private:
   ManifoldSearch bind(Workers& workers) const {
-    return {encoded_, shadows_, origin_.space, workers};
+    return {encoded_, images_, origin_.space, workers};
   }
 
   [[nodiscard]] Neighbors nearest_to_rows(const Rows& rows, Index k) const override {
@@ -161,7 +166,7 @@ class ManifoldIndex final : public MetricIndex {
   }
 
   Matrix encoded_;
-  Lazy<Shadows> shadows_;
+  Lazy<FlatImages> images_;
 };
 
 }  // namespace

@@ -1,42 +1,19 @@
 #include "search/nearest.hpp"
 
-#include "numeric/arrays.hpp"
-#include "search/brute_force.hpp"
 #include "search/filters/dense_filter.hpp"
+#include "search/filters/sparse_filter.hpp"
 
 namespace uncrease::detail {
-namespace {
 
-Neighbors winners_by_shortlist(const DenseFilter& shortlist, MatrixView encoded, const Rows& rows) {
-  Neighbors found(rows.size(), 1);
-  // In whole tiles, and so that each thread has a few tasks.
-  const Index most = std::clamp<Index>(rows.size() / (4 * 48 * rows.workers.count()), 2, 16);
-  const Index grain = 48 * std::min(most, grain_for(encoded.rows * encoded.cols / 4));
-  rows.workers.for_ranges(rows.size(), grain, [&](Index first, Index last, Index) {
-    Vector values;
-    DenseFilter::Scratch scratch;
-    shortlist.winners(rows.read(first, last, values), scratch, &found.indices[first],
-                      &found.rdists[first]);
-  });
-  return found;
-}
-
-}  // namespace
-
-Neighbors nearest_of(MatrixView encoded, const Rows& rows, Index k, const Vector& offsets) {
-  if (rows.traits().euclidean_rdists && rows.traits().straight) {
-    if (rows.source.is_sparse && !rows.has_missing())
-      return nearest_of_sparse(encoded, rows, k, offsets);
-    const DenseFilter shortlist(encoded, rows.workers, offsets, rows.has_missing());
-    return k == 1 ? winners_by_shortlist(shortlist, encoded, rows) : shortlist.nearest(rows, k);
+Neighbors nearest_of(MatrixView points, const Rows& rows, Index k, const Vector& offsets) {
+  if (choose_without_index(rows) == SearchMethod::brute_force) {
+    const auto query_at = [&](Index r, Vector& room) { return rows.read(r, r + 1, room).data; };
+    return brute_force(rows.metric(), points, rows.size(), query_at, k, any_point, rows.workers,
+                       offsets);
   }
-  const PackedPoints arranged = rows.metric().arrange(encoded);
-  const auto fill = [&](Index row, double* rdists, Vector& scratch) {
-    rows.metric().rdists(rows.read(row, row + 1, scratch).data, arranged, rdists);
-    for (Index i = 0; i < size_of(offsets); ++i) rdists[i] += offsets[i];
-  };
-  return scan(rows.size(), encoded.rows, k, rows.metric().cost(encoded.cols), rows.workers, fill,
-              any_point);
+  if (rows.source.is_sparse && !rows.has_missing())
+    return nearest_of_sparse(points, rows, k, offsets);
+  return DenseFilter(points, rows.workers, offsets, rows.has_missing()).nearest(rows, k);
 }
 
 Nearest as_nearest(const Neighbors& found) {

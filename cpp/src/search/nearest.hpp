@@ -1,4 +1,4 @@
-// Each row's nearest among complete frames, by the fastest search that the metric allows.
+// Each row's nearest points among a small set, such as the prototypes, without building an index.
 #pragma once
 
 #include "search/neighbors.hpp"
@@ -6,14 +6,13 @@
 
 namespace uncrease::detail {
 
-/// `offsets`, if there are any, are added to the keys. They need k = 1.
-Neighbors nearest_of(MatrixView encoded, const Rows& rows, Index k, const Vector& offsets = {});
+/// The points are encoded and complete. `offsets` is empty, or is added to each point's reduced
+/// distances; it needs k = 1.
+Neighbors nearest_of(MatrixView points, const Rows& rows, Index k, const Vector& offsets = {});
 
-/// The same for complete sparse rows with Euclidean keys.
-Neighbors nearest_of_sparse(MatrixView encoded, const Rows& rows, Index k, const Vector& offsets);
-
-/// The indices, with the keys in place of the distances.
+/// Copies the result into the public type, with reduced distances in place of the distances.
 Nearest as_nearest(const Neighbors& found);
+/// Each query's nearest point, and the reduced distance to it.
 Indices labels_of(const Neighbors& found);
 Vector least_rdists(const Neighbors& found);
 

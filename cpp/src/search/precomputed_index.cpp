@@ -17,16 +17,6 @@ void check_not_negative(const char* name, MatrixView distances, double largest) 
   }
 }
 
-// The search over key(query, point).
-template <class Rdist, class Allows>
-Neighbors scan_rdists(Index queries, Index points, Index k, Workers& workers, const Rdist& rdist,
-                      const Allows& allows) {
-  const auto fill = [&](Index query, double* rdists, Vector&) {
-    for (Index point = 0; point < points; ++point) rdists[point] = rdist(query, point);
-  };
-  return scan(queries, points, k, 8, workers, fill, allows);
-}
-
 class PrecomputedIndex final : public SearchIndex {
  public:
   PrecomputedIndex(MatrixView distances, double scale, Indices rows)
@@ -46,29 +36,13 @@ class PrecomputedIndex final : public SearchIndex {
     };
   }
 
-  [[nodiscard]] Neighbors nearest_others(Index k, Workers& workers) const override {
-    const auto between = [this](Index a, Index b) { return rdist(a, b); };
-    return scan_rdists(size(), size(), k, workers, between, other_point);
-  }
-
   [[nodiscard]] Neighbors nearest_to(const char* name, SampleView queries, Index k,
                                      Workers& workers) const override {
     return nearest_by_distances(name, queries, distances_.cols, rows_, scale_, k, workers);
   }
 
-  [[nodiscard]] BridgeSearch bridge_search(const ComponentLabels& /*parts*/,
-                                           Workers& workers) const override {
-    return [this, &workers,
-            shortest = BridgeCandidates()](const ComponentLabels& labelled) mutable {
-      return shortest.find(labelled, [&](const Indices& rows, const auto& allows) {
-        const auto between = [&](Index query, Index point) { return rdist(rows[query], point); };
-        return scan_rdists(size_of(rows), size(), 1, workers, between, allows);
-      });
-    };
-  }
-
  private:
-  // The upper triangle decides, since the two may differ by rounding.
+  // Only the upper triangle is read, since the two triangles may differ by rounding.
   [[nodiscard]] double rdist(Index a, Index b) const {
     return a == b ? 0.0
                   : as_rdist(distances_(rows_[std::min(a, b)], rows_[std::max(a, b)]), scale_);
@@ -76,7 +50,7 @@ class PrecomputedIndex final : public SearchIndex {
 
   MatrixView distances_;
   double scale_;
-  Indices rows_;  // of the matrix, that are in this set
+  Indices rows_;  // the rows of the matrix that are in this index
 };
 
 }  // namespace
@@ -101,7 +75,7 @@ double check_distance_matrix(const char* name, MatrixView distances) {
   const double largest = check_finite(name, distances);
   check_not_negative(name, distances, largest);
   check_symmetric(name, distances, rounding_slack(largest));
-  // Where a square root was taken of a rounded zero, the diagonal has the root of that error.
+  // The diagonal may hold the square root of a rounding error: 3e-3 is the root of 1e-5.
   for (Index r = 0; r < distances.rows; ++r) {
     if (distances(r, r) > std::max(rounding_slack(largest), 3e-3 * largest)) {
       refuse(name, " holds ", distances(r, r), " on its diagonal at row ", r,
@@ -123,8 +97,10 @@ Neighbors nearest_by_distances(const char* name, SampleView X, Index size, const
   check_columns(name, rows, size);
   check_not_negative(name, rows, largest);
   check_reach(name, largest, scale);
-  const auto rdist = [&](Index r, Index c) { return as_rdist(rows(r, columns[c]), scale); };
-  return scan_rdists(rows.rows, size_of(columns), k, workers, rdist, any_point);
+  const auto fill = [&](Index r, double* out, Vector&) {
+    for (Index c = 0; c < size_of(columns); ++c) out[c] = as_rdist(rows(r, columns[c]), scale);
+  };
+  return brute_force(rows.rows, size_of(columns), k, 8, workers, fill, any_point);
 }
 
 }  // namespace uncrease::detail

@@ -1,4 +1,4 @@
-// Points known only by a matrix of their distances.
+// The index of points that are known only by a matrix of their distances.
 #pragma once
 
 #include "search/index.hpp"
@@ -17,7 +17,7 @@ inline double as_rdist(double distance, double scale) {
   return distance > 0 ? distance * scale : 0.0;
 }
 
-/// Requires a square, symmetric, non-negative matrix with a zero diagonal, each but for rounding.
+/// Requires a square, symmetric, non-negative matrix with a zero diagonal, each up to rounding.
 /// Returns its largest entry.
 double check_distance_matrix(const char* name, MatrixView distances);
 

@@ -1,12 +1,13 @@
-// Sparse rows. A column in which two rows both hold zero changes no bit of their key, so a key
-// costs only their stored cells.
+// The index of sparse rows. A column in which two rows both hold zero changes no bit of their
+// distance, so a distance costs only their stored cells.
 //
-// Where the key is a sum, it is each row's own sum, corrected in the columns that they share. Lists
-// of the rows in each column give that for all rows at once. It rounds differently, by less than
-// (stored cells + 4) 2^-49 of the two sums, so it only rules out, and exact keys decide.
+// Where the reduced distance is a sum over the columns, it equals the two rows' own sums, corrected
+// in the columns that they share. A list of the rows in each column gives that for all rows at
+// once. It rounds differently, by less than (stored cells + 4) 2^-49 of the two sums, so it serves
+// only as a filter.
 #include "numeric/arrays.hpp"
 #include "numeric/lazy.hpp"
-#include "search/brute_force.hpp"
+#include "search/filters/sparse_filter.hpp"
 #include "search/index.hpp"
 
 namespace uncrease::detail {
@@ -78,14 +79,23 @@ class SparseIndex final : public MetricIndex {
     return search(encoded_, k, other_point, origin_.has_missing, workers);
   }
 
-  [[nodiscard]] BridgeSearch bridge_search(const ComponentLabels& /*parts*/,
+  [[nodiscard]] Neighbors nearest_in_probes(const InvertedFile& file, Index k,
+                                            Workers& workers) const override {
+    const auto is_probed = [&](Index query, Node point) {
+      bool probed = false;
+      file.for_probes(query, [&](Index list) { probed = probed || list == file.list_of(point); });
+      return probed && query != point;
+    };
+    return search(encoded_, k, is_probed, false, workers);
+  }
+
+  [[nodiscard]] BridgeSearch bridge_search(const ComponentLabels& /*first*/,
                                            Workers& workers) const override {
-    return
-        [this, &workers, shortest = BridgeCandidates()](const ComponentLabels& labelled) mutable {
-          return shortest.find(labelled, [&](const Indices& rows, const auto& allows) {
-            return search(take(rows), 1, allows, origin_.has_missing, workers);
-          });
-        };
+    return [this, &workers, known = BridgeCandidates()](const ComponentLabels& components) mutable {
+      return known.find(components, [&](const Indices& rows, const auto& allows) {
+        return search(take(rows), 1, allows, origin_.has_missing, workers);
+      });
+    };
   }
 
   static SparseMatrix encode(const Rows& rows) {
@@ -96,7 +106,7 @@ class SparseIndex final : public MetricIndex {
   }
 
  private:
-  struct Lists {
+  struct ColumnLists {
     SparseMatrix columns;
     Vector sums;
     Index longest_row = 0;
@@ -113,9 +123,9 @@ class SparseIndex final : public MetricIndex {
     return part;
   }
 
-  [[nodiscard]] const Lists& lists(const FlatMetric& own) const {
+  [[nodiscard]] const ColumnLists& lists(const FlatMetric& own) const {
     return lists_.get([&] {
-      Lists built{by_column(encoded_), Vector(size())};
+      ColumnLists built{by_column(encoded_), Vector(size())};
       for (Index row = 0; row < size(); ++row) {
         built.sums[row] = own_sum(own, row_of(encoded_, row));
         built.longest_row = std::max(built.longest_row, row_of(encoded_, row).count);
@@ -124,12 +134,15 @@ class SparseIndex final : public MetricIndex {
     });
   }
 
-  // A lower bound on the key to each row.
-  void bound(const FlatMetric& own, Cells query, Vector& lows) const {
-    const auto& [columns, sums, longest_row] = lists(own);
-    const double kept = 1 - static_cast<double>(query.count + longest_row + 4) * 0x1p-48;
+  // Writes a lower bound on the reduced distance to each row, and returns a function that gives an
+  // upper bound.
+  auto bound(const FlatMetric& own, Cells query, Vector& lows) const {
+    const SparseMatrix& columns = lists(own).columns;
+    const Vector& sums = lists(own).sums;
+    const double error = static_cast<double>(query.count + lists(own).longest_row + 4) * 0x1p-48;
     const double sum = own_sum(own, query);
-    for (Index row = 0; row < size_of(sums); ++row) lows[row] = (sum + sums[row]) * kept - 0x1p-900;
+    for (Index row = 0; row < size_of(sums); ++row)
+      lows[row] = (sum + sums[row]) * (1 - error) - 0x1p-900;
     for (Index i = 0; i < query.count; ++i) {
       const double a = query.values[i];
       const Cells list = row_of(columns, query.columns[i]);
@@ -140,19 +153,22 @@ class SparseIndex final : public MetricIndex {
                                       : own.fold(own.fold(0, a), b) - own.fold(0, a - b);
       }
     }
+    return [&lows, &sums, sum, error](Node row) {
+      return lows[row] + 2 * error * (sum + sums[row]) + 0x1p-899;
+    };
   }
 
-  // Exact keys of the k rows with the least bounds set a limit, which rules out most others.
   template <class Allows>
   Neighbors search(const SparseMatrix& queries, Index k, const Allows& allows, bool missing,
                    Workers& workers) const {
     const auto any_metric = metric(missing, workers);
     const auto& own = dynamic_cast<const FlatMetric&>(*any_metric);
-    const bool is_sum = !missing && own.traits.norm != nullptr;
-    if (is_sum) std::ignore = lists(own);  // before the threads would each build them
+    const bool filtered = !missing && own.traits.norm != nullptr &&
+                          workers.search_method() != SearchMethod::brute_force;
+    if (filtered) std::ignore = lists(own);  // before the threads would each build them
     Neighbors found(size_of(queries.indptr) - 1, k);
     workers.for_ranges(found.rows, grain_for(4 * size()), [&](Index first, Index last, Index) {
-      Vector lows(size(), -kInf);
+      Vector lows(size());
       Vector scratch;
       BestK best(k);
       for (Index q = first; q < last; ++q) {
@@ -160,27 +176,22 @@ class SparseIndex final : public MetricIndex {
         const auto rdist_to = [&](Node row) {
           return rdist_between(own, query, row_of(encoded_, row), encoded_.cols, scratch);
         };
-        const auto sweep = [&](double limit, const auto& value_of) {
-          for (Node row = 0; row < size_of(lows); ++row) {
-            if (lows[row] > limit || !allows(q, row)) continue;
-            best.offer({value_of(row), row});
-            limit = std::min(limit, best.worst().rdist);
+        if (filtered) {
+          for_candidates(q, lows, bound(own, query, lows), best, allows,
+                         [&](Node row) { best.offer({rdist_to(row), row}); });
+        } else {
+          for (Node row = 0; row < size(); ++row) {
+            if (allows(q, row)) best.offer({rdist_to(row), row});
           }
-          found.take(q, best);
-        };
-        if (is_sum) bound(own, query, lows);
-        sweep(kInf, [&](Node row) { return lows[row]; });
-        double limit = 0;
-        for (Index rank = 0; rank < k; ++rank)
-          limit = std::max(limit, rdist_to(found.at(q, rank).index));
-        sweep(limit, rdist_to);
+        }
+        found.take(q, best);
       }
     });
     return found;
   }
 
   SparseMatrix encoded_;
-  Lazy<Lists> lists_;
+  Lazy<ColumnLists> lists_;
 };
 
 }  // namespace

@@ -10,13 +10,13 @@ namespace {
 
 using Rdists = std::array<double, kPanel>;
 
-// A goal says who searches, what each query must still beat, and keeps what is found.
+// A goal tells which queries search and what distance each must beat, and it collects the results.
 class NearestGoal {
  public:
   NearestGoal(Index k, bool skip_self) : best_(kPanel, BestK(k)), skip_self_(skip_self) {}
 
   static bool searches(Node /*query*/) { return true; }
-  static bool barred(Node /*query*/, Index /*cell*/) { return false; }
+  static bool excludes(Node /*query*/, Index /*box*/) { return false; }
   [[nodiscard]] bool allows(Node query, Node point) const { return !skip_self_ || query != point; }
   [[nodiscard]] Neighbor to_beat(Index lane, Node /*query*/) const { return best_[lane].worst(); }
   void offer(Index lane, Node /*query*/, Neighbor found) { best_[lane].offer(found); }
@@ -29,32 +29,34 @@ class NearestGoal {
 
 class BridgeGoal {
  public:
-  BridgeGoal(const ComponentLabels& labelled, const std::vector<Node>& cell_labels)
-      : labelled_(labelled), cell_labels_(cell_labels), shortest_(labelled.count) {}
+  BridgeGoal(const ComponentLabels& components, const std::vector<Node>& box_labels)
+      : components_(components), box_labels_(box_labels), shortest_(components.count) {}
 
-  [[nodiscard]] bool searches(Node query) const { return labelled_.needs_bridge(query); }
-  [[nodiscard]] bool barred(Node query, Index cell) const {
-    return cell_labels_[cell] == ComponentLabels::kIgnored ||
-           cell_labels_[cell] == labelled_.labels[query];
+  [[nodiscard]] bool searches(Node query) const { return components_.needs_bridge(query); }
+  [[nodiscard]] bool excludes(Node query, Index box) const {
+    return box_labels_[box] == ComponentLabels::kIgnored ||
+           box_labels_[box] == components_.labels[query];
   }
-  [[nodiscard]] bool allows(Node query, Node point) const { return labelled_.apart(query, point); }
+  [[nodiscard]] bool allows(Node query, Node point) const {
+    return components_.apart(query, point);
+  }
   [[nodiscard]] Neighbor to_beat(Index /*lane*/, Node query) const {
-    return {shortest_[labelled_.labels[query]].rdist, kNoNode};
+    return {shortest_[components_.labels[query]].rdist, kNoNode};
   }
   void offer(Index /*lane*/, Node query, Neighbor found) {
-    shortest_[labelled_.labels[query]].improve(found.rdist, query, found.index);
+    shortest_[components_.labels[query]].improve(found.rdist, query, found.index);
   }
   [[nodiscard]] const std::vector<Link>& shortest() const { return shortest_; }
 
  private:
-  const ComponentLabels& labelled_;
-  const std::vector<Node>& cell_labels_;
+  const ComponentLabels& components_;
+  const std::vector<Node>& box_labels_;
   std::vector<Link> shortest_;
 };
 
-// The one island that a cell holds, or kNoNode if it holds several.
-std::vector<Node> label_cells(const KdTree& tree, const ComponentLabels& labelled) {
-  return tree.fold(labelled.labels, [](Node a, Node b) {
+// The one component that each box holds, or kNoNode if it holds several.
+std::vector<Node> label_boxes(const KdTree& tree, const ComponentLabels& components) {
+  return tree.fold(components.labels, [](Node a, Node b) {
     if (a == ComponentLabels::kIgnored || a == b) return b;
     return b == ComponentLabels::kIgnored ? a : kNoNode;
   });
@@ -66,16 +68,16 @@ class Descent {
   Descent(const TreeSearch& search, Index leaf, Goal& goal)
       : search_(search),
         tree_(search.points),
-        packet_(search.queries.cells()[search.queries.leaves()[leaf]]),
-        panel_(search.queries.panel(packet_)),
-        rows_(&search.queries.rows()[packet_.first]),
-        coordinates_(packet_.count * tree_.dims()),
+        query_leaf_(search.queries.boxes()[search.queries.leaves()[leaf]]),
+        panel_(search.queries.panel(query_leaf_)),
+        rows_(&search.queries.rows()[query_leaf_.first]),
+        coordinates_(query_leaf_.count * tree_.dims()),
         goal_(goal) {
     unsigned lanes = 0;
-    for (Index lane = 0; lane < packet_.count; ++lane) {
+    for (Index lane = 0; lane < query_leaf_.count; ++lane) {
       if (goal_.searches(rows_[lane])) lanes |= 1U << lane;
       for (Index f = 0; f < tree_.dims(); ++f) {
-        coordinates_[lane * tree_.dims() + f] = panel_[f * packet_.count + lane];
+        coordinates_[lane * tree_.dims() + f] = panel_[f * query_leaf_.count + lane];
       }
       refresh(lane);
     }
@@ -83,65 +85,65 @@ class Descent {
   }
 
   [[nodiscard]] Index rdists_computed() const { return rdists_computed_; }
-  [[nodiscard]] Index queries() const { return packet_.count; }
+  [[nodiscard]] Index queries() const { return query_leaf_.count; }
   [[nodiscard]] Node row(Index lane) const { return rows_[lane]; }
 
  private:
-  // With a refinement, a limit holds a reach in place of a key.
+  // With a refinement, the limit is a distance in the tree, and not a reduced distance.
   void refresh(Index lane) {
     if (!goal_.searches(rows_[lane])) return;
     Neighbor& limit = limits_[lane] = goal_.to_beat(lane, rows_[lane]);
     if (search_.refinement == nullptr) return;
-    // A key of 0 can only be tied, so the row still decides there, whatever the bound.
+    // A distance of 0 can only be tied, so there the index still rules points out.
     if (limit.rdist > 0) limit.index = kNoNode;
     limit.rdist = search_.refinement->reach(rows_[lane], limit.rdist);
   }
 
-  // The largest of the tree's own keys that may still win in this cell.
-  [[nodiscard]] double rdist_limit(Index lane, Index cell) const {
+  // The largest squared distance in the tree at which a point of this box may still be nearer.
+  [[nodiscard]] double rdist_limit(Index lane, Index box) const {
     if (search_.refinement == nullptr) return limits_[lane].rdist;
-    const double reach = limits_[lane].rdist + search_.refinement->cell_slacks[cell];
+    const double reach = limits_[lane].rdist + search_.refinement->box_slacks[box];
     return reach * reach;
   }
 
-  [[nodiscard]] bool promising(Index lane, Index cell, Neighbor bound) const {
+  [[nodiscard]] bool promising(Index lane, Index box, Neighbor bound) const {
     if (search_.refinement == nullptr) return bound < limits_[lane];
-    return bound.rdist <= rdist_limit(lane, cell) && bound.index < limits_[lane].index;
+    return bound.rdist <= rdist_limit(lane, box) && bound.index < limits_[lane].index;
   }
 
   void visit(Index index, unsigned lanes, const Rdists& bounds) {  // NOLINT(misc-no-recursion)
-    const KdTree::Cell& cell = tree_.cells()[index];
+    const KdTree::Box& box = tree_.boxes()[index];
     unsigned active = 0;
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = lowest_bit(lanes);
-      const bool stays = promising(lane, index, {bounds[lane], cell.lowest_row}) &&
-                         !goal_.barred(rows_[lane], index);
+      const bool stays = promising(lane, index, {bounds[lane], box.lowest_row}) &&
+                         !goal_.excludes(rows_[lane], index);
       active |= (stays ? 1U : 0U) << lane;
     }
     if (active == 0) return;
-    if (cell.children == 0) {
+    if (box.children == 0) {
       for (; active != 0; active &= active - 1) scan(index, lowest_bit(active));
       return;
     }
     std::array<Rdists, 2> child_bounds;
     std::array<Neighbor, 2> nearness;
     for (Index side = 0; side < 2; ++side) {
-      const Index child = cell.children + side;
-      search_.norm.box(panel_, packet_.count, packet_.count, tree_.dims(), tree_.low(child),
+      const Index child = box.children + side;
+      search_.norm.box(panel_, query_leaf_.count, query_leaf_.count, tree_.dims(), tree_.low(child),
                        tree_.high(child), child_bounds[side].data());
-      nearness[side] = {0, tree_.cells()[child].lowest_row};
+      nearness[side] = {0, tree_.boxes()[child].lowest_row};
       for (lanes = active; lanes != 0; lanes &= lanes - 1) {
         nearness[side].rdist += child_bounds[side][lowest_bit(lanes)];
       }
     }
-    rdists_computed_ += 4 * Index{packet_.count};  // a box costs about two keys
+    rdists_computed_ += 4 * Index{query_leaf_.count};  // a box costs about two distances
     const Index near = nearness[1] < nearness[0] ? 1 : 0;
-    visit(cell.children + near, active, child_bounds[near]);
-    visit(cell.children + 1 - near, active, child_bounds[1 - near]);
+    visit(box.children + near, active, child_bounds[near]);
+    visit(box.children + 1 - near, active, child_bounds[1 - near]);
   }
 
   void scan(Index index, Index lane) {
-    const KdTree::Cell& leaf = tree_.cells()[index];
+    const KdTree::Box& leaf = tree_.boxes()[index];
     Rdists rdists;
     const Node query = rows_[lane];
     unsigned hits =
@@ -167,7 +169,7 @@ class Descent {
 
   const TreeSearch& search_;
   const KdTree& tree_;
-  const KdTree::Cell& packet_;
+  const KdTree::Box& query_leaf_;
   const double* panel_;
   const Node* rows_;
   Vector coordinates_;
@@ -177,7 +179,7 @@ class Descent {
 };
 
 template <class MakeGoal>
-double sampled_cost(const TreeSearch& search, const MakeGoal& make_goal) {
+double sampled_share(const TreeSearch& search, const MakeGoal& make_goal) {
   constexpr Index kSamples = 8;
   const Index leaves = size_of(search.queries.leaves());
   std::atomic<Index> rdists{0};
@@ -188,7 +190,7 @@ double sampled_cost(const TreeSearch& search, const MakeGoal& make_goal) {
     rdists += descent.rdists_computed();
     queries += descent.queries();
   });
-  return static_cast<double>(rdists) / static_cast<double>(queries);
+  return static_cast<double>(rdists) / static_cast<double>(queries * size_of(search.points.rows()));
 }
 
 Index leaves_per_task(const KdTree& tree) { return std::max<Index>(1, 32 / tree.dims()); }
@@ -210,30 +212,30 @@ Neighbors TreeSearch::nearest(Index k) const {
   return found;
 }
 
-std::vector<Link> TreeSearch::shortest_bridges(const ComponentLabels& labelled) const {
-  const std::vector<Node> cell_labels = label_cells(points, labelled);
-  std::vector<BridgeGoal> goals(workers.count(), BridgeGoal(labelled, cell_labels));
+std::vector<Link> TreeSearch::shortest_bridges(const ComponentLabels& components) const {
+  const std::vector<Node> box_labels = label_boxes(points, components);
+  std::vector<BridgeGoal> goals(workers.count(), BridgeGoal(components, box_labels));
   workers.for_ranges(size_of(queries.leaves()), leaves_per_task(points),
                      [&](Index first, Index last, Index worker) {
                        for (Index leaf = first; leaf < last; ++leaf) {
                          const Descent descent(*this, leaf, goals[worker]);
                        }
                      });
-  std::vector<Link> shortest(labelled.count);
+  std::vector<Link> shortest(components.count);
   for (const BridgeGoal& goal : goals) {
-    for (Index i = 0; i < labelled.count; ++i)
+    for (Index i = 0; i < components.count; ++i)
       shortest[i] = std::min(shortest[i], goal.shortest()[i]);
   }
   return shortest;
 }
 
-double TreeSearch::nearest_cost(Index k) const {
-  return sampled_cost(*this, [&] { return NearestGoal(k, &points == &queries); });
+double TreeSearch::nearest_share(Index k) const {
+  return sampled_share(*this, [&] { return NearestGoal(k, &points == &queries); });
 }
 
-double TreeSearch::bridges_cost(const ComponentLabels& labelled) const {
-  const std::vector<Node> cell_labels = label_cells(points, labelled);
-  return sampled_cost(*this, [&] { return BridgeGoal(labelled, cell_labels); });
+double TreeSearch::bridges_share(const ComponentLabels& components) const {
+  const std::vector<Node> box_labels = label_boxes(points, components);
+  return sampled_share(*this, [&] { return BridgeGoal(components, box_labels); });
 }
 
 }  // namespace uncrease::detail

@@ -1,21 +1,24 @@
-// Exact searches in a k-d tree. The points of one query leaf descend it together, each under its
-// own bound, so that boxes are tested in lanes and a leaf is read once for all of them.
+// Exact searches in a k-d tree. The queries have a tree too, and those of one leaf descend
+// together, each with its own limit. So a box is tested against all of them in SIMD lanes. The
+// distance to a box never exceeds that to a point in it, even after rounding, so the bits are brute
+// force's.
 #pragma once
 
 #include <functional>
 
+#include "search/bridge_search.hpp"
 #include "search/kd_tree.hpp"
-#include "search/neighbors.hpp"
 #include "spaces/distance_kernels.hpp"
 
 namespace uncrease::detail {
 
-/// For a tree whose coordinates only bound the distance from below.
+/// Computes the true distances, for a tree whose coordinates only bound them from below.
 struct Refinement {
   std::function<void(Node query, const Node* points, Index count, double* rdists)> rdists;
-  /// How far from a query a point with this key can lie in the tree, less that point's own slack.
+  /// The largest distance in the tree at which a point can have this reduced distance from the
+  /// query, not counting that point's own slack.
   std::function<double(Node query, double rdist)> reach;
-  const Vector& cell_slacks;  ///< the largest slack of any point in each cell
+  const Vector& box_slacks;  ///< the largest slack of any point in each box
 };
 
 struct TreeSearch {
@@ -26,12 +29,13 @@ struct TreeSearch {
   const Refinement* refinement = nullptr;
 
   [[nodiscard]] Neighbors nearest(Index k) const;
-  /// The shortest link out of each island but the largest.
-  [[nodiscard]] std::vector<Link> shortest_bridges(const ComponentLabels& labelled) const;
+  /// The shortest edge out of each component but the largest.
+  [[nodiscard]] std::vector<Link> shortest_bridges(const ComponentLabels& components) const;
 
-  /// Keys per query that these searches compute, estimated from a few leaves.
-  [[nodiscard]] double nearest_cost(Index k) const;
-  [[nodiscard]] double bridges_cost(const ComponentLabels& labelled) const;
+  /// The distances per query that these searches compute, as a share of the points. It is estimated
+  /// from a few leaves.
+  [[nodiscard]] double nearest_share(Index k) const;
+  [[nodiscard]] double bridges_share(const ComponentLabels& components) const;
 };
 
 }  // namespace uncrease::detail

@@ -96,7 +96,9 @@ class Runner:
         # Like the C++ core, the reference checks its results instead of trapping on the way.
         quiet = np.errstate(over="ignore", under="ignore")
         with progress_bar(self.verbose) as progress, quiet, unpinned():
-            execution = ref.Execution(self.n_threads, progress=progress, path_method=self.path_method)
+            execution = ref.Execution(
+                self.n_threads, progress=progress, path_method=self.path_method
+            )
             return function(*args, **kwargs, execution=execution)
 
     def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

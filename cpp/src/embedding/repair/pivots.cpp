@@ -4,7 +4,7 @@
 
 #include "embedding/mds.hpp"
 #include "embedding/repair/constants.hpp"
-#include "graph/paths/wavefront.hpp"
+#include "graph/paths/dijkstra.hpp"
 
 namespace uncrease::detail::repair {
 

@@ -3,6 +3,8 @@
 #include <queue>
 #include <utility>
 
+#include "graph/paths/delta_stepping.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
 
 namespace uncrease::detail {
@@ -20,7 +22,7 @@ void settle(const CompactGraph& graph, std::vector<Neighbor> frontier, double* d
     if (visits % 16384 == 0) workers.poll();
     const auto [distance, node] = queue.top();
     queue.pop();
-    if (distance > distances[node]) continue;  // a shorter path came later
+    if (distance > distances[node]) continue;  // a shorter path was found after this entry
     if (is_last(node)) return;
     if (!queue.empty()) {
       prefetch(&graph.targets[graph.starts[queue.top().index]]);
@@ -38,9 +40,33 @@ void settle(const CompactGraph& graph, std::vector<Neighbor> frontier, double* d
 
 }  // namespace
 
-void finish_dijkstra(const CompactGraph& graph, std::vector<Neighbor> frontier, double* distances,
-                     Workers& workers) {
-  settle(graph, std::move(frontier), distances, workers, [](Node) { return false; });
+void shorten_paths(const CompactGraph& graph, std::vector<Neighbor> offers, double* distances,
+                   Workers& workers) {
+  const auto is_useless = [&](Neighbor offer) {
+    if (offer.rdist >= distances[offer.index]) return true;
+    distances[offer.index] = offer.rdist;
+    return false;
+  };
+  offers.erase(std::remove_if(offers.begin(), offers.end(), is_useless), offers.end());
+  if (workers.path_method() == PathMethod::automatic)
+    offers = delta_stepping(graph, offers, distances, workers);
+  settle(graph, std::move(offers), distances, workers, [](Node) { return false; });
+}
+
+Vector dijkstra(const CompactGraph& graph, Node source, Workers& workers) {
+  Vector distances(graph.size, kInf);
+  shorten_paths(graph, {{0, source}}, distances.data(), workers);
+  return distances;
+}
+
+Matrix distances_from_each(const CompactGraph& graph, const std::vector<Node>& sources,
+                           Workers& workers) {
+  Matrix distances = large_matrix(size_of(sources), graph.size, &workers);
+  workers.for_each(distances.rows, [&](Index i, Index) {
+    std::fill_n(distances.row(i), graph.size, kInf);
+    shorten_paths(graph, {{0, sources[i]}}, distances.row(i), workers);
+  });
+  return distances;
 }
 
 std::pair<Vector, Vector> dijkstra_until(const CompactGraph& graph, Node row,

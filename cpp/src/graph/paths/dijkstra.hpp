@@ -1,14 +1,21 @@
-// Shortest paths by a heap, for graphs on which waves do badly.
+// Shortest paths from one source, by Dijkstra's algorithm with a priority queue.
 #pragma once
 
 #include "graph/compact_graph.hpp"
-#include "search/neighbors.hpp"
+#include "spaces/neighbor.hpp"
 
 namespace uncrease::detail {
 
-/// Goes on from a frontier: the nodes, with their distances, whose edges have yet to be followed.
-void finish_dijkstra(const CompactGraph& graph, std::vector<Neighbor> frontier, double* distances,
-                     Workers& workers);
+/// Lowers the distances of some nodes to those offered, and updates all others that this shortens.
+void shorten_paths(const CompactGraph& graph, std::vector<Neighbor> offers, double* distances,
+                   Workers& workers);
+
+/// The distance to each node, or infinity where there is no path.
+Vector dijkstra(const CompactGraph& graph, Node source, Workers& workers);
+
+/// The same for several sources, each in a row of its own, on all threads.
+Matrix distances_from_each(const CompactGraph& graph, const std::vector<Node>& sources,
+                           Workers& workers);
 
 /// Searches from a row until it has reached the target rows. Returns the distances to those, and
 /// to all other rows that it passed, both ascending.

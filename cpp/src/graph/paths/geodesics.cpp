@@ -1,8 +1,8 @@
 #include "graph/paths/geodesics.hpp"
 
 #include "graph/edges.hpp"
+#include "graph/paths/dijkstra.hpp"
 #include "graph/paths/source_groups.hpp"
-#include "graph/paths/wavefront.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
 #include "numeric/checks.hpp"
@@ -13,7 +13,8 @@ namespace detail {
 namespace {
 
 constexpr Index kRun = 32;  // part of the order of the sums, and so of the results
-constexpr Index kPivots = 4;
+constexpr Index kPivots =
+    4;  // enough coordinates to tell apart the landmarks of a sheet or a solid
 // Past this many nodes a group's distances (32 MiB) have left the cache, so memory of their own for
 // each thread saves no time.
 constexpr Index kInPlace = Index{1} << 17;
@@ -69,7 +70,7 @@ void solve_in_place(const SourceGroups& groups, Index n, double* result, Workers
 
 void solve_in_turn(const SourceGroups& groups, Index n, bool in_order, const char* stage,
                    Workers& workers, const GroupConsumer& consume) {
-  const Index width = std::min(groups.side_by_side(), groups.count());
+  const Index width = std::min(groups.concurrent(), groups.count());
   const Index block = n * groups.stride();
   const Buffer<double> distances(width * block);
   std::vector<std::vector<Node>> places(width);
@@ -104,7 +105,7 @@ Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Wor
   if (count <= kRun) return order;
   Matrix places(kPivots, count);
   workers.for_each(kPivots, [&](Index p, Index) {
-    const Vector distances = distances_from(graph, graph.node_of_row[landmarks[p]], workers);
+    const Vector distances = dijkstra(graph, graph.node_of_row[landmarks[p]], workers);
     for (Index a = 0; a < count; ++a) {
       const double distance = distances[graph.node_of_row[landmarks[a]]];
       places(p, a) = distance == kInf ? -1 : distance;
@@ -124,9 +125,10 @@ SharedMatrix all_geodesics(const CompactGraph& graph, const Indices& sources, Wo
   const Index n = graph.size;
   const Index total = size_of(sources);
   const Buffer<double> result(n * total);
-  const bool in_place = n > kInPlace && total % kPanel == 0;
+  const bool in_place =
+      (n > kInPlace || workers.path_method() == PathMethod::sweeps) && total % kPanel == 0;
   const SourceGroups groups(graph, sources, in_place, workers);
-  if (in_place && groups.in_lanes()) {
+  if (in_place && groups.uses_sweeps()) {
     solve_in_place(groups, n, result.data(), workers);
     return {result.share(), n, total};
   }

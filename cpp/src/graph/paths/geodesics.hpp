@@ -7,15 +7,15 @@
 
 namespace uncrease::detail {
 
-/// A permutation of the landmarks in which each run of kPanel lies close together, and the middle
-/// one of each run first. Landmarks are placed by their distances from the first few, and halved
-/// along the widest of those coordinates.
+/// A permutation of the landmarks in which each run of kPanel is close together and starts
+/// with its most central one. Landmarks are placed by their distances from the first few, and
+/// halved along the widest of those coordinates.
 Indices group_landmarks(const CompactGraph& graph, const Indices& landmarks, Workers& workers);
 
 /// A row for each row of the graph, and a column for each source.
 SharedMatrix all_geodesics(const CompactGraph& graph, const Indices& sources, Workers& workers);
 
-/// The distances from a run of sources, which lie side by side for each node.
+/// The distances from a run of sources, stored side by side for each node.
 struct GroupPaths {
   const double* distances;
   Index stride;

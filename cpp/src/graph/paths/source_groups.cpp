@@ -1,22 +1,23 @@
 #include "graph/paths/source_groups.hpp"
 
+#include "graph/paths/dijkstra.hpp"
 #include "graph/paths/sweeps.hpp"
-#include "graph/paths/wavefront.hpp"
 
 namespace uncrease::detail {
 namespace {
 
 constexpr Index kScratchBudget = Index{3} << 28;  // bytes for the groups in flight
-// With the group's own, these give four orders to sweep in. More save no visits on sheets or cubes.
+// With a group's own order, these pivots give four orders to sweep in. More save no visits on
+// sheets or cubes.
 constexpr Index kPivots = 3;
-// With up to this many nodes to a source, a group's paths are mended in less time than those orders
-// take to make.
+// With up to this many nodes per source, the sweeps end before the pivots' orders would be made.
 constexpr Index kClose = 256;
-// With more than this many, lanes are between 2.5 times as fast as searches and twice as slow.
+// With more nodes per source than this, sweeps range from 2.5 times as fast as single searches to
+// twice as slow, so one group is tried first.
 constexpr Index kScattered = 4096;
 
-// Whether half of the nodes are nearer to a group's central source than another of its sources is.
-// Paths among the sources run in every direction, and take the most sweeps.
+// Whether some source of a group is farther from its central one than half of all nodes are. Paths
+// between the sources run in every direction, and so they take the most sweeps.
 bool spans_half(const SweepOrder& order, const Node* sources) {
   return std::find_first_of(order.begin() + size_of(order) / 2, order.end(), sources,
                             sources + kPanel) != order.end();
@@ -30,25 +31,29 @@ SourceGroups::SourceGroups(const CompactGraph& graph, const Indices& sources, bo
   for (const Index row : sources) sources_.push_back(graph.node_of_row[row]);
   const Index bytes = graph.size * (kScratchPerNode + (in_place ? 0 : 8 * kPanel));
   const Index affordable = std::min({workers.count(), count(), kScratchBudget / bytes});
-  side_by_side_ = std::min(workers.count(), std::max<Index>(2, affordable));
-  // A lone group is spread over the whole graph. Scattered ones need to be a few, and to keep most
-  // threads busy.
+  concurrent_ = std::min(workers.count(), std::max<Index>(2, affordable));
+  // A single group spans the whole graph, where sweeps are slow. Scattered sources need several
+  // groups, and enough memory to keep most threads busy.
   const bool scattered = graph.size > kScattered * size_of(sources);
   const bool promising = scattered ? count() >= 4 && 2 * affordable > workers.count() : count() > 1;
-  in_lanes_ = promising && prepare_lanes(scattered);
-  if (in_lanes_) return;
+  uses_sweeps_ =
+      workers.path_method() == PathMethod::automatic
+          ? promising && prepare_sweeps(scattered)
+          : workers.path_method() == PathMethod::sweeps && count() > 0 && prepare_sweeps(false);
+  if (uses_sweeps_) return;
   // Eight distances fill a cache line.
   stride_ = std::clamp<Index>(size_of(sources), 1, std::min(padded(workers.count(), 8), kPanel));
 }
 
-// Returns false if a trial group shows that lanes would not pay.
-bool SourceGroups::prepare_lanes(bool scattered) {
+// Returns false if a trial group shows that sweeps would be slower.
+bool SourceGroups::prepare_sweeps(bool scattered) {
   const Index total = size_of(sources_);
-  if (graph_.size <= kClose * total) return true;
+  if (graph_.size <= kClose * total && workers_.path_method() != PathMethod::sweeps) return true;
   const Node* trial = &sources_[count() / 2 * kPanel];
   std::vector<SweepOrder> orders(kPivots + (scattered ? 1 : 0));
   workers_.for_each(size_of(orders), [&](Index p, Index) {
-    const Node pivot = p < kPivots ? sources_[(p + 1) * total / kPivots - 1] : trial[0];
+    const Node pivot =
+        p < kPivots ? sources_[std::max<Index>(0, (p + 1) * total / kPivots - 1)] : trial[0];
     orders[p] = sweep_order(graph_, pivot, workers_);
   });
   if (scattered && spans_half(orders.back(), trial)) return false;
@@ -61,8 +66,8 @@ std::vector<Node> SourceGroups::solve(Index group, double* distances) const {
   const Node* first = &sources_[group * stride_];
   const std::vector<Node> own(first, first + size(group));
   std::vector<Node> places(graph_.node_of_row.data(), graph_.node_of_row.data() + graph_.size);
-  if (in_lanes_) {
-    const std::vector<Node> ranks = solve_in_lanes(graph_, own, pivots_, distances, workers_);
+  if (uses_sweeps_) {
+    const std::vector<Node> ranks = solve_by_sweeps(graph_, own, pivots_, distances, workers_);
     if (!ranks.empty()) {
       for (Node& place : places) place = ranks[place];
       return places;

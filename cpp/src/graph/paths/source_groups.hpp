@@ -1,4 +1,5 @@
-// Shortest paths from many sources, a group at a time: in lanes, or by a search from each.
+// Chooses how to solve the shortest paths from many sources, one group at a time: by sweeps that
+// serve the whole group, or by a search from each source. Both give the same bits.
 #pragma once
 
 #include "graph/paths/sweep_order.hpp"
@@ -13,28 +14,28 @@ class SourceGroups {
   /// no memory of their own for their distances.
   SourceGroups(const CompactGraph& graph, const Indices& sources, bool in_place, Workers& workers);
 
-  [[nodiscard]] bool in_lanes() const { return in_lanes_; }
-  /// The sources in a full group, which is also how far apart two nodes' distances lie.
+  [[nodiscard]] bool uses_sweeps() const { return uses_sweeps_; }
+  /// The sources in a full group, which is also the stride between two nodes' distances.
   [[nodiscard]] Index stride() const { return stride_; }
   [[nodiscard]] Index count() const { return (size_of(sources_) + stride_ - 1) / stride_; }
   [[nodiscard]] Index size(Index group) const {
     return std::min(stride_, size_of(sources_) - group * stride_);
   }
-  /// How many to solve at once. A group that is not in lanes keeps all threads busy by itself.
-  [[nodiscard]] Index side_by_side() const { return in_lanes_ ? side_by_side_ : 1; }
+  /// How many groups to solve at once. Without sweeps, one group keeps all threads busy.
+  [[nodiscard]] Index concurrent() const { return uses_sweeps_ ? concurrent_ : 1; }
 
   /// Returns the place of each row's distances among those written.
   std::vector<Node> solve(Index group, double* distances) const;
 
  private:
-  bool prepare_lanes(bool scattered);
+  bool prepare_sweeps(bool scattered);
 
   const CompactGraph& graph_;
   Workers& workers_;
   std::vector<Node> sources_;
   std::vector<SweepOrder> pivots_;
-  Index side_by_side_ = 1;
-  bool in_lanes_ = false;
+  Index concurrent_ = 1;
+  bool uses_sweeps_ = false;
   Index stride_ = kPanel;
 };
 

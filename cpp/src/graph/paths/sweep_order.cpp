@@ -3,15 +3,14 @@
 #include <cstring>
 #include <numeric>
 
-#include "graph/paths/wavefront.hpp"
+#include "graph/paths/dijkstra.hpp"
 
 namespace uncrease::detail {
 
-// A radix sort by the leading bits of the distances, which rise with them. No result depends on the
-// order, and it takes a third of the time of Dijkstra's heap.
+// This is a radix sort by the leading bits of the distances, which rise with them.
 SweepOrder sweep_order(const CompactGraph& graph, Node pivot, Workers& workers) {
   std::vector<std::uint64_t> entries(graph.size);
-  std::memcpy(entries.data(), distances_from(graph, pivot, workers).data(), 8 * entries.size());
+  std::memcpy(entries.data(), dijkstra(graph, pivot, workers).data(), 8 * entries.size());
   for (Node node = 0; node < graph.size; ++node) entries[node] = entries[node] >> 31U << 31U | node;
   std::vector<std::uint64_t> sorted(graph.size);
   for (unsigned shift = 31; shift < 64; shift += 11) {

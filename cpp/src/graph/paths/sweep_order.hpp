@@ -1,4 +1,5 @@
-// An order of the nodes in which the paths from one of them run forwards.
+// Orders the nodes so that the shortest paths from one of them run forwards. The order of the
+// sweeps changes no bit of their result.
 #pragma once
 
 #include "graph/compact_graph.hpp"

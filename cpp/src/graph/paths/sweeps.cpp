@@ -39,7 +39,7 @@ class Region {
 
   [[nodiscard]] Index size() const { return front_; }
   [[nodiscard]] Index size_with_all_sources() const { return zeros_.rbegin()->first + 1; }
-  /// In visits.
+  /// The work so far, in visits to nodes.
   [[nodiscard]] Index spent() const { return spent_; }
   std::vector<Node> take_ranks() { return std::move(rank_of_); }
 
@@ -55,7 +55,7 @@ class Region {
     }
   }
 
-  // Each sweeps one way and back, and returns the visits on the way back. Zero means settled.
+  // Each sweeps there and back, and returns the visits on the way back. Zero means converged.
   Index sweep() {
     return there_and_back([&](Index first, Index count, Index step) {
       return kernels_.sweep(state_, first, first + count * step, front_);
@@ -107,12 +107,12 @@ class Region {
 
 }  // namespace
 
-std::vector<Node> solve_in_lanes(const CompactGraph& graph, const std::vector<Node>& sources,
-                                 const std::vector<SweepOrder>& pivots, double* distances,
-                                 Workers& workers) {
+std::vector<Node> solve_by_sweeps(const CompactGraph& graph, const std::vector<Node>& sources,
+                                  const std::vector<SweepOrder>& pivots, double* distances,
+                                  Workers& workers) {
   const Index n = graph.size;
   Region region(graph, sources, distances, workers);
-  // The region around the sources settles first, so that its mistakes never travel outwards.
+  // The region around the sources converges before it grows, so that no error spreads outwards.
   for (Index goal = region.size_with_all_sources(); region.size() < n;
        goal += std::max<Index>(256, goal / 16)) {
     region.grow_to(std::min(goal, n));

@@ -2,27 +2,30 @@
 
 #include <cmath>
 
-#include "graph/landmarks.hpp"
 #include "numeric/arrays.hpp"
+#include "search/choose.hpp"
+#include "search/farthest_points.hpp"
 #include "search/nearest.hpp"
 
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kBallRows = 1536;  // at most; fewer would spend their time on the set-up
-constexpr Index kSketchBudget = Index{1} << 29;  // bytes
+constexpr Index kBallRows = 1536;  // at most; smaller balls spend their time on the set-up
+constexpr Index kCacheBudget = Index{1} << 29;  // bytes
 
-// Farthest points of a sample reach every cluster, and the means of their cells lie central.
+// Farthest-point sampling reaches every cluster. Each such point then moves to the mean of the rows
+// nearest to it, which is more central.
 Matrix choose_pivots(const Matrix& sample, Index count, Workers& workers) {
   const Rows rows("X", sample, {}, workers);
   const auto points = make_index("X", sample, {}, workers);
-  Matrix pivots = take_rows(
-      sample, choose_landmarks(*points, first_indices(sample.rows), count, "landmarks", workers));
-  const Neighbors cells = nearest_of(pivots, rows, 1);
+  const Indices all = first_indices(sample.rows);
+  Matrix pivots = take_rows(sample, sample_farthest(FarthestPoints(*points, all, workers), 0, count,
+                                                    "landmarks", workers));
+  const Neighbors nearest = nearest_of(pivots, rows, 1);
   Vector sizes(pivots.rows);
   for (Index r = 0; r < sample.rows; ++r) {
-    double* pivot = pivots.row(cells.indices[r]);
-    const double share = 1 / ++sizes[cells.indices[r]];
+    double* pivot = pivots.row(nearest.indices[r]);
+    const double share = 1 / ++sizes[nearest.indices[r]];
     for (Index f = 0; f < sample.cols; ++f) pivot[f] += share * (sample(r, f) - pivot[f]);
   }
   return pivots;
@@ -36,48 +39,49 @@ void add_balls(Index pivot, std::vector<Node> members, const double* rdists,
     Vector sample;
     for (Index i = 0; i < 15; ++i) sample.push_back(rdists[members[i * size_of(members) / 15]]);
     const double limit = size_of(members) > kPanel ? 16 * at_rank(sample, 7) : kInf;
-    const auto far = std::stable_partition(members.begin(), members.end(),
-                                           [&](Node row) { return rdists[row] <= limit; });
-    for (auto first = members.begin(); first != far;) {
-      const auto last = first + std::min<Index>(kBallRows, far - first);
+    const auto distant = std::stable_partition(members.begin(), members.end(),
+                                               [&](Node row) { return rdists[row] <= limit; });
+    for (auto first = members.begin(); first != distant;) {
+      const auto last = first + std::min<Index>(kBallRows, distant - first);
       Ball& ball = balls.emplace_back(Ball{pivot, {first, last}, {}, 0});
       for (; first != last; ++first) ball.rdists.push_back(rdists[*first]);
       ball.radius = std::sqrt(*std::max_element(ball.rdists.begin(), ball.rdists.end()));
     }
-    members.erase(members.begin(), far);
+    members.erase(members.begin(), distant);
   }
 }
 
 }  // namespace
 
-Grouping group_rows(const Rows& rows, Index point_count, bool lasting) {
+RowCache cache_rows(const Rows& rows, Index point_count, bool many_epochs) {
   const Index n = rows.size();
+  // A pivot is worth its cost for about a dozen points and a few hundred rows.
   const Index count = std::clamp<Index>(std::min(point_count / 12, n / 256), 32, 512);
   const auto sample = [&](Index size) {
     Indices chosen(size);
     for (Index i = 0; i < size; ++i) chosen[i] = i * n / size;
     return rows.take(chosen);
   };
-  Grouping grouping{choose_pivots(sample(16 * count), count, rows.workers)};
-  if (LeadingAxes::suit(rows.dims())) {
-    // What the axes leave of a pivot would loosen the bound between every row and every point.
-    grouping.axes.emplace(sample(LeadingAxes::kSampleRows), rows.workers);
-    grouping.pivots = grouping.axes->projected(grouping.pivots, rows.workers);
+  RowCache cache{choose_pivots(sample(16 * count), count, rows.workers)};
+  if (should_project(rows.dims())) {
+    // The part of a pivot outside the axes' span would loosen the bounds of all its rows.
+    cache.axes.emplace(sample(LeadingAxes::kSampleRows), rows.workers);
+    cache.pivots = cache.axes->projected(cache.pivots, rows.workers);
   }
 
-  const Neighbors cells = nearest_of(grouping.pivots, rows, 1);
-  std::vector<std::vector<Node>> members(grouping.pivots.rows);
-  for (Node r = 0; r < n; ++r) members[cells.indices[r]].push_back(r);
+  const Neighbors nearest = nearest_of(cache.pivots, rows, 1);
+  std::vector<std::vector<Node>> members(cache.pivots.rows);
+  for (Node r = 0; r < n; ++r) members[nearest.indices[r]].push_back(r);
   for (Index pivot = 0; pivot < size_of(members); ++pivot) {
-    add_balls(pivot, std::move(members[pivot]), cells.rdists.data(), grouping.balls);
+    add_balls(pivot, std::move(members[pivot]), nearest.rdists.data(), cache.balls);
   }
-  if (!lasting) return grouping;
+  if (!many_epochs) return cache;
   Index bytes = 0;
-  for (const Ball& ball : grouping.balls) {
+  for (const Ball& ball : cache.balls) {
     bytes += padded(size_of(ball.members)) * QuantizedBall::row_bytes(rows.dims());
-    if (bytes <= kSketchBudget) grouping.sketches.emplace_back();
+    if (bytes <= kCacheBudget) cache.quantized.emplace_back();
   }
-  return grouping;
+  return cache;
 }
 
 }  // namespace uncrease::detail

@@ -1,4 +1,5 @@
-// Rows grouped into balls around a few pivots, for the search of their winners.
+// Rows grouped into balls around a few pivots. The grouping decides only which bounds are tried, so
+// no result depends on it.
 #pragma once
 
 #include <deque>
@@ -8,15 +9,15 @@
 
 namespace uncrease::detail {
 
-/// What a search learns of its rows, whatever the points.
-struct Grouping {
+/// What the search for best-matching units keeps about its rows, whatever the prototypes are.
+struct RowCache {
   Matrix pivots;
   std::optional<LeadingAxes> axes;
   std::vector<Ball> balls;
-  std::deque<Lazy<QuantizedBall>> sketches;  ///< of the first balls, as far as memory allows
+  std::deque<Lazy<QuantizedBall>> quantized;  ///< of the first balls, as far as memory allows
 };
 
-/// More points repay more pivots. Only a `lasting` grouping keeps its sketches.
-Grouping group_rows(const Rows& rows, Index point_count, bool lasting);
+/// It takes more pivots for more points. The quantized rows are kept only for `many_epochs`.
+RowCache cache_rows(const Rows& rows, Index point_count, bool many_epochs);
 
 }  // namespace uncrease::detail

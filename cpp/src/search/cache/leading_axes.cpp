@@ -10,7 +10,7 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kSteps = 2;  // of subspace iteration: a third rules out hardly another point
+constexpr Index kSteps = 2;  // of subspace iteration; a third hardly tightens the bounds
 
 void subtract(Matrix& rows, const double* origin) {
   for (Index r = 0; r < rows.rows; ++r) {
@@ -62,7 +62,7 @@ Matrix LeadingAxes::projected(const Matrix& rows, Workers& workers) const {
   return result;
 }
 
-void LeadingAxes::complete(double* coordinates, double square) {
+void LeadingAxes::append_residual(double* coordinates, double square) {
   const double left = square - squared_norm(coordinates, kWidth - 1);
   coordinates[kWidth - 1] = std::sqrt(std::max(left, 0.0));
 }

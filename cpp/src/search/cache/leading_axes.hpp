@@ -1,9 +1,9 @@
-// Short stand-ins for wide vectors, whose products bound those of the vectors.
+// Reduces a wide vector to its leading principal coordinates and the norm of the rest.
 //
-// A vector's outline is its coordinates on some orthonormal axes, and then the length of what they
-// leave. It is as long as the vector, and by Cauchy and Schwarz the product of two outlines is at
-// least that of their vectors. The bound is tight if either lies near the span of the axes, as
-// the means of images or spectra do. Any axes give a true bound, so no result depends on them.
+// The reduced vector is as long as the original. By the Cauchy-Schwarz inequality, the product of
+// two reduced vectors is at least that of the originals, which bounds their distance from below.
+// The bound is tight if either is near the span of the axes, as the means of images or spectra are.
+// Any orthonormal axes give a true bound, so no result depends on them.
 #pragma once
 
 #include "numeric/workers.hpp"
@@ -13,27 +13,25 @@ namespace uncrease::detail {
 
 class LeadingAxes {
  public:
-  /// The entries of an outline. On images, about three of 400 means then pass a row's bound;
-  /// with 64 entries, or with axes from half of the sample, four or five do.
+  /// The entries of a reduced vector. On images, about three of 400 means then pass a row's bound.
+  /// With 64 entries, or with axes from half as many sample rows, four or five do.
   static constexpr Index kWidth = 96;
   static constexpr Index kSampleRows = 1024;
+  /// With more columns than this, rounding errors would outgrow kError.
+  static constexpr Index kWidestInput = 65536;
 
-  /// Vectors of up to this many entries gain too little. Beyond 65,536, rounding outgrows kError.
-  static constexpr Index kNarrow = 2 * kWidth;
-  static bool suit(Index dims) { return dims > kNarrow && dims <= 65536; }
-
-  /// Approaches the principal axes of a sample.
+  /// Approximates the principal axes of a sample.
   LeadingAxes(MatrixView sample, Workers& workers);
 
   /// The coordinates of each row minus `origin`, with room for the last entry.
   [[nodiscard]] Matrix coordinates(Matrix rows, const double* origin, Workers& workers) const;
 
-  /// The nearest points of the flat that the axes span from the sample's mean.
+  /// Projects rows onto the subspace that the axes span through the sample's mean.
   [[nodiscard]] Matrix projected(const Matrix& rows, Workers& workers) const;
 
-  /// Turns the coordinates of a vector with this squared length into its outline. That is off by
-  /// at most kError times the length, since the root magnifies what the difference loses.
-  static void complete(double* coordinates, double square);
+  /// Sets the last entry to the norm of the rest, given the vector's squared length. That is off by
+  /// at most kError times the length, since the square root magnifies the cancellation.
+  static void append_residual(double* coordinates, double square);
   static constexpr double kError = 0x1p-14;
 
  private:

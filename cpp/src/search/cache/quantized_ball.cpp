@@ -7,27 +7,29 @@
 #include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
 #include "numeric/sums.hpp"
+#include "search/choose.hpp"
 
 namespace uncrease::detail {
 namespace {
 
 // The length of the longest rounded vector. Three times its square fits into 32 bits.
 constexpr double kLength = 26000;
-constexpr double kShortest = 0x1p-400;  // below this, keys may have underflowed
+constexpr double kShortest = 0x1p-400;  // below this, squares may have underflowed
 constexpr std::int32_t kNever = std::numeric_limits<std::int32_t>::max();
-// An exact key costs as much as this many float32 estimates.
+// An exact distance costs as much as this many float32 estimates.
 constexpr Index kExactCost = 12;
 
-// The winners then come early, and few of the later points come near enough to be kept.
-Indices cheap_ones_first(const Rivals& rivals) {
-  Indices order = rivals.listed;
+// Roughly sorts the candidates by cost. The nearest points then come early, and few later ones come
+// close enough to be kept.
+Indices cheapest_first(const BallCandidates& candidates) {
+  Indices order = candidates.listed;
   auto last = order.end();
   while (last - order.begin() > 2 * Int16Kernels::kPoints) {
     double mean = 0;
-    for (auto at = order.begin(); at != last; ++at) mean += rivals.cost(*at);
+    for (auto at = order.begin(); at != last; ++at) mean += candidates.cost(*at);
     mean /= static_cast<double>(last - order.begin());
     const auto middle =
-        std::partition(order.begin(), last, [&](Index k) { return rivals.cost(k) < mean; });
+        std::partition(order.begin(), last, [&](Index k) { return candidates.cost(k) < mean; });
     if (8 * (last - middle) < last - order.begin()) break;
     last = middle;
   }
@@ -46,39 +48,39 @@ struct QuantizedBall::Rounded {
   double error;  // of that sum
 };
 
-// The best point so far of each of a stretch of rows, from exact keys that are taken many at a
-// time.
-class QuantizedBall::Contest {
+// Keeps the nearest point so far for each row of a batch. Exact distances are queued, and computed
+// a panel at a time.
+class QuantizedBall::ExactPass {
  public:
-  Contest(const Rows& rows, const Rivals& rivals, Index size)
+  ExactPass(const Rows& rows, const BallCandidates& candidates, Index size)
       : best(size),
         rows_(rows),
-        rivals_(rivals),
-        encoded_(rows.is_plain() ? 0 : size * rows.dims()),
+        candidates_(candidates),
+        samples_room_(rows.is_plain() ? 0 : size * rows.dims()),
         samples_(size) {}
 
-  /// Measures the favourite of a row, which is the one at that place of the stretch.
-  void open(Index place, Index row) {
+  /// Queues the exact distance from the row at this place of the batch to its best candidate.
+  void start_row(Index place, Index row) {
     rows_.prefetch_row(row);
     samples_[place] =
-        rows_.encoded_point(row, rows_.is_plain() ? nullptr : &encoded_[place * rows_.dims()]);
-    enter(place, best[place].index);
+        rows_.encoded_point(row, rows_.is_plain() ? nullptr : &samples_room_[place * rows_.dims()]);
+    enqueue(place, best[place].index);
   }
 
-  void enter(Index place, Index point) {
+  void enqueue(Index place, Index point) {
     waiting_[count_] = {place, point};
     left_[count_] = samples_[place];
-    right_[count_] = rivals_.points.row(point);
-    if (++count_ == kPanel) settle();
+    right_[count_] = candidates_.points.row(point);
+    if (++count_ == kPanel) flush();
   }
 
-  void settle() {
+  void flush() {
     std::array<double, kPanel> rdists;
     rows_.traits().norm->paired(left_.data(), right_.data(), count_, rows_.dims(), rdists.data());
     for (Index i = 0; i < count_; ++i) {
       const auto [place, point] = waiting_[i];
       best[place] =
-          std::min(best[place], {rdists[i] + rivals_.offset(point), static_cast<Node>(point)});
+          std::min(best[place], {rdists[i] + candidates_.offset(point), static_cast<Node>(point)});
     }
     count_ = 0;
   }
@@ -87,8 +89,8 @@ class QuantizedBall::Contest {
 
  private:
   const Rows& rows_;
-  const Rivals& rivals_;
-  Buffer<double> encoded_;
+  const BallCandidates& candidates_;
+  Buffer<double> samples_room_;
   std::vector<const double*> samples_;
   std::array<const double*, kPanel> left_{};
   std::array<const double*, kPanel> right_{};
@@ -97,7 +99,7 @@ class QuantizedBall::Contest {
 };
 
 Index QuantizedBall::row_bytes(Index dims) {
-  return 2 * padded(LeadingAxes::suit(dims) ? LeadingAxes::kWidth : dims, 2);
+  return 2 * padded(should_project(dims) ? LeadingAxes::kWidth : dims, 2);
 }
 
 QuantizedBall::QuantizedBall(const Rows& rows, const Ball& ball, MatrixView pivots,
@@ -123,63 +125,65 @@ QuantizedBall::QuantizedBall(const Rows& rows, const Ball& ball, MatrixView pivo
   for (Index first = 0; first < size; first += kPanel) {
     rows.workers.poll();
     const Indices some(&ball.members[first], ball.members.data() + std::min(first + kPanel, size));
-    Matrix outlines = axes->coordinates(rows.take(some), pivot_.data(), rows.workers);
-    for (Index r = 0; r < outlines.rows; ++r) {
-      LeadingAxes::complete(outlines.row(r), ball.rdists[first + r]);
-      kernels.round(outlines.row(r), zeros.data(), scale, outlines.cols, kPanel, place(first + r));
+    Matrix reduced = axes->coordinates(rows.take(some), pivot_.data(), rows.workers);
+    for (Index r = 0; r < reduced.rows; ++r) {
+      LeadingAxes::append_residual(reduced.row(r), ball.rdists[first + r]);
+      kernels.round(reduced.row(r), zeros.data(), scale, reduced.cols, kPanel, place(first + r));
     }
   }
   pivot_ = axes->coordinates(take_rows(pivots, {ball.pivot}), pivots.row(0), rows.workers).values;
-  reach_ = std::sqrt(squared_distance(pivots.row(ball.pivot), pivots.row(0), pivots.cols));
+  pivot_offset_ = std::sqrt(squared_distance(pivots.row(ball.pivot), pivots.row(0), pivots.cols));
 }
 
-std::optional<QuantizedBall::Rounded> QuantizedBall::rounded(const Rivals& rivals, double radius,
+std::optional<QuantizedBall::Rounded> QuantizedBall::rounded(const BallCandidates& candidates,
+                                                             double radius,
                                                              const Int16Kernels& kernels) const {
   double span = 0;
   double least = kInf;
-  for (const Index k : rivals.listed) {
-    span = std::max(span, rivals.rdists[k]);
-    least = std::min(least, rivals.cost(k));
+  for (const Index k : candidates.listed) {
+    span = std::max(span, candidates.rdists[k]);
+    least = std::min(least, candidates.cost(k));
   }
   span = std::sqrt(span);
-  // Each of these would cost more than a unit of the rounded vectors or of their sums.
-  const double rounding = static_cast<double>(rivals.points.cols + 16) * 0x1p-50;
-  if (std::min(radius, span) < kShortest || reach_ * rounding > 0x1p-33 * span ||
+  // In these cases, float64 rounding would exceed one unit of the integers or of their sums.
+  const double rounding = static_cast<double>(candidates.points.cols + 16) * 0x1p-50;
+  if (std::min(radius, span) < kShortest || pivot_offset_ * rounding > 0x1p-33 * span ||
       (least + radius * radius) * rounding > 0x1p-31 * radius * span) {
     return {};
   }
 
-  const Index count = padded(size_of(rivals.listed), Int16Kernels::kPoints);
+  const Index count = padded(size_of(candidates.listed), Int16Kernels::kPoints);
   const double units =
       std::sqrt(static_cast<double>(pairs_) / 2) + 2 * LeadingAxes::kError * kLength;
   const double error = (2 * kLength + units) * units + 16;
-  const bool outlined = rivals.coordinates.rows > 0;
+  const bool projected = candidates.coordinates.rows > 0;
   Rounded result{std::vector<Int16Kernels::Pair>(count * pairs_),
                  std::vector<std::int32_t>(count, kNever),
-                 cheap_ones_first(rivals),
+                 cheapest_first(candidates),
                  least,
                  kLength * kLength / radius / span,
                  error};
-  Vector outline(outlined ? LeadingAxes::kWidth : 0);
-  const Vector zeros(outline.size());
-  for (Index i = 0; i < size_of(rivals.listed); ++i) {
+  Vector reduced(projected ? LeadingAxes::kWidth : 0);
+  const Vector zeros(reduced.size());
+  for (Index i = 0; i < size_of(candidates.listed); ++i) {
     const Index k = result.order[i];
-    // Cutting a base short leaves a lower bound.
-    const double base = result.gain * (rivals.cost(k) - least) / 2;
+    // A base that is capped is still a lower bound.
+    const double base = result.gain * (candidates.cost(k) - least) / 2;
     result.bases[i] = static_cast<std::int32_t>(std::min(base, 2 * kLength * kLength));
-    for (Index f = 0; f < size_of(outline); ++f) outline[f] = rivals.coordinates(k, f) - pivot_[f];
-    if (outlined) LeadingAxes::complete(outline.data(), rivals.rdists[k]);
-    kernels.round(outlined ? outline.data() : rivals.points.row(k),
-                  outlined ? zeros.data() : pivot_.data(), -kLength / span, size_of(pivot_), 1,
+    for (Index f = 0; f < size_of(reduced); ++f)
+      reduced[f] = candidates.coordinates(k, f) - pivot_[f];
+    if (projected) LeadingAxes::append_residual(reduced.data(), candidates.rdists[k]);
+    kernels.round(projected ? reduced.data() : candidates.points.row(k),
+                  projected ? zeros.data() : pivot_.data(), -kLength / span, size_of(pivot_), 1,
                   &result.points[i * pairs_]);
   }
   return result;
 }
 
-Index QuantizedBall::search(const Rows& rows, const Ball& ball, const Rivals& rivals,
+Index QuantizedBall::search(const Rows& rows, const Ball& ball, const BallCandidates& candidates,
                             const Neighbors& found) const {
   const auto& kernels = rows.workers.kernels<Int16Kernels>();
-  const std::optional<Rounded> points = rounded(rivals, ball.radius, kernels);
+  const std::optional<Rounded> points = rounded(candidates, ball.radius, kernels);
   if (!points) return 0;
   const Index size = size_of(ball.members);
   const Index count = size_of(points->bases);
@@ -187,21 +191,21 @@ Index QuantizedBall::search(const Rows& rows, const Ball& ball, const Rivals& ri
   std::vector<Node> kept(count);
   std::vector<Node> hits(count + 1);
   std::vector<unsigned> masks(count + 1);
-  const bool outlined = rivals.coordinates.rows > 0;
-  // By this much the winner's sum can exceed a row's least.
+  const bool projected = candidates.coordinates.rows > 0;
+  // The nearest point's sum can exceed a row's smallest sum by this much.
   const auto margin =
-      static_cast<std::int32_t>(2 * points->error + (outlined ? 2 * kLength * kLength : 0));
-  // Few narrow rows are contested. Their keys wait, so that plain rows have time to arrive from
-  // memory.
-  const Index stretch = outlined ? kPanel : 8 * kPanel;
-  Contest contest(rows, rivals, stretch);
-  Index spare = 4 * kPanel;  // exact keys, beyond one per row
+      static_cast<std::int32_t>(2 * points->error + (projected ? 2 * kLength * kLength : 0));
+  // Few rows that are not projected need exact distances. Those are collected over a longer batch,
+  // so that their prefetches have time to arrive.
+  const Index batch = projected ? kPanel : 8 * kPanel;
+  ExactPass exact(rows, candidates, batch);
+  Index spare = 4 * kPanel;  // the exact distances that may still be spent
 
   for (Index first = 0; first < size; first += kPanel) {
     if (count * pairs_ > 32768) rows.workers.poll();
     const Node* members = &ball.members[first];
     const Index used = std::min(kPanel, size - first);
-    const Index at = first % stretch;
+    const Index at = first % batch;
     for (Index word = 0; first + kPanel < size && word < kPanel * pairs_; word += 16)
       prefetch(&panels_[(first + kPanel) * pairs_ + word]);
     std::array<Node, kPanel> likeliest;
@@ -212,37 +216,37 @@ Index QuantizedBall::search(const Rows& rows, const Ball& ball, const Rivals& ri
     std::array<std::int32_t, kPanel> limits;
     limits.fill(-kNever);
     for (Index r = 0; r < used; ++r) {
-      contest.best[at + r] = {kInf, point_at(likeliest[r])};
+      exact.best[at + r] = {kInf, point_at(likeliest[r])};
       limits[r] = std::exchange(tile[likeliest[r] * kPanel + r], kNever) + margin;
     }
-    if (outlined) {  // a sum is then far below its cost, and the exact key gives a better limit
-      for (Index r = 0; r < used; ++r) contest.open(r, members[r]);
-      contest.settle();
+    if (projected) {  // the sums are only lower bounds, so an exact distance gives a better limit
+      for (Index r = 0; r < used; ++r) exact.start_row(r, members[r]);
+      exact.flush();
       for (Index r = 0; r < used; ++r) {
-        const double excess = contest.best[r].rdist - ball.rdists[first + r] - points->least;
+        const double excess = exact.best[r].rdist - ball.rdists[first + r] - points->least;
         const double limit = points->gain * excess / 2 + points->error;
         limits[r] = static_cast<std::int32_t>(std::min<double>(limit, kNever));
       }
     }
     const Index listed =
         kernels.below_limits(tile.data(), near, limits.data(), hits.data(), masks.data());
-    unsigned contested = 0;
-    for (Index h = 0; h < listed && !outlined; ++h) contested |= masks[h];
-    for (; contested != 0; contested &= contested - 1) {
-      contest.open(at + lowest_bit(contested), members[lowest_bit(contested)]);
+    unsigned undecided = 0;
+    for (Index h = 0; h < listed && !projected; ++h) undecided |= masks[h];
+    for (; undecided != 0; undecided &= undecided - 1) {
+      exact.start_row(at + lowest_bit(undecided), members[lowest_bit(undecided)]);
     }
     spare += used * (kExactCost + count) / kExactCost;
     for (Index h = 0; h < listed; ++h) {
       for (unsigned mask = masks[h]; mask != 0; mask &= mask - 1) {
         if (--spare < 0) return first - at;
-        contest.enter(at + lowest_bit(mask), point_at(hits[h]));
+        exact.enqueue(at + lowest_bit(mask), point_at(hits[h]));
       }
     }
-    if (at + used < stretch && first + used < size) continue;
-    contest.settle();
+    if (at + used < batch && first + used < size) continue;
+    exact.flush();
     for (Index r = 0; r < at + used; ++r) {
-      found.indices[members[r - at]] = contest.best[r].index;
-      if (outlined) found.rdists[members[r - at]] = contest.best[r].rdist;
+      found.indices[members[r - at]] = exact.best[r].index;
+      if (projected) found.rdists[members[r - at]] = exact.best[r].rdist;
     }
   }
   return size;

@@ -1,8 +1,9 @@
-// The rows of a ball in 16-bit integers, kept for many searches of their nearest points.
+// The rows of a ball in 16-bit integers, kept for many searches for their nearest points.
 //
-// Seen from the ball's pivot, a row y costs |y|^2 + c - 2 y.z at a point z whose own cost is c.
-// Integer products give that to within a proven error, or a lower bound on it if wide vectors stand
-// in by their outlines. Exact keys decide among the points that those cannot rule out.
+// With the ball's pivot as the origin, the squared distance from a row y to a point z is |y|^2 + c
+// - 2 y.z, where the point's cost c is |z|^2 plus its offset. Integer products give that within a
+// proven error, or a lower bound on it if wide vectors are reduced by LeadingAxes. Exact distances
+// decide among the points that are left, so the bits are those of brute force.
 #pragma once
 
 #include <optional>
@@ -14,7 +15,7 @@
 
 namespace uncrease::detail {
 
-/// Some rows, and how far they lie from a pivot.
+/// Some rows, with their squared distances from a pivot.
 struct Ball {
   Index pivot;
   std::vector<Node> members;
@@ -22,13 +23,13 @@ struct Ball {
   double radius;
 };
 
-/// The points that may win a row of a ball.
-struct Rivals {
-  MatrixView points;       ///< all, and so are the next three
-  const Vector& offsets;   ///< none, or what is added to a point's keys
-  MatrixView coordinates;  ///< none, or those on the leading axes, from the first pivot
+/// The points that may be the nearest of some row in a ball.
+struct BallCandidates {
+  MatrixView points;       ///< all points; the next three cover them all too
+  const Vector& offsets;   ///< empty, or added to each point's squared distances
+  MatrixView coordinates;  ///< empty, or on the leading axes from the first pivot
   Vector rdists;           ///< to the pivot
-  Indices listed;          ///< ascending
+  Indices listed;          ///< the candidates, ascending
 
   [[nodiscard]] double offset(Index point) const { return offsets.empty() ? 0 : offsets[point]; }
   [[nodiscard]] double cost(Index point) const { return rdists[point] + offset(point); }
@@ -42,21 +43,21 @@ class QuantizedBall {
   QuantizedBall(const Rows& rows, const Ball& ball, MatrixView pivots,
                 const std::optional<LeadingAxes>& axes);
 
-  /// Finds the winners of the ball's first rows, and returns of how many. It stops where its bounds
-  /// leave so many points that float32 estimates of whole rows would be faster. Their keys are
-  /// written only if there are axes.
-  Index search(const Rows& rows, const Ball& ball, const Rivals& rivals,
+  /// Finds the nearest points of the ball's first rows, and returns for how many. It stops where
+  /// its bounds leave so many points that the float32 filter would be faster. It writes the
+  /// distances only if the rows are projected.
+  Index search(const Rows& rows, const Ball& ball, const BallCandidates& candidates,
                const Neighbors& found) const;
 
  private:
   struct Rounded;
-  class Contest;
+  class ExactPass;
 
-  [[nodiscard]] std::optional<Rounded> rounded(const Rivals& rivals, double radius,
+  [[nodiscard]] std::optional<Rounded> rounded(const BallCandidates& candidates, double radius,
                                                const Int16Kernels& kernels) const;
 
-  Vector pivot_;      // or its coordinates on the axes
-  double reach_ = 0;  // from the origin of those, whose rounding grows with it
+  Vector pivot_;             // or its coordinates on the axes
+  double pivot_offset_ = 0;  // from the first pivot; rounding errors on the axes grow with it
   Index pairs_;
   Buffer<Int16Kernels::Pair> panels_;
 };

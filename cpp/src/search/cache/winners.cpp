@@ -10,40 +10,37 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kLeastRows = 8192;
-constexpr Index kLeastPoints = 128;
-// To group and outline wide rows costs as much as to compare them with about this many points.
-constexpr Index kOutlineCost = 1500;
-constexpr Index kChunk = 48;
+constexpr Index kChunk = 4 * EstimateKernels::kRows;
 
-// Let b be the point that costs the pivot least. Moving from the pivot by at most the radius, the
-// lead of b over a point k shrinks by at most 2 radius |k - b| (Kanungo et al., 2002). The slack is
-// far above the rounding of any cost in the ball, and covers underflow.
-void list_rivals(Rivals& rivals, const double* pivot, double ball_radius, const Metric& metric,
-                 const PackedPoints& panels) {
-  const Index count = rivals.points.rows;
-  rivals.rdists.resize(padded(count));
-  metric.rdists(pivot, panels, rivals.rdists.data());
+// Let b be the point nearest to the pivot. Within the ball, b's advantage over a point k shrinks by
+// at most 2 radius |k - b| (Kanungo et al., 2002), so k is a candidate only if the advantage is
+// smaller. The slack is far above any rounding error in the ball, and covers underflow.
+void list_candidates(BallCandidates& candidates, const double* pivot, double ball_radius,
+                     const Metric& metric, const PackedPoints& panels) {
+  const Index count = candidates.points.rows;
+  candidates.rdists.resize(padded(count));
+  metric.rdists(pivot, panels, candidates.rdists.data());
   Vector costs(count);
-  for (Index k = 0; k < count; ++k) costs[k] = rivals.cost(k);
+  for (Index k = 0; k < count; ++k) costs[k] = candidates.cost(k);
   const Index best = std::min_element(costs.begin(), costs.end()) - costs.begin();
   Vector spans(padded(count));
-  metric.rdists(rivals.points.row(best), panels, spans.data());
-  const double error = static_cast<double>(rivals.points.cols + 16) * 0x1p-46;
+  metric.rdists(candidates.points.row(best), panels, spans.data());
+  const double error = static_cast<double>(candidates.points.cols + 16) * 0x1p-46;
   const double radius = ball_radius + 0x1p-480;
   for (Index k = 0; k < count; ++k) {
     const double slack = error * (costs[k] + radius * radius) + 0x1p-900;
     if (costs[k] - costs[best] <= 2 * radius * (std::sqrt(spans[k]) + 0x1p-480) + slack)
-      rivals.listed.push_back(k);
+      candidates.listed.push_back(k);
   }
 }
 
-// The winners of the members from `first` on, without a sketch.
+// Searches the members from `first` on with the float32 filter.
 void search_whole_rows(const Rows& rows, const std::vector<Node>& members, Index first,
-                       const Rivals& rivals, const Neighbors& found) {
-  const Matrix near = take_rows(rivals.points, rivals.listed);
-  const DenseFilter shortlist(
-      near, rows.workers, rivals.offsets.empty() ? Vector() : take(rivals.offsets, rivals.listed));
+                       const BallCandidates& candidates, const Neighbors& found) {
+  const Matrix near = take_rows(candidates.points, candidates.listed);
+  const DenseFilter filter(
+      near, rows.workers,
+      candidates.offsets.empty() ? Vector() : take(candidates.offsets, candidates.listed));
   DenseFilter::Scratch scratch;
   Matrix chunk(kChunk, near.cols);
   std::array<Node, kChunk> indices;
@@ -54,9 +51,9 @@ void search_whole_rows(const Rows& rows, const std::vector<Node>& members, Index
       if (first + i + 8 < size_of(members)) rows.prefetch_row(members[first + i + 8]);
       rows.copy(members[first + i], chunk.row(i));
     }
-    shortlist.winners(row_range(chunk, 0, count), scratch, indices.data(), rdists.data());
+    filter.best_matches(row_range(chunk, 0, count), scratch, indices.data(), rdists.data());
     for (Index i = 0; i < count; ++i) {
-      found.indices[members[first + i]] = static_cast<Node>(rivals.listed[indices[i]]);
+      found.indices[members[first + i]] = static_cast<Node>(candidates.listed[indices[i]]);
       found.rdists[members[first + i]] = rdists[i];
     }
   }
@@ -84,37 +81,28 @@ Neighbors Winners::measured(const Rows& rows) const {
   return found;
 }
 
-bool WinnerSearch::grouping_pays() const {
-  if (rows.size() < kLeastRows || point_count_ < kLeastPoints || !rows.traits().euclidean_rdists ||
-      rows.has_missing() || rows.source.is_sparse) {
-    return false;
-  }
-  if (rows.dims() <= LeadingAxes::kNarrow) return true;
-  return LeadingAxes::suit(rows.dims()) && (lasting_ || point_count_ > kOutlineCost);
-}
-
 Winners WinnerSearch::winners(MatrixView points, const Vector& offsets) const {
-  if (!grouping_pays()) return {nearest_of(points, rows, 1, offsets)};
-  const Grouping& grouping =
-      grouping_->get([this] { return group_rows(rows, point_count_, lasting_); });
+  if (!should_cache_rows(rows, point_count_, many_epochs_))
+    return {nearest_of(points, rows, 1, offsets)};
+  const RowCache& cache =
+      cache_->get([this] { return cache_rows(rows, point_count_, many_epochs_); });
   const PackedPoints panels = rows.metric().arrange(points);
   const Matrix coordinates =
-      grouping.axes
-          ? grouping.axes->coordinates(copy_of(points), grouping.pivots.row(0), rows.workers)
-          : Matrix();
+      cache.axes ? cache.axes->coordinates(copy_of(points), cache.pivots.row(0), rows.workers)
+                 : Matrix();
   Neighbors found(rows.size(), 1);
-  rows.workers.for_each(size_of(grouping.balls), [&](Index task, Index) {
-    const Ball& ball = grouping.balls[task];
-    Rivals rivals{points, offsets, coordinates};
-    list_rivals(rivals, grouping.pivots.row(ball.pivot), ball.radius, rows.metric(), panels);
-    const auto draw = [&] { return QuantizedBall(rows, ball, grouping.pivots, grouping.axes); };
-    const QuantizedBall sketch =  // whose copies share their panels
-        task < size_of(grouping.sketches) ? grouping.sketches[task].get(draw) : draw();
-    const Index settled = sketch.search(rows, ball, rivals, found);
+  rows.workers.for_each(size_of(cache.balls), [&](Index task, Index) {
+    const Ball& ball = cache.balls[task];
+    BallCandidates candidates{points, offsets, coordinates};
+    list_candidates(candidates, cache.pivots.row(ball.pivot), ball.radius, rows.metric(), panels);
+    const auto quantize = [&] { return QuantizedBall(rows, ball, cache.pivots, cache.axes); };
+    const QuantizedBall quantized =  // a copy shares the integers
+        task < size_of(cache.quantized) ? cache.quantized[task].get(quantize) : quantize();
+    const Index settled = quantized.search(rows, ball, candidates, found);
     if (settled < size_of(ball.members))
-      search_whole_rows(rows, ball.members, settled, rivals, found);
+      search_whole_rows(rows, ball.members, settled, candidates, found);
   });
-  if (grouping.axes) return {found};
+  if (cache.axes) return {found};
   return {found, copy_of(points), offsets};
 }
 

@@ -1,8 +1,9 @@
-// Each row's nearest frame, epoch after epoch.
+// Finds each row's best-matching unit, epoch after epoch.
 //
-// Where keys are Euclidean, the rows are grouped once into balls around a few pivots. Only points
-// near its pivot can win a row, so on clustered or thin data a ball meets a small share of the
-// points. Each ball keeps a sketch of its rows, from which it rules out most of those.
+// With Euclidean distances, the rows are grouped once into balls around a few pivots. Only points
+// near a ball's pivot can be the nearest to one of its rows, so on clustered or low-dimensional
+// data most points are ruled out at once. The ball's quantized rows rule out most of the rest. All
+// bounds allow for rounding, so the bits are those of brute force.
 #pragma once
 
 #include "search/cache/balls.hpp"
@@ -10,42 +11,39 @@
 
 namespace uncrease::detail {
 
-/// Most rows are not read to find their winners, so their keys may be left until something reads
-/// them.
+/// The search does not read most rows, so their distances may be left until they are needed.
 struct Winners {
-  /// Fills in the keys of some rows, if they are missing.
+  /// Computes the reduced distances of some rows, unless they are known.
   void measure(const Rows& rows, Index first, Index last) const;
   [[nodiscard]] Neighbors measured(const Rows& rows) const;
 
   Neighbors found;
-  Matrix points;  ///< none if the keys are known
+  Matrix points;  ///< empty if the distances are known
   Vector offsets;
 };
 
 class WinnerSearch {
  public:
-  using Memory = std::shared_ptr<const Lazy<Grouping>>;
-  static Memory new_memory() { return std::make_shared<Lazy<Grouping>>(); }
+  using Memory = std::shared_ptr<const Lazy<RowCache>>;
+  static Memory new_memory() { return std::make_shared<Lazy<RowCache>>(); }
 
-  /// Borrows the rows. `point_count` tells how much grouping is worth. A memory is for rows that
-  /// will be searched many times, and all searches of the same frames may share it.
+  /// Borrows the rows, which will be compared with about `point_count` points. Pass a memory if
+  /// they will be searched many times. All searches of the same encoded rows may share it.
   WinnerSearch(const Rows& samples, Index point_count, const Memory& memory = {})
       : rows(samples),
         point_count_(point_count),
-        lasting_(memory != nullptr),
-        grouping_(lasting_ ? memory : new_memory()) {}
+        many_epochs_(memory != nullptr),
+        cache_(many_epochs_ ? memory : new_memory()) {}
 
-  /// `offsets`, if there are any, are added to the keys.
+  /// `offsets`, if there are any, are added to the reduced distances.
   [[nodiscard]] Winners winners(MatrixView points, const Vector& offsets) const;
 
   const Rows& rows;
 
  private:
-  [[nodiscard]] bool grouping_pays() const;
-
   Index point_count_;
-  bool lasting_;
-  Memory grouping_;
+  bool many_epochs_;
+  Memory cache_;
 };
 
 }  // namespace uncrease::detail

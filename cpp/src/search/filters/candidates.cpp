@@ -8,35 +8,44 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kLongestCounted = 128;  // beyond it, counting costs more than mispredicted branches
+constexpr Index kLongestCounted = 128;  // longer lists are sorted faster by comparisons
 
 }  // namespace
 
-Candidates::Candidates(MatrixView points, const DistanceKernels::Norm& exact,
-                       const Estimates& estimates, MatrixView queries,
-                       const Estimates::Queries& prepared, Index k, const Workers& workers)
-    : limits(padded(queries.rows), std::numeric_limits<float>::infinity()),
-      points_(points),
-      exact_(exact),
-      steps_(workers.kernels<StepKernels>()),
+Candidates::Candidates(const Estimates& estimates, MatrixView queries, Index k,
+                       const Workers& workers)
+    : steps_(workers.kernels<StepKernels>()),
       estimates_(estimates),
       queries_(queries),
-      prepared_(prepared),
       k_(k),
-      capacity_(padded(2 * k + 16)),
+      capacity_(padded(2 * k + 16)),  // with room for k more, a list is seldom tightened
+      limits_(padded(queries.rows), kNoLimit),
       values_(queries.rows * capacity_),
       listed_(queries.rows * capacity_),
       sizes_(queries.rows),
-      last_rows_(queries.rows, kNoNode - 1) {}
+      last_rows_(queries.rows, kNoNode - 1) {
+  estimates.prepare(queries, prepared);
+}
 
-// The least estimates of k + 1 columns of the folded row belong to different points.
+void Candidates::add_transposed(Index first, Index start, const std::vector<float>& tile) {
+  const Index cols = padded(std::min(kTile, queries_.rows - start));
+  std::array<Node, kTile> hits;
+  for (Index point = first; point < std::min(first + kTile, queries_.rows); ++point) {
+    const float* row = &tile[(point - first) * cols];
+    const Index count = estimates_.kernels.below_limits(row, cols, &limits_[start], hits.data());
+    for (Index h = 0; h < count; ++h) add(start + hits[h], static_cast<Node>(point), row[hits[h]]);
+  }
+}
+
+// Takes the minimum over each of `width` interleaved groups of columns. The k + 1 smallest minima
+// belong to different points, of which at least k are allowed.
 void Candidates::set_limit(Index query, const float* estimates, Index cols) {
   const Index width = std::min(cols, padded(2 * k_));
   if (k_ >= width) return;
   std::array<float, kTile> least;
   estimates_.kernels.fold(estimates, cols, width, least.data());
-  limits[query] = estimates_.limit(estimates_.kernels.at_rank(least.data(), width, k_),
-                                   prepared_.margins[query]);
+  limits_[query] = estimates_.limit(estimates_.kernels.at_rank(least.data(), width, k_),
+                                    prepared.margins[query]);
 }
 
 template <class Stays>
@@ -63,24 +72,24 @@ void Candidates::tighten(Index query) {
     std::nth_element(order.begin(), order.begin() + k_ - 1, order.end());
     kth = order[k_ - 1];
   }
-  const float limit = std::min(limits[query], estimates_.limit(kth, prepared_.margins[query]));
-  limits[query] = limit;
+  const float limit = std::min(limits_[query], estimates_.limit(kth, prepared.margins[query]));
+  limits_[query] = limit;
   keep(query, [=](Index, float value, Node) { return value < limit || value <= kth; });
 }
 
-void Candidates::prefetch_row(Index query) const {
-  if (points_.rows * points_.cols < 1 << 20) return;
+void Candidates::prefetch_candidates(Index query) const {
+  if (estimates_.points.rows * estimates_.points.cols < 1 << 20) return;  // they are in the cache
   for (Index i = 0; i < sizes_[query]; ++i)
-    prefetch_doubles(points_.row(listed_[query * capacity_ + i]),
-                     std::min<Index>(points_.cols, 64));
+    prefetch_doubles(estimates_.points.row(listed_[query * capacity_ + i]),
+                     std::min<Index>(estimates_.points.cols, 64));
 }
 
 void Candidates::rank(Index query, Ranked& ranked) const {
   const Node* listed = &listed_[query * capacity_];
   const Index size = sizes_[query];
-  exact_.listed(queries_.row(query), 0, points_.data, listed, size, queries_.cols,
-                ranked.rdists.data());
-  const double stretch = prepared_.stretch(query, queries_.cols);
+  estimates_.exact.listed(queries_.row(query), 0, estimates_.points.data, listed, size,
+                          queries_.cols, ranked.rdists.data());
+  const double stretch = prepared.stretch(query, queries_.cols);
   for (Index i = 0; i < size; ++i) ranked.rdists[i] *= stretch;
   const auto nearer = [&](Node a, Node b) {
     return Neighbor{ranked.rdists[a], listed[a]} < Neighbor{ranked.rdists[b], listed[b]};
@@ -103,7 +112,7 @@ void Candidates::make_room(Index query) {
                           listed_[query * capacity_ + ranked.order[k_ - 1]]};
   keep(query,
        [&](Index i, float, Node point) { return !(worst < Neighbor{ranked.rdists[i], point}); });
-  if (worst.rdist == 0) last_rows_[query] = worst.index;  // only a lower copy can still win
+  if (worst.rdist == 0) last_rows_[query] = worst.index;  // only an earlier copy can replace it
 }
 
 }  // namespace uncrease::detail

@@ -1,30 +1,44 @@
-// Exact Euclidean searches in many dimensions: float32 estimates name every point that could be
-// among the nearest, and the exact keys decide.
+// Exact Euclidean searches in many dimensions. Float32 estimates keep every point that could be
+// among the nearest, and exact distances decide among those, so the bits are those of brute force.
 #pragma once
 
-#include <memory>
-
 #include "search/brute_force.hpp"
-#include "search/filters/estimates.hpp"
-#include "spaces/distance_kernels.hpp"
-#include "spaces/rows.hpp"
+#include "search/filters/candidates.hpp"
 
 namespace uncrease::detail {
 
+/// Borrows the points.
 class DenseFilter {
  public:
-  /// `offsets` are added to the keys of winners(). The other searches take none. With `gaps`,
-  /// the queries of nearest() and winners() may hold NaN.
-  DenseFilter(MatrixView points, Workers& workers, Vector offsets = {}, bool missing = false);
-  /// Borrows estimates of the same points, without offsets.
-  DenseFilter(MatrixView points, const Estimates& estimates, Workers& workers);
+  /// `offsets` is empty, or is added to each point's reduced distances; it needs k = 1. With
+  /// `missing`, queries may hold NaN.
+  DenseFilter(MatrixView points, Workers& workers, Vector offsets = {}, bool missing = false)
+      : offsets_(std::move(offsets)), estimates_(points, offsets_, missing, workers) {}
 
   [[nodiscard]] Neighbors nearest(const Rows& queries, Index k) const;
-  /// Whether, for a few of the points, the estimates rule out most others as their k nearest.
-  [[nodiscard]] bool separates(Index k) const;
-  [[nodiscard]] Neighbors nearest_others(Index k) const;
-  [[nodiscard]] std::vector<Link> shortest_bridges(const ComponentLabels& labelled,
-                                                   BridgeCandidates& shortest) const;
+  [[nodiscard]] Neighbors nearest_others(Index k, Workers& workers) const;
+  /// The share of the points that the filter keeps, when a few of them seek their k nearest.
+  [[nodiscard]] double passing_share(Index k) const;
+
+  /// read(first, last, scratch) gives a block of the queries.
+  template <class Read, class Allows>
+  Neighbors search(Index queries, const Read& read, Index k, const Allows& allows,
+                   Workers& workers) const {
+    constexpr bool kAllowsAll = std::is_same_v<const Allows, decltype(any_point)>;
+    Neighbors found(queries, k);
+    workers.for_ranges(queries, Candidates::kTile, [&](Index first, Index last, Index) {
+      Vector scratch;
+      Candidates candidates(estimates_, read(first, last, scratch), k, workers);
+      std::vector<float> tile;
+      for (Index start = 0; start < estimates_.points.rows; start += Candidates::kTile) {
+        workers.poll();
+        candidates.add_tile(0, start, tile, kAllowsAll,
+                            [&](Index query, Node point) { return allows(first + query, point); });
+      }
+      candidates.finish(0, last - first, found, [first](Index q) { return first + q; });
+    });
+    return found;
+  }
 
   struct Scratch {
     Estimates::Queries prepared;
@@ -32,20 +46,13 @@ class DenseFilter {
     std::vector<Node> hits;
     Vector hit_rdists;
   };
-  /// The single nearest point of each query, on the calling thread.
-  void winners(MatrixView queries, Scratch& scratch, Node* indices, double* rdists) const;
+  /// Finds the single nearest point of each query, on the calling thread. It estimates a query's
+  /// distances to all points at once, and so needs no list of candidates.
+  void best_matches(MatrixView queries, Scratch& scratch, Node* indices, double* rdists) const;
 
  private:
-  // read(first, last, scratch) gives a block of the queries.
-  template <class Read, class Allows>
-  Neighbors search(Index queries, const Read& read, Index k, const Allows& allows) const;
-
-  MatrixView points_;
   Vector offsets_;
-  Workers& workers_;
-  const DistanceKernels::Norm& exact_;
-  std::unique_ptr<const Estimates> own_estimates_;
-  const Estimates& estimates_;
+  Estimates estimates_;
 };
 
 }  // namespace uncrease::detail

@@ -5,7 +5,7 @@
 namespace uncrease::detail {
 namespace {
 
-// Two vectors by this many rows of sums fill three quarters of the registers.
+// The sums of this many rows, two vectors each, fill three quarters of the registers.
 constexpr Index kTileRows = UNCREASE_LANE_BYTES == 64 ? 12 : 6;
 constexpr Index kGroup = 2 * kFloats;
 // A group's features up to this depth stay in the first-level cache while the rows pass.
@@ -69,19 +69,6 @@ void estimate(const float* queries, const float* query_norms, Index rows, const 
   }
 }
 
-void coarsen(const float* row, float scale, Index dims, float* words) {
-  constexpr Index kChunk = 64;
-  for (Index first = 0; first < dims; first += kChunk) {
-    const Index size = lesser(kChunk, dims - first);
-    std::int16_t entries[kChunk] = {};
-    for (Index f = 0; f < size; ++f) {  // truncating a positive number rounds it down
-      entries[f] = static_cast<std::int16_t>(
-          static_cast<std::int32_t>(row[first + f] * scale + 32768.5F) - 32768);
-    }
-    for (Index f = 0; f < size; f += 2) memcpy(words + (first + f) / 2, entries + f, 4);
-  }
-}
-
 template <bool PairInstruction>
 void estimate_by_pairs(const float* queries, const float* query_norms, const float* query_units,
                        Index rows, const float* packed, const float* point_norms,
@@ -118,7 +105,7 @@ void estimate_by_pairs(const float* queries, const float* query_norms, const flo
 }
 
 template <class... Arguments>
-void estimate_coarsely(Arguments... arguments) {
+void estimate_quantized(Arguments... arguments) {
   if (has_pair_instruction()) {
     estimate_by_pairs<true>(arguments...);
   } else {
@@ -184,8 +171,8 @@ float at_rank(float* values, Index count, Index rank) {
 template <class Limit>
 UNCREASE_INLINE Index list_below(const float* values, Index count, Node* positions, Limit limit) {
   Index found = 0;
-  // A row often has one hit, at a place that no branch predictor can know. So the panels with
-  // hits are first listed without a branch.
+  // A row often has a single hit, at a position that a branch predictor cannot guess. So the panels
+  // that have hits are first listed without branches.
   constexpr Index kBatch = 32;
   for (Index first = 0; first < count; first += kBatch * kPanel) {
     unsigned masks[kBatch];
@@ -221,17 +208,9 @@ Index below_limits(const float* values, Index count, const float* limits, Node* 
 
 }  // namespace
 
-const EstimateKernels EstimateKernels::UNCREASE_LEVEL = {kGroup,
-                                                         detail::narrow,
-                                                         detail::estimate,
-                                                         detail::coarsen,
-                                                         detail::estimate_coarsely,
-                                                         detail::subtract,
-                                                         detail::combine,
-                                                         detail::least,
-                                                         detail::fold,
-                                                         detail::at_rank,
-                                                         detail::below_limit,
-                                                         detail::below_limits};
+const EstimateKernels EstimateKernels::UNCREASE_LEVEL = {
+    kGroup,           detail::narrow,      detail::estimate,    detail::estimate_quantized,
+    detail::subtract, detail::combine,     detail::least,       detail::fold,
+    detail::at_rank,  detail::below_limit, detail::below_limits};
 
 }  // namespace uncrease::detail

@@ -1,5 +1,5 @@
-// Estimates of squared distances, from float32 or 16-bit products. Their bits depend on the level;
-// no result's do.
+// The inner loops of the filters. Their bits depend on the SIMD level, but no result's bits do,
+// since the error bound in estimates.hpp covers every level.
 #pragma once
 
 #include "numeric/kernel_types.hpp"
@@ -10,20 +10,18 @@ struct EstimateKernels {
   /// Tiles have a multiple of this many rows, and of kPanel columns.
   static constexpr Index kRows = 12;
 
-  /// Packed points lie feature-major in groups of this many.
+  /// Packed points are stored column by column, in groups of this many.
   Index group;
   /// Writes (row - centre) * scale as float32, and returns its squared norm.
   float (*narrow)(const double* row, const double* centre, double scale, Index dims, float* out);
   /// tile[r][c] = query_norms[r] + point_norms[c] + queries[r] . packed[c].
   void (*estimate)(const float* queries, const float* query_norms, Index rows, const float* packed,
                    const float* point_norms, Index cols, Index dims, float* tile);
-  /// Rounds row * scale to 16-bit integers, two to a word, and a zero after an odd count.
-  void (*coarsen)(const float* row, float scale, Index dims, float* words);
-  /// As `estimate`, for such words. Each product is multiplied by the units of both its vectors.
-  void (*estimate_coarsely)(const float* queries, const float* query_norms,
-                            const float* query_units, Index rows, const float* packed,
-                            const float* point_norms, const float* point_units, Index cols,
-                            Index words, float* tile);
+  /// The same for vectors from Int16Kernels::round. Each product is multiplied by both their units.
+  void (*estimate_quantized)(const float* queries, const float* query_norms,
+                             const float* query_units, Index rows, const float* packed,
+                             const float* point_norms, const float* point_units, Index cols,
+                             Index words, float* tile);
   /// row[c] -= values[c], for a multiple of kPanel columns.
   void (*subtract)(const float* values, Index cols, float* row);
   /// out = the sum of cells[i] times row listed[i] of `table`, for a multiple of kPanel columns.

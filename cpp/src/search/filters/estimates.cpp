@@ -1,8 +1,6 @@
 #include "search/filters/estimates.hpp"
 
 #include <cmath>
-#include <cstring>
-#include <limits>
 
 #include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
@@ -11,10 +9,9 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr float kNoLimit = std::numeric_limits<float>::infinity();
-constexpr float kCoarseLength = 32000;  // which keeps an entry in 16 bits, and a product in 32
+constexpr float kQuantizedLength = 32000;  // keeps an entry in 16 bits, and a product in 32
 
-// Column medians of a few rows: central enough, and unmoved by outliers.
+// The column medians of a few rows are central enough, and outliers do not move them.
 Vector robust_centre(MatrixView points) {
   const Index count = std::min<Index>(points.rows, 15);
   Vector centre(points.cols);
@@ -27,7 +24,7 @@ Vector robust_centre(MatrixView points) {
   return centre;
 }
 
-double largest_departure(MatrixView points, const Vector& centre, const Vector& offsets) {
+double largest_deviation(MatrixView points, const Vector& centre, const Vector& offsets) {
   Vector largest(points.cols);
   for (Index r = 0; r < points.rows; ++r) {
     const double* point = points.row(r);
@@ -41,21 +38,26 @@ double largest_departure(MatrixView points, const Vector& centre, const Vector& 
 
 }  // namespace
 
-Estimates::Estimates(MatrixView points, const Vector& offsets, bool missing, Workers& workers,
-                     const std::vector<Node>& slots, bool coarse)
-    : kernels(workers.kernels<EstimateKernels>()),
+Estimates::Estimates(MatrixView all, const Vector& offsets, bool missing,
+                     const std::vector<Node>& slots, bool quantized, Workers& workers)
+    : points(all),
+      kernels(workers.kernels<EstimateKernels>()),
+      exact(missing ? workers.kernels<DistanceKernels>().squared_observed
+                    : workers.kernels<DistanceKernels>().squared),
+      int16_(workers.kernels<Int16Kernels>()),
       dims_(points.cols),
-      coarse_(coarse),
-      words_(coarse ? (dims_ + 1) / 2 : dims_),
+      quantized_(quantized),
+      words_(quantized ? (dims_ + 1) / 2 : dims_),
       centre_(robust_centre(points)),
-      error_(error_of(dims_, coarse) + static_cast<float>(missing ? dims_ + 4 : 0) * 0x1.1p-24F),
+      error_(error_of(dims_, quantized) + static_cast<float>(missing ? dims_ + 4 : 0) * 0x1.1p-24F),
       growth_(1 + 5 * error_),  // at least (1 + 2c) / (1 - 2c)
       packed_(padded(std::max(points.rows, size_of(slots))) * words_),
       norms_(padded(std::max(points.rows, size_of(slots))), kNoLimit),
-      units_(coarse ? norms_.size() : 0),
+      units_(quantized ? norms_.size() : 0),
       squares_(missing ? dims_ : 0, padded(points.rows)) {
-  // Near 2^30, squares leave room above for far queries, and below for data beside an outlier.
-  scale_ = std::min(unit_scale(largest_departure(points, centre_, offsets)), 0x1p370) * 0x1p30;
+  // With the points scaled to about 2^30, float32 squares neither overflow for distant queries nor
+  // underflow for data beside an outlier.
+  scale_ = std::min(unit_scale(largest_deviation(points, centre_, offsets)), 0x1p370) * 0x1p30;
   const Index group = kernels.group;
   const Index grain = kPanel * grain_for(kPanel * dims_);
   workers.for_ranges(size_of(norms_), grain, [&](Index first, Index last, Index) {
@@ -69,9 +71,11 @@ Estimates::Estimates(MatrixView points, const Vector& offsets, bool missing, Wor
         if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[point] * scale_ * scale_);
       }
       float* out = &packed_[(r - r % group) * words_ + r % group];
-      if (coarse_) {  // padding repeats the last row's words, with the unit 0
-        if (point < points.rows) units_[r] = -2 * coarsen(row.data(), norms_[r]);
-        for (Index f = 0; f < words_; ++f) std::memcpy(out + f * group, &row[f], sizeof(float));
+      if (quantized_) {  // padding holds zeros, with the unit 0
+        const bool real = point < points.rows;
+        const float unit =
+            quantize(real ? points.row(point) : centre_.data(), real ? norms_[r] : 0, group, out);
+        units_[r] = real ? -2 * unit : 0;
         continue;
       }
       for (Index f = 0; f < dims_; ++f) out[f * group] = -2 * row[f];
@@ -83,31 +87,31 @@ Estimates::Estimates(MatrixView points, const Vector& offsets, bool missing, Wor
   }
 }
 
-// The extra 16 covers the roundings in limit() and the terms of second order, and so does the 1/16.
-float Estimates::error_of(Index dims, bool coarse) {
+// The extra 16 and the factor 17/16 cover the roundings in limit() and the terms of second order.
+float Estimates::error_of(Index dims, bool quantized) {
   const float rounding =
-      coarse ? std::sqrt(static_cast<float>(dims)) / kCoarseLength * 0x1.1p0F : 0;
+      quantized ? std::sqrt(static_cast<float>(dims)) / kQuantizedLength * 0x1.1p0F : 0;
   return static_cast<float>(3 * dims + 32) * 0x1.1p-24F + rounding;
 }
 
-// A norm that may have underflowed is raised. What that costs is within a query's least margin.
-float Estimates::coarsen(float* row, float norm) const {
-  const float unit = std::sqrt(std::max(norm, 0x1p-100F)) / kCoarseLength;
-  kernels.coarsen(row, 1 / unit, dims_, row);
+// A norm that may have underflowed is raised. The error of that is within a query's least margin.
+float Estimates::quantize(const double* row, float norm, Index step, float* out) const {
+  const float unit = std::sqrt(std::max(norm, 0x1p-100F)) / kQuantizedLength;
+  int16_.round(row, centre_.data(), scale_ / unit, dims_, step, out);
   return unit;
 }
 
-float Estimates::fill_missing(const double* row, Vector& closed, Queries& queries) const {
-  // Without branches, since gaps come at random.
+float Estimates::fill_missing(const double* row, Vector& filled, Queries& queries) const {
+  // Without branches, since missing values come at random.
   Index count = queries.missing_starts.back();
   for (Index f = 0; f < dims_; ++f) {
     queries.missing[count] = static_cast<Node>(f);
     count += std::isnan(row[f]) ? 1 : 0;
   }
-  closed.assign(row, row + dims_);
+  filled.assign(row, row + dims_);
   float squares = 0;
   for (Index at = queries.missing_starts.back(); at < count; ++at) {
-    closed[queries.missing[at]] = centre_[queries.missing[at]];
+    filled[queries.missing[at]] = centre_[queries.missing[at]];
     squares += largest_squares_[queries.missing[at]];
   }
   queries.missing_starts.push_back(count);
@@ -116,39 +120,41 @@ float Estimates::fill_missing(const double* row, Vector& closed, Queries& querie
 
 void Estimates::prepare(MatrixView rows, Queries& queries) const {
   const Index count = padded(rows.rows, EstimateKernels::kRows);
-  queries.values.resize(count * words_ + dims_ - words_);  // a row is narrowed, and then coarsened
-  queries.units.resize(coarse_ ? count : 0);
+  queries.values.resize(count * words_ + dims_ -
+                        words_);  // a row's floats come before its integers
+  queries.units.resize(quantized_ ? count : 0);
   queries.norms.resize(count);
   queries.margins.resize(count);
   const float underflow = static_cast<float>(dims_) * 0x1p-100F;
   const bool missing = squares_.rows > 0;
   queries.missing_starts.assign(missing ? 1 : 0, 0);
   queries.missing.resize(missing ? count * dims_ : 0);
-  Vector closed;
+  Vector filled;
   for (Index r = 0; r < rows.rows; ++r) {
-    const float lost = missing ? fill_missing(rows.row(r), closed, queries) : 0;
-    const double* row = missing ? closed.data() : rows.row(r);
+    const float lost = missing ? fill_missing(rows.row(r), filled, queries) : 0;
+    const double* row = missing ? filled.data() : rows.row(r);
     float* values = &queries.values[r * words_];
     queries.norms[r] = kernels.narrow(row, centre_.data(), scale_, dims_, values);
     queries.margins[r] = error_ * (3 * queries.norms[r] + 2 * lost) + underflow;
-    if (queries.norms[r] > 0x1p110F || error_ > 0.02F) {  // no bound holds: list every point
+    if (queries.norms[r] > 0x1p110F || error_ > 0.02F) {  // no bound holds, so every point passes
       std::fill_n(values, dims_, 0.0F);
+      row = centre_.data();
       queries.norms[r] = 0;
       queries.margins[r] = kNoLimit;
     }
-    if (coarse_) queries.units[r] = coarsen(values, queries.norms[r]);
+    if (quantized_) queries.units[r] = quantize(row, queries.norms[r], 1, values);
   }
 }
 
 void Estimates::gather(const Queries& queries, const Node* listed, Index count,
-                       Queries& part) const {
-  part.norms.resize(std::max(size_of(part.norms), padded(count, EstimateKernels::kRows)));
-  part.values.resize(part.norms.size() * words_);
-  part.units.resize(coarse_ ? part.norms.size() : 0);
+                       Queries& some) const {
+  some.norms.resize(std::max(size_of(some.norms), padded(count, EstimateKernels::kRows)));
+  some.values.resize(some.norms.size() * words_);
+  some.units.resize(quantized_ ? some.norms.size() : 0);
   for (Index i = 0; i < count; ++i) {
-    std::copy_n(&queries.values[listed[i] * words_], words_, &part.values[i * words_]);
-    if (coarse_) part.units[i] = queries.units[listed[i]];
-    part.norms[i] = queries.norms[listed[i]];
+    std::copy_n(&queries.values[listed[i] * words_], words_, &some.values[i * words_]);
+    if (quantized_) some.units[i] = queries.units[listed[i]];
+    some.norms[i] = queries.norms[listed[i]];
   }
 }
 
@@ -158,11 +164,11 @@ void Estimates::fill(const Queries& queries, Index first_query, Index rows, Inde
   rows = padded(rows, EstimateKernels::kRows);
   cols = padded(cols);
   tile.resize(std::max<std::size_t>(tile.size(), rows * cols));
-  if (coarse_) {
-    kernels.estimate_coarsely(&queries.values[first_query * words_], &queries.norms[first_query],
-                              &queries.units[first_query], rows, &packed_[first_point * words_],
-                              &norms_[first_point], &units_[first_point], cols, words_,
-                              tile.data());
+  if (quantized_) {
+    kernels.estimate_quantized(&queries.values[first_query * words_], &queries.norms[first_query],
+                               &queries.units[first_query], rows, &packed_[first_point * words_],
+                               &norms_[first_point], &units_[first_point], cols, words_,
+                               tile.data());
     return;
   }
   kernels.estimate(&queries.values[first_query * dims_], &queries.norms[first_query], rows,

@@ -1,38 +1,41 @@
-// Squared distances estimated as |q|^2 + |p|^2 - 2 q.p in float32, with a proven error bound.
+// Squared distances estimated as |q|^2 + |p|^2 - 2 q.p in float32, with a proven error bound. No
+// result depends on an estimate, since filters only drop points that the bound rules out.
 //
 // After centring, the roundings of the inputs, the norms and the product add up to at most
-// c (|q|^2 + |p|^2), with c = (3 dims + 16) 2^-24. As |p|^2 <= 2 |q|^2 + 2 d^2, an estimate of the
-// key d^2 is off by at most c (3 |q|^2 + 2 d^2): a far outlier harms no query but itself. The same
-// holds when a point's non-negative offset is counted in both its key and its norm.
+// c (|q|^2 + |p|^2), with c = (3 dims + 16) 2^-24. As |p|^2 <= 2 |q|^2 + 2 d^2, an estimate of d^2
+// is off by at most c (3 |q|^2 + 2 d^2). So an outlier loosens the bound of no query but itself.
+// The same holds when a point's non-negative offset is counted in both its distance and its norm.
 //
-// A query's missing cell is set to the centre, and the points' squares in that column are taken off
-// again. Those squares add their own share of c to the query's margin.
+// A query's missing value is set to the centre, and the points' squares in that column are
+// subtracted again. Those squares add their own share of c to the query's margin.
 //
-// Coarse estimates round each vector to 16-bit integers of its own unit, in which it is 32,000
-// long. That moves it by e = sqrt(dims) / 64,000 of its length, adds 2e to c, and halves the work.
+// Quantized estimates scale each vector to a length of 32,000 and round it to 16-bit integers. That
+// moves it by e = sqrt(dims) / 64,000 of its length, adds 2e to c, and halves the work.
 #pragma once
 
-#include <vector>
-
-#include "numeric/buffer.hpp"
 #include "numeric/workers.hpp"
 #include "search/filters/estimate_kernels.hpp"
+#include "search/filters/int16_kernels.hpp"
 #include "search/neighbors.hpp"
+#include "spaces/distance_kernels.hpp"
 
 namespace uncrease::detail {
 
+inline constexpr float kNoLimit = std::numeric_limits<float>::infinity();
+
+/// Borrows the points.
 class Estimates {
  public:
-  /// Rows ready to be queries, padded to whole tiles.
+  /// Rows that are ready to be queries, padded to whole tiles.
   struct Queries {
     std::vector<float> values;
     std::vector<float> norms;
-    std::vector<float> units;    ///< for coarse estimates
-    std::vector<float> margins;  ///< the part of the error bound that does not grow with the key
+    std::vector<float> units;    ///< the size of one integer step, if the values are quantized
+    std::vector<float> margins;  ///< the part of the error bound that does not grow with d^2
     std::vector<Node> missing;   ///< the missing columns of each query in turn
-    Indices missing_starts;      ///< empty if the estimates take no gaps
+    Indices missing_starts;      ///< empty if queries may not have missing values
 
-    /// The columns over the observed ones, by which a query's keys grow.
+    /// The factor that scales a sum over a query's observed columns up to all columns.
     [[nodiscard]] double stretch(Index query, Index dims) const {
       if (missing_starts.empty()) return 1;
       const Index observed = dims - (missing_starts[query + 1] - missing_starts[query]);
@@ -40,24 +43,27 @@ class Estimates {
     }
   };
 
-  /// `offsets` is empty, or holds one value per point that is added to its keys. With `gaps`,
-  /// queries may hold NaN, and their estimates are sums over the other cells.
-  /// `slots`, if there are any, list the points in the order of the tiles, with kNoNode to pad.
-  /// `coarse` estimates take neither offsets nor gaps, and fill() takes their queries from
-  /// gather().
-  Estimates(MatrixView points, const Vector& offsets, bool missing, Workers& workers,
-            const std::vector<Node>& slots = {}, bool coarse = false);
+  /// `offsets` is empty, or holds one non-negative value per point that is added to its distances.
+  /// With `missing`, queries may hold NaN, and their estimates are sums over the other columns.
+  Estimates(MatrixView all, const Vector& offsets, bool missing, Workers& workers)
+      : Estimates(all, offsets, missing, {}, false, workers) {}
 
-  /// The c of the error bound, without gaps.
-  static float error_of(Index dims, bool coarse);
+  /// Stores the points in the order of `slots`, where kNoNode is padding. Queries are complete.
+  static Estimates in_slots(MatrixView all, const std::vector<Node>& slots, bool quantized,
+                            Workers& workers) {
+    return {all, {}, false, slots, quantized, workers};
+  }
+
+  /// The constant c of the error bound, for complete queries.
+  static float error_of(Index dims, bool quantized);
 
   void prepare(MatrixView rows, Queries& queries) const;
 
-  /// Copies some queries without gaps, as far as fill needs them.
-  void gather(const Queries& queries, const Node* listed, Index count, Queries& part) const;
+  /// Copies what fill needs of the listed queries, which must be complete.
+  void gather(const Queries& queries, const Node* listed, Index count, Queries& some) const;
 
   /// Estimates from `rows` queries to `cols` points, with padded(cols) values per row. The first
-  /// query is a multiple of ShortlistKernels::kRows, and the first point one of kPanel. Padding
+  /// query must be a multiple of EstimateKernels::kRows, and the first point one of kPanel. Padding
   /// columns hold infinity.
   void fill(const Queries& queries, Index first_query, Index rows, Index first_point, Index cols,
             std::vector<float>& tile) const;
@@ -67,17 +73,22 @@ class Estimates {
     return (estimate + margin) * growth_ + margin;
   }
 
+  MatrixView points;
   const EstimateKernels& kernels;
+  const DistanceKernels::Norm& exact;  ///< computes the sums that are estimated here
 
  private:
-  // Lists a row's gaps, and returns the sum of their largest squares.
-  float fill_missing(const double* row, Vector& closed, Queries& queries) const;
+  Estimates(MatrixView all, const Vector& offsets, bool missing, const std::vector<Node>& slots,
+            bool quantized, Workers& workers);
 
-  // Rounds a narrowed row in place, and returns its unit.
-  float coarsen(float* row, float norm) const;
+  // Lists a row's missing columns, and returns the sum of the points' largest squares in them.
+  float fill_missing(const double* row, Vector& filled, Queries& queries) const;
+  // Rounds a row whose squared norm is known, and returns the size of one integer step.
+  float quantize(const double* row, float norm, Index step, float* out) const;
 
+  const Int16Kernels& int16_;
   Index dims_;
-  bool coarse_;
+  bool quantized_;
   Index words_;  // of a row: its floats, or its pairs of integers
   Vector centre_;
   double scale_ = 1;
@@ -86,7 +97,7 @@ class Estimates {
   Buffer<float> packed_;  // -2 p
   std::vector<float> norms_;
   std::vector<float> units_;
-  Table<float> squares_;  // by column and point, for gaps
+  Table<float> squares_;  // by column and point, for missing values
   std::vector<float> largest_squares_;
 };
 

@@ -8,12 +8,13 @@ namespace {
 using Pair = Int16Kernels::Pair;
 
 constexpr Index kVectors = kPanel / kFloats;
-// A panel of rows by this many points leaves a quarter of the registers free.
+// The sums of one panel of rows with this many points leave a quarter of the registers free.
 constexpr Index kTilePoints = UNCREASE_X86_BYTES == 64 ? 12 : UNCREASE_X86_BYTES == 32 ? 3 : 1;
 constexpr Index kChunk = 64;
 
 void round_to_pairs(const double* __restrict values, const double* __restrict origin, double scale,
-                    Index count, Index step, Pair* __restrict out) {
+                    Index count, Index step, void* __restrict pairs) {
+  auto* out = static_cast<char*>(pairs);
   for (Index first = 0; first < count; first += kChunk) {
     const Index size = lesser(kChunk, count - first);
     std::int16_t entries[kChunk] = {};
@@ -22,10 +23,11 @@ void round_to_pairs(const double* __restrict values, const double* __restrict or
       entries[f] = static_cast<std::int16_t>(static_cast<std::int32_t>(shifted) - 32768);
     }
     if (step == 1) {
-      memcpy(out + first / 2, entries, sizeof(Pair) * ((size + 1) / 2));
+      memcpy(out + 2 * first, entries, sizeof(Pair) * ((size + 1) / 2));
       continue;
     }
-    for (Index f = 0; f < size; f += 2) out[(first + f) / 2 * step] = load_as<Pair>(entries + f);
+    for (Index f = 0; f < size; f += 2)
+      memcpy(out + 2 * (first + f) * step, entries + f, sizeof(Pair));
   }
 }
 

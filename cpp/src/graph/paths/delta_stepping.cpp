@@ -1,17 +1,16 @@
-#include "graph/paths/wavefront.hpp"
+#include "graph/paths/delta_stepping.hpp"
 
 #include <array>
 #include <cstdint>
 #include <utility>
 
-#include "graph/paths/dijkstra.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
 
 namespace uncrease::detail {
 namespace {
 
-// Nodes whose neighbours have yet to hear of their distance.
+// The nodes whose edges have not been relaxed since their distance last fell.
 class Waiting {
  public:
   explicit Waiting(Index size) : nodes_(size + 1), listed_(size), expanded_(size) {}
@@ -19,7 +18,12 @@ class Waiting {
   [[nodiscard]] Index count() const { return count_; }
   [[nodiscard]] Node at(Index i) const { return nodes_[i]; }
 
-  // Few edges gain, and which is a coin toss. So they are first listed, without a branch.
+  void add(Node node) {
+    nodes_[count_] = node;
+    count_ += std::exchange(listed_[node], 1) ^ 1;
+  }
+
+  // Few edges shorten a path, and branch prediction cannot tell which. So those are listed first.
   void offer(const Node* targets, const double* lengths, Index edges, double base,
              double* distances) {
     std::array<Node, 64> gaining;
@@ -31,9 +35,9 @@ class Waiting {
         gains += base + lengths[e] < distances[targets[e]] ? 1 : 0;
       }
       for (Index i = 0; i < gains; ++i) {
-        const Node node = nodes_[count_] = targets[gaining[i]];
+        const Node node = targets[gaining[i]];
         distances[node] = std::min(distances[node], base + lengths[gaining[i]]);
-        count_ += std::exchange(listed_[node], 1) ^ 1;
+        add(node);
       }
     }
   }
@@ -68,14 +72,15 @@ class Waiting {
 
 }  // namespace
 
-void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offers,
-                   double* distances, Workers& workers) {
+std::vector<Neighbor> delta_stepping(const CompactGraph& graph,
+                                     const std::vector<Neighbor>& frontier, double* distances,
+                                     Workers& workers) {
   Waiting waiting(graph.size);
-  for (const Neighbor& first : offers) waiting.offer(&first.index, &first.rdist, 1, 0, distances);
+  for (const Neighbor& first : frontier) waiting.add(first.index);
   const Buffer<Node> wave(graph.size + 1);
   double width = 0;
-  // In expansions, each as dear as looking at some sixteen waiting nodes. A heap would need one
-  // per node, at three times the price.
+  // The budget counts expansions, each of which costs as much as scanning 16 waiting nodes. A heap
+  // expands each node once, at three times that cost.
   for (Index budget = 4 * graph.size; waiting.count() > 0 && budget > 0;) {
     const Index size = waiting.take_wave(distances, width, wave.data());
     Index repeats = 0;
@@ -97,7 +102,7 @@ void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offer
                     distances[node], distances);
     }
     budget -= waiting.count() / 16;
-    // The width follows the scale of the graph: as wide as leaves few nodes to expand twice.
+    // The width adapts to the graph. It grows for as long as few nodes are expanded twice.
     if (16 * repeats > size) {
       width *= 0.7;
     } else if (waiting.count() > 2 * size) {
@@ -108,17 +113,7 @@ void shorten_paths(const CompactGraph& graph, const std::vector<Neighbor>& offer
   rest.reserve(waiting.count());
   for (Index i = 0; i < waiting.count(); ++i)
     rest.push_back({distances[waiting.at(i)], waiting.at(i)});
-  finish_dijkstra(graph, std::move(rest), distances, workers);
-}
-
-Matrix distances_from_each(const CompactGraph& graph, const std::vector<Node>& sources,
-                           Workers& workers) {
-  Matrix distances = large_matrix(size_of(sources), graph.size, &workers);
-  workers.for_each(distances.rows, [&](Index i, Index) {
-    std::fill_n(distances.row(i), graph.size, kInf);
-    shorten_paths(graph, {{0, sources[i]}}, distances.row(i), workers);
-  });
-  return distances;
+  return rest;
 }
 
 }  // namespace uncrease::detail
