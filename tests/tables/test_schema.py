@@ -73,6 +73,7 @@ def test_numbers_in_any_notation(library, cells, numbers):
         ("choices", cycle("1,3", "2", "4,1"), "category"),
         ("choices", cycle("1,2,3", "2", "1,4"), "category"),
         ("children", cycle("0", "1", "2", "3+"), "category"),
+        ("race", cycle("100m", "400m", "1500m", "Mile", "Marathon"), "category"),
         ("weight", cycle("70 kg", "154 lb"), "category"),
         ("age", cycle("18_24", "25_34"), "category"),
         (
@@ -154,6 +155,7 @@ def test_declared_numbers_are_gaps_in_numbers_and_categories():
     [
         (["45%", "50%", "0.45"], "'0.45' is not a number in '%'"),
         (["1.5", "2.5", "3,25"], "'3,25' is not a number with the decimal mark '.'"),
+        (["1.5 kg", "2 kg", "heavy"], "'heavy' is not a number"),
         (["3750", "3800", "3.7 kg"], "'3.7 kg' is not a number"),
     ],
 )
@@ -169,6 +171,21 @@ def test_a_lone_ambiguous_column_is_a_question():
     encoder = TableEncoder(decimal=".").fit(frame)
     assert encoder.columns_ == {"income": "number", "choices": "category"}
     assert encoder.cells(frame[:1]).cells[1].tolist() == [2800]
+
+
+def test_decimal_commas_beside_decimal_points_are_reported():
+    cells = cycle("11", "3", "20,22")
+    assert any("comma is taken as a decimal mark in c" in n for n in fitted(cells)[0].notes_)
+    assert not TableEncoder().fit(pd.DataFrame({"c": cells, "n": cycle(1, 2)})).notes_
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+@pytest.mark.parametrize("mark", ["inf", np.inf])
+def test_infinity_can_be_declared_missing_as_its_error_advises(library, mark):
+    cells = cycle(1.0, 2.0, np.inf)
+    with pytest.raises(ValueError, match=r"na_values=\['inf'\]"):
+        fitted(cells, library=library)
+    assert np.isnan(fitted(cells, library=library, na_values=[mark])[1]).sum() == N / 3
 
 
 ORDER = ["low", "middle", "high"]

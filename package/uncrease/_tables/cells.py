@@ -29,6 +29,19 @@ def plain(value: Any) -> Value:
     return value if isinstance(value, int | float) else as_word(value)
 
 
+def to_float(number: Any) -> float:
+    """Convert to a float, with infinity for an integer that is too large."""
+    try:
+        return float(number)
+    except OverflowError:
+        return np.inf if number > 0 else -np.inf
+
+
+def is_numpy_integer(dtype: nw.dtypes.DType) -> bool:
+    """Return whether this is an integer type that NumPy has too."""
+    return dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)
+
+
 def storage_of(kinds: set[type]) -> Storage:
     """Tell how a column of Python objects of these types is stored."""
     known: list[tuple[Any, Storage]] = [
@@ -42,6 +55,8 @@ def storage_of(kinds: set[type]) -> Storage:
 
 class Cells:
     def __init__(self, name: str, series: nw.Series[Any]) -> None:
+        if series.implementation.is_pyarrow() and str(series.to_native().type) == "string_view":
+            series = series.cast(nw.String)  # few of pyarrow's functions accept a string view
         self.name, self.series = name, series
 
     def __len__(self) -> int:
@@ -81,7 +96,7 @@ class Cells:
                 values, range(len(values)), return_dtype=nw.Int64
             ).to_numpy()
             return values, codes
-        if series.dtype.is_integer() or series.dtype.is_float() or series.dtype == nw.Boolean:
+        if is_numpy_integer(series.dtype) or series.dtype.is_float() or series.dtype == nw.Boolean:
             found, codes[known] = np.unique(series.to_numpy(), return_inverse=True)
             values = [value for value in found.tolist() if value == value]  # NaN is sorted last
             return values, np.where(codes < len(values), codes, -1)
@@ -102,10 +117,12 @@ class Cells:
         """The cells of a column that is stored as numbers."""
         if self.series.dtype.is_float():
             return np.asarray(self.series.cast(nw.Float64).to_numpy(), np.float64)
-        if self.series.dtype.is_integer():  # Arrow refuses to round one past 2^53
+        if is_numpy_integer(
+            self.series.dtype
+        ):  # Arrow refuses to cast an integer above 2^53 to a float
             known = ~self.series.is_null().to_numpy()
             return np.where(known, self.series.fill_null(0).to_numpy().astype(np.float64), np.nan)
-        return np.asarray(self.mapped(list(map(float, self.distinct[0])), np.nan))
+        return np.asarray(self.mapped(list(map(to_float, self.distinct[0])), np.nan))
 
     @cached_property
     def text(self) -> nw.Series[Any]:

@@ -13,11 +13,11 @@ from sklearn.utils.validation import check_is_fitted
 import uncrease_ref as ref
 from uncrease._estimators.base import Estimator
 from uncrease._estimators.state import check_type
-from uncrease._io.values import as_choice, as_flag, as_matrix, as_real
+from uncrease._io.values import as_flag, as_matrix, as_real
 from uncrease._tables.cells import Value, plain
 from uncrease._tables.coded import Coded, by_column, starts_of
 from uncrease._tables.columns import CategoryColumn, Column, NumberColumn, category_column
-from uncrease._tables.frames import Table, as_table, distinct_name, new_frame
+from uncrease._tables.frames import Library, Table, as_names, as_table, distinct_name, new_frame
 from uncrease._tables.levels import UNSEEN, match_levels
 from uncrease._tables.numbers import Declared, Notation, declared_by
 from uncrease._tables.scaling import Scaling, fit_scaling
@@ -52,12 +52,9 @@ def as_saved(parameters: dict[str, Any]) -> dict[str, Any]:
             return value
         if hasattr(value, "keys"):
             return {str(key): float(value[key]) for key in value.keys()}  # noqa: SIM118
-        return tuple(
-            map(
-                plain if name == "na_values" else str,
-                np.array(list(value) if np.iterable(value) else [value], object),
-            )
-        )
+        if name == "na_values":
+            return tuple(map(plain, value if np.iterable(value) else [value]))
+        return tuple(as_names(value))
 
     return {name: saved(name, value) for name, value in parameters.items()}
 
@@ -128,7 +125,7 @@ class TableEncoder(TransformerMixin, Estimator):
     notes_: tuple[str, ...]
     learnt_: list[Column]
     _na_values_: tuple[Value, ...]
-    _library_: Literal["pandas", "polars", "pyarrow"]
+    _library_: Library
 
     def __init__(
         self,
@@ -160,6 +157,8 @@ class TableEncoder(TransformerMixin, Estimator):
             The fitted encoder.
         """
         table = as_table(X)
+        if len(table) < 2:
+            raise ValueError(f"a fit needs at least 2 rows, but the table has {len(table)}")
         weights, compressed = self._weights(table), self._compressed(table)
         declared = declared_by(self)
         wishes = Wishes(
@@ -192,17 +191,10 @@ class TableEncoder(TransformerMixin, Estimator):
             notes.append(
                 f"levels beyond the {MOST_LEVELS:,} commonest are missing values in {listed(cut)}"
             )
-        self.columns_, self.learnt_, self.notes_, self._na_values_ = (
-            kinds,
-            learnt,
-            tuple(notes),
-            declared.na_values,
-        )
+        self.columns_, self.learnt_, self.notes_ = kinds, learnt, tuple(notes)
+        self._na_values_ = declared.na_values
         self.n_features_in_, self.feature_names_in_ = len(kinds), np.array(list(kinds), object)
-        library = table.frame.implementation
-        self._library_ = (
-            "polars" if library.is_polars() else "pyarrow" if library.is_pyarrow() else "pandas"
-        )
+        self._library_ = table.library
         return self
 
     def _weights(self, table: Table) -> dict[str, float]:
@@ -223,7 +215,10 @@ class TableEncoder(TransformerMixin, Estimator):
         if isinstance(self.compress, bool | np.bool_ | None):
             return dict.fromkeys(table.columns, bool(self.compress))
         if isinstance(self.compress, str):
-            as_choice("compress", self.compress, Literal["auto"])
+            if self.compress != "auto":
+                raise ValueError(
+                    f"compress={self.compress!r} must be 'auto', True, False or a list of columns"
+                )
             return dict.fromkeys(table.columns)
         named = set(table.named("compress", self.compress))
         return {name: name in named for name in table.columns}

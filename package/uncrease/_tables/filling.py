@@ -24,10 +24,16 @@ def with_levels(
         return own.series[sources]
     values = np.array([*own.distinct[0], None], object)[own.distinct[1]]
     values[rows] = column.values(new)
-    series = new_series(own.series.name, values, own.series.implementation)
+    dtype, library = own.series.dtype, own.series.implementation
+    if isinstance(dtype, nw.Enum):
+        # A model stores a level such as an interval as text, so look up the original value.
+        declared = dict(zip(own.declared_levels(), dtype.categories, strict=True))
+        if declared.keys() >= set(values[rows]):
+            values[rows] = [declared[level] for level in values[rows]]
+            return new_series(own.series.name, values, library).cast(dtype)
+    series = new_series(own.series.name, values, library)
     if own.storage in ("categorical", "ordered") and series.dtype == nw.String:
-        declared = own.series.dtype == nw.Enum and {*values} <= {None, *own.declared_levels()}
-        return series.cast(own.series.dtype if declared else nw.Categorical)
+        return series.cast(nw.Categorical)
     return series
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import narwhals.stable.v2 as nw
 import numpy as np
@@ -12,6 +12,8 @@ from uncrease._io.cells import is_missing, labels_as_objects
 from uncrease._io.containers import refuse_anndata
 from uncrease._tables.cells import Cells
 from uncrease_ref import Indices
+
+Library = Literal["pandas", "polars", "pyarrow"]
 
 
 class Table:
@@ -35,6 +37,12 @@ class Table:
     def __len__(self) -> int:
         return len(self.frame)
 
+    @property
+    def library(self) -> Library:
+        """The library whose DataFrames an encoder returns after a fit on this table."""
+        own = self.frame.implementation
+        return "polars" if own.is_polars() else "pyarrow" if own.is_pyarrow() else "pandas"
+
     def names_of_rows(self, rows: Indices) -> tuple[str, list[Any]]:
         """Give what the rows go by, and the names of these."""
         if (index := nw.maybe_get_index(self.frame)) is None:
@@ -44,14 +52,19 @@ class Table:
     def place(self, row: int, name: str | None = None) -> str:
         """Name a row, or its cell in this column."""
         column = "" if name is None else f", column {name!r}"
-        return f"the index {self.names_of_rows(np.array([row]))[1][0]}{column}"
+        return f"the row with index {self.names_of_rows(np.array([row]))[1][0]}{column}"
 
     def option(self, parameter: str, value: Any) -> str:
         """Spell a parameter of TableEncoder as the user would pass it."""
         return f"{parameter}={value!r}"
 
+    def is_one_name(self, value: Any) -> bool:
+        """Tell one column's name, which may be a number or a tuple, from a sequence of values."""
+        return np.isscalar(value) or (isinstance(value, tuple) and str(value) in self.columns)
+
     def named(self, parameter: str, names: Any) -> list[str]:
-        listed = [str(names)] if isinstance(names, str | int) else list(map(str, names))
+        """Return the columns that a parameter names, and raise if one is not in the table."""
+        listed = [str(names)] if self.is_one_name(names) else as_names(names)
         if absent := [name for name in listed if name not in self.columns]:
             raise ValueError(
                 f"{parameter} names {absent[:20]}, but the frame has {list(self.columns)[:20]}"
@@ -64,6 +77,13 @@ class Table:
             return new_frame(columns, self.frame.implementation)
         new = (new_series(*column, self.frame.implementation) for column in columns.items())
         return self.frame[:, :1].with_columns(*new).select(*columns).to_native()
+
+
+def as_names(names: Any) -> list[str]:
+    """Convert None, one column name or several to a list of strings."""
+    if names is None:
+        return []
+    return list(map(str, names)) if np.iterable(names) and not np.isscalar(names) else [str(names)]
 
 
 def new_series(name: Any, values: NDArray[Any], library: Any) -> nw.Series[Any]:
@@ -95,14 +115,15 @@ def as_table(frame: Any) -> Table:
     own = nw.from_native(frame, pass_through=True)
     if not isinstance(own, nw.DataFrame):
         raise TypeError(
-            f"frame must be a pandas, polars or Arrow frame, not {type(frame).__name__}"
+            "frame must be a pandas or polars DataFrame or a pyarrow Table, not"
+            f" {type(frame).__name__}"
         )
     return Table(own)
 
 
 def as_labels(y: Any, table: Table) -> Cells:
     """Give the labels that `y` names or holds, one for each row of the table."""
-    if isinstance(y, str | int):
+    if table.is_one_name(y):
         return table.columns[table.named("y", y)[0]]
     own = nw.from_native(y, allow_series=True, pass_through=True)
     if isinstance(own, nw.DataFrame) and own.shape[1] == 1:

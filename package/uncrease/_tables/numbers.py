@@ -135,7 +135,9 @@ def read_numbers(
 ) -> tuple[Floats, Notation]:
     """Give finite numbers with NaN for gaps, and their notation, or else raise BadCell."""
     if cells.storage == "number":
-        values, notation, wrong, mark = cells.numbers, Notation(), np.isinf(cells.numbers), ""
+        infinities = [end for end in (np.inf, -np.inf) if as_word(end) in declared.gap_words]
+        values = without(cells.numbers, infinities)
+        notation, wrong, mark = Notation(), np.isinf(values), ""
     else:
         text = text_of(table, cells, declared)
         notation = fitted or shared_unit(text) or Notation()

@@ -77,6 +77,11 @@ def numbers_rows(cells: Cells, values: Floats) -> bool:
     return share is not None and len(np.unique(known)) >= share * len(known)
 
 
+def has_few_levels(text: NumberText) -> bool:
+    levels = text.where(text.known).n_unique()
+    return bool(levels <= MANY and 2 * levels <= text.known.sum())
+
+
 def holds_codes(text: NumberText) -> bool:
     """Tell whole numbers among words that are no slips, such as 17599 and PC 17600, or 2 and 3+."""
     whole = matches(text.cells.text, "[0-9]+")
@@ -87,9 +92,18 @@ def holds_codes(text: NumberText) -> bool:
     in_one_unit = text.numeric[others].all() and len(set(text.units[others])) == 1
     if in_one_unit or not matches(words, ".*[0-9A-Za-z].*").all():
         return False
-    levels = text.where(text.known).n_unique()
-    few = levels <= MANY and 2 * levels <= text.known.sum()
-    return bool(few or matches(words, ".*[0-9].*").sum() >= 3)
+    return has_few_levels(text) or bool(matches(words, ".*[0-9].*").sum() >= 3)
+
+
+def holds_codes_with_unit(text: NumberText, unit: str) -> bool:
+    """Return whether whole numbers with a unit are levels among words, as in 100m, 400m, Mile."""
+    words = text.known & ~text.numeric & (text.cells.text != unit).to_numpy()
+    return bool(
+        MANY * words.sum() >= text.known.sum()
+        and matches(text.where(words), ".*[A-Za-z].*").all()
+        and matches(text.where(text.numeric), "[^.,]*").all()
+        and has_few_levels(text)
+    )
 
 
 def holds_numbers(table: Table, text: NumberText, declared: Declared) -> bool:
@@ -100,7 +114,7 @@ def holds_numbers(table: Table, text: NumberText, declared: Declared) -> bool:
         return False
     if text.bare is not None or (notation := numbers.shared_unit(text)) is None:
         return text.bare is not None
-    return bool(notation.unit) or not holds_codes(text)
+    return not (holds_codes_with_unit(text, notation.unit) if notation.unit else holds_codes(text))
 
 
 def kind_of_words(name: str, levels: Levels) -> str:
@@ -218,9 +232,22 @@ def listed(names: list[str], most: int = 12) -> str:
     return shown + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
+def notes_on_commas(table: Table, readings: dict[str, Reading]) -> list[str]:
+    """Report decimal commas beside decimal points, since a cell like 20,22 may then be a list."""
+    plain = {n: r for n, r in readings.items() if r.kind == "number" and r.form == "plain"}
+    commas = [name for name, reading in plain.items() if reading.notation.decimal == ","]
+    others = (r.numbers for name, r in plain.items() if name not in commas)
+    if not commas or not any(own is not None and (own % 1 > 0).any() for own in others):
+        return []
+    return [
+        f"the comma is taken as a decimal mark in {listed(commas)}, although other columns have"
+        f" decimal points; pass {table.option('categories', commas)} if it separates a list"
+    ]
+
+
 def notes_on(table: Table, readings: dict[str, Reading]) -> list[str]:
     """Say what was done to the cells of learnt columns that their owner might not expect."""
-    notes, sentinels = [], dict[float, list[str]]()
+    notes, sentinels = notes_on_commas(table, readings), dict[float, list[str]]()
     for name, reading in readings.items():
         for value in reading.sentinels:
             sentinels.setdefault(value, []).append(name)

@@ -9,7 +9,7 @@ import narwhals.stable.v2 as nw
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from uncrease._tables.frames import Table, distinct_name
+from uncrease._tables.frames import Library, Table, distinct_name
 from uncrease._tables.read import File, ReadOptions, read_file
 from uncrease._tables.schema import Reading
 from uncrease._tables.totals import refuse_totals
@@ -63,6 +63,10 @@ class FileTable(Table):
         self.file, self.names = file, names
         self.doubts_points = file.separator == ";"  # which is chosen where commas are decimal
         self.na_values, self.decimal = tuple(arguments.na_values), arguments.decimal
+
+    @property
+    def library(self) -> Library:
+        return "pandas"  # that the file was read with pyarrow is of no concern to a saved model
 
     def names_of_rows(self, rows: Indices) -> tuple[str, list[Any]]:
         return "line", self.file.lines[rows].tolist()
