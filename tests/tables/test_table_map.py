@@ -201,8 +201,8 @@ def test_a_long_table_is_trained_on_a_sample_and_counted_whole(monkeypatch):
 @pytest.mark.parametrize(
     ("frame", "y", "message"),
     [
-        (PENGUINS[:0], None, "none of the columns"),
-        (PENGUINS[:1], None, "none of the columns"),
+        (PENGUINS[:0], None, "at least 2 rows"),
+        (PENGUINS[:1], None, "at least 2 rows"),
         (PENGUINS, "kind", r"y names \['kind'\]"),
         (PENGUINS, [1, 2], "y has 2 labels"),
         (PENGUINS, [None] * 344, "no label"),
