@@ -1,4 +1,4 @@
-"""The cells of one column of any frame, as numbers, as text, or as distinct values."""
+"""The cells of one column of a DataFrame, as numbers, as text, or as distinct values."""
 
 import datetime
 import decimal
@@ -13,13 +13,16 @@ from uncrease._io.cells import is_missing
 from uncrease._tables.words import composed
 from uncrease_ref import Floats, Indices
 
-# How the frame itself stores a column. Only "text" may turn out to be something else.
+# How the DataFrame stores a column. Only "text" is parsed further, as numbers or dates.
 Storage = Literal["number", "date", "duration", "ordered", "categorical", "text", "other"]
 Value = str | int | float  # what a model file can hold; a bool is an int
 
 
 def as_word(value: Any) -> str:
-    """Spell a value so that 1 and 1.0, or a word with and without spaces around it, agree."""
+    """Convert a value to text without surrounding spaces. Both 1 and 1.0 become "1".
+
+    Accents are normalised, so that words that look the same are equal.
+    """
     whole = isinstance(value, float) and value.is_integer()
     return composed(str(int(value) if whole else value).strip())
 
@@ -43,7 +46,7 @@ def is_numpy_integer(dtype: nw.dtypes.DType) -> bool:
 
 
 def storage_of(kinds: set[type]) -> Storage:
-    """Tell how a column of Python objects of these types is stored."""
+    """Classify a column of Python objects by the types that it contains."""
     known: list[tuple[Any, Storage]] = [
         (bool | np.bool_, "other"),
         (datetime.timedelta | np.timedelta64, "duration"),
@@ -81,13 +84,13 @@ class Cells:
         return self.series.implementation.is_pyarrow() and nw.is_ordered_categorical(self.series)
 
     def declared_levels(self) -> list[Value]:
-        """Give the levels of an ordered column, in their order."""
+        """Return the levels of an ordered column, in their order."""
         levels = getattr(self.series.dtype, "categories", None)
         return list(map(plain, levels or self.series.cat.get_categories().to_list()))
 
     @cached_property
     def distinct(self) -> tuple[list[Any], Indices]:
-        """The values that occur, and each row's place among them, or -1 for a null."""
+        """The distinct values, and each row's index into them, which is -1 for a null."""
         known, codes = ~self.series.is_null().to_numpy(), np.full(len(self), -1, np.int64)
         series = self.series if known.all() else self.series.drop_nulls()
         if len(series) and series.dtype == nw.String:
@@ -109,7 +112,7 @@ class Cells:
         return list(places), codes
 
     def mapped(self, values: list[Any], null: Any) -> Any:
-        """Give each row the entry of `values` that belongs to its distinct value."""
+        """Expand one entry per distinct value to one entry per row, with `null` for nulls."""
         return np.array([*values, null])[self.distinct[1]]
 
     @cached_property

@@ -1,4 +1,4 @@
-"""A table's learnt columns as cells, from which any of its rows can be turned into features."""
+"""The parsed cells of a table's learnt columns, and their conversion to features."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,7 +12,8 @@ from uncrease._tables.frames import Table
 from uncrease._tables.numbers import BadCell, Declared
 from uncrease_ref import Floats, Indices, random_uniform
 
-SPARSE = 8  # features per column, from which a map is faster on sparse rows; the bits are the same
+# From this many features per column, a map trains faster on sparse rows, with identical results.
+SPARSE = 8
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -21,7 +22,7 @@ def width_of(column: Column) -> int:
 
 
 def starts_of(columns: Sequence[Column]) -> Indices:
-    """Give where each column's features begin, and where the last ones end."""
+    """Return where each column's features begin, and where the last ones end."""
     return np.cumsum([0, *map(width_of, columns)])
 
 
@@ -31,7 +32,7 @@ def by_column(columns: Sequence[Column], features: Floats) -> list[Floats]:
 
 class Coded(NamedTuple):
     columns: Sequence[Column]
-    cells: list[Floats]  # per column: numbers, or places among its levels; NaN for a gap
+    cells: list[Floats]  # per column: numbers or level indices, with NaN for a missing value
 
     @classmethod
     def of(cls, columns: Sequence[Column], table: Table, declared: Declared) -> "Coded":
@@ -43,7 +44,7 @@ class Coded(NamedTuple):
             raise ValueError(f"{problem}. Correct it, or leave the cell empty") from None
 
     def usable(self) -> Indices:
-        """List the rows that have any cell."""
+        """List the rows that have at least one value that is not missing."""
         return np.flatnonzero(np.logical_or.reduce([~np.isnan(cells) for cells in self.cells]))
 
     def features(self, rows: Indices) -> Floats:
@@ -65,7 +66,7 @@ class Coded(NamedTuple):
         return result
 
     def compact_features(self, rows: Indices) -> Floats | csr_matrix:
-        """Give the same, as sparse rows if there are many levels. A gap is NaN in each level."""
+        """Return the same as `features`, but as a sparse matrix if there are many levels."""
         starts = starts_of(self.columns)
         if starts[-1] < SPARSE * len(self.columns):
             return self.features(rows)
@@ -75,21 +76,22 @@ class Coded(NamedTuple):
             if not isinstance(column, CategoryColumn):
                 parts.append((column.scaling.encode(own), places, np.full(len(rows), start)))
                 continue
-            gaps, width = np.isnan(own), len(column.levels)
-            require_memory(6 * width * int(gaps.sum()), f"the missing values of {column.name!r}")
+            missing, width = np.isnan(own), len(column.levels)
+            require_memory(6 * width * int(missing.sum()), f"the missing values of {column.name!r}")
             features = (
-                start + np.r_[own[~gaps].astype(np.int64), np.tile(np.arange(width), gaps.sum())]
+                start
+                + np.r_[own[~missing].astype(np.int64), np.tile(np.arange(width), missing.sum())]
             )
-            values = np.repeat([column.height, np.nan], [(~gaps).sum(), width * gaps.sum()])
-            parts.append((values, np.r_[places[~gaps], places[gaps].repeat(width)], features))
+            values = np.repeat([column.height, np.nan], [(~missing).sum(), width * missing.sum()])
+            parts.append((values, np.r_[places[~missing], places[missing].repeat(width)], features))
         values, places, features = map(np.concatenate, zip(*parts, strict=True))
         return csr_matrix((values, (places, features)), shape=(len(rows), starts[-1]))
 
     def in_order_of_content(self) -> Indices:
         """List the usable rows in an order that depends on their cells alone.
 
-        They are sorted along a fixed oblique direction, so a lost last digit or another unit
-        changes nothing. A hash of the cells decides among rows that tie.
+        The rows are sorted by their projection onto a fixed random direction, so the order is
+        robust to rounding and to a change of units. A hash of the cells breaks ties.
         """
         rows = self.usable()
         hashes, heights = np.zeros(len(rows), np.uint64), np.zeros(len(rows))

@@ -1,4 +1,4 @@
-"""A fitted column: from its cells to features, and back."""
+"""Fitted columns, which convert their cells to features and back."""
 
 import math
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from uncrease_ref import Floats
 
 
 class NumberColumn(NamedTuple):
-    """Its cells are numbers in the table's own units, and it has one feature."""
+    """A numeric column, which has one feature. Its cells are in the table's own units."""
 
     name: str
     scaling: Scaling
@@ -37,7 +37,7 @@ class NumberColumn(NamedTuple):
             places = match_levels(own, self.order, declared)
             return np.where(places < 0, np.nan, places)
         if self.form != "plain":
-            return times.read_seconds(table, own, declared.gap_words)
+            return times.read_seconds(table, own, declared.missing_words)
         return numbers.without(
             numbers.read_numbers(table, own, declared, self.notation)[0], self.sentinels
         )
@@ -46,7 +46,7 @@ class NumberColumn(NamedTuple):
         return self.scaling.decode(features[:, 0])
 
     def values(self, cells: Floats) -> NDArray[Any]:
-        """Give cells as the table would hold them."""
+        """Convert parsed cells back to numbers, dates, durations or ordered levels."""
         if self.form == "ordered":
             return levels_at(self.order, np.floor(cells + 0.5).clip(0, len(self.order) - 1))
         if self.form == "plain":
@@ -56,7 +56,7 @@ class NumberColumn(NamedTuple):
 
 
 class CategoryColumn(NamedTuple):
-    """Its cells are places among the levels. It has a feature for each, which is 0 or `height`."""
+    """A one-hot encoded column, whose features are 0 or `height`. Its cells are level indices."""
 
     name: str
     levels: tuple[Value, ...]

@@ -1,4 +1,4 @@
-"""From a raw table to rows of numbers."""
+"""TableEncoder, which turns a raw table into rows of numbers."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
@@ -21,7 +21,15 @@ from uncrease._tables.frames import Library, Table, as_names, as_table, distinct
 from uncrease._tables.levels import UNSEEN, match_levels
 from uncrease._tables.numbers import Declared, Notation, declared_by
 from uncrease._tables.scaling import Scaling, fit_scaling
-from uncrease._tables.schema import LEARNT, Reading, Wishes, describe, listed, notes_on, read_schema
+from uncrease._tables.schema import (
+    LEARNT,
+    ColumnOptions,
+    Reading,
+    describe,
+    listed,
+    notes_on,
+    read_schema,
+)
 from uncrease_ref import Floats
 
 if TYPE_CHECKING:
@@ -29,9 +37,9 @@ if TYPE_CHECKING:
 
 Compress = Literal["auto"] | bool | Sequence[str]
 Decimal = Literal[".", ","]
-# Of a category that is asked for. A map's prototypes then stay within a few tens of megabytes.
+# The most levels kept per category. A map's prototypes then stay within a few tens of megabytes.
 MOST_LEVELS = 5000
-WEIGHTS = 1e-6, 1e6  # beyond which one column's squares would round another's away
+WEIGHTS = 1e-6, 1e6  # Beyond this range, rounding would erase some columns from a distance.
 PARAMETERS = (
     "columns",
     "ignore",
@@ -45,7 +53,7 @@ PARAMETERS = (
 
 
 def as_saved(parameters: dict[str, Any]) -> dict[str, Any]:
-    """Give the encoder's parameters as values that a model file can hold."""
+    """Return the encoder's parameters as values that a model file can hold."""
 
     def saved(name: str, value: Any) -> Any:
         if name not in PARAMETERS or isinstance(value, str | bool | None):
@@ -161,19 +169,19 @@ class TableEncoder(TransformerMixin, Estimator):
             raise ValueError(f"a fit needs at least 2 rows, but the table has {len(table)}")
         weights, compressed = self._weights(table), self._compressed(table)
         declared = declared_by(self)
-        wishes = Wishes(
+        options = ColumnOptions(
             None if self.columns is None else set(table.named("columns", self.columns)),
             {*table.named("ignore", self.ignore), *(name for name in weights if not weights[name])},
             set(table.named("categories", self.categories)),
             as_flag("sentinels", self.sentinels),
         )
-        readings = read_schema(table, declared, wishes)
+        readings = read_schema(table, declared, options)
         kinds = {name: reading.kind for name, reading in readings.items()}
         names = sorted((n for n in kinds if kinds[n] in LEARNT), key=lambda n: (n.casefold(), n))
         if not names:
             raise ValueError(
                 f"none of the columns of these {len(table):,} rows is a number or a category that"
-                f" varies; {describe(kinds) or 'there are none'}"
+                f" varies; {describe(kinds) or 'the table has no columns'}"
             )
         for name in sorted(name for name in weights if kinds[name] not in (*LEARNT, "ignored"))[:1]:
             raise ValueError(
@@ -183,8 +191,8 @@ class TableEncoder(TransformerMixin, Estimator):
         learnt = [fit_column(n, readings[n], weights.get(n, 1.0), compressed[n]) for n in names]
 
         notes = notes_on(table, readings)
-        if bent := [c.name for c in learnt if isinstance(c, NumberColumn) and c.scaling.knee]:
-            notes.append(f"heavy tails are compressed by asinh in {listed(bent)}")
+        if skewed := [c.name for c in learnt if isinstance(c, NumberColumn) and c.scaling.knee]:
+            notes.append(f"heavy tails are compressed by asinh in {listed(skewed)}")
         if cut := [
             n for n in names if (own := readings[n].levels) and len(own.values) > MOST_LEVELS
         ]:
@@ -211,7 +219,7 @@ class TableEncoder(TransformerMixin, Estimator):
         return weights
 
     def _compressed(self, table: Table) -> dict[str, bool | None]:
-        """Tell for each column whether to compress it, with None where its cells decide."""
+        """Return for each column whether to compress it, or None to decide by skewness."""
         if isinstance(self.compress, bool | np.bool_ | None):
             return dict.fromkeys(table.columns, bool(self.compress))
         if isinstance(self.compress, str):
@@ -238,7 +246,7 @@ class TableEncoder(TransformerMixin, Estimator):
         -------
         named tuple
             ``columns`` is ``learnt_``. ``cells`` has an array for each: its numbers in the table's
-            own units, or each row's place among its levels, with NaN for a missing value.
+            own units, or each row's index into its levels, with NaN for a missing value.
         """
         check_is_fitted(self)
         table = as_table(X)
@@ -269,7 +277,7 @@ class TableEncoder(TransformerMixin, Estimator):
         return {name: rows for name, rows in found.items() if rows.any()}
 
     def transform(self, X: Any) -> Floats:
-        """Give each row's features.
+        """Return each row's features.
 
         Parameters
         ----------
@@ -285,7 +293,7 @@ class TableEncoder(TransformerMixin, Estimator):
         return coded.features(np.arange(len(coded.cells[0])))
 
     def inverse_transform(self, X: ArrayLike) -> Any:
-        """Give the learnt columns that these features stand for, in the table's own units.
+        """Return the learnt columns that these features stand for, in the table's own units.
 
         Parameters
         ----------
@@ -373,7 +381,7 @@ def fit_column(name: str, reading: Reading, weight: float, compress: bool | None
         values, counts = reading.levels.values[:MOST_LEVELS], reading.levels.counts[:MOST_LEVELS]
         return category_column(name, values, counts.tolist(), weight)
     assert reading.numbers is not None
-    has_zero = reading.form in ("plain", "duration")  # from which a tail can be measured
+    has_zero = reading.form in ("plain", "duration")  # asinh needs a meaningful zero
     scaling = fit_scaling(reading.numbers, weight, compress if has_zero else False)
     return NumberColumn(
         name, scaling, weight, reading.form, reading.notation, reading.sentinels, reading.order

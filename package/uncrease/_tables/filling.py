@@ -1,4 +1,4 @@
-"""Writing values into the gaps of a frame's column, in a type that holds them."""
+"""Writes imputed values into a DataFrame's column, keeping its type where possible."""
 
 import decimal
 from contextlib import suppress
@@ -16,7 +16,7 @@ from uncrease_ref import Floats, Indices
 def with_levels(
     own: Cells, column: Column, cells: Floats, rows: Indices, new: Floats
 ) -> nw.Series[Any]:
-    """Copy each level from a row that has it, which keeps any type. Failing that, spell it."""
+    """Fill in levels by copying rows that have them, which keeps the type, or else by value."""
     donors = {place: row for row, place in enumerate(cells.tolist()) if place == place}
     if donors.keys() >= set(new.tolist()):
         sources = np.arange(len(own))
@@ -38,7 +38,7 @@ def with_levels(
 
 
 def filled(own: Cells, column: Column, cells: Floats, rows: Indices, new: Floats) -> nw.Series[Any]:
-    """Give the column with the `new` cells in these rows. `cells` are all its present ones."""
+    """Return the column with the `new` cells in these rows. `cells` are its current cells."""
     if isinstance(column, CategoryColumn):
         return with_levels(own, column, cells, rows, new)
     if column.form == "ordered":
@@ -48,14 +48,14 @@ def filled(own: Cells, column: Column, cells: Floats, rows: Indices, new: Floats
     name, library, dtype = own.series.name, own.series.implementation, own.series.dtype
     whole = cells.copy()
     whole[rows] = new
-    if dtype.is_decimal():  # whose digits a float64 may not hold
+    if dtype.is_decimal():  # a float64 may not hold all its digits
         values, step = own.series.to_list(), decimal.Decimal(10) ** -getattr(dtype, "scale", 0)
         with suppress(ArithmeticError, ValueError), decimal.localcontext(decimal.Context(prec=80)):
             for row in rows.tolist():
                 values[row] = decimal.Decimal(repr(float(whole[row]))).quantize(step)
             return nw.new_series(name, values, dtype, backend=library)
     series = new_series(name, column.values(whole), library)
-    if column.form == "plain" and not library.is_pandas_like():  # which alone has NaN as its null
+    if column.form == "plain" and not library.is_pandas_like():  # only pandas uses NaN as null
         series = series.fill_nan(None)
     if zone := getattr(dtype, "time_zone", None):
         return series.dt.replace_time_zone("UTC").dt.convert_time_zone(zone)

@@ -1,4 +1,4 @@
-"""A pandas, polars or Arrow frame, or a file, as named columns, through narwhals."""
+"""A common interface to pandas, polars and Arrow tables, built on narwhals."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -20,10 +20,10 @@ class Table:
     """The columns of a frame, and how a message refers to its rows and to the options."""
 
     # Whether 1.234 may have a thousands separator although no other column has a decimal comma.
-    doubts_points = False
-    # Whether to ask about a few levels that differ only in case, instead of merging them.
+    points_are_ambiguous = False
+    # Whether levels that differ only in case are an error. Otherwise they are merged.
     asks_about_case = False
-    # What is known of this source, beyond what a fitted model was told.
+    # Options for this table alone, which apply in addition to those of a fitted model.
     na_values: tuple[str, ...] = ()
     decimal: str | None = None
 
@@ -32,7 +32,7 @@ class Table:
         self.frame, self.ids = frame, frozenset(ids)
         series: Iterable[Any] = frame.iter_columns()
         self.columns = {str(own.name): Cells(str(own.name), own) for own in series}
-        self.parsed: dict[Any, Any] = {}  # what the schema has found out, to find it only once
+        self.parsed: dict[Any, Any] = {}  # the schema's cache of parsed columns
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -44,13 +44,13 @@ class Table:
         return "polars" if own.is_polars() else "pyarrow" if own.is_pyarrow() else "pandas"
 
     def names_of_rows(self, rows: Indices) -> tuple[str, list[Any]]:
-        """Give what the rows go by, and the names of these."""
+        """Return the name of the index, and its values in these rows."""
         if (index := nw.maybe_get_index(self.frame)) is None:
             return "index", rows.tolist()
         return str(index.name or "index"), list(index[rows])
 
     def place(self, row: int, name: str | None = None) -> str:
-        """Name a row, or its cell in this column."""
+        """Describe a row, or its cell in the named column, for an error message."""
         column = "" if name is None else f", column {name!r}"
         return f"the row with index {self.names_of_rows(np.array([row]))[1][0]}{column}"
 
@@ -72,7 +72,7 @@ class Table:
         return listed
 
     def with_only(self, columns: Mapping[str, NDArray[Any]]) -> Any:
-        """Give these columns as a frame of the same library, with the same index."""
+        """Return these columns as a frame of the same library, with the same index."""
         if nw.maybe_get_index(self.frame) is None:
             return new_frame(columns, self.frame.implementation)
         new = (new_series(*column, self.frame.implementation) for column in columns.items())
@@ -87,7 +87,7 @@ def as_names(names: Any) -> list[str]:
 
 
 def new_series(name: Any, values: NDArray[Any], library: Any) -> nw.Series[Any]:
-    """An array of objects may hold None. Where a library cannot mix their types, they are text."""
+    """Build a series. None is a null, and mixed types become text except in pandas."""
     if values.dtype != object or library in ("pandas", nw.Implementation.PANDAS):
         return nw.new_series(name, values, backend=library)
     mixed = len({type(value) for value in values} - {type(None)}) > 1
@@ -122,7 +122,7 @@ def as_table(frame: Any) -> Table:
 
 
 def as_labels(y: Any, table: Table) -> Cells:
-    """Give the labels that `y` names or holds, one for each row of the table."""
+    """Return the labels that `y` names or holds, one for each row of the table."""
     if table.is_one_name(y):
         return table.columns[table.named("y", y)[0]]
     own = nw.from_native(y, allow_series=True, pass_through=True)

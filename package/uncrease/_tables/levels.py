@@ -8,34 +8,34 @@ import numpy as np
 from uncrease._tables.cells import Cells, Value, as_word, plain
 from uncrease._tables.frames import Table
 from uncrease._tables.numbers import Declared
-from uncrease._tables.words import GAPS, as_float, folded
+from uncrease._tables.words import MISSING_MARKS, as_float, folded
 from uncrease_ref import Indices
 
-# What a form writes into a box that is ticked. It leaves the others blank.
+# The words that forms write for a ticked box. An unticked box is left blank.
 TICKS = frozenset(["x", "true", "yes", "y", "on", "checked", "selected", "✓", "✔", "☑"])
 BLANK = ""  # the level of a box that is not ticked
-UNSEEN = -2  # in place of a level, for a word that is none of the fitted ones
+UNSEEN = -2  # the level index of a word that the fit did not see
 
 
 class Levels(NamedTuple):
     values: list[Value]  # the commonest first, and equally common ones by their spelling
     counts: Indices
-    codes: Indices  # each row's place among them, or -1 for a gap
-    merged: list[tuple[str, str]]  # spellings, each with the one that it was taken for
+    codes: Indices  # each row's index into `values`, or -1 for a missing value
+    merged: list[tuple[str, str]]  # pairs of a spelling and the level that it was merged into
 
 
 def loosely(word: str) -> str | float:
-    """Give what survives a trip through another program, which may turn 01 or 1.0 into 1."""
+    """Return a key that ignores case and notation, since other programs turn 01 or 1.0 into 1."""
     number = as_float(word)
     return folded(word) if np.isnan(number) else number
 
 
 def gap_spellings(spellings: set[str], declared: Declared, exact: bool) -> set[str]:
-    """Give those that mark a gap. Among other codes of two letters, NA is one more code."""
-    told = {word for word in spellings if word.lower() in declared.gap_words | {""}}
+    """Return the spellings that mark a missing value. Among two-letter codes, NA is a level."""
+    told = {word for word in spellings if word.lower() in declared.missing_words | {""}}
     if declared.na_values:
-        told |= {word for word in spellings if as_float(word) in declared.gap_numbers}
-    usual = set() if exact else {word for word in spellings if word.lower() in GAPS}
+        told |= {word for word in spellings if as_float(word) in declared.missing_numbers}
+    usual = set() if exact else {word for word in spellings if word.lower() in MISSING_MARKS}
     others = spellings - told - usual
     for word, alike in (("NA", str.isupper), ("Na", str.istitle)):
         short = all(len(own) <= 2 and own.isalpha() and alike(own) for own in others)
@@ -45,7 +45,10 @@ def gap_spellings(spellings: set[str], declared: Declared, exact: bool) -> set[s
 
 
 def is_one_word(spellings: list[str]) -> bool:
-    """Case matters in short or mixed-case words, such as the genotypes Aa and AaBb."""
+    """Return whether spellings that differ only in case may be merged.
+
+    Case matters in short or mixed-case words, such as the genotypes Aa and AaBb.
+    """
     plainly_cased = (
         word.islower()
         or word.isupper()
@@ -58,14 +61,14 @@ def is_one_word(spellings: list[str]) -> bool:
 
 
 def read_levels(cells: Cells, declared: Declared, exact: bool) -> Levels:
-    """Unless the words are to be taken `exact`ly, merge their spellings and leave out gap marks."""
+    """Find a column's levels. Unless `exact`, merge spellings and treat NA as missing."""
     exact = exact or cells.storage in ("categorical", "ordered")
     distinct, codes = cells.distinct
     spellings, rows = list(map(as_word, distinct)), np.bincount(codes[codes >= 0]).tolist()
-    gaps, counts = gap_spellings(set(spellings), declared, exact), Counter[str]()
+    missing, counts = gap_spellings(set(spellings), declared, exact), Counter[str]()
     for word, count in zip(spellings, rows, strict=True):
         counts[word] += count
-    ranked = sorted(counts.keys() - gaps, key=lambda word: (-counts[word], word))
+    ranked = sorted(counts.keys() - missing, key=lambda word: (-counts[word], word))
 
     groups = defaultdict(list)
     for word in ranked:
@@ -76,7 +79,7 @@ def read_levels(cells: Cells, declared: Declared, exact: bool) -> Levels:
         if len(own) > 1 and is_one_word(own)
         for word in own[1:]
     ]
-    if not exact and len(ranked) == 1 and ranked[0].lower() in TICKS and gaps <= {BLANK}:
+    if not exact and len(ranked) == 1 and ranked[0].lower() in TICKS and missing <= {BLANK}:
         counts[BLANK] = len(cells) - counts[ranked[0]]
         ranked += [BLANK] * (counts[BLANK] > 0)
     for word, first in merged:
@@ -87,7 +90,7 @@ def read_levels(cells: Cells, declared: Declared, exact: bool) -> Levels:
 
     places = {word: place for place, word in enumerate(ranked)}
     places |= {word: places[first] for word, first in merged}
-    # Of a number and text that are spelt alike, the number names the level.
+    # If a column holds both 1 and "1", the level is stored as the number.
     pairs = sorted(
         zip(spellings, map(plain, distinct), strict=True), key=lambda p: not isinstance(p[1], str)
     )
@@ -101,11 +104,13 @@ def read_levels(cells: Cells, declared: Declared, exact: bool) -> Levels:
 
 
 def refuse_near_spellings(table: Table, cells: Cells, advice: str = "") -> None:
-    """Ask about words that differ only in case or form."""
+    """Raise an error if two words differ only in case, width or a final full stop."""
     (values, codes), firsts = cells.distinct, dict[str, str]()
     for row in np.sort(np.unique(codes, return_index=True)[1][int(codes.min() < 0) :]).tolist():
         word = as_word(values[codes[row]])
-        if (first := firsts.setdefault(folded(word), word)) != word and word.lower() not in GAPS:
+        if (
+            first := firsts.setdefault(folded(word), word)
+        ) != word and word.lower() not in MISSING_MARKS:
             raise ValueError(
                 f"{table.place(row, cells.name)}: {word!r} and {first!r} differ only in case or"
                 f" form; spell them alike{advice}"
@@ -113,17 +118,17 @@ def refuse_near_spellings(table: Table, cells: Cells, advice: str = "") -> None:
 
 
 def match_levels(cells: Cells, levels: tuple[Value, ...], declared: Declared) -> Indices:
-    """Give each row's place among fitted levels: -1 for a gap, or UNSEEN."""
+    """Return each row's index into the fitted levels, -1 for a missing value, or UNSEEN."""
     places = {as_word(level): place for place, level in enumerate(levels)}
     counts = Counter(map(loosely, places))
     loose = {loosely(word): at for word, at in places.items() if counts[loosely(word)] == 1}
     spellings = list(map(as_word, cells.distinct[0]))
-    marks = declared.gap_words | {""} | (GAPS if cells.storage == "text" else set())
+    marks = declared.missing_words | {""} | (MISSING_MARKS if cells.storage == "text" else set())
 
     def place_of(word: str) -> int:
         if word in places:
             return places[word]
-        is_gap = word.lower() in marks or as_float(word) in declared.gap_numbers
-        return -1 if is_gap else loose.get(loosely(word), UNSEEN)
+        is_missing_mark = word.lower() in marks or as_float(word) in declared.missing_numbers
+        return -1 if is_missing_mark else loose.get(loosely(word), UNSEEN)
 
     return np.asarray(cells.mapped(list(map(place_of, spellings)), places.get(BLANK, -1)))

@@ -1,4 +1,4 @@
-"""A map of a raw table."""
+"""TableMap, a self-organising map of a raw table."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -33,12 +33,14 @@ from uncrease_ref import Indices
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-# To train on. They give about 1,100 units of 45 rows, and a screen shows no more.
+# The most rows to train on. They give about 1,100 units, which is as many as a screen can show.
 MOST_ROWS = 50_000
-# An outlier lies twice as far from its unit as nine rows in ten. However closely a map fits its own
-# rows, three standard deviations in one column, or a new mix of two categories, are not yet odd.
-OUTLYING = 2
-NEAR = 3.0
+# A row is an outlier if its distance from its best-matching unit is more than this many times the
+# 90th percentile of the fitted rows' distances.
+OUTLIER_FACTOR = 2
+# The threshold has this floor, however closely a map fits its rows. So three standard deviations in
+# one column, or a new combination of two categories, do not make a row an outlier.
+OUTLIER_FLOOR = 3.0
 
 
 class TableMap(Estimator):
@@ -73,7 +75,7 @@ class TableMap(Estimator):
     sentinels : bool, default=True
         Take a code such as -999, repeated far outside a column's other values, as a missing value.
     n_clusters : int, optional
-        By default, as many as gaps in the data part.
+        The number of clusters. By default it is chosen from the data.
     lattice : {"hexagonal", "rectangular"}, default="hexagonal"
         The shape of the units.
     random_seed : int, default=42
@@ -103,7 +105,7 @@ class TableMap(Estimator):
     unit_labels_ : ndarray of shape (units,) or None
         Each unit's commonest label, if `y` was given.
     outlier_distance_ : float
-        A row farther than this from its unit is an outlier.
+        A row farther than this from its best-matching unit is an outlier.
     n_features_in_ : int
         The number of columns, carried ones included.
 
@@ -137,7 +139,7 @@ class TableMap(Estimator):
     unit_clusters_: Indices
     unit_labels_: NDArray[Any] | None
     outlier_distance_: float
-    # The frame is the data, and no metadata for a Pipeline to route.
+    # Tell scikit-learn that `frame` is the data, and not metadata for a Pipeline to route.
     __metadata_request__fit = __metadata_request__predict = {"frame": UNUSED}  # noqa: RUF012
 
     def __init__(
@@ -163,7 +165,7 @@ class TableMap(Estimator):
         self._store(locals())
 
     def __setattr__(self, name: str, value: Any) -> None:
-        """Pass a change of how calls run on to the fitted map, which does their work."""
+        """Forward changes of `backend`, `n_threads` and `verbose` to the fitted map."""
         super().__setattr__(name, value)
         if name in ("backend", "n_threads", "verbose") and hasattr(self, "som_"):
             setattr(self.som_, name, value)
@@ -219,7 +221,7 @@ class TableMap(Estimator):
             n_threads=self.n_threads,
             verbose=self.verbose,
         ).fit(features := coded.compact_features(rows))
-        # A search among rows with missing values would compare all pairs.
+        # Impute first, since a neighbour search with missing values would compare all pairs.
         features = self.som_.impute(features)
         if self.n_clusters is None:
             self.unit_clusters_ = find_clusters(self.som_, features, coded.columns)
@@ -231,8 +233,8 @@ class TableMap(Estimator):
         self.hits_ = np.bincount(units[units >= 0], minlength=len(prototypes))
         distances = np.sort(placed.distances[units >= 0])
         usual = float(distances[9 * (len(distances) - 1) // 10])
-        floor = min(NEAR, random_distance(self.encoder_.learnt_))
-        self.outlier_distance_ = max(OUTLYING * usual, floor)
+        floor = min(OUTLIER_FLOOR, random_distance(self.encoder_.learnt_))
+        self.outlier_distance_ = max(OUTLIER_FACTOR * usual, floor)
         self.unit_labels_ = None
         if labels is not None:
             classes, places = as_classes("y", labels.values, len(labels.values))
@@ -240,8 +242,8 @@ class TableMap(Estimator):
             if not known.any():
                 raise ValueError("no row has both a label and a usable cell")
             votes = units[known], places[labels.codes[known]]
-            won = self._runner()(ref.label_prototypes, prototypes, *votes, ref.Space())
-            self.unit_labels_ = classes[won]
+            majority = self._runner()(ref.label_prototypes, prototypes, *votes, ref.Space())
+            self.unit_labels_ = classes[majority]
 
     def _coded(self, frame: Any) -> Coded:
         check_is_fitted(self)
@@ -258,7 +260,7 @@ class TableMap(Estimator):
         return {name: np.where(units < 0, -1, values) for name, values in places.items()}
 
     def predict(self, frame: Any) -> Indices:
-        """Give each row's unit, or -1 if it has no usable cell.
+        """Return each row's best-matching unit, or -1 if all its learnt cells are missing.
 
         Parameters
         ----------
@@ -273,7 +275,7 @@ class TableMap(Estimator):
         return find_units(self._coded(frame), self.som_)
 
     def annotate(self, frame: Any) -> Any:
-        """Give each row's unit, row, column, cluster, distance, outlier, and any label.
+        """Return each row's unit, row, column, cluster, distance, outlier, and any label.
 
         Parameters
         ----------
@@ -284,7 +286,7 @@ class TableMap(Estimator):
         -------
         DataFrame
             Of the same library, and with the same index. A row with no usable cell has -1 for its
-            place and cluster, and no distance or label.
+            unit, row, column and cluster, and no distance or label.
         """
         table = as_table(frame)
         units, distances, _ = place(self._coded(table), self.som_)
@@ -298,7 +300,7 @@ class TableMap(Estimator):
         return table.with_only(result)
 
     def impute(self, frame: Any) -> Any:
-        """Give a copy whose gaps in numbers and categories are filled from each row's unit.
+        """Return a copy with the missing values filled from each row's best-matching unit.
 
         Parameters
         ----------
@@ -326,7 +328,7 @@ class TableMap(Estimator):
         return table.frame.clone().with_columns(*columns).to_native()
 
     def units(self) -> Any:
-        """Give each unit's place, cluster, hits, label, and its value in each learnt column.
+        """Return each unit's position, cluster, hits, label, and its value in each learnt column.
 
         Returns
         -------
@@ -394,9 +396,9 @@ class TableMap(Estimator):
 
 
 def is_label(cells: Cells, labels: Cells) -> bool:
-    """Tell a column with the labels' name or with their values."""
+    """Return whether a column has the same name or the same values as the labels."""
     if cells.name == labels.name:
         return True
-    rows = range(0, len(cells), 1 + len(cells) // 20)  # a few cells settle it for most columns
+    rows = range(0, len(cells), 1 + len(cells) // 20)  # a sample rules out most columns
     alike = all(cells.word(row) == labels.word(row) for row in rows)
     return alike and cells.text.to_list() == labels.text.to_list()

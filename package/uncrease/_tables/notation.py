@@ -16,11 +16,11 @@ Mask = NDArray[np.bool_]
 
 BARE = "[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?"
 CHOICE = "(?:1[0-9]|[1-9])"  # the number of an answer to a multiple-choice question
-HEAD = 100  # cells, which are tried first where one cell can settle a question
+HEAD = 100  # This many cells are checked first, where a single cell can decide the result.
 
 
 def digits_with(mark: str) -> str:
-    """Give the pattern of an unsigned number, which may be grouped in threes or as in India."""
+    """Return the pattern of an unsigned number, which may be grouped in threes or as in India."""
     group = f"[{'.,'.replace(mark, '')}'’{words.SPACES}]"
     whole = f"[0-9]*|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+"
     whole += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" * (mark == ".")
@@ -36,10 +36,10 @@ def floats_of(text: nw.Series[Any]) -> Floats:
 
 
 class NumberText:
-    """A column of text, read as numbers as far as that goes. Each part is found on first use."""
+    """A text column, parsed as numbers where possible. Each property is computed on first use."""
 
-    def __init__(self, cells: Cells, gap_words: frozenset[str]) -> None:
-        self.cells, self.gap_words = cells, gap_words
+    def __init__(self, cells: Cells, missing_words: frozenset[str]) -> None:
+        self.cells, self.missing_words = cells, missing_words
         self.converted: dict[str, Floats] = {}
 
     def where(self, mask: Mask) -> nw.Series[Any]:
@@ -47,7 +47,7 @@ class NumberText:
 
     @cached_property
     def as_stored(self) -> Floats | None:
-        """The numbers, if Arrow can convert all cells at once. pandas would also read 18_24."""
+        """The numbers, if Arrow can cast all cells. pandas is not used, as it accepts 18_24."""
         if self.cells.series.implementation.is_pyarrow() and self.cells.series.dtype == nw.String:
             with suppress(ValueError):
                 floats_of(self.cells.series[:HEAD])
@@ -57,14 +57,14 @@ class NumberText:
 
     @cached_property
     def known(self) -> Mask:
-        """Which cells are no gaps."""
+        """Which cells are not missing values."""
         if self.as_stored is not None:
             return np.ones(len(self.cells), np.bool_)
-        return ~self.cells.text.str.to_lowercase().is_in(list(self.gap_words)).to_numpy()
+        return ~self.cells.text.str.to_lowercase().is_in(list(self.missing_words)).to_numpy()
 
     @cached_property
     def bare(self) -> Floats | None:
-        """The numbers, if all are written as a program would: with a point, and nothing else."""
+        """The numbers, if none has a decimal comma, a thousands separator or a unit."""
         if self.as_stored is not None or not matches(self.where(self.known), BARE).all():
             return self.as_stored
         values = np.full(len(self.cells), np.nan)
@@ -113,7 +113,7 @@ class NumberText:
 
     @cached_property
     def has_padded_codes(self) -> bool:
-        """Whether some whole number is padded with zeros, as no measurement is."""
+        """Whether some whole number is padded with zeros, which suggests a code."""
         if self.bare is not None and (np.floor(self.bare[:HEAD]) < self.bare[:HEAD]).any():
             return False
         padded = matches(self.cells.text, "0[0-9]+").any()
@@ -129,7 +129,7 @@ class NumberText:
         return np.asarray(rest.mapped([unit[:20] for unit in rest.distinct[0]], ""))
 
     def values(self, mark: str) -> Floats:
-        """Give the numbers with this decimal mark, and NaN for all other cells."""
+        """Return the numbers with this decimal mark, and NaN for all other cells."""
         if self.bare is not None and (mark == "." or not self.marks):
             return self.bare
         if mark not in self.converted:
@@ -140,7 +140,7 @@ class NumberText:
 
 
 def convert(text: nw.Series[Any], mark: str) -> Floats:
-    """Every cell must be a number with this decimal mark."""
+    """Parse text in which every cell is a number with this decimal mark."""
     digits = text.str.replace_all(f"^{words.BEFORE}|{words.AFTER}$", "")
     digits = digits.str.replace_all(f"[^0-9eE+−{mark}-]", "")
     digits = digits.str.replace_all(",", ".", literal=True).str.replace_all("−", "-", literal=True)

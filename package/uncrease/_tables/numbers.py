@@ -1,4 +1,4 @@
-"""The cells of a column as numbers: its notation, its missing values, and what is wrong with it."""
+"""Parses a column as numbers, and finds its notation, its missing values and its bad cells."""
 
 import re
 from collections import Counter
@@ -10,30 +10,32 @@ from uncrease._io.values import as_choice
 from uncrease._tables.cells import Cells, Value, as_word, plain
 from uncrease._tables.frames import Table
 from uncrease._tables.notation import NumberText
-from uncrease._tables.words import CURRENCY, ID_NAME, NUMBER_GAPS, as_float
+from uncrease._tables.words import CURRENCY, ID_NAME, NUMBER_MISSING_MARKS, as_float
 from uncrease_ref import Floats
 
 # A column has a unit if this share of its numbers do. The few in another unit are missing values.
 SHARED_UNIT = 0.9
-# A sentinel is at least this many times as large as the other values on its side of zero, ...
+# A sentinel is a code for a missing value, such as -999. It is at least this many times as large as
+# the other values on its side of zero.
 SENTINEL_SIZE = 3
-# ... is this many of their usual steps away, and occurs this often. A true extreme seldom repeats.
+# Its distance from them is more than this many times their median spacing.
 SENTINEL_STEPS = 10
+# It occurs at least this often, since a true extreme seldom repeats.
 SENTINEL_COUNT = 3
 
 
 class Declared(NamedTuple):
-    """What the user says of all columns."""
+    """The user's options that apply to all columns."""
 
     na_values: tuple[Value, ...] = ()
     decimal: str | None = None
 
     @property
-    def gap_words(self) -> frozenset[str]:
+    def missing_words(self) -> frozenset[str]:
         return frozenset(as_word(mark).lower() for mark in self.na_values)
 
     @property
-    def gap_numbers(self) -> list[float]:
+    def missing_numbers(self) -> list[float]:
         return [as_float(as_word(mark)) for mark in self.na_values]
 
 
@@ -48,13 +50,13 @@ def declared_by(options: Any) -> Declared:
 
 
 class Notation(NamedTuple):
-    decimal: str = ""  # if the fitted cells were text that showed one
+    decimal: str = ""  # empty unless the fitted cells were text with a decimal mark
     unit: str = ""
-    other_units: tuple[str, ...] = ()  # whose cells are missing values
+    other_units: tuple[str, ...] = ()  # cells in these units are missing values
 
 
 class BadCell(ValueError):
-    """A cell of a column of numbers that is no number."""
+    """A cell in a numeric column cannot be parsed as a number."""
 
     def __init__(self, table: Table, cells: Cells, row: int, detail: str = "") -> None:
         self.name, self.word = cells.name, cells.word(row)
@@ -64,7 +66,7 @@ class BadCell(ValueError):
 
 
 def refusal(table: Table, problems: list[BadCell]) -> ValueError:
-    """Name the first wrong cell of each such column, and the options that help."""
+    """Build one error that names each column's first bad cell, and the options that help."""
     names = [problem.name for problem in problems[:50]]
     more = f"; and {len(problems) - 8:,} more columns" * (len(problems) > 8)
     return ValueError(
@@ -76,8 +78,10 @@ def refusal(table: Table, problems: list[BadCell]) -> ValueError:
 
 
 def text_of(table: Table, cells: Cells, declared: Declared) -> NumberText:
-    key = "text", cells.name, declared.gap_words
-    text: NumberText = table.parsed.setdefault(key, NumberText(cells, NUMBER_GAPS | key[2]))
+    key = "text", cells.name, declared.missing_words
+    text: NumberText = table.parsed.setdefault(
+        key, NumberText(cells, NUMBER_MISSING_MARKS | key[2])
+    )
     return text
 
 
@@ -86,7 +90,7 @@ def is_mostly_numbers(text: NumberText) -> bool:
 
 
 def decimal_of_table(table: Table, declared: Declared) -> str | None:
-    """Give the decimal mark of the columns that are plainly measurements, if they agree."""
+    """Return the decimal mark of the columns whose mark is unambiguous, if they all agree."""
 
     def mark_of(cells: Cells) -> str:
         if cells.storage == "number":
@@ -96,20 +100,20 @@ def decimal_of_table(table: Table, declared: Declared) -> str | None:
         text = text_of(table, cells, declared)
         return text.marks if is_mostly_numbers(text) and not text.lists_choices else ""
 
-    if (key := ("decimal", declared.gap_words)) not in table.parsed:
+    if (key := ("decimal", declared.missing_words)) not in table.parsed:
         table.parsed[key] = set(map(mark_of, table.columns.values())) & {".", ","}
     return declared.decimal or (min(table.parsed[key]) if len(table.parsed[key]) == 1 else None)
 
 
 def choose_decimal(table: Table, text: NumberText, declared: Declared, fitted: str) -> str:
-    """Go by the column's own cells, then by the other columns, and then by the fit."""
+    """Take the decimal mark from the column's cells, else the other columns, else the fit."""
     if declared.decimal or text.marks != ".,":
         return declared.decimal or text.marks
     if mark := decimal_of_table(table, declared) or fitted:
         return mark
     row = int(np.argmax(text.numeric & (text.values(".") != text.values(","))))
     cell = text.cells.word(row)
-    if re.search("[$£]", cell) or ("," not in cell and not table.doubts_points):
+    if re.search("[$£]", cell) or ("," not in cell and not table.points_are_ambiguous):
         return "."
     raise ValueError(
         f"{table.place(row, text.cells.name)}: {cell} could have a decimal mark or a"
@@ -119,10 +123,10 @@ def choose_decimal(table: Table, text: NumberText, declared: Declared, fitted: s
 
 
 def shared_unit(text: NumberText) -> Notation | None:
-    """Give the unit of the numbers, or None if they have several, as the codes 1a and 1b do."""
+    """Return the unit of the numbers, or None if they have several, as the codes 1a and 1b do."""
     counts = Counter(text.units[text.numeric & (text.units != "")].tolist())
     units = sorted(counts, key=lambda unit: (-counts[unit], unit))
-    if units and re.fullmatch(CURRENCY, units[0]):  # which sheets leave off some cells
+    if units and re.fullmatch(CURRENCY, units[0]):  # spreadsheets often omit it from some cells
         counts[units[0]] += int((text.units[text.numeric] == "").sum())
     if not units or 2 * counts.total() <= text.numeric.sum():
         return Notation()
@@ -133,9 +137,9 @@ def shared_unit(text: NumberText) -> Notation | None:
 def read_numbers(
     table: Table, cells: Cells, declared: Declared, fitted: Notation | None = None
 ) -> tuple[Floats, Notation]:
-    """Give finite numbers with NaN for gaps, and their notation, or else raise BadCell."""
+    """Return finite numbers with NaN for missing values, and their notation, or raise BadCell."""
     if cells.storage == "number":
-        infinities = [end for end in (np.inf, -np.inf) if as_word(end) in declared.gap_words]
+        infinities = [end for end in (np.inf, -np.inf) if as_word(end) in declared.missing_words]
         values = without(cells.numbers, infinities)
         notation, wrong, mark = Notation(), np.isinf(values), ""
     else:
@@ -145,7 +149,7 @@ def read_numbers(
         values, notation = text.values(mark or "."), notation._replace(decimal=mark)
         wrong = text.known & ~np.isfinite(values)
         if notation.unit or (text.bare is None and (text.units != "").any()):
-            # Beside 45%, a bare 0.45 could be either. A fitted column has been told its unit.
+            # Beside 45%, a bare 0.45 is ambiguous. After a fit, it is taken in the fitted unit.
             optional = fitted is not None or re.fullmatch(CURRENCY, notation.unit) is not None
             bare = (text.units == "") & (optional | (values == 0))
             other = text.numeric & np.isin(text.units, notation.other_units)
@@ -158,7 +162,7 @@ def read_numbers(
             unit = f" in {notation.unit!r}" if notation.unit else ""
             detail = f" with the decimal mark {mark!r}" if np.isnan(values[row]) else unit
         raise BadCell(table, cells, row, detail)
-    return without(values, declared.gap_numbers), notation
+    return without(values, declared.missing_numbers), notation
 
 
 def without(values: Floats, marks: list[float] | tuple[float, ...]) -> Floats:
@@ -166,7 +170,7 @@ def without(values: Floats, marks: list[float] | tuple[float, ...]) -> Floats:
 
 
 def find_sentinels(values: Floats) -> tuple[float, ...]:
-    """Find the codes that stand for a missing value: a negative whole number, or one of nines."""
+    """Find extremes that are codes for a missing value: negative integers, or 99, 999 and so on."""
     found = []
     for sign, end in (
         (-1, np.fmin.reduce(values, initial=0)),

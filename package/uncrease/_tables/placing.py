@@ -1,4 +1,4 @@
-"""Where the rows of a table land on a map, and how far from their units."""
+"""Finds each row's best-matching unit, and its distance from that unit."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from uncrease._tables.coded import Coded, by_column
 from uncrease._tables.columns import CategoryColumn, Column
 from uncrease_ref import Floats, Indices
 
-BLOCK_CELLS = 2**22  # of features at once, since a category has many
+BLOCK_CELLS = 2**22  # the most feature values to hold at once, since a category has many
 
 
 class Placed(NamedTuple):
@@ -21,7 +21,7 @@ class Placed(NamedTuple):
 def squared_offsets(
     column: Column, cells: Floats, prototypes: Floats, scale: float, units: Indices
 ) -> Floats:
-    """Give each cell's squared distance from its unit, whose features are in `prototypes`."""
+    """Return each cell's squared distance from its unit, whose features are in `prototypes`."""
     if not isinstance(column, CategoryColumn):
         with np.errstate(over="ignore"):
             return np.asarray(
@@ -54,18 +54,18 @@ def place(coded: Coded, som: KohonenSOM) -> Placed:
         np.maximum(largest, squares, out=largest)
         observed += ~np.isnan(cells) * (column.weight * column.weight)
         whole += column.weight * column.weight
-    # Stretched by columns and not by features, or a missing category would count many times.
+    # Rescale for missing values per column. Per feature, a missing category would count many times.
     return Placed(
         units, np.sqrt(totals * (whole / np.where(observed > 0, observed, np.nan))), worst
     )
 
 
 def unit_cells(columns: list[Column], som: KohonenSOM) -> dict[str, Floats]:
-    """Give each unit's number, or the place of its commonest level, in each column."""
+    """Return each unit's number, or the index of its commonest level, in each column."""
     parts = by_column(columns, som.prototypes_)
     return {column.name: column.decode(part) for column, part in zip(columns, parts, strict=True)}
 
 
 def random_distance(columns: list[Column]) -> float:
-    """Give the usual distance between two rows that are drawn at random."""
+    """Return the root-mean-square distance between two rows that are drawn at random."""
     return float(np.sqrt(2 * np.cumsum([column.weight * column.weight for column in columns])[-1]))

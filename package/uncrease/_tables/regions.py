@@ -17,7 +17,7 @@ from uncrease._io.samples import is_sparse
 from uncrease._tables.columns import CategoryColumn, Column
 from uncrease_ref import Floats, Indices
 
-MOST_CLUSTERS = 10  # that this looks for, which is about what a reader can tell apart
+MOST_CLUSTERS = 10  # The search stops here, at about as many as a reader can tell apart.
 # In a long table each mix of categories is a cluster of its own, and there may be hundreds.
 MOST_MIXES = 20
 MOST_ROWS = 4000
@@ -28,13 +28,17 @@ GAP = 1.2
 
 
 def mean(values: Floats) -> Floats:
-    """Add up in order, for the same bits everywhere."""
+    """Sum sequentially, so that the result is identical on every platform."""
     result: Floats = values.cumsum(0)[-1] / len(values)
     return result
 
 
 def stand_apart(a: Floats, b: Floats) -> bool:
-    """Take the line from half of the rows and measure the others, or many columns would do."""
+    """Return whether two groups are separated along the line between them.
+
+    The test uses held-out rows, since in many dimensions any two groups look separable on the rows
+    that chose the line.
+    """
     line = mean(a[::2]) - mean(b[::2])
     first, second = (np.sort(mean((rows[1::2] * line).T)) for rows in (a, b))
     spreads = [np.sqrt(mean(np.square(part - mean(part)))) for part in (first, second)]
@@ -43,7 +47,7 @@ def stand_apart(a: Floats, b: Floats) -> bool:
 
 
 def unrounded(rows: Floats, columns: Sequence[Column]) -> Floats:
-    """Spread each number over its column's least step, since rounding leaves no true gaps."""
+    """Jitter each number by its column's resolution, so that rounding does not separate groups."""
     numeric = [
         not isinstance(column, CategoryColumn) for column in columns for _ in column.feature_names
     ]
@@ -54,7 +58,7 @@ def unrounded(rows: Floats, columns: Sequence[Column]) -> Floats:
 
 
 def find_clusters(som: KohonenSOM, features: Any, columns: Sequence[Column]) -> Indices:
-    """`features` are dense or sparse rows without gaps."""
+    """`features` are dense or sparse rows without missing values."""
     found = som.cluster_prototypes(features)
     some = features[:: -(-features.shape[0] // MOST_ROWS)]
     if found.max() >= MOST_MIXES and any(isinstance(column, CategoryColumn) for column in columns):

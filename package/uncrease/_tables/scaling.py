@@ -1,4 +1,4 @@
-"""From a column's numbers to a feature of unit variance, with heavy tails compressed.
+"""Scales a numeric column to unit variance, compressing heavy tails and extreme values.
 
 Only arithmetic that gives the same bits everywhere is used, on sorted values, so that the order of
 the rows changes nothing.
@@ -13,14 +13,17 @@ import numpy as np
 import uncrease_ref as ref
 from uncrease_ref import Floats
 
-# A column is compressed if its skewness is beyond this, which an exponential's 2 is and a
-# half-normal's 1 is not, and if compressing at least halves it.
+# A column is compressed if its absolute skewness exceeds this and compressing at least halves it.
+# For comparison, an exponential distribution has a skewness of 2, and a half-normal one of 1.
 SKEWED = 1.5
-LEAST_VALUES = 10  # different ones; fewer are counts or grades, whose steps should stay equal
-KNEES = (0.05, 0.25, 0.5, 0.75, 0.9)  # the quantiles of the magnitudes that are tried
-MOST_VALUES = 20_000  # evenly spaced ranks, from which the knee is chosen
-# Values are wild from this many central ranges beyond the central range, which holds nine rows in
-# ten. That is 11 standard deviations of a Gaussian.
+# A column with fewer distinct values holds counts or grades, whose steps should stay equal.
+LEAST_VALUES = 10
+# The knee is the c in asinh(x / c), where the curve turns from linear to logarithmic. These
+# quantiles of the absolute values are the candidates for it.
+KNEES = (0.05, 0.25, 0.5, 0.75, 0.9)
+MOST_VALUES = 20_000  # The knee is chosen on this many values, at evenly spaced ranks.
+# A value is extreme if it is outside the range from the 5th to the 95th percentile by
+# this many times that range's width. For a Gaussian, that is 11 standard deviations from the mean.
 REACH = 3
 
 
@@ -40,7 +43,7 @@ def sinh(x: Floats) -> Floats:
 
 
 def moments(values: Floats) -> tuple[float, float, float]:
-    """Give the mean, the standard deviation and the skewness."""
+    """Return the mean, the standard deviation and the skewness."""
 
     def mean(terms: Floats) -> float:
         return float(terms.cumsum()[-1]) / len(terms)
@@ -55,10 +58,11 @@ def moments(values: Floats) -> tuple[float, float, float]:
 
 
 class Scaling(NamedTuple):
-    """A number x is measured as (asinh(x / knee) - centre) / divisor, or without a knee as itself.
+    """Standardises x as (asinh(x / knee) - centre) / divisor. A knee of 0 skips the asinh.
 
-    Its feature is the same between `low` and `high`, and grows only as a logarithm beyond them. So
-    a few wild cells cannot take over a map, and are still far from it when they are measured.
+    `measure` returns that value. `encode` returns the same between `low` and `high`, and grows
+    only logarithmically beyond them. Training uses `encode`, so that a few extreme values cannot
+    dominate a map. Distances use `measure`, so that they are still reported as outliers.
     """
 
     centre: float
@@ -66,7 +70,7 @@ class Scaling(NamedTuple):
     knee: float = 0.0
     low: float = -1e308
     high: float = 1e308
-    softness: float = 1.0  # the scale of that logarithm; 0 cuts the feature off
+    softness: float = 1.0  # the scale of that logarithm; 0 clips the feature
 
     def measure(self, cells: Floats) -> Floats:
         with np.errstate(over="ignore"):
@@ -82,13 +86,15 @@ class Scaling(NamedTuple):
 
     def beyond(self, values: Floats, bend: Callable[[Floats], Floats]) -> Floats:
         inside = values.clip(self.low, self.high)
-        if self.softness and (wild := np.abs(values - inside) > 0).any():
-            inside[wild] += self.softness * bend((values[wild] - inside[wild]) / self.softness)
+        if self.softness and (extreme := np.abs(values - inside) > 0).any():
+            inside[extreme] += self.softness * bend(
+                (values[extreme] - inside[extreme]) / self.softness
+            )
         return inside
 
 
 def choose_knee(ascending: Floats) -> float:
-    """Give the knee that leaves the least skewness, or 0 if the values are best left alone."""
+    """Return the knee that leaves the least skewness, or 0 if the values are best left alone."""
     values = ascending[
         np.arange(1, 2 * (count := min(len(ascending), MOST_VALUES)), 2)
         * len(ascending)
@@ -107,7 +113,7 @@ def choose_knee(ascending: Floats) -> float:
 
 
 def fit_scaling(cells: Floats, weight: float, compress: bool | None) -> Scaling:
-    """Compress the column if told to, or with None if it is skewed. With False it stays linear."""
+    """Fit a column's scaling. If `compress` is None, the column is compressed if it is skewed."""
     values = np.sort(cells[~np.isnan(cells)])
     if compress is False:
         centre, spread, _ = moments(values)

@@ -1,4 +1,4 @@
-"""The one place that says what a column is: for files and frames, and for every command."""
+"""Infers the kind of each column. Files, DataFrames and all commands share these rules."""
 
 import re
 from collections.abc import Collection
@@ -17,42 +17,43 @@ from uncrease._tables.numbers import BadCell, Declared, Notation
 from uncrease._tables.words import ID_NAME
 from uncrease_ref import Floats
 
-# What a column's numbers stand for: dates and durations are seconds, and ordered levels are places.
+# What a column's numbers stand for: seconds for dates and durations, ranks for ordered levels.
 Form = Literal["plain", "date", "duration", "ordered"]
 LEARNT = ("number", "category")
-# Whole numbers under these names are ids if nine in ten differ, and under the next they always are.
+# A column of integers with such a name is an id if 90% of its values are distinct.
 KEY_NAME = re.compile(
     r"(?i)(.*\W|.*_)?(no|nr|num|number|key|code|ref|account)\W*|(?-i:.*[a-z](No|Nr|Num|Number|Key|Code|Ref))"
 )
+# A column of integers with such a name is always an id.
 POSTAL_NAME = re.compile(r"(?i)(.*[ _.-])?(zip|zip5|plz|fips|(zip|post|postal)[ _.-]?code|phone)")
-LONG_NUMBER = 1e15  # from which whole numbers are ids: no count has 16 digits
-# From this many rows or levels on, a pattern among them is no chance, and they are not "a few".
+LONG_NUMBER = 1e15  # Integers this large are ids, since no count has 16 digits.
+# A pattern in this many rows is unlikely to be chance. It is also the most levels that are "few".
 MANY = 20
-HANDFUL = 5  # rows, too few for a map to learn anything of their level
-# A category's 100 commonest levels hold nine rows in ten. Otherwise it names things, like an id.
+HANDFUL = 5  # A map can learn nothing about a level with this many rows or fewer.
+# A column of words is an id unless this many of its commonest levels cover 90% of the rows.
 COMMON_LEVELS = 100
-# Eight words, which an answer in a form rarely has, or three and a full stop.
+# Free text has eight words, which a level rarely has, or three words and a full stop.
 SENTENCE = re.compile(r"(\S+\s+){7}.*|(\S+\s+){2}.*[a-z]{4}[.!?]", re.S)
 
 
-class Wishes(NamedTuple):
-    """What the user says of single columns, by name."""
+class ColumnOptions(NamedTuple):
+    """The user's options that apply to individual columns."""
 
-    columns: Collection[str] | None = None  # to learn from, whatever they look like
+    columns: Collection[str] | None = None  # learnt from, even if they look like ids or dates
     ignore: Collection[str] = ()
     categories: Collection[str] = ()
-    sentinels: bool = True  # whether to look for them
+    sentinels: bool = True  # whether to detect codes such as -999
 
 
 class Reading(NamedTuple):
-    """What a column is. One that holds numbers or words has them here, even if it is constant."""
+    """A column's inferred kind, with its parsed numbers or levels if it has any."""
 
     kind: str
     numbers: Floats | None = None
     form: Form = "plain"
     notation: Notation = Notation()
     sentinels: tuple[float, ...] = ()
-    order: tuple[Value, ...] = ()  # the levels whose places the numbers are
+    order: tuple[Value, ...] = ()  # the ordered levels, if the numbers are their ranks
     levels: Levels | None = None
 
 
@@ -62,8 +63,8 @@ def of_numbers(values: Floats, **details: object) -> Reading:
     return Reading(kind, values, **details)  # type: ignore[arg-type]
 
 
-def numbers_rows(cells: Cells, values: Floats) -> bool:
-    """Tell whole numbers that name or count the rows, in any order of the rows."""
+def is_row_identifier(cells: Cells, values: Floats) -> bool:
+    """Return whether the values are integer ids or row numbers, whatever the row order."""
     if (values[:MANY] % 1 > 0).any():
         return False
     known = values[~np.isnan(values)]
@@ -83,7 +84,10 @@ def has_few_levels(text: NumberText) -> bool:
 
 
 def holds_codes(text: NumberText) -> bool:
-    """Tell whole numbers among words that are no slips, such as 17599 and PC 17600, or 2 and 3+."""
+    """Return whether integers and words form one set of codes, as 17599 and PC 17600 do.
+
+    The alternative is a column of numbers with a few typing errors, which is refused.
+    """
     whole = matches(text.cells.text, "[0-9]+")
     others = text.known & ~whole
     if (text.numeric & others & (text.units == "")).any() or MANY * others.sum() < text.known.sum():
@@ -107,8 +111,8 @@ def holds_codes_with_unit(text: NumberText, unit: str) -> bool:
 
 
 def holds_numbers(table: Table, text: NumberText, declared: Declared) -> bool:
-    if text.lists_choices:  # which are numbers only in a table of decimal commas
-        usual = numbers.decimal_of_table(table, declared) or "," * table.doubts_points
+    if text.lists_choices:  # 1,3 is a number only if the table uses decimal commas
+        usual = numbers.decimal_of_table(table, declared) or "," * table.points_are_ambiguous
         return usual == "," and bool((text.numeric == text.known).all())
     if not numbers.is_mostly_numbers(text) or text.has_padded_codes:
         return False
@@ -138,7 +142,7 @@ def read_words(
         and cells.storage == "text"
         and 4 * cells.text.n_unique() > 3 * len(cells) + 4 * MANY
     ):
-        return Reading("text")  # since most cells occur once, which is quicker to tell this way
+        return Reading("text")  # a shortcut for a column in which most values occur once
     levels = read_levels(cells, declared, exact)
     if len(levels.values) < 2:
         return Reading("constant" if levels.values else "empty")
@@ -153,7 +157,7 @@ def read_words(
 
 
 def form_of(table: Table, cells: Cells, declared: Declared) -> str:
-    """Tell what the cells are: "number", "date", "duration", "ordered", or else words."""
+    """Return "number", "date", "duration" or "ordered". Any other result means words."""
     if cells.storage != "text":
         return cells.storage
     text = numbers.text_of(table, cells, declared)
@@ -165,13 +169,13 @@ def form_of(table: Table, cells: Cells, declared: Declared) -> str:
     return "number" if holds_numbers(table, text, declared) else "words"
 
 
-def read_column(table: Table, cells: Cells, declared: Declared, wishes: Wishes) -> Reading:
-    name, wanted = cells.name, wishes.columns is not None
-    if name in wishes.ignore:
+def read_column(table: Table, cells: Cells, declared: Declared, options: ColumnOptions) -> Reading:
+    name, wanted = cells.name, options.columns is not None
+    if name in options.ignore:
         return Reading("ignored")
-    if name in wishes.categories:
+    if name in options.categories:
         return read_words(table, cells, declared, wanted=True, exact=True)
-    if wishes.columns is not None and name not in wishes.columns:
+    if options.columns is not None and name not in options.columns:
         return Reading("ignored")
     if not wanted and (name in table.ids or ID_NAME.fullmatch(name)):
         declares_groups = cells.storage in ("categorical", "ordered") and name not in table.ids
@@ -181,35 +185,35 @@ def read_column(table: Table, cells: Cells, declared: Declared, wishes: Wishes) 
     form = form_of(table, cells, declared)
     if form == "number":
         values, notation = numbers.read_numbers(table, cells, declared)
-        if not wanted and not notation.unit and numbers_rows(cells, values):
+        if not wanted and not notation.unit and is_row_identifier(cells, values):
             return Reading("id", values)
-        sentinels = numbers.find_sentinels(values) if wishes.sentinels else ()
+        sentinels = numbers.find_sentinels(values) if options.sentinels else ()
         return of_numbers(
             numbers.without(values, sentinels), notation=notation, sentinels=sentinels
         )
     if form == "ordered":
         order = tuple(
-            v for v in cells.declared_levels() if as_word(v).lower() not in declared.gap_words
+            v for v in cells.declared_levels() if as_word(v).lower() not in declared.missing_words
         )
         places = match_levels(cells, order, declared)
         return of_numbers(np.where(places < 0, np.nan, places), form=form, order=order)
     if form == "duration" or (form == "date" and wanted):
-        seconds = times.read_seconds(table, cells, declared.gap_words)
+        seconds = times.read_seconds(table, cells, declared.missing_words)
         of_day = ":" in (word := as_word(next(iter(cells.distinct[0]), ""))) and word.index(":") < 3
         return of_numbers(seconds, form="duration" if of_day else form)
     return Reading("date") if form == "date" else read_words(table, cells, declared, wanted, False)
 
 
-def read_schema(table: Table, declared: Declared, wishes: Wishes) -> dict[str, Reading]:
-    """Judge every column by all its cells. A refusal names every column with a wrong cell."""
+def read_schema(table: Table, declared: Declared, options: ColumnOptions) -> dict[str, Reading]:
+    """Infer each column's kind from all its cells. One error lists all columns with bad cells."""
 
     def read(cells: Cells) -> Reading | BadCell:
         try:
-            return read_column(table, cells, declared, wishes)
+            return read_column(table, cells, declared, options)
         except BadCell as problem:
             return problem
 
-    # Arrow and polars release the GIL, which pays on long columns.
+    # Arrow and polars release the GIL, so threads speed up long columns.
     with ThreadPoolExecutor(thread_count(None) if len(table) > 10_000 else 1) as pool:
         found = dict(zip(table.columns, pool.map(read, table.columns.values()), strict=True))
     if problems := [own for own in found.values() if isinstance(own, BadCell)]:
@@ -246,7 +250,7 @@ def notes_on_commas(table: Table, readings: dict[str, Reading]) -> list[str]:
 
 
 def notes_on(table: Table, readings: dict[str, Reading]) -> list[str]:
-    """Say what was done to the cells of learnt columns that their owner might not expect."""
+    """Describe how cells were interpreted, where the user might not expect it."""
     notes, sentinels = notes_on_commas(table, readings), dict[float, list[str]]()
     for name, reading in readings.items():
         for value in reading.sentinels:

@@ -8,7 +8,7 @@ import numpy as np
 
 from uncrease._tables.cells import Cells, as_word
 from uncrease._tables.frames import Table
-from uncrease._tables.words import GAPS
+from uncrease._tables.words import MISSING_MARKS
 from uncrease_ref import Floats
 
 CLOCK = "[0-9]+:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?"
@@ -21,7 +21,7 @@ EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
 
 
 def seconds_of(value: Any) -> float:
-    """Count from 1970 in UTC, or from midnight. Text must have the year first."""
+    """Return seconds since 1970 in UTC, or since midnight. Text must have the year first."""
     if isinstance(value, datetime.timedelta):
         return value.total_seconds()
     word = as_word(value)
@@ -33,11 +33,11 @@ def seconds_of(value: Any) -> float:
     return (moment.replace(tzinfo=moment.tzinfo or EPOCH.tzinfo) - EPOCH).total_seconds()
 
 
-def read_seconds(table: Table, cells: Cells, gap_words: frozenset[str]) -> Floats:
+def read_seconds(table: Table, cells: Cells, missing_words: frozenset[str]) -> Floats:
     (values, codes), seconds = cells.distinct, list[float]()
-    gaps = GAPS | gap_words | {"nat"}
+    missing = MISSING_MARKS | missing_words | {"nat"}
     try:
-        seconds.extend(np.nan if as_word(v).lower() in gaps else seconds_of(v) for v in values)
+        seconds.extend(np.nan if as_word(v).lower() in missing else seconds_of(v) for v in values)
     except ValueError:
         row = int(np.argmax(codes == len(seconds)))
         raise ValueError(

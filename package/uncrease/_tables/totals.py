@@ -1,4 +1,4 @@
-"""Rows of a file that sum up the others, and would be learnt as one more row."""
+"""Detects rows of totals or means in a file, which would otherwise be learnt as data."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ ROUNDING = 0.05  # standard deviations, by which a sheet's rounded total may be 
 
 
 def sums_up(columns: list[Floats], row: int, mean: bool) -> bool:
-    """Tell whether a row holds the sum or the mean of the others, in every column."""
+    """Return whether a row holds the sum or the mean of the others, in every column."""
     if not columns or len(columns[0]) < 4:
         return False
     values = np.column_stack(columns)
@@ -24,7 +24,11 @@ def sums_up(columns: list[Floats], row: int, mean: bool) -> bool:
 
 
 def refuse_totals(table: Table, cells: Cells, columns: list[Floats]) -> None:
-    """Such words are also answers, so they count only among ids, or where the numbers agree."""
+    """Raise an error if this column of text marks a row as a total or a mean.
+
+    A word like "total" may also be a level. So it counts only in the last row, in a column of
+    ids, or where the row's numbers match the sum or the mean of the others.
+    """
     text, count = cells.text, len(cells)
     rows = np.flatnonzero(matches(text, f"(?i:(?:{TOTAL}|{MEAN})s?:?)"))
     is_total = matches(text[rows], f"(?i:{TOTAL}s?:?)") if len(rows) else np.zeros(0, np.bool_)
@@ -39,5 +43,5 @@ def refuse_totals(table: Table, cells: Cells, columns: list[Floats]) -> None:
     for row in map(int, found[:1]):
         way = f"pass --skip-footer {count - row}" if count - row <= 3 else "remove it"
         raise ValueError(
-            f"{table.place(row)} looks like a row of totals; {way}, or give it another id"
+            f"{table.place(row)} looks like a row of totals; {way}, or rename it if it is data"
         )

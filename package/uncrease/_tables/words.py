@@ -1,4 +1,4 @@
-"""What the words in a table stand for. The readers and the schema share this vocabulary."""
+"""Patterns for missing values, id columns and numbers, shared by the readers and the schema."""
 
 import re
 import unicodedata
@@ -15,8 +15,8 @@ SPREADSHEET_ERRORS = (
     "#calc!",
 )
 # The marks of a missing value, in lower case. Among categories, a dash or "none" may be an answer.
-GAPS = frozenset(["", "na", "n/a", "<na>", "nan", "null", "?", *SPREADSHEET_ERRORS])
-NUMBER_GAPS = GAPS | {"none", "-", "."}
+MISSING_MARKS = frozenset(["", "na", "n/a", "<na>", "nan", "null", "?", *SPREADSHEET_ERRORS])
+NUMBER_MISSING_MARKS = MISSING_MARKS | {"none", "-", "."}
 
 THINGS = "sample|subject|patient|participant|user|customer|row|record|item|case|cell|gene|image"
 # A column with such a name is an id, whatever it holds.
@@ -26,7 +26,7 @@ ID_NAME = re.compile(
 )
 NUMBER = re.compile(r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?")
 
-# A number with what may stand around it: signs, accounting brackets, a currency and a unit. These
+# A number with what may surround it: signs, accounting brackets, a currency and a unit. These
 # patterns keep to what the regular expressions of Python, Arrow and polars have in common.
 SPACES = " \xa0\u202f"
 CURRENCY = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₽₺₪฿])"
@@ -39,25 +39,25 @@ QUANTITY = re.compile(f"{BEFORE}[.,]?[0-9]+(?:[.,'’{SPACES}][0-9]+)*[.,]?{EXPO
 
 
 def composed(word: str) -> str:
-    """Write an accent in one way, of the two that look the same."""
+    """Normalise to Unicode NFC, so that composed and decomposed accents are equal."""
     return unicodedata.normalize("NFC", word)
 
 
 def folded(word: str) -> str:
-    """Give what is left of a word without its case, its width and a full stop."""
+    """Normalise a word's case and character width, and drop a final full stop."""
     return unicodedata.normalize("NFKC", word).casefold().removesuffix(".")
 
 
 def is_number(cell: str) -> bool:
-    """Tell a bare number, with either decimal mark."""
+    """Return whether a cell is a number without a unit, with either decimal mark."""
     return NUMBER.fullmatch(cell) is not None
 
 
 def is_quantity(cell: str) -> bool:
-    """Tell what may be a number in any notation, such as 1,097.25, $62.10, (0.01), 45% or 12 kg."""
+    """Return whether a cell may be a number, such as 1,097.25, $62.10, (0.01), 45% or 12 kg."""
     return QUANTITY.fullmatch(cell) is not None
 
 
 def as_float(word: str) -> float:
-    """Give NaN for text that is no bare number with a point, though Python would read 18_24."""
+    """Parse a number with a decimal point, or return NaN. Unlike float(), this rejects 18_24."""
     return float(word.replace("−", "-")) if is_number(word) and "," not in word else float("nan")

@@ -16,7 +16,7 @@ from uncrease.cli.table_rows import checked_schema, encoder_options
 
 
 def write_rows(path: Path, model: Any, table: FileTable) -> None:
-    """Write the columns that the model does not learn from, and then what it says of each row."""
+    """Write the columns that the model does not learn from, followed by each row's annotations."""
     notes = model.annotate(table)
     columns = {name: notes[name].to_numpy() for name in notes.column_names}
     if "label" in columns:  # whole numbers would become floats beside a null
@@ -72,6 +72,6 @@ def predict_with_map(arguments: Namespace, model: Any) -> None:
         )
         for name, rows in model.encoder_.unseen(table).items():
             unseen = sorted(set(table.words(name)[rows]))
-            say(f"column {name!r}: the map does not know {unseen[:5]}, so these are gaps")
+            say(f"column {name!r}: the map does not know {unseen[:5]}, so these are missing values")
     write_rows(arguments.output, model, table)
     files.draw(arguments.plot, model, Data(table, []), new=True)

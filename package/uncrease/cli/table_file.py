@@ -1,4 +1,4 @@
-"""A file as a table for the schema, whose messages name lines and the command's options."""
+"""A Table that is read from a file. Its messages name line numbers and command-line options."""
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -39,7 +39,7 @@ def row_names_of(file: File) -> list[int]:
 
 
 def distinct_names(file: File, fitted: Sequence[str], all_fitted: Sequence[str]) -> dict[int, str]:
-    """Name each column that is used, by position. Those of a model get its spelling."""
+    """Name each column that is used, by position. A model's columns get the model's spelling."""
     if not any(file.names) and len(all_fitted) == len(file.used):
         return dict(zip(file.used, all_fitted, strict=True))
     ids, names = row_names_of(file), [""] * len(file.names)
@@ -61,7 +61,7 @@ class FileTable(Table):
         frame = pa.table({name: file.columns[at] for at, name in names.items()})
         super().__init__(nw.from_native(frame), (names[at] for at in row_names_of(file)))
         self.file, self.names = file, names
-        self.doubts_points = file.separator == ";"  # which is chosen where commas are decimal
+        self.points_are_ambiguous = file.separator == ";"  # semicolons suggest decimal commas
         self.na_values, self.decimal = tuple(arguments.na_values), arguments.decimal
 
     @property
@@ -81,7 +81,7 @@ class FileTable(Table):
         return f"{FLAGS[parameter]} {','.join(value)!r}"
 
     def find_all(self, lists: Sequence[str]) -> list[str]:
-        """Find the columns of options that each give a name, or several with commas between."""
+        """Resolve option values to columns. Each value is a name or a comma-separated list."""
         own = [name or self.names.get(at, "") for at, name in enumerate(self.file.names)]
         found = [
             find(own, n) for given in lists for n in ([given] if given in own else given.split(","))
@@ -109,7 +109,7 @@ class FileTable(Table):
                 refuse_totals(self, self.columns[name], numbers)
 
     def words(self, name: str) -> NDArray[Any]:
-        """Give a column's cells as they came."""
+        """Return a column's cells as text, without parsing them."""
         words: NDArray[Any] = self.columns[name].text.to_numpy()
         return words
 

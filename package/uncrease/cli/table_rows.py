@@ -9,7 +9,7 @@ import pandas as pd
 import uncrease
 from uncrease._tables.levels import refuse_near_spellings
 from uncrease._tables.numbers import BadCell, declared_by, read_numbers
-from uncrease._tables.schema import Reading, Wishes, describe, notes_on, read_schema
+from uncrease._tables.schema import ColumnOptions, Reading, describe, notes_on, read_schema
 from uncrease.cli.data import Data, say
 from uncrease.cli.table_file import FileTable, opened
 from uncrease_ref import Floats
@@ -44,16 +44,20 @@ def encoder_options(table: FileTable, arguments: Namespace, label: list[str]) ->
 def checked_schema(
     table: FileTable, arguments: Namespace, options: dict[str, Any], flat: bool = True
 ) -> dict[str, Reading]:
-    """Unless the metric is `flat`, numbers are entries of a matrix: never ids, nor sentinels."""
-    columns, ignore, categories = ({*(options[name] or ())} for name in Wishes._fields[:3])
-    wishes = Wishes(columns or None, ignore, categories, options["sentinels"] and flat)
-    readings = read_schema(table, declared_by(arguments), wishes)
+    """Infer the kinds of the columns, and refuse rows of totals.
+
+    If the metric is not `flat`, the numbers are coordinates on a manifold, so none of them is
+    taken for an id or a sentinel.
+    """
+    columns, ignore, categories = ({*(options[name] or ())} for name in ColumnOptions._fields[:3])
+    chosen = ColumnOptions(columns or None, ignore, categories, options["sentinels"] and flat)
+    readings = read_schema(table, declared_by(arguments), chosen)
     table.refuse_totals(readings)
     ids = [] if flat else [name for name, own in readings.items() if own.numbers is not None]
     return readings | {name: readings[name]._replace(kind="number") for name in ids}
 
 
-def refuse_gaps(table: FileTable, columns: dict[str, Floats], sentinels: dict[str, Any]) -> None:
+def refuse_missing(table: FileTable, columns: dict[str, Floats], sentinels: dict[str, Any]) -> None:
     problems, keep = [], ""
     for name, values in columns.items():
         if np.isnan(values).any():
@@ -69,7 +73,7 @@ def refuse_gaps(table: FileTable, columns: dict[str, Floats], sentinels: dict[st
         )
         raise ValueError(
             f"{'; '.join(problems[:MOST_PROBLEMS])}{more}. Correct it, or pass --missing ignore"
-            f" when fitting, to allow gaps{keep}"
+            f" when fitting, to allow missing values{keep}"
         )
 
 
@@ -91,7 +95,7 @@ def as_numbers(table: FileTable, arguments: Namespace, names: list[str]) -> dict
 
 
 def encoded_rows(table: FileTable, options: dict[str, Any]) -> tuple[Floats, Any, list[str]]:
-    """Give the usable rows' features in an order of their own, those rows, and the columns."""
+    """Return the usable rows' features and indices, sorted by content, and the learnt columns."""
     encoder = uncrease.TableEncoder(**options).fit(table)
     table.refuse_repeated_names(names := [column.name for column in encoder.learnt_])
     say("the table is encoded so that each column weighs the same")
@@ -107,9 +111,9 @@ def plain_rows(
     arguments: Namespace,
     readings: dict[str, Reading],
     words: list[str],
-    gaps: bool,
+    allow_missing: bool,
 ) -> dict[str, Floats]:
-    """Give the columns of numbers as they are. `words` must be readable as numbers too."""
+    """Return the columns of numbers as they are. `words` must be readable as numbers too."""
     found = {
         name: r.numbers for name, r in readings.items() if r.numbers is not None and r.kind != "id"
     }
@@ -117,15 +121,17 @@ def plain_rows(
     columns = {name: found[name] for name in table.columns if name in found}
     if not columns:
         raise ValueError("it has no column of numbers; if the columns run together, pass --sep")
-    if not gaps:
-        refuse_gaps(table, columns, {name: reading.sentinels for name, reading in readings.items()})
+    if not allow_missing:
+        refuse_missing(
+            table, columns, {name: reading.sentinels for name, reading in readings.items()}
+        )
     for note in notes_on(table, readings):
         say(note)
     return columns
 
 
 def as_features(table: FileTable, columns: dict[str, Floats]) -> Any:
-    """Give a frame if the file has a name for each column, and otherwise an array."""
+    """Return a frame if the file has a name for each column, and otherwise an array."""
     names = {table.file.names[at] for at, name in table.names.items() if name in columns}
     frame = pd.DataFrame(columns, copy=False)
     return frame if len(names - {""}) == len(columns) else frame.to_numpy()
@@ -139,7 +145,7 @@ def data_of(
 
 
 def read_for_training(
-    arguments: Namespace, gaps: bool, flat: bool, may_encode: bool, classes: bool
+    arguments: Namespace, allow_missing: bool, flat: bool, may_encode: bool, classes: bool
 ) -> Data:
     """Read the numbers as they are, or a table with categories through TableEncoder."""
     with opened(arguments) as table:
@@ -162,12 +168,14 @@ def read_for_training(
             )
         if classes:
             refuse_near_spellings(table, table.columns[label[0]])
-        columns = plain_rows(table, arguments, readings, words, gaps)
+        columns = plain_rows(table, arguments, readings, words, allow_missing)
         return data_of(table, as_features(table, columns), columns, label)
 
 
-def read_for_prediction(arguments: Namespace, fitted: list[str], gaps: bool, flat: bool) -> Data:
-    """Read a model's columns by their names, or without names all numbers, by position."""
+def read_for_prediction(
+    arguments: Namespace, fitted: list[str], allow_missing: bool, flat: bool
+) -> Data:
+    """Read a model's columns by name. Without names, read all numeric columns in order."""
     with opened(arguments, fitted) as table:
         named = bool(fitted) and any(table.file.names)
         options = encoder_options(table, arguments, [])
@@ -177,6 +185,6 @@ def read_for_prediction(arguments: Namespace, fitted: list[str], gaps: bool, fla
             words = [name for name in fitted if readings[name].numbers is None]
         else:
             words = [n for n in list(readings)[1:] if readings[n].kind in ("category", "empty")]
-        columns = plain_rows(table, arguments, readings, words, gaps)
+        columns = plain_rows(table, arguments, readings, words, allow_missing)
         columns = {name: columns[name] for name in fitted} if named else columns
         return data_of(table, as_features(table, columns), columns, [])

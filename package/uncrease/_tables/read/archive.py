@@ -29,7 +29,7 @@ class Archive:
         return self.zip.read(name) if self.zip and name in self.zip.namelist() else b""
 
     def sheet_xml(self, name: str) -> bytes:
-        """Give the XML of an Excel sheet, or nothing for another format."""
+        """Return the XML of an Excel sheet, or nothing for another format."""
         book, links = self.part("xl/workbook.xml"), self.part("xl/_rels/workbook.xml.rels")
         if not book or not links:
             return b""
@@ -42,7 +42,7 @@ class Archive:
         return b""
 
     def extent(self, name: str) -> tuple[int, int]:
-        """Give the height and the width that an Excel sheet's cells span, without loading them."""
+        """Return the height and width that an Excel sheet's cells span, without loading them."""
         letters, rows = set(), set()
         for cell in FILLED_CELL.finditer(self.sheet_xml(name)):
             letters.add(cell[1])
@@ -53,7 +53,7 @@ class Archive:
         return max(rows) - min(rows) + 1, max(columns) - min(columns) + 1
 
     def uncalculated(self, name: str) -> list[tuple[str, int]]:
-        """Give the column and row of each formula in a sheet that has no stored value.
+        """Return the column and row of each formula in a sheet that has no stored value.
 
         XlsxWriter stores 0 for every formula, and asks for them to be calculated on opening.
         """
@@ -73,5 +73,5 @@ class Archive:
         return self.zip is not None and "content.xml" in self.zip.namelist()
 
     def has_unread_merges(self) -> bool:
-        """Tell whether an .ods file has cells merged over rows, which calamine does not report."""
+        """Return whether an .ods file has cells merged over rows, which calamine ignores."""
         return bool(re.search(rb'number-rows-spanned="(?!1")', self.part("content.xml")))

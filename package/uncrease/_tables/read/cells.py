@@ -21,7 +21,7 @@ Utf8 = bytes | bytearray
 
 
 class Cells(NamedTuple):
-    columns: list[Any]  # of pyarrow
+    columns: list[Any]  # pyarrow arrays
     lines: Indices  # on which each row begins
     places: Indices  # each row's position among all rows, empty ones too
     widths: Indices  # each row's count of cells as written
@@ -32,7 +32,7 @@ class Cells(NamedTuple):
 
     def without(self, rows: Indices) -> "Cells":
         kept = len(self.lines) - len(rows)
-        if not len(rows) or rows[0] == kept:  # the last rows go without a copy of the others
+        if not len(rows) or rows[0] == kept:  # dropping the last rows needs no copy
             return self.rows(slice(kept))
         return self.rows(np.delete(np.arange(len(self.lines)), rows))
 
@@ -42,7 +42,7 @@ def as_text(column: Any) -> Any:
 
 
 def is_filled(column: Any) -> Any:
-    """Tell for each cell whether it holds more than spaces, as a NumPy array."""
+    """Return for each cell whether it holds more than spaces, as a NumPy array."""
     is_text = pa.types.is_string(column.type)
     return (pc.not_equal(as_text(column), "") if is_text else column.is_valid()).to_numpy()
 
@@ -53,7 +53,7 @@ def with_single_spaces(text: Utf8) -> Utf8:
 
 
 def with_sound_quotes(text: Utf8, separator: str) -> Utf8:
-    """Quote the cells that only begin with a quote, which pyarrow would strip or run on from."""
+    """Escape cells with an unmatched opening quote, which pyarrow would drop or read past."""
     end = text.find(b"\n", max(text.rfind(b'"'), 0)) + 1 or len(text)  # often only the header
     ends, quoting = rf"\x{ord(separator):02x}\r\n", text[:end].decode()
     cell = rf'(?:{QUOTED}| *(?:[^" {ends}][^{ends}]*)?)'
@@ -70,7 +70,7 @@ def with_sound_quotes(text: Utf8, separator: str) -> Utf8:
 
 
 def parse(text: Utf8, separator: str, width: int) -> tuple[Any, list[Any]]:
-    """Give the rows of this width as a table, and the others as they are."""
+    """Return the rows of this width as a table, and the others as they are."""
     if width > MOST_COLUMNS:
         raise ValueError(f"a line has {width:,} cells, and the limit is {MOST_COLUMNS:,}")
     names, others = list(map(str, range(width))), []
@@ -94,7 +94,7 @@ def parse(text: Utf8, separator: str, width: int) -> tuple[Any, list[Any]]:
 
     try:
         return read(None), []
-    except pa.ArrowInvalid:  # rows of other widths, whose numbers only a single thread knows
+    except pa.ArrowInvalid:  # some rows have another width; numbering them needs a single thread
         return read(set_aside), others
 
 

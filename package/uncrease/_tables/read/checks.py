@@ -8,7 +8,7 @@ from pyarrow import compute as pc
 
 from uncrease._tables.read.cells import Cells, is_filled
 from uncrease._tables.read.questions import footer_start
-from uncrease._tables.read.sample import END_ROWS, Row, is_gap, usual
+from uncrease._tables.read.sample import END_ROWS, Row, is_missing_mark, usual
 from uncrease._tables.words import is_quantity
 from uncrease_ref import Indices
 
@@ -32,7 +32,7 @@ def check_footer(head: list[Row], tail: list[Row], rows_from: RowsFrom) -> None:
 
 
 def used_columns(names: list[str], cells: Cells, rows_from: RowsFrom) -> list[int]:
-    """Give the columns with a name or cells. One that few rows reach holds stray cells."""
+    """Return the columns with a name or cells. Refuse an unnamed, mostly empty one."""
     used, named, count = [], any(names), len(cells.lines)
     for at, (name, column) in enumerate(zip(names, cells.columns, strict=True)):
         if not name:
@@ -60,13 +60,15 @@ def check_widths(cells: Cells, needed: int, rows_from: RowsFrom) -> None:
 
 
 def holds_rows(text: str, separator: str, width: int, numeric: list[int]) -> bool:
-    """Tell whether most of the lines of a text, and two at least, would be rows of the table."""
+    """Return whether most of the lines of a text, and two at least, would be rows of the table."""
     if not numeric and f"{separator} " in text:  # prose, with nothing to show otherwise
         return False
     lines = [line.split(separator) for line in text.splitlines() if line]
     fitting = sum(
         len(line) == width
-        and all(is_gap(line[at].strip()) or is_quantity(line[at].strip()) for at in numeric)
+        and all(
+            is_missing_mark(line[at].strip()) or is_quantity(line[at].strip()) for at in numeric
+        )
         for line in lines
     )
     return fitting > max(1, len(lines) // 2)

@@ -1,4 +1,4 @@
-"""What a reader is told, and what it gives."""
+"""The options and the result that all file readers share."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from uncrease._tables.read.file import ReadOptions
 from uncrease._tables.read.questions import ask_about_preamble, ask_about_second_header
-from uncrease._tables.read.sample import Row, is_gap, summarise, unit_of, usual
+from uncrease._tables.read.sample import Row, is_missing_mark, summarise, unit_of, usual
 from uncrease._tables.words import ID_NAME, THINGS, is_number, is_quantity
 
 
@@ -49,7 +49,7 @@ def as_number(cell: str) -> float:
 
 
 def is_unlike(values: list[float], below: list[list[float]]) -> bool:
-    """Tell whether most of a row's numbers lie far from their columns, or alone are whole."""
+    """Return whether a row's numbers are mostly outliers, or their columns' only integers."""
     apart = sum(
         not 2 * min(others) - max(others) <= value <= 2 * max(others) - min(others)
         for value, others in zip(values, below, strict=True)
@@ -60,7 +60,7 @@ def is_unlike(values: list[float], below: list[list[float]]) -> bool:
 
 
 def is_scale(values: list[float], after_text: bool) -> bool:
-    """Tell whether numbers run as years, wavelengths or the hours of an experiment do."""
+    """Return whether numbers form a sequence, such as years, wavelengths or hours."""
     steps = [b - a for a, b in pairwise(values)]
     if not steps or not (min(steps) > 0 or max(steps) < 0):
         return False
@@ -70,7 +70,7 @@ def is_scale(values: list[float], after_text: bool) -> bool:
 
 
 def detect_header(rows: list[Row], after_title: bool) -> bool:
-    """Tell whether the first row holds names, by comparing each cell with those below it."""
+    """Return whether the first row holds names, by comparing each cell with those below it."""
     first, rest = rows[0], rows[1:]
     if not first.cells[0] and first.filled == list(map(str, range(len(first.filled)))):
         return True  # as pandas writes a frame without names
@@ -82,12 +82,12 @@ def detect_header(rows: list[Row], after_title: bool) -> bool:
             below.append(list(map(as_number, numbers or [cell])))
         elif column.unit is not None and unit_of(cell) == column.unit:
             amounts += 1  # such as 45% above 12%
-        elif not is_gap(cell):
+        elif not is_missing_mark(cell):
             words += column.unit is not None
             recurring += cell in column.counts
     named = bool(ID_NAME.fullmatch(first.cells[0]) or re.fullmatch(THINGS, first.cells[0], re.I))
-    numeric, gaps = len(values) + amounts, all(map(is_gap, first.cells))
-    if not numeric and not gaps and (words or 2 * recurring <= len(first.filled)):
+    numeric, all_missing = len(values) + amounts, all(map(is_missing_mark, first.cells))
+    if not numeric and not all_missing and (words or 2 * recurring <= len(first.filled)):
         return True
     unlike = bool(values) and is_unlike(values, below)
     if words > numeric or (named and (words or (unlike and values == sorted(set(values))))):
@@ -103,7 +103,7 @@ def detect_header(rows: list[Row], after_title: bool) -> bool:
 
 
 def find_header(rows: list[Row], options: ReadOptions, after_title: bool) -> Header:
-    """Give the names and the size of the header with which the rows begin, if there is one."""
+    """Return the names and the size of the header with which the rows begin, if there is one."""
     first, known = rows[0], set(map(str.casefold, options.known))
     fitted = bool(known) and known.issubset(map(str.casefold, first.cells))
     if options.header != "no" and options.header_rows is None and not fitted:

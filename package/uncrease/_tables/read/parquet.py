@@ -41,7 +41,7 @@ def as_categories(column: Any, levels: Any, ordered: bool) -> Any:
 
 
 def declared_categories(metadata: dict[bytes, bytes]) -> dict[str, bool]:
-    """Give the columns that were written as categories, and whether each is ordered.
+    """Return the columns that were written as categories, and whether each is ordered.
 
     pyarrow reads those that do not hold strings as plain columns.
     """
@@ -57,7 +57,7 @@ def declared_categories(metadata: dict[bytes, bytes]) -> dict[str, bool]:
 
 
 def enum_levels(field: Any) -> list[str]:
-    """Give the levels of a polars Enum in their order. They are listed as 3;low4;high."""
+    """Return the levels of a polars Enum in their order. They are listed as 3;low4;high."""
     listed, levels = (field.metadata or {}).get(b"_PL_ENUM_VALUES2", b""), []
     while listed:
         size, _, rest = listed.partition(b";")
@@ -82,7 +82,7 @@ def typed_columns(file: Any, table: Any) -> list[Any]:
 
 
 def with_index(table: Any, columns: list[Any]) -> tuple[list[str], list[Any], list[int]]:
-    """Give the names, the columns and the positions of a pandas index among them.
+    """Return the names, the columns and the positions of a pandas index among them.
 
     pandas stores an index of evenly spaced integers as a range, and not as a column.
     """

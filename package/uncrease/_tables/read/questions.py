@@ -1,11 +1,11 @@
 """Rows above or below a table that are probably not data.
 
-None of them is dropped on a guess. Each is refused, with the option and the value that drop it.
+Such rows are never dropped silently. Each raises an error that names the option that drops it.
 """
 
 import re
 
-from uncrease._tables.read.sample import END_ROWS, Column, Row, is_gap, summarise, usual
+from uncrease._tables.read.sample import END_ROWS, Column, Row, is_missing_mark, summarise, usual
 from uncrease._tables.words import is_number, is_quantity
 
 # Qualtrics and Orange write the longest headers in common use.
@@ -24,7 +24,7 @@ def name_evidence(row: Row, columns: list[Column]) -> int:
     """
     score = 0
     for cell, (counts, unit) in zip(row.cells, columns, strict=True):
-        if is_gap(cell):
+        if is_missing_mark(cell):
             continue
         if counts[cell] > 1 or (unit is not None and is_quantity(cell)):
             score -= 3
@@ -86,7 +86,7 @@ def footer_start(head: list[Row], tail: list[Row]) -> Row | None:
         row, text = tail[at], tail[at].filled[0]
         above = [other for other in head if other.line < row.line]
         cells = [other.cells[row.cells.index(text)] for other in above]
-        if is_gap(text) or is_quantity(text) or not WORD.search(text) or text in cells:
+        if is_missing_mark(text) or is_quantity(text) or not WORD.search(text) or text in cells:
             continue
         labelled = NOTE.match(text) and not any(map(NOTE.match, cells))
         unbroken = above[-1].place - above[0].place < len(above)

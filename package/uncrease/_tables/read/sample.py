@@ -1,10 +1,10 @@
-"""The rows at either end of a table, as text. Its layout is judged from these alone."""
+"""The first and last rows of a table as text, from which its header and footer are detected."""
 
 import re
 from collections import Counter
 from typing import NamedTuple
 
-from uncrease._tables.words import NUMBER_GAPS, is_number, is_quantity
+from uncrease._tables.words import NUMBER_MISSING_MARKS, is_number, is_quantity
 
 # The sample from the top has this many rows, which outnumber any title and take milliseconds.
 HEAD_ROWS = 1000
@@ -26,7 +26,7 @@ class Row(NamedTuple):
 
     @property
     def quoted(self) -> str:
-        """Give the line and its first cells, for a message."""
+        """Return the line and its first cells, for a message."""
         cells = ", ".join(" ".join(cell.split())[:40] for cell in self.filled[:4])
         return f"line {self.line} ({cells})"
 
@@ -41,16 +41,16 @@ def head_size(columns: int) -> int:
 
 
 def usual(counts: list[int]) -> int:
-    """Give the commonest count, and of equally common ones the latest: titles come first."""
+    """Return the commonest count, and of equally common ones the latest: titles come first."""
     return Counter(reversed(counts)).most_common(1)[0][0]
 
 
-def is_gap(cell: str) -> bool:
-    return cell.lower() in NUMBER_GAPS
+def is_missing_mark(cell: str) -> bool:
+    return cell.lower() in NUMBER_MISSING_MARKS
 
 
 def unit_of(cell: str) -> str | None:
-    """Give what a number has besides digits and punctuation, such as $ or kg. Text gives None."""
+    """Return what a number has besides digits and punctuation, such as $ or kg. Text gives None."""
     if is_number(cell):
         return ""
     return re.sub(r"[-+−0-9.,'’()\s]", "", cell) if is_quantity(cell) else None
@@ -60,7 +60,7 @@ def summarise(rows: list[Row], width: int) -> list[Column]:
     """Count each column's cells, and tell whether it is mostly numbers."""
     columns = []
     for at in range(width):
-        counts = Counter(row.cells[at] for row in rows if not is_gap(row.cells[at]))
+        counts = Counter(row.cells[at] for row in rows if not is_missing_mark(row.cells[at]))
         units = Counter(map(unit_of, counts.elements()))
         unit, count = max(units.items(), key=lambda item: item[1], default=(None, 0))
         columns.append(Column(counts, unit if 2 * count > counts.total() else None))

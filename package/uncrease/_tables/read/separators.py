@@ -10,7 +10,7 @@ NAMED_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " "}
 
 
 def plain_lines(head: str, footer: int) -> list[str]:
-    """Give the lines without what may hide separators: quoted text, comments and a footer."""
+    """Return the lines without what may hide separators: quoted text, comments and a footer."""
     unquoted = re.sub(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"(?![^\s,;|])', "_", head)
     lines = [line for line in re.split("[\r\n]", unquoted) if line.strip()]
     lines = lines[: max(len(lines) - footer, 1)] or [""]
@@ -18,16 +18,16 @@ def plain_lines(head: str, footer: int) -> list[str]:
 
 
 def has_spaced_numbers(cell: str) -> bool:
-    """Tell several numbers with spaces between from a date, or from digits in groups of three."""
+    """Return whether a cell holds several numbers, and not a date or digits grouped in threes."""
     words = cell.split()
     grouped = all(len(re.split("[.,]", word)[0]) == 3 for word in words[1:])
     return not grouped and sum(map(is_number, words)) >= min(len(words), 3)
 
 
 def detect_separator(lines: list[str]) -> str:
-    """Take the mark that the most lines hold equally often, of those that most lines hold.
+    """Choose the separator whose count per line is the most consistent.
 
-    Commas lose a tie, since numbers hold them too.
+    It must occur on most lines. In a tie the comma comes last, since numbers contain commas too.
     """
     counts = {mark: [line.count(mark) for line in lines] for mark in "\t;|,"}
     marks = [mark for mark in counts if usual([min(count, 1) for count in counts[mark]])]

@@ -35,16 +35,16 @@ def cell_text(value: Any) -> str:
 
 
 def typed_column(values: Sequence[Any]) -> Any:
-    """Give a column of the type that its cells share, or of strings if they share none."""
+    """Return a column of the type that its cells share, or of strings if they share none."""
     if {str, CellError} & set(map(type, values)):
         values = [None if is_blank(v) or isinstance(v, CellError) else v for v in values]
     kinds = set(map(type, values)) - {type(None)}
     if kinds and kinds <= {int, float}:
         numbers = np.array(values, float)
-        gaps = np.isnan(numbers)
+        missing = np.isnan(numbers)
         whole = (numbers == np.rint(numbers)) & (abs(numbers) <= LARGEST_EXACT)
-        column = pa.array(numbers, mask=gaps)
-        return pa.chunked_array([column.cast(pa.int64()) if (whole | gaps).all() else column])
+        column = pa.array(numbers, mask=missing)
+        return pa.chunked_array([column.cast(pa.int64()) if (whole | missing).all() else column])
     if kinds == {datetime.date, datetime.datetime}:  # calamine gives midnight as a date
         kinds, midnight = {datetime.datetime}, datetime.time()
         values = [

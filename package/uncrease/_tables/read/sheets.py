@@ -73,7 +73,7 @@ def choose(book: CalamineWorkbook, archive: Archive, name: str | None) -> Calami
 
 
 def rows_of(sheet: CalamineSheet, merges: bool) -> tuple[list[int], list[list[Any]]]:
-    """Give the rows that are not empty. A cell that is merged over rows counts in each of them."""
+    """Return the rows that are not empty. A cell merged over rows counts in each of them."""
     top, left = sheet.start or (0, 0)
     check_extent(sheet.name, sheet.height, left + sheet.width)
     lines, rows = [], []

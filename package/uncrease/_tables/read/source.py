@@ -26,7 +26,7 @@ BYTES_PER_ROW = 48
 
 
 def format_of(path: Path) -> str:
-    """Give the name's ending, without that of a compression."""
+    """Return the name's ending, without that of a compression."""
     return (path.with_suffix("") if path.suffix.lower() in OPENERS else path).suffix.lower()
 
 
@@ -37,7 +37,7 @@ def check_fits(size: int, rows: int = 0) -> None:
 
 
 def parts_of(path: Path) -> Iterator[bytes]:
-    """Give the content in parts, unpacked if the name says that it is compressed."""
+    """Return the content in parts, unpacked if the name says that it is compressed."""
     opener = OPENERS.get(path.suffix.lower(), open)
     with nullcontext(sys.stdin.buffer) if str(path) == "-" else opener(path, "rb") as file:
         try:
@@ -76,7 +76,7 @@ def read_lines(path: Path) -> bytearray:
 
 
 def read_utf8(path: Path, encoding: str) -> Utf8:
-    """Give a text file in UTF-8, with a line feed between its lines."""
+    """Return a text file in UTF-8, with a line feed between its lines."""
     content = read_lines(path)
     advice = "Save it as CSV UTF-8, or pass --encoding, such as utf-16 or cp1252"
     try:

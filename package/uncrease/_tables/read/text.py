@@ -24,7 +24,7 @@ from uncrease._tables.read.sample import (
     HEAD_ROWS,
     Row,
     head_size,
-    is_gap,
+    is_missing_mark,
     summarise,
     usual,
 )
@@ -55,7 +55,7 @@ def empty_rows(cells: Cells) -> Indices:
 
 
 def split_text(text: Utf8, options: ReadOptions) -> tuple[Cells, str, int]:
-    """Give the rows that are not empty, their separator and their usual width."""
+    """Return the rows that are not empty, their separator and their usual width."""
     if options.skip:
         text = text[end_of_lines(text, options.skip) :]
     end = min(end_of_lines(text, HEAD_ROWS), text.find(b"\n", LONGEST_LINE) + 1 or len(text))
@@ -81,7 +81,9 @@ def comment_rows(cells: Cells, separator: str, width: int) -> Indices:
     comments = cells.widths[rows] != width
     if len(plain) and separator != " ":  # a row may leave out its last cells
         comments &= ~(matching(r"^#\S+$") & (cells.widths[rows] > 1) & (rows > plain[0]))
-    others = [cell for cell in first.take(plain[:HEAD_ROWS]).to_pylist() if not is_gap(cell)]
+    others = [
+        cell for cell in first.take(plain[:HEAD_ROWS]).to_pylist() if not is_missing_mark(cell)
+    ]
     if 2 * sum(map(is_number, others)) > len(others):
         errors = matching("^#(N/A|[A-Z/0]+[!?])$")  # a spreadsheet's errors are cells
         comments |= matching("^.( |$)") | ((rows < plain[0]) & ~errors)
@@ -93,7 +95,7 @@ def comment_rows(cells: Cells, separator: str, width: int) -> Indices:
 def names_in_comment(comment: Row, width: int, separator: str, said: bool) -> list[str] | None:
     """Read a comment as a header, as NumPy writes one, if it has a name for each column.
 
-    Unless a header is `said` to be there, those must be words.
+    The names must be words, unless the user `said` that there is a header.
     """
     cells = list(comment.cells)
     if separator == " " and cells[0] in COMMENT_MARKS:
@@ -114,9 +116,9 @@ def over_row_names(names: list[str], header: Row, rows: list[Row]) -> list[str]:
 def read_top(
     rows: list[Row], comments: Cells, separator: str, width: int, options: ReadOptions
 ) -> tuple[list[str], int, list[str]]:
-    """Give the column names, the count of rows above the data, and notes on what was skipped."""
+    """Return the column names, the count of rows above the data, and notes on what was skipped."""
     start = count_titles(rows, options)
-    if options.header == "no":  # then a title with a cell for each column may be a row with gaps
+    if options.header == "no":  # then a full-width title may be a row with missing values
         start = next(at for at, row in enumerate(rows) if at == start or row.width >= width)
     skipped = sorted([*comments.lines.tolist(), *(row.line for row in rows[:start])])
     first, commented = rows[start], None

@@ -14,7 +14,7 @@ SIZE = 700, 560  # in pixels, at most
 
 
 def middles(survey: Survey) -> list[int]:
-    """Give the unit nearest to the middle of each cluster."""
+    """Return the unit nearest to the middle of each cluster."""
     places, clusters = centres(survey.model.som_), survey.groups
     members = (np.flatnonzero(clusters == cluster) for cluster in range(clusters.max() + 1))
     return [own[np.square(places[own] - places[own].mean(0)).sum(1).argmin()] for own in members]

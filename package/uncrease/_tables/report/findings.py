@@ -1,4 +1,4 @@
-"""What the report says in words: of the clusters, the oddest rows and the map's errors."""
+"""What the report says in words: of the clusters, the outliers and the map's errors."""
 
 from typing import Any, NamedTuple
 
@@ -13,8 +13,8 @@ from uncrease_ref import Floats, Indices
 
 MOST_CLUSTERS = 100
 MOST_TRAITS = 4
-LEAST_EFFECT = 0.5  # standard deviations, from which a difference shows in a histogram
-ODDEST = 20
+LEAST_EFFECT = 0.5  # A difference of this many standard deviations shows in a histogram.
+MOST_OUTLIERS = 20
 
 
 class Trait(NamedTuple):
@@ -28,7 +28,7 @@ def crossed(groups: Indices, count: int, codes: Indices, levels: int) -> Indices
 
 
 def traits(column: Column, cells: Floats, clusters: Indices, count: int) -> dict[int, Trait]:
-    """Compare each cluster with all others, in one column. The figures are of the true cells."""
+    """Compare each cluster with all others, in one column. The figures use unscaled values."""
     known = ~np.isnan(cells) & (clusters >= 0)
     cells, clusters, found = cells[known], clusters[known], {}
     sizes = np.bincount(clusters, minlength=count)
@@ -36,7 +36,7 @@ def traits(column: Column, cells: Floats, clusters: Indices, count: int) -> dict
         sums: Any = crossed(clusters, count, cells.astype(np.int64), len(column.levels))
         shares = sums.sum(0) / max(len(cells), 1)
         spread = np.sqrt((1 - shares @ shares) / 2)
-    else:  # the effect is judged as the map sees the column
+    else:  # the effect size is measured on the encoded feature
         features = column.scaling.encode(cells)
         sums = np.column_stack([np.bincount(clusters, own, count) for own in (cells, features)])
         spread = features.std() if len(cells) else 0
@@ -80,9 +80,9 @@ def cluster_rows(survey: Survey) -> list[dict[str, Any]]:
     return rows
 
 
-def oddest_rows(survey: Survey) -> Indices:
+def largest_outliers(survey: Survey) -> Indices:
     distances = survey.placed.distances
-    return np.argsort(-distances, kind="stable")[: min(ODDEST, int(survey.hits.sum()))]
+    return np.argsort(-distances, kind="stable")[: min(MOST_OUTLIERS, int(survey.hits.sum()))]
 
 
 def oddity(survey: Survey, row: int) -> dict[str, Any]:
@@ -127,8 +127,8 @@ def errors(survey: Survey) -> dict[str, Any]:
 
 
 def column_rows(survey: Survey) -> list[tuple[str, str, str]]:
-    """Give the name, the kind and the count of unusable cells of each column but the ignored."""
-    gaps = {
+    """Return the name, the kind and the count of unusable cells of each column but the ignored."""
+    missing = {
         column.name: int(np.isnan(cells).sum()) for column, cells in zip(*survey.coded, strict=True)
     }
     levels = {
@@ -139,8 +139,8 @@ def column_rows(survey: Survey) -> list[tuple[str, str, str]]:
     return [
         (
             short(name),
-            kind + levels.get(name, "") if name in gaps else f"carried: {kind}",
-            f"{gaps[name]:,}" if name in gaps else "",
+            kind + levels.get(name, "") if name in missing else f"carried: {kind}",
+            f"{missing[name]:,}" if name in missing else "",
         )
         for name, kind in survey.model.columns_.items()
         if kind != "ignored"

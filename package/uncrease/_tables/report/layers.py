@@ -67,7 +67,7 @@ def column_layers(survey: Survey) -> list[dict[str, Any]]:
 
 
 def naming_columns(survey: Survey) -> list[str]:
-    """Give the label, and a few carried columns by which to know a row: ids first.
+    """Return the label, and a few carried columns that identify a row: ids first.
 
     A column that was ignored, or that the fit did not see, is never shown.
     """
@@ -78,7 +78,7 @@ def naming_columns(survey: Survey) -> list[str]:
 
 
 def listed(survey: Survey, rows: Indices, columns: list[str]) -> list[tuple[str, ...]]:
-    """Give these rows as text, after their index."""
+    """Return these rows as text, after their index."""
     if not len(rows):
         return []
     cells = [survey.table.names_of_rows(rows)[1]]

@@ -19,7 +19,7 @@ MOST_NAMES = 500  # in the list of columns
 
 def write_report(model: Any, table: Table, path: Path, title: str) -> None:
     seen, som = survey(model, table), model.som_
-    odd, naming = findings.oddest_rows(seen), layers.naming_columns(seen)
+    odd, naming = findings.largest_outliers(seen), layers.naming_columns(seen)
     rows, columns = layers.unit_rows(seen), findings.column_rows(seen)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("uncrease._tables.report", "."),

@@ -1,4 +1,4 @@
-"""A frame on a map: what the parts of the report share."""
+"""The results for a DataFrame on a map that all parts of the report use."""
 
 import re
 from typing import Any, NamedTuple
@@ -32,12 +32,12 @@ class Survey(NamedTuple):
     placed: Placed
     hits: Indices
     sample: Any  # the features of evenly spread rows
-    group: str  # "cluster", or "region" if no gap parts the rows
+    group: str  # "cluster", or "region" if the map has only one cluster
     groups: Indices  # per unit
     planes: list[str]  # the learnt columns that get a plane
     label: str | None  # the column of labels, if the frame has it
     classes: list[str]
-    codes: Indices  # each row's place in `classes`, or -1
+    codes: Indices  # each row's index into `classes`, or -1
 
 
 def short(value: Any) -> str:
@@ -76,7 +76,7 @@ def cell_texts(values: list[Any]) -> list[str]:
 
 
 def most_telling(model: Any) -> list[str]:
-    """Give the columns that vary most over the map, in the table's order."""
+    """Return the columns that vary most over the map, in the table's order."""
     som, learnt = model.som_, model.encoder_.learnt_
     spreads = np.add.reduceat((som.prototypes_ / som.scale_).var(0), starts_of(learnt)[:-1])
     best = {learnt[at].name for at in np.argsort(-spreads, kind="stable")[:MOST_COLUMNS]}
