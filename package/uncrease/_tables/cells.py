@@ -1,4 +1,4 @@
-"""The cells of one column of any frame, as numbers, as text, or as distinct values."""
+"""The cells of one column of a DataFrame, as numbers, as text, or as distinct values."""
 
 import datetime
 import decimal
@@ -13,13 +13,16 @@ from uncrease._io.cells import is_missing
 from uncrease._tables.words import composed
 from uncrease_ref import Floats, Indices
 
-# How the frame itself stores a column. Only "text" may turn out to be something else.
+# How the DataFrame stores a column. Only "text" is parsed further, as numbers or dates.
 Storage = Literal["number", "date", "duration", "ordered", "categorical", "text", "other"]
 Value = str | int | float  # what a model file can hold; a bool is an int
 
 
 def as_word(value: Any) -> str:
-    """Spell a value so that 1 and 1.0, or a word with and without spaces around it, agree."""
+    """Convert a value to text without surrounding spaces. Both 1 and 1.0 become "1".
+
+    Accents are normalised, so that words that look the same are equal.
+    """
     whole = isinstance(value, float) and value.is_integer()
     return composed(str(int(value) if whole else value).strip())
 
@@ -29,8 +32,21 @@ def plain(value: Any) -> Value:
     return value if isinstance(value, int | float) else as_word(value)
 
 
+def to_float(number: Any) -> float:
+    """Convert to a float, with infinity for an integer that is too large."""
+    try:
+        return float(number)
+    except OverflowError:
+        return np.inf if number > 0 else -np.inf
+
+
+def is_numpy_integer(dtype: nw.dtypes.DType) -> bool:
+    """Return whether this is an integer type that NumPy has too."""
+    return dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)
+
+
 def storage_of(kinds: set[type]) -> Storage:
-    """Tell how a column of Python objects of these types is stored."""
+    """Classify a column of Python objects by the types that it contains."""
     known: list[tuple[Any, Storage]] = [
         (bool | np.bool_, "other"),
         (datetime.timedelta | np.timedelta64, "duration"),
@@ -42,6 +58,8 @@ def storage_of(kinds: set[type]) -> Storage:
 
 class Cells:
     def __init__(self, name: str, series: nw.Series[Any]) -> None:
+        if series.implementation.is_pyarrow() and str(series.to_native().type) == "string_view":
+            series = series.cast(nw.String)  # few of pyarrow's functions accept a string view
         self.name, self.series = name, series
 
     def __len__(self) -> int:
@@ -66,13 +84,13 @@ class Cells:
         return self.series.implementation.is_pyarrow() and nw.is_ordered_categorical(self.series)
 
     def declared_levels(self) -> list[Value]:
-        """Give the levels of an ordered column, in their order."""
+        """Return the levels of an ordered column, in their order."""
         levels = getattr(self.series.dtype, "categories", None)
         return list(map(plain, levels or self.series.cat.get_categories().to_list()))
 
     @cached_property
     def distinct(self) -> tuple[list[Any], Indices]:
-        """The values that occur, and each row's place among them, or -1 for a null."""
+        """The distinct values, and each row's index into them, which is -1 for a null."""
         known, codes = ~self.series.is_null().to_numpy(), np.full(len(self), -1, np.int64)
         series = self.series if known.all() else self.series.drop_nulls()
         if len(series) and series.dtype == nw.String:
@@ -81,7 +99,7 @@ class Cells:
                 values, range(len(values)), return_dtype=nw.Int64
             ).to_numpy()
             return values, codes
-        if series.dtype.is_integer() or series.dtype.is_float() or series.dtype == nw.Boolean:
+        if is_numpy_integer(series.dtype) or series.dtype.is_float() or series.dtype == nw.Boolean:
             found, codes[known] = np.unique(series.to_numpy(), return_inverse=True)
             values = [value for value in found.tolist() if value == value]  # NaN is sorted last
             return values, np.where(codes < len(values), codes, -1)
@@ -94,7 +112,7 @@ class Cells:
         return list(places), codes
 
     def mapped(self, values: list[Any], null: Any) -> Any:
-        """Give each row the entry of `values` that belongs to its distinct value."""
+        """Expand one entry per distinct value to one entry per row, with `null` for nulls."""
         return np.array([*values, null])[self.distinct[1]]
 
     @cached_property
@@ -102,10 +120,12 @@ class Cells:
         """The cells of a column that is stored as numbers."""
         if self.series.dtype.is_float():
             return np.asarray(self.series.cast(nw.Float64).to_numpy(), np.float64)
-        if self.series.dtype.is_integer():  # Arrow refuses to round one past 2^53
+        if is_numpy_integer(
+            self.series.dtype
+        ):  # Arrow refuses to cast an integer above 2^53 to a float
             known = ~self.series.is_null().to_numpy()
             return np.where(known, self.series.fill_null(0).to_numpy().astype(np.float64), np.nan)
-        return np.asarray(self.mapped(list(map(float, self.distinct[0])), np.nan))
+        return np.asarray(self.mapped(list(map(to_float, self.distinct[0])), np.nan))
 
     @cached_property
     def text(self) -> nw.Series[Any]:

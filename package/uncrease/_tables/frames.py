@@ -1,8 +1,8 @@
-"""A pandas, polars or Arrow frame, or a file, as named columns, through narwhals."""
+"""A common interface to pandas, polars and Arrow tables, built on narwhals."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import narwhals.stable.v2 as nw
 import numpy as np
@@ -13,15 +13,17 @@ from uncrease._io.containers import refuse_anndata
 from uncrease._tables.cells import Cells
 from uncrease_ref import Indices
 
+Library = Literal["pandas", "polars", "pyarrow"]
+
 
 class Table:
     """The columns of a frame, and how a message refers to its rows and to the options."""
 
     # Whether 1.234 may have a thousands separator although no other column has a decimal comma.
-    doubts_points = False
-    # Whether to ask about a few levels that differ only in case, instead of merging them.
+    points_are_ambiguous = False
+    # Whether levels that differ only in case are an error. Otherwise they are merged.
     asks_about_case = False
-    # What is known of this source, beyond what a fitted model was told.
+    # Options for this table alone, which apply in addition to those of a fitted model.
     na_values: tuple[str, ...] = ()
     decimal: str | None = None
 
@@ -30,28 +32,39 @@ class Table:
         self.frame, self.ids = frame, frozenset(ids)
         series: Iterable[Any] = frame.iter_columns()
         self.columns = {str(own.name): Cells(str(own.name), own) for own in series}
-        self.parsed: dict[Any, Any] = {}  # what the schema has found out, to find it only once
+        self.parsed: dict[Any, Any] = {}  # the schema's cache of parsed columns
 
     def __len__(self) -> int:
         return len(self.frame)
 
+    @property
+    def library(self) -> Library:
+        """The library whose DataFrames an encoder returns after a fit on this table."""
+        own = self.frame.implementation
+        return "polars" if own.is_polars() else "pyarrow" if own.is_pyarrow() else "pandas"
+
     def names_of_rows(self, rows: Indices) -> tuple[str, list[Any]]:
-        """Give what the rows go by, and the names of these."""
+        """Return the name of the index, and its values in these rows."""
         if (index := nw.maybe_get_index(self.frame)) is None:
             return "index", rows.tolist()
         return str(index.name or "index"), list(index[rows])
 
     def place(self, row: int, name: str | None = None) -> str:
-        """Name a row, or its cell in this column."""
+        """Describe a row, or its cell in the named column, for an error message."""
         column = "" if name is None else f", column {name!r}"
-        return f"the index {self.names_of_rows(np.array([row]))[1][0]}{column}"
+        return f"the row with index {self.names_of_rows(np.array([row]))[1][0]}{column}"
 
     def option(self, parameter: str, value: Any) -> str:
         """Spell a parameter of TableEncoder as the user would pass it."""
         return f"{parameter}={value!r}"
 
+    def is_one_name(self, value: Any) -> bool:
+        """Tell one column's name, which may be a number or a tuple, from a sequence of values."""
+        return np.isscalar(value) or (isinstance(value, tuple) and str(value) in self.columns)
+
     def named(self, parameter: str, names: Any) -> list[str]:
-        listed = [str(names)] if isinstance(names, str | int) else list(map(str, names))
+        """Return the columns that a parameter names, and raise if one is not in the table."""
+        listed = [str(names)] if self.is_one_name(names) else as_names(names)
         if absent := [name for name in listed if name not in self.columns]:
             raise ValueError(
                 f"{parameter} names {absent[:20]}, but the frame has {list(self.columns)[:20]}"
@@ -59,15 +72,22 @@ class Table:
         return listed
 
     def with_only(self, columns: Mapping[str, NDArray[Any]]) -> Any:
-        """Give these columns as a frame of the same library, with the same index."""
+        """Return these columns as a frame of the same library, with the same index."""
         if nw.maybe_get_index(self.frame) is None:
             return new_frame(columns, self.frame.implementation)
         new = (new_series(*column, self.frame.implementation) for column in columns.items())
         return self.frame[:, :1].with_columns(*new).select(*columns).to_native()
 
 
+def as_names(names: Any) -> list[str]:
+    """Convert None, one column name or several to a list of strings."""
+    if names is None:
+        return []
+    return list(map(str, names)) if np.iterable(names) and not np.isscalar(names) else [str(names)]
+
+
 def new_series(name: Any, values: NDArray[Any], library: Any) -> nw.Series[Any]:
-    """An array of objects may hold None. Where a library cannot mix their types, they are text."""
+    """Build a series. None is a null, and mixed types become text except in pandas."""
     if values.dtype != object or library in ("pandas", nw.Implementation.PANDAS):
         return nw.new_series(name, values, backend=library)
     mixed = len({type(value) for value in values} - {type(None)}) > 1
@@ -95,14 +115,15 @@ def as_table(frame: Any) -> Table:
     own = nw.from_native(frame, pass_through=True)
     if not isinstance(own, nw.DataFrame):
         raise TypeError(
-            f"frame must be a pandas, polars or Arrow frame, not {type(frame).__name__}"
+            "frame must be a pandas or polars DataFrame or a pyarrow Table, not"
+            f" {type(frame).__name__}"
         )
     return Table(own)
 
 
 def as_labels(y: Any, table: Table) -> Cells:
-    """Give the labels that `y` names or holds, one for each row of the table."""
-    if isinstance(y, str | int):
+    """Return the labels that `y` names or holds, one for each row of the table."""
+    if table.is_one_name(y):
         return table.columns[table.named("y", y)[0]]
     own = nw.from_native(y, allow_series=True, pass_through=True)
     if isinstance(own, nw.DataFrame) and own.shape[1] == 1:
