@@ -18,18 +18,18 @@ struct Graph {
   Index n_bridges = 0;  ///< edges that were added to connect the graph
 };
 
-/// Links each row to its k nearest others, then joins the components by their shortest edges.
+/// Builds the k-nearest-neighbour graph, and joins its components by their shortest edges.
 Graph knn_graph(SampleView X, Index k, const Space& space = {}, const Execution& execution = {});
 
 /// Turns neighbour lists, in any order and one way or both, into an undirected graph. There is an
 /// edge wherever either end lists the other, with the lesser of their distances.
 Graph undirected_graph(const Graph& lists);
 
-/// Row 0, then always the row farthest from those chosen. Stops early when only copies are left.
+/// Farthest-point sampling, starting from row 0. Stops early when only duplicates are left.
 Indices farthest_point_landmarks(SampleView X, Index count, const Space& space = {},
                                  const Execution& execution = {});
 
-/// Shortest-path lengths, one row per landmark. Infinity where there is no path.
+/// Returns shortest-path lengths, one row per landmark, with infinity where there is no path.
 Matrix landmark_geodesics(const Graph& graph, const Indices& landmarks,
                           const Execution& execution = {});
 

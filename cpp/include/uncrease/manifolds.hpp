@@ -25,16 +25,16 @@ inline Space Grassmannian(Index n, Index k) { return {Space::Kind::grassmannian,
 inline Space HyperbolicPoincare(Index d) { return {Space::Kind::poincare, d, 0}; }
 /// Unit vectors of p entries. The distance is the angle.
 inline Space Sphere(Index p) { return {Space::Kind::sphere, p, 0}; }
-/// Flat space, held to p columns.
+/// Euclidean space that accepts only rows of p columns.
 inline Space Euclidean(Index p) { return {Space::Kind::euclidean, p, 0}; }
 
 /// The geodesic distance of each pair.
 Vector manifold_distance(const Space& space, MatrixView p, MatrixView q,
                          const Execution& execution = {});
-/// The tangent at p that leads to q. Where several are shortest, a fixed one of them.
+/// The logarithmic map: the tangent at p that leads to q. Ties are broken deterministically.
 Matrix manifold_log(const Space& space, MatrixView p, MatrixView q,
                     const Execution& execution = {});
-/// The point reached from p along the tangent v.
+/// The exponential map: the point reached from p along the tangent v.
 Matrix manifold_exp(const Space& space, MatrixView p, MatrixView v,
                     const Execution& execution = {});
 /// The length of the tangent v at p.
@@ -44,11 +44,11 @@ Vector manifold_norm(const Space& space, MatrixView p, MatrixView v,
 Matrix manifold_project(const Space& space, MatrixView X, const Execution& execution = {});
 /// 1 for each row that would be accepted as a point, else 0.
 Indices manifold_belongs(const Space& space, MatrixView X, const Execution& execution = {});
-/// The point of least weighted squared distance from the rows, as one row. Where there are several
-/// such minima, the one that the most central of a few rows leads to.
+/// The weighted Karcher mean, as one row. If there are several local minima, returns the one
+/// reached by descent from the most central of a few rows.
 Matrix manifold_mean(const Space& space, MatrixView X, const std::optional<Vector>& weights = {},
                      const Execution& execution = {});
-/// Uniform on a compact manifold; else normal in the tangent space at I or at the origin.
+/// Draws points uniformly if the manifold is compact, else from a tangent normal at I or at 0.
 Matrix manifold_random_points(const Space& space, Index count, std::uint64_t seed,
                               const Execution& execution = {});
 

@@ -46,7 +46,7 @@ struct Table {
 using Matrix = Table<double>;
 using IndexMatrix = Table<Index>;
 
-/// An immutable matrix whose copies share one buffer. Holds what is too large to copy.
+/// An immutable matrix whose copies share one buffer. It is used for large results.
 struct SharedMatrix {
   std::shared_ptr<const double> data;
   Index rows = 0;

@@ -1,4 +1,4 @@
-// Charts from principal or geodesic axes, and the race between the two.
+// Seeds (starting coordinates for a map) from PCA or Isomap, and the choice between the two.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace uncrease {
 
-/// The shape and the number of a seed's coordinates.
+/// The topology and the number of a seed's coordinates.
 struct Chart {
   enum class Kind : std::uint8_t {
     flat,      ///< each coordinate in [-0.5, 0.5]; a constant one is 0
@@ -27,14 +27,14 @@ struct Chart {
 std::vector<Matrix> intrinsic_seed(MatrixView X, const std::vector<Chart>& charts,
                                    const Execution& execution = {});
 
-/// The same from the principal axes.
+/// Like intrinsic_seed, but from the principal components.
 std::vector<Matrix> pca_seed(MatrixView X, const std::vector<Chart>& charts,
                              const Execution& execution = {});
 
-/// The outcome of race_seeds. The higher evidence is the better.
+/// The outcome of race_seeds. The seed with the higher evidence is chosen.
 struct Race {
   bool intrinsic_wins = false;
-  Matrix coords;  ///< the winner's, n x dim
+  Matrix coords;  ///< the chosen seed's coordinates, n x dim
   double pca_evidence = 0;
   double intrinsic_evidence = 0;
 };

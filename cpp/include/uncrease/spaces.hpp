@@ -16,16 +16,14 @@ struct Space {
     std::string name;
 
     static const Kind euclidean;
-    static const Kind cosine;     ///< 1 - cos of the angle between two rows
-    static const Kind manhattan;  ///< the sum of absolute differences
-    static const Kind
-        precomputed;              ///< row i holds the distances from point i to the training points
-    static const Kind rotations;  ///< SO(n)
-    static const Kind spd;        ///< symmetric positive definite n x n matrices, affine-invariant
-    static const Kind
-        grassmannian;            ///< subspaces of R^n, as n x k matrices with orthonormal columns
-    static const Kind poincare;  ///< the open unit ball of R^n
-    static const Kind sphere;    ///< unit vectors of n entries
+    static const Kind cosine;        ///< 1 - cos of the angle between two rows
+    static const Kind manhattan;     ///< the sum of absolute differences
+    static const Kind precomputed;   ///< each row holds a point's distances to the training points
+    static const Kind rotations;     ///< SO(n)
+    static const Kind spd;           ///< symmetric positive definite n x n, affine-invariant
+    static const Kind grassmannian;  ///< subspaces of R^n, as n x k orthonormal bases
+    static const Kind poincare;      ///< the open unit ball of R^n
+    static const Kind sphere;        ///< unit vectors of n entries
 
     bool operator==(const Kind& other) const { return name == other.name; }
     bool operator!=(const Kind& other) const { return name != other.name; }
@@ -34,10 +32,10 @@ struct Space {
   Kind kind{"euclidean"};
   Index n = 0;  ///< a manifold's size; a flat space with n above 0 takes only rows of n columns
   Index k = 0;
-  /// One per column, applied inside a flat distance, so that prototypes keep the data's units.
+  /// Per-column divisors, applied inside a flat distance so that prototypes keep the data's units.
   std::optional<Vector> divisors = std::nullopt;
-  /// Whether NaN marks a missing cell. A flat distance then sums over the observed cells, times
-  /// the columns over their count.
+  /// Whether NaN marks a missing value. A flat distance then sums over the observed columns, and
+  /// multiplies the sum by (all columns / observed columns).
   bool ignore_missing = false;
 
   /// Whether the space is curved.

@@ -16,9 +16,9 @@ void make_flat(const double* axis, Index n, double* out) {
   for (Index r = 0; r < n; ++r) out[r] = (axis[r] - *low) / (*high - *low) - 0.5;
 }
 
-void make_phase(const double* across, const double* up, Index n, double* out) {
+void make_phase(const double* x_axis, const double* y_axis, Index n, double* out) {
   for (Index r = 0; r < n; ++r) {
-    const double turns = portable_atan2(up[r], across[r]) / (2 * kPi);
+    const double turns = portable_atan2(y_axis[r], x_axis[r]) / (2 * kPi);
     const double phase = turns < 0 ? turns + 1 : turns;
     out[r] = phase < 1 ? phase : 0;
   }
@@ -61,10 +61,10 @@ Matrix chart_coordinates(MatrixView axes, const Chart& chart, Index width, Worke
   if (chart.kind == Chart::Kind::flat) {
     for (Index c = 0; c < chart.dim; ++c) make_flat(rows.row(c), n, out.row(c));
   } else if (chart.kind == Chart::Kind::periodic) {
-    const auto [across, up] = roundest_pair(rows);
-    make_phase(rows.row(across), rows.row(up), n, out.row(0));
+    const auto [x_axis, y_axis] = roundest_pair(rows);
+    make_phase(rows.row(x_axis), rows.row(y_axis), n, out.row(0));
     for (Index c = 0, next = 1; c < rows.rows; ++c) {
-      if (c != across && c != up) make_flat(rows.row(c), n, out.row(next++));
+      if (c != x_axis && c != y_axis) make_flat(rows.row(c), n, out.row(next++));
     }
   } else if (chart.kind == Chart::Kind::sphere) {
     for (Index r = 0; r < n; ++r) {

@@ -1,4 +1,4 @@
-// From the axes of an embedding to the coordinates of a chart.
+// Converts the axes of an embedding to the coordinates of a chart.
 #pragma once
 
 #include <utility>
@@ -10,13 +10,13 @@ namespace uncrease::detail {
 
 void check_chart(const Chart& chart);
 Index axes_needed(const Chart& chart);
-/// Further axes that the chart searches: a large circle's harmonics can outrank a small circle.
+/// Counts the extra axes to search, as a large circle's harmonics can outrank a small circle.
 Index spare_axes(const Chart& chart);
 
 /// n x width coordinates, zero past chart.dim.
 Matrix chart_coordinates(MatrixView axes, const Chart& chart, Index width, Workers& workers);
 
-/// A column's range, ended a little past the outer hundredths so that an outlier stretches nothing.
+/// Returns the range, clipped a little beyond the 1st and 99th percentiles to ignore outliers.
 std::pair<double, double> inner_range(MatrixView axes, Index column);
 
 }  // namespace uncrease::detail

@@ -11,7 +11,7 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kHarmonics = 7;
+constexpr Index kHarmonics = 7;  // Fourier orders removed along with each circle
 
 // Each row with mean 0 and variance 1, unless it is constant.
 struct Standardised {
@@ -29,7 +29,7 @@ struct Standardised {
 
 // The traceless quadratic form that varies least over the points. On a torus it is constant, and
 // a multiple of the identity on the plane of each circle.
-Matrix steadiest_form(MatrixView z, Workers& workers) {
+Matrix least_variance_form(MatrixView z, Workers& workers) {
   const Index g = z.rows;
   const double sqrt2 = std::sqrt(2.0);
   Matrix terms(z.cols, g * (g + 1) / 2);
@@ -44,7 +44,7 @@ Matrix steadiest_form(MatrixView z, Workers& workers) {
   }
   terms = centred(terms);
   Matrix scatter = cross_product(terms, terms, workers);
-  for (Index a = 0; a < g; ++a) {  // the identity itself must not win
+  for (Index a = 0; a < g; ++a) {  // penalise the identity, a trivial solution
     for (Index b = 0; b < g; ++b) scatter(a, b) += static_cast<double>(z.cols);
   }
   const Eigenpairs pairs = dense_eigenpairs(scatter, scatter.rows, workers);
@@ -57,14 +57,15 @@ Matrix steadiest_form(MatrixView z, Workers& workers) {
   return form;
 }
 
-// The plane of one circle. Only circles of like size mix; a harmonic has a ninth of the variance.
+// Finds the plane of the leading circle. Only circles of similar size mix, so axes under a third of
+// the top variance are left out; a harmonic has a ninth.
 Matrix leading_plane(MatrixView axes, Index circles, Workers& workers) {
   const Standardised z(row_range(axes, 0, 2 * circles));
   Index g = 2;
   while (g < 2 * circles && 3 * z.variances[g + 1] > z.variances[0]) g += 2;
   if (g == 2) return copy_of(row_range(axes, 0, 2));
   const MatrixView mixed = row_range(z.rows, 0, g);
-  const Eigenpairs form = dense_eigenpairs(steadiest_form(mixed, workers), g, workers);
+  const Eigenpairs form = dense_eigenpairs(least_variance_form(mixed, workers), g, workers);
   const auto variance = [&](Index first) {
     double sum = 0;
     for (Index at = 0; at < 2 * g; ++at) {
@@ -72,13 +73,13 @@ Matrix leading_plane(MatrixView axes, Index circles, Workers& workers) {
     }
     return sum;
   };
-  // Of the two ends of the spectrum, take the better separated, or with two circles the larger.
+  // Take the better separated end of the spectrum or, with two circles, the larger circle.
   const Vector& v = form.values;
   const bool top = g == 4 ? variance(0) >= variance(2) : v[1] - v[2] >= v[g - 3] - v[g - 2];
   return product(row_range(form.vectors, top ? 0 : g - 2, top ? 2 : g), mixed, workers);
 }
 
-// The principal axes of what a Fourier series in the plane's angle leaves unexplained.
+// Regresses out a Fourier series in the plane's angle, and returns the residual's PCA.
 Matrix without_harmonics(MatrixView axes, MatrixView plane, Workers& workers) {
   Matrix waves(axes.cols, 1 + 2 * kHarmonics);
   for (Index r = 0; r < axes.cols; ++r) {
@@ -107,7 +108,7 @@ Matrix without_harmonics(MatrixView axes, MatrixView plane, Workers& workers) {
 std::pair<Index, Index> roundest_pair(MatrixView axes) {
   const Standardised z(axes);
   // The mean square of (squared radius / 2 - 1): 0 on a circle, 0.4 on a filled square.
-  const auto wobble = [&](Index a, Index b) {
+  const auto radial_error = [&](Index a, Index b) {
     double sum = 0;
     for (Index r = 0; r < axes.cols; ++r) {
       const double excess = (z.rows(a, r) * z.rows(a, r) + z.rows(b, r) * z.rows(b, r)) / 2 - 1;
@@ -116,10 +117,10 @@ std::pair<Index, Index> roundest_pair(MatrixView axes) {
     return sum / static_cast<double>(axes.cols);
   };
   std::pair<Index, Index> best{0, 1};
-  double least = std::min(wobble(0, 1) / 2, 0.1);
+  double least = std::min(radial_error(0, 1) / 2, 0.1);
   for (Index a = 0; a < axes.rows; ++a) {
     for (Index b = a + 1; b < axes.rows; ++b) {
-      const double candidate = wobble(a, b);
+      const double candidate = radial_error(a, b);
       if (candidate < least) {
         least = candidate;
         best = {a, b};

@@ -1,4 +1,4 @@
-// Finding the planes in which data goes round. Here each row of a matrix is one axis.
+// Finds the planes in which the data forms circles. Here each row of a matrix is one axis.
 #pragma once
 
 #include <utility>
@@ -10,7 +10,7 @@ namespace uncrease::detail {
 /// Axes 0 and 1, unless another pair is clearly a better circle, as on a long tube.
 std::pair<Index, Index> roundest_pair(MatrixView axes);
 
-/// 2 * count rows: the plane of each circle of a torus.
+/// Returns 2 * count rows: two axes for the plane of each circle of a torus.
 Matrix separate_circles(MatrixView axes, Index count, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -10,21 +10,21 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kDegree = 4;
+constexpr Index kDegree = 4;       // of the polynomials on the sphere
 constexpr Index kLinearTerms = 4;  // 1, x, y and z
 
-using Splines = std::array<double, kMostKnots>;
+using Splines = std::array<double, kMaxKnots>;
 
 Splines splines(double coordinate, bool cyclic, Index knots) {
-  const Index cells = cyclic ? knots : knots - 3;
-  const double position = (cyclic ? coordinate : coordinate + 0.5) * static_cast<double>(cells);
-  const Index cell = std::min(static_cast<Index>(position), cells - 1);
-  const double u = position - static_cast<double>(cell);
+  const Index intervals = cyclic ? knots : knots - 3;
+  const double position = (cyclic ? coordinate : coordinate + 0.5) * static_cast<double>(intervals);
+  const Index interval = std::min(static_cast<Index>(position), intervals - 1);
+  const double u = position - static_cast<double>(interval);
   const auto outer = [](double t) { return t * t * t / 6; };
   const auto inner = [](double t) { return (t * t * (3 * t - 6) + 4) / 6; };
   const std::array weights{outer(1 - u), inner(u), inner(1 - u), outer(u)};
   Splines values{};
-  for (Index i = 0; i < 4; ++i) values[(cell + i) % knots] = weights[i];
+  for (Index i = 0; i < 4; ++i) values[(interval + i) % knots] = weights[i];
   return values;
 }
 

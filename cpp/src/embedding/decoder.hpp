@@ -5,12 +5,13 @@
 
 namespace uncrease::detail {
 
-inline constexpr Index kKnots = 8;
-inline constexpr Index kMostKnots = 32;
+inline constexpr Index kKnots = 8;      ///< splines per coordinate
+inline constexpr Index kMaxKnots = 32;  ///< caps the first coordinate's splines, to bound the solve
 
-/// Cubic B-splines, 8 per coordinate or more on the first, and cyclic on phases, under a
-/// second-difference penalty: a tensor product in two dimensions, else additive. On the sphere,
-/// polynomials up to degree 4, under a ridge on those past degree 1.
+/// A penalised spline basis (P-splines): cubic B-splines with a second-difference penalty. Each
+/// coordinate has 8, or more if it is the first, and phases are cyclic. Two coordinates use a
+/// tensor product; otherwise the model is additive. The sphere uses polynomials up to degree 4,
+/// with a ridge penalty above degree 1.
 class Decoder {
  public:
   Decoder(const Chart& chart, Index first_knots);

@@ -10,7 +10,7 @@ namespace {
 
 // Fixed, so that fits with different numbers of neighbours can be compared.
 constexpr Index kNeighbors = 10;
-// The mean over this many is good to about a twentieth of its value.
+// The mean over this many rows is accurate to about 5%.
 constexpr Index kSampleRows = 400;
 
 double sum_of_least(Vector values, Index count) {
@@ -18,14 +18,14 @@ double sum_of_least(Vector values, Index count) {
   return ordered_sum(values.data(), count);
 }
 
-// The distances from a node to those listed, and to others that include its nearest. The graph's
-// edges serve as those if it has enough.
+// Returns the distances from a node to the listed ones, and to a superset of its true nearest
+// neighbours. The graph's edges are that superset if k is large enough.
 std::pair<Vector, Vector> lengths_from(const Nodes& nodes, Node row,
                                        const std::vector<Node>& listed, Workers& workers) {
   const CompactGraph& graph = nodes.compact;
   if (!nodes.points) return dijkstra_until(graph, row, listed, workers);
-  const auto measure = [&,
-                        rdists = nodes.points->rdists(workers)](const std::vector<Node>& others) {
+  const auto rdists = nodes.points->rdists(workers);
+  const auto measure = [&](const std::vector<Node>& others) {
     Vector lengths(others.size());
     rdists(row, others.data(), size_of(others), lengths.data());
     for (double& rdist : lengths) rdist = rdist == kUnrelated ? kInf : nodes.points->length(rdist);
@@ -49,13 +49,13 @@ double distortion(const Nodes& nodes, MatrixView embedding, Index axes, Workers&
   const Index count = std::min(kNeighbors, n - 1);
   if (count == 0) return 0;
   workers.stage("neighbours");
-  Matrix places(n, axes);
-  for (Index i = 0; i < n; ++i) std::copy_n(embedding.row(rows[i]), axes, places.row(i));
+  Matrix coordinates(n, axes);
+  for (Index i = 0; i < n; ++i) std::copy_n(embedding.row(rows[i]), axes, coordinates.row(i));
   Indices sample(std::min(kSampleRows, n));
   for (Index i = 0; i < size_of(sample); ++i) sample[i] = i * (n - 1) / (size_of(sample) - 1);
   const Neighbors found =
-      make_index("embedding", places, {}, workers)
-          ->nearest_to("embedding", take_rows(places, sample), count + 1, workers);
+      make_index("embedding", coordinates, {}, workers)
+          ->nearest_to("embedding", take_rows(coordinates, sample), count + 1, workers);
 
   workers.stage("distortion");
   const Vector logs =
@@ -69,8 +69,7 @@ double distortion(const Nodes& nodes, MatrixView embedding, Index axes, Workers&
               lengths_from(nodes, static_cast<Node>(sample[i]), shown, workers);
           const double embedded = sum_of_least(std::move(to_shown), count);
           const double least = std::min(sum_of_least(std::move(to_others), count), embedded);
-          // A row among copies has no ratio, nor has one that shares no observed column with
-          // another.
+          // Skip rows whose neighbours are all duplicates, or share no observed column with them.
           if (least > 0 && embedded < kInf)
             list.push_back(portable_log(embedded) - portable_log(least));
         }

@@ -1,12 +1,12 @@
-// How much farther apart in the data a row's neighbours in an embedding are than its true ones.
+// Distortion: how much farther a row's embedded neighbours are, in the data, than its true ones.
 #pragma once
 
 #include "embedding/nodes.hpp"
 
 namespace uncrease::detail {
 
-/// The mean log ratio of the two mean distances, in the embedding's leading axes. The embedding
-/// has a row for each of `nodes.originals`. Without points, distances are along the graph.
+/// Returns the mean log ratio of the two mean distances, using the leading `axes` axes. The
+/// embedding has a row for each of `nodes.originals`. Without points, graph distances are used.
 double distortion(const Nodes& nodes, MatrixView embedding, Index axes, Workers& workers);
 
 }  // namespace uncrease::detail

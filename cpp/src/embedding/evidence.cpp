@@ -12,12 +12,13 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr std::array kWeights{1e-4, 1e-3, 1e-2, 1e-1, 1e0, 1e1, 1e2, 1e3, 1e4, 1e5};
-constexpr double kFloor = 1e-9;  // of the total: an exact fit rounds the residual to either sign
-constexpr double kDependent = 1e-10;  // a pivot this small is a basis function the data can't see
+// The grid of smoothing parameters l, one per decade.
+constexpr std::array kLambdas{1e-4, 1e-3, 1e-2, 1e-1, 1e0, 1e1, 1e2, 1e3, 1e4, 1e5};
+constexpr double kResidualFloor = 1e-9;    // share of the total; an exact fit can round below 0
+constexpr double kPivotTolerance = 1e-10;  // a smaller pivot marks a basis function without data
 
-// Z'Z and Z'X of one block. A row of splines is mostly zeros, and leaving those out of a sum that
-// starts from +0.0 changes no bit.
+// Pushes Z'Z and Z'X of one block. Rows of the spline basis are mostly zeros, and skipping those
+// changes no bit of a sum that starts from +0.0.
 void push_products(MatrixView z, MatrixView X, TreeSum<Matrix>& gram, TreeSum<Matrix>& moments) {
   Matrix own_gram(z.cols, z.cols);
   Matrix own_moments(z.cols, X.cols);
@@ -69,24 +70,24 @@ double Evidence::of(MatrixView coordinates) const {
 
   const auto free = static_cast<double>(n - decoder_.null_dimension);
   const auto rank = static_cast<double>(penalty.rows - decoder_.null_dimension);
-  Vector deviances(kWeights.size());
-  workers_.for_each(size_of(kWeights), [&](Index w, Index) {
+  Vector deviances(kLambdas.size());
+  workers_.for_each(size_of(kLambdas), [&](Index w, Index) {
     Matrix system = gram;
     for (Index i = 0; i < size_of(gram.values); ++i) {
-      system.values[i] += kWeights[w] * penalty.values[i];
+      system.values[i] += kLambdas[w] * penalty.values[i];
     }
-    const Matrix lower = cholesky(system, kDependent);
+    const Matrix lower = cholesky(system, kPivotTolerance);
     double log_determinant = 0;
     for (Index i = 0; i < lower.rows; ++i) {
       log_determinant += 2 * portable_log(lower(i, i) > 0 ? lower(i, i) : 1);
     }
     const Vector explained = solve_lower(lower, moments).values;
-    const double residual =
-        std::max(total_ - squared_norm(explained.data(), size_of(explained)), kFloor * total_);
+    const double residual = std::max(total_ - squared_norm(explained.data(), size_of(explained)),
+                                     kResidualFloor * total_);
     const double log_variance =
         portable_log(residual / (free * static_cast<double>(values_.cols))) -
         2 * portable_log(scale_);
-    deviances[w] = free * log_variance + (log_determinant - rank * portable_log(kWeights[w]));
+    deviances[w] = free * log_variance + (log_determinant - rank * portable_log(kLambdas[w]));
   });
   return -0.5 * *std::min_element(deviances.begin(), deviances.end()) / static_cast<double>(n);
 }

@@ -31,7 +31,7 @@ Matrix extend(const GeodesicSource& from, const Extension& extension, Index rows
   const Index found = extension.axes.rows;
   if (found == 0 || rows == 0) return result;
   const auto add_product = from.workers.kernels<ProductKernels>().add_product;
-  // Rows go in panels, so that lanes run across them: sums[panel][axis][row].
+  // Rows are grouped in panels, one row per SIMD lane: sums[panel][axis][row].
   const Index panels = (rows + kPanel - 1) / kPanel;
   Matrix sums(panels * found, kPanel);
   read_geodesics(from, "extension", [&](Index first, Index count, const auto& to_row) {

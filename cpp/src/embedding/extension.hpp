@@ -1,5 +1,5 @@
-// From geodesics to coordinates: y[c] = sum over a of axes[c][a] (g[a]^2 - row_means[a]), divided
-// by divisors[c].
+// The Nystrom extension of landmark MDS, which maps geodesics g to coordinates y. Here y[c] = sum
+// over a of axes[c][a] (g[a]^2 - row_means[a]), divided by divisors[c].
 #pragma once
 
 #include "graph/compact_graph.hpp"
@@ -8,7 +8,7 @@
 
 namespace uncrease::detail {
 
-/// The geodesics from the sources to all training rows: kept if they fit the budget, else not.
+/// Returns the geodesics from the sources to all nodes, or an empty matrix if over the budget.
 SharedMatrix keep_geodesics(const CompactGraph& graph, const Indices& sources, Index memory_budget,
                             Workers& workers);
 
@@ -22,7 +22,8 @@ struct GeodesicSource {
   /// block(a, b) is the geodesic from source a to source b.
   [[nodiscard]] Matrix landmark_block() const;
   [[nodiscard]] Matrix extend_training_rows(const Extension& extension, Index n, Index d) const;
-  /// `hops` holds lengths, not keys. A new row's geodesic is its least hop plus geodesic.
+  /// Embeds new rows, given the distances (not rdists) to their nearest nodes in `hops`. A row's
+  /// geodesic is the minimum over those nodes of that distance plus the node's geodesic.
   [[nodiscard]] Matrix extend_new_rows(const Extension& extension, const Neighbors& hops,
                                        Index d) const;
 };

@@ -7,8 +7,8 @@
 namespace uncrease::detail {
 namespace {
 
-// Of the mean squared distance to the rows. It levels the plane in directions that they don't
-// span, and far outside them, where a slope would only magnify their noise.
+// The ridge penalty, relative to the mean squared distance to the rows. It flattens the plane in
+// directions that they don't span, and far outside them, where a slope would only amplify noise.
 constexpr double kRidge = 0.01;
 
 void subtract_from_each(Matrix& rows, const Vector& row) {

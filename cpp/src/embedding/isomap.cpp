@@ -21,7 +21,7 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// Enough to span the tangent space, and to be connected with high probability.
+// Returns enough neighbours to span the tangent space and make a connected graph likely.
 Index default_neighbors(Index n, Index d) {
   Index log2_n = 0;
   while (Index{1} << log2_n < n) ++log2_n;
@@ -36,7 +36,7 @@ void check_options(const IsomapOptions& options, Index n) {
     check_range("n_landmarks", *options.n_landmarks, std::min<Index>(2, n), n);
 }
 
-// `points` is the index of those rows of X that are their own originals.
+// Builds the neighbour graph. `points` indexes the rows of X that are their own originals.
 Nodes link_nodes(SampleView X, const std::shared_ptr<const SearchIndex>& points, Indices originals,
                  const IsomapOptions& options, Index dims, Workers& workers) {
   const Index n = points->size();
@@ -58,7 +58,7 @@ Nodes link_nodes(SampleView X, const std::shared_ptr<const SearchIndex>& points,
   return nodes_with(neighbor_graph(*points, k, workers), std::nullopt);
 }
 
-void hold_rows(IsomapModel& model, SampleView X, Workers& workers) {
+void store_rows(IsomapModel& model, SampleView X, Workers& workers) {
   if (X.is_sparse) {
     model.sparse_points = {{X.indptr, X.indptr + X.rows + 1},
                            {X.indices, X.indices + X.stored},
@@ -73,7 +73,7 @@ void hold_rows(IsomapModel& model, SampleView X, Workers& workers) {
   model.points = {copy.share(), X.rows, X.cols};
 }
 
-// The model takes over the nodes' graph.
+// Moves the nodes' graph into the returned model.
 IsomapModel embed_nodes(Nodes& nodes, const IsomapOptions& options, Index dims, Workers& workers) {
   if (options.repair) return repair::embed_repaired(nodes, options, dims, workers);
   return embed(nodes, std::move(nodes.graph), nodes.compact, first_indices(nodes.compact.size),
@@ -88,7 +88,7 @@ Nodes nodes_of(SampleView X, const IsomapOptions& options, Index dims, Workers& 
   return link_nodes(X, rows, originals, options, dims, workers);
 }
 
-// Embeds the nodes of X, or one node for each group of near copies.
+// Embeds the nodes of X, or one node for each group of near duplicates.
 IsomapModel embed_rows(SampleView X, Nodes& nodes, const IsomapOptions& options, Index dims,
                        Workers& workers) {
   const auto groups = options.repair ? repair::near_copies(nodes, dims, workers) : std::nullopt;
@@ -97,10 +97,10 @@ IsomapModel embed_rows(SampleView X, Nodes& nodes, const IsomapOptions& options,
 
   const Indices originals =
       take(distinct_rows(nodes.originals), take(*groups, nodes_of_rows(nodes.originals)));
-  Nodes firsts = link_nodes(X, subset_of(nodes.points, distinct_rows(*groups)), originals, options,
-                            dims, workers);
-  IsomapModel merged = embed_nodes(firsts, options, dims, workers);
-  // A near copy keeps a place of its own, which it gets as a new row would.
+  Nodes merged_nodes = link_nodes(X, subset_of(nodes.points, distinct_rows(*groups)), originals,
+                                  options, dims, workers);
+  IsomapModel merged = embed_nodes(merged_nodes, options, dims, workers);
+  // Each near duplicate gets its own coordinates, by being embedded as a new row.
   merged.has_near_copies = true;
   merged.embedding = Projection(merged, X).transform(X, workers);
   merged.distortion = distortion(nodes, merged.embedding, dims, workers);
@@ -126,34 +126,34 @@ IsomapModel isomap_fit(SampleView X, const IsomapOptions& options, const Executi
   if (options.repair && options.space.ignore_missing && !detail::repair::is_flat(model, d) &&
       detail::Rows("X", X, options.space, workers).has_missing()) {
     const Vector values = detail::filled(X, options.space, workers);
-    SampleView whole = X;
-    whole.floats = nullptr;
-    whole.doubles = values.data();
-    detail::Nodes nodes = detail::nodes_of(whole, options, d, workers);
-    IsomapModel mended = detail::embed_rows(whole, nodes, options, d, workers);
-    // Both are measured on the filled rows, since a row with gaps is near to several layers.
+    SampleView imputed = X;
+    imputed.floats = nullptr;
+    imputed.doubles = values.data();
+    detail::Nodes nodes = detail::nodes_of(imputed, options, d, workers);
+    IsomapModel refitted = detail::embed_rows(imputed, nodes, options, d, workers);
+    // Score both on the imputed rows, since an incomplete row is near several layers of a fold.
     const double before = detail::distortion(nodes, model.embedding, d, workers);
-    if (detail::repair::is_clearly_better(nodes, mended, model, before, d, workers)) {
-      detail::hold_rows(mended, whole, workers);
-      mended.embedding = detail::Projection(mended, whole).transform(X, workers);
-      return mended;
+    if (detail::repair::is_clearly_better(nodes, refitted, model, before, d, workers)) {
+      detail::store_rows(refitted, imputed, workers);
+      refitted.embedding = detail::Projection(refitted, imputed).transform(X, workers);
+      return refitted;
     }
   }
-  detail::hold_rows(model, X, workers);
+  detail::store_rows(model, X, workers);
   return model;
 }
 
 IsomapModel isomap_fit_graph(const Graph& graph, const IsomapOptions& options,
                              const Execution& execution) {
   detail::Workers workers(execution);
-  auto [links, usual] = detail::union_of_lists("graph", graph, options.n_neighbors);
+  auto [links, median_degree] = detail::union_of_lists("graph", graph, options.n_neighbors);
   const Index n = detail::rows_of(links);
   detail::check_options(options, n);
   detail::check_connected("graph", links, workers);
   const double scale = detail::safe_scale(
       detail::largest_magnitude(links.weights.data(), detail::size_of(links.weights)));
   for (double& weight : links.weights) weight *= scale;
-  const Index k = std::min(std::max<Index>(usual, 1), n - 1);
+  const Index k = std::min(std::max<Index>(median_degree, 1), n - 1);
   IsomapOptions own = options;
   own.space = {Space::Kind::precomputed};
   detail::Nodes nodes{detail::first_indices(n), nullptr, {links, workers},

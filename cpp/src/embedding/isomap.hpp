@@ -1,4 +1,4 @@
-// Landmark-Isomap for the library's own callers.
+// The internal entry point of Landmark-Isomap.
 #pragma once
 
 #include "numeric/workers.hpp"
@@ -6,7 +6,7 @@
 
 namespace uncrease::detail {
 
-/// Fits a graph for data of `dims` dimensions. The model lacks its copy of the training rows.
+/// Fits a model for data of intrinsic dimension `dims`, without storing the training rows.
 IsomapModel landmark_isomap(SampleView X, const IsomapOptions& options, Index dims,
                             Workers& workers);
 

@@ -1,4 +1,4 @@
-// What a fitted Landmark-Isomap holds.
+// Validation and accessors for a fitted Landmark-Isomap.
 #pragma once
 
 #include "uncrease/isomap.hpp"

@@ -14,16 +14,16 @@
 namespace uncrease::detail {
 namespace {
 
-// The cap keeps the cost linear in n.
+// Returns 4 sqrt(n), with a cap that keeps the cost linear in n.
 Index default_landmarks(Index n, Index d) {
   const auto root = static_cast<Index>(std::ceil(4 * std::sqrt(static_cast<double>(n))));
-  // More than 128 hardly improve a large embedding, and are not worth computing twice. They are
-  // solved 32 at a time.
+  // Landmarks beyond 128 hardly improve a large embedding, so they are used only if their geodesics
+  // fit the default budget. Geodesics are computed for 32 landmarks at a time.
   const Index held = IsomapOptions().memory_budget / (8 * std::max<Index>(n, 1)) / 32 * 32;
   return std::min(std::max(std::min(root, std::clamp<Index>(held, 128, 512)), 2 * (d + 1)), n);
 }
 
-// Rows and columns from summation order back to the order of choice.
+// Permutes rows and columns from summation order to the order in which landmarks were chosen.
 Matrix in_order_of_choice(const Matrix& block, const Indices& order) {
   Matrix result(block.rows, block.cols);
   for (Index a = 0; a < block.rows; ++a) {

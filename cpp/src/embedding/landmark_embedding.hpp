@@ -1,4 +1,4 @@
-// From a graph to coordinates: the landmarks, their geodesics, MDS and the extension.
+// Embeds a graph: chooses landmarks, finds their geodesics, runs MDS and extends it to all rows.
 #pragma once
 
 #include "embedding/nodes.hpp"
@@ -6,8 +6,8 @@
 
 namespace uncrease::detail {
 
-/// Embeds a graph of the nodes, which is given in both its forms. The landmarks are among the
-/// candidates, and the distortion is that of the first `dims` axes.
+/// `graph` and `compact` are the same graph of the nodes. Landmarks are chosen among the
+/// candidates, and the distortion is measured on the first `dims` axes.
 IsomapModel embed(const Nodes& nodes, Graph graph, const CompactGraph& compact,
                   const Indices& candidates, const IsomapOptions& options, Index dims,
                   Workers& workers);

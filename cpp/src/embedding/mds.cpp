@@ -57,7 +57,7 @@ Axes principal_axes(MatrixView distances, Index d, Workers& workers) {
 
   axes.vectors = copy_of(row_range(pairs.vectors, 0, found));
   for (Index c = 0; c < found; ++c) {
-    // The extension multiplies any constant part of a vector by a whole squared distance.
+    // Centre the vector: the extension would multiply any offset by a whole squared distance.
     double* v = axes.vectors.row(c);
     const double mean = ordered_sum(v, n) / static_cast<double>(n);
     for (Index a = 0; a < n; ++a) v[a] -= mean;
@@ -109,12 +109,12 @@ Vector residual_variance(MatrixView distances, MatrixView coordinates, Workers& 
   });
   Vector moments = column_means(sums);
   for (double& moment : moments) moment *= static_cast<double>(n) / pairs;
-  const double constant = 1e-24 * mean * mean;  // a variance this small is rounding
+  const double noise_floor = 1e-24 * mean * mean;  // a variance this small is rounding
   for (Index c = 0; c < d; ++c) {
     const double variance = moments[1 + d + c] - moments[1 + c] * moments[1 + c];
     const double covariance = moments[1 + 2 * d + c];
-    if (moments[0] <= constant || variance <= constant) {
-      residuals[c] = moments[0] <= constant && variance <= constant ? 0 : 1;
+    if (moments[0] <= noise_floor || variance <= noise_floor) {
+      residuals[c] = moments[0] <= noise_floor && variance <= noise_floor ? 0 : 1;
     } else {
       residuals[c] = std::max(0.0, 1 - covariance / moments[0] * (covariance / variance));
     }

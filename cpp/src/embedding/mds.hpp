@@ -1,4 +1,4 @@
-// The principal axes of a matrix of distances.
+// Classical multidimensional scaling (MDS): the principal axes of a distance matrix.
 #pragma once
 
 #include "numeric/workers.hpp"
@@ -16,10 +16,10 @@ struct Axes {
 /// The distances must be scaled so that their squares are finite.
 Axes principal_axes(MatrixView distances, Index d, Workers& workers);
 
-/// How many of these descending eigenvalues are more than rounding beside the first.
+/// Counts the descending eigenvalues above 1e-9 of the first; smaller ones are rounding noise.
 Index count_axes(const Vector& eigenvalues);
 
-/// The sign that makes the first entry above 1e-6 of the largest negative.
+/// Returns the sign that makes the first significant entry (over 1e-6 of the largest) negative.
 double axis_sign(const double* values, Index count);
 
 /// 1 - r^2 between the distances and those of the first 1..d coordinates.

@@ -8,12 +8,12 @@
 
 namespace uncrease::detail {
 
-/// The rows that are no copies, and their connected graph before any repair.
+/// The distinct rows, and their connected neighbour graph before any repair.
 struct Nodes {
-  Indices originals;                          ///< for each row, the one that it copies, or itself
+  Indices originals;  ///< for each row, the row that it duplicates, or itself
   std::shared_ptr<const SearchIndex> points;  ///< none for a supplied graph
   CompactGraph compact;
-  Graph graph;  ///< the same as `compact`, until a model takes it over
+  Graph graph;  ///< the same as `compact`, until it is moved into a model
   Index k;
   double scale;
   std::optional<double> recall;

@@ -1,11 +1,11 @@
-// Principal axes.
+// Principal component analysis.
 #pragma once
 
 #include "numeric/workers.hpp"
 
 namespace uncrease::detail {
 
-/// X less its column means. A constant column becomes exactly zero.
+/// Subtracts the column means. A constant column becomes exactly zero.
 Matrix centred(MatrixView X);
 
 /// The rows' coordinates on the first `count` principal axes, signed as in MDS. An axis that the

@@ -15,10 +15,10 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// Bars the chosen rows' hops to nodes that the nearest is not linked to: they are short circuits.
+// Drops the chosen rows' neighbours that are not adjacent to their nearest, as shortcuts.
 template <class Chosen>
-void keep_to_one_layer(const Graph& graph, const Neighbors& hops, const Chosen& chosen,
-                       Workers& workers) {
+void drop_shortcuts(const Graph& graph, const Neighbors& hops, const Chosen& chosen,
+                    Workers& workers) {
   workers.for_ranges(hops.rows, grain_for(32 * hops.k), [&](Index first, Index last, Index) {
     for (Index at = first * hops.k; at < last * hops.k; at += hops.k) {
       if (!chosen(at / hops.k)) continue;
@@ -57,8 +57,7 @@ Matrix Projection::transform(SampleView X, Workers& workers) const {
   for (Index i = 0; i < hops.rows * k_; ++i) hops.rdists[i] = nodes.length(hops.rdists[i]);
   if (model_.space.ignore_missing) {
     const Rows rows("X", X, model_.space, workers);
-    keep_to_one_layer(
-        model_.graph, hops, [&](Index row) { return rows.missing(row) > 0; }, workers);
+    drop_shortcuts(model_.graph, hops, [&](Index row) { return rows.missing(row) > 0; }, workers);
   }
   return extend(hops, workers);
 }
@@ -72,16 +71,16 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
     refuse("a model of precomputed distances has no rows to interpolate");
   }
   workers.stage("neighbours");
-  std::ignore = points(workers);  // the index checks the rows
+  std::ignore = points(workers);  // building the index validates the rows
   const double scale = embedded(workers).scale();
   const Index d = model_.embedding.cols;
   const Index p = training_rows_.cols;
-  const Indices& rows = unequal(workers);
+  const Indices& rows = distinct(workers);
   const Index k = std::min(std::max(k_, 2 * d + 1), size_of(rows));
   const Neighbors found = embedded(workers).nearest_to("Y", Y, k, workers);
   const auto geometry = model_.space.is_manifold() ? make_geometry(model_.space, workers) : nullptr;
   const bool missing = model_.space.ignore_missing;
-  if (missing) std::ignore = means(workers);  // before the threads would each find them
+  if (missing) std::ignore = means(workers);  // compute once, before the threads need them
   Matrix result(Y.rows, p);
   const Index grain = geometry ? 1 + geometry->grain() / k : grain_for(8 * k * (p + d * d));
   workers.for_ranges(Y.rows, grain, [&](Index first, Index last, Index) {
@@ -91,10 +90,10 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
       Matrix offsets = take_rows(model_.embedding, nearest);
       for (Index i = 0; i < k * d; ++i)
         offsets.values[i] = offsets.values[i] * scale - Y(r, i % d) * scale;
-      Matrix around = dense_rows(training_rows_, nearest);
-      if (missing) fill_missing(around, means(workers));
+      Matrix nearby = dense_rows(training_rows_, nearest);
+      if (missing) fill_missing(nearby, means(workers));
       const Matrix row =
-          blend(std::move(around), blending_shares(std::move(offsets)), geometry.get());
+          blend(std::move(nearby), blending_shares(std::move(offsets)), geometry.get());
       std::copy_n(row.row(0), p, result.row(r));
     }
   });
@@ -112,26 +111,26 @@ const Vector& Projection::means(Workers& workers) const {
   return means_.get([&] { return observed_means(training_rows_, workers); });
 }
 
-const Indices& Projection::unequal(Workers& workers) const {
-  return unequal_.get([&] { return distinct_rows(exact_copies(training_rows_, workers)); });
+const Indices& Projection::distinct(Workers& workers) const {
+  return distinct_.get([&] { return distinct_rows(exact_copies(training_rows_, workers)); });
 }
 
 const SearchIndex& Projection::embedded(Workers& workers) const {
   return *embedded_.get([&] {
-    return subset_of(make_index("embedding", model_.embedding, {}, workers), unequal(workers));
+    return subset_of(make_index("embedding", model_.embedding, {}, workers), distinct(workers));
   });
 }
 
 Matrix Projection::extend(const Neighbors& hops, Workers& workers) const {
-  if (lacks_edges(model_))
-    keep_to_one_layer(model_.graph, hops, [](Index) { return true; }, workers);
+  if (lacks_edges(model_)) drop_shortcuts(model_.graph, hops, [](Index) { return true; }, workers);
   const CompactGraph* graph = nullptr;
   if (model_.geodesics.rows == 0)
     graph = &graph_.get([&] { return CompactGraph(model_.graph, workers); });
   const GeodesicSource source{model_.geodesics, graph, model_.extension.sources, workers};
   Matrix embedding = source.extend_new_rows(model_.extension, hops, model_.embedding.cols);
   if (model_.has_near_copies) {
-    // Where the landmarks hardly span an axis, the extension magnifies any error in the geodesics.
+    // On an axis that the landmarks barely span, the extension amplifies errors in the geodesics.
+    // So keep each row within its data distance of its nearest node.
     for (Index r = 0; r < embedding.rows; ++r) {
       const auto [length, nearest] = hops.at(r, 0);
       for (Index c = 0; c < embedding.cols; ++c) {

@@ -1,4 +1,4 @@
-// New rows into a fitted embedding, and coordinates back out of it.
+// Embeds new rows with a fitted Isomap, and maps coordinates back to rows.
 #pragma once
 
 #include "graph/compact_graph.hpp"
@@ -20,8 +20,8 @@ class Projection {
  private:
   const Vector& means(Workers& workers) const;
   const SearchIndex& points(Workers& workers) const;
-  /// The rows to interpolate from. Near copies are among them, with their own places.
-  const Indices& unequal(Workers& workers) const;
+  /// Lists the distinct rows to interpolate from. Near duplicates are included.
+  const Indices& distinct(Workers& workers) const;
   const SearchIndex& embedded(Workers& workers) const;
   Matrix extend(const Neighbors& hops, Workers& workers) const;
 
@@ -32,7 +32,7 @@ class Projection {
   Index k_;
   Lazy<std::shared_ptr<const SearchIndex>> points_;
   Lazy<Vector> means_;
-  Lazy<Indices> unequal_;
+  Lazy<Indices> distinct_;
   Lazy<std::shared_ptr<const SearchIndex>> embedded_;
   Lazy<CompactGraph> graph_;
 };

@@ -12,7 +12,7 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// A turn of a roll is some twice as long as the whole roll is wide, and takes six splines.
+// One turn of a swiss roll is about twice as long as the roll is wide, and needs six splines.
 constexpr double kKnotsPerWidth = 3;
 
 void check_seed_input(MatrixView X, const std::vector<Chart>& charts) {
@@ -21,11 +21,11 @@ void check_seed_input(MatrixView X, const std::vector<Chart>& charts) {
   check_not_empty("X", X);
 }
 
-// Enough splines on the first coordinate to follow each bend that was taken out of it.
+// Returns enough splines for the first coordinate to follow each bend that Isomap unrolled.
 Index knots_along(const Chart& chart, const Seed& linear, const Seed& unrolled) {
   if (chart.kind != Chart::Kind::flat || linear.lengths[0] == 0) return kKnots;
   const double wanted = kKnotsPerWidth * unrolled.lengths[0] / linear.lengths[0];
-  return static_cast<Index>(std::clamp<double>(wanted, kKnots, kMostKnots));
+  return static_cast<Index>(std::clamp<double>(wanted, kKnots, kMaxKnots));
 }
 
 }  // namespace
@@ -70,9 +70,9 @@ std::pair<Race, Seed> run_race(MatrixView X, const Chart& chart, Workers& worker
   workers.for_each(2, [&](Index side, Index) {
     (side == 0 ? pca : intrinsic) = evidence.of((side == 0 ? linear : unrolled).charts[0]);
   });
-  const bool wins = intrinsic > pca + 1e-9;  // more than rounding
-  const Seed& winner = wins ? unrolled : linear;
-  return {{wins, winner.charts[0], pca, intrinsic}, winner};
+  const bool use_intrinsic = intrinsic > pca + 1e-9;  // a tie up to rounding goes to PCA
+  const Seed& chosen = use_intrinsic ? unrolled : linear;
+  return {{use_intrinsic, chosen.charts[0], pca, intrinsic}, chosen};
 }
 
 }  // namespace detail

@@ -1,4 +1,4 @@
-// The seeds and their race, for the library's own callers. X is finite and not empty.
+// Internal entry points for computing and comparing seeds. X must be finite and not empty.
 #pragma once
 
 #include <utility>
@@ -11,15 +11,15 @@ namespace uncrease::detail {
 
 struct Seed {
   std::vector<Matrix> charts;
-  Vector lengths;           ///< of the axes behind the charts
-  bool along_data = false;  ///< whether those are lengths along the data, with no bridge in them
+  Vector lengths;           ///< the ranges of the axes that the charts are made from
+  bool along_data = false;  ///< whether those are geodesic lengths that cross no bridge
 };
 
-/// Only the intrinsic seed measures in `space`.
+/// Computes the charts from Isomap in `space` if `intrinsic`, and otherwise from plain PCA.
 Seed seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic, Workers& workers,
                  const Space& space = {});
 
-/// The outcome and the winner.
+/// Compares the PCA and Isomap seeds, and returns the outcome and the chosen seed.
 std::pair<Race, Seed> run_race(MatrixView X, const Chart& chart, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -7,9 +7,9 @@ namespace uncrease::detail {
 namespace {
 
 constexpr Node kUnnumbered = -1;
-constexpr Index kPatch = 1024;
+constexpr Index kPatch = 1024;  // nodes per patch, and per parallel task
 
-// Grows one patch after another, breadth first, each from the rim of the earlier ones.
+// Numbers the nodes in breadth-first patches, each started from the frontier of the earlier ones.
 std::vector<Node> number_in_patches(const Graph& graph, Index n, Node* numbers, Workers& workers) {
   std::fill_n(numbers, n, kUnnumbered);
   std::vector<Node> rows;
@@ -25,18 +25,18 @@ std::vector<Node> number_in_patches(const Graph& graph, Index n, Node* numbers, 
     const Node row = rows[node];
     for (Index at = graph.indptr[row]; at < graph.indptr[row + 1]; ++at) claim(graph.indices[at]);
   };
-  std::vector<Index> rim;
-  for (Index next_row = 0, next_rim = 0; size_of(rows) < n;) {
-    if (next_rim % 256 == 0) workers.poll();
+  std::vector<Index> frontier;
+  for (Index next_row = 0, next_frontier = 0; size_of(rows) < n;) {
+    if (next_frontier % 256 == 0) workers.poll();
     Index node = size_of(rows);
     const Index limit = node + kPatch;
-    if (next_rim < size_of(rim)) {
-      expand(rim[next_rim++]);
+    if (next_frontier < size_of(frontier)) {
+      expand(frontier[next_frontier++]);
     } else {
       claim(static_cast<Node>(next_row++));
     }
     for (; node < size_of(rows) && size_of(rows) < limit; ++node) expand(node);
-    for (; node < size_of(rows); ++node) rim.push_back(node);
+    for (; node < size_of(rows); ++node) frontier.push_back(node);
   }
   return rows;
 }

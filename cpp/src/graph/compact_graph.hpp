@@ -1,4 +1,5 @@
-// A graph renumbered so that nodes near each other lie near each other in memory.
+// A graph renumbered for cache locality. Path lengths do not depend on the numbering, and callers
+// map nodes back to rows, so no result changes.
 #pragma once
 
 #include "numeric/buffer.hpp"

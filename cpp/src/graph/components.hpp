@@ -27,7 +27,7 @@ class Components {
     return node;
   }
 
-  /// Returns whether the two were apart.
+  /// Merges the components of a and b, and returns whether they were different.
   bool join(Node a, Node b) {
     a = root(a);
     b = root(b);
@@ -38,14 +38,15 @@ class Components {
     return true;
   }
 
-  /// Joins the ends of the graph's edges of up to this length, unless a component outgrows `most`.
-  /// The threads sift a stretch of rows at a time, and drop edges whose ends have one parent.
+  /// Merges along all edges up to length `reach`, stopping early once a component exceeds `most`.
+  /// Threads scan a batch of rows at a time, and skip edges whose ends have the same parent.
   void join_within(const Graph& graph, double reach, Workers& workers, Index most = kMaxCount) {
     const Index n = rows_of(graph);
     const Index grain = grain_for(4 * graph.indptr[n] / n);
-    const Index stretch = 8 * workers.count() * grain;
-    for (Index from = 0; from < n && count_ > 1 && largest_ <= most; from += stretch) {
-      const auto sift = [&](Index first, Index last, std::vector<std::pair<Node, Node>>& pairs) {
+    const Index batch = 8 * workers.count() * grain;
+    for (Index from = 0; from < n && count_ > 1 && largest_ <= most; from += batch) {
+      const auto find_pairs = [&](Index first, Index last,
+                                  std::vector<std::pair<Node, Node>>& pairs) {
         for (auto row = static_cast<Node>(from + first); row < from + last; ++row) {
           for (Index at = graph.indptr[row]; at < graph.indptr[row + 1]; ++at) {
             const Node other = graph.indices[at];
@@ -55,7 +56,7 @@ class Components {
         }
       };
       for (const auto& [a, b] :
-           workers.collect<std::pair<Node, Node>>(std::min(stretch, n - from), grain, sift))
+           workers.collect<std::pair<Node, Node>>(std::min(batch, n - from), grain, find_pairs))
         join(a, b);
     }
   }

@@ -8,14 +8,14 @@
 namespace uncrease::detail {
 namespace {
 
-// Round numbers differ in their leading bits alone, which the shifts bring down.
+// Round numbers differ only in their high bits, so the shifts mix those into the low bits.
 std::uint64_t mix(std::uint64_t state) {
   state = (state ^ state >> 32U) * 0x9E3779B97F4A7C15U;
   return state ^ state >> 29U;
 }
 
-// Zeros are left out, so that sparse rows need not be filled in. Adding up the cells' own hashes
-// keeps the multiplier busy.
+// Zeros are skipped, so sparse and dense rows hash alike. The cells are hashed independently and
+// summed, which lets the multiplications pipeline.
 std::uint64_t hash_of(Cells row) {
   std::uint64_t state = 0;
   for (Index i = 0; i < row.count; ++i) {

@@ -1,11 +1,11 @@
-// Rows that repeat another exactly. Copies would fill each other's lists.
+// Finds exact duplicate rows, which would otherwise fill each other's neighbour lists.
 #pragma once
 
 #include "search/index.hpp"
 
 namespace uncrease::detail {
 
-/// For each row, the first that equals it, gaps included.
+/// Returns for each row the first row equal to it. Missing values compare equal.
 Indices first_equals(Index rows, Index cols, const std::function<Cells(Index, Vector&)>& cells,
                      Workers& workers);
 Indices exact_copies(SampleView X, Workers& workers);

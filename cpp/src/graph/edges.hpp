@@ -17,7 +17,7 @@ struct Edge {
 
 inline Index rows_of(const Graph& graph) { return size_of(graph.indptr) - 1; }
 
-/// Where `row` lists `other`, or -1.
+/// Returns the position of `other` in the adjacency list of `row` within graph.indices, or -1.
 inline Index entry_of(const Graph& graph, Index row, Node other) {
   const auto last = graph.indices.begin() + graph.indptr[row + 1];
   const auto at = std::lower_bound(graph.indices.begin() + graph.indptr[row], last, other);
@@ -27,7 +27,7 @@ inline Index entry_of(const Graph& graph, Index row, Node other) {
 /// Each edge once, lower end first, in ascending order.
 std::vector<Edge> edges_of(const Graph& graph);
 
-/// Lists each edge at both ends. One that is given several times keeps its least length.
+/// Builds an undirected graph from edges. A repeated edge keeps its least length.
 Graph graph_of(Index size, const std::vector<Edge>& edges, Index n_bridges = 0);
 
 void check_layout(const char* name, const Graph& graph, Index least_rows = 1);

@@ -13,16 +13,16 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// An entry for the list of `row` that its own neighbours don't supply.
+// An entry to add to the adjacency list of `row`, beyond its own k neighbours.
 struct Addition {
   Node row;
   Node other;
   double rdist;
 };
 
-// Keys are symmetric, so in exact lists the far end chose an edge too if the edge beats its last
-// neighbour. Other lists have to be searched.
-std::vector<Addition> unreturned_choices(const Neighbors& chosen, bool exact, Workers& workers) {
+// Finds the reverse of each edge that only one end lists. Distances are symmetric, so an exact list
+// has an edge unless it ranks after the last neighbour. Approximate lists are searched.
+std::vector<Addition> missing_reverse_edges(const Neighbors& chosen, bool exact, Workers& workers) {
   Buffer<Neighbor> worst(chosen.rows);
   for (Index row = 0; row < chosen.rows; ++row) worst[row] = chosen.at(row, chosen.k - 1);
   const Index grain = grain_for(4 * chosen.k);
@@ -48,22 +48,22 @@ std::vector<Addition> unreturned_choices(const Neighbors& chosen, bool exact, Wo
   });
 }
 
-// Where each of some distinct nodes stands in ascending order. For a short list, counting the
-// smaller ones beats a sort, whose branches are coin tosses.
-void find_places(std::vector<Node>& nodes, std::vector<Node>& places, const StepKernels& kernels) {
+// Computes the rank of each of some distinct nodes. For a short list, counting the smaller ones is
+// faster than a sort, whose branches are unpredictable.
+void find_ranks(std::vector<Node>& nodes, std::vector<Node>& ranks, const StepKernels& kernels) {
   const Index count = size_of(nodes);
-  places.resize(padded(count));
+  ranks.resize(padded(count));
   if (count <= 128) {
     nodes.resize(padded(count));  // the kernel reads whole panels
-    kernels.count_smaller(nodes.data(), count, places.data());
+    kernels.count_smaller(nodes.data(), count, ranks.data());
     nodes.resize(count);
     return;
   }
   std::vector<Node> sorted = nodes;
   std::sort(sorted.begin(), sorted.end());
   for (Index i = 0; i < count; ++i)
-    places[i] = static_cast<Node>(std::lower_bound(sorted.begin(), sorted.end(), nodes[i]) -
-                                  sorted.begin());
+    ranks[i] = static_cast<Node>(std::lower_bound(sorted.begin(), sorted.end(), nodes[i]) -
+                                 sorted.begin());
 }
 
 Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
@@ -80,7 +80,7 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
     if (bridge.rdist == kUnrelated) first_unrelated = std::min(first_unrelated, bridge);
   }
   check_related(first_unrelated.rdist, first_unrelated.low);
-  auto additions = unreturned_choices(chosen, exact, workers);
+  auto additions = missing_reverse_edges(chosen, exact, workers);
   for (const Link& bridge : bridges) {
     additions.push_back({bridge.low, bridge.high, bridge.rdist});
     additions.push_back({bridge.high, bridge.low, bridge.rdist});
@@ -101,7 +101,7 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
   const auto& kernels = workers.kernels<StepKernels>();
   workers.for_ranges(n, grain_for(32 * chosen.k), [&](Index first, Index last, Index) {
     std::vector<Node> others;
-    std::vector<Node> places;
+    std::vector<Node> ranks;
     Vector rdists;
     for (Index row = first; row < last; ++row) {
       const Index added = ends[row];
@@ -110,10 +110,10 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
       others.insert(others.end(), graph.indices.begin() + added, graph.indices.begin() + end);
       rdists.assign(&chosen.rdists[row * chosen.k], &chosen.rdists[row * chosen.k] + chosen.k);
       rdists.insert(rdists.end(), graph.weights.begin() + added, graph.weights.begin() + end);
-      find_places(others, places, kernels);
+      find_ranks(others, ranks, kernels);
       for (Index i = 0; i < size_of(others); ++i) {
-        graph.indices[graph.indptr[row] + places[i]] = others[i];
-        graph.weights[graph.indptr[row] + places[i]] = points.length(rdists[i]);
+        graph.indices[graph.indptr[row] + ranks[i]] = others[i];
+        graph.weights[graph.indptr[row] + ranks[i]] = points.length(rdists[i]);
       }
     }
   });

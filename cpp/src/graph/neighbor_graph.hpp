@@ -6,13 +6,13 @@
 
 namespace uncrease::detail {
 
-/// `name` is the caller's word for k.
+/// Requires 1 <= k < rows. `name` is the parameter's name in error messages.
 void check_neighbor_count(const char* name, Index k, Index rows);
 
-/// Weights are in the set's scaled lengths.
+/// Builds the connected k-nearest-neighbour graph, with weights in the index's scaled units.
 Graph neighbor_graph(const SearchIndex& points, Index k, Workers& workers);
 
-/// The graph of any lists, exact or not, with the bridges that it needs.
+/// Builds the graph of exact or approximate neighbour lists, adding bridges to connect it.
 Graph connected(const SearchIndex& points, const Neighbors& chosen, bool exact, Workers& workers);
 
 }  // namespace uncrease::detail

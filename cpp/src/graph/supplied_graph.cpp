@@ -12,7 +12,7 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-constexpr Index kMostSizes = 5;  // that an error lists
+constexpr Index kMaxSizesShown = 5;  // component sizes shown in an error message
 
 template <class Visit>
 void for_each_entry(const Graph& lists, const Visit& visit) {
@@ -23,7 +23,7 @@ void for_each_entry(const Graph& lists, const Visit& visit) {
   }
 }
 
-// Requires distances to `columns` points, and returns the largest.
+// Validates lists of distances to `columns` points, and returns the largest distance.
 double check_lists(const char* name, const Graph& lists, Index columns) {
   check_indices(text(name, ".indices").c_str(), {lists.indices.begin(), lists.indices.end()},
                 columns);
@@ -80,9 +80,10 @@ void check_connected(const char* name, const Graph& graph, Workers& workers) {
   for (const Node label : components.labels()) ++sizes[label];
   std::sort(sizes.rbegin(), sizes.rend());
   std::string listed = text(sizes[0]);
-  for (Index i = 1; i < std::min(kMostSizes, size_of(sizes)); ++i) listed += text(", ", sizes[i]);
+  for (Index i = 1; i < std::min(kMaxSizesShown, size_of(sizes)); ++i)
+    listed += text(", ", sizes[i]);
   refuse(name, " is not connected: its ", sizes.size(), " components have ", listed,
-         size_of(sizes) > kMostSizes ? ", ..." : "",
+         size_of(sizes) > kMaxSizesShown ? ", ..." : "",
          " rows. Build it with more neighbours, embed each component alone, or pass the rows "
          "themselves");
 }

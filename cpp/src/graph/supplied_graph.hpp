@@ -1,4 +1,4 @@
-// Neighbour lists that the caller brings: compressed sparse rows, in any order, one way or both.
+// User-supplied neighbour lists: compressed sparse rows, in any order, and maybe asymmetric.
 #pragma once
 
 #include <optional>
@@ -17,8 +17,8 @@ std::pair<Graph, Index> union_of_lists(const char* name, const Graph& lists,
 
 void check_connected(const char* name, const Graph& graph, Workers& workers);
 
-/// Each new row's k nearest listed points. A short list is filled up with its first. `nodes` has
-/// the number to give for each training row.
+/// Returns each new row's k nearest listed points. A short list is padded with its nearest. `nodes`
+/// maps each training row to the index to return.
 Neighbors nearest_in_lists(const char* name, const Graph& lists, const Indices& nodes, double scale,
                            Index k);
 

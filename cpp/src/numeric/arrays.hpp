@@ -23,7 +23,7 @@ std::vector<T> take(const std::vector<T>& values, const Indices& positions) {
   for (const Index position : positions) taken.push_back(values[position]);
   return taken;
 }
-/// The value that sorting would put at this position.
+/// Returns the order statistic of this rank, counted from 0.
 inline double at_rank(Vector values, Index rank) {
   std::nth_element(values.begin(), values.begin() + rank, values.end());
   return values[rank];
@@ -34,7 +34,7 @@ inline Indices first_indices(Index count) {
   std::iota(indices.begin(), indices.end(), 0);
   return indices;
 }
-/// The positions in ascending order of their values, and of themselves among equals.
+/// Returns the indices that sort the values in ascending order (a stable argsort).
 inline Indices order_of(const Vector& values) {
   Indices order = first_indices(size_of(values));
   std::stable_sort(order.begin(), order.end(),

@@ -18,7 +18,7 @@ static inline int lowest_bit(std::uint64_t mask) {
 static inline void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
-  asm volatile("");  // else g++ drops a call to a function that does nothing more
+  asm volatile("");  // without this, g++ removes calls to a function that only prefetches
 #endif
 }
 

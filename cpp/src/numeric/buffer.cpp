@@ -12,7 +12,7 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr std::size_t kHugePage = std::size_t{1} << 21U;
+constexpr std::size_t kHugePage = std::size_t{1} << 21U;  // 2 MiB, as on x86-64 Linux
 
 }  // namespace
 
@@ -24,7 +24,7 @@ void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size
 #endif
 }
 
-// Where the system declines, that loop takes the page faults itself.
+// If the system does not support this, the loop that fills the pages takes the faults itself.
 void claim_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes,
                  [[maybe_unused]] Workers& workers) {
 #if defined(MADV_POPULATE_WRITE)

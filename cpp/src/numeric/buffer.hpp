@@ -1,4 +1,4 @@
-// Large scratch arrays: aligned for any vector width, and not initialised.
+// Large aligned, uninitialised scratch arrays. The paging hints never change an array's contents.
 #pragma once
 
 #include <cstddef>
@@ -12,11 +12,11 @@ class Workers;
 
 std::shared_ptr<void> allocate_bytes(Index count, std::size_t element_size);
 
-/// Asks for huge pages. They take 512 times fewer page faults, which otherwise cost as much as
-/// filling the array.
+/// Requests huge pages, which take 512 times fewer page faults. With ordinary pages, the faults
+/// cost as much as filling the array.
 void advise_huge_pages(void* memory, std::size_t bytes);
 
-/// Has the system clear fresh pages on all threads, ahead of a loop that fills them on one.
+/// Pre-faults new pages on all threads, before a single-threaded loop fills them.
 void claim_pages(void* memory, std::size_t bytes, Workers& workers);
 
 template <class T>
@@ -27,7 +27,7 @@ void resize_large(std::vector<T>& values, Index count, Workers* workers = nullpt
   values.resize(count);
 }
 
-/// Zeros, for a matrix that may be large and is made again and again.
+/// Returns a zero matrix backed by huge pages, for large matrices that are allocated often.
 inline Matrix large_matrix(Index rows, Index cols, Workers* workers = nullptr) {
   Matrix matrix(0, cols);
   matrix.rows = rows;

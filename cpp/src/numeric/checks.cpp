@@ -10,21 +10,21 @@ namespace uncrease::detail {
 namespace {
 
 template <class Real>
-double scan(const Real* values, Index size) {
+double largest_if_finite(const Real* values, Index size) {
   // x * 0 is 0 for a finite x and NaN otherwise, which keeps the loop free of branches.
-  constexpr Index kWays = 16;
+  constexpr Index kWays = 16;  // independent accumulators, so that the loop vectorises
   std::array<Real, kWays> largest{};
-  std::array<Real, kWays> poison{};
+  std::array<Real, kWays> nan_flags{};
   const auto take = [&](Index way, Real value) {
     largest[way] = std::max(largest[way], std::abs(value));
-    poison[way] += value * 0;
+    nan_flags[way] += value * 0;
   };
   Index i = 0;
   for (; i + kWays <= size; i += kWays) {
     for (Index way = 0; way < kWays; ++way) take(way, values[i + way]);
   }
   for (; i < size; ++i) take(0, values[i]);
-  if (std::any_of(poison.begin(), poison.end(), [](Real value) { return value != 0; })) {
+  if (std::any_of(nan_flags.begin(), nan_flags.end(), [](Real value) { return value != 0; })) {
     return HUGE_VAL;
   }
   return *std::max_element(largest.begin(), largest.end());
@@ -74,8 +74,8 @@ void check_columns(const char* name, SampleView matrix, Index expected) {
 double largest_or_infinity(SampleView matrix, Index first_row, Index last_row) {
   const Index start = first_row * matrix.cols;
   const Index size = (last_row - first_row) * matrix.cols;
-  return matrix.floats != nullptr ? scan(matrix.floats + start, size)
-                                  : scan(matrix.doubles + start, size);
+  return matrix.floats != nullptr ? largest_if_finite(matrix.floats + start, size)
+                                  : largest_if_finite(matrix.doubles + start, size);
 }
 
 double check_finite(const char* name, SampleView matrix) {

@@ -22,7 +22,7 @@ template <class... Parts>
   throw std::invalid_argument(text(parts...));
 }
 
-/// The most rows, nodes or prototypes of any call: they are numbered with 32 bits.
+/// The limit on the rows, nodes or prototypes of any call, since they have 32-bit indices.
 inline constexpr Index kMaxCount = 2147483647;
 
 void check_range(const char* name, Index value, Index least, Index most = kMaxCount);
@@ -32,14 +32,13 @@ void check_rate(const char* name, double value);
 void check_shape(const char* name, SampleView matrix);
 void check_not_empty(const char* name, SampleView matrix);
 void check_columns(const char* name, SampleView matrix, Index expected);
-/// For dense rows. Checks the shape too, and returns the largest magnitude, which comes from the
-/// same pass.
+/// Validates the shape and values of dense rows, and returns their largest magnitude.
 double check_finite(const char* name, SampleView matrix);
 /// Requires that a finite matrix is square, and symmetric to within the tolerance.
 void check_symmetric(const char* name, MatrixView matrix, double tolerance);
 /// The largest magnitude of dense rows, or infinity if a cell is not finite.
 double largest_or_infinity(SampleView matrix, Index first_row, Index last_row);
-/// The weights, with 0 for those so small that their products would underflow.
+/// Validates the weights, and zeroes those so small that their products would underflow.
 Vector check_weights(const double* weights, Index count, Index rows);
 void check_some_weight(const Vector& weights);
 void check_indices(const char* name, const Indices& indices, Index size);

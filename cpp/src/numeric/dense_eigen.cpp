@@ -32,7 +32,7 @@ Tridiagonal tridiagonalise(Matrix a, Workers& workers) {
     const double* x = a.row(k) + k + 1;
     const double tail = dot(x + 1, x + 1, rest - 1);
     t.off_diagonal[k] = x[0];
-    // The entries are at most 1, so this tail is far below rounding, and beta could overflow.
+    // Entries are at most 1, so such a tail is negligible. Skip it, since beta could overflow.
     if (tail <= 0x1p-200) continue;
     const double norm = std::sqrt(x[0] * x[0] + tail);
     t.off_diagonal[k] = x[0] > 0 ? -norm : norm;

@@ -12,7 +12,7 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// ln 2 and pi/2 in pieces whose leading ones end in zeros, so that k times a piece is exact.
+// Cody-Waite splits of ln 2 and pi/2. The leading terms end in zeros, so k times one is exact.
 constexpr double kLn2High = 0.6931471803691238;
 constexpr double kLn2Low = 1.9082149292705877e-10;
 constexpr std::array kHalfPi{1.5707963267341256, 6.077100506303966e-11, 2.0222662487959506e-21};
@@ -44,6 +44,7 @@ constexpr std::array<double, Count> inverse_odds() {
   return terms;
 }
 
+// Taylor coefficients, enough for float64 accuracy on each function's reduced range.
 constexpr auto kExpSeries = inverse_factorials<12>(2, 1);
 constexpr auto kSineSeries = inverse_factorials<8>(3, 2);
 constexpr auto kCosineSeries = inverse_factorials<9>(2, 2);
@@ -102,16 +103,16 @@ SineCosine portable_sincos(double x) {
 
 double portable_atan2(double y, double x) {
   // atan(t) = atan(c) + atan((t - c) / (1 + t c)), with c the multiple of 1/8 nearest to t.
-  const double across = std::abs(x);
-  const double up = std::abs(y);
-  const double larger = std::max(across, up);
-  const double t = larger > 0 ? std::min(across, up) / larger : 0;
+  const double abs_x = std::abs(x);
+  const double abs_y = std::abs(y);
+  const double larger = std::max(abs_x, abs_y);
+  const double t = larger > 0 ? std::min(abs_x, abs_y) / larger : 0;
   const auto eighths = static_cast<int>(t * 8 + 0.5);  // NOLINT(bugprone-incorrect-roundings)
   const double c = eighths / 8.0;
   const double u = (t - c) / (1 + t * c);
   const double z = -(u * u);
   double angle = kAtanOfEighths[eighths] + (u + u * z * polynomial(kAtanSeries, z));
-  if (up > across) angle = kPi / 2 - angle;
+  if (abs_y > abs_x) angle = kPi / 2 - angle;
   if (x < 0) angle = kPi - angle;
   return y < 0 ? -angle : angle;
 }

@@ -1,4 +1,4 @@
-// Checked forms of inner functions. The bindings export them, so that the tests can check each.
+// Internal functions with argument checks added. The bindings export them for the tests.
 #pragma once
 
 #include "numeric/dense_eigen.hpp"

@@ -8,7 +8,7 @@
 namespace uncrease::detail {
 
 /// Each row of `stack` is a matrix with `rows` rows. Rotates those rows until their first `length`
-/// columns are orthogonal; further columns go along. Entries should be near 1, within 2^90.
+/// columns are orthogonal; later columns follow. Entries should be within a factor 2^90 of 1.
 void orthogonalise_rows(Matrix& stack, Index rows, Index length, Workers& workers);
 
 }  // namespace uncrease::detail

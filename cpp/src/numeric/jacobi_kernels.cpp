@@ -12,8 +12,8 @@ struct Rotation {
   Doubles sine;
 };
 
-// Returns false if no lane needs the rotation. A lane that doesn't gets the identity.
-UNCREASE_INLINE bool plan(Rotation& rotation, Index length, double tolerance) {
+// Computes the rotation, with the identity in lanes that need none. Returns whether any lane does.
+UNCREASE_INLINE bool plan_rotation(Rotation& rotation, Index length, double tolerance) {
   Doubles aa = {};
   Doubles bb = {};
   Doubles ab = {};
@@ -25,7 +25,7 @@ UNCREASE_INLINE bool plan(Rotation& rotation, Index length, double tolerance) {
     ab += a * b;
   }
   const Doubles zero = {};
-  // A row that is zero but for rounding would shrink for ever.
+  // Skip rows that are zero up to rounding, which would otherwise keep shrinking.
   const Doubles excess = lesser(aa, bb) > splat(0x1p-200) ? ab * ab : zero;
   const Doubles allowed = tolerance * tolerance * (aa * bb);
   if (below(allowed, excess) == 0) return false;
@@ -47,24 +47,24 @@ UNCREASE_INLINE void rotate(const Rotation& rotation, Index width) {
   }
 }
 
-// A round-robin tournament: the pairs of one round share no row, so their square roots overlap.
+// Pairs rows round-robin. The pairs of a round are disjoint, so their square roots can pipeline.
 bool sweep(double* work, Index rows, Index length, Index width, Index first_round,
            Index last_round) {
   const double tolerance = static_cast<double>(length + 2) * 0x1p-52;
   const Index rounds = rows - 1 + rows % 2;
   const Index pairs = (rounds + 1) / 2;
-  constexpr Index kTogether = 8;
-  Rotation planned[kTogether];
+  constexpr Index kPipelinedPairs = 8;  // rotations planned before any is applied
+  Rotation planned[kPipelinedPairs];
   bool rotated = false;
   for (Index round = first_round; round < last_round; ++round) {
     for (Index pair = rows % 2; pair < pairs;) {
       Index count = 0;
-      for (; pair < pairs && count < kTogether; ++pair) {
+      for (; pair < pairs && count < kPipelinedPairs; ++pair) {
         const Index up = round + pair - (round + pair >= rounds ? rounds : 0);
         const Index down = pair == 0 ? rounds : round - pair + (round < pair ? rounds : 0);
         planned[count].a = work + lesser(up, down) * width * kDoubles;
         planned[count].b = work + greater(up, down) * width * kDoubles;
-        if (plan(planned[count], length, tolerance)) ++count;
+        if (plan_rotation(planned[count], length, tolerance)) ++count;
       }
       for (Index i = 0; i < count; ++i) rotate(planned[i], width);
       rotated = rotated || count > 0;

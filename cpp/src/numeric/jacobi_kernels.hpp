@@ -1,4 +1,4 @@
-// One-sided Jacobi rotations, with one matrix per lane.
+// One-sided Jacobi rotations. Each lane holds its own matrix, so the width changes no result.
 #pragma once
 
 #include "numeric/kernel_types.hpp"
@@ -7,9 +7,9 @@ namespace uncrease::detail {
 
 struct JacobiKernels {
   Index lanes;
-  /// Some rounds of a sweep, which has rows - 1 + rows % 2, over matrices stored as work[(row *
-  /// width + column) * lanes + lane]. Inner products cover the first `length` columns. Returns
-  /// whether anything was rotated.
+  /// Runs rounds [first_round, last_round) of the rows - 1 + rows % 2 in a sweep. The layout is
+  /// work[(row * width + column) * lanes + lane], and inner products cover the first `length`
+  /// columns. Returns whether anything was rotated.
   bool (*sweep)(double* work, Index rows, Index length, Index width, Index first_round,
                 Index last_round);
 

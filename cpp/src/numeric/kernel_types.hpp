@@ -1,4 +1,4 @@
-// What the headers of *_kernels.cpp files may use: plain types, and no shared inline code.
+// The types that kernel headers may use. There is no shared inline code here (see lanes.hpp).
 #pragma once
 
 #include <cstdint>
@@ -9,11 +9,11 @@ using Index = std::int64_t;
 
 namespace detail {
 
-/// Rows, graph nodes and prototypes in the large internal arrays.
+/// The index of a row, graph node or prototype in the large internal arrays.
 using Node = std::int32_t;
 
-/// A panel holds this many points feature-major: panel[feature * kPanel + point]. Lanes then run
-/// across points, so that each point's sum keeps its order at every vector width.
+/// A panel stores this many points column by column: panel[feature * kPanel + point]. Each SIMD
+/// lane then works on one point, so each point's sum keeps its order at every vector width.
 inline constexpr Index kPanel = 32;
 
 static constexpr Index padded(Index count, Index unit = kPanel) {

@@ -1,4 +1,4 @@
-// Vectors of the width that this translation unit is compiled for. Only for *_kernels.cpp.
+// SIMD types and operations at the width of this translation unit. Only for *_kernels.cpp.
 //
 // Everything here has internal linkage, and kernel files use no standard templates: the linker
 // could otherwise hand a baseline caller the AVX-512 copy of a shared inline function.
@@ -67,7 +67,7 @@ UNCREASE_INLINE void store(To* to, Lanes lanes) {
   memcpy(to, &lanes, sizeof lanes);
 }
 
-// Subtracting +0.0 keeps every value, -0.0 too.
+// Broadcasts a scalar to all lanes. Subtracting +0.0 preserves every value, including -0.0.
 UNCREASE_INLINE Doubles splat(double value) { return value - Doubles{}; }
 UNCREASE_INLINE Floats splat(float value) { return value - Floats{}; }
 UNCREASE_INLINE Ints splat(std::int32_t value) { return value - Ints{}; }
@@ -138,7 +138,7 @@ UNCREASE_INLINE unsigned below(Lanes a, Lanes b) {
 }
 #endif
 // below(a, b) has bit i set where a[i] < b[i]. fused(a, b, c) is a * b + c with one rounding or
-// two, so it serves shortlists alone.
+// two, so only filters may use it, never exact results.
 
 UNCREASE_INLINE Floats to_floats(Ints values) {
 #if UNCREASE_LANE_BYTES > 0

@@ -6,8 +6,8 @@
 
 namespace uncrease::detail {
 
-/// Threads that race each build the value, and all but one drop theirs. So none waits on a lock,
-/// where neither Ctrl-C nor a fork could reach it. A build that throws leaves nothing behind.
+/// Racing threads each build the value, and all but one discard theirs. This avoids a lock, which
+/// Ctrl-C could not interrupt and a fork could leave held. A build that throws stores nothing.
 template <class T>
 class Lazy {
  public:

@@ -1,4 +1,4 @@
-// Reordering an array that is too large to hold twice.
+// In-place permutation of an array too large to copy. It only moves values, so no bit changes.
 #pragma once
 
 #include <array>
@@ -10,52 +10,52 @@
 
 namespace uncrease::detail {
 
-/// Gives each of `count` cells of kWidth values the content that cell origin(cell) had before.
+/// Permutes `count` items of kWidth values each, so that item i gets the old item origin(i).
 ///
-/// A permutation consists of cycles. Some cells are set aside, which cuts the cycles into chains
-/// that threads can follow independently. The few short cycles that no cut met are followed last.
+/// Every kSpacing-th item is saved first, which cuts the permutation's cycles into chains that
+/// threads can follow independently. The few short cycles without a saved item are followed last.
 template <Index kWidth, class Origin>
 void permute_cells(double* values, Index count, const Origin& origin, Workers& workers) {
-  constexpr Index kSpacing = 127;  // a prime, so that the cuts share no stride with the cells
-  constexpr Index kChains = 256;
+  constexpr Index kSpacing = 127;  // a prime, so that the cuts do not align with any stride
+  constexpr Index kChains = 256;   // the most that one task interleaves
   const Index cuts = (count + kSpacing - 1) / kSpacing;
-  const Buffer<double> aside(cuts * kWidth);
+  const Buffer<double> cut_items(cuts * kWidth);
   for (Index cut = 0; cut < cuts; ++cut)
-    std::copy_n(values + cut * kSpacing * kWidth, kWidth, &aside[cut * kWidth]);
+    std::copy_n(values + cut * kSpacing * kWidth, kWidth, &cut_items[cut * kWidth]);
 
   std::vector<unsigned char> filled(count);
-  // Fills the chains that start at `cells`, side by side so that their cache misses overlap. One
-  // ends where saved(origin) gives a content that was set aside.
-  const auto follow = [&](Indices cells, const auto& saved) {
+  // Follows the chains that start at `items`, interleaved so that their cache misses overlap. A
+  // chain ends where saved(origin) returns a saved item.
+  const auto follow = [&](Indices items, const auto& saved) {
     std::array<Index, kChains> origins;
-    for (Index steps = 1; !cells.empty(); ++steps) {
+    for (Index steps = 1; !items.empty(); ++steps) {
       if (steps % 1024 == 0) workers.poll();
-      for (std::size_t i = 0; i < cells.size(); ++i) origins[i] = origin(cells[i]);
+      for (std::size_t i = 0; i < items.size(); ++i) origins[i] = origin(items[i]);
       std::size_t open = 0;
-      for (std::size_t i = 0; i < cells.size(); ++i) {
-        if (i + 8 < cells.size()) prefetch_doubles(values + origins[i + 8] * kWidth, kWidth);
+      for (std::size_t i = 0; i < items.size(); ++i) {
+        if (i + 8 < items.size()) prefetch_doubles(values + origins[i + 8] * kWidth, kWidth);
         const double* last = saved(origins[i]);
-        std::memcpy(values + cells[i] * kWidth,
+        std::memcpy(values + items[i] * kWidth,
                     last != nullptr ? last : values + origins[i] * kWidth, 8 * kWidth);
-        filled[cells[i]] = 1;
-        if (last == nullptr) cells[open++] = origins[i];
+        filled[items[i]] = 1;
+        if (last == nullptr) items[open++] = origins[i];
       }
-      cells.resize(open);
+      items.resize(open);
     }
   };
   const Index grain = std::clamp<Index>(cuts / (2 * workers.count()), 1, kChains);
   workers.for_ranges(cuts, grain, [&](Index first, Index last, Index) {
     Indices starts;
     for (Index cut = first; cut < last; ++cut) starts.push_back(cut * kSpacing);
-    follow(std::move(starts), [&](Index cell) {
-      return cell % kSpacing == 0 ? &aside[cell / kSpacing * kWidth] : nullptr;
+    follow(std::move(starts), [&](Index item) {
+      return item % kSpacing == 0 ? &cut_items[item / kSpacing * kWidth] : nullptr;
     });
   });
   std::array<double, kWidth> first;
   for (Index start = 0; start < count; ++start) {
     if (filled[start] != 0) continue;
     std::copy_n(values + start * kWidth, kWidth, first.data());
-    follow({start}, [&](Index cell) { return cell == start ? first.data() : nullptr; });
+    follow({start}, [&](Index item) { return item == start ? first.data() : nullptr; });
   }
 }
 

@@ -41,7 +41,7 @@ UNCREASE_INLINE Index add_tiles(const Operands& in, Index row, Index col) {
   return col;
 }
 
-// The columns from `col` on, fewer than a vector holds, as the last lanes of one.
+// Handles the columns from `col` on, which do not fill a vector, as the last lanes of one.
 template <int Rows>
 UNCREASE_INLINE void add_rest(const Operands& in, Index row, Index col) {
   const Index first = in.cols - kDoubles;

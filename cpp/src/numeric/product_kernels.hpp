@@ -1,4 +1,4 @@
-// The exact matrix product: lanes run across output columns, and each sum keeps its order.
+// The matrix product. Each lane sums one output in index order, so the width changes no bit.
 #pragma once
 
 #include "numeric/kernel_types.hpp"

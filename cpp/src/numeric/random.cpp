@@ -10,7 +10,7 @@
 namespace uncrease {
 namespace {
 
-constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15U;
+constexpr std::uint64_t kGolden = 0x9E3779B97F4A7C15U;  // SplitMix64's step, 2^64 / golden ratio
 
 // The SplitMix64 finaliser (Steele, Lea and Flood, 2014).
 std::uint64_t mix(std::uint64_t z) {

@@ -65,7 +65,7 @@ void check_structure(const char* name, SampleView X) {
 
 Cells cells_of(SampleView X, Index row, Vector& scratch) {
   if (!X.is_sparse) return {dense_rows(X, row, row + 1, scratch).data, nullptr, X.cols};
-  static constexpr Node kNone = 0;  // so that an empty row is sparse, too
+  static constexpr Node kNone = 0;  // a non-null `columns` marks even an empty row as sparse
   const Index start = X.indptr[row];
   return {X.doubles + start, X.stored > 0 ? X.indices + start : &kNone, X.indptr[row + 1] - start};
 }

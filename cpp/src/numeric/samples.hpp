@@ -1,4 +1,4 @@
-// The forms in which rows arrive: dense or sparse, with or without weights.
+// Access to input rows, which may be dense or sparse, with or without weights.
 #pragma once
 
 #include <cmath>
@@ -18,10 +18,10 @@ struct Cells {
 };
 
 void refuse_weights(const char* name, SampleView X);
-/// Checks the shape too.
+/// Validates the shape and, for sparse rows, the index arrays.
 void check_structure(const char* name, SampleView X);
 
-/// They are widened into `scratch` unless the source serves as it is.
+/// Returns a row's stored cells. Float32 values are converted into `scratch`; others are borrowed.
 Cells cells_of(SampleView X, Index row, Vector& scratch);
 void copy_row(SampleView X, Index row, double* out);
 MatrixView dense_rows(SampleView X, Index first, Index last, Vector& scratch);

@@ -5,18 +5,18 @@
 
 namespace uncrease::detail {
 
-/// The power of two that brings `largest` between 2^-101 and 2^200: 1 for all ordinary data, which
-/// is then never copied. Fourth powers fit at both ends.
+/// Returns the power of two that brings `largest` between 2^-101 and 2^200, where fourth powers
+/// neither underflow nor overflow. It is 1 for ordinary data, which is then never copied.
 double safe_scale(double largest);
 /// The power of two that brings `largest` into [0.5, 1), or as near as a float64 factor can.
 double unit_scale(double largest);
 
-/// Requires that new rows, in the scaled units of a model, have finite squared distances to it.
+/// Requires new rows to be small enough, once scaled, that squared distances stay finite.
 void check_reach(const char* name, double largest, double scale);
 
 /// Divides by `scale`, and refuses a result that float64 cannot hold.
 void unscale(Vector& values, double scale);
-/// Undoes the scale of squared figures, which may overflow where the data does not.
+/// Undoes the scaling of squared values. The result may overflow where the data does not.
 void unscale_squares(Vector& values, double scale);
 
 Matrix scaled_copy(MatrixView matrix, double scale);

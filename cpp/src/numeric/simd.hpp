@@ -1,4 +1,4 @@
-// Run-time choice of the instruction set.
+// Run-time choice of the instruction set. Every level gives the same results.
 //
 // A file named *_kernels.cpp is compiled once per level. Its header declares a table of function
 // pointers with one static member per level, and Workers::kernels() picks among them.

@@ -72,7 +72,7 @@ Matrix solve_lower(MatrixView lower, MatrixView right) {
     double* row = result.row(r);
     for (Index j = 0; j < r; ++j) {
       const double factor = lower(r, j);
-      if (factor == 0) continue;  // which changes no bit of a finite sum
+      if (factor == 0) continue;  // skipping a zero term changes no bit of a finite sum
       for (Index c = 0; c < right.cols; ++c) row[c] += factor * result(j, c);
     }
     for (Index c = 0; c < right.cols; ++c) row[c] = (right(r, c) - row[c]) / lower(r, r);
@@ -80,8 +80,8 @@ Matrix solve_lower(MatrixView lower, MatrixView right) {
   return result;
 }
 
-// A row's leading zeros stay zeros, and leaving them out of a finite sum changes no bit. A
-// spline's equations are mostly such.
+// Skips each row's leading zeros, which stay zero in the factor and change no bit of a finite sum.
+// This speeds up the banded systems of splines.
 Matrix cholesky(MatrixView matrix, double tolerance) {
   const Index n = matrix.rows;
   Matrix lower(n, n);
@@ -110,7 +110,7 @@ double remove_span(Vector& vector, MatrixView basis) {
 }
 
 void extend_basis(Matrix& basis, MatrixView candidates) {
-  // The squared lengths left add up to at least 1, so one of them exceeds this.
+  // The candidates' squared residuals add up to at least 1, so one of them exceeds this.
   const double least_square = 0.5 / static_cast<double>(candidates.rows);
   for (Index r = 0; r < candidates.rows; ++r) {
     if (append_if_long(basis, Vector(candidates.row(r), candidates.row(r + 1)), least_square))

@@ -22,12 +22,12 @@ Matrix solve_lower(MatrixView lower, MatrixView right);
 /// column, as if that row and column were not there.
 Matrix cholesky(MatrixView matrix, double tolerance);
 
-/// Removes the parts along some orthonormal rows, twice over, and returns the squared length left.
+/// Projects out the span of an orthonormal basis, twice for accuracy. Returns the squared norm.
 double remove_span(Vector& vector, MatrixView basis);
 /// Appends the first of the orthonormal candidates that is well outside the span of the basis,
 /// made orthonormal to it. There is one if the candidates span more than the basis.
 void extend_basis(Matrix& basis, MatrixView candidates);
-/// Appends `vector`, made orthonormal to the basis, or a candidate if too little of it is left.
+/// Orthonormalises and appends `vector`, or a candidate if its squared residual <= least_square.
 void extend_basis(Matrix& basis, Vector vector, double least_square, MatrixView candidates);
 
 /// Gram-Schmidt. A row that depends on those before it is replaced by a coordinate axis.

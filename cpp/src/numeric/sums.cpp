@@ -29,7 +29,7 @@ void add_to(Vector& total, const Vector& part) {
 }
 
 double largest_magnitude(const double* values, Index count) {
-  std::array<double, 8> ways{};  // which do not wait for each other
+  std::array<double, 8> ways{};  // independent accumulators, which pipeline
   Index i = 0;
   for (; i + size_of(ways) <= count; i += size_of(ways)) {
     for (Index way = 0; way < size_of(ways); ++way)
@@ -45,13 +45,13 @@ namespace {
 void add_product(const double* left, Index row_step, Index inner_step, MatrixView right,
                  Matrix& sum, Workers& workers) {
   const auto add = workers.kernels<ProductKernels>().add_product;
-  // A stretch of `right` stays in cache while a task's rows pass over it.
-  const Index stretch = std::max<Index>(16, 32768 / std::max<Index>(right.cols, 1));
+  // A slab of `right` (256 KiB) stays in cache while a task's rows pass over it.
+  const Index slab = std::max<Index>(16, 32768 / std::max<Index>(right.cols, 1));
   const Index grain = 4 * std::max<Index>(4, grain_for(right.rows * right.cols));
   workers.for_ranges(sum.rows, grain, [&](Index first, Index last, Index) {
-    for (Index j = 0; j < right.rows; j += stretch) {
+    for (Index j = 0; j < right.rows; j += slab) {
       add(left + first * row_step + j * inner_step, row_step, inner_step, last - first,
-          right.row(j), std::min(stretch, right.rows - j), right.cols, sum.row(first));
+          right.row(j), std::min(slab, right.rows - j), right.cols, sum.row(first));
     }
   });
 }
@@ -73,7 +73,7 @@ Matrix cross_product(MatrixView left, MatrixView right, Workers& workers) {
 }
 
 Matrix gram_matrix(MatrixView rows, Workers& workers) {
-  constexpr Index kBand = 96;  // columns, which a tile's copy keeps together in cache
+  constexpr Index kBand = 96;  // columns per band, which is copied to stay contiguous in cache
   const Index bands = (rows.cols + kBand - 1) / kBand;
   if (bands < 3) return cross_product(rows, rows, workers);
   const auto add = workers.kernels<ProductKernels>().add_product;

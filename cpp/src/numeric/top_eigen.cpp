@@ -18,12 +18,12 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-constexpr double kTolerance = 1e-13;  // of the largest Ritz value in magnitude
-constexpr Index kGrowthBlocks = 4;    // added between two Ritz steps
-constexpr Index kKeptBlocks = 2;      // survive a restart
-constexpr std::uint64_t kStartSeed = 0;
+constexpr double kTolerance = 1e-13;     // on residuals, relative to the largest |Ritz value|
+constexpr Index kGrowthBlocks = 4;       // blocks added between two Rayleigh-Ritz steps
+constexpr Index kKeptBlocks = 2;         // blocks of Ritz vectors kept at a restart
+constexpr std::uint64_t kStartSeed = 0;  // fixed, so that results are reproducible
 
-// Divides by the norm, unless that is too small to trust, and returns it.
+// Normalises in place and returns the norm, or 0 if the norm is too small to be accurate.
 double normalise(Vector& vector) {
   const double norm = std::sqrt(dot(vector.data(), vector.data(), size_of(vector)));
   if (norm < 0x1p-400) return 0;
@@ -43,7 +43,7 @@ class Krylov {
 
   std::optional<Eigenpairs> solve() {
     const Index n = matrix_.rows;
-    Matrix directions(block_, n);  // zeros, which extend() replaces with hashed vectors
+    Matrix directions(block_, n);  // extend() replaces zeros with random vectors
     // Past this many products a dense solve would have been cheaper.
     for (Index products = 0; products < 8 * n; products += kGrowthBlocks * block_) {
       for (Index step = 0; step < kGrowthBlocks; ++step) {
@@ -69,7 +69,7 @@ class Krylov {
   }
 
  private:
-  // Returns the length that is left, and leaves a unit vector.
+  // Projects out the basis, normalises the remainder in place, and returns its norm.
   double orthogonalise(Vector& vector) {
     const Index n = matrix_.rows;
     const Matrix along = product(basis_, {vector.data(), n, 1}, workers_);
@@ -78,10 +78,10 @@ class Krylov {
     return normalise(vector);
   }
 
-  // A direction that a second pass still halves lies in the basis already: take a fresh one.
+  // If a second pass still halves the vector, it is in the basis's span: use a random one.
   void extend(Vector vector) {
     while (orthogonalise(vector) == 0 || orthogonalise(vector) < 0.5) {
-      vector = random_uniform(kStartSeed, fresh_++, matrix_.rows);
+      vector = random_uniform(kStartSeed, next_stream_++, matrix_.rows);
       for (double& value : vector) value -= 0.5;
     }
     append_rows(basis_, {vector.data(), 1, matrix_.rows});
@@ -103,7 +103,7 @@ class Krylov {
   Workers& workers_;
   Matrix basis_;   // orthonormal rows
   Matrix images_;  // basis times matrix
-  std::uint64_t fresh_ = 0;
+  std::uint64_t next_stream_ = 0;
 };
 
 }  // namespace

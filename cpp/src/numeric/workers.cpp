@@ -15,10 +15,10 @@ namespace uncrease::detail {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-constexpr auto kReportInterval = std::chrono::milliseconds(50);
+constexpr auto kReportInterval = std::chrono::milliseconds(50);  // how often the hook can cancel
 // Waking a sleeping thread takes longer than many rounds last, so a thread first spins this long.
 constexpr auto kSpinTime = std::chrono::microseconds(200);
-constexpr Index kMaxThreads = 1024;
+constexpr Index kMaxThreads = 1024;  // a sanity check on n_threads
 
 struct Cancelled : std::exception {};
 
@@ -82,7 +82,7 @@ void Workers::for_each(Index tasks, const Task& task) {
       threads_.emplace_back(&Workers::serve, this, size_of(threads_) + 1, round_.load());
     }
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
-    // The system grants no more threads. Fewer give the same bits.
+    // The system refused another thread. Continue with fewer, which gives the same bits.
   }
   running_ = true;
   task_ = &task;
@@ -147,7 +147,7 @@ void Workers::record_failure(Index task) {
   try {
     throw;
   } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch)
-    // Only an echo: the exception from the progress hook is recorded by the calling thread.
+    // Ignore it: the calling thread records the progress hook's original exception.
   } catch (...) {
     const std::scoped_lock lock(mutex_);
     const Index rank = cancelled_ && std::this_thread::get_id() == caller_ ? -1 : task;

@@ -1,4 +1,5 @@
-// The threads, SIMD level and progress hook of one public call.
+// The threads, SIMD level and progress hook of one public call. Callers give threads separate
+// outputs and never split a sum among them, so the thread count changes no result.
 #pragma once
 
 #include <algorithm>
@@ -73,8 +74,8 @@ class Workers {
   void report(const char* name, double fraction);
   /// Lets the caller cancel. Any thread may call it; long loops do, every few milliseconds.
   void poll();
-  /// The same for whichever call this thread works for, in matrix code that is too plain to know.
-  /// It does nothing after a step of few operations.
+  /// Polls the call that this thread works for, from matrix code that has no Workers at hand. It
+  /// does nothing after a step of few operations, so that small matrices stay cheap.
   static void poll_after(Index operations) {
     if (operations > 16384) poll_current();
   }
@@ -90,7 +91,7 @@ class Workers {
   const SimdLevel simd_;
   const std::thread::id caller_ = std::this_thread::get_id();
 
-  Workers* const outer_;  // the call that this thread worked for before
+  Workers* const outer_;  // the enclosing call on this thread, restored on destruction
 
   const char* stage_ = "";
   double fraction_ = 0;
@@ -113,7 +114,7 @@ class Workers {
   Index failed_task_ = 0;
 };
 
-/// How many items of `cost` operations each make a task of some tens of microseconds.
+/// Returns how many items of `cost` operations each make a task of some tens of microseconds.
 inline Index grain_for(Index cost) { return std::max<Index>(1, 100000 / std::max<Index>(1, cost)); }
 
 }  // namespace uncrease::detail

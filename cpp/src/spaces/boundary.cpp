@@ -28,7 +28,7 @@ void check_space(const Space& space, Index cols) {
 Boundary::Boundary(Space own_space, double own_scale, Workers& workers)
     : space(std::move(own_space)), scale(own_scale), metric(make_metric(space, workers)) {
   if (!space.divisors || metric->traits.scales) return;
-  // Prototypes have unit length before the division as well as after it.
+  // Prototypes are normalised both before and after the division, so bound the divisors.
   for (Index c = 0; c < size_of(*space.divisors); ++c) {
     const double divisor = (*space.divisors)[c];
     if (divisor >= 1e-150 && divisor <= 1e150) continue;
@@ -73,7 +73,7 @@ Matrix Boundary::decode(MatrixView encoded) const {
     for (Index c = 0; c < points.cols; ++c) points(r, c) *= (*space.divisors)[c];
   }
   unscale(points.values, 1);
-  for (Index r = 0; r < points.rows; ++r) {  // so that unit rows stay unit rows
+  for (Index r = 0; r < points.rows; ++r) {  // renormalise, for the cosine metric
     metric->encode_row(points.row(r), points.cols, points.row(r));
   }
   return points;

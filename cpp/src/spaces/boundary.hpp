@@ -1,4 +1,4 @@
-// The one place where the user's units become frames, and results come back.
+// Converts rows in the user's units to encoded points, and converts results back.
 #pragma once
 
 #include "spaces/metric.hpp"
@@ -7,23 +7,23 @@ namespace uncrease::detail {
 
 void check_space(const Space& space, Index cols);
 
-/// A frame is a row over the space's divisors, times a power of two, in the metric's form.
+/// Encodes rows by applying the divisors, a power-of-two scale and the metric's encoding.
 struct Boundary {
   Boundary(Space own_space, double own_scale, Workers& workers);
 
-  /// Whether a row is its own frame.
+  /// Whether encoding leaves a row unchanged.
   [[nodiscard]] bool is_plain() const {
     return metric->traits.plain && scale == 1 && !space.divisors;
   }
   void divide(double* cells, const Node* columns, Index count) const;
-  /// In place, for a flat metric. `columns` names the cells of a sparse row.
+  /// Encodes in place, for a flat metric. `columns` holds the column indices of a sparse row.
   void encode_row(double* cells, const Node* columns, Index count) const;
   [[nodiscard]] Matrix encode(Matrix rows) const;
   [[nodiscard]] Matrix decode(MatrixView encoded) const;
 
-  /// Turns keys into distances.
+  /// Converts reduced distances to distances in the user's units.
   void to_distances(Vector& rdists) const;
-  /// A mean key in the user's units: a squared distance if it is one, else a distance.
+  /// Converts a mean rdist to the user's units: squared if rdists are, else a distance.
   [[nodiscard]] double loss(double mean_rdist) const;
 
   Space space;

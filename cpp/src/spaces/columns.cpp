@@ -53,7 +53,7 @@ struct Ranges {
   Vector high;
 };
 
-// Over the rows with weight. Both std::min and std::max pass over a NaN in second place.
+// Covers the rows of nonzero weight. std::min and std::max ignore a NaN as second argument.
 Ranges column_ranges(const Rows& rows) {
   Ranges ranges{Vector(rows.dims(), kInf), Vector(rows.dims(), -kInf)};
   const auto widen = [&](Index c, double cell) {
@@ -105,7 +105,7 @@ Vector column_scales(SampleView X, bool ignore_missing, const Execution& executi
   Rows rows("X", X, space, workers);
   rows.check_some_weight();
   check_columns_observed(rows);
-  rows.boundary.scale = 1;  // each column takes a power of two of its own
+  rows.boundary.scale = 1;  // each column gets its own power of two instead
   const auto [low, high] = column_ranges(rows);
   Vector scales(X.cols);
   for (Index c = 0; c < X.cols; ++c) scales[c] = unit_scale(std::max(-low[c], high[c]));

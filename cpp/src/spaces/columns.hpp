@@ -1,5 +1,5 @@
-// Each column's mean and spread, over its observed cells. Zeros are taken together, so a sparse
-// matrix costs only its stored cells, and has the dense bits.
+// Column means and standard deviations over the observed cells. Zeros are counted in bulk, so
+// sparse input costs only its stored cells and gives the same bits as dense input.
 #pragma once
 
 #include "spaces/rows.hpp"
@@ -7,7 +7,7 @@
 namespace uncrease::detail {
 
 void check_columns_observed(const Rows& rows);
-/// For a flat metric.
+/// Returns the weighted column means of the encoded points. Needs a flat metric.
 Vector encoded_means(const Rows& rows);
 
 }  // namespace uncrease::detail

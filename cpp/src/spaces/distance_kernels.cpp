@@ -26,7 +26,7 @@ struct One {
   }
 };
 
-// Only NaN has a square that is not at least 0.
+// Skips missing values: NaN is the only difference whose square is not at least 0.
 template <class Norm>
 struct Observed {
   template <class Lanes>
@@ -100,7 +100,7 @@ UNCREASE_INLINE void four_rdists(const double* const* a, const double* const* b,
                                  double* rdists) {
   Index f = 0;
 #if UNCREASE_LANE_BYTES >= 32
-  // Terms come from vectors along the features; a 4 x 4 transpose turns them across the pairs.
+  // Terms are computed along the features, then transposed so that each lane sums one pair.
   using Four = double __attribute__((vector_size(32)));
   Four sums = {};
   for (; f + 4 <= dims; f += 4) {
@@ -174,7 +174,7 @@ UNCREASE_INLINE Doubles eight_rdists(const double* const* a, const double* const
 }
 #endif
 
-// Left(i) and right(i) give the vectors of pair i. The last pair stands in for those beyond it.
+// left(i) and right(i) return the points of pair i. The last pair is repeated to fill a batch.
 template <class Norm, class Left, class Right>
 UNCREASE_INLINE void rdists_of_pairs(Left left, Right right, Index count, Index dims,
                                      double* rdists) {

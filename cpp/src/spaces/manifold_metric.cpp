@@ -1,4 +1,4 @@
-// The geodesic distance of a manifold, with steps by its log and exp.
+// The metric of a manifold: geodesic distance, and steps by its log and exp maps.
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "spaces/manifolds/geometry.hpp"
@@ -49,7 +49,7 @@ class ManifoldMetric final : public Metric {
     std::fill(std::copy(squares.begin(), squares.end(), out), out + padded(bases.rows), kInf);
   }
 
-  // Pairs share the lanes of a vector, so the longer side goes together.
+  // Pairs are batched into SIMD lanes, so batch along whichever side has more points.
   void all_rdists(MatrixView samples, const PackedPoints& encoded, Matrix& out) const override {
     if (samples.rows <= encoded.size()) {
       Metric::all_rdists(samples, encoded, out);
@@ -98,7 +98,8 @@ class ManifoldMetric final : public Metric {
     geometry_->workers.poll();
     Vector squares = geometry_->squared_distances(encoded);
     for (const double square : squares) {
-      if (!std::isfinite(square)) refuse("the frames are no points of ", shape().name);
+      if (!std::isfinite(square))
+        refuse("the encoded points are not valid points of ", shape().name);
     }
     return squares;
   }

@@ -9,7 +9,8 @@
 namespace uncrease::detail {
 namespace {
 
-double stretched(double rdist, Index dims, double shared) {
+// Scales an rdist over `shared` observed columns up to all `dims` columns.
+double scaled_up(double rdist, Index dims, double shared) {
   return shared > 0 ? rdist * (static_cast<double>(dims) / shared) : kUnrelated;
 }
 
@@ -49,7 +50,7 @@ double FlatMetric::rdist(const double* a, const double* b, Index count, Index di
       total = fold(total, a[i] - b[i]);
     }
   }
-  return stretched(total, dims, static_cast<double>(shared));
+  return scaled_up(total, dims, static_cast<double>(shared));
 }
 
 void FlatMetric::rdists(const double* sample, const PackedPoints& encoded, double* out) const {
@@ -60,17 +61,17 @@ void FlatMetric::rdists(const double* sample, const PackedPoints& encoded, doubl
   } else {
     const Index observed = missing_ ? dims - count_missing(sample, dims) : dims;
     for (Index first = 0; first < size; first += kPanel) {
-      // Half a panel costs as much as less of it would: the ordered additions wait for each other.
+      // Fewer points than half a panel would be no faster, as addition latency sets the time.
       const Index count = size - first > kPanel / 2 ? kPanel : kPanel / 2;
       double* own = out + first;
       traits.norm->panel(sample, encoded.at(first), kPanel, count, dims, 0, own);
       if (encoded.has_missing()) {
         std::array<double, kPanel> shared;
         distances_.observed.panel(sample, encoded.at(first), kPanel, count, dims, 0, shared.data());
-        for (Index i = 0; i < count; ++i) own[i] = stretched(own[i], dims, shared[i]);
+        for (Index i = 0; i < count; ++i) own[i] = scaled_up(own[i], dims, shared[i]);
       } else if (observed < dims) {
-        const double stretch = stretched(1, dims, static_cast<double>(observed));
-        for (Index i = 0; i < count; ++i) own[i] *= stretch;
+        const double factor = scaled_up(1, dims, static_cast<double>(observed));
+        for (Index i = 0; i < count; ++i) own[i] *= factor;
       }
     }
   }

@@ -1,7 +1,7 @@
-// What graphs and prototypes know of a space: its distance, and the step towards a sample.
+// The interface of a metric: its distance, and the step from a point towards a sample.
 //
-// Computations run on frames: rows in the form that suits the metric, such as unit vectors or
-// Cholesky factors. Frames are compared by a key that grows with their distance.
+// Metrics work on encoded points, such as unit vectors or Cholesky factors, and compare them by a
+// reduced distance (rdist), which grows with the distance and is cheaper to compute.
 #pragma once
 
 #include <cmath>
@@ -16,19 +16,19 @@
 
 namespace uncrease::detail {
 
-/// The key of two rows that share no observed column: above every other, and finite.
+/// The rdist of two rows that share no observed column. It is finite, but exceeds every other.
 inline constexpr double kUnrelated = 0x1p1000;
 
 struct MetricTraits {
-  bool flat = true;               ///< a frame has one entry per column, and zeros stay zeros
-  bool plain = true;              ///< a row is its own frame
-  bool squared = false;           ///< a key is the square of the distance
+  bool flat = true;               ///< encoding keeps the columns, and zeros stay zeros
+  bool plain = true;              ///< encoding leaves a row unchanged
+  bool squared = false;           ///< an rdist is the square of the distance
   bool scales = true;             ///< distances are in proportion to the data
-  bool euclidean_rdists = false;  ///< keys of complete frames are squared Euclidean distances
-  bool straight = true;           ///< a step is a difference, so a batch step leads to the mean
+  bool euclidean_rdists = false;  ///< without missing values, rdists are squared Euclidean
+  bool straight = true;           ///< steps are differences, so a batch step gives the mean
   double bending = 0;             ///< minus the least curvature, or 0
-  double per_rdist = 1;           ///< the distance over the key, unless that is squared
-  /// Kernels that add up the key's terms, if there are any. They make every search faster.
+  double per_rdist = 1;           ///< distance / rdist, if the rdist is not squared
+  /// The SIMD kernels that sum the terms of an rdist, or null. They speed up every search.
   const DistanceKernels::Norm* norm = nullptr;
 
   [[nodiscard]] double length(double rdist) const {
@@ -46,7 +46,7 @@ class Metric {
   Metric(Metric&&) = delete;
   Metric& operator=(Metric&&) = delete;
 
-  /// Refuses rows that are no points of the space.
+  /// Rejects rows that are not valid points of the space.
   virtual void check(const char* /*name*/, SampleView /*X*/) const {}
   [[nodiscard]] virtual Index encoded_size(Index cols) const { return cols; }
   [[nodiscard]] virtual Index tangent_size(Index encoded_size) const { return encoded_size; }
@@ -55,11 +55,10 @@ class Metric {
                           double* /*encoded_point*/) const {}
   [[nodiscard]] virtual Matrix decode(MatrixView encoded) const = 0;
 
-  /// The key between two frames of `dims` entries, given `count` that include all but shared zeros.
+  /// The rdist of two points of `dims` entries. `count` is smaller if shared zeros are left out.
   [[nodiscard]] virtual double rdist(const double* a, const double* b, Index count,
                                      Index dims) const = 0;
-  /// Writes whole panels: `out` needs room for padded(frames.size()), and the padding gets
-  /// infinity.
+  /// Writes the rdists to all points into `out`, and infinity up to padded(encoded.size()).
   virtual void rdists(const double* sample, const PackedPoints& encoded, double* out) const = 0;
   /// The same for several samples, with a row of `out` for each.
   virtual void all_rdists(MatrixView samples, const PackedPoints& encoded, Matrix& out) const {
@@ -69,14 +68,14 @@ class Metric {
   /// Adds weights[i] times the step from `base` to samples[rows[i]] to `sum`, in order.
   virtual void add_logs(const double* base, MatrixView samples, const Indices& rows,
                         const Vector& weights, double* sum) const = 0;
-  /// Moves each listed frame along its own row of `steps`.
+  /// Moves each listed point along its own row of `steps`.
   virtual void exps(Matrix& encoded, const Indices& listed, MatrixView steps) const = 0;
-  /// Moves each frame the share rates[k] of the way to the sample. The rates end in zeros up to
-  /// padded(frames.size()).
+  /// Moves point k the fraction rates[k] of the way to the sample. The rates must be padded with
+  /// zeros up to padded(encoded.size()).
   virtual void pull(const PackedPoints& encoded, const double* sample,
                     const double* rates) const = 0;
 
-  /// The factor by which a point's cells stand in for the missing ones of a row.
+  /// Returns the factor to apply to a point's cells when they impute a row's missing values.
   [[nodiscard]] virtual double fill_factor(const Vector& /*row*/, const Vector& /*point*/) const {
     return 1;
   }
@@ -84,26 +83,26 @@ class Metric {
   [[nodiscard]] PackedPoints arrange(MatrixView encoded) const {
     return {encoded, traits.norm != nullptr ? kPanel : 1};
   }
-  /// The distance between two of these frames, times their scale.
+  /// Returns the distance between rows a and b of `encoded`, in scaled units.
   [[nodiscard]] double distance(MatrixView encoded, Index a, Index b) const {
     return traits.length(rdist(encoded.row(a), encoded.row(b), encoded.cols, encoded.cols));
   }
-  /// Moves one frame this share of the way to the sample.
+  /// Moves one encoded point the fraction `share` of the way to the sample.
   void move(double* encoded_point, const double* sample, Index dims, double share) const;
   [[nodiscard]] Neighbor nearest_other(const PackedPoints& encoded, Index k) const;
-  /// Roughly the operations in one key.
+  /// Estimates the number of operations in one rdist.
   [[nodiscard]] Index cost(Index dims) const { return traits.flat ? dims : 50 * dims; }
 
   MetricTraits traits;
 };
 
-/// A distance that is folded up from the differences, in the order of the columns.
+/// A distance that is accumulated from the coordinate differences, in column order.
 class FlatMetric : public Metric {
  public:
-  /// With `gaps`, frames may hold NaN.
+  /// If `missing` is true, encoded points may hold NaN.
   FlatMetric(bool missing, const Workers& workers);
 
-  /// The key so far, after one more difference. One of 0 must change nothing, nor must its sign.
+  /// Accumulates one difference. Its sign must not matter, and a zero must change nothing.
   [[nodiscard]] virtual double fold(double rdist, double difference) const = 0;
 
   [[nodiscard]] Matrix decode(MatrixView encoded) const override;

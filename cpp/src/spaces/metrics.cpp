@@ -34,9 +34,9 @@ class Manhattan final : public FlatMetric {
   }
 };
 
-// The power of two that suits a row, and the norm of its observed cells times that.
+// Returns a row's power-of-two scale, and the norm of its scaled observed cells.
 std::pair<double, double> observed_norm(const double* cells, Index count) {
-  const double scale = unit_scale(largest_magnitude(cells, count));  // which passes over NaN
+  const double scale = unit_scale(largest_magnitude(cells, count));  // this ignores NaN
   double square = 0;
   for (Index i = 0; i < count; ++i) {
     const double cell = std::isnan(cells[i]) ? 0 : cells[i] * scale;
@@ -45,10 +45,10 @@ std::pair<double, double> observed_norm(const double* cells, Index count) {
   return {scale, std::sqrt(square)};
 }
 
-// 1 - cos is half the squared distance between unit rows.
+// The cosine distance 1 - cos, which is half the squared distance between unit vectors.
 //
-// A row with gaps has no known length, so it meets each frame on its observed columns alone: the
-// angle is measured there, and a step leads to the multiple of the row that is as long there.
+// A row with missing values has no known norm, so only its observed columns are compared: the angle
+// is measured there, and a step aims at the row rescaled to the point's norm there.
 class Cosine final : public Euclidean {
  public:
   Cosine(bool missing, const Workers& workers) : Euclidean(missing, workers) {
@@ -81,10 +81,10 @@ class Cosine final : public Euclidean {
     std::array<double, 3> sums{};
     Index shared = dims;
     for (Index i = 0; i < count; ++i) {
-      const bool gap = std::isnan(a[i] + b[i]);
-      const double x = gap ? 0 : a[i];
-      const double y = gap ? 0 : b[i];
-      shared -= gap ? 1 : 0;
+      const bool skipped = std::isnan(a[i] + b[i]);
+      const double x = skipped ? 0 : a[i];
+      const double y = skipped ? 0 : b[i];
+      shared -= skipped ? 1 : 0;
       complete += (x - y) * (x - y);
       sums = {sums[0] + x * y, sums[1] + x * x, sums[2] + y * y};
     }
@@ -124,7 +124,7 @@ class Cosine final : public Euclidean {
 
   void pull(const PackedPoints& encoded, const double* sample, const double* rates) const override {
     FlatMetric::pull(encoded, sample, rates);
-    if (missing_) return;  // which went through exps()
+    if (missing_) return;  // that path has normalised the points in exps()
     const Index dims = encoded.dims();
     const Vector origin(dims);
     for (Index first = 0; first < encoded.size(); first += kPanel, rates += kPanel) {
@@ -150,8 +150,8 @@ class Cosine final : public Euclidean {
   }
 
  private:
-  // The factor that gives a frame unit length. Where opposite rows cancel, every direction is as
-  // good as another, so the frame becomes the first axis.
+  // Returns the factor that normalises a point. If opposite rows have cancelled, every direction is
+  // equally good, so the point is set to the first axis.
   static double to_unit(double square, double* encoded_point, Index dims, Index step) {
     if (square > 0x1p-900) return 1 / std::sqrt(square);
     for (Index f = 0; f < dims; ++f) encoded_point[f * step] = f == 0 ? 1 : 0;

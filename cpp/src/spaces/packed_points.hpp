@@ -1,4 +1,4 @@
-// Frames laid out for one metric's inner loops: row by row, or in panels.
+// Encoded points stored row by row, or in panels for the kernels. The layout changes no value.
 #pragma once
 
 #include "numeric/arrays.hpp"
@@ -9,14 +9,14 @@ namespace uncrease::detail {
 
 class PackedPoints {
  public:
-  /// Each run of `lanes` frames, which is 1 or kPanel, lies feature-major.
+  /// Each group of `lanes` points, where `lanes` is 1 or kPanel, is stored column by column.
   PackedPoints(MatrixView encoded, Index lanes);
 
   [[nodiscard]] Index size() const { return size_; }
   [[nodiscard]] Index dims() const { return dims_; }
-  /// Whether any frame that was appended holds NaN.
+  /// Whether any point that was appended holds NaN.
   [[nodiscard]] bool has_missing() const { return has_missing_; }
-  /// The first entry of a frame. The others follow at steps of `lanes`.
+  /// The first entry of point k. The others follow at steps of `lanes`.
   [[nodiscard]] double* at(Index k) const {
     const Index lane = k & (lanes_ - 1);
     return &values_[(k - lane) * dims_ + lane];

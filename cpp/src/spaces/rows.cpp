@@ -35,15 +35,14 @@ Rows::Rows(const char* label, SampleView X, const Space& space, Workers& pool, I
   metric().check(name, X);
   dims_ = metric().encoded_size(X.cols);
   if (X.is_weighted) weights_ = check_weights(X.weights, X.weight_count, X.rows);
-  if (has_missing() &&
-      missing_.empty()) {  // complete rows take the metric's plain form, which is faster
+  if (has_missing() && missing_.empty()) {  // complete rows can use the faster metric
     boundary.space.ignore_missing = false;
     boundary.metric = make_metric(boundary.space, workers);
   }
   suit(largest);
 }
 
-// Refuses what is not finite, and finds the largest divided magnitude and each row's gaps.
+// Rejects non-finite cells. Finds the largest divided magnitude and the NaNs per row.
 void Rows::scan_cells() {
   if (!source.is_sparse && !boundary.space.divisors) {
     const Index grain = 8 * grain_for(source.cols);
@@ -99,7 +98,7 @@ void Rows::rescale(double scale) {
   boundary.scale = scale;
 }
 
-// A manifold's frame takes a factorisation, which is worth threads. A flat one is only copied.
+// Encoding on a manifold needs a factorisation, which is worth threads. Flat rows are only copied.
 template <class Make>
 void Rows::encode_blocks(Index count, const Make& make) const {
   const auto range = [&](Index first, Index last, Index) {

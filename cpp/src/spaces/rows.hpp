@@ -1,4 +1,4 @@
-// Checked samples with their weights and gaps, read as frames a block at a time.
+// Validated samples with their weights and missing values, read in blocks as encoded points.
 #pragma once
 
 #include <optional>
@@ -12,15 +12,15 @@ namespace uncrease::detail {
 /// Borrows the samples and the workers.
 class Rows {
  public:
-  /// Errors call the samples `label`. They must have `cols` columns, if that is above 0. Complete
-  /// rows whose `largest` is known from an earlier check are not scanned again.
+  /// `label` names the samples in errors. They must have `cols` columns, if that is above 0. If
+  /// `known` gives `largest` from an earlier check of complete rows, they are not scanned again.
   Rows(const char* label, SampleView X, const Space& space, Workers& pool, Index cols = 0,
        std::optional<double> known = {});
 
   [[nodiscard]] Index size() const {
     return chosen_ ? static_cast<Index>(chosen_->size()) : source.rows;
   }
-  /// The entries of a frame.
+  /// The number of entries in an encoded point.
   [[nodiscard]] Index dims() const { return dims_; }
   [[nodiscard]] const Metric& metric() const { return *boundary.metric; }
   [[nodiscard]] const MetricTraits& traits() const { return boundary.metric->traits; }
@@ -28,12 +28,12 @@ class Rows {
   [[nodiscard]] Index missing(Index row) const { return missing_.empty() ? 0 : missing_[row]; }
   [[nodiscard]] double weight(Index row) const { return weights_.empty() ? 1 : weights_[row]; }
 
-  /// Takes the power of two that suits data of this magnitude.
+  /// Chooses the power-of-two scale for data of this magnitude.
   void suit(double magnitude);
-  /// Takes a model's power of two, and requires that the rows are within reach of it.
+  /// Adopts a model's scale, and requires that squared distances stay finite under it.
   void rescale(double scale);
 
-  /// The frames of rows [first, last), in `scratch` unless the source serves as it is.
+  /// Returns rows [first, last) encoded, using `scratch` unless the source needs no conversion.
   MatrixView read(Index first, Index last, Vector& scratch) const;
   void copy(Index row, double* encoded_point) const {
     if (source.is_sparse || !boundary.is_plain()) {
@@ -44,23 +44,22 @@ class Rows {
       std::copy_n(source.doubles + place(row) * dims_, dims_, encoded_point);
     }
   }
-  /// Whether the source's rows are frames as they stand.
+  /// Whether the source's rows can be used as encoded points without conversion.
   [[nodiscard]] bool is_plain() const {
     return !source.is_sparse && source.floats == nullptr && boundary.is_plain();
   }
-  /// A frame, which is put into `room` unless the rows are plain.
-  const double* encoded_point(Index row, double* room) const {
+  /// Returns an encoded point, which is written to `buffer` unless is_plain().
+  const double* encoded_point(Index row, double* buffer) const {
     if (is_plain()) return source.doubles + place(row) * dims_;
-    copy(row, room);
-    return room;
+    copy(row, buffer);
+    return buffer;
   }
   [[nodiscard]] Matrix take(const Indices& rows) const;
-  /// A frame, without the cells that a sparse row does not store.
+  /// Returns an encoded point, without the cells that a sparse row does not store.
   Cells cells(Index row, Vector& scratch) const;
   [[nodiscard]] Matrix as_given(const Indices& rows) const;
-  /// The factor by which the cells of a point, in the user's units, stand in for a row's gaps.
+  /// Returns Metric::fill_factor for a row and for a point in the user's units.
   [[nodiscard]] double fill_factor(Index row, const double* point) const;
-  /// Asks the cache for a row that will be read soon.
   void prefetch_row(Index row) const {
     if (source.is_sparse) return;
     const auto fetch = [&](const auto* cells) {
@@ -72,14 +71,14 @@ class Rows {
     source.floats != nullptr ? fetch(source.floats) : fetch(source.doubles);
   }
 
-  /// Multiplies the weights.
+  /// Multiplies each row's weight by its factor.
   void reweigh(Vector factors);
   void check_some_weight() const;
   /// The weighted mean of one value per row.
   [[nodiscard]] double mean(Vector values) const;
   /// The rows whose weight is not zero.
   [[nodiscard]] Indices counted() const;
-  /// The rows that have gaps, or those that have none.
+  /// Lists the rows with missing values if `wanted` is true, and otherwise the complete rows.
   [[nodiscard]] Indices with_missing(bool wanted) const;
   [[nodiscard]] Rows subset(const Indices& rows) const;
 
@@ -99,9 +98,9 @@ class Rows {
   [[noreturn]] void refuse_cell(double given, Index row, Index column) const;
 
   Index dims_ = 0;
-  Vector weights_;                 // none if there are no weights
-  std::vector<Node> missing_;      // none if there are no gaps
-  std::optional<Indices> chosen_;  // the rows of the source, if not all
+  Vector weights_;                 // empty if the rows are unweighted
+  std::vector<Node> missing_;      // missing values per row; empty if there are none
+  std::optional<Indices> chosen_;  // the source rows of a subset
 };
 
 }  // namespace uncrease::detail

@@ -7,7 +7,7 @@ namespace {
 
 constexpr Index kVectors = kPanel / kDoubles;
 
-// Vectors that move together share each load of the sample.
+// Updates `Count` vectors of prototypes together, so that they share each load of the sample.
 template <int Count, bool Missing>
 UNCREASE_INLINE void pull_vectors(const double* sample, Index dims, double* const* columns,
                                   const double* const* rates) {
@@ -97,7 +97,7 @@ Index least(const double* rdists, Index count) {
   }
 }
 
-// A comparison of vectors gives -1 already, and one of scalars gives 1.
+// Returns -1 for true. Vector comparisons already do, but scalar ones give 1.
 template <class Truth>
 UNCREASE_INLINE Ints all_ones_if(Truth truth) {
   if constexpr (sizeof(Truth) == 1) {

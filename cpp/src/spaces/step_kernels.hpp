@@ -1,4 +1,4 @@
-// The inner loops of training.
+// The inner loops of training. Lanes hold separate outputs or exact minima, so no bit changes.
 #pragma once
 
 #include "numeric/kernel_types.hpp"
@@ -11,12 +11,12 @@ struct StepKernels {
   void (*pull)(const double* sample, const double* rates, Index count, Index dims, double* panels);
   /// The same, but features at which the sample is NaN stay as they are.
   decltype(pull) pull_observed;
-  /// sum += weight * frame.
+  /// sum += weight * encoded_point.
   void (*add_weighted)(const double* encoded_point, double weight, Index dims, double* sum);
-  /// The same where the frame is not NaN, and there the weight is added to `observed`.
+  /// The same for the entries that are not NaN, whose weight is also added to `observed`.
   void (*add_observed)(const double* encoded_point, double weight, Index dims, double* sum,
                        double* observed);
-  /// The first of the least keys. The padding must hold infinity.
+  /// Returns the index of the first minimum. The padding must hold infinity.
   Index (*least)(const double* rdists, Index count);
   /// For each value, how many of the `count` values are smaller.
   void (*count_smaller)(const std::int32_t* values, Index count, std::int32_t* smaller);

@@ -1,4 +1,4 @@
-"""From the axes of an embedding to the coordinates of a chart."""
+"""Converts the axes of an embedding to the coordinates of a chart."""
 
 from typing import NamedTuple
 
@@ -30,12 +30,12 @@ def axes_needed(chart: Chart) -> int:
 
 
 def spare_axes(chart: Chart) -> int:
-    """Count the further axes to search: a large circle's harmonics can outrank a small circle."""
+    """Count the extra axes to search, as a large circle's harmonics can outrank a small circle."""
     return 6 if chart.kind == "torus" and chart.dim > 1 else 0
 
 
 def inner_range(axis: Floats) -> tuple[float, float]:
-    """End the range a little past the outer hundredths, so that an outlier stretches nothing."""
+    """Return the range, clipped a little beyond the 1st and 99th percentiles to ignore outliers."""
     n = len(axis)
     least, lower, upper, most = np.sort(axis)[[0, n // 100, n - 1 - n // 100, n - 1]].tolist()
     margin = (upper - lower) / 8
@@ -47,14 +47,14 @@ def make_flat(axis: Floats) -> Floats:
     return (axis - low) / (high - low) - 0.5 if high > low else np.zeros(len(axis))
 
 
-def make_phase(across: Floats, up: Floats) -> Floats:
-    turns = portable_atan2(up, across) / (2 * PI)
+def make_phase(x_axis: Floats, y_axis: Floats) -> Floats:
+    turns = portable_atan2(y_axis, x_axis) / (2 * PI)
     phase = np.where(turns < 0, turns + 1, turns)
     return np.where(phase < 1, phase, 0.0)
 
 
 def chart_coordinates(axes: Floats, chart: Chart, width: int) -> Floats:
-    """Give (n, width) coordinates, zero past chart.dim."""
+    """Return (n, width) coordinates, zero past chart.dim."""
     rows = axes.T[: axes_needed(chart) + spare_axes(chart)]
     if chart.kind == "flat":
         out = [make_flat(axis) for axis in rows]

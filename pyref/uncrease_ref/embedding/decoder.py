@@ -9,16 +9,16 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.elementary import portable_sincos
 from uncrease_ref.numeric.sums import product
 
-KNOTS = 8
-DEGREE = 4
+KNOTS = 8  # splines per coordinate
+DEGREE = 4  # of the polynomials on the sphere
 LINEAR_TERMS = 4  # 1, x, y and z
 
 
 def splines(coordinate: Floats, cyclic: bool, knots: int) -> Floats:
-    cells = knots if cyclic else knots - 3
-    position = (coordinate if cyclic else coordinate + 0.5) * cells
-    cell = np.minimum(position.astype(np.int64), cells - 1)
-    u = position - cell
+    intervals = knots if cyclic else knots - 3
+    position = (coordinate if cyclic else coordinate + 0.5) * intervals
+    interval = np.minimum(position.astype(np.int64), intervals - 1)
+    u = position - interval
 
     def outer(t: Floats) -> Floats:
         return t * t * t / 6
@@ -28,7 +28,7 @@ def splines(coordinate: Floats, cyclic: bool, knots: int) -> Floats:
 
     values = np.zeros((len(u), knots))
     for i, weight in enumerate([outer(1 - u), inner(u), inner(1 - u), outer(u)]):
-        values[np.arange(len(u)), (cell + i) % knots] = weight
+        values[np.arange(len(u)), (interval + i) % knots] = weight
     return values
 
 
@@ -40,7 +40,7 @@ def roughness(cyclic: bool, knots: int) -> Floats:
 
 
 def sphere_terms(latitude: Floats, longitude: Floats) -> Floats:
-    """Give x^a y^b z^c with c at most 1, by degree. On the sphere these span all polynomials."""
+    """Return x^a y^b z^c with c at most 1, by degree. On the sphere these span all polynomials."""
     z, ring = portable_sincos(latitude)
     sine, cosine = portable_sincos(longitude)
     xs, ys = [np.ones(len(z))], [np.ones(len(z))]
@@ -55,11 +55,11 @@ def sphere_terms(latitude: Floats, longitude: Floats) -> Floats:
 
 
 class Decoder:
-    """Cubic B-splines, 8 per coordinate and cyclic on phases, under a second-difference penalty.
+    """A penalised spline basis (P-splines): cubic B-splines with a second-difference penalty.
 
-    The first coordinate may have more. They form a tensor product in two dimensions, and are
-    additive otherwise. On the sphere, polynomials up to degree 4 serve, under a ridge on those past
-    degree 1.
+    Each coordinate has 8, or more if it is the first, and phases are cyclic. Two coordinates use a
+    tensor product; otherwise the model is additive. The sphere uses polynomials up to degree 4,
+    with a ridge penalty above degree 1.
     """
 
     penalty: Floats
@@ -89,7 +89,7 @@ class Decoder:
             self.null_dimension = 1 + self.cyclic.count(False)
 
     def basis(self, coordinates: Floats) -> Floats:
-        """Give one row of basis functions per row of coordinates."""
+        """Return one row of basis functions per row of coordinates."""
         if self.chart.kind == "sphere":
             return sphere_terms(*coordinates.T)
         parts = list(map(splines, coordinates.T, self.cyclic, self.knots))

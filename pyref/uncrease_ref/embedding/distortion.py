@@ -1,4 +1,4 @@
-"""How much farther apart in the data a row's neighbours in an embedding are than its true ones."""
+"""Distortion: how much farther a row's embedded neighbours are, in the data, than its true ones."""
 
 import numpy as np
 
@@ -15,24 +15,23 @@ from uncrease_ref.spaces.space import EUCLIDEAN
 
 # Fixed, so that fits with different numbers of neighbours can be compared.
 NEIGHBORS = 10
-# The mean over this many is good to about a twentieth of its value.
+# The mean over this many rows is accurate to about 5%.
 SAMPLE_ROWS = 400
 
 
 def distortion(nodes: Nodes, embedding: Floats, axes: int, execution: Execution) -> float:
-    """Give the mean log ratio of the two mean distances, in the embedding's leading axes.
+    """Return the mean log ratio of the two mean distances, using the leading `axes` axes.
 
-    The embedding has a row for each of `nodes.originals`. Without points, distances are along the
-    graph.
+    The embedding has a row for each of `nodes.originals`. Without points, graph distances are used.
     """
     graph, points, n = nodes.graph, nodes.points, nodes.graph.size
     count, size = min(NEIGHBORS, n - 1), min(SAMPLE_ROWS, n)
     if count == 0:
         return 0.0
-    places = np.ascontiguousarray(embedding[distinct_rows(nodes.originals), :axes])
+    coordinates = np.ascontiguousarray(embedding[distinct_rows(nodes.originals), :axes])
     sample = np.arange(size) * (n - 1) // (size - 1)
-    index = make_index("embedding", places, EUCLIDEAN)
-    found = index.nearest_to("embedding", places[sample], count + 1, execution)
+    index = make_index("embedding", coordinates, EUCLIDEAN)
+    found = index.nearest_to("embedding", coordinates[sample], count + 1, execution)
 
     rdists_from, sums = rdists_in(points, graph), np.zeros((size, 2))
     for i, (row, nearest) in enumerate(zip(sample.tolist(), found.indices, strict=True)):
@@ -46,7 +45,7 @@ def distortion(nodes: Nodes, embedding: Floats, axes: int, execution: Execution)
         shown = lengths[nearest[nearest != row][:count]]
         sums[i] = ordered_sum(np.sort(shown)), ordered_sum(np.sort(others)[:count])
     embedded, least = sums[:, 0], sums.min(1)
-    # A row among copies has no ratio, nor has one that shares no observed column with another.
+    # Skip rows whose neighbours are all duplicates, or share no observed column with them.
     usable = (least > 0) & (embedded < np.inf)
     logs = portable_log(embedded[usable]) - portable_log(least[usable])
     return float(ordered_sum(logs)) / max(len(logs), 1)

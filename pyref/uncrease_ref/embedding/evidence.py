@@ -24,9 +24,10 @@ from uncrease_ref.numeric.sums import (
     tree_sum,
 )
 
-WEIGHTS = np.array([1e-4, 1e-3, 1e-2, 1e-1, 1e0, 1e1, 1e2, 1e3, 1e4, 1e5])
-FLOOR = 1e-9  # of the total: an exact fit rounds the residual to either sign
-DEPENDENT = 1e-10  # a pivot this small is a basis function that the data can't see
+# The grid of smoothing parameters l, one per decade.
+LAMBDAS = np.array([1e-4, 1e-3, 1e-2, 1e-1, 1e0, 1e1, 1e2, 1e3, 1e4, 1e5])
+RESIDUAL_FLOOR = 1e-9  # share of the total; an exact fit can round below 0
+PIVOT_TOLERANCE = 1e-10  # a smaller pivot marks a basis function without data
 
 
 class Evidence:
@@ -49,13 +50,13 @@ class Evidence:
         gram, moments = np.hsplit(tree_sum(map(products, range(0, n, ROW_BLOCK))), [len(penalty)])
 
         free, rank = n - null_dimension, len(penalty) - null_dimension
-        lower = cholesky(gram + WEIGHTS[:, None, None] * penalty, DEPENDENT)
+        lower = cholesky(gram + LAMBDAS[:, None, None] * penalty, PIVOT_TOLERANCE)
         pivots = lower.diagonal(0, 1, 2)
         log_determinants = ordered_sum(2 * portable_log(np.where(pivots > 0, pivots, 1.0)))
-        explained = squared_norm(solve_lower(lower, moments).reshape(len(WEIGHTS), -1))
-        residuals = np.maximum(self.total - explained, FLOOR * self.total)
+        explained = squared_norm(solve_lower(lower, moments).reshape(len(LAMBDAS), -1))
+        residuals = np.maximum(self.total - explained, RESIDUAL_FLOOR * self.total)
         log_variances = portable_log(residuals / (free * p)) - 2 * portable_log(
             np.array(self.scale)
         )
-        deviances = free * log_variances + (log_determinants - rank * portable_log(WEIGHTS))
+        deviances = free * log_variances + (log_determinants - rank * portable_log(LAMBDAS))
         return float(-0.5 * deviances.min() / n)

@@ -1,4 +1,4 @@
-"""From geodesics to coordinates.
+"""The Nystrom extension of landmark MDS, which maps geodesics g to coordinates y.
 
 y[c] is the sum over a of axes[c][a] (g[a]^2 - row_means[a]), divided by divisors[c].
 """
@@ -27,7 +27,7 @@ class Extension(NamedTuple):
 def keep_geodesics(
     adjacency: Adjacency, sources: Indices, memory_budget: int, execution: Execution
 ) -> Floats:
-    """Give the (n, L) geodesics from the sources if they fit the budget, else an empty matrix."""
+    """Return the (n, L) geodesics from the sources if they fit the budget, else an empty matrix."""
     if len(adjacency) * len(sources) > memory_budget // 8:
         return np.zeros((0, 0))
     kept = np.empty((len(adjacency), len(sources)))
@@ -65,6 +65,9 @@ class GeodesicSource(NamedTuple):
         return extend(extension, n, d, self.read("extension"))
 
     def extend_new_rows(self, extension: Extension, hops: Neighbors, d: int) -> Floats:
-        """Take each new row's geodesic as its least hop plus geodesic; `hops` holds lengths."""
+        """Embed new rows, given the distances (not rdists) to their nearest nodes in `hops`.
+
+        A row's geodesic is the minimum over those nodes of that distance plus the node's geodesic.
+        """
         onward = ((g[hops.indices] + hops.rdists).min(1) for g in self.read("extension"))
         return extend(extension, len(hops.rdists), d, onward)

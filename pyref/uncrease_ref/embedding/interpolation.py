@@ -1,4 +1,4 @@
-"""From coordinates back to rows, by moving least squares (Lancaster and Salkauskas, 1981).
+"""Inverse mapping by moving least squares (Lancaster and Salkauskas, 1981).
 
 A plane is fitted to the nearest embedded rows, each weighted by its inverse squared distance. The
 result passes through every row, and is linear where the data is.
@@ -13,13 +13,13 @@ from uncrease_ref.numeric.sums import dot, ordered_sum, product, quotient
 from uncrease_ref.spaces.manifolds import make_geometry
 from uncrease_ref.spaces.space import Space
 
-# Of the mean squared distance to the rows. It levels the plane in directions that they don't
-# span, and far outside them, where a slope would only magnify their noise.
+# The ridge penalty, relative to the mean squared distance to the rows. It flattens the plane in
+# directions that they don't span, and far outside them, where a slope would only amplify noise.
 RIDGE = 0.01
 
 
 def blending_shares(offsets: Floats) -> Floats:
-    """Give (m, k) shares that add up to 1, for the (m, k, d) offsets of rows, nearest first."""
+    """Return (m, k) weights that sum to 1, from (m, k, d) offsets to the queries, nearest first."""
     offsets = offsets * unit_scales(np.abs(offsets).max((1, 2)))[:, None, None]
     squares = dot(offsets, offsets)
     weights = quotient(squares[:, :1], squares, 1.0)
@@ -37,7 +37,7 @@ def blending_shares(offsets: Floats) -> Floats:
 
 
 def blend(rows: Floats, shares: Floats, space: Space) -> Floats:
-    """Mix (m, k, p) rows by their shares, in the tangent space at the first of each k."""
+    """Return weighted sums of (m, k, p) rows, taken in the tangent space at the first of each k."""
     m, k, p = rows.shape
     if not space.is_manifold:
         mixed: Floats = rows[:, 0] + product(shares[:, None], rows - rows[:, :1])[:, 0]

@@ -33,7 +33,7 @@ from uncrease_ref.spaces.space import Space
 
 
 def default_neighbors(n: int, d: int) -> int:
-    """Take enough to span the tangent space, and to be connected with high probability."""
+    """Return enough neighbours to span the tangent space and make a connected graph likely."""
     return min(max(2 * d + 1, (n - 1).bit_length(), 2), n - 1)
 
 
@@ -54,7 +54,7 @@ def link_nodes(
     dims: int,
     execution: Execution,
 ) -> Nodes:
-    """`points` is the index of those rows of X that are their own originals."""
+    """Build the neighbour graph. `points` indexes the rows of X that are their own originals."""
     k = min(options.n_neighbors or default_neighbors(points.size, dims), points.size - 1)
     if k > 0 and options.neighbors != "exact" and options.space.kind != "precomputed":
         rows = Rows("X", X, options.space).subset(distinct_rows(originals))
@@ -83,7 +83,7 @@ def embed_nodes(
 def embed_rows(
     X: Cells, nodes: Nodes, options: IsomapOptions, dims: int, execution: Execution
 ) -> IsomapModel:
-    """Embed the nodes of X, or one node for each group of near copies."""
+    """Embed the nodes of X, or one node for each group of near duplicates."""
     assert nodes.points is not None
     groups = near_copies(nodes.points, nodes.graph, dims) if options.repair else None
     model = embed_nodes(nodes, options, dims, execution)
@@ -91,12 +91,12 @@ def embed_rows(
         return model
 
     originals = distinct_rows(nodes.originals)[groups[nodes_of_rows(nodes.originals)]]
-    firsts = link_nodes(
+    merged_nodes = link_nodes(
         X, nodes.points.subset(distinct_rows(groups)), originals, options, dims, execution
     )
-    merged = embed_nodes(firsts, options, dims, execution)._replace(has_near_copies=True)
-    # A near copy keeps a place of its own, which it gets as a new row would.
-    embedding = isomap_transform(merged.holding(X), X, execution)
+    merged = embed_nodes(merged_nodes, options, dims, execution)._replace(has_near_copies=True)
+    # Each near duplicate gets its own coordinates, by being embedded as a new row.
+    embedding = isomap_transform(merged.with_rows(X), X, execution)
     after = distortion(nodes, embedding, dims, execution)
     if is_clearly_lower(model.distortion, after):
         return model
@@ -106,12 +106,12 @@ def embed_rows(
 def landmark_isomap(
     X: Cells, options: IsomapOptions, dims: int, execution: Execution
 ) -> IsomapModel:
-    """Fit a graph for data of `dims` dimensions. The model lacks its copy of the training rows."""
+    """Fit a model for data of intrinsic dimension `dims`, without storing the training rows."""
     return embed_rows(X, nodes_of(X, options, dims, execution), options, dims, execution)
 
 
 def isomap_fit(X: Samples, options: IsomapOptions, execution: Execution = DEFAULT) -> IsomapModel:
-    """Embed the rows of X, and keep what new rows need."""
+    """Embed the rows of X, and return a model that can also embed new rows."""
     cells, d = without_weights("X", X), options.n_components
     model = landmark_isomap(cells, options, d, execution)
     if options.space.kind == "precomputed":
@@ -122,25 +122,25 @@ def isomap_fit(X: Samples, options: IsomapOptions, execution: Execution = DEFAUL
         and not is_flat(model, d)
         and Rows("X", cells, options.space).has_missing
     ):
-        whole = filled(cells, options.space, execution)
-        nodes = nodes_of(whole, options, d, execution)
-        mended = embed_rows(whole, nodes, options, d, execution).holding(whole)
-        # Both are measured on the filled rows, since a row with gaps is near to several layers.
+        imputed = filled(cells, options.space, execution)
+        nodes = nodes_of(imputed, options, d, execution)
+        refitted = embed_rows(imputed, nodes, options, d, execution).with_rows(imputed)
+        # Score both on the imputed rows, since an incomplete row is near several layers of a fold.
         before = distortion(nodes, model.embedding, d, execution)
-        if is_clearly_better(nodes, mended, model, before, d, execution):
-            return mended._replace(embedding=isomap_transform(mended, cells, execution))
-    return model.holding(cells)
+        if is_clearly_better(nodes, refitted, model, before, d, execution):
+            return refitted._replace(embedding=isomap_transform(refitted, cells, execution))
+    return model.with_rows(cells)
 
 
 def isomap_fit_graph(
     graph: Graph, options: IsomapOptions, execution: Execution = DEFAULT
 ) -> IsomapModel:
     """Embed the rows of neighbour lists, made undirected. The options' space is not used."""
-    graph, usual = union_of_lists("graph", graph, options.n_neighbors)
+    graph, median_degree = union_of_lists("graph", graph, options.n_neighbors)
     check_options(options, graph.size)
     check_connected("graph", graph)
     scale = safe_scale(largest_magnitude(graph.weights))
-    k = min(max(usual, 1), graph.size - 1)
+    k = min(max(median_degree, 1), graph.size - 1)
     nodes = Nodes(
         np.arange(graph.size), None, graph._replace(weights=graph.weights * scale), k, scale
     )
@@ -151,14 +151,14 @@ def isomap_fit_graph(
 def embed_graph(
     graph: Graph, d: int, n_landmarks: int | None = None, execution: Execution = DEFAULT
 ) -> Floats:
-    """Give the (n, d) embedding of a graph as it is, without the repair."""
+    """Return the (n, d) embedding of a graph as it is, without the repair."""
     check_range("d", d, 1)
     options = IsomapOptions(d, None, n_landmarks, repair=False)
     return isomap_fit_graph(graph, options, execution).embedding
 
 
 def intrinsic_geodesic_embedding(X: Floats, d: int, execution: Execution = DEFAULT) -> Floats:
-    """Give the (n, d) embedding with every default. Empty input gives zeros."""
+    """Return the (n, d) embedding with default options. Empty input gives zeros."""
     check_range("d", d, 0)
     check_finite("X", X)
     if X.size == 0 or d == 0:

@@ -29,7 +29,7 @@ class IsomapOptions(NamedTuple):
 
 
 class IsomapModel(NamedTuple):
-    """The nodes of its graph are the training rows that are no copies, in their order."""
+    """A fitted Landmark-Isomap. The nodes of its graph are the distinct training rows, in order."""
 
     embedding: Floats
     landmarks: Indices  # training rows
@@ -37,19 +37,19 @@ class IsomapModel(NamedTuple):
     residual_variance: Floats
     n_neighbors: int
 
-    # What new rows need. Lengths are multiplied by `scale`, a power of two.
+    # The rest is needed to embed new rows. Lengths are multiplied by `scale`, a power of two.
     space: Space
     scale: float
     points: Floats  # the training rows as given; none if they are distances or sparse
     graph: Graph
     extension: Extension
     geodesics: Floats  # (nodes, L), columns in the order of the sources; empty past the budget
-    originals: Indices  # for each training row, the one that it copies, or itself
+    originals: Indices  # for each training row, the row that it duplicates, or itself
     n_cut: int
     sparse_points: Sparse = NO_SPARSE_ROWS
     neighbor_recall: float | None = None  # as measured, if the neighbours are approximate
     distortion: float = -1.0  # negative if it was not measured, as in a file of format 1 or 2
-    has_near_copies: bool = False  # whether groups of them were merged
+    has_near_copies: bool = False  # whether groups of near duplicates were merged
 
     @property
     def training_rows(self) -> Cells:
@@ -60,7 +60,7 @@ class IsomapModel(NamedTuple):
         """Whether a training row may have a neighbour that it is not linked to."""
         return self.n_cut > 0 or self.neighbor_recall is not None
 
-    def holding(self, X: Cells) -> "IsomapModel":
+    def with_rows(self, X: Cells) -> "IsomapModel":
         if isinstance(X, Sparse):
             copies = X.indptr.copy(), X.indices.copy(), X.values.copy()
             return self._replace(sparse_points=Sparse(*copies, X.cols))
@@ -104,10 +104,10 @@ def isomap_geodesics(
 
 
 def isomap_graph(model: IsomapModel) -> Graph:
-    """Give the graph over all training rows, in their units. A copy hangs on its original at 0."""
+    """Return the graph of all training rows, unscaled. Duplicates join their originals at 0."""
     check_model(model, needs_graph=True)
     rows, own = distinct_rows(model.originals), edges_of(model.graph)
     edges = Edges(rows[own.first], rows[own.second], unscale(own.lengths, model.scale))
     copies = np.flatnonzero(model.originals != np.arange(len(model.originals)))
-    hooks = Edges(copies, model.originals[copies], np.zeros(len(copies)))
-    return graph_of(len(model.originals), edges.joined(hooks), model.graph.n_bridges)
+    to_originals = Edges(copies, model.originals[copies], np.zeros(len(copies)))
+    return graph_of(len(model.originals), edges.joined(to_originals), model.graph.n_bridges)

@@ -1,4 +1,4 @@
-"""From a graph to coordinates: the landmarks, their geodesics, MDS and the extension."""
+"""Embeds a graph: chooses landmarks, finds their geodesics, runs MDS and extends it to all rows."""
 
 import math
 
@@ -25,9 +25,10 @@ from uncrease_ref.numeric.scaling import unscale, unscale_squares
 
 
 def default_landmarks(n: int, d: int) -> int:
-    """Take 4 sqrt(n), but at most 512, or as many runs of 32 as the default memory budget holds.
+    """Return 4 sqrt(n), with a cap of 512 that keeps the cost linear in n.
 
-    More than 128 hardly improve a large embedding, and are not worth computing twice.
+    Landmarks beyond 128 hardly improve a large embedding, so they are used only if their geodesics
+    fit the default budget, in groups of 32.
     """
     most = min(max(MEMORY_BUDGET // (8 * max(n, 1)) // 32 * 32, 128), 512)
     return min(max(min(math.ceil(4 * math.sqrt(n)), most), 2 * (d + 1)), n)

@@ -1,4 +1,4 @@
-"""The principal axes of a matrix of distances."""
+"""Classical multidimensional scaling (MDS): the principal axes of a distance matrix."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ class Mds(NamedTuple):
     Attributes
     ----------
     coordinates : ndarray of shape (n, d)
-        The place of each point.
+        The coordinates of each point.
     eigenvalues : ndarray of shape (d,)
         Descending.
     """
@@ -39,7 +39,7 @@ class Axes(NamedTuple):
 
 
 def double_centre(distances: Floats) -> tuple[Floats, Floats]:
-    """Give B = -1/2 (D^2 - row means - column means + grand mean), and the row means."""
+    """Return B = -1/2 (D^2 - row means - column means + grand mean), and the row means."""
     squares = symmetrised(distances * distances)
     row_means = ordered_sum(squares) / len(squares)
     grand_mean = ordered_sum(row_means) / len(squares)
@@ -47,12 +47,12 @@ def double_centre(distances: Floats) -> tuple[Floats, Floats]:
 
 
 def count_axes(eigenvalues: Floats) -> int:
-    """Count the descending eigenvalues that are more than rounding beside the first."""
+    """Count the descending eigenvalues above 1e-9 of the first; smaller ones are rounding noise."""
     return int(((eigenvalues > 0) & (eigenvalues > 1e-9 * eigenvalues[:1])).sum())
 
 
 def axis_sign(values: Floats) -> float:
-    """Give the sign that makes the first entry above 1e-6 of the largest negative."""
+    """Return the sign that makes the first entry above 1e-6 of the largest negative."""
     first = np.argmax(np.abs(values) > 1e-6 * largest_magnitude(values))
     return -1.0 if values[first] > 0 else 1.0
 
@@ -68,7 +68,7 @@ def principal_axes(distances: Floats, d: int, execution: Execution) -> Axes:
 
     vectors = pairs.vectors[:found].copy()
     for c, v in enumerate(vectors):
-        # The extension multiplies any constant part of a vector by a whole squared distance.
+        # Centre the vector: the extension would multiply any offset by a whole squared distance.
         centred = v - ordered_sum(v) / n
         vectors[c] = centred / (axis_sign(centred) * largest_magnitude(centred))
     # Unlike sqrt(eigenvalue) times a unit vector, this form is exact for two points.
@@ -79,7 +79,7 @@ def principal_axes(distances: Floats, d: int, execution: Execution) -> Axes:
 
 
 def residual_variance(distances: Floats, coordinates: Floats) -> Floats:
-    """Give 1 - r^2 between the distances and those of the first 1..d coordinates."""
+    """Return 1 - r^2 between the distances and those of the first 1..d coordinates."""
     n, d = coordinates.shape
     residuals = np.zeros(d)
     if n < 3:  # a single pair is matched exactly
@@ -95,12 +95,12 @@ def residual_variance(distances: Floats, coordinates: Floats) -> Floats:
         w = np.sqrt(np.square(coordinates[a] - coordinates[:a]).cumsum(1)) - mean
         sums[a] = ordered_sum(np.hstack([u * u, w, w * w, u * w]), 0)
     moments = column_means(sums) * (n / pairs)
-    constant = 1e-24 * mean * mean  # a variance this small is rounding
+    noise_floor = 1e-24 * mean * mean  # a variance this small is rounding
     for c in range(d):
         variance = moments[1 + d + c] - moments[1 + c] * moments[1 + c]
         covariance = moments[1 + 2 * d + c]
-        if moments[0] <= constant or variance <= constant:
-            residuals[c] = 0 if moments[0] <= constant and variance <= constant else 1
+        if moments[0] <= noise_floor or variance <= noise_floor:
+            residuals[c] = 0 if moments[0] <= noise_floor and variance <= noise_floor else 1
         else:
             residuals[c] = max(0.0, 1 - covariance / moments[0] * (covariance / variance))
     return residuals

@@ -8,9 +8,9 @@ from uncrease_ref.search.index import SearchIndex
 
 
 class Nodes(NamedTuple):
-    """The rows that are no copies, and their connected graph before any repair."""
+    """The distinct rows, and their connected neighbour graph before any repair."""
 
-    originals: Indices  # for each row, the one that it copies, or itself
+    originals: Indices  # for each row, the row that it duplicates, or itself
     points: SearchIndex | None  # none for a supplied graph
     graph: Graph
     k: int

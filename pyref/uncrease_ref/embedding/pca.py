@@ -1,4 +1,4 @@
-"""Principal axes."""
+"""Principal component analysis."""
 
 import math
 
@@ -17,7 +17,7 @@ def centred(X: Floats) -> Floats:
 
 
 def principal_components(X: Floats, count: int) -> Floats:
-    """Give the coordinates on the first axes, signed as in MDS; zeros for a missing axis."""
+    """Return the coordinates on the first axes, signed as in MDS; zeros for a missing axis."""
     # X'X and XX' share their spectrum, so the smaller one is solved.
     tall = X.shape[0] >= X.shape[1]
     data = centred(X) if tall else centred(X).T

@@ -1,4 +1,4 @@
-"""New rows into a fitted embedding, and coordinates back out of it."""
+"""Embeds new rows with a fitted Isomap, and maps coordinates back to rows."""
 
 from functools import cached_property
 
@@ -24,8 +24,8 @@ from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN
 
 
-def keep_to_one_layer(graph: Graph, hops: Neighbors, rows: Mask) -> Neighbors:
-    """Bar these rows' hops to nodes that the nearest is not linked to: they are short circuits."""
+def drop_shortcuts(graph: Graph, hops: Neighbors, rows: Mask) -> Neighbors:
+    """Drop the chosen rows' neighbours that are not adjacent to their nearest, as shortcuts."""
     linked = np.isin(
         hops.indices[:, :1] * graph.size + hops.indices,
         graph.entry_rows() * graph.size + graph.indices,
@@ -35,14 +35,15 @@ def keep_to_one_layer(graph: Graph, hops: Neighbors, rows: Mask) -> Neighbors:
 
 
 class IsomapProjector:
-    """A model with what its searches need, each part built when it is first used."""
+    """A fitted model with its search indices, each built on first use."""
 
     def __init__(self, model: IsomapModel) -> None:
         follows_edges = model.lacks_edges or model.space.ignore_missing
         check_model(model, needs_graph=len(model.geodesics) == 0 or follows_edges)
         self._model = model
         self._rows = distinct_rows(model.originals)
-        self._k = max(model.n_neighbors + model.has_near_copies, 1)  # its own group, and the k next
+        # With near duplicates, the nearest node is a row's own group, so take one more.
+        self._k = max(model.n_neighbors + model.has_near_copies, 1)
 
     def transform(self, X: Samples, execution: Execution = DEFAULT) -> Floats:
         """Embed new rows. Each row's result is independent of the others in the batch."""
@@ -54,7 +55,7 @@ class IsomapProjector:
             nearest = self._points.nearest_to("X", X, self._k, execution)
             hops = Neighbors(nearest.indices, self._points.length(nearest.rdists))
             if model.space.ignore_missing:
-                hops = keep_to_one_layer(model.graph, hops, Rows("X", X, model.space).missing > 0)
+                hops = drop_shortcuts(model.graph, hops, Rows("X", X, model.space).missing > 0)
         return self._extend(hops, execution)
 
     def transform_graph(self, X: Graph, execution: Execution = DEFAULT) -> Floats:
@@ -67,10 +68,10 @@ class IsomapProjector:
         model = self._model
         if model.space.kind == "precomputed":
             raise ValueError("a model of precomputed distances has no rows to interpolate")
-        _, points = self._points, model.training_rows  # the index checks the rows
+        _, points = self._points, model.training_rows  # building the index validates the rows
         scale, d, p = self._embedded.scale, model.embedding.shape[1], points.shape[1]
-        k = min(max(self._k, 2 * d + 1), len(self._unequal))
-        nearest = self._unequal[self._embedded.nearest_to("Y", Y, k, execution).indices]
+        k = min(max(self._k, 2 * d + 1), len(self._distinct))
+        nearest = self._distinct[self._embedded.nearest_to("Y", Y, k, execution).indices]
         result = np.zeros((len(Y), p))
         for block in row_blocks(len(Y), k * (p + d * d)):
             offsets = model.embedding[nearest[block]] * scale - Y[block, None] * scale
@@ -89,13 +90,13 @@ class IsomapProjector:
         return observed_means(self._model.training_rows)
 
     @cached_property
-    def _unequal(self) -> Indices:
-        """List the rows to interpolate from. Near copies are among them, with their own places."""
+    def _distinct(self) -> Indices:
+        """List the distinct rows to interpolate from. Near duplicates are included."""
         return distinct_rows(exact_copies(self._model.training_rows))
 
     @cached_property
     def _embedded(self) -> SearchIndex:
-        return make_index("embedding", self._model.embedding, EUCLIDEAN).subset(self._unequal)
+        return make_index("embedding", self._model.embedding, EUCLIDEAN).subset(self._distinct)
 
     @cached_property
     def _adjacency(self) -> Adjacency:
@@ -104,14 +105,14 @@ class IsomapProjector:
     def _extend(self, hops: Neighbors, execution: Execution) -> Floats:
         model = self._model
         if model.lacks_edges:
-            hops = keep_to_one_layer(model.graph, hops, np.ones(len(hops.rdists), np.bool_))
+            hops = drop_shortcuts(model.graph, hops, np.ones(len(hops.rdists), np.bool_))
         source = GeodesicSource(
             model.geodesics, self._adjacency, model.extension.sources, execution
         )
         embedding = source.extend_new_rows(model.extension, hops, model.embedding.shape[1])
         if model.has_near_copies:
-            # Where the landmarks hardly span an axis, the extension magnifies any error in the
-            # geodesics. So a row moves no farther from its nearest node than it is in the data.
+            # On an axis that the landmarks barely span, the extension amplifies errors in the
+            # geodesics. So keep each row within its data distance of its nearest node.
             centres = model.embedding[self._rows[hops.indices[:, 0]]] * model.scale
             low, high = centres - hops.rdists[:, :1], centres + hops.rdists[:, :1]
             embedding = np.where(embedding < low, low, np.where(embedding > high, high, embedding))

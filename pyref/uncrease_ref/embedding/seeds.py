@@ -1,4 +1,4 @@
-"""Charts from principal or geodesic axes, and the race between the two."""
+"""Seeds (starting coordinates for a map) from PCA or Isomap, and the choice between the two."""
 
 from typing import NamedTuple
 
@@ -22,15 +22,15 @@ from uncrease_ref.numeric.scaling import safe_scale
 from uncrease_ref.numeric.sums import largest_magnitude
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
-# A turn of a roll is some twice as long as the whole roll is wide, and takes six splines.
+# One turn of a swiss roll is about twice as long as the roll is wide, and needs six splines.
 KNOTS_PER_WIDTH = 3
-MOST_KNOTS = 32
+MAX_KNOTS = 32  # caps the first coordinate's splines, to bound the solve
 
 
 class Seed(NamedTuple):
     charts: list[Floats]
-    lengths: list[float]  # of the axes behind the charts
-    along_data: bool  # whether those are lengths along the data, with no bridge in them
+    lengths: list[float]  # the ranges of the axes that the charts are made from
+    along_data: bool  # whether those are geodesic lengths that cross no bridge
 
 
 class Race(NamedTuple):
@@ -50,7 +50,7 @@ def check_seed_input(X: Floats, charts: list[Chart]) -> None:
 def seed_charts(
     X: Floats, charts: list[Chart], intrinsic: bool, execution: Execution, space: Space = EUCLIDEAN
 ) -> Seed:
-    """Only the intrinsic seed measures in `space`."""
+    """Compute the charts from Isomap in `space` if `intrinsic`, and otherwise from plain PCA."""
     width = max((chart.dim for chart in charts), default=1)
     needed = max(map(axes_needed, charts), default=1)
     count = max((axes_needed(chart) + spare_axes(chart) for chart in charts), default=1)
@@ -66,33 +66,33 @@ def seed_charts(
 
 
 def knots_along(chart: Chart, linear: Seed, unrolled: Seed) -> int:
-    """Give the first coordinate enough splines to follow each bend that was taken out of it."""
+    """Return enough splines for the first coordinate to follow each bend that Isomap unrolled."""
     if chart.kind != "flat" or linear.lengths[0] == 0:
         return KNOTS
     wanted = KNOTS_PER_WIDTH * unrolled.lengths[0] / linear.lengths[0]
-    return int(min(max(wanted, KNOTS), MOST_KNOTS))
+    return int(min(max(wanted, KNOTS), MAX_KNOTS))
 
 
 def run_race(X: Floats, chart: Chart, execution: Execution) -> tuple[Race, Seed]:
-    """Give the outcome and the winner."""
+    """Compare the PCA and Isomap seeds, and return the outcome and the chosen seed."""
     linear = seed_charts(X, [chart], False, execution)
     unrolled = seed_charts(X, [chart], True, execution)
     execution.report("race", 0)
     evidence = Evidence(X, chart, knots_along(chart, linear, unrolled))
     pca, intrinsic = evidence.of(linear.charts[0]), evidence.of(unrolled.charts[0])
-    wins = intrinsic > pca + 1e-9  # more than rounding
-    winner = unrolled if wins else linear
-    return Race(wins, winner.charts[0], pca, intrinsic), winner
+    use_intrinsic = intrinsic > pca + 1e-9  # a tie up to rounding goes to PCA
+    chosen = unrolled if use_intrinsic else linear
+    return Race(use_intrinsic, chosen.charts[0], pca, intrinsic), chosen
 
 
 def intrinsic_seed(X: Floats, charts: list[Chart], execution: Execution = DEFAULT) -> list[Floats]:
-    """Give each chart's coordinates, padded to the largest dim, from one Landmark-Isomap."""
+    """Return each chart's coordinates, padded to the largest dim, from one Landmark-Isomap."""
     check_seed_input(X, charts)
     return seed_charts(X, charts, True, execution).charts
 
 
 def pca_seed(X: Floats, charts: list[Chart], execution: Execution = DEFAULT) -> list[Floats]:
-    """Give each chart's coordinates, padded to the largest dim, from the principal axes."""
+    """Return each chart's coordinates, padded to the largest dim, from the principal axes."""
     check_seed_input(X, charts)
     return seed_charts(X, charts, False, execution).charts
 

@@ -18,7 +18,7 @@ class Components:
         return node
 
     def join(self, a: int, b: int) -> bool:
-        """Return whether the two were apart."""
+        """Merge the components of a and b, and return whether they were different."""
         a, b = self.root(a), self.root(b)
         if a == b:
             return False
@@ -27,7 +27,7 @@ class Components:
         return True
 
     def firsts(self) -> Indices:
-        """Give for each node the lowest member of its component."""
+        """Return for each node the lowest member of its component."""
         return np.array([self.root(node) for node in range(len(self.parents))], np.int64)
 
     def labels(self) -> Indices:
@@ -36,7 +36,7 @@ class Components:
 
 
 def pieces(graph: Graph, reach: float) -> Indices:
-    """Give for each row the lowest that it is connected to by edges of up to this length."""
+    """Label each row by the lowest row in its component, using edges up to length `reach`."""
     components, edges = Components(graph.size), edges_of(graph)
     short = edges.where(edges.lengths <= reach)
     for a, b in zip(short.first.tolist(), short.second.tolist(), strict=True):

@@ -1,4 +1,4 @@
-"""Rows that repeat another exactly. Copies would fill each other's lists."""
+"""Finds exact duplicate rows, which would otherwise fill each other's neighbour lists."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from uncrease_ref.numeric.samples import Cells, dense_blocks
 
 
 def first_equals(blocks: Iterable[Floats]) -> Indices:
-    """Give for each row of the blocks the first that equals it, gaps included."""
+    """Return for each row the first row equal to it. Missing values compare equal."""
     first: dict[tuple[bytes, bytes], int] = {}
     rows = (row for block in blocks for row in np.where(np.isnan(block), np.inf, block))
     cells = ((row.nonzero()[0].tobytes(), row[row != 0].tobytes()) for row in rows)

@@ -35,7 +35,7 @@ class Graph(NamedTuple):
         return len(self.indptr) - 1
 
     def entry_rows(self) -> Indices:
-        """Give the row that lists each entry."""
+        """Return the row that lists each entry."""
         return np.repeat(np.arange(self.size), np.diff(self.indptr))
 
     def neighbors(self, row: int) -> NDArray[np.int32]:
@@ -61,7 +61,7 @@ def edges_of(graph: Graph) -> Edges:
 
 
 def graph_of(size: int, edges: Edges, n_bridges: int = 0) -> Graph:
-    """List each edge at both ends. One that is given several times keeps its least length."""
+    """Build an undirected graph from edges. A repeated edge keeps its least length."""
     both_ways = edges.joined(Edges(edges.second, edges.first, edges.lengths))
     codes = both_ways.first * size + both_ways.second
     order = np.lexsort((both_ways.lengths, codes))

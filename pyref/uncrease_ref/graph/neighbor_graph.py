@@ -39,14 +39,14 @@ def assemble(points: SearchIndex, chosen: Neighbors, bridges: list[Link]) -> Gra
 
 
 def neighbor_graph(points: SearchIndex, k: int, execution: Execution) -> Graph:
-    """Build the graph, with weights in the set's scaled lengths."""
+    """Build the connected k-nearest-neighbour graph, with weights in the index's scaled units."""
     if k == 0:
         return Graph(np.zeros(points.size + 1, np.int64), np.zeros(0, np.int32), np.zeros(0), 0)
     return connected(points, points.nearest_others(k, execution), execution)
 
 
 def connected(points: SearchIndex, chosen: Neighbors, execution: Execution) -> Graph:
-    """Give the graph of any lists, exact or not, with the bridges that it needs."""
+    """Build the graph of exact or approximate neighbour lists, adding bridges to connect it."""
     return assemble(points, chosen, find_bridges(points, chosen, execution))
 
 

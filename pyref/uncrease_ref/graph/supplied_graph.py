@@ -1,4 +1,4 @@
-"""Neighbour lists that the caller brings: compressed sparse rows, in any order, one way or both."""
+"""User-supplied neighbour lists: compressed sparse rows, in any order, and maybe asymmetric."""
 
 import numpy as np
 
@@ -10,11 +10,11 @@ from uncrease_ref.numeric.scaling import check_reach
 from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.search.precomputed_index import as_rdists, negative_distance, rounding_slack
 
-MOST_SIZES = 5  # that an error lists
+MAX_SIZES_SHOWN = 5  # component sizes shown in an error message
 
 
 def check_lists(name: str, lists: Graph, columns: int) -> float:
-    """Require distances to `columns` points, and return the largest."""
+    """Validate lists of distances to `columns` points, and return the largest distance."""
     check_indices(f"{name}.indices", lists.indices.astype(np.int64), columns)
     rows, weights = lists.entry_rows(), lists.weights
     for at in np.flatnonzero(~np.isfinite(weights))[:1]:
@@ -52,15 +52,17 @@ def union_of_lists(name: str, lists: Graph, k: int | None) -> tuple[Graph, int]:
     if k is not None:
         kept &= ranks_in_rows(lists, kept) < k
     edges = Edges(rows, lists.indices.astype(np.int64), as_rdists(lists.weights, 1)).where(kept)
-    usual = np.sort(np.bincount(edges.first, minlength=lists.size))[lists.size // 2]
-    return graph_of(lists.size, edges), int(usual)
+    median_degree = np.sort(np.bincount(edges.first, minlength=lists.size))[lists.size // 2]
+    return graph_of(lists.size, edges), int(median_degree)
 
 
 def check_connected(name: str, graph: Graph) -> None:
     sizes = np.bincount(pieces(graph, np.inf))
     sizes = np.sort(sizes[sizes > 0])[::-1]
     if len(sizes) > 1:
-        listed = ", ".join(map(str, sizes[:MOST_SIZES])) + ", ..." * (len(sizes) > MOST_SIZES)
+        listed = ", ".join(map(str, sizes[:MAX_SIZES_SHOWN])) + ", ..." * (
+            len(sizes) > MAX_SIZES_SHOWN
+        )
         raise ValueError(
             f"{name} is not connected: its {len(sizes)} components have {listed} rows. Build it"
             " with more neighbours, embed each component alone, or pass the rows themselves"
@@ -68,9 +70,9 @@ def check_connected(name: str, graph: Graph) -> None:
 
 
 def nearest_in_lists(name: str, lists: Graph, nodes: Indices, scale: float, k: int) -> Neighbors:
-    """Take each new row's k nearest listed points. A short list is filled up with its first.
+    """Return each new row's k nearest listed points.
 
-    `nodes` has the number to give for each training row.
+    A short list is padded with its nearest. `nodes` maps each training row to the index to return.
     """
     check_layout(name, lists, least_rows=0)
     check_reach(name, check_lists(name, lists, len(nodes)), scale)

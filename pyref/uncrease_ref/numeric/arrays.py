@@ -13,7 +13,7 @@ Dense = NDArray[np.floating[Any]]  # float64 or float32
 
 
 def row_blocks(rows: int, values_per_row: int) -> Iterator[slice]:
-    """Cut the rows so that a temporary of a block stays in cache. No bit depends on the cuts."""
+    """Split the rows into blocks whose temporaries fit in cache. No result depends on the split."""
     step = max(1, 65536 // max(1, values_per_row))
     for first in range(0, rows, step):
         yield slice(first, min(first + step, rows))

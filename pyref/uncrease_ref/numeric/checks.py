@@ -7,7 +7,7 @@ import numpy as np
 from uncrease_ref.numeric.arrays import Dense, Floats, Indices, row_blocks
 from uncrease_ref.numeric.samples import Samples
 
-LEAST_WEIGHT = 1e-150  # a lower one counts as 0
+LEAST_WEIGHT = 1e-150  # a smaller weight counts as 0
 MAX_COUNT = 2**31 - 1
 
 
@@ -69,7 +69,7 @@ def check_symmetric(name: str, matrix: Floats, tolerance: float) -> None:
 
 
 def check_weights(weights: Floats, rows: int) -> Floats:
-    """Give the weights, with 0 for those so small that their products would underflow."""
+    """Validate the weights, and zero those so small that their products would underflow."""
     if len(weights) != rows:
         raise ValueError(f"there are {len(weights)} weights for {rows} rows")
     for row in np.flatnonzero(~((weights >= 0) & (weights <= 1e100))):

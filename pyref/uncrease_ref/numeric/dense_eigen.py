@@ -33,7 +33,7 @@ def tridiagonalise(a: Floats) -> Tridiagonal:
         v, block = a[k, k + 1 :].copy(), a[k + 1 :, k + 1 :]
         tail = float(dot(v[1:], v[1:]))
         off_diagonal[k] = v[0]
-        # The entries are at most 1, so this tail is far below rounding, and beta could overflow.
+        # Entries are at most 1, so such a tail is negligible. Skip it, since beta could overflow.
         if tail <= 2.0**-200:
             continue
         norm = math.sqrt(v[0] * v[0] + tail)

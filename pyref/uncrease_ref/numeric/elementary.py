@@ -10,7 +10,7 @@ from uncrease_ref.numeric.checks import check_finite, check_range
 
 PI = 3.141592653589793
 
-# ln 2 and pi/2 in pieces whose leading ones end in zeros, so that k times a piece is exact.
+# Cody-Waite splits of ln 2 and pi/2. The leading terms end in zeros, so k times one is exact.
 LN2_HIGH = 0.6931471803691238
 LN2_LOW = 1.9082149292705877e-10
 HALF_PI = (1.5707963267341256, 6.077100506303966e-11, 2.0222662487959506e-21)
@@ -28,6 +28,7 @@ ATAN_OF_EIGHTHS = np.array(
     ]
 )
 
+# Taylor coefficients, enough for float64 accuracy on each function's reduced range.
 EXP_SERIES = [1 / math.factorial(k) for k in range(2, 14)]
 SINE_SERIES = [1 / math.factorial(k) for k in range(3, 19, 2)]
 COSINE_SERIES = [1 / math.factorial(k) for k in range(2, 20, 2)]
@@ -105,14 +106,14 @@ def portable_atan2(y: Floats, x: Floats) -> Floats:
     check_range("len(y)", y.size, x.size, x.size)
     check_finite("y", y.reshape(-1, 1))
     check_finite("x", x.reshape(-1, 1))
-    across, up = np.abs(x), np.abs(y)
-    larger = np.maximum(across, up)
-    t = np.minimum(across, up) / np.where(larger > 0, larger, 1.0)
+    abs_x, abs_y = np.abs(x), np.abs(y)
+    larger = np.maximum(abs_x, abs_y)
+    t = np.minimum(abs_x, abs_y) / np.where(larger > 0, larger, 1.0)
     eighths = (t * 8 + 0.5).astype(np.int64)
     c = eighths / 8.0
     u = (t - c) / (1 + t * c)
     z = -(u * u)
     angle: Floats = ATAN_OF_EIGHTHS[eighths] + (u + u * z * polynomial(ATAN_SERIES, z))
-    angle = np.where(up > across, PI / 2 - angle, angle)
+    angle = np.where(abs_y > abs_x, PI / 2 - angle, angle)
     angle = np.where(x < 0, PI - angle, angle)
     return np.where(y < 0, -angle, angle)

@@ -16,7 +16,7 @@ MAX_SWEEPS = 60  # convergence is quadratic, and takes about ten at size 100
 
 @functools.cache
 def tournament(rows: int) -> list[tuple[Indices, Indices]]:
-    """Pair every two rows once, in rounds whose pairs share no row."""
+    """Return a round-robin schedule: every pair of rows once, in rounds of disjoint pairs."""
     rounds = rows - 1 + rows % 2
     pair = np.arange(rows % 2, (rounds + 1) // 2)
     schedule = []
@@ -34,7 +34,7 @@ def sweep(stack: Floats, length: int) -> bool:
         a, b = stack[:, upper], stack[:, lower]
         x, y = a[..., :length], b[..., :length]
         aa, bb, ab = dot(x, x), dot(y, y), dot(x, y)
-        # A row that is zero but for rounding would shrink for ever.
+        # Skip rows that are zero up to rounding, which would otherwise keep shrinking.
         needed = (np.minimum(aa, bb) > 2.0**-200) & (ab * ab > tolerance * tolerance * (aa * bb))
         if not needed.any():
             continue
@@ -51,13 +51,14 @@ def sweep(stack: Floats, length: int) -> bool:
 def orthogonalise_rows(first: Floats, *along: Floats) -> Floats:
     """Rotate the rows of each matrix of `first` until they are orthogonal.
 
-    The other stacks go along, and come back side by side with it. Entries should be near 1,
-    within 2^90.
+    The same rotations are applied to the `along` stacks, and all are returned side by side. Entries
+    should be within a factor 2^90 of 1.
     """
     parts = [np.broadcast_to(part, (*first.shape[:2], part.shape[-1])) for part in along]
     stack = np.concatenate([first, *parts], axis=2)
     for _ in range(MAX_SWEEPS):
         if not sweep(stack, first.shape[2]):
             break
-    # An identity rotation, made for another matrix's sake, can only change the sign of a zero.
+    # Adding 0.0 clears negative zeros, the only trace of identity rotations made for other
+    # matrices.
     return stack + 0.0

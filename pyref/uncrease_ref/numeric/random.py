@@ -8,7 +8,7 @@ from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.numeric.elementary import PI, portable_cos, portable_log
 
 Bits = NDArray[np.uint64]
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # SplitMix64's step, 2^64 / golden ratio
 
 
 def mix(z: Bits) -> Bits:

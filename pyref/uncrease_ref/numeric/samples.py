@@ -1,4 +1,4 @@
-"""The forms in which rows arrive: dense or sparse, with or without weights."""
+"""Access to input rows, which may be dense or sparse, with or without weights."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -70,6 +70,6 @@ def dense_rows(X: Cells, rows: slice | Indices) -> Floats:
 
 
 def dense_blocks(X: Cells) -> Iterator[tuple[int, Floats]]:
-    """Give all rows in order, a few at a time, with the number of the first."""
+    """Yield all rows in order as dense blocks, each with the index of its first row."""
     for rows in row_blocks(*X.shape):
         yield rows.start, dense_rows(X, rows)

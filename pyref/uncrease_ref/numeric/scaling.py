@@ -10,7 +10,7 @@ from uncrease_ref.numeric.arrays import Floats
 def safe_scale(largest: float) -> float:
     """Return the power of two that brings `largest` between 2^-101 and 2^200.
 
-    It is 1 for all ordinary data. Fourth powers fit at both ends.
+    In that range fourth powers neither underflow nor overflow. It is 1 for ordinary data.
     """
     exponent = math.frexp(largest)[1]
     return math.ldexp(1.0, min(max(exponent, -100), 200) - exponent)
@@ -27,7 +27,7 @@ def unit_scales(largest: Floats) -> Floats:
 
 
 def check_reach(name: str, largest: float, scale: float) -> None:
-    """Require that new rows, in a model's scaled units, have finite squared distances to it."""
+    """Require new rows to be small enough, once scaled, that squared distances stay finite."""
     if largest * scale > 2.0**480:
         raise ValueError(
             f"{name} holds a value of magnitude {largest:g}, too far from the fitted data to"
@@ -45,6 +45,6 @@ def unscale(values: Floats, scale: float) -> Floats:
 
 
 def unscale_squares(values: Floats, scale: float) -> Floats:
-    """Undo the scale of squared figures, which may overflow where the data does not."""
+    """Undo the scaling of squared values. The result may overflow where the data does not."""
     with np.errstate(over="ignore"):
         return values / scale / scale

@@ -27,7 +27,7 @@ def solve_lower(lower: Floats, right: Floats) -> Floats:
 
 
 def cholesky(matrices: Floats, tolerance: float) -> Floats:
-    """Factorise, leaving a zero column for a pivot of at most `tolerance` of its diagonal entry."""
+    """Return Cholesky factors. A pivot <= `tolerance` times its diagonal leaves a zero column."""
     lower = np.zeros(matrices.shape)
     for c in range(matrices.shape[-1]):
         rest = matrices[..., c:, c] - dot(lower[..., c:, :c], lower[..., c, None, :c])
@@ -39,7 +39,7 @@ def cholesky(matrices: Floats, tolerance: float) -> Floats:
 
 
 def remove_span(vector: Floats, basis: Floats) -> Floats:
-    """Remove the parts along some orthonormal rows, twice over."""
+    """Project out the span of an orthonormal basis, twice for accuracy."""
     for _ in range(2):
         vector = vector - dot(basis.T, dot(basis, vector))
     return vector
@@ -48,10 +48,11 @@ def remove_span(vector: Floats, basis: Floats) -> Floats:
 def extend_basis(
     basis: Floats, candidates: Floats, vector: Floats | None = None, least_square: float = 0.0
 ) -> Floats:
-    """Append `vector`, made orthonormal to the basis, or a candidate if too little is left of it.
+    """Orthonormalise `vector` against the basis and append it.
 
-    The candidates are orthonormal and span more than the basis. Their squared lengths outside it
-    then add up to at least 1, so one of them is long enough.
+    If its squared residual is at most `least_square`, use a candidate instead. The candidates are
+    orthonormal and span more than the basis, so their squared residuals add up to at least 1, and
+    one of them is long enough.
     """
     choices = [] if vector is None else [(vector, least_square)]
     for choice, least in choices + [(row, 0.5 / len(candidates)) for row in candidates]:

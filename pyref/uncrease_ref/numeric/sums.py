@@ -11,7 +11,7 @@ import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats
 
-# A sum over all rows of a data set goes in blocks of this many, whose totals meet in a tree.
+# Sums over all rows use blocks of this many rows, whose totals are added in a fixed binary tree.
 ROW_BLOCK = 4096
 
 T = TypeVar("T")
@@ -27,18 +27,18 @@ def ordered_sum(values: Floats, axis: int = -1) -> Floats:
 
 
 def tree_sum(parts: Iterable[T], add: Callable[[T, T], T] = operator.add) -> T:
-    """Add parts 0 and 1, 2 and 3, and so on, and then those sums likewise; an odd one waits.
+    """Add the parts pairwise in a fixed binary tree: 0 + 1, 2 + 3, and so on upwards.
 
-    So each aligned run of 2^j parts is a subtree, which a thread or a machine can add by itself.
+    Each aligned run of 2^j parts is a subtree, which a thread or a machine can sum alone.
     """
-    waiting: list[T] = []
+    pending: list[T] = []
     for count, part in enumerate(parts, 1):
         while count % 2 == 0:
-            part, count = add(waiting.pop(), part), count // 2
-        waiting.append(part)
-    total = waiting.pop()
-    while waiting:
-        total = add(waiting.pop(), total)
+            part, count = add(pending.pop(), part), count // 2
+        pending.append(part)
+    total = pending.pop()
+    while pending:
+        total = add(pending.pop(), total)
     return total
 
 
@@ -66,7 +66,7 @@ def norm(a: Floats) -> Floats:
 
 
 def quotient(a: Floats, b: Floats, otherwise: float) -> Floats:
-    """Give a / b where b is above 0."""
+    """Return a / b where b is above 0, and `otherwise` elsewhere."""
     return np.where(b > 0, a / np.where(b > 0, b, 1.0), otherwise)
 
 

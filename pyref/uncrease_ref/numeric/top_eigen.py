@@ -16,10 +16,10 @@ from uncrease_ref.numeric.random import random_uniform
 from uncrease_ref.numeric.scaling import safe_scale, unit_scale, unscale
 from uncrease_ref.numeric.sums import dot, largest_magnitude, product
 
-TOLERANCE = 1e-13  # of the largest Ritz value in magnitude
-GROWTH_BLOCKS = 4  # added between two Ritz steps
-KEPT_BLOCKS = 2  # survive a restart
-START_SEED = 0
+TOLERANCE = 1e-13  # on residuals, relative to the largest |Ritz value|
+GROWTH_BLOCKS = 4  # blocks added between two Rayleigh-Ritz steps
+KEPT_BLOCKS = 2  # blocks of Ritz vectors kept at a restart
+START_SEED = 0  # fixed, so that results are reproducible
 
 
 def symmetrised(matrix: Floats) -> Floats:
@@ -27,7 +27,7 @@ def symmetrised(matrix: Floats) -> Floats:
 
 
 def normalise(vector: Floats) -> float:
-    """Divide by the norm, unless that is too small to trust, and return it."""
+    """Normalise in place and return the norm, or 0 if the norm is too small to be accurate."""
     norm = math.sqrt(dot(vector, vector))
     if norm < 2.0**-400:
         return 0.0
@@ -42,11 +42,11 @@ class Krylov:
         self.block = count + 2
         self.basis = np.zeros((0, len(matrix)))  # orthonormal rows
         self.images = np.zeros((0, len(matrix)))  # basis times matrix
-        self.fresh = 0
+        self.next_stream = 0
 
     def solve(self) -> Eigenpairs | None:
         n, block, count = len(self.matrix), self.block, self.count
-        directions = np.zeros((block, n))  # which extend() replaces with hashed vectors
+        directions = np.zeros((block, n))  # extend() replaces zeros with random vectors
         # Past this many products a dense solve would have been cheaper.
         for _ in range(0, 8 * n, GROWTH_BLOCKS * block):
             for _ in range(GROWTH_BLOCKS):
@@ -62,15 +62,15 @@ class Krylov:
         return None
 
     def orthogonalise(self, vector: Floats) -> float:
-        """Return the length that is left, and leave a unit vector."""
+        """Project out the basis, normalise the remainder in place, and return its norm."""
         vector -= dot(self.basis.T, dot(self.basis, vector))
         return normalise(vector)
 
     def extend(self, vector: Floats) -> None:
-        # A direction that a second pass still halves lies in the basis already: take a fresh one.
+        # If a second pass still halves the vector, it is in the basis's span: use a random one.
         while self.orthogonalise(vector) == 0 or self.orthogonalise(vector) < 0.5:
-            vector = random_uniform(START_SEED, self.fresh, len(vector)) - 0.5
-            self.fresh += 1
+            vector = random_uniform(START_SEED, self.next_stream, len(vector)) - 0.5
+            self.next_stream += 1
         self.basis = np.vstack([self.basis, vector])
 
     def restart(self) -> Floats:
@@ -83,7 +83,7 @@ class Krylov:
 
 
 def largest_eigenpairs(matrix: Floats, count: int) -> Eigenpairs:
-    """Solve an exactly symmetric matrix, for a `count` of at most its size."""
+    """Return the `count` largest eigenpairs of an exactly symmetric matrix, for count <= n."""
     if count > 0 and len(matrix) > 2 * (GROWTH_BLOCKS + KEPT_BLOCKS) * (count + 2):
         scale = unit_scale(largest_magnitude(matrix))
         pairs = Krylov(matrix * scale, count).solve()

@@ -11,7 +11,7 @@ import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats
 
-STEPS_PER_ROW = 30
+STEPS_PER_ROW = 30  # Eigen's iteration limit
 
 
 def givens(a: float, b: float) -> tuple[float, float]:

@@ -1,1 +1,1 @@
-"""Rows, the metrics that measure them, and nearest-point search."""
+"""Input rows, the metrics that measure them, and manifold geometry."""

@@ -1,4 +1,4 @@
-"""The one place where the user's units become frames, and results come back."""
+"""Converts rows in the user's units to encoded points, and converts results back."""
 
 import numpy as np
 
@@ -25,14 +25,14 @@ def check_space(space: Space, cols: int) -> None:
 
 
 class Boundary:
-    """A frame is a row over the space's divisors, times a power of two, in the metric's form."""
+    """Encode rows by applying the divisors, a power-of-two scale and the metric's encoding."""
 
     def __init__(self, space: Space, scale: float) -> None:
         self.space = space
         self.scale = scale
         self.metric = make_metric(space)
         if space.divisors is not None and not self.metric.scales:
-            # Prototypes have unit length before the division as well as after it.
+            # Prototypes are normalised both before and after the division, so bound the divisors.
             for c in np.flatnonzero((space.divisors < 1e-150) | (space.divisors > 1e150)):
                 raise ValueError(
                     f"scale is {space.divisors[c]:g} for column {c}, but with this metric must be"
@@ -50,13 +50,13 @@ class Boundary:
         if self.space.divisors is None:
             return unscale(points, self.scale)
         points = unscale(unscale(points, self.scale) * self.space.divisors, 1)
-        return self.metric.encode(points)  # so that unit rows stay unit rows
+        return self.metric.encode(points)  # renormalise, for the cosine metric
 
     def distances(self, rdists: Floats) -> Floats:
         return unscale(self.metric.length(rdists), self.scale)
 
     def loss(self, mean_rdist: float) -> float:
-        """Give a mean key in the user's units: a squared distance if it is one, else a distance."""
+        """Convert a mean rdist to the user's units: squared if rdists are, else a distance."""
         if self.metric.squared:
             return mean_rdist / self.scale / self.scale
         return float(self.metric.length(np.array(mean_rdist))) / self.scale

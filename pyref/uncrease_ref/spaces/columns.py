@@ -1,6 +1,7 @@
-"""Each column's mean and spread, over its observed cells.
+"""Column means and standard deviations over the observed cells.
 
-Zeros are taken together, so a sparse matrix costs only its stored cells, and has the dense bits.
+Zeros are counted in bulk, so sparse input costs only its stored cells and gives the same bits as
+dense input.
 """
 
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from uncrease_ref.spaces.space import Space
 
 
 def column_sums(rows: Rows, term: Callable[[Floats], Floats]) -> Floats:
-    """Add up weight times term(frames), in which NaN stands for no term."""
+    """Sum weight times term(encoded points) by column, skipping terms that are NaN."""
 
     def block_sum(first: int) -> Floats:
         total = np.zeros((1, rows.source.shape[1]))
@@ -50,13 +51,13 @@ def encoded_means(rows: Rows) -> Floats:
 def deviations(
     low: Floats, high: Floats, sums: Callable[[Callable[[Floats], Floats]], Floats]
 ) -> Floats:
-    """Give the divisors from each column's range, and from a way to take column_sums of a term."""
+    """Return the divisors, from the columns' ranges and a function that acts as column_sums."""
     for column in np.flatnonzero(low > high):
         raise ValueError(f"column {column} of X has no observed cell")
     scales = unit_scales(np.maximum(-low, high))
 
     def scaled(encoded: Floats) -> Floats:
-        return np.clip(encoded, low, high) * scales  # only rows without weight lie outside
+        return np.clip(encoded, low, high) * scales  # clips only rows of zero weight
 
     masses = sums(lambda x: np.where(np.isnan(x), 0.0, 1.0))
     means = sums(scaled) / masses
@@ -69,11 +70,11 @@ def deviations(
 def column_scales(
     X: Samples, ignore_missing: bool = False, execution: Execution = DEFAULT
 ) -> Floats:
-    """Give each column's standard deviation, or 1 where it is constant: divisors for a Space."""
+    """Return each column's standard deviation, or 1 where it is constant: divisors for a Space."""
     check_not_empty("X", X)
     rows = Rows("X", X, Space(ignore_missing=ignore_missing))
     rows.check_some_weight()
-    rows.boundary.scale = 1.0  # each column takes a power of two of its own
+    rows.boundary.scale = 1.0  # each column gets its own power of two instead
     counted, cols = rows.counted(), X.shape[1]
     low, high = np.full(cols, np.inf), np.full(cols, -np.inf)
     for part in row_blocks(len(counted), cols):

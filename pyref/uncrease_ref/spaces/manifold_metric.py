@@ -1,4 +1,4 @@
-"""The geodesic distance of a manifold, with steps by its log and exp."""
+"""The metric of a manifold: geodesic distance, and steps by its log and exp maps."""
 
 import numpy as np
 
@@ -46,7 +46,8 @@ class ManifoldMetric(Metric):
         return self.geometry.squared_distances(first, second) if len(first) else np.zeros(0)
 
     def mutual_rdists(self, samples: Floats, encoded: Floats) -> Floats:
-        # The frame that sorts first is the base, so that a pair has one key. Equal frames have 0.
+        # The lexicographically smaller point is the base, so both orders give the same bits. Equal
+        # points get exactly 0.
         rdists = np.zeros(len(samples) * len(encoded))
         for block in row_blocks(len(rdists), encoded.shape[1]):
             rows, others = np.divmod(np.arange(block.start, block.stop), len(encoded))

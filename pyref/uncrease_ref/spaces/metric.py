@@ -1,7 +1,7 @@
-"""What graphs and prototypes know of a space: its distance, and the step towards a sample.
+"""The interface of a metric: its distance, and the step from a point towards a sample.
 
-Computations run on frames: rows in the form that suits the metric, such as unit vectors or
-Cholesky factors. Frames are compared by a key that grows with their distance.
+Metrics work on encoded points, such as unit vectors or Cholesky factors, and compare them by a
+reduced distance (rdist), which grows with the distance and is cheaper to compute.
 """
 
 from abc import ABC, abstractmethod
@@ -13,20 +13,20 @@ from uncrease_ref.numeric.arrays import Floats, row_blocks
 from uncrease_ref.numeric.samples import Cells
 from uncrease_ref.numeric.sums import quotient
 
-# The key of two rows that share no observed column: above every other, and finite.
+# The rdist of two rows that share no observed column. It is finite, but exceeds every other.
 UNRELATED = 2.0**1000
 
 
 class Metric(ABC):
-    flat = True  # a frame has one entry per column, and zeros stay zeros
-    squared = False  # a key is the square of the distance
+    flat = True  # encoding keeps the columns, and zeros stay zeros
+    squared = False  # an rdist is the square of the distance
     scales = True  # distances are in proportion to the data, so a power of two may be taken out
-    euclidean_rdists = False  # keys of complete frames are squared Euclidean distances
-    straight = True  # a step is a difference, so a batch step leads to the mean of the frames
+    euclidean_rdists = False  # without missing values, rdists are squared Euclidean
+    straight = True  # steps are differences, so a batch step gives the mean
     bending = 0.0  # minus the least curvature, or 0
 
     def check(self, name: str, X: Cells) -> None:  # noqa: B027
-        """Refuse rows that are no points of the space."""
+        """Reject rows that are not valid points of the space."""
 
     def encode(self, rows: Floats) -> Floats:
         return rows
@@ -42,14 +42,14 @@ class Metric(ABC):
 
     @abstractmethod
     def rdists(self, samples: Floats, encoded: Floats) -> Floats:
-        """Give one row per sample, one column per frame."""
+        """Return the rdists, with one row per sample and one column per encoded point."""
 
     @abstractmethod
     def pair_rdists(self, first: Floats, second: Floats) -> Floats:
-        """Give the keys between complete frames, row by row."""
+        """Return the rdists of paired rows, which have no missing values."""
 
     def mutual_rdists(self, samples: Floats, encoded: Floats) -> Floats:
-        """Give keys of which no bit changes when the two sides swap."""
+        """Return rdists whose bits do not change when the two arguments are swapped."""
         return self.rdists(samples, encoded)
 
     def length(self, rdists: Floats) -> Floats:
@@ -57,33 +57,33 @@ class Metric(ABC):
 
     @abstractmethod
     def logs(self, bases: Floats, samples: Floats) -> Floats:
-        """Give the steps from bases to samples. A single row of either serves all of the other."""
+        """Return the steps from bases to samples. A single row of either is broadcast."""
 
     @abstractmethod
     def exps(self, bases: Floats, steps: Floats) -> Floats: ...
 
     def pull(self, encoded: Floats, sample: Floats, rates: Floats) -> None:
-        """Move each frame the share rates[k] of the way to the sample."""
+        """Move point k the fraction rates[k] of the way to the sample."""
         moving = np.flatnonzero(rates)
         steps = self.logs(encoded[moving], sample) * rates[moving, None]
         encoded[moving] = self.exps(encoded[moving], steps)
 
     def fill_factor(self, row: Floats, point: Floats) -> float:
-        """Give the factor by which a point's cells stand in for the missing ones of a row."""
+        """Return the factor to apply to a point's cells when they impute a row's missing values."""
         return 1.0
 
 
 class FlatMetric(Metric):
-    """A distance that is folded up from the differences, in the order of the columns."""
+    """A distance that is accumulated from the coordinate differences, in column order."""
 
     fold: np.ufunc = np.add
 
     def __init__(self, missing: bool) -> None:
-        self.missing = missing  # whether frames may hold NaN
+        self.missing = missing  # whether encoded points may hold NaN
 
     @abstractmethod
     def term(self, differences: Floats) -> Floats:
-        """Give each difference's part of the key: 0 for 0, and the same for either sign."""
+        """Return each difference's term of the rdist: 0 for 0, and the same for either sign."""
 
     def rdists(self, samples: Floats, encoded: Floats) -> Floats:
         rdists = np.zeros((len(samples), len(encoded)))
@@ -98,15 +98,15 @@ class FlatMetric(Metric):
             rdists = terms[0] if len(terms) == 1 else self.fold.accumulate(terms)[-1]
         if not self.missing:
             return rdists
-        stretch = quotient(np.array(float(encoded.shape[1])), shared, 0)
-        return np.where(shared > 0, rdists * stretch, UNRELATED)
+        factor = quotient(np.array(float(encoded.shape[1])), shared, 0)
+        return np.where(shared > 0, rdists * factor, UNRELATED)
 
     def pair_rdists(self, first: Floats, second: Floats) -> Floats:
         rdists: Floats = self.fold.accumulate(self.term(first - second), 1)[:, -1]
         return rdists
 
     def differences(self, samples: Floats, encoded: Floats) -> Iterator[Floats]:
-        """Give [column, sample, frame]: a column at a time, unless the pairs are too few."""
+        """Yield arrays [column, sample, point], one column at a time unless there are few pairs."""
         pairs = len(samples) * len(encoded)
         across = np.ascontiguousarray(encoded.T)
         for columns in row_blocks(len(across), pairs if pairs < 1024 else 65536):

@@ -26,17 +26,17 @@ class Manhattan(FlatMetric):
 
 
 def observed_norms(rows: Floats) -> tuple[Floats, Floats]:
-    """Give the power of two that suits each row, and the norm of its observed cells times that."""
+    """Return a row's power-of-two scale, and the norm of its scaled observed cells."""
     observed = np.nan_to_num(rows)
     scales = unit_scales(np.abs(observed).max(1, initial=0))
     return scales, norm(observed * scales[:, None])
 
 
 class Cosine(Euclidean):
-    """1 - cos is half the squared distance between unit rows.
+    """The cosine distance 1 - cos, which is half the squared distance between unit vectors.
 
-    A row with gaps has no known length, so it meets each frame on its observed columns alone: the
-    angle is measured there, and a step leads to the multiple of the row that is as long there.
+    A row with missing values has no known norm, so only its observed columns are compared: the
+    angle is measured there, and a step aims at the row rescaled to the point's norm there.
     """
 
     squared = scales = False
@@ -80,7 +80,7 @@ class Cosine(Euclidean):
         return np.where(missing, 0.0, samples * lengths[:, None] - bases)
 
     def exps(self, bases: Floats, steps: Floats) -> Floats:
-        # Where opposite rows cancel, every direction is as good as another.
+        # If opposite rows cancel, every direction is equally good, so use the first axis.
         moved = bases + steps
         squares = squared_norm(moved)[:, None]
         unit = moved * quotient(np.ones(1), np.sqrt(squares), 0)

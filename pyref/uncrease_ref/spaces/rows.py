@@ -1,4 +1,4 @@
-"""Checked samples with their weights and gaps, read as frames a block at a time."""
+"""Validated samples with their weights and missing values, read in blocks as encoded points."""
 
 import copy
 
@@ -22,7 +22,7 @@ from uncrease_ref.spaces.space import Space
 
 
 def scan_cells(name: str, X: Cells, boundary: Boundary) -> tuple[float, Indices]:
-    """Refuse what is not finite. Give the largest divided magnitude, and each row's gaps."""
+    """Reject non-finite cells. Find the largest divided magnitude and the NaNs per row."""
     largest, counts = 0.0, np.zeros(X.shape[0], np.int64)
     for first, block in dense_blocks(X):
         missing, divided = np.isnan(block), boundary.divided(block)
@@ -43,7 +43,7 @@ def scan_cells(name: str, X: Cells, boundary: Boundary) -> tuple[float, Indices]
 
 
 class Rows:
-    """Errors call the samples `name`. They must have `cols` columns, if that is above 0."""
+    """Validated samples, called `name` in errors. They need `cols` columns, if that is above 0."""
 
     def __init__(self, name: str, X: Samples, space: Space, cols: int = 0) -> None:
         self.name = name
@@ -60,8 +60,8 @@ class Rows:
         boundary.metric.check(name, self.source)
         self.is_weighted = isinstance(X, Weighted)
         self.weights = check_weights(X.weights, n) if isinstance(X, Weighted) else np.ones(n)
-        self.chosen: Indices | None = None  # the rows of the source, if not all
-        # Complete rows take the metric's plain form, which is faster.
+        self.chosen: Indices | None = None  # the source rows of a subset
+        # Complete rows can use the faster metric that does not test for NaN.
         self.boundary = Boundary(space._replace(ignore_missing=bool(self.missing.any())), 1.0)
         self.suit(self.largest)
 
@@ -78,11 +78,11 @@ class Rows:
         return self.boundary.space.ignore_missing
 
     def suit(self, largest: float) -> None:
-        """Take the power of two that suits data of this magnitude."""
+        """Choose the power-of-two scale for data of this magnitude."""
         self.rescale(safe_scale(largest) if self.metric.scales else 1.0)
 
     def rescale(self, scale: float) -> None:
-        """Take a model's power of two, and require that the rows are within reach of it."""
+        """Adopt a model's scale, and require that squared distances stay finite under it."""
         if self.metric.scales:
             check_reach(self.name, self.largest, scale)
         self.boundary = Boundary(self.boundary.space, scale)

@@ -14,7 +14,7 @@ Index degree(const CompactGraph& graph, Index node) {
   return graph.starts[node + 1] - graph.starts[node];
 }
 
-bool leads(const CompactGraph& graph, Index a, Index b) {
+bool is_first_end(const CompactGraph& graph, Index a, Index b) {
   return std::pair(degree(graph, a), a) > std::pair(degree(graph, b), b);
 }
 
@@ -24,18 +24,18 @@ Backbone::Backbone(const CompactGraph& graph, const Density& density, Index k, W
     : graph_(graph), workers_(workers), admitted_(graph) {
   admitted_.weights = Buffer<double>(graph.starts[graph.size]);
   densest_.assign(graph.size, kInf);
-  weigh(density.radii);
-  usual_densest_ = at_rank(densest_, graph.size / 2);
-  span(density, k);
+  compute_weakness(density.radii);
+  median_densest_ = at_rank(densest_, graph.size / 2);
+  spanning_tree(density, k);
 }
 
-void Backbone::weigh(const Vector& radii) {
+void Backbone::compute_weakness(const Vector& radii) {
   const Index n = graph_.size;
   Indices firsts(n + 1);
   workers_.for_ranges(n, 1024, [&](Index from, Index to, Index) {
     for (Index a = from; a < to; ++a) {
       for (Index at = graph_.starts[a]; at < graph_.starts[a + 1]; ++at) {
-        firsts[a + 1] += leads(graph_, a, graph_.targets[at]) ? 1 : 0;
+        firsts[a + 1] += is_first_end(graph_, a, graph_.targets[at]) ? 1 : 0;
       }
     }
   });
@@ -44,40 +44,39 @@ void Backbone::weigh(const Vector& radii) {
 
   const Index mean_degree = graph_.starts[n] / n;
   std::vector<std::vector<unsigned char>> marks(workers_.count());
-  workers_.for_ranges(n, grain_for(mean_degree * mean_degree),
-                      [&](Index from, Index to, Index worker) {
-                        marks[worker].resize(n);
-                        unsigned char* beside = marks[worker].data();
-                        for (auto a = static_cast<Node>(from); a < to; ++a) {
-                          const Node* own = &graph_.targets[graph_.starts[a]];
-                          const Index count = degree(graph_, a);
-                          for (Index i = 0; i < count; ++i) {
-                            beside[own[i]] = 1;
-                            densest_[a] = std::min(densest_[a], radii[own[i]]);
-                          }
-                          for (Node i = 0, found = 0; i < count; ++i) {
-                            const Node b = own[i];
-                            if (!leads(graph_, a, b)) continue;
-                            const Node* theirs = &graph_.targets[graph_.starts[b]];
-                            int shared = 0;
-                            Node back = 0;
-                            for (Node j = 0; j < degree(graph_, b); ++j) {
-                              shared += beside[theirs[j]];
-                              back = theirs[j] == a ? j : back;
-                            }
-                            const double length = graph_.weights[graph_.starts[a] + i];
-                            const double spans = (radii[a] + radii[b]) + kLengthWeight * length;
-                            edges_[firsts[a] + found++] = {
-                                {a, b, length}, spans / std::sqrt(shared + 1.0), i, back};
-                          }
-                          for (Index i = 0; i < count; ++i) beside[own[i]] = 0;
-                        }
-                      });
+  const Index grain = grain_for(mean_degree * mean_degree);
+  workers_.for_ranges(n, grain, [&](Index from, Index to, Index worker) {
+    marks[worker].resize(n);
+    unsigned char* is_neighbor = marks[worker].data();
+    for (auto a = static_cast<Node>(from); a < to; ++a) {
+      const Node* own = &graph_.targets[graph_.starts[a]];
+      const Index count = degree(graph_, a);
+      for (Index i = 0; i < count; ++i) {
+        is_neighbor[own[i]] = 1;
+        densest_[a] = std::min(densest_[a], radii[own[i]]);
+      }
+      for (Node i = 0, found = 0; i < count; ++i) {
+        const Node b = own[i];
+        if (!is_first_end(graph_, a, b)) continue;
+        const Node* theirs = &graph_.targets[graph_.starts[b]];
+        int shared = 0;
+        Node back = 0;
+        for (Node j = 0; j < degree(graph_, b); ++j) {
+          shared += is_neighbor[theirs[j]];
+          back = theirs[j] == a ? j : back;
+        }
+        const double length = graph_.weights[graph_.starts[a] + i];
+        const double spans = (radii[a] + radii[b]) + kLengthWeight * length;
+        edges_[firsts[a] + found++] = {{a, b, length}, spans / std::sqrt(shared + 1.0), i, back};
+      }
+      for (Index i = 0; i < count; ++i) is_neighbor[own[i]] = 0;
+    }
+  });
 }
 
-// Kruskal's algorithm, a band of weakness at a time: most edges of the later bands lie within a
-// component by then, and need no sorting. Ties go to the lowest rows.
-void Backbone::span(const Density& density, Index k) {
+// Runs Kruskal's algorithm in bands of increasing weakness. Most edges of the later bands are
+// inside one component by then, and need no sorting. Ties go to the lowest rows.
+void Backbone::spanning_tree(const Density& density, Index k) {
   const Index count = size_of(edges_);
   Vector weakness;
   resize_large(weakness, count, &workers_);
@@ -108,7 +107,7 @@ void Backbone::span(const Density& density, Index k) {
     auto ranked =
         workers_.collect<Ranked>(count, grain_for(16), [&](Index first, Index last, auto& list) {
           for (Index e = first; e < last; ++e) {
-            // Few edges are apart in the later bands, so that is asked first.
+            // Few edges join two components in the later bands, so test that first.
             if (labels[edges_[e].first] != labels[edges_[e].second] &&
                 weakness[e] <= bounds[band] && weakness[e] > bounds[band - 1]) {
               list.emplace_back(weakness[e], e);
@@ -127,15 +126,14 @@ void Backbone::span(const Density& density, Index k) {
     }
   }
   const auto is_within = [this](double level) { return level <= bottleneck_; };
-  if (std::count_if(weakness.begin(), weakness.end(), is_within) <=
-      count / 2) {  // below the median
+  if (std::count_if(weakness.begin(), weakness.end(), is_within) <= count / 2) {
     bottleneck_ = at_rank(std::move(weakness), count / 2);
   }
 }
 
 double Backbone::thinning(const Edge& edge) const {
   const double around = std::min(densest_[edge.first], densest_[edge.second]);
-  return usual_densest_ > 0 ? std::max(1.0, around / (kChanceWeakness * usual_densest_)) : 1;
+  return median_densest_ > 0 ? std::max(1.0, around / (kChanceWeakness * median_densest_)) : 1;
 }
 
 void Backbone::set_length(const Candidate& edge, double length) {
@@ -155,8 +153,8 @@ void Backbone::start(const Choice& chosen) {
   admit([](const Candidate&) { return false; });
 }
 
-// The result does not depend on the order, so each pass uses what it has admitted itself, and
-// looks only at edges with an end that has gained one since the pass before.
+// The result does not depend on the order of admission. So a pass uses new edges at once, and
+// checks only edges with an end that has gained an edge since the previous pass.
 std::vector<Edge> Backbone::admit(const Choice& chosen) {
   std::vector<Edge> added;
   std::vector<Node> gained_in(graph_.size);

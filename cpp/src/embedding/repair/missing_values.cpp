@@ -53,12 +53,12 @@ Vector filled(SampleView X, const Space& space, Workers& workers) {
     if (rows.missing(r) == 0) continue;
     workers.poll();
     for (Index j = 0; j < found.k; ++j) nearest[j] = donors[found.at(r, j).index];
-    Matrix around = dense_rows(X, nearest);
-    fill_missing(around, means);
-    const double factor = rows.fill_factor(r, around.row(0));
+    Matrix nearby = dense_rows(X, nearest);
+    fill_missing(nearby, means);
+    const double factor = rows.fill_factor(r, nearby.row(0));
     for (Index i = 0; i < row.count; ++i) {
       if (std::isnan(row.values[i]))
-        values.end()[i - row.count] = around(0, row.column(i)) * factor;
+        values.end()[i - row.count] = nearby(0, row.column(i)) * factor;
     }
   }
   unscale(values, 1);

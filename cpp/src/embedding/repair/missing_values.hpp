@@ -1,7 +1,7 @@
-// Filling the gaps in rows from the rows nearest to them.
+// Nearest-neighbour imputation of missing values.
 //
-// A row that lacks a column lies near every layer of a fold that the column parts. Filled from one
-// neighbour, it lies on that neighbour's layer alone.
+// A row with a missing value is near every layer of a fold that differs only in that column. Once
+// it is imputed from one neighbour, it is on that neighbour's layer alone.
 #pragma once
 
 #include "numeric/workers.hpp"
@@ -11,11 +11,11 @@ namespace uncrease::detail {
 
 Vector observed_means(SampleView X, Workers& workers);
 
-/// Fills each gap from the first row that has the cell, or else from the column's mean.
+/// Fills each missing value from the first row that has that column, or else with the column mean.
 void fill_missing(Matrix& rows, const Vector& means);
 
-/// The stored cells of X, filled from the most complete quarter of the rows, since the others are
-/// near to too many.
+/// Returns the stored cells of X with missing values imputed. The donors are the most complete
+/// quarter of the rows, since the others are near too many rows.
 Vector filled(SampleView X, const Space& space, Workers& workers);
 
 }  // namespace uncrease::detail

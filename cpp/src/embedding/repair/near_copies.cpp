@@ -7,20 +7,20 @@
 namespace uncrease::detail::repair {
 namespace {
 
-// Whether there are enough groups, and nine rows in ten lie within a dot of their group's first.
-// The data's extent is measured from the largest group.
-bool are_dots(const SearchIndex& points, Components& groups, Index d, Workers& workers) {
+// Tests that there are enough groups, and 90% of rows are close to their group's first row.
+// Closeness is relative to the data's extent, measured from the largest group.
+bool are_tight_groups(const SearchIndex& points, Components& groups, Index d, Workers& workers) {
   const Index n = points.size();
   std::vector<Node> rows(n);
   std::vector<Node> firsts(n);
   Node centre = 0;
-  Index plural = 0;
+  Index nontrivial = 0;
   for (Node row = 0; row < n; ++row) {
     firsts[row] = groups.root(rows[row] = row);
-    plural += firsts[row] == row && groups.size_of(row) > 1 ? 1 : 0;
+    nontrivial += firsts[row] == row && groups.size_of(row) > 1 ? 1 : 0;
     if (groups.size_of(row) > groups.size_of(centre)) centre = row;
   }
-  if (groups.count() <= d || plural < 3) return false;
+  if (groups.count() <= d || nontrivial < 3) return false;
   const SearchIndex::Rdists rdists = points.rdists(workers);
   Vector across(n);
   Vector within(n);
@@ -29,7 +29,7 @@ bool are_dots(const SearchIndex& points, Components& groups, Index d, Workers& w
     for (Index row = first; row < last; ++row) rdists(row, &firsts[row], 1, &within[row]);
   });
   return points.length(at_rank(within, 9 * n / 10)) <=
-         kDot * points.length(at_rank(across, 3 * n / 4));
+         kNearCopyRadius * points.length(at_rank(across, 3 * n / 4));
 }
 
 }  // namespace
@@ -49,7 +49,8 @@ std::optional<Indices> near_copies(const Nodes& nodes, Index d, Workers& workers
     if (groups.largest() > 3 * n / 4) return found;
     if (static_cast<double>(groups.count()) < kStalled * static_cast<double>(before)) {
       settled = false;
-    } else if (!settled && 3 * before <= 2 * n && are_dots(*nodes.points, groups, d, workers)) {
+    } else if (!settled && 3 * before <= 2 * n &&
+               are_tight_groups(*nodes.points, groups, d, workers)) {
       settled = true;
       found.emplace(n);
       for (Node row = 0; row < n; ++row) (*found)[row] = groups.root(row);

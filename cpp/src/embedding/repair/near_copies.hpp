@@ -1,15 +1,15 @@
-// Rows that repeat another but for jitter. They would fill each other's lists of neighbours.
+// Finds near duplicates: rows equal up to jitter, which would fill each other's neighbour lists.
 #pragma once
 
 #include "embedding/nodes.hpp"
 
 namespace uncrease::detail::repair {
 
-/// For each node the first of its group, if a third of them or more come in tight groups.
+/// Returns each node's first group member, if at least a third of the nodes are in tight groups.
 ///
-/// The groups are the components that short edges form, where longer edges first stop joining them;
-/// if that happens at several scales, at the widest. There must be enough to span d axes, and three
-/// at least, since a bridge joins two as well as any graph does.
+/// Groups are the components of short edges, at a length where doubling it stops merging them (the
+/// largest such scale). There must be enough groups to span d axes, and at least three, since a
+/// bridge joins two as well as any graph does.
 std::optional<Indices> near_copies(const Nodes& nodes, Index d, Workers& workers);
 
 }  // namespace uncrease::detail::repair

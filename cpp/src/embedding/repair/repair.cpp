@@ -11,25 +11,25 @@
 namespace uncrease::detail::repair {
 namespace {
 
-// Joins the two ends of a curve, if their gap is no more than chance leaves in a ring: both beside
-// the widest step along the curve and, in case that is no chance either, beside the ends' radii.
+// Proposes an edge between the two ends of a curve, if random sampling can explain the gap. The gap
+// is compared with the widest step along the curve and, as that may be real too, the ends' radii.
 std::optional<Graph> propose_ring(const Nodes& nodes, const IsomapModel& model,
                                   const Density& density, Workers& workers) {
   if (!nodes.points || model.residual_variance[0] > kEnoughAxes) return std::nullopt;
   const Indices rows = distinct_rows(nodes.originals);
   const Indices body = density.rows_up_to(Density::Kind::sparse);
-  Vector places;
-  for (const Index row : body) places.push_back(model.embedding(rows[row], 0) * nodes.scale);
-  const Indices order = order_of(places);
+  Vector positions;
+  for (const Index row : body) positions.push_back(model.embedding(rows[row], 0) * nodes.scale);
+  const Indices order = order_of(positions);
   double step = 0;
   for (Index i = 1; i < size_of(order); ++i)
-    step = std::max(step, places[order[i]] - places[order[i - 1]]);
+    step = std::max(step, positions[order[i]] - positions[order[i - 1]]);
   Edge gap{static_cast<Node>(body[order.front()]), static_cast<Node>(body[order.back()]), 0};
   nodes.points->rdists(workers)(gap.first, &gap.second, 1, &gap.length);
   gap.length = nodes.points->length(gap.length);
   const auto radius = [&](Node row) { return density.radii[nodes.compact.node_of_row[row]]; };
-  // A straight row of a few points has its ends within a few steps, too.
-  if (4 * gap.length >= places[order.back()] - places[order.front()] ||
+  // The first test excludes a short straight line, whose ends are also only a few steps apart.
+  if (4 * gap.length >= positions[order.back()] - positions[order.front()] ||
       gap.length > kChanceGap * std::min(step, radius(gap.first) + radius(gap.second)))
     return std::nullopt;
   std::vector<Edge> edges = edges_of(model.graph);
@@ -40,7 +40,7 @@ std::optional<Graph> propose_ring(const Nodes& nodes, const IsomapModel& model,
 }  // namespace
 
 bool is_clearly_lower(double distortion, double other) {
-  return distortion + kMargin < kClearly * other;
+  return distortion + kMargin < kClearRatio * other;
 }
 
 bool is_flat(const IsomapModel& model, Index dims) {
@@ -73,7 +73,7 @@ IsomapModel embed_repaired(Nodes& nodes, const IsomapOptions& options, Index dim
     return embed(nodes, std::move(graph), compact, landmarks, options, dims, workers);
   };
 
-  // A small island takes an axis of its own, which the other rows may need.
+  // Landmarks in a small, distant cluster use up an axis that the other rows may need.
   if (const Indices body = density.rows_up_to(Density::Kind::sparse); body != candidates) {
     IsomapModel proposed = embedded(best.graph, body);
     if (is_clearly_lower(proposed.distortion, best.distortion)) {

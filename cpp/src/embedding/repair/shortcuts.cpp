@@ -16,20 +16,20 @@ std::vector<Graph> propose_cuts(const Nodes& nodes, const Density& density, Inde
                        "repair", workers);
   if (size_of(pivots) < kPivots) return {};
   const PivotGeodesics whole(graph, pivots, workers);
-  if (whole.residual(kSheetAxes) > kShapeless) return {};
+  if (whole.residual(kSheetAxes) > kMaxSheetResidual) return {};
   const auto is_flatter = [&](const PivotGeodesics& cut) {
     return 2 * cut.residual(dims) < whole.residual(dims);
   };
   std::vector<Graph> proposals;
 
-  // Noise and outliers make many weak shortcuts. Dropping all weak edges also opens every chance
-  // hole, so they come back by their cost, and the last graph that stayed flat is proposed.
+  // Noise and outliers create many weak shortcuts. Dropping all weak edges also opens sampling
+  // holes, so edges are restored in order of cost, and the last graph that stayed flat is proposed.
   Backbone backbone(graph, density, nodes.k, workers);
   const double bottleneck = backbone.bottleneck();
   backbone.start(
       [&](const Candidate& edge) { return edge.weakness <= kChanceWeakness * bottleneck; });
   PivotGeodesics cut(backbone.admitted(), pivots, workers);
-  // A loop may thin out. So does a haze of outliers, but that fills a fold into a flat solid.
+  // Allow for a loop that thins out, unless scattered outliers fill the fold into a flat solid.
   const bool may_thin = whole.residual(kSheetAxes) > kEnoughAxes;
   double least = std::numeric_limits<double>::infinity();
   for (const double cost : kCosts) {
@@ -43,7 +43,7 @@ std::vector<Graph> propose_cuts(const Nodes& nodes, const Density& density, Inde
       return closes_loop || detour * (edge.weakness - bottleneck) <= cost * bottleneck;
     });
     cut.add(backbone.admitted(), added, workers);
-    if (cut.residual(kSheetAxes) <= kRise * least) {
+    if (cut.residual(kSheetAxes) <= kMaxRise * least) {
       proposals.clear();
       if (is_flatter(cut)) proposals.push_back(backbone.subgraph());
     }
@@ -51,7 +51,7 @@ std::vector<Graph> propose_cuts(const Nodes& nodes, const Density& density, Inde
   }
 
   // In many dimensions a lone shortcut is no weaker than the true edges of a sparse region, but it
-  // is among the farther neighbours of both its ends. On a curve, so is every chance gap.
+  // is among the farther neighbours of both its ends. So is any sampling gap in a curve.
   const Vector radii = kth_lengths(graph, (nodes.k + 1) / 2, workers);
   backbone.start([&](const Candidate& edge) {
     return edge.length <= std::max(radii[edge.first], radii[edge.second]);

@@ -1,4 +1,4 @@
-// Proposing graphs without shortcuts: the edges that join one layer of a fold to the next.
+// Proposes graphs without shortcut edges, which join one layer of a fold to the next.
 #pragma once
 
 #include "embedding/nodes.hpp"

@@ -55,7 +55,7 @@ Matrix Geometry::logs_from(MatrixView base, MatrixView encoded) const {
 Index Geometry::grain() const { return 8 * grain_for(400 * shape.point_size); }
 
 std::unique_ptr<Geometry> make_geometry(const Space& space, Workers& workers) {
-  constexpr Index kLargestSide = 2048;
+  constexpr Index kLargestSide = 2048;  // one such point takes 32 MiB
   constexpr Index kLargestPoint = kLargestSide * kLargestSide;
   using Kind = Space::Kind;
   if (space.kind == Kind::rotations) {

@@ -1,7 +1,7 @@
-// What each manifold supplies.
+// The interface that each manifold implements.
 //
-// Computations run on frames: points in the form that suits them, such as a quaternion or a
-// Cholesky factor. Tangents are given by coordinates whose Euclidean norm is their length.
+// Computations use encoded points, such as a quaternion or a Cholesky factor. Tangents are given by
+// coordinates whose Euclidean norm is their length.
 #pragma once
 
 #include <cmath>
@@ -14,10 +14,10 @@
 
 namespace uncrease::detail {
 
-/// How far a point's entries may be off: five decimals, or float32 after a few operations.
+/// The tolerance on a point's entries: five decimals, or float32 after a few operations.
 inline constexpr double kOffManifold = 1e-5;
 
-/// Rows of two matrices in step. A single row is paired with every row of the other matrix.
+/// Pairs the rows of two matrices. A single row is broadcast against all rows of the other.
 struct Pairs {
   MatrixView bases;
   MatrixView others;
@@ -35,7 +35,7 @@ class Geometry {
     Index encoded_size;
     Index tangent_size;
     double bending = 0;  ///< minus the least sectional curvature, or 0 if that is not negative
-    double longest_step = 1e5;
+    double longest_step = 1e5;  ///< keeps angles within the domain of portable_sincos
   };
 
   Geometry(Shape sizes, Workers& pool) : shape(std::move(sizes)), workers(pool) {}
@@ -45,7 +45,7 @@ class Geometry {
   Geometry(Geometry&&) = delete;
   Geometry& operator=(Geometry&&) = delete;
 
-  /// Why finite values are not a point; empty if they are.
+  /// Explains why finite values are not a valid point, or returns an empty string if they are.
   [[nodiscard]] virtual std::string defect(const double* point) const = 0;
   /// Returns false if there is no single nearest point.
   virtual bool project(const double* values, double* point) const = 0;
@@ -54,24 +54,23 @@ class Geometry {
 
   [[nodiscard]] virtual Vector squared_distances(Pairs encoded) const = 0;
   [[nodiscard]] virtual Matrix logs(Pairs encoded) const = 0;
-  /// The frames reached from the bases along the coordinates.
+  /// Returns the encoded points reached from the bases along the tangent coordinates.
   [[nodiscard]] virtual Matrix exps(Pairs steps) const = 0;
 
   virtual void to_tangent(const double* encoded_point, const double* coordinates,
                           double* tangent) const = 0;
-  /// Returns the largest entry of the part that is not tangent, which is dropped.
+  /// Drops any component that is not tangent, and returns that component's largest entry.
   virtual double to_coordinates(const double* encoded_point, const double* tangent,
                                 double* coordinates) const = 0;
 
-  /// Euclidean stand-ins, no farther apart than the points. Where the curvature is nowhere
-  /// positive, the logs at any anchor are such.
+  /// Maps points to Euclidean proxies whose distances are lower bounds on the geodesic ones. Where
+  /// the curvature is nowhere positive, the logs at any anchor have this property.
   [[nodiscard]] virtual Matrix shadows(MatrixView anchor, MatrixView encoded) const {
     return logs({anchor, encoded});
   }
-  /// The farthest that the shadows of two points at this distance can lie apart.
+  /// An upper bound on the distance between the proxies of two points at this geodesic distance.
   [[nodiscard]] virtual double longest_shadow(double distance) const { return distance; }
-  /// A bound on the rounding error that a frame adds to a distance or a shadow, in a set with this
-  /// anchor.
+  /// Bounds the rounding error that a point adds to a distance or to its proxy at this anchor.
   [[nodiscard]] virtual double rounding(const double* /*anchor*/,
                                         const double* /*encoded_point*/) const {
     return 1e-9;
@@ -79,22 +78,21 @@ class Geometry {
 
   [[nodiscard]] Matrix encode(MatrixView points) const;
   [[nodiscard]] Matrix decode(MatrixView encoded) const;
-  /// Refuses rows that are not points. Errors call the matrix `name`.
+  /// Throws if a row is not a valid point. `name` is the matrix's name in error messages.
   void check_points(const char* name, SampleView X) const;
   void check_size(const char* name, SampleView X) const;
-  /// The logs of many frames at one base, on all threads.
+  /// Computes the logs of many encoded points at one base, on all threads.
   [[nodiscard]] Matrix logs_from(MatrixView base, MatrixView encoded) const;
-  /// How many pairs make a task.
+  /// The number of pairs per parallel task.
   [[nodiscard]] Index grain() const;
 
   const Shape shape;
   Workers& workers;
 };
 
-/// The factor by which a sample shortens a step towards the mean. Where the curvature is negative,
-/// far samples make a full step to the tangent mean overshoot, by up to x coth x for x = distance *
-/// sqrt(bending). Steps stay stable while they are cut to within twice that, and near samples are
-/// not cut at all.
+/// Returns the factor by which a sample damps a step towards the mean. Under negative curvature,
+/// distant samples make a full step overshoot by up to x coth x, with x = distance * sqrt(bending).
+/// Damping within a factor 2 of that is stable, so near samples need none.
 inline double stiffness(double bending, double square) {
   return bending > 0 ? std::max(1.0, 0.6 * std::sqrt(1 + bending * square)) : 1;
 }

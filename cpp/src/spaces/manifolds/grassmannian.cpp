@@ -1,4 +1,4 @@
-// Subspaces. A frame is the transposed basis, k x n, and so are the coordinates of a tangent.
+// The Grassmannian. Encoded points and tangent coordinates are transposed, so they are k x n.
 //
 // With C = Q P' and R = Q - C P, rotating the rows of [C | R] until C is orthogonal leaves the
 // cosines of the principal angles as the lengths in C, and their sines as those in R. Having both
@@ -35,7 +35,8 @@ class Subspaces final : public Geometry {
   }
 
   void encode_row(const double* point, double* encoded_point) const override {
-    std::copy_n(polish(polish(transposed(tall(point)))).row(0), n_ * k_, encoded_point);
+    std::copy_n(reorthonormalise(reorthonormalise(transposed(tall(point)))).row(0), n_ * k_,
+                encoded_point);
   }
 
   void to_point(const double* encoded_point, double* point) const override {
@@ -69,13 +70,13 @@ class Subspaces final : public Geometry {
     for (Index i = 0; i < stack.rows; ++i) {
       const MatrixView base = wide(steps.base(i));
       const MatrixView step = wide(steps.other(i));
-      side_by_side({outside(step, row_products(step, base), base), base, unit}, stack.row(i));
+      side_by_side({residual(step, row_products(step, base), base), base, unit}, stack.row(i));
     }
     orthogonalise_rows(stack, k_, n_, workers);
     Matrix encoded(stack.rows, n_ * k_);
     for (Index i = 0; i < stack.rows; ++i) {
-      std::copy_n(polish(turn({stack.row(i), k_, 2 * n_ + k_}, n_)).row(0), n_ * k_,
-                  encoded.row(i));
+      std::copy_n(reorthonormalise(follow_geodesic({stack.row(i), k_, 2 * n_ + k_}, n_)).row(0),
+                  n_ * k_, encoded.row(i));
     }
     return encoded;
   }
@@ -89,11 +90,11 @@ class Subspaces final : public Geometry {
                         double* coordinates) const override {
     const Matrix step = transposed(tall(tangent));
     const Matrix along = row_products(step, wide(encoded_point));
-    std::copy_n(outside(step, along, wide(encoded_point)).row(0), n_ * k_, coordinates);
+    std::copy_n(residual(step, along, wide(encoded_point)).row(0), n_ * k_, coordinates);
     return largest_magnitude(along.row(0), k_ * k_);
   }
 
-  // Projectors lie sqrt(2) times the norm of the sines apart, and a corner of them no farther.
+  // Uses a corner of the projector. Projectors differ by sqrt(2) times the norm of the sines.
   [[nodiscard]] Matrix shadows(MatrixView /*anchor*/, MatrixView encoded) const override {
     const Index side = std::min<Index>(n_, 32);
     Matrix corners(encoded.rows, side * (side + 1) / 2);
@@ -122,8 +123,8 @@ class Subspaces final : public Geometry {
   [[nodiscard]] MatrixView tall(const double* values) const { return {values, n_, k_}; }
   [[nodiscard]] MatrixView wide(const double* values) const { return {values, k_, n_}; }
 
-  // The rows, less their parts `along` the base.
-  static Matrix outside(MatrixView rows, MatrixView along, MatrixView base) {
+  // Subtracts from the rows their components `along` the base.
+  static Matrix residual(MatrixView rows, MatrixView along, MatrixView base) {
     return minus(rows, multiply(along, base));
   }
 
@@ -133,7 +134,7 @@ class Subspaces final : public Geometry {
       const MatrixView base = wide(encoded.base(i));
       const MatrixView other = wide(encoded.other(i));
       const Matrix along = row_products(other, base);
-      side_by_side({along, outside(other, along, base)}, stack.row(i));
+      side_by_side({along, residual(other, along, base)}, stack.row(i));
     }
     orthogonalise_rows(stack, k_, k_, workers);
     return stack;
@@ -159,7 +160,7 @@ class Subspaces final : public Geometry {
         for (Index c = 0; c < k_; ++c) directions(j, c) = rotated(j, c) / cosine;
       }
     }
-    for (const Index j : right_angles) {  // any direction that is still free leads there
+    for (const Index j : right_angles) {  // any unused direction is a shortest path
       Matrix extended = directions;
       extend_basis(extended, identity(k_));
       std::copy_n(extended.row(k_), k_, directions.row(j));

@@ -10,21 +10,20 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-constexpr Index kStarts =
-    16;  // rows tried as the start, since a compact manifold has several local means
-constexpr Index kMostSteps = 1000;
+constexpr Index kStarts = 16;      // starting rows tried, as a compact manifold has local minima
+constexpr Index kMaxSteps = 1000;  // a safety limit; the descent stops when it no longer improves
 
 Matrix weighted_sum(const Matrix& rows, const Vector& weights, Workers& workers) {
   return cross_product({weights.data(), rows.rows, 1}, rows, workers);
 }
 
-struct Pull {
+struct Descent {
   double cost;  // the weighted sum of squared distances from the base
   Matrix step;  // towards the mean
 };
 
-Pull pull_on(const Geometry& geometry, MatrixView base, const Matrix& encoded,
-             const Vector& weights) {
+Descent descent_step(const Geometry& geometry, MatrixView base, const Matrix& encoded,
+                     const Vector& weights) {
   const Matrix logs = geometry.logs_from(base, encoded);
   Vector costs(encoded.rows);
   Vector masses(encoded.rows);
@@ -33,10 +32,10 @@ Pull pull_on(const Geometry& geometry, MatrixView base, const Matrix& encoded,
     costs[r] = weights[r] * square;
     masses[r] = weights[r] * stiffness(geometry.shape.bending, square);
   }
-  Pull pull{blocked_sum(costs), weighted_sum(logs, weights, geometry.workers)};
+  Descent descent{blocked_sum(costs), weighted_sum(logs, weights, geometry.workers)};
   const double mass = blocked_sum(masses);
-  for (double& entry : pull.step.values) entry /= mass;
-  return pull;
+  for (double& entry : descent.step.values) entry /= mass;
+  return descent;
 }
 
 Matrix descend(const Geometry& geometry, const Matrix& encoded, const Vector& weights) {
@@ -44,17 +43,18 @@ Matrix descend(const Geometry& geometry, const Matrix& encoded, const Vector& we
   Neighbor start;
   for (Index i = 0; i < count; ++i) {
     const auto row = static_cast<Node>(i * encoded.rows / count);
-    const double cost = pull_on(geometry, row_range(encoded, row, row + 1), encoded, weights).cost;
+    const double cost =
+        descent_step(geometry, row_range(encoded, row, row + 1), encoded, weights).cost;
     start = std::min(start, Neighbor{cost, row});
   }
   Matrix mean = take_rows(encoded, {start.index});
   double least_cost = kInf;
   double shortest = kInf;
-  for (Index i = 0; i < kMostSteps; ++i) {
+  for (Index i = 0; i < kMaxSteps; ++i) {
     geometry.workers.report("mean", 0);
-    const auto [cost, step] = pull_on(geometry, mean, encoded, weights);
+    const auto [cost, step] = descent_step(geometry, mean, encoded, weights);
     const double length = squared_norm(step.row(0), step.cols);
-    if (cost >= least_cost && length >= shortest) break;  // only rounding is left
+    if (cost >= least_cost && length >= shortest) break;  // converged up to rounding
     least_cost = std::min(least_cost, cost);
     shortest = std::min(shortest, length);
     mean = geometry.exps({mean, step});
@@ -82,8 +82,7 @@ Matrix manifold_mean(const Space& space, MatrixView X, const std::optional<Vecto
   shares = take(shares, counted);
   const Matrix encoded = geometry->encode(take_rows(X, counted));
   Matrix mean;
-  if (space.kind ==
-      Space::Kind::euclidean) {  // which needs no squares, and so has no limit of size
+  if (space.kind == Space::Kind::euclidean) {  // closed form, with no squares to overflow
     const MatrixView first = row_range(encoded, 0, 1);
     unscale(shares, blocked_sum(shares));
     mean = geometry->exps({first, weighted_sum(geometry->logs({first, encoded}), shares, workers)});

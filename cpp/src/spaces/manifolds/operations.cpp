@@ -1,5 +1,4 @@
-// The public functions of the manifolds: checks, blocks of rows, and the step from points to
-// frames.
+// The public manifold functions, which validate and encode their input in blocks of rows.
 #include <cmath>
 
 #include "numeric/arrays.hpp"
@@ -52,7 +51,7 @@ Matrix map_tangents(const Geometry& geometry, MatrixView p, MatrixView v, Index 
   check_finite("v", v);
   geometry.check_size("v", v);
   const double longest = geometry.shape.longest_step;
-  // The base's entries may be off, and so may the plane of its tangents.
+  // The base point is only accurate to a tolerance, so its tangent space is too.
   const double slack = kOffManifold * std::sqrt(static_cast<double>(v.cols));
   return map_pairs(geometry, p, "v", v, cols, [&](Pairs pairs, Index first) {
     Matrix coordinates(pairs.count(), geometry.shape.tangent_size);
@@ -72,7 +71,7 @@ Matrix map_tangents(const Geometry& geometry, MatrixView p, MatrixView v, Index 
   });
 }
 
-// A manifold with a boundary has points that float64 cannot tell from it.
+// Computes exp, and rejects results that float64 cannot distinguish from the boundary.
 Matrix checked_exps(const Geometry& geometry, Pairs steps, Index first) {
   const Matrix encoded = geometry.exps(steps);
   Matrix points = geometry.decode(encoded);
@@ -188,7 +187,7 @@ Matrix manifold_random_points(const Space& space, Index count, std::uint64_t see
   const auto geometry = detail::make_geometry(space, workers);
   const auto& shape = geometry->shape;
   detail::check_range("count", count, 0, detail::kMaxCount / shape.point_size);
-  if (shape.bending == 0) {  // if compact, the nearest point to a normal matrix is uniform
+  if (shape.bending == 0) {  // on a compact manifold, projected normal draws are uniform
     const Vector draws = random_normal(seed, 0, count * shape.point_size);
     return detail::project_rows(*geometry, {draws.data(), count, shape.point_size});
   }

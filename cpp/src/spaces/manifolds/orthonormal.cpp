@@ -19,13 +19,13 @@ std::string orthonormality_defect(MatrixView rows) {
     for (Index i = 0; i < gram.rows; ++i) gram(i, i) -= 1;
     error = largest_magnitude(gram.values.data(), size_of(gram.values));
   }
-  // Each of two unit vectors adds up to sqrt(n) times the error of its entries to their product.
+  // Each unit vector contributes up to sqrt(n) times its entries' error to an inner product.
   if (error <= 2 * kOffManifold * std::sqrt(static_cast<double>(rows.cols))) return {};
   return text("its columns are not orthonormal (off by ", error,
               "); project() gives the nearest point");
 }
 
-Matrix polish(MatrixView rows) {
+Matrix reorthonormalise(MatrixView rows) {
   Matrix factor = row_products(rows, rows);
   for (double& value : factor.values) value *= -0.5;
   for (Index i = 0; i < factor.rows; ++i) factor(i, i) += 1.5;
@@ -52,7 +52,7 @@ std::optional<Matrix> polar_factor(MatrixView rows, bool mirrored, Workers& work
     for (Index c = 0; c < n; ++c) units(i, c) = rotated(i, c) / norm;
     for (Index c = 0; c < k; ++c) back(c, i) = rotated(i, n + c);
   }
-  return polish(multiply(back, units));
+  return reorthonormalise(multiply(back, units));
 }
 
 double largest_sines(double norm, Index count) {
@@ -60,7 +60,7 @@ double largest_sines(double norm, Index count) {
   return root * portable_sincos(std::min(norm / root, kPi / 2)).sine;
 }
 
-Matrix turn(MatrixView rotated, Index length) {
+Matrix follow_geodesic(MatrixView rotated, Index length) {
   const Index k = rotated.rows;
   Matrix turned(k, length);
   Matrix back(k, k);

@@ -1,4 +1,4 @@
-// Matrices with orthonormal rows: what rotations and subspaces share.
+// Matrices with orthonormal rows: helpers for rotations and subspaces.
 #pragma once
 
 #include <optional>
@@ -8,14 +8,14 @@
 
 namespace uncrease::detail {
 
-/// Why the rows, which the message calls columns, are not orthonormal; empty if they are.
+/// Explains why the rows (the user's columns) are not orthonormal; empty if they are.
 std::string orthonormality_defect(MatrixView rows);
 
 /// A Newton-Schulz step, which squares a small departure from orthonormality.
-Matrix polish(MatrixView rows);
+Matrix reorthonormalise(MatrixView rows);
 
-/// The nearest matrix with orthonormal rows, unless the rank is too low for there to be one. With
-/// `mirrored`, the nearest of the opposite orientation.
+/// Returns the nearest matrix with orthonormal rows, or nothing if the rows are rank-deficient.
+/// With `mirrored`, returns the nearest one of the opposite orientation.
 std::optional<Matrix> polar_factor(MatrixView rows, bool mirrored, Workers& workers);
 
 /// The largest 2-norm of the sines of `count` angles with this 2-norm. Equal angles attain it.
@@ -23,6 +23,6 @@ double largest_sines(double norm, Index count);
 
 /// Finishes exp(X) = cos(T) start + sinc(T) X, with T = sqrt(X X'), from the rows of
 /// [X | start | I] after orthogonalise_rows on X.
-Matrix turn(MatrixView rotated, Index length);
+Matrix follow_geodesic(MatrixView rotated, Index length);
 
 }  // namespace uncrease::detail

@@ -1,4 +1,4 @@
-// The Poincare ball. A frame is the point x and its room a = 1 - |x|^2. The coordinates of a
+// The Poincare ball. A point x is encoded as x followed by a = 1 - |x|^2. The coordinates of a
 // tangent are its entries times the conformal factor 2 / a.
 #include <cmath>
 
@@ -21,7 +21,7 @@ class Poincare final : public Geometry {
     return text("its norm is ", std::sqrt(square), ", but must be below 1");
   }
 
-  // What lies outside moves to just inside the boundary, at distance 21 from the origin.
+  // Points outside the ball move to just inside it, at distance 21 from the origin.
   bool project(const double* values, double* point) const override {
     std::copy_n(values, n_, point);
     if (squared_norm(values, n_) < 1) return true;
@@ -101,7 +101,7 @@ class Poincare final : public Geometry {
     return 0;
   }
 
-  // The room has a relative error of n eps / a; a shadow multiplies it by a distance under 80.
+  // a has a relative error of n eps / a, which a proxy multiplies by a distance under 80.
   [[nodiscard]] double rounding(const double* /*anchor*/,
                                 const double* encoded_point) const override {
     return 0x1p-42 * static_cast<double>(n_) / encoded_point[n_];

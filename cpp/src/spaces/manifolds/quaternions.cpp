@@ -1,5 +1,5 @@
-// SO(3), with unit quaternions (w, x, y, z) as frames. The skew matrix of the rotation vector
-// (x, y, z) has the coordinates (-z, y, -x).
+// SO(3), with unit quaternions (w, x, y, z) as encoded points. The skew matrix of the rotation
+// vector (x, y, z) has the coordinates (-z, y, -x).
 #include <array>
 #include <cmath>
 

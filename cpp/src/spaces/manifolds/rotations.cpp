@@ -16,7 +16,7 @@
 namespace uncrease::detail {
 namespace {
 
-// Gaussian elimination. The matrix is nearly orthogonal, so the sign is certain.
+// Finds the determinant's sign by elimination, which is reliable for a nearly orthogonal matrix.
 bool is_reflection(MatrixView matrix) {
   Matrix a = copy_of(matrix);
   bool negative = false;
@@ -55,9 +55,9 @@ struct Planes {
   Vector angles;
 };
 
-// How many of these descending cosines count as ordinary. The cut falls in the widest gap below
-// 1/4, so that it never parts the two directions of a plane.
-Index count_ordinary(const Vector& cosines) {
+// Counts the descending cosines whose angles are not near pi. The cut is at the widest gap below
+// 1/4, so it never separates the two directions of a plane.
+Index count_away_from_pi(const Vector& cosines) {
   const Index n = size_of(cosines);
   Index best = n;
   double widest = -1;
@@ -83,7 +83,7 @@ Matrix logarithm(MatrixView rotation, const Planes& planes) {
   std::stable_sort(order.begin(), order.end(),
                    [&](Index a, Index b) { return planes.cosines[a] > planes.cosines[b]; });
   const Matrix sorted = take_rows(planes.directions, order);
-  const Index ordinary = count_ordinary(take(planes.cosines, order));
+  const Index ordinary = count_away_from_pi(take(planes.cosines, order));
 
   // The log takes v to angle / sin(angle) times v skew.
   Matrix basis = copy_of(row_range(sorted, 0, ordinary));
@@ -136,7 +136,7 @@ bool Rotations::project(const double* values, double* point) const {
 }
 
 void Rotations::encode_row(const double* point, double* encoded_point) const {
-  std::copy_n(polish(polish(square(point))).row(0), n_ * n_, encoded_point);
+  std::copy_n(reorthonormalise(reorthonormalise(square(point))).row(0), n_ * n_, encoded_point);
 }
 
 void Rotations::to_point(const double* encoded_point, double* point) const {
@@ -190,8 +190,9 @@ Matrix Rotations::exps(Pairs steps) const {
   orthogonalise_rows(stack, n_, n_, workers);
   Matrix encoded(stack.rows, n_ * n_);
   for (Index i = 0; i < stack.rows; ++i) {
-    const Matrix moved = multiply(square(steps.base(i)), turn({stack.row(i), n_, 3 * n_}, n_));
-    std::copy_n(polish(moved).row(0), n_ * n_, encoded.row(i));
+    const Matrix moved =
+        multiply(square(steps.base(i)), follow_geodesic({stack.row(i), n_, 3 * n_}, n_));
+    std::copy_n(reorthonormalise(moved).row(0), n_ * n_, encoded.row(i));
   }
   return encoded;
 }

@@ -30,7 +30,7 @@ class Rotations : public Geometry {
   Index n_;
 };
 
-/// SO(3), with unit quaternions as frames.
+/// SO(3), with unit quaternions as encoded points.
 std::unique_ptr<Geometry> make_quaternions(Workers& workers);
 
 }  // namespace uncrease::detail

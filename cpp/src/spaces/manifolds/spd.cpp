@@ -1,9 +1,9 @@
 // Symmetric positive definite matrices with the affine-invariant distance.
 //
-// A frame is the factor L and the exponent e of A = 4^e L L'. The eigenvalues of A^-1 B are then
-// the squared singular values of L_A^-1 L_B, whose condition is the square root of theirs. The
-// coordinates of a tangent V are the upper triangle of 4^-e L^-1 V L^-T, row by row, with sqrt(2)
-// on the entries off the diagonal.
+// A = 4^e L L' is encoded as its Cholesky factor L and the exponent e. The eigenvalues of A^-1 B
+// are the squared singular values of L_A^-1 L_B, whose condition number is the square root of
+// theirs. The coordinates of a tangent V are the upper triangle of 4^-e L^-1 V L^-T, row by row,
+// with the off-diagonal entries multiplied by sqrt(2).
 #include <cmath>
 
 #include "numeric/arrays.hpp"
@@ -29,9 +29,9 @@ Matrix times_power_of_four(MatrixView matrix, double exponent) {
   return result;
 }
 
-// The symmetric part, over the power of four that brings its largest entry into [1/4, 1).
-struct Reduced {
-  explicit Reduced(MatrixView point) {
+// The symmetric part, divided by the power of four that brings its largest entry into [1/4, 1).
+struct Rescaled {
+  explicit Rescaled(MatrixView point) {
     int bits = 0;
     std::frexp(largest_magnitude(point.data, point.rows * point.cols), &bits);
     exponent = std::ceil(bits / 2.0);
@@ -53,9 +53,9 @@ class Spd final : public Geometry {
       : Geometry({text("SPD(", n, ")"), n * n, n * n + 1, n * (n + 1) / 2, 0.5}, pool), n_(n) {}
 
   [[nodiscard]] std::string defect(const double* point) const override {
-    const Reduced reduced(square(point));
-    const Matrix& a = reduced.matrix;
-    const Matrix given = times_power_of_four(square(point), -reduced.exponent);
+    const Rescaled rescaled(square(point));
+    const Matrix& a = rescaled.matrix;
+    const Matrix given = times_power_of_four(square(point), -rescaled.exponent);
     for (Index r = 0; r < n_; ++r) {
       for (Index c = 0; c < r; ++c) {
         const double size = std::sqrt(std::abs(a(r, r) * a(c, c))) + std::abs(a(r, c));
@@ -67,29 +67,29 @@ class Spd final : public Geometry {
            " adding a small multiple of the identity";
   }
 
-  // Eigenvalues are raised to 1e-9 of the largest, unless the matrix is a point already.
+  // Eigenvalues are raised to 1e-9 of the largest, unless the matrix is already definite.
   bool project(const double* values, double* point) const override {
-    Reduced reduced(square(values));
-    if (!is_definite(reduced.matrix, cholesky(reduced.matrix, 0))) {
-      if (largest_magnitude(reduced.matrix.row(0), n_ * n_) == 0) return false;
-      Spectrum spectrum = spectra({reduced.matrix.row(0), 1, n_ * n_})[0];
+    Rescaled rescaled(square(values));
+    if (!is_definite(rescaled.matrix, cholesky(rescaled.matrix, 0))) {
+      if (largest_magnitude(rescaled.matrix.row(0), n_ * n_) == 0) return false;
+      Spectrum spectrum = spectra({rescaled.matrix.row(0), 1, n_ * n_})[0];
       const double floor = 1e-9 * largest_magnitude(spectrum.values.data(), n_);
       for (double& value : spectrum.values) value = std::sqrt(std::max(value, floor));
       const Matrix half = scaled_columns(spectrum);
-      reduced.matrix = row_products(half, half);
+      rescaled.matrix = row_products(half, half);
     }
-    std::copy_n(times_power_of_four(reduced.matrix, reduced.exponent).row(0), n_ * n_, point);
+    std::copy_n(times_power_of_four(rescaled.matrix, rescaled.exponent).row(0), n_ * n_, point);
     return true;
   }
 
   void encode_row(const double* point, double* encoded_point) const override {
-    const Reduced reduced(square(point));
-    const Matrix lower = cholesky(reduced.matrix, 0);
+    const Rescaled rescaled(square(point));
+    const Matrix lower = cholesky(rescaled.matrix, 0);
     for (Index i = 0; i < n_; ++i) {
       if (lower(i, i) < 0x1p-90) refuse("the result is too close to singular for float64");
     }
     std::copy_n(lower.row(0), n_ * n_, encoded_point);
-    encoded_point[n_ * n_] = reduced.exponent;
+    encoded_point[n_ * n_] = rescaled.exponent;
   }
 
   void to_point(const double* encoded_point, double* point) const override {
@@ -179,7 +179,7 @@ class Spd final : public Geometry {
   }
 
   // Each step is backward stable, so a distance is off by a small multiple of n eps cond(A). The
-  // roundings scale with the variables, so the condition may be taken in any units: the anchor's.
+  // errors scale with the variables, so the condition number is taken in the anchor's units.
   [[nodiscard]] double rounding(const double* anchor, const double* encoded_point) const override {
     Matrix lower = copy_of(square(encoded_point));
     for (Index r = 0; r < n_; ++r) {
@@ -225,7 +225,7 @@ class Spd final : public Geometry {
     return squared_norm(solve_lower(lower, deviations).row(0), n_ * n_) <= 0x1p48;
   }
 
-  // The rows of (L_base^-1 L_other)', made orthogonal: eigenvectors times root eigenvalues.
+  // Orthogonalises the rows of (L_base^-1 L_other)', giving eigenvectors times sqrt(eigenvalues).
   [[nodiscard]] Matrix decompose(Pairs encoded) const {
     Matrix stack(encoded.count(), n_ * n_);
     for (Index i = 0; i < stack.rows; ++i) {
@@ -243,17 +243,17 @@ class Spd final : public Geometry {
     return stack;
   }
 
-  // Adding twice its norm to the diagonal makes a symmetric matrix's spectrum its singular values.
+  // Finds eigenpairs by SVD, after a shift by twice the norm that makes each matrix definite.
   [[nodiscard]] std::vector<Spectrum> spectra(MatrixView matrices) const {
     Matrix stack = copy_of(matrices);
     Vector scales(stack.rows);
-    Vector lifts(stack.rows);
+    Vector shifts(stack.rows);
     for (Index i = 0; i < stack.rows; ++i) {
       double* a = stack.row(i);
       scales[i] = unit_scale(largest_magnitude(a, n_ * n_));
       for (Index j = 0; j < n_ * n_; ++j) a[j] *= scales[i];
-      lifts[i] = std::max(2 * std::sqrt(squared_norm(a, n_ * n_)), 1.0);
-      for (Index j = 0; j < n_; ++j) a[j * n_ + j] += lifts[i];
+      shifts[i] = std::max(2 * std::sqrt(squared_norm(a, n_ * n_)), 1.0);
+      for (Index j = 0; j < n_; ++j) a[j * n_ + j] += shifts[i];
     }
     orthogonalise_rows(stack, n_, n_, workers);
     std::vector<Spectrum> all;
@@ -262,7 +262,7 @@ class Spd final : public Geometry {
       for (Index j = 0; j < n_; ++j) {
         const double norm = std::sqrt(squared_norm(spectrum.vectors.row(j), n_));
         for (Index c = 0; c < n_; ++c) spectrum.vectors(j, c) /= norm;
-        spectrum.values[j] = (norm - lifts[i]) / scales[i];
+        spectrum.values[j] = (norm - shifts[i]) / scales[i];
       }
     }
     return all;

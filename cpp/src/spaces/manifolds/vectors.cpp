@@ -115,9 +115,9 @@ class UnitSphere final : public Flat {
 
   // In a form that is accurate both near 0 and near pi (Kahan, 2006).
   [[nodiscard]] double angle(const double* x, const double* y) const {
-    double together = 0;
-    for (Index c = 0; c < n_; ++c) together += (y[c] + x[c]) * (y[c] + x[c]);
-    return 2 * portable_atan2(std::sqrt(squared_distance(y, x, n_)), std::sqrt(together));
+    double sum_square = 0;
+    for (Index c = 0; c < n_; ++c) sum_square += (y[c] + x[c]) * (y[c] + x[c]);
+    return 2 * portable_atan2(std::sqrt(squared_distance(y, x, n_)), std::sqrt(sum_square));
   }
 
   [[nodiscard]] double square(const double* x, const double* y) const override {
@@ -126,12 +126,12 @@ class UnitSphere final : public Flat {
   }
 
   void log(const double* x, const double* y, double* v) const override {
-    // The chord from the nearer pole has the same tangent part, and less to cancel.
-    const bool beyond = dot(x, y, n_) < 0;
-    for (Index c = 0; c < n_; ++c) v[c] = beyond ? y[c] + x[c] : y[c] - x[c];
+    // The chord from the nearer of x and -x has the same tangent part, with less cancellation.
+    const bool obtuse = dot(x, y, n_) < 0;
+    for (Index c = 0; c < n_; ++c) v[c] = obtuse ? y[c] + x[c] : y[c] - x[c];
     keep_tangent_part(x, v);
-    // At the antipode the way is free, and leads along the axis that the base has least of.
-    if (beyond && squared_norm(v, n_) < 1e-28) {
+    // At the antipode every direction is shortest, so use the axis of the base's smallest entry.
+    if (obtuse && squared_norm(v, n_) < 1e-28) {
       const auto smaller = [](double a, double b) { return std::abs(a) < std::abs(b); };
       std::fill_n(v, n_, 0.0);
       v[std::min_element(x, x + n_, smaller) - x] = 1;
@@ -156,7 +156,7 @@ class UnitSphere final : public Flat {
 }  // namespace
 
 std::unique_ptr<Geometry> make_flat(Index n, Workers& workers) {
-  return std::make_unique<Flat>("Euclidean", n, 1e150, workers);
+  return std::make_unique<Flat>("Euclidean", n, 1e150, workers);  // 1e150 has a finite square
 }
 
 std::unique_ptr<Geometry> make_sphere(Index n, Workers& workers) {

@@ -1,7 +1,7 @@
-"""A subgraph that grows from trusted edges by closing triangles.
+"""A subgraph that grows from trusted edges by adding each edge that closes a triangle.
 
-A sheet grows back from any spanning tree of its edges, one triangle after another. A passage
-between two layers never does, however thick it is, because it closes no small loop.
+This recovers a sheet from any spanning tree of its edges. It never recovers a bundle of shortcut
+edges between two layers, however thick, because the first of them closes no triangle.
 """
 
 import numpy as np
@@ -20,13 +20,13 @@ class Backbone:
     def __init__(self, graph: Graph, density: Density, k: int) -> None:
         self.edges = edges_of(graph)
         self.ends = list(zip(self.edges.first.tolist(), self.edges.second.tolist(), strict=True))
-        self.weakness = self.weigh(graph, density.radii)
-        self.thinning = self.thin(graph, density.radii)
+        self.weakness = self.compute_weakness(graph, density.radii)
+        self.thinning = self.compute_thinning(graph, density.radii)
         self.size = graph.size
-        self.tree, self.bottleneck = self.span(density.dense, k)
+        self.tree, self.bottleneck = self.spanning_tree(density.dense, k)
 
-    def weigh(self, graph: Graph, radii: Floats) -> Floats:
-        """Call an edge weak if it is long, lies where rows are sparse, and is in few triangles."""
+    def compute_weakness(self, graph: Graph, radii: Floats) -> Floats:
+        """Return each edge's weakness: high if long, in a sparse region, and in few triangles."""
         lists = [set(graph.neighbors(row).tolist()) for row in range(graph.size)]
         shared = np.array([len(lists[a] & lists[b]) for a, b in self.ends])
         spans = (radii[self.edges.first] + radii[self.edges.second]) + (
@@ -35,10 +35,11 @@ class Backbone:
         weakness: Floats = spans / np.sqrt(shared + 1.0)
         return weakness
 
-    def thin(self, graph: Graph, radii: Floats) -> Floats:
-        """Give how much sparser the rows are all round each edge than chance allows; at least 1.
+    def compute_thinning(self, graph: Graph, radii: Floats) -> Floats:
+        """Return how much sparser the data is around an edge than chance explains; at least 1.
 
-        Where the data itself thins out there is no dense row nearby, as there is beside an outlier.
+        An outlier has a dense row nearby, whereas a region where the data itself thins out has
+        none.
         """
         densest = np.minimum.reduceat(radii[graph.indices], graph.indptr[:-1])
         around = np.minimum(densest[self.edges.first], densest[self.edges.second])
@@ -46,11 +47,11 @@ class Backbone:
             1.0, quotient(around, CHANCE_WEAKNESS * np.sort(densest)[graph.size // 2], 1.0)
         )
 
-    def span(self, dense: Mask, k: int) -> tuple[Mask, float]:
-        """Give the minimum spanning tree, and its bottleneck or the median weakness if more.
+    def spanning_tree(self, dense: Mask, k: int) -> tuple[Mask, float]:
+        """Return the minimum spanning tree and its bottleneck, which is at least the median.
 
-        The bottleneck is the tree's weakest edge that joins two parts with many dense rows, as
-        opposed to one that picks up outliers.
+        The bottleneck is the largest weakness among tree edges that join two components with many
+        dense rows each, rather than attach outliers.
         """
         components, tree = Components(self.size), np.zeros(len(self.ends), np.bool_)
         dense_rows = dense.astype(int).tolist()  # of each component, at its root

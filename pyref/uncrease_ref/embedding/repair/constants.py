@@ -1,49 +1,48 @@
 """Every constant of the graph repair, with its reason."""
 
-# A distortion is clearly lower than another if it is under this share of it. On real data, cuts
-# that merely tear the graph change it by a tenth or so, and those that unroll a fold by a third or
-# more.
-CLEARLY = 0.7
+# A distortion is clearly lower if it is under this fraction of the other. On real data, cuts that
+# only tear the graph change it by about a tenth, and cuts that unroll a fold by a third or more.
+CLEAR_RATIO = 0.7
 # It must also be lower by this much, since the ratio of two values near 0 is noise.
 MARGIN = 0.005
 
-# Residual variances. One shortcut takes a sheet past FLAT, so no flatter graph is searched.
+# Residual variance thresholds. One shortcut edge exceeds this, so flatter graphs are not searched.
 FLAT = 0.001
-# Under this, the axes so far are all that a graph needs. Noise leaves a sheet below it.
+# Below this, a graph needs no further axes. A noisy sheet stays below it.
 ENOUGH_AXES = 0.01
-# Many shortcuts leave three axes under this. Noise and images exceed it, and are not searched.
-SHAPELESS = 0.4
-# Restoring the edges across holes moves the residual variance by less than this factor.
-RISE = 1.5
+# A sheet with many shortcuts stays below this in 3 axes. Noise and images don't, and are skipped.
+MAX_SHEET_RESIDUAL = 0.4
+# Restoring the edges across sampling holes raises the residual variance by less than this factor.
+MAX_RISE = 1.5
 
 # A folded sheet has up to three dimensions here. Sixteen pivots give 120 distances for 42 free
 # coordinates, which is enough to tell whether they fit.
 SHEET_AXES = 3
 PIVOTS = 16
 
-# Wide radii betray outliers. On a thinly sampled fold every radius is wide, and only its length
-# betrays an edge. With 3, a usual edge owes half its weakness to each.
+# The weight of length in an edge's weakness. Large radii reveal outliers, but on a thinly sampled
+# fold only length reveals a shortcut. With 3, length and radii count equally for a typical edge.
 LENGTH_WEIGHT = 3
-# Where chance has thinned a sheet, many places are nearly as weak as its bottleneck. So edges up
-# to this multiple of it are kept.
+# In a sheet that random sampling has thinned, many edges are nearly as weak as the bottleneck. So
+# edges up to this multiple of its weakness are kept.
 CHANCE_WEAKNESS = 1.15
-# The rising limits on an edge's cost: its detour as a share of the diameter, times the share by
-# which it is weaker than the bottleneck. The first is below any shortcut's.
+# Successive limits on an edge's cost, which is its detour as a fraction of the diameter times its
+# relative excess weakness over the bottleneck. The first limit is below any shortcut's cost.
 COSTS = (1 / 32, 1 / 16, 1 / 8, 1 / 4)
 # An edge closes a true loop if its detour is this share of the diameter, so that it joins the two
 # ends of the graph, and if it is at most this many times as weak as the bottleneck.
 LOOP_DETOUR = 0.9
 LOOP_WEAKNESS = 2
 
-# Among n random gaps round a ring, the widest is over 2.5 times the next with chance 3.3 / n^1.5.
+# Of n random spacings on a ring, the widest exceeds 2.5 times the next with chance 3.3 / n^1.5.
 CHANCE_GAP = 2.5
-# A far row is this many typical radii from the rest. Even a sheet's corner has a radius of only 2.
+# An outlier is this many typical radii from the rest. A sheet's corner has a radius of only 2.
 FAR_RADII = 4
 
-# Doubling the length of the edges that join rows into groups leaves under this share of the
-# groups, even on a line. Near copies show as a step that leaves more.
+# Doubling the edge length that joins rows into groups leaves under this fraction of the groups,
+# even on a line. A doubling that leaves more indicates near duplicates.
 STALLED = 0.85
-# Near copies lie within this share of the data's extent, which is a dot in a picture of it.
-DOT = 1 / 16
-# The near rows that may fill a gap. With half of all cells missing, 8 leave 1 in 256 to the mean.
+# Near duplicates are within this fraction of the data's extent, so they would plot as one dot.
+NEAR_COPY_RADIUS = 1 / 16
+# Neighbours to impute from. With half of all cells missing, 8 leave 1 in 256 to the column mean.
 DONORS = 8

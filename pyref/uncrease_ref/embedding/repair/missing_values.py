@@ -1,7 +1,7 @@
-"""Filling the gaps in rows from the rows nearest to them.
+"""Nearest-neighbour imputation of missing values.
 
-A row that lacks a column lies near every layer of a fold that the column parts. Filled from one
-neighbour, it lies on that neighbour's layer alone.
+A row with a missing value is near every layer of a fold that differs only in that column. Once it
+is imputed from one neighbour, it is on that neighbour's layer alone.
 """
 
 import numpy as np
@@ -23,13 +23,16 @@ def observed_means(X: Cells) -> Floats:
 
 
 def fill_missing(rows: Floats, means: Floats) -> Floats:
-    """Fill each gap in (m, k, p) rows from the first of its k that has the cell, or the mean."""
+    """Fill missing values in (m, k, p) rows from the first of the k that has one, or the mean."""
     first = np.take_along_axis(rows, np.isnan(rows).argmin(1)[:, None], 1)
     return np.where(np.isnan(rows), np.where(np.isnan(first), means, first), rows)
 
 
 def filled(X: Cells, space: Space, execution: Execution) -> Cells:
-    """Fill from the most complete quarter of the rows, since the others are near to too many."""
+    """Return the stored cells of X with missing values imputed.
+
+    The donors are the most complete quarter of the rows, since the others are near too many rows.
+    """
     rows, means = Rows("X", X, space), observed_means(X)
     donors = np.flatnonzero(rows.missing <= np.sort(rows.missing)[rows.size // 4])
     index, divided = make_index("X", X, space).subset(donors), rows.boundary.divided

@@ -16,11 +16,12 @@ from uncrease_ref.numeric.execution import Execution
 
 
 def is_clearly_lower(distortion: float, other: float) -> bool:
-    """Apply the one rule. A change that takes something away must give the clearly lower value.
+    """Compare two distortions, by the rule that decides every repair.
 
-    A change that only joins rows is kept unless the graph without it gives that.
+    A change that removes something must be clearly lower. One that only joins rows is kept unless
+    it is clearly higher.
     """
-    return distortion + constants.MARGIN < constants.CLEARLY * other
+    return distortion + constants.MARGIN < constants.CLEAR_RATIO * other
 
 
 def is_flat(model: IsomapModel, dims: int) -> bool:
@@ -36,10 +37,10 @@ def is_clearly_better(
     dims: int,
     execution: Execution,
 ) -> bool:
-    """Compare the distortions in `dims` axes, of which `before` is the current model's.
+    """Compare distortions in `dims` axes, where `before` is the current model's.
 
-    Spare axes give a glued fold room to hide its overlap, so a tie is decided in the axes that the
-    proposal needs.
+    Spare axes can hide the overlap of a short-circuited fold, so a tie is decided in the axes that
+    the proposal needs.
     """
     if is_clearly_lower(proposed.distortion, before):
         return True
@@ -51,22 +52,22 @@ def is_clearly_better(
 
 
 def propose_ring(nodes: Nodes, model: IsomapModel, density: Density) -> Graph | None:
-    """Join the two ends of a curve, if their gap is no more than chance leaves in a ring.
+    """Propose an edge between the two ends of a curve, if random sampling can explain the gap.
 
-    It is held against the widest step along the curve and, in case that is no chance either,
-    against the ends' radii.
+    The gap is compared with the widest step along the curve and, as that may be real too, the ends'
+    radii.
     """
     if nodes.points is None or model.residual_variance[0] > constants.ENOUGH_AXES:
         return None
     body = np.flatnonzero(~density.remote)
-    places = model.embedding[distinct_rows(nodes.originals)[body], 0] * nodes.scale
-    first, last = body[np.argsort(places, kind="stable")[[0, -1], None]]
+    positions = model.embedding[distinct_rows(nodes.originals)[body], 0] * nodes.scale
+    first, last = body[np.argsort(positions, kind="stable")[[0, -1], None]]
     gap = nodes.points.lengths_from(int(first[0]))[last]
     usual = min(
-        np.diff(np.sort(places)).max(initial=0), *density.radii[first] + density.radii[last]
+        np.diff(np.sort(positions)).max(initial=0), *density.radii[first] + density.radii[last]
     )
-    # A straight row of a few points has its ends within a few steps, too.
-    if 4 * gap[0] >= np.ptp(places) or gap[0] > constants.CHANCE_GAP * usual:
+    # The first test excludes a short straight line, whose ends are also only a few steps apart.
+    if 4 * gap[0] >= np.ptp(positions) or gap[0] > constants.CHANCE_GAP * usual:
         return None
     return graph_of(model.graph.size, edges_of(model.graph).joined(Edges(first, last, gap)))
 
@@ -82,7 +83,7 @@ def embed_repaired(
 
     density = measure_density(nodes.graph, nodes.k)
     best, left_out = embedded(nodes.graph, density.far), density.far
-    # A small island takes an axis of its own, which the other rows may need.
+    # Landmarks in a small, distant cluster use up an axis that the other rows may need.
     if (density.remote != density.far).any():
         proposed = embedded(nodes.graph, density.remote)
         if is_clearly_lower(proposed.distortion, best.distortion):

@@ -7,10 +7,10 @@ from uncrease_ref.spaces.manifolds.poincare import Poincare
 from uncrease_ref.spaces.manifolds.quaternions import Quaternions
 from uncrease_ref.spaces.manifolds.rotations import Rotations
 from uncrease_ref.spaces.manifolds.spd import Spd
-from uncrease_ref.spaces.manifolds.vectors import Flat, Sphere
+from uncrease_ref.spaces.manifolds.vectors import Flat, UnitSphere
 from uncrease_ref.spaces.space import Space
 
-LARGEST_SIDE = 2048
+LARGEST_SIDE = 2048  # one such point takes 32 MiB
 LARGEST_POINT = LARGEST_SIDE**2
 
 
@@ -31,7 +31,7 @@ def make_geometry(space: Space) -> Geometry:
         return Poincare(n)
     if kind == "sphere":
         check_range("p", n, 2, LARGEST_POINT)
-        return Sphere(n)
+        return UnitSphere(n)
     if kind == "euclidean" and n:
         check_range("p", n, 1)
         return Flat(n)

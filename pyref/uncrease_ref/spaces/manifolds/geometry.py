@@ -1,8 +1,8 @@
-"""What each manifold supplies.
+"""The interface that each manifold implements.
 
-Computations run on frames: points in the form that suits them, such as a quaternion or a Cholesky
-factor. Tangents are given by coordinates whose Euclidean norm is their length. Every argument is
-a matrix with one flattened item per row, and a single row is paired with every row of the other.
+Computations use encoded points, such as a quaternion or a Cholesky factor. Tangents are given by
+coordinates whose Euclidean norm is their length. Every argument is a matrix with one flattened item
+per row, and a single row is paired with every row of the other.
 """
 
 from abc import ABC, abstractmethod
@@ -12,7 +12,7 @@ import numpy as np
 from uncrease_ref.numeric.arrays import Dense, Floats, Mask, row_blocks
 from uncrease_ref.numeric.checks import check_finite
 
-# How far from the manifold a point may lie: float32 rounding, with room for a few operations.
+# The tolerance on a point's entries: five decimals, or float32 after a few operations.
 OFF_MANIFOLD = 1e-5
 
 
@@ -25,15 +25,15 @@ class Geometry(ABC):
     point_size: int
     tangent_size: int
     bending = 0.0  # minus the least sectional curvature, or 0 if that is not negative
-    longest_step = 1e5
+    longest_step = 1e5  # keeps angles within the domain of portable_sincos
 
     @abstractmethod
     def defects(self, points: Floats) -> list[str]:
-        """Say why each row of finite values is not a point; empty if it is."""
+        """Explain why each finite row is not a valid point, with "" for one that is."""
 
     @abstractmethod
     def project(self, values: Floats) -> tuple[Floats, Mask]:
-        """Give the nearest points, and whether each row has a single one."""
+        """Return the nearest points, and whether each row has a single one."""
 
     @abstractmethod
     def encode(self, points: Floats) -> Floats: ...
@@ -49,14 +49,14 @@ class Geometry(ABC):
 
     @abstractmethod
     def exps(self, bases: Floats, coordinates: Floats) -> Floats:
-        """Give the frames reached from the bases along the coordinates."""
+        """Return the encoded points reached from the bases along the tangent coordinates."""
 
     @abstractmethod
     def to_tangents(self, encoded: Floats, coordinates: Floats) -> Floats: ...
 
     @abstractmethod
     def to_coordinates(self, encoded: Floats, tangents: Floats) -> tuple[Floats, Floats]:
-        """Give the coordinates, and the largest entry of each part dropped as not tangent."""
+        """Return the coordinates, and the largest entry of each dropped non-tangent component."""
 
     @property
     def encoded_size(self) -> int:
@@ -81,11 +81,11 @@ class Geometry(ABC):
 
 
 def stiffness(bending: float, squares: Floats) -> Floats:
-    """Give the factor by which a sample shortens a step towards the mean.
+    """Return the factor by which a sample damps a step towards the mean.
 
-    Where the curvature is negative, far samples make a full step to the tangent mean overshoot, by
-    up to x coth x for x = distance * sqrt(bending). Steps stay stable while they are cut to within
-    twice that, and near samples are not cut at all.
+    Under negative curvature, distant samples make a full step overshoot by up to x coth x, with x =
+    distance * sqrt(bending). Damping within a factor 2 of that is stable, so near samples need
+    none.
     """
     return np.maximum(1.0, 0.6 * np.sqrt(1 + bending * squares))
 

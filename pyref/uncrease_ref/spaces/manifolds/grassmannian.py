@@ -1,8 +1,10 @@
-"""Subspaces. A frame is the transposed basis, k x n, and so are the coordinates of a tangent.
+"""The Grassmannian.
 
-With C = Q P' and R = Q - C P, rotating the rows of [C | R] until C is orthogonal leaves the
-cosines of the principal angles as the lengths in C, and their sines as those in R. Having both
-keeps the angles accurate near 0 and near pi/2.
+Encoded points and tangent coordinates are transposed, so they are k x n.
+
+With C = Q P' and R = Q - C P, rotating the rows of [C | R] until C is orthogonal leaves the cosines
+of the principal angles as the lengths in C, and their sines as those in R. Having both keeps the
+angles accurate near 0 and near pi/2.
 """
 
 import numpy as np
@@ -14,15 +16,15 @@ from uncrease_ref.numeric.small_matrices import extend_basis, row_products, tran
 from uncrease_ref.numeric.sums import norm, product, quotient, squared_norm
 from uncrease_ref.spaces.manifolds.geometry import Geometry, flat
 from uncrease_ref.spaces.manifolds.orthonormal import (
+    follow_geodesic,
     orthonormality_defects,
     polar_factor,
-    polish,
-    turn,
+    reorthonormalise,
 )
 
 
 def split(rows: Floats, bases: Floats) -> tuple[Floats, Floats]:
-    """Give the parts of the rows along the bases, and the rest."""
+    """Return the components of the rows along the bases, and the remainders."""
     along = row_products(rows, bases)
     return along, rows - product(along, bases)
 
@@ -47,7 +49,7 @@ class Subspaces(Geometry):
         return self.decode(nearest), single
 
     def encode(self, points: Floats) -> Floats:
-        return flat(polish(polish(self.widened(points))))
+        return flat(reorthonormalise(reorthonormalise(self.widened(points))))
 
     def decode(self, encoded: Floats) -> Floats:
         return flat(transposed(self.wide(encoded)))
@@ -66,13 +68,13 @@ class Subspaces(Geometry):
         velocities = quotient(portable_atan2(sines, cosines), sines, 1)[..., None] * rest
         right_angles = cosines <= 2.0**-90
         directions = quotient(along, np.where(right_angles, 0.0, cosines)[..., None], 0)
-        for i, j in np.argwhere(right_angles):  # any direction that is still free leads there
+        for i, j in np.argwhere(right_angles):  # any unused direction is a shortest path
             directions[i, j] = extend_basis(directions[i], np.eye(self.k))[-1]
         return flat(product(transposed(directions), velocities))
 
     def exps(self, bases: Floats, coordinates: Floats) -> Floats:
         velocities = split(self.wide(coordinates), self.wide(bases))[1]
-        return flat(polish(turn(velocities, self.wide(bases))))
+        return flat(reorthonormalise(follow_geodesic(velocities, self.wide(bases))))
 
     def to_tangents(self, encoded: Floats, coordinates: Floats) -> Floats:
         return self.decode(coordinates)

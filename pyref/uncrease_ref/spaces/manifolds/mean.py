@@ -11,14 +11,14 @@ from uncrease_ref.spaces.manifolds import make_geometry
 from uncrease_ref.spaces.manifolds.geometry import Geometry, stiffness
 from uncrease_ref.spaces.space import Space
 
-STARTS = 16  # rows tried as the start, since a compact manifold has several local means
-MOST_STEPS = 1000
+STARTS = 16  # starting rows tried, as a compact manifold has local minima
+MAX_STEPS = 1000  # a safety limit; the descent stops when it no longer improves
 
 
-def pull_on(
+def descent_step(
     geometry: Geometry, base: Floats, encoded: Floats, weights: Floats
 ) -> tuple[float, Floats]:
-    """Give the weighted sum of squared distances from the base, and the step towards the mean."""
+    """Return the weighted sum of squared distances from the base, and the step towards the mean."""
     blocks = row_blocks(*encoded.shape)
     logs = np.vstack([geometry.logs(base, encoded[rows]) for rows in blocks])
     squares = squared_norm(logs)
@@ -30,26 +30,26 @@ def pull_on(
 def manifold_mean(
     space: Space, X: Floats, weights: Floats | None = None, execution: Execution = DEFAULT
 ) -> Floats:
-    """Give the mean of the rows, as one row. Where there are several, the one nearest the start."""
+    """Return the Karcher mean as one row: the local minimum reached from the best start."""
     geometry = make_geometry(space)
     check_not_empty("X", X)
     geometry.check_points("X", X)
     shares = np.ones(len(X)) if weights is None else check_weights(weights, len(X))
     check_some_weight(shares)
     encoded, shares = geometry.encode(X[shares > 0]), shares[shares > 0]
-    if space.kind == "euclidean":  # which needs no squares, and so has no limit of size
+    if space.kind == "euclidean":  # closed form, with no squares to overflow
         shares = shares / blocked_sum(shares)
         return unscale(encoded[:1] + blocked_sum(shares[:, None] * (encoded - encoded[:1])), 1)
     count = min(STARTS, len(encoded))
     starts: Indices = np.arange(count) * len(encoded) // count
-    costs = [pull_on(geometry, encoded[row : row + 1], encoded, shares)[0] for row in starts]
+    costs = [descent_step(geometry, encoded[row : row + 1], encoded, shares)[0] for row in starts]
     mean = encoded[starts[np.argmin(costs)], None]
     least_cost = shortest = np.inf
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         execution.report("mean", 0)
-        cost, step = pull_on(geometry, mean, encoded, shares)
+        cost, step = descent_step(geometry, mean, encoded, shares)
         length = float(squared_norm(step))
-        if not (cost < least_cost or length < shortest):  # only rounding is left
+        if not (cost < least_cost or length < shortest):  # converged up to rounding
             break
         least_cost, shortest = min(least_cost, cost), min(shortest, length)
         mean = geometry.exps(mean, step[None])

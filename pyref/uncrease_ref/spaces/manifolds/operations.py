@@ -1,4 +1,4 @@
-"""The public functions of the manifolds: checks, blocks of rows, and the step to frames."""
+"""The public manifold functions, which validate and encode their input in blocks of rows."""
 
 import math
 from collections.abc import Callable
@@ -47,7 +47,7 @@ def map_tangents(geometry: Geometry, p: Floats, v: Floats, cols: int, block: Blo
     check_finite("v", v)
     geometry.check_size("v", v)
     longest = geometry.longest_step
-    # The base's entries may be off, and so may the plane of its tangents.
+    # The base point is only accurate to a tolerance, so its tangent space is too.
     slack = OFF_MANIFOLD * np.sqrt(v.shape[1])
 
     def checked(points: Floats, tangents: Floats, first: int) -> Floats:
@@ -55,12 +55,12 @@ def map_tangents(geometry: Geometry, p: Floats, v: Floats, cols: int, block: Blo
         with np.errstate(over="ignore", invalid="ignore"):
             coordinates, dropped = geometry.to_coordinates(encoded, tangents)
             short = squared_norm(coordinates) <= longest * longest
-        astray = dropped > slack * np.abs(tangents).max(1) + 1e-12 * np.abs(points).max(1)
-        for i in np.flatnonzero(astray | ~short):
+        not_tangent = dropped > slack * np.abs(tangents).max(1) + 1e-12 * np.abs(points).max(1)
+        for i in np.flatnonzero(not_tangent | ~short):
             raise ValueError(
                 f"sample {first + i} of v is not a tangent of {geometry.name} at its base point;"
                 " log() shows the form"
-                if astray[i]
+                if not_tangent[i]
                 else f"sample {first + i} of v is longer than the limit of {longest:g}"
             )
         return block(encoded, coordinates, first)
@@ -69,7 +69,7 @@ def map_tangents(geometry: Geometry, p: Floats, v: Floats, cols: int, block: Blo
 
 
 def checked_exps(geometry: Geometry, bases: Floats, steps: Floats, first: int) -> Floats:
-    """Refuse points that float64 cannot tell from the boundary, where the manifold has one."""
+    """Compute exp, and reject results that float64 cannot distinguish from the boundary."""
     encoded = geometry.exps(bases, steps)
     points = geometry.decode(encoded)
     if geometry.bending == 0:
@@ -96,13 +96,13 @@ def project_rows(geometry: Geometry, X: Floats) -> Floats:
 
 
 def manifold_distance(space: Space, p: Floats, q: Floats, execution: Execution = DEFAULT) -> Floats:
-    """Give geodesic distances between paired rows."""
+    """Return geodesic distances between paired rows."""
     geometry = make_geometry(space)
     return np.sqrt(map_points(geometry, p, q, 1, geometry.squared_distances)[:, 0])
 
 
 def manifold_log(space: Space, p: Floats, q: Floats, execution: Execution = DEFAULT) -> Floats:
-    """Give the tangent at p that leads to q; where several are shortest, a fixed one of them."""
+    """Return the tangent at p that leads to q. Ties are broken deterministically."""
     geometry = make_geometry(space)
     return map_points(
         geometry, p, q, p.shape[1], lambda a, b: geometry.to_tangents(a, geometry.logs(a, b))
@@ -110,18 +110,18 @@ def manifold_log(space: Space, p: Floats, q: Floats, execution: Execution = DEFA
 
 
 def manifold_exp(space: Space, p: Floats, v: Floats, execution: Execution = DEFAULT) -> Floats:
-    """Give the point reached from p along the tangent v."""
+    """Return the point reached from p along the tangent v."""
     geometry = make_geometry(space)
     return map_tangents(geometry, p, v, p.shape[1], partial(checked_exps, geometry))
 
 
 def manifold_norm(space: Space, p: Floats, v: Floats, execution: Execution = DEFAULT) -> Floats:
-    """Give the length of the tangent v at p."""
+    """Return the length of the tangent v at p."""
     return map_tangents(make_geometry(space), p, v, 1, lambda _, step, __: norm(step))[:, 0]
 
 
 def manifold_project(space: Space, X: Floats, execution: Execution = DEFAULT) -> Floats:
-    """Give the nearest point of the manifold to each row."""
+    """Return the nearest point of the manifold to each row."""
     geometry = make_geometry(space)
     check_finite("X", X)
     geometry.check_size("X", X)
@@ -129,7 +129,7 @@ def manifold_project(space: Space, X: Floats, execution: Execution = DEFAULT) ->
 
 
 def manifold_belongs(space: Space, X: Floats, execution: Execution = DEFAULT) -> Indices:
-    """Give 1 for each row that would be accepted as a point, else 0."""
+    """Return 1 for each row that would be accepted as a point, else 0."""
     geometry = make_geometry(space)
     geometry.check_size("X", X)
     belongs = np.zeros(len(X), np.int64)
@@ -146,7 +146,7 @@ def manifold_random_points(
     geometry = make_geometry(space)
     size = geometry.point_size
     check_range("count", count, 0, MAX_COUNT // size)
-    if geometry.bending == 0:  # if compact, the nearest point to a normal matrix is uniform
+    if geometry.bending == 0:  # on a compact manifold, projected normal draws are uniform
         return project_rows(geometry, random_normal(seed, 0, count * size).reshape(count, size))
     draws = random_normal(seed, 0, count * geometry.tangent_size) / math.sqrt(space.n)
     origin = np.eye(space.n) if space.kind == "spd" else np.zeros(space.n)

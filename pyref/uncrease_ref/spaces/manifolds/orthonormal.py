@@ -1,4 +1,4 @@
-"""Stacks of matrices with orthonormal rows: what rotations and subspaces share."""
+"""Stacks of matrices with orthonormal rows: helpers for rotations and subspaces."""
 
 import numpy as np
 
@@ -12,11 +12,11 @@ from uncrease_ref.spaces.manifolds.geometry import OFF_MANIFOLD
 
 
 def orthonormality_defects(rows: Floats) -> list[str]:
-    """Say why the rows, which the message calls columns, are not orthonormal."""
+    """Explain why the rows (the user's columns) are not orthonormal; empty if they are."""
     largest = np.abs(rows).max((1, 2))
     bounded = np.clip(rows, -2, 2)  # else the products might overflow
     errors = np.abs(row_products(bounded, bounded) - np.eye(rows.shape[1])).max((1, 2))
-    # Each of two unit vectors adds up to sqrt(n) times the error of its entries to their product.
+    # Each unit vector contributes up to sqrt(n) times its entries' error to an inner product.
     slack = 2 * OFF_MANIFOLD * np.sqrt(rows.shape[2])
     return [
         f"its columns are not orthonormal (off by {error:g}); project() gives the nearest point"
@@ -26,13 +26,13 @@ def orthonormality_defects(rows: Floats) -> list[str]:
     ]
 
 
-def polish(rows: Floats) -> Floats:
+def reorthonormalise(rows: Floats) -> Floats:
     """Take a Newton-Schulz step, which squares a small departure from orthonormality."""
     return product(row_products(rows, rows) * -0.5 + 1.5 * np.eye(rows.shape[1]), rows)
 
 
 def polar_factor(rows: Floats, mirrored: bool = False) -> tuple[Floats, Mask]:
-    """Give the nearest matrices with orthonormal rows, and whether the rank allows one.
+    """Return the nearest matrices with orthonormal rows, and whether the rank allows one.
 
     With `mirrored`, the nearest of the opposite orientation.
     """
@@ -44,11 +44,11 @@ def polar_factor(rows: Floats, mirrored: bool = False) -> tuple[Floats, Mask]:
     if mirrored:
         norms[np.arange(count), squares.argmin(1)] *= -1
     nearest = product(transposed(rotated[..., n:]), rotated[..., :n] / norms[..., None])
-    return polish(nearest), squares.min(1) > 2.0**-90
+    return reorthonormalise(nearest), squares.min(1) > 2.0**-90
 
 
-def turn(velocities: Floats, starts: Floats) -> Floats:
-    """Give exp(X) = cos(T) start + sinc(T) X, with T = sqrt(X X')."""
+def follow_geodesic(velocities: Floats, starts: Floats) -> Floats:
+    """Return exp(X) = cos(T) start + sinc(T) X, with T = sqrt(X X')."""
     _, k, n = velocities.shape
     rotated = orthogonalise_rows(velocities, starts, np.eye(k))
     angles = norm(rotated[..., :n])[..., None]

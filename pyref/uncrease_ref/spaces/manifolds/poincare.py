@@ -1,6 +1,6 @@
 """The Poincare ball.
 
-A frame is the point x and its room a = 1 - |x|^2. The coordinates of a tangent are its entries
+A point x is encoded as x followed by a = 1 - |x|^2. The coordinates of a tangent are its entries
 times the conformal factor 2 / a.
 """
 
@@ -14,7 +14,7 @@ from uncrease_ref.spaces.manifolds.geometry import Geometry
 
 
 def distances(bases: Floats, others: Floats) -> Floats:
-    """Give arcosh(1 + 2u), in a form that is accurate near 0."""
+    """Return arcosh(1 + 2u), in a form that is accurate near 0."""
     u = squared_norm(others[:, :-1] - bases[:, :-1]) / (bases[:, -1] * others[:, -1])
     return portable_log1p(2 * (u + np.sqrt(u * (u + 1))))
 
@@ -33,7 +33,7 @@ class Poincare(Geometry):
         ]
 
     def project(self, values: Floats) -> tuple[Floats, Mask]:
-        # What lies outside moves to just inside the boundary, at distance 21 from the origin.
+        # Points outside the ball move to just inside it, at distance 21 from the origin.
         points, outside = values.copy(), squared_norm(values) >= 1
         scaled = values[outside] * unit_scales(np.abs(values[outside]).max(1))[:, None]
         points[outside] = scaled * ((1 - 2.0**-30) / norm(scaled))[:, None]

@@ -1,4 +1,4 @@
-"""SO(3), with unit quaternions (w, x, y, z) as frames.
+"""SO(3), with unit quaternions (w, x, y, z) as encoded points.
 
 The skew matrix of the rotation vector (x, y, z) has the coordinates (-z, y, -x).
 """

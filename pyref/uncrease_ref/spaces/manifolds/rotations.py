@@ -15,15 +15,15 @@ from uncrease_ref.numeric.small_matrices import extend_basis, transposed
 from uncrease_ref.numeric.sums import dot, norm, product, quotient, squared_norm
 from uncrease_ref.spaces.manifolds.geometry import Geometry, flat
 from uncrease_ref.spaces.manifolds.orthonormal import (
+    follow_geodesic,
     orthonormality_defects,
     polar_factor,
-    polish,
-    turn,
+    reorthonormalise,
 )
 
 
 def is_reflection(matrices: Floats) -> Mask:
-    """Tell by any method: for a nearly orthogonal matrix the sign is certain."""
+    """Test the determinant's sign, which any method gets right for a nearly orthogonal matrix."""
     negative: Mask = np.linalg.det(np.clip(matrices, -2, 2)) < 0
     return negative
 
@@ -37,20 +37,20 @@ class Planes(NamedTuple):
     angles: Floats
 
 
-def count_ordinary(cosines: Floats) -> int:
-    """Count the descending cosines that are ordinary, as against near pi.
+def count_away_from_pi(cosines: Floats) -> int:
+    """Count the descending cosines whose angles are not near pi.
 
-    The cut falls in the widest gap below 1/4, so that it never parts the two directions of a plane.
+    The cut is at the widest gap below 1/4, so it never separates the two directions of a plane.
     """
-    missing = np.minimum(np.append(0.25, cosines), 0.25) - np.append(cosines, 0.0)
-    return len(cosines) - 2 * int(missing[::-2].argmax())
+    gaps = np.minimum(np.append(0.25, cosines), 0.25) - np.append(cosines, 0.0)
+    return len(cosines) - 2 * int(gaps[::-2].argmax())
 
 
 def logarithm(rotation: Floats, planes: Planes) -> Floats:
     skew = (rotation - rotation.T) / 2
     order = np.argsort(-planes.cosines, kind="stable")
     directions, cosines, sines, angles = (part[order] for part in planes)
-    ordinary = count_ordinary(cosines)
+    ordinary = count_away_from_pi(cosines)
 
     # The log takes v to angle / sin(angle) times v skew.
     basis, rest = directions[:ordinary], directions[ordinary:]
@@ -91,13 +91,13 @@ class Rotations(Geometry):
         return flat(nearest), single
 
     def encode(self, points: Floats) -> Floats:
-        return flat(polish(polish(self.square(points))))
+        return flat(reorthonormalise(reorthonormalise(self.square(points))))
 
     def decode(self, encoded: Floats) -> Floats:
         return encoded
 
     def decompose(self, bases: Floats, others: Floats) -> tuple[Floats, Planes]:
-        """Give M = base' other for each pair, and its planes."""
+        """Return M = base' other for each pair, and its planes."""
         relatives = product(transposed(self.square(bases)), self.square(others))
         rotated = orthogonalise_rows(relatives + np.eye(self.n), np.eye(self.n))
         sums, directions = rotated[..., : self.n], rotated[..., self.n :]
@@ -113,8 +113,8 @@ class Rotations(Geometry):
         return self.to_coordinates(bases, np.array(logs))[0]
 
     def exps(self, bases: Floats, coordinates: Floats) -> Floats:
-        steps = turn(self.square(self.to_tangents(bases, coordinates)), np.eye(self.n))
-        return flat(polish(product(self.square(bases), steps)))
+        steps = follow_geodesic(self.square(self.to_tangents(bases, coordinates)), np.eye(self.n))
+        return flat(reorthonormalise(product(self.square(bases), steps)))
 
     def to_tangents(self, encoded: Floats, coordinates: Floats) -> Floats:
         r, c = np.triu_indices(self.n, 1)

@@ -1,9 +1,9 @@
 """Symmetric positive definite matrices with the affine-invariant distance.
 
-A frame is the factor L and the exponent e of A = 4^e L L'. The eigenvalues of A^-1 B are then the
-squared singular values of L_A^-1 L_B, whose condition is the square root of theirs. The
-coordinates of a tangent V are the upper triangle of 4^-e L^-1 V L^-T, row by row, with sqrt(2) on
-the entries off the diagonal.
+A = 4^e L L' is encoded as its Cholesky factor L and the exponent e. The eigenvalues of A^-1 B are
+the squared singular values of L_A^-1 L_B, whose condition number is the square root of theirs. The
+coordinates of a tangent V are the upper triangle of 4^-e L^-1 V L^-T, row by row, with the
+off-diagonal entries multiplied by sqrt(2).
 """
 
 import numpy as np
@@ -30,8 +30,8 @@ def times_power_of_four(matrices: Floats, exponents: Floats) -> Floats:
     return result
 
 
-def reduced(points: Floats) -> tuple[Floats, Floats]:
-    """Give the symmetric parts over the powers of four that bring them into [1/4, 1), and those."""
+def rescaled(points: Floats) -> tuple[Floats, Floats]:
+    """Return the symmetric parts, scaled into [1/4, 1) by powers of four, and the exponents."""
     exponents = np.ceil(np.frexp(np.abs(points).max((1, 2)))[1] / 2.0)
     return symmetrised(times_power_of_four(points, -exponents)), exponents
 
@@ -54,12 +54,12 @@ def is_definite(a: Floats) -> Mask:
 
 
 def spectra(matrices: Floats) -> tuple[Floats, Floats]:
-    """Give eigenvalues and row eigenvectors, as the singular values of a lifted matrix."""
+    """Return eigenvalues and row eigenvectors, from the SVD of a shifted, definite matrix."""
     scales = unit_scales(np.abs(matrices).max((1, 2)))[:, None]
     scaled = matrices * scales[..., None]
-    lifts = np.maximum(2 * norm(flat(scaled)), 1.0)[:, None]
-    rows = orthogonalise_rows(scaled + lifts[..., None] * np.eye(matrices.shape[1]))
-    return (norm(rows) - lifts) / scales, rows / norm(rows)[..., None]
+    shifts = np.maximum(2 * norm(flat(scaled)), 1.0)[:, None]
+    rows = orthogonalise_rows(scaled + shifts[..., None] * np.eye(matrices.shape[1]))
+    return (norm(rows) - shifts) / scales, rows / norm(rows)[..., None]
 
 
 class Spd(Geometry):
@@ -74,7 +74,7 @@ class Spd(Geometry):
         self.weights = np.where(self.r == self.c, 1.0, SQRT2)
 
     def square(self, rows: Floats) -> Floats:
-        """View points, tangents or the factors of frames as matrices."""
+        """View points, tangents or the Cholesky factors of encoded points as matrices."""
         return rows[:, : self.point_size].reshape(-1, self.n, self.n)
 
     def unpack(self, coordinates: Floats) -> Floats:
@@ -83,18 +83,18 @@ class Spd(Geometry):
         return matrices
 
     def defects(self, points: Floats) -> list[str]:
-        a, exponents = reduced(self.square(points))
+        a, exponents = rescaled(self.square(points))
         given = times_power_of_four(self.square(points), -exponents)
         size = np.sqrt(np.abs(diagonals(a)[:, :, None] * diagonals(a)[:, None])) + np.abs(a)
-        lopsided = (np.abs(given - transposed(given)) > OFF_MANIFOLD * size).any((1, 2))
+        asymmetric = (np.abs(given - transposed(given)) > OFF_MANIFOLD * size).any((1, 2))
         return [
             "it is not symmetric" if skewed else "" if definite else SINGULAR
-            for skewed, definite in zip(lopsided, is_definite(a), strict=True)
+            for skewed, definite in zip(asymmetric, is_definite(a), strict=True)
         ]
 
     def project(self, values: Floats) -> tuple[Floats, Mask]:
-        # Eigenvalues are raised to 1e-9 of the largest, unless the matrix is a point already.
-        a, exponents = reduced(self.square(values))
+        # Eigenvalues are raised to 1e-9 of the largest, unless the matrix is already definite.
+        a, exponents = rescaled(self.square(values))
         single, outside = np.abs(a).max((1, 2)) > 0, ~is_definite(a)
         eigenvalues, vectors = spectra(a[outside])
         floors = 1e-9 * np.abs(eigenvalues).max(1, keepdims=True)
@@ -103,7 +103,7 @@ class Spd(Geometry):
         return flat(times_power_of_four(a, exponents)), single
 
     def encode(self, points: Floats) -> Floats:
-        a, exponents = reduced(self.square(points))
+        a, exponents = rescaled(self.square(points))
         lower = cholesky(a, 0)
         if (diagonals(lower) < 2.0**-90).any():
             raise ValueError("the result is too close to singular for float64")
@@ -114,7 +114,7 @@ class Spd(Geometry):
         return flat(times_power_of_four(row_products(lower, lower), encoded[:, -1]))
 
     def decompose(self, bases: Floats, others: Floats) -> tuple[Floats, Floats]:
-        """Give the orthogonalised rows of (L_base^-1 L_other)', and the log eigenvalues."""
+        """Return the orthogonalised rows of (L_base^-1 L_other)', and the log eigenvalues."""
         rows = orthogonalise_rows(transposed(solve_lower(self.square(bases), self.square(others))))
         return rows, portable_log(squared_norm(rows)) + (others[:, -1:] - bases[:, -1:]) * LN4
 

@@ -12,7 +12,7 @@ from uncrease_ref.spaces.manifolds.geometry import OFF_MANIFOLD, Geometry
 
 
 class Flat(Geometry):
-    longest_step = 1e150
+    longest_step = 1e150  # has a finite square
 
     def __init__(self, n: int) -> None:
         self.name = f"Euclidean({n})"
@@ -51,11 +51,11 @@ def tangent_part(bases: Floats, vectors: Floats) -> Floats:
 
 
 def angles(bases: Floats, others: Floats) -> Floats:
-    """Give the angle in a form that is accurate both near 0 and near pi (Kahan, 2006)."""
+    """Return the angle in a form that is accurate both near 0 and near pi (Kahan, 2006)."""
     return 2 * portable_atan2(norm(others - bases), norm(others + bases))
 
 
-class Sphere(Flat):
+class UnitSphere(Flat):
     longest_step = Geometry.longest_step
 
     def __init__(self, n: int) -> None:
@@ -78,14 +78,14 @@ class Sphere(Flat):
         return np.square(angles(bases, others))
 
     def logs(self, bases: Floats, others: Floats) -> Floats:
-        # The chord from the nearer pole has the same tangent part, and less to cancel.
+        # The chord from the nearer of x and -x has the same tangent part, with less cancellation.
         bases, others = np.broadcast_arrays(bases, others)
-        beyond = dot(bases, others) < 0
-        v = tangent_part(bases, np.where(beyond[:, None], others + bases, others - bases))
-        # At the antipode the way is free, and leads along the axis that the base has least of.
+        obtuse = dot(bases, others) < 0
+        v = tangent_part(bases, np.where(obtuse[:, None], others + bases, others - bases))
+        # At the antipode every direction is shortest, so use the axis of the base's smallest entry.
         axes = np.arange(self.point_size) == np.abs(bases).argmin(1)[:, None]
-        free = beyond & (squared_norm(v) < 1e-28)
-        v = tangent_part(bases, np.where(free[:, None], axes, v))
+        antipodal = obtuse & (squared_norm(v) < 1e-28)
+        v = tangent_part(bases, np.where(antipodal[:, None], axes, v))
         return v * quotient(angles(bases, others), norm(v), 0)[:, None]
 
     def exps(self, bases: Floats, coordinates: Floats) -> Floats:
