@@ -1,4 +1,4 @@
-// NumPy arrays to and from the library's matrices. Views borrow, and results move without a copy.
+// Converts between NumPy arrays and matrices. Views borrow memory, and results move without a copy.
 #pragma once
 
 #include <pybind11/numpy.h>
@@ -33,7 +33,7 @@ inline MatrixView borrow_matrix(py::handle source) {
   return {array.data(), array.shape(0), array.shape(1)};
 }
 
-/// An array, or the reference's Sparse or Weighted.
+/// Accepts an array, or the reference's Sparse or Weighted tuple.
 inline SampleView borrow_samples(py::handle source) {
   const bool weighted = py::isinstance<py::tuple>(source) && py::hasattr(source, "weights");
   const auto rows = weighted ? source.attr("rows") : py::reinterpret_borrow<py::object>(source);

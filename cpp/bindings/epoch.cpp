@@ -4,9 +4,8 @@ namespace uncrease::bindings {
 
 namespace {
 
-// It starts afresh unless the rows are the very array of the last call, which it does not keep
-// alive.
-class WatchfulAccumulator {
+// Resets its cache unless X is the same array object as in the last call, held by a weak reference.
+class ArrayAccumulator {
  public:
   Statistics accumulate(const EpochState& state, const py::object& X, const Execution& execution) {
     const py::object cells = py::getattr(X, "rows", X);
@@ -35,9 +34,9 @@ void register_epoch(py::module_& module) {
   define(module, "epoch_state", epoch_state, arg("prototypes"), arg("coupling"), space_argument(),
          execution_argument());
   define(module, "accumulate", accumulate, arg("state"), arg("X"), execution_argument());
-  py::class_<WatchfulAccumulator>(module, "Accumulator")
+  py::class_<ArrayAccumulator>(module, "Accumulator")
       .def(py::init<>())
-      .def("accumulate", &WatchfulAccumulator::accumulate, arg("state"), arg("X"),
+      .def("accumulate", &ArrayAccumulator::accumulate, arg("state"), arg("X"),
            execution_argument());
   define(module, "census", census, arg("X"), space_argument(), execution_argument());
   define(module, "draw_rows", draw_rows, arg("X"), arg("places"));

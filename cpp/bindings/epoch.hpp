@@ -1,4 +1,4 @@
-// The records of an epoch, which remote fits also pass to Python.
+// The record types of an epoch, which remote fits also pass to Python.
 #pragma once
 
 #include "records.hpp"

@@ -1,8 +1,8 @@
-// Giving up the GIL and taking it back.
+// Releases and reacquires the GIL.
 //
-// Before Python 3.14, a daemon thread that asks for the GIL while the interpreter shuts down is
-// ended by pthread_exit. That unwinding would abort the process in the core's frames, so such a
-// thread sleeps here instead until the process ends.
+// Before Python 3.14, a daemon thread that requests the GIL during interpreter shutdown is ended by
+// pthread_exit. Unwinding through the core's call stack would abort the process, so such a thread
+// sleeps here instead until the process exits.
 #pragma once
 
 #include <pybind11/pybind11.h>

@@ -1,6 +1,6 @@
 #include "records.hpp"
 
-// By this threadpoolctl tells the module from others of its name.
+// threadpoolctl uses this symbol to tell the module from others with the same name.
 extern "C" PYBIND11_EXPORT void uncrease_core() {}
 
 PYBIND11_MODULE(_native, module) {

@@ -174,7 +174,7 @@ void approximate_neighbors(Tally& tally) {
                "sparse rows find the same");
 }
 
-// A search for the two nearest uses no sketch, so it is a check on those.
+// A search for the two nearest uses no sketches, so it is an independent check of them.
 void sketches(Tally& tally) {
   for (const Index cols : {7, 193}) {
     const Matrix X = folded_sheet(8200, cols);
@@ -188,7 +188,7 @@ void sketches(Tally& tally) {
   }
 }
 
-// Cycles of one cell, of two, of a few, and of all.
+// Tests permutations with cycles of length one, two, a few, and the whole array.
 void permutations(Tally& tally) {
   const Index n = 5000;
   const Execution execution{3};

@@ -1,11 +1,10 @@
-// Test data made from integers and the library's own functions, so that it is the same on every
-// machine.
+// Test data built from integers and portable functions, so that it is the same on every machine.
 #pragma once
 
 #include "numeric/hooks.hpp"
 #include "numeric/random.hpp"
 
-/// A folded sheet with noise in its further columns, copies of some rows, and an island.
+/// A folded sheet with noise in the extra columns, some duplicate rows, and a separate component.
 inline uncrease::Matrix folded_sheet(uncrease::Index rows, uncrease::Index cols) {
   uncrease::Matrix X(rows, cols);
   for (uncrease::Index r = 0; r < rows; ++r) {
@@ -20,7 +19,7 @@ inline uncrease::Matrix folded_sheet(uncrease::Index rows, uncrease::Index cols)
   return X;
 }
 
-/// A roll of 600 rows, glued by the last 20, which are outliers.
+/// A swiss roll of 600 rows. The last 20 are outliers that create shortcut edges between layers.
 inline uncrease::Matrix glued_roll() {
   uncrease::Matrix X(600, 3);
   X.values = uncrease::random_uniform(1, 0, 1800);

@@ -1,5 +1,5 @@
-// Linked into the example by .ci/cpp: a consumer's own copies of the very Eigen templates that
-// uncrease uses, built with other flags. They must not replace the library's.
+// Linked into the example by .ci/cpp. It instantiates the same Eigen templates as uncrease with
+// other flags, as a consumer might. These copies must not replace the library's.
 #include <Eigen/Eigenvalues>
 
 double largest_eigenvalue(const Eigen::VectorXd& diagonal, const Eigen::VectorXd& off_diagonal) {

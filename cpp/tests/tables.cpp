@@ -1,6 +1,6 @@
-// Whole default fits on seeded tables as people have them: clustered, one-hot, rounded, repeated
-// and folded. They must end, be finite, and not depend on threads, the SIMD level or sparse
-// storage. The point is to run them under the sanitizers. An argument sets the number of tables.
+// Runs default fits on realistic random tables (clustered, one-hot, rounded, repeated, folded),
+// mainly for the sanitizers. Fits must terminate with finite results that don't depend on threads,
+// SIMD level or sparse storage. An argument sets the number of tables.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -64,7 +64,7 @@ Vector all_results(const Matrix& X, const Execution& run) {
   return results;
 }
 
-// The table in one of the flat metrics, with any of gaps, weights, scales and sparse rows.
+// Fits the table in a flat metric, with a mix of missing values, weights, scales and sparse rows.
 Vector measured_results(Matrix X, std::uint64_t seed, bool sparse, const Execution& run) {
   Space space{
       std::array{Space::Kind::euclidean, Space::Kind::cosine, Space::Kind::manhattan}[seed % 3]};

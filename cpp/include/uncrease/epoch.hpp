@@ -1,10 +1,10 @@
-// One batch epoch of a gas or a map, as pure functions: the loop behind every batch fit.
+// One batch epoch of a neural gas or a map, as pure functions. Every batch fit runs this loop:
 //
 //   state = apply(state, accumulate(state, X));
 //
-// Statistics of separate rows merge, so the rows may lie on other threads or machines. For the bits
-// of one call on all rows, cut them into runs of 4,096 * 2^j, and merge runs 0 and 1, 2 and 3, and
-// so on, and then those results likewise; an odd one waits for a later round.
+// Statistics of disjoint rows can be merged, so rows may be spread over threads or machines. To get
+// the same bits as one call on all rows, split them into chunks of 4,096 * 2^j rows, merge chunks 0
+// and 1, 2 and 3, and so on, and repeat on the results. An unpaired one waits for a later round.
 #pragma once
 
 #include <cstdint>
@@ -15,13 +15,13 @@
 
 namespace uncrease {
 
-/// Who wins a sample, and who else learns from it.
+/// How a sample's best-matching unit is chosen, and how strongly each prototype learns from it.
 struct Coupling {
   enum class Rule : std::uint8_t {
-    rank,     ///< the prototype of rank r gets the share exp(-r / width)
-    kohonen,  ///< a unit at grid distance g from the nearest gets exp(-g^2 / 2 width^2)
-    heskes,   ///< likewise, but neighbourhoods add up to 1, and the one of least cost wins
-    nearest,  ///< the nearest learns alone, as in k-means
+    rank,     ///< the prototype of distance rank r has the weight exp(-r / width)
+    kohonen,  ///< a unit at grid distance g from the nearest has exp(-g^2 / (2 width^2))
+    heskes,   ///< the same, normalised to sum to 1; the best-matching unit has the least cost
+    nearest,  ///< only the nearest prototype learns, as in k-means
   };
 
   Rule rule = Rule::rank;
@@ -29,69 +29,69 @@ struct Coupling {
   Grid grid;  ///< for Rule::kohonen and Rule::heskes
 };
 
-/// Far rows, whose weights are lowered until they cost the limit, unless they lie in a cluster.
+/// Defines the outliers. An outlier's weight is multiplied by limit / (its reduced distance from
+/// the centre), unless it belongs to a cluster of outliers.
 struct Fringe {
-  Matrix centre;     ///< one frame, or none if no row is far
-  double limit = 0;  ///< the key past which a row is far
-  Matrix others;     ///< the far rows of a sample
+  Matrix centre;     ///< one encoded point, or empty if there are no outliers
+  double limit = 0;  ///< the reduced distance from the centre beyond which a row is an outlier
+  Matrix others;     ///< the outliers in a sample of the rows, encoded
 };
 
-/// All that an epoch needs besides the rows. Set the coupling and the rate before each.
+/// Everything that an epoch needs besides the rows. Set the coupling and the rate before each one.
 struct EpochState {
   Coupling coupling;
-  Vector masses;    ///< per prototype, the weight of earlier rows, which count as resting on it
-  double rate = 1;  ///< the share of the way to the mean that a step goes
-  bool learning = true;  ///< if not, accumulate only measures, and is faster
+  Vector masses;         ///< per prototype, the weight of earlier rows, treated as located at it
+  double rate = 1;       ///< the fraction of the way to the weighted mean that a step moves
+  bool learning = true;  ///< if false, accumulate only evaluates the model, which is faster
 
-  // The prototypes in working form; epoch_result gives them back.
+  // The prototypes as scaled, encoded points (`frames`). epoch_result decodes them.
   Space space;
   double scale = 1;
   Index cols = 0;
   Matrix frames;
 
-  Matrix observed;  ///< `masses` by column, if earlier rows had gaps
-  Fringe fringe;    ///< the far rows that accumulate weighs down, as a Heskes fit does
+  Matrix observed;  ///< `masses` per column, if earlier rows had missing values
+  Fringe fringe;    ///< the outliers that accumulate down-weights, as a Heskes fit does
 };
 
 /// Weighted sums over rows, with one entry or row per prototype. A map in flat space sums the rows
-/// that each unit wins. Every other model sums each prototype's steps to the rows, times its share.
+/// assigned to each unit. Other models sum the neighbourhood-weighted steps to the rows.
 struct Statistics {
   double weight = 0;
   double loss = 0;
-  Vector hits;    ///< the weight of the rows won
-  Vector masses;  ///< the weight behind `sums`
+  Vector hits;    ///< the total weight of the rows assigned to the prototype
+  Vector masses;  ///< the total weight of the terms in `sums`
   Matrix sums;
-  Matrix observed;    ///< the weight behind each column; no columns without gaps
-  IndexMatrix links;  ///< each row's two nearest prototypes, where a gas is measured
+  Matrix observed;    ///< `masses` per column; has no columns unless missing values are allowed
+  IndexMatrix links;  ///< the pairs that are some row's two nearest, when a gas is evaluated
 
-  // Where Rule::nearest is measured; else these are empty.
-  Vector errors;     ///< the loss of the rows won
-  Vector utilities;  ///< by how much the loss would rise without the prototype
-  Vector worst_keys;
-  Matrix worst_rows;  ///< the frame of the first row with that key
+  // These are filled only under Rule::nearest with `learning` off. Otherwise they are empty.
+  Vector errors;      ///< the loss of the rows assigned to the prototype
+  Vector utilities;   ///< by how much the loss would rise without the prototype
+  Vector worst_keys;  ///< the largest reduced distance among its rows
+  Matrix worst_rows;  ///< the first row at that distance, encoded
 };
 
-/// What epoch_result gives.
 struct EpochResult {
   Matrix prototypes;
   double loss = 0;  ///< the weighted mean, in the data's units
-  Vector masses;    ///< per prototype, its share in the weight of the rows
-  Matrix observed;  ///< the same by column; no columns without gaps
+  Vector masses;    ///< per prototype, the neighbourhood-weighted sum of the row weights
+  Matrix observed;  ///< `masses` per column; has no columns unless missing values are allowed
 };
 
-/// Begins from these prototypes, at the full rate and with no earlier rows.
+/// Creates a state from these prototypes, with a rate of 1 and no earlier rows.
 EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Space& space = {},
                        const Execution& execution = {});
 
-/// Passes over the rows with the prototypes at rest.
+/// Computes the statistics of one pass over the rows, with the prototypes held fixed.
 Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution = {});
 
-/// For one piece of the rows, epoch after epoch. It remembers their checks and what speeds up their
-/// search, in about 2 bytes a cell, and so it must be given the same cells every time. One thread
-/// may use it at a time.
+/// Accumulates one chunk of rows in every epoch. It caches their validation and search structures,
+/// in about 2 bytes per cell, so it must be given the same data every time. Only one thread may use
+/// it at a time.
 class Accumulator {
  public:
-  /// Gives the bits of uncrease::accumulate.
+  /// Returns the same bits as uncrease::accumulate.
   Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution = {});
 
  private:
@@ -99,13 +99,13 @@ class Accumulator {
   std::shared_ptr<Memory> memory_;
 };
 
-/// The statistics of both sets of rows, of which a's come first.
+/// Combines the statistics of two sets of rows. The rows of `a` precede those of `b`.
 Statistics merge(Statistics a, const Statistics& b);
 
-/// Takes the batch step that the statistics of this state call for.
+/// Moves the prototypes by one batch step, using statistics accumulated for this state.
 EpochState apply(EpochState state, const Statistics& statistics, const Execution& execution = {});
 
-/// A state and what was measured on it, in the data's terms.
+/// Returns the decoded prototypes, the mean loss in the data's units, and the masses.
 EpochResult epoch_result(const EpochState& state, const Statistics& statistics,
                          const Execution& execution = {});
 

@@ -24,7 +24,7 @@ struct Grid {
 /// Each unit's (row, column) position in the plane, with direct neighbours 1 apart.
 Matrix grid_positions(const Grid& grid, const Execution& execution = {});
 
-/// The pairs (lower, higher) of touching units: 8 around a rectangular one, 6 around a hexagonal.
+/// Lists the (lower, higher) pairs of adjacent units: 8 around a unit, or 6 if hexagonal.
 IndexMatrix grid_edges(const Grid& grid, const Execution& execution = {});
 
 }  // namespace uncrease

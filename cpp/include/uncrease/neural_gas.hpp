@@ -8,7 +8,7 @@
 
 namespace uncrease {
 
-/// The settings of neural_gas_fit. The rate and lambda fall geometrically from first to last.
+/// The settings of neural_gas_fit. The learning rate and lambda decay geometrically.
 struct GasOptions {
   Index n_prototypes = 8;
   std::optional<double> lr_init;      ///< default: 0.5 online, 1 in batch
@@ -17,40 +17,38 @@ struct GasOptions {
   double lambda_final = 0.01;
   Algorithm algorithm = Algorithm::online;
   Space space;
-  Matrix init;  ///< starting prototypes; if empty, seeded sample rows
+  Matrix init;  ///< starting prototypes; if empty, randomly sampled rows
   Training training;
-  /// Once lambda is at most 0.2, move prototypes from where they do little to where the error is
-  /// high.
+  /// If lambda ends at 0.2 or less, move the least useful prototypes to regions of high error.
   bool relocate = true;
 };
 
 /// A trained gas. Pass its prototypes to the functions of prototypes.hpp.
 struct GasModel {
   Matrix prototypes;
-  Indices labels;     ///< of the rows last trained on
+  Indices labels;     ///< the best-matching unit of each row last trained on
   IndexMatrix edges;  ///< (lower, higher) for each sample's two nearest prototypes, ascending
   Vector loss_history;
   Vector masses;    ///< per prototype, the weight of the rows seen so far
-  Matrix observed;  ///< the same by column, if any of them had gaps
+  Matrix observed;  ///< `masses` per column, if any rows had missing values
 };
 
-/// Covers the rows of X with prototypes, each of which a sample attracts by exp(-rank / lambda).
+/// Fits prototypes to the rows of X. A sample attracts each one with weight exp(-rank / lambda).
 GasModel neural_gas_fit(SampleView X, const GasOptions& options = {},
                         const Execution& execution = {});
 
-/// One pass over new rows at the schedule's final values.
+/// Continues training with one pass over new rows, at the final values of the schedules.
 GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions& options,
                            const Execution& execution = {});
 
-/// The settings of growing_gas_fit.
 struct GrowingOptions {
   Index max_nodes = 100;      ///< growth also stops at one node per five rows seen
-  double lr_winner = 0.1;     ///< the share of the way to a sample that its nearest node moves
+  double lr_winner = 0.1;     ///< the fraction of the way to a sample that its nearest node moves
   double lr_neighbor = 0.01;  ///< the same for that node's neighbours in the graph
-  Index max_age = 50;         ///< wins of an edge's ends after which it goes, unless it is renewed
+  Index max_age = 50;  ///< an edge expires after its ends were nearest this often without renewal
   Index insert_interval = 100;  ///< samples between two insertions
   double error_decay = 0.995;   ///< multiplies all errors after each sample
-  Matrix init;  ///< starting nodes, linked in a chain; if empty, two seeded sample rows
+  Matrix init;                  ///< starting nodes, linked in a chain; if empty, two random rows
   Training training;
   Space space;
 };
@@ -63,12 +61,12 @@ struct GrowingModel {
   Indices node_clusters;  ///< as cluster_prototypes gives them
   Vector loss_history;
 
-  // What growing_gas_resume needs.
+  // The state that growing_gas_resume continues from.
   Indices ages;        ///< per edge
   Vector errors;       ///< per node, a sum of squared distances, or of distances, at `scale`
-  Indices idle_steps;  ///< per node, since it was last one of the two nearest
+  Indices idle_steps;  ///< per node, the steps since it was last one of the two nearest
   Index steps = 0;
-  Index rows_seen = 0;  ///< by all calls, each row with weight once per call
+  Index rows_seen = 0;  ///< the rows of nonzero weight, summed over all calls
   double scale = 1;
 };
 
@@ -76,7 +74,7 @@ struct GrowingModel {
 GrowingModel growing_gas_fit(SampleView X, const GrowingOptions& options = {},
                              const Execution& execution = {});
 
-/// One more pass, over new rows.
+/// Continues training with one pass over new rows.
 GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
                                 const GrowingOptions& options, const Execution& execution = {});
 

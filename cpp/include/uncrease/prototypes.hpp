@@ -1,4 +1,4 @@
-// What all prototype models share: how they train, and how new rows meet their prototypes.
+// What all prototype models share: training settings, and queries against fitted prototypes.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace uncrease {
 /// Whether prototypes move after each sample, or once per epoch and on all threads.
 enum class Algorithm : std::uint8_t { online, batch };
 
-/// The length of a training, and its random numbers.
+/// The number of epochs, the random seed and the progress callback.
 struct Training {
   Index max_iter = 100;  ///< epochs
   std::uint64_t random_seed = 42;
@@ -31,18 +31,18 @@ Matrix prototype_distances(MatrixView prototypes, SampleView X, const Space& spa
 double quantization_error(MatrixView prototypes, SampleView X, const Space& space = {},
                           const Execution& execution = {});
 
-/// A value for each NaN of X, row by row, from that row's nearest prototype.
+/// Imputes each NaN of X from its row's nearest prototype. The values are in row-major order.
 Vector imputed_cells(MatrixView prototypes, SampleView X, const Space& space = {},
                      const Execution& execution = {});
 
-/// Each prototype's cluster, numbered by their lowest prototypes. Without `n_clusters`, they are
-/// the regions that valleys in the density of X part.
+/// Returns each prototype's cluster. Clusters are numbered in order of their first prototype. By
+/// default their number is chosen from the data: valleys in the density of X separate them.
 Indices cluster_prototypes(MatrixView prototypes, SampleView X,
                            std::optional<Index> n_clusters = {}, const Space& space = {},
                            const Execution& execution = {});
 
-/// The commonest label, from 0 up, of the rows that each prototype wins, and the lowest of equals.
-/// A prototype without rows takes the label of the nearest that has some.
+/// Labels each prototype by majority vote of its rows. Labels count from 0, and ties go to the
+/// lowest. A prototype without rows takes the label of the nearest one that has rows.
 Indices label_prototypes(MatrixView prototypes, const Indices& winners, const Indices& labels,
                          const Space& space = {}, const Execution& execution = {});
 

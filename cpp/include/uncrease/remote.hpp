@@ -1,7 +1,7 @@
-// Batch fits of rows that lie elsewhere: in files, or on other machines.
+// Batch fits of rows that are not in memory, but in files or on other machines.
 //
-// The fit asks for a sample to start from, and then for one pass of statistics per epoch. If those
-// are merged as epoch.hpp describes, the model has the bits of a fit in memory.
+// The fit requests a sample for initialisation, and then one pass of statistics per epoch. If those
+// are merged as epoch.hpp describes, the model has the same bits as a fit in memory.
 #pragma once
 
 #include <functional>
@@ -12,38 +12,38 @@
 
 namespace uncrease {
 
-/// What a fit must know of all rows. Of several pieces, add up the counts, and take the greatest of
-/// the other two.
+/// A summary of all the rows. To combine chunks, add up `counted` and take the maximum of the other
+/// two fields.
 struct Census {
   Index counted = 0;   ///< rows whose weight is not zero
-  double largest = 0;  ///< magnitude of a cell, after the space's division
+  double largest = 0;  ///< the largest magnitude of a cell, after dividing by the space's divisors
   bool has_gaps = false;
 };
 
-/// Some rows as they were given, each with its weight.
+/// Selected rows, not encoded or scaled, and their weights.
 struct Drawn {
   Matrix rows;
   Vector weights;
 };
 
-/// Checks a piece of the rows, and counts it.
+/// Validates and summarises one chunk of the rows.
 Census census(SampleView X, const Space& space = {}, const Execution& execution = {});
 
-/// The rows at these places among those whose weight is not zero.
+/// Returns the rows at these positions, counting only rows of nonzero weight.
 Drawn draw_rows(SampleView X, const Indices& places);
 
-/// The caller's way to the rows. Both functions are called on the thread of the fit.
+/// The callbacks through which a fit reads the rows. Both are called on the thread of the fit.
 struct RemoteRows {
   Census census;
-  std::function<Drawn(const Indices&)> draw;                ///< draw_rows over all pieces
-  std::function<Statistics(const EpochState&)> accumulate;  ///< over all pieces, merged
+  std::function<Drawn(const Indices&)> draw;                ///< draw_rows over all chunks
+  std::function<Statistics(const EpochState&)> accumulate;  ///< over all chunks, merged
 };
 
-/// As map_fit in batch, but without labels: map_winners gives those of a piece.
+/// Like a batch map_fit, but returns no labels. Call map_winners on each chunk to get them.
 MapModel map_fit_remote(const RemoteRows& X, const MapOptions& options = {},
                         const Execution& execution = {});
 
-/// As neural_gas_fit in batch, but without labels: nearest_prototypes gives those of a piece.
+/// Like a batch neural_gas_fit, but returns no labels. Call nearest_prototypes to get them.
 GasModel neural_gas_fit_remote(const RemoteRows& X, const GasOptions& options,
                                const Execution& execution = {});
 

@@ -12,12 +12,12 @@ double schedule_value(double first, double last, Index step, Index last_step);
 struct MapStart {
   Matrix prototypes;
   Grid grid;
-  MapInit init = MapInit::random;  ///< the start that ran
+  MapInit init = MapInit::random;  ///< the method that was used
   double sigma = 0;                ///< the default of MapOptions::sigma_init
-  double rate = 0;                 ///< that of MapOptions::lr_init, online
+  double rate = 0;                 ///< the default of MapOptions::lr_init, online
 };
 
-/// The map before training.
+/// Returns the initial map, before any training.
 MapStart map_start(SampleView X, const MapOptions& options = {}, const Execution& execution = {});
 
 struct Gradient {

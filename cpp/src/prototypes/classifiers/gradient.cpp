@@ -1,4 +1,4 @@
-// The gradient over all rows at once, which the tests hold against finite differences.
+// The gradient over all rows at once, which the tests compare with finite differences.
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/sums.hpp"

@@ -12,36 +12,38 @@
 namespace uncrease::detail {
 namespace {
 
-// One sample's loss: the sum over its class's prototypes j of h_j sigmoid(beta mu_j), with
-// mu_j = (d_j - e) / (d_j + e). Writes the derivative by each distance to `slopes`.
+constexpr double kMinTotal = 0x1p-400;  // keeps the division by (d + e)^2 finite
+
+// Returns one sample's loss, the sum of h_j sigmoid(beta (d_j - e) / (d_j + e)) over its class's
+// prototypes j, where e is the least distance to another class. `slopes` gets the derivatives.
 double sample_loss(const double* distances, Index count, Index first_own, Index per_class,
                    const Vector& weights, double beta, double* slopes) {
-  Index rival = first_own == 0 ? per_class : 0;
-  for (Index k = rival; k < count; ++k) {
+  Index other = first_own == 0 ? per_class : 0;
+  for (Index k = other; k < count; ++k) {
     const bool own = k >= first_own && k < first_own + per_class;
-    if (!own && distances[k] < distances[rival]) rival = k;
+    if (!own && distances[k] < distances[other]) other = k;
   }
   Indices order(per_class);
   std::iota(order.begin(), order.end(), first_own);
   std::stable_sort(order.begin(), order.end(),
                    [=](Index a, Index b) { return distances[a] < distances[b]; });
-  const double e = distances[rival];
+  const double e = distances[other];
   double loss = 0;
   for (Index rank = 0; rank < size_of(weights); ++rank) {
     const double d = distances[order[rank]];
-    const double total = std::max(d + e, 0x1p-400);
+    const double total = std::max(d + e, kMinTotal);
     const double sigmoid = 1 / (1 + portable_exp(-beta * ((d - e) / total)));
     const double slope = weights[rank] * beta * (sigmoid * (1 - sigmoid)) * 2 / total / total;
     loss += weights[rank] * sigmoid;
     slopes[order[rank]] = slope * e;
-    slopes[rival] -= slope * d;
+    slopes[other] -= slope * d;
   }
   return loss;
 }
 
 }  // namespace
 
-// The samples as one prototype sees them. Their squared distances are the norms of `measured`.
+// The samples in one prototype's tangent space. Squared norms of `measured` are the distances.
 struct WorkingClassifier::View {
   Matrix logs;       // v
   Matrix projected;  // Omega v
@@ -113,7 +115,7 @@ MatrixView WorkingClassifier::omega(Index prototype) const {
 WorkingClassifier::View WorkingClassifier::view_from(Index prototype, MatrixView samples) const {
   View view{geometry->logs({row_range(encoded, prototype, prototype + 1), samples}), {}, {}};
   if (variant == Variant::srng) return view;
-  // The logs are the smaller matrix to turn round, and a product's factors commute.
+  // Transposing the logs is cheaper than transposing Omega, and gives the same products.
   view.projected = transposed(product(omega(prototype), transposed(view.logs), geometry->workers));
   if (variant == Variant::stng) {
     view.rest = minus(view.logs, product(view.projected, omega(prototype), geometry->workers));
@@ -161,7 +163,7 @@ double WorkingClassifier::losses(const Matrix& distances, const Index* labels,
   return loss;
 }
 
-// Moving a prototype by t is taken to change v by -t. For |v|^2 that is exact on any manifold.
+// Moving a prototype by t is assumed to change v by -t. For |v|^2 that is exact on any manifold.
 Gradient WorkingClassifier::gradient(MatrixView samples, const Index* labels,
                                      const Objective& objective) const {
   const Index count = encoded.rows;
@@ -181,7 +183,7 @@ Gradient WorkingClassifier::gradient(MatrixView samples, const Index* labels,
   const bool residual = variant == Variant::stng;
   std::vector<Matrix> by_omega(count);
   geometry->workers.for_each(count, [&](Index k, Index) {
-    Indices rows;  // most samples have no say in a given prototype
+    Indices rows;  // the samples with a nonzero slope for this prototype, usually few
     Vector doubled;
     for (Index r = 0; r < samples.rows; ++r) {
       if (slopes(r, k) == 0) continue;

@@ -16,27 +16,26 @@ struct Objective {
   double gamma;
 };
 
-/// Each class counts as much as any other. Else a large class pushes a small one's prototypes away.
+/// Weights all classes equally, so that a large one cannot push a small one's prototypes away.
 Vector balancing_weights(const Indices& labels, Index classes);
 void check_beta(double beta);
-/// How many Omegas a variant has.
 Index count_omegas(Variant variant, Index prototypes);
 std::unique_ptr<Geometry> geometry_for(const Space& space, Index cols, Workers& workers);
 
-/// A classifier whose prototypes are frames.
+/// A classifier with encoded prototypes, as used in training and prediction.
 class WorkingClassifier {
  public:
-  /// Checks the model, all but its prototypes.
+  /// Validates the model, except for its prototypes.
   WorkingClassifier(const Classifier& model, Matrix own_encoded, Workers& workers);
 
   /// The squared distance of each sample (a row) from each prototype (a column).
   [[nodiscard]] Matrix distances(MatrixView samples) const;
   /// Writes each sample's least distance from each class.
   void by_class(const Matrix& distances, double* nearest) const;
-  /// The sum of the samples' losses. Their derivatives by each distance go to `slopes`.
+  /// Returns the total loss. Writes its derivatives with respect to the distances to `slopes`.
   double losses(const Matrix& distances, const Index* labels, const Objective& objective,
                 Matrix& slopes) const;
-  /// Sums over the samples, each weighted by its class.
+  /// Returns the loss and its gradient, summed over the samples with their class weights.
   [[nodiscard]] Gradient gradient(MatrixView samples, const Index* labels,
                                   const Objective& objective) const;
 
@@ -53,7 +52,7 @@ class WorkingClassifier {
   struct View;
   [[nodiscard]] View view_from(Index prototype, MatrixView samples) const;
 
-  Indices starts_;  // of each class's prototypes, and their end
+  Indices starts_;  // the index of each class's first prototype, and then the total count
 };
 
 }  // namespace uncrease::detail

@@ -1,4 +1,4 @@
-// What a fitted classifier says about rows, and about itself.
+// The scores, probabilities and relevance matrices of a fitted classifier.
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/small_matrices.hpp"
@@ -36,9 +36,9 @@ Matrix classifier_scores(const Classifier& model, SampleView X, const Execution&
     double* row = scores.row(r);
     std::partial_sort_copy(row, row + scores.cols, lowest.begin(), lowest.end());
     for (Index c = 0; c < scores.cols; ++c) {
-      const double rival = lowest[row[c] == lowest[0] ? 1 : 0];
-      const double total = rival + row[c];
-      row[c] = total > 0 ? (rival - row[c]) / total : 0;
+      const double other = lowest[row[c] == lowest[0] ? 1 : 0];
+      const double total = other + row[c];
+      row[c] = total > 0 ? (other - row[c]) / total : 0;
     }
   }
   return scores;

@@ -6,27 +6,27 @@
 #include "numeric/sums.hpp"
 
 namespace uncrease::detail {
-namespace {
 
-constexpr double kLeastPower = 0x1p-4;
+constexpr double kLeastPower = 0x1p-4;  // the ends of the search interval
 constexpr double kMostPower = 0x1p10;
-constexpr Index kHalvings = 10;  // which find the power to within 1%
-
-}  // namespace
+constexpr double kMinRatio = 0x1p-50;  // keeps the logarithm finite when a distance is 0
+constexpr double kMinLog = -700.0;     // keeps exp() from underflowing
+constexpr Index kBisections = 10;      // bisection steps, which find the exponent to within 1%
 
 Matrix log_ratios(Matrix nearest) {
   for (Index r = 0; r < nearest.rows; ++r) {
     double* row = nearest.row(r);
     const double least = *std::min_element(row, row + nearest.cols);
     for (Index c = 0; c < nearest.cols; ++c) {
-      row[c] = portable_log(std::max(row[c] > 0 ? least / row[c] : 1, 0x1p-50));
+      row[c] = portable_log(std::max(row[c] > 0 ? least / row[c] : 1, kMinRatio));
     }
   }
   return nearest;
 }
 
 void to_probabilities(double* logs, Index classes, double sharpness) {
-  for (Index c = 0; c < classes; ++c) logs[c] = portable_exp(std::max(sharpness * logs[c], -700.0));
+  for (Index c = 0; c < classes; ++c)
+    logs[c] = portable_exp(std::max(sharpness * logs[c], kMinLog));
   const double total = ordered_sum(logs, classes);
   for (Index c = 0; c < classes; ++c) logs[c] /= total;
 }
@@ -37,17 +37,17 @@ double fit_sharpness(Matrix nearest, const Indices& labels, Workers& workers) {
   double low = kLeastPower;
   double high = kMostPower;
   Vector slopes(logs.rows);
-  for (Index i = 0; i < kHalvings; ++i) {
+  for (Index i = 0; i < kBisections; ++i) {
     const double middle = std::sqrt(low * high);
     workers.for_ranges(logs.rows, grain_for(50 * classes), [&](Index first, Index last, Index) {
       Vector odds;
       for (Index r = first; r < last; ++r) {
         const double own = logs(r, labels[r]);
         const double mean = ordered_sum(logs.row(r), classes) / static_cast<double>(classes);
-        const double aim = own + (mean - own) / static_cast<double>(logs.rows + 2);
+        const double target = own + (mean - own) / static_cast<double>(logs.rows + 2);
         odds.assign(logs.row(r), logs.row(r + 1));
         to_probabilities(odds.data(), classes, middle);
-        slopes[r] = dot(odds.data(), logs.row(r), classes) - aim;
+        slopes[r] = dot(odds.data(), logs.row(r), classes) - target;
       }
     });
     (blocked_sum(slopes) > 0 ? high : low) = middle;

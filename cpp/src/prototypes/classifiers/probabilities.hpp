@@ -1,7 +1,7 @@
-// Class probabilities in proportion to a power of 1 / d, for the squared distance d to a class.
+// Class probabilities proportional to a power of 1 / d, where d is the squared distance to a class.
 //
-// Like the loss, that ignores the units of the data. The power is fitted, since the contrast
-// between distances fades as the dimension grows.
+// Like the loss, they are independent of the data's units. The exponent is fitted, because the
+// contrast between distances shrinks as the dimension grows.
 #pragma once
 
 #include "numeric/workers.hpp"
@@ -11,8 +11,8 @@ namespace uncrease::detail {
 Matrix log_ratios(Matrix nearest);
 void to_probabilities(double* logs, Index classes, double sharpness);
 
-/// Minimises the log loss of the training rows. Each label keeps a doubt of one in n + 2 (Platt,
-/// 1999), so that classes which training has parted without a fault don't get an infinite power.
+/// Finds the exponent that minimises the training log loss. Labels are smoothed by 1 / (n + 2)
+/// (Platt, 1999), so that perfectly separated classes don't get an infinite exponent.
 double fit_sharpness(Matrix nearest, const Indices& labels, Workers& workers);
 
 }  // namespace uncrease::detail

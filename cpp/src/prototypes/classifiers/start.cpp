@@ -13,8 +13,8 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kStartEpochs = 10;
-constexpr std::uint64_t kOmegaStream = std::uint64_t{1} << 62U;
+constexpr Index kStartEpochs = 10;  // of Neural Gas per class; training refines the result
+constexpr std::uint64_t kOmegaStream = std::uint64_t{1} << 62U;  // a stream that no epoch uses
 
 Matrix starting_omegas(const ClassifierOptions& options, Index prototypes, Index size) {
   Matrix omegas(0, size);
@@ -51,7 +51,7 @@ Indices prototype_counts(const ClassifierOptions& options, Index classes) {
   return counts;
 }
 
-// A short batch Neural Gas per class. Returns the root mean squared distance that remains.
+// Runs a short batch Neural Gas per class. Returns the root mean squared quantization error.
 double place_prototypes(Classifier& model, const Rows& rows, const Indices& labels,
                         const Indices& counts, std::uint64_t seed) {
   GasOptions options;
@@ -65,7 +65,7 @@ double place_prototypes(Classifier& model, const Rows& rows, const Indices& labe
     if (members[label].empty()) refuse("no sample has the label ", label);
     const Rows own = rows.subset(members[label]);
     options.n_prototypes = counts[label];
-    options.relocate = counts[label] > 1;  // a lone prototype has nowhere to go
+    options.relocate = counts[label] > 1;  // a single prototype cannot be relocated
     const auto gas = gas_learner(own, options);
     gas->epochs.run(*gas);
     append_rows(model.prototypes, gas->outcome.prototypes);

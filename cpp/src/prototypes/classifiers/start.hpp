@@ -1,4 +1,4 @@
-// A classifier before its training.
+// The initialisation of a classifier's prototypes and Omega matrices.
 #pragma once
 
 #include "prototypes/engine/schedule.hpp"
@@ -7,17 +7,17 @@
 
 namespace uncrease::detail {
 
-/// The model, and what its steps are measured by.
+/// The initial model, its gamma schedule, and the spread within classes that scales its steps.
 struct Start {
   Classifier model;
   Schedule gammas;
   double spread = 0;
 };
 
-/// Checks the labels, and the options that the start depends on.
+/// Validates the labels and the options that it uses, and initialises the model.
 Start start_classifier(const Rows& rows, const Indices& labels, const ClassifierOptions& options);
 
-/// The loss ignores a common factor of the Omegas, so each keeps norm 1; stng's stay orthonormal.
+/// Scales each Omega to norm 1, as the loss ignores a common factor. Orthonormalises for stng.
 void normalise_omegas(Matrix& omegas, Variant variant, Index rank);
 
 }  // namespace uncrease::detail

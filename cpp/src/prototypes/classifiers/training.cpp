@@ -15,26 +15,28 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-constexpr double kRateDrop = 20;  // from the first step to the last
+constexpr double kMomentumRate = 0.1;  // 1 - beta1 in Adam's notation
+constexpr double kPowerRate = 0.01;    // 1 - beta2 in Adam's notation
+constexpr double kRateDrop = 20;       // the first learning rate divided by the last
 
 // Adam (Kingma and Ba, 2015), with one scale per block of rows instead of one per entry: steps
 // then depend neither on the units of the data nor on the choice of coordinates.
-class Stepper {
+class BlockAdam {
  public:
-  Stepper(Index blocks, Index size) : momentum_(blocks, size), power_(blocks) {}
+  BlockAdam(Index blocks, Index size) : momentum_(blocks, size), power_(blocks) {}
 
-  // Steps of about this length, one per block, against the gradient.
+  // Returns one descent step per block, each of about this length.
   Matrix steps(Matrix gradient, double length) {
-    weight_ += 0.1 * (1 - weight_);
-    power_weight_ += 0.01 * (1 - power_weight_);
+    weight_ += kMomentumRate * (1 - weight_);
+    power_weight_ += kPowerRate * (1 - power_weight_);
     const Index size = momentum_.cols;
     for (Index b = 0; b < momentum_.rows; ++b) {
       double* g = gradient.row(0) + b * size;
-      power_[b] += 0.01 * (squared_norm(g, size) - power_[b]);
+      power_[b] += kPowerRate * (squared_norm(g, size) - power_[b]);
       const double scale = std::sqrt(power_[b] / power_weight_) * weight_;
       const double factor = scale > 0 ? -length / scale : 0;
       for (Index c = 0; c < size; ++c) {
-        momentum_(b, c) += 0.1 * (g[c] - momentum_(b, c));
+        momentum_(b, c) += kMomentumRate * (g[c] - momentum_(b, c));
         g[c] = factor * momentum_(b, c);
       }
     }
@@ -64,7 +66,7 @@ class ClassifierLearner final : public Learner {
         omega_norm_(options.variant == Variant::stng ? std::sqrt(static_cast<double>(working_.rank))
                                                      : 1) {
     if (options.space.kind == Space::Kind::grassmannian) {
-      // Coordinates depend on a subspace's basis. Reaching each from the first aligns the bases.
+      // Tangent coordinates depend on a subspace's basis. Align all bases with the first one's.
       const MatrixView anchor = row_range(working_.encoded, 0, 1);
       const Geometry& geometry = *working_.geometry;
       working_.encoded = geometry.exps({anchor, geometry.logs({anchor, working_.encoded})});
@@ -128,8 +130,8 @@ class ClassifierLearner final : public Learner {
   WorkingClassifier working_;
   Objective objective_;
   Schedule rates_;
-  Stepper prototype_stepper_;
-  Stepper omega_stepper_;
+  BlockAdam prototype_stepper_;
+  BlockAdam omega_stepper_;
   double omega_norm_;
 };
 

@@ -35,7 +35,7 @@ Rows prototype_rows(const char* name, MatrixView prototypes, Space space, Worker
 
 Matrix encode_prototypes(MatrixView prototypes, const Rows& rows) {
   Matrix encoded = rows.boundary.encode(copy_of(prototypes));
-  // Without any -0.0, a step of length 0 changes no bit, so it can be skipped or not.
+  // Adding 0.0 turns -0.0 into 0.0. A zero-length step then changes no bit, and may be skipped.
   for (double& value : encoded.values) value += 0.0;
   return encoded;
 }
@@ -63,15 +63,15 @@ Matrix prototype_distances(MatrixView prototypes, SampleView X, const Space& spa
   Workers workers(execution);
   const Query query(prototypes, X, space, workers);
   const Metric& metric = query.rows.metric();
-  const PackedPoints encoded = metric.arrange(query.encoded);
+  const PackedPoints packed = metric.arrange(query.encoded);
   Matrix distances(X.rows, prototypes.rows);
-  const Index grain = grain_for(encoded.size() * metric.cost(encoded.dims()) / 4);
+  const Index grain = grain_for(packed.size() * metric.cost(packed.dims()) / 4);
   workers.for_ranges(X.rows, grain, [&](Index first, Index last, Index) {
     Vector scratch;
-    Vector rdists(padded(encoded.size()));
+    Vector rdists(padded(packed.size()));
     for (Index r = first; r < last; ++r) {
-      metric.rdists(query.rows.read(r, r + 1, scratch).data, encoded, rdists.data());
-      std::copy_n(rdists.data(), encoded.size(), distances.row(r));
+      metric.rdists(query.rows.read(r, r + 1, scratch).data, packed, rdists.data());
+      std::copy_n(rdists.data(), packed.size(), distances.row(r));
     }
   });
   query.rows.boundary.to_distances(distances.values);

@@ -1,4 +1,4 @@
-// Rows against fixed prototypes.
+// Queries of rows against fixed prototypes: nearest prototypes, distances and imputation.
 #pragma once
 
 #include "search/nearest.hpp"
@@ -6,14 +6,14 @@
 
 namespace uncrease::detail {
 
-/// Checks prototypes, which have no gaps.
+/// Validates prototypes, which must have no missing values.
 Rows prototype_rows(const char* name, MatrixView prototypes, Space space, Workers& workers,
                     Index cols = 0);
 
-/// Checked prototypes in the form and on the scale of the rows' frames.
+/// Encodes validated prototypes with the same metric and scale as `rows`.
 Matrix encode_prototypes(MatrixView prototypes, const Rows& rows);
 
-/// Fitted prototypes and new rows, checked and on one scale.
+/// Fitted prototypes and new rows, validated and brought to a common scale.
 struct Query {
   Query(MatrixView prototypes, SampleView X, const Space& space, Workers& workers);
 

@@ -11,19 +11,19 @@ Coupling Plan::at(Index epoch, Index epochs) const {
   return {coupling.rule, ordering > 0 ? widths.last : widths.at(epoch, epochs - 1), coupling.grid};
 }
 
-CoupledLearner::CoupledLearner(Population samples, Matrix encoded, const Plan& schedule,
+CoupledLearner::CoupledLearner(Population samples, Matrix prototypes, const Plan& schedule,
                                Epochs own_epochs)
     : population(std::move(samples)),
       rows(population.rows()),
       plan(schedule),
       epochs(std::move(own_epochs)),
-      state(state_of(std::move(encoded), plan.coupling, rows)),
+      state(state_of(std::move(prototypes), plan.coupling, rows)),
       search(rows, state.frames.rows,
              plan.algorithm == Algorithm::batch && epochs.count() > 2 ? WinnerSearch::new_memory()
                                                                       : nullptr),
       strides_(epochs.count() * population.counted()) {}
 
-void CoupledLearner::count_earlier(const Vector& masses, const Matrix& observed) {
+void CoupledLearner::add_earlier_masses(const Vector& masses, const Matrix& observed) {
   check_range("len(masses)", size_of(masses), state.frames.rows, state.frames.rows);
   if (!fits_by_column(observed, state.frames))
     refuse("the masses by column do not fit the prototypes");
@@ -47,26 +47,26 @@ double CoupledLearner::train(Index epoch) {
 
 double CoupledLearner::train_online(Index epoch) {
   const Metric& metric = rows.metric();
-  const PackedPoints encoded = metric.arrange(state.frames);
-  Ranking ranking(encoded.size(), rows.workers);
-  Vector rdists(padded(encoded.size()));
-  Vector shares(padded(encoded.size()));
+  const PackedPoints prototypes = metric.arrange(state.frames);
+  Ranking ranking(prototypes.size(), rows.workers);
+  Vector rdists(padded(prototypes.size()));
+  Vector shares(padded(prototypes.size()));
   const double loss = epochs.online(epoch, rows, [&](Index step, const double* sample) {
     if (strides_.begins(step)) {
       tune(strides_.value(plan.widths, step), strides_.value(plan.rates, step));
-      rule_ = make_rule(state.coupling, encoded.size(), false, rows.workers);
+      rule_ = make_rule(state.coupling, prototypes.size(), false, rows.workers);
     }
-    metric.rdists(sample, encoded, rdists.data());
+    metric.rdists(sample, prototypes, rdists.data());
     const Response response = rule_->respond(rdists.data(), state.rate, shares.data(), ranking);
-    metric.pull(encoded, sample, shares.data());
+    metric.pull(prototypes, sample, shares.data());
     return response.loss;
   });
-  state.frames = encoded.matrix();
+  state.frames = prototypes.matrix();
   return loss;
 }
 
 double CoupledLearner::finish() {
-  // Starting again from the prototypes gives the very distances that a prediction will see.
+  // Decode and re-encode the prototypes, so that the distances equal those of a later prediction.
   outcome.prototypes = rows.boundary.decode(state.frames);
   tune(plan.widths.last, 1);
   state.frames = encode_prototypes(outcome.prototypes, rows);

@@ -1,4 +1,4 @@
-// The training of every model with a fixed set of coupled prototypes: the gas and both maps.
+// The training loop of Neural Gas and both maps, which have a fixed number of prototypes.
 #pragma once
 
 #include "prototypes/engine/epoch.hpp"
@@ -8,11 +8,11 @@
 namespace uncrease::detail {
 
 struct Plan {
-  Coupling coupling;  ///< whose width follows `widths`
+  Coupling coupling;  ///< its width is taken from `widths`
   Schedule widths;
   Schedule rates;
   Algorithm algorithm;
-  /// The first epochs, with Kohonen's winner, which take the whole fall of the width.
+  /// The number of initial epochs that use Kohonen's rule. The width decays entirely within them.
   Index ordering = 0;
 
   [[nodiscard]] Plan ended() const { return {coupling, widths.ended(), rates.ended(), algorithm}; }
@@ -23,28 +23,28 @@ struct Plan {
 struct Outcome {
   Matrix prototypes;
   Indices labels;
-  Vector masses;    ///< those of earlier rows included
-  Matrix observed;  ///< the same by column, if any rows had gaps
+  Vector masses;    ///< including those of earlier rows
+  Matrix observed;  ///< `masses` per column, if any rows had missing values
   IndexMatrix links;
-  double mean_rdist = 0;  ///< the loss in working units
+  double mean_rdist = 0;  ///< the loss before it is converted to the data's units
 };
 
-/// Borrows the rows.
+/// Borrows the rows, which must outlive it.
 class CoupledLearner : public Learner {
  public:
-  CoupledLearner(Population samples, Matrix encoded, const Plan& schedule, Epochs own_epochs);
+  CoupledLearner(Population samples, Matrix prototypes, const Plan& schedule, Epochs own_epochs);
 
-  void count_earlier(const Vector& masses, const Matrix& observed);
+  void add_earlier_masses(const Vector& masses, const Matrix& observed);
   double train(Index epoch) override;
   double finish() override;
 
   const Population population;
-  const Rows& rows;  ///< those at hand
+  const Rows& rows;  ///< the rows in memory
   const Plan plan;
   Epochs epochs;
   EpochState state;
   const WinnerSearch search;
-  Outcome outcome;  ///< once finished
+  Outcome outcome;  ///< set by finish()
 
  private:
   void tune(double width, double rate);

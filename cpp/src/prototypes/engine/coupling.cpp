@@ -49,15 +49,15 @@ class Kohonen : public ByWinner {
  protected:
   Neighborhood neighborhood_;
   Workers& workers_;
-  Vector totals_;  // what each winner's h is divided by; none if that is 1
+  Vector totals_;  // the divisor of each winner's h; empty means 1
 
  private:
-  void share_out(Node winner, double factor, Index /*count*/, double* shares) const override {
+  void winner_shares(Node winner, double factor, Index /*count*/, double* shares) const override {
     neighborhood_.fill(winner, totals_.empty() ? factor : factor / totals_[winner], shares);
   }
 };
 
-// A unit's cost is the mean key of its neighbourhood, and each neighbourhood adds up to 1.
+// Heskes's rule: a unit's cost is the neighbourhood-weighted mean of the reduced distances.
 class Heskes final : public Kohonen {
  public:
   Heskes(const Grid& grid, double sigma, Workers& workers) : Kohonen(grid, sigma, workers) {
@@ -69,7 +69,7 @@ class Heskes final : public Kohonen {
     const Index units = size_of(totals_);
     const Matrix sums = neighborhood_.smooth(row_range(transposed(rdists), 0, units), workers_);
     for (Index r = 0; r < rdists.rows; ++r) {
-      // A row with gaps costs only its observed part, since that is what a step lowers.
+      // With missing values, count only the observed fraction, which is what a step lowers.
       const Index cells = samples.cols - count_missing(samples.row(r), samples.cols);
       const double observed = static_cast<double>(cells) / static_cast<double>(samples.cols);
       for (Index unit = 0; unit < units; ++unit)
@@ -77,16 +77,16 @@ class Heskes final : public Kohonen {
     }
   }
 
-  [[nodiscard]] Winners winners(MatrixView encoded, const WinnerSearch& search) const override {
-    const Surroundings around = neighborhood_.surroundings(encoded, workers_);
+  [[nodiscard]] Winners winners(MatrixView prototypes, const WinnerSearch& search) const override {
+    const NeighborhoodMoments moments = neighborhood_.moments(prototypes, workers_);
     const Rows& rows = search.rows;
-    if (!rows.has_missing()) return search.winners(around.means, around.variances);
+    if (!rows.has_missing()) return search.winners(moments.means, moments.variances);
     Neighbors found(rows.size(), 1);
     for (const bool missing : {false, true}) {
       const Indices listed = rows.with_missing(missing);
       const Neighbors part =
-          missing ? least_costs(encoded, rows.subset(listed))
-                  : nearest_of(around.means, rows.subset(listed), 1, around.variances);
+          missing ? least_costs(prototypes, rows.subset(listed))
+                  : nearest_of(moments.means, rows.subset(listed), 1, moments.variances);
       for (Index i = 0; i < part.rows; ++i) {
         found.indices[listed[i]] = part.indices[i];
         found.rdists[listed[i]] = part.rdists[i];
@@ -96,18 +96,18 @@ class Heskes final : public Kohonen {
   }
 
  private:
-  [[nodiscard]] Neighbors least_costs(MatrixView encoded, const Rows& rows) const {
-    const PackedPoints arranged = rows.metric().arrange(encoded);
+  [[nodiscard]] Neighbors least_costs(MatrixView prototypes, const Rows& rows) const {
+    const PackedPoints arranged = rows.metric().arrange(prototypes);
     const auto least = workers_.kernels<StepKernels>().least;
     Neighbors found(rows.size(), 1);
     workers_.for_ranges(rows.size(), kPanel, [&](Index first, Index last, Index) {
       Vector scratch;
       const MatrixView samples = rows.read(first, last, scratch);
-      Matrix costs(samples.rows, padded(encoded.rows));
+      Matrix costs(samples.rows, padded(prototypes.rows));
       rows.metric().all_rdists(samples, arranged, costs);
       to_costs(costs, samples);
       for (Index r = 0; r < samples.rows; ++r) {
-        found.indices[first + r] = static_cast<Node>(least(costs.row(r), encoded.rows));
+        found.indices[first + r] = static_cast<Node>(least(costs.row(r), prototypes.rows));
         found.rdists[first + r] = costs(r, found.indices[first + r]);
       }
     });
@@ -119,17 +119,17 @@ class Heskes final : public Kohonen {
 
 Response ByWinner::respond(double* costs, double factor, double* shares, Ranking& ranking) const {
   const Node winner = ranking.sort(costs, 1)[0];
-  share_out(winner, factor, ranking.size(), shares);
+  winner_shares(winner, factor, ranking.size(), shares);
   return {winner, winner, costs[winner]};
 }
 
-void ByWinner::share_out(Node winner, double factor, Index count, double* shares) const {
+void ByWinner::winner_shares(Node winner, double factor, Index count, double* shares) const {
   std::fill_n(shares, count, 0.0);
   shares[winner] = factor;
 }
 
-Winners ByWinner::winners(MatrixView encoded, const WinnerSearch& search) const {
-  return search.winners(encoded, {});
+Winners ByWinner::winners(MatrixView prototypes, const WinnerSearch& search) const {
+  return search.winners(prototypes, {});
 }
 
 Matrix ByWinner::spread(MatrixView by_winner) const { return copy_of(by_winner); }
@@ -141,11 +141,11 @@ void check_rule(Coupling::Rule rule, const MetricTraits& metric) {
   }
 }
 
-void check_coupling(const Coupling& coupling, MatrixView encoded, const MetricTraits& metric) {
+void check_coupling(const Coupling& coupling, MatrixView prototypes, const MetricTraits& metric) {
   check_positive("width", coupling.width);
   check_rule(coupling.rule, metric);
   if (coupling.rule == Coupling::Rule::kohonen || coupling.rule == Coupling::Rule::heskes)
-    check_grid(coupling.grid, encoded);
+    check_grid(coupling.grid, prototypes);
 }
 
 std::unique_ptr<Rule> make_rule(const Coupling& coupling, Index count, bool with_second,

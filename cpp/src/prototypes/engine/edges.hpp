@@ -11,7 +11,7 @@ namespace uncrease::detail {
 
 using EdgeSet = std::set<std::pair<Index, Index>>;
 
-/// Checks the table of a model that has `nodes` prototypes.
+/// Validates the edge table of a model with `nodes` prototypes, and returns its edges.
 inline EdgeSet edge_set(const IndexMatrix& table, Index nodes) {
   check_range("the columns of edges", table.cols, 2, 2);
   check_indices("edges", table.values, nodes);

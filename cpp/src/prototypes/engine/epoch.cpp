@@ -16,12 +16,12 @@ bool sums_by_winner(const EpochState& state, const Metric& metric) {
 
 Wanted wanted_by(const EpochState& state, const Metric& metric) {
   const Index dims = state.frames.cols;
-  const bool appraises = state.coupling.rule == Coupling::Rule::nearest && !state.learning;
+  const bool scores = state.coupling.rule == Coupling::Rule::nearest && !state.learning;
   return {state.learning ? metric.tangent_size(dims) : 0, state.space.ignore_missing ? dims : 0,
-          appraises ? dims : 0};
+          scores ? dims : 0};
 }
 
-// Checks a state, which the caller may have edited or carried over a network.
+// Validates a state, which the caller may have edited or sent over a network.
 Boundary check_state(const EpochState& state, Workers& workers) {
   check_not_empty("frames", state.frames);
   check_reach("frames", check_finite("frames", state.frames), 1);
@@ -56,7 +56,7 @@ Rows rows_for(const EpochState& state, SampleView X, std::optional<double> large
   check_not_empty("X", X);
   Rows rows("X", X, state.space, workers, state.cols, largest);
   rows.rescale(state.scale);
-  bound(rows, state.fringe);
+  downweight_outliers(rows, state.fringe);
   return rows;
 }
 
@@ -116,8 +116,8 @@ void advance(EpochState& state, const Statistics& statistics, Workers& workers) 
       if (!(masses.whole[k] > 0)) continue;
       moving.push_back(k);
       double* step = steps.row(k);
-      const double* encoded_point = state.frames.row(k);
-      // Without gaps all columns have the same masses, and are taken together.
+      const double* point = state.frames.row(k);
+      // Without missing values all columns have the same mass, and are handled as one run.
       const Index run = masses.observed.cols + earlier.observed.cols > 0 ? 1 : steps.cols;
       for (Index f = 0; f < steps.cols; f += run) {
         const double seen = masses.at(k, f);
@@ -126,7 +126,7 @@ void advance(EpochState& state, const Statistics& statistics, Workers& workers) 
           step[f] = 0;
         } else if (const double rate = state.rate; by_winner) {
           const double share = rate * (seen / all_seen);
-          for (Index c = f; c < f + run; ++c) step[c] = share * (step[c] / seen - encoded_point[c]);
+          for (Index c = f; c < f + run; ++c) step[c] = share * (step[c] / seen - point[c]);
         } else {
           for (Index c = f; c < f + run; ++c) step[c] = rate * (step[c] / all_seen);
         }
@@ -151,21 +151,21 @@ EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Sp
 }
 
 struct Accumulator::Memory {
-  // The shape of the rows, and all that makes frames of them.
-  using Framing = std::tuple<Index, Index, std::string, std::optional<Vector>, double>;
-  Framing framing;
-  std::optional<double> largest;  // once the rows are known to be complete
+  // The shape of the rows and the settings that determine their encoding.
+  using Signature = std::tuple<Index, Index, std::string, std::optional<Vector>, double>;
+  Signature signature;
+  std::optional<double> largest;  // set once the rows are known to have no missing values
   WinnerSearch::Memory search;
 };
 
 Statistics Accumulator::accumulate(const EpochState& state, SampleView X,
                                    const Execution& execution) {
   Workers workers(execution);
-  const Memory::Framing framing{X.rows, X.cols, state.space.kind.name, state.space.divisors,
-                                state.scale};
-  const bool known = memory_ && memory_->framing == framing;
-  if (!known) memory_ = std::make_shared<Memory>(Memory{framing});
-  // The outlines of wide rows pay only if those come again.
+  const Memory::Signature signature{X.rows, X.cols, state.space.kind.name, state.space.divisors,
+                                    state.scale};
+  const bool known = memory_ && memory_->signature == signature;
+  if (!known) memory_ = std::make_shared<Memory>(Memory{signature});
+  // Projecting wide rows on their leading axes is only worth its cost if the rows come again.
   if (!memory_->search && (known || X.cols <= LeadingAxes::kNarrow))
     memory_->search = WinnerSearch::new_memory();
   const Rows rows = rows_for(state, X, memory_->largest, workers);

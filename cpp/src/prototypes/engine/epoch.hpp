@@ -1,4 +1,4 @@
-// The epoch's functions on checked rows, for the library's own callers.
+// The functions of uncrease/epoch.hpp for internal callers, whose rows are already validated.
 #pragma once
 
 #include "prototypes/engine/statistics.hpp"
@@ -7,13 +7,13 @@ namespace uncrease::detail {
 
 EpochState state_of(Matrix encoded, const Coupling& coupling, const Rows& rows);
 
-/// Requires the shapes that this state gives, and finite sums.
+/// Requires finite sums, and the shapes that this state produces.
 void check_statistics(const EpochState& state, const Statistics& statistics, const Metric& metric);
 
-/// The statistics of the search's rows. Each row's winner goes to `labels`, if there are any.
+/// Accumulates the search's rows. Writes each row's best-matching unit to `labels` unless null.
 Statistics gather_statistics(const EpochState& state, const WinnerSearch& search, Indices* labels);
 
-/// Per prototype, a weight of rows; and the same by column, if those rows had gaps.
+/// A total row weight per prototype, and also per column if the rows had missing values.
 struct Masses {
   Vector whole;
   Matrix observed;
@@ -23,15 +23,15 @@ struct Masses {
   }
 };
 
-inline bool fits_by_column(const Matrix& observed, const Matrix& encoded) {
+inline bool fits_by_column(const Matrix& observed, const Matrix& prototypes) {
   return observed.values.empty() ||
-         (observed.rows == encoded.rows && observed.cols == encoded.cols);
+         (observed.rows == prototypes.rows && observed.cols == prototypes.cols);
 }
 
-/// Each prototype's share in the weight of the rows.
+/// Returns each prototype's neighbourhood-weighted sum of the row weights.
 Masses masses_of(const EpochState& state, const Statistics& statistics, Workers& workers);
 
-/// Moves each prototype towards its weighted mean. A column that it saw nothing of stays.
+/// Moves each prototype towards its weighted mean, except in columns with no observed value.
 void advance(EpochState& state, const Statistics& statistics, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -8,7 +8,7 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-Index shorter_way(Index offset, Index period, bool wraps) {
+Index wrapped_offset(Index offset, Index period, bool wraps) {
   return wraps ? std::min(std::abs(offset), std::abs(period - std::abs(offset))) : std::abs(offset);
 }
 
@@ -33,25 +33,26 @@ void check_grid(const Grid& grid, MatrixView prototypes) {
   }
 }
 
-Index across_part(const Grid& grid, Index half_units) {
-  const Index way = shorter_way(half_units, 2 * grid.width, grid.topology != Grid::Topology::plane);
-  return way * way;
+Index horizontal_term(const Grid& grid, Index half_units) {
+  const Index offset =
+      wrapped_offset(half_units, 2 * grid.width, grid.topology != Grid::Topology::plane);
+  return offset * offset;
 }
 
-Index down_part(const Grid& grid, Index rows) {
-  const Index way = shorter_way(rows, grid.height, grid.topology == Grid::Topology::torus);
-  return (is_hexagonal(grid) ? 3 : 4) * way * way;
+Index vertical_term(const Grid& grid, Index rows) {
+  const Index offset = wrapped_offset(rows, grid.height, grid.topology == Grid::Topology::torus);
+  return (is_hexagonal(grid) ? 3 : 4) * offset * offset;
 }
 
 Index four_squared_distance(const Grid& grid, Index a, Index b) {
   const auto half_units = [&](Index unit) {
     return 2 * (unit % grid.width) + shift_of(grid, unit / grid.width);
   };
-  return across_part(grid, half_units(a) - half_units(b)) +
-         down_part(grid, a / grid.width - b / grid.width);
+  return horizontal_term(grid, half_units(a) - half_units(b)) +
+         vertical_term(grid, a / grid.width - b / grid.width);
 }
 
-bool touch(const Grid& grid, Index a, Index b) {
+bool are_adjacent(const Grid& grid, Index a, Index b) {
   return four_squared_distance(grid, a, b) <= (is_hexagonal(grid) ? 4 : 8);
 }
 
@@ -77,7 +78,7 @@ IndexMatrix grid_edges(const Grid& grid, const Execution& /*execution*/) {
     for (Index around = 0; around < 9; ++around) {
       const Index row = (unit / grid.width + around / 3 - 1 + grid.height) % grid.height;
       const Index other = row * grid.width + (unit + around % 3 - 1 + grid.width) % grid.width;
-      if (other > unit && detail::touch(grid, unit, other)) edges.emplace(unit, other);
+      if (other > unit && detail::are_adjacent(grid, unit, other)) edges.emplace(unit, other);
     }
   }
   return detail::edge_table(edges);

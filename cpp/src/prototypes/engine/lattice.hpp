@@ -13,11 +13,11 @@ inline bool is_hexagonal(const Grid& grid) { return grid.lattice == Grid::Lattic
 /// How many half units a row is shifted to the right.
 inline Index shift_of(const Grid& grid, Index row) { return is_hexagonal(grid) ? row % 2 : 0; }
 
-// Four times the squared grid distance is an integer, the sum of these two parts.
-Index across_part(const Grid& grid, Index half_units);
-Index down_part(const Grid& grid, Index rows);
+// Four times the squared grid distance is an integer: the sum of these two terms.
+Index horizontal_term(const Grid& grid, Index half_units);
+Index vertical_term(const Grid& grid, Index rows);
 
 Index four_squared_distance(const Grid& grid, Index a, Index b);
-bool touch(const Grid& grid, Index a, Index b);
+bool are_adjacent(const Grid& grid, Index a, Index b);
 
 }  // namespace uncrease::detail

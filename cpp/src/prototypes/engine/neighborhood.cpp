@@ -11,7 +11,7 @@
 namespace uncrease::detail {
 namespace {
 
-// Divides each row by its first entry, and drops that. A row without weight becomes zeros.
+// Divides each row by its first entry, the weight, and drops it. Zero weight gives zeros.
 Matrix weighted_means(const Matrix& sums) {
   Matrix means(sums.rows, sums.cols - 1);
   for (Index r = 0; r < sums.rows; ++r) {
@@ -23,9 +23,9 @@ Matrix weighted_means(const Matrix& sums) {
 
 // The sum over i of weights[i] * term(row, squared distance from `centre` to that row), for the
 // rows first + i * step of `points`.
-class Spread {
+class WeightedSquares {
  public:
-  Spread(MatrixView points, Workers& workers)
+  WeightedSquares(MatrixView points, Workers& workers)
       : points_(points), listed_(workers.kernels<DistanceKernels>().squared.listed) {}
 
   template <class Term>
@@ -60,11 +60,11 @@ Neighborhood::Neighborhood(const Grid& grid, double sigma)
   };
   for (Index shift = 1 - shifts_; shift < shifts_; ++shift) {
     for (Index columns = 1 - grid.width; columns < grid.width; ++columns) {
-      across_[shift + 1].push_back(weight(across_part(grid, 2 * columns + shift)));
+      across_[shift + 1].push_back(weight(horizontal_term(grid, 2 * columns + shift)));
     }
   }
   for (Index rows = 1 - grid.height; rows < grid.height; ++rows) {
-    down_.push_back(weight(down_part(grid, rows)));
+    down_.push_back(weight(vertical_term(grid, rows)));
   }
 }
 
@@ -83,7 +83,7 @@ void Neighborhood::fill(Index winner, double rate, double* out) const {
   }
 }
 
-// Row (shift * height + r) * width + c: grid row r, seen from column c of a row with that shift.
+// Row (shift * height + r) * width + c smooths grid row r around column c of a row with that shift.
 Matrix Neighborhood::smooth_across(MatrixView values, Workers& workers) const {
   const auto add_product = workers.kernels<ProductKernels>().add_product;
   const Index width = grid_.width;
@@ -119,9 +119,9 @@ Matrix Neighborhood::smooth(MatrixView values, Workers& workers) const {
   return smooth_down(smooth_across(values, workers), workers);
 }
 
-// The variance is that within the rows plus that between them. Unlike a difference of second
-// moments, neither part cancels.
-Surroundings Neighborhood::surroundings(MatrixView prototypes, Workers& workers) const {
+// The variance is computed as that within grid rows plus that between them. Unlike a difference of
+// second moments, this has no cancellation.
+NeighborhoodMoments Neighborhood::moments(MatrixView prototypes, Workers& workers) const {
   const Index units = grid_.units();
   const Index width = grid_.width;
   Matrix counted(units, 1 + prototypes.cols);
@@ -129,25 +129,25 @@ Surroundings Neighborhood::surroundings(MatrixView prototypes, Workers& workers)
   const Matrix row_sums = smooth_across(counted, workers);
   const Matrix row_means = weighted_means(row_sums);
   const Matrix sums = smooth_down(row_sums, workers);
-  Surroundings result{weighted_means(sums), Vector(units)};
+  NeighborhoodMoments result{weighted_means(sums), Vector(units)};
 
   const Index grain = grain_for((width + grid_.height) * prototypes.cols);
   Vector within(row_sums.rows);
   workers.for_ranges(row_sums.rows, grain, [&](Index first, Index last, Index) {
-    Spread spread(prototypes, workers);
+    WeightedSquares squares(prototypes, workers);
     for (Index i = first; i < last; ++i) {
       const Index row = i / width % grid_.height;
-      within[i] = spread.around(row_means.row(i), across(row, i / units, i % width), width,
-                                row * width, 1, [](Index, double square) { return square; });
+      within[i] = squares.around(row_means.row(i), across(row, i / units, i % width), width,
+                                 row * width, 1, [](Index, double square) { return square; });
     }
   });
   workers.for_ranges(units, grain, [&](Index first, Index last, Index) {
-    Spread spread(row_means, workers);
+    WeightedSquares squares(row_means, workers);
     const auto term = [&](Index i, double square) { return row_sums(i, 0) * square + within[i]; };
     for (Index unit = first; unit < last; ++unit) {
       const Index top = shift_of(grid_, unit / width) * units + unit % width;
-      result.variances[unit] = spread.around(result.means.row(unit), down(unit / width),
-                                             grid_.height, top, width, term) /
+      result.variances[unit] = squares.around(result.means.row(unit), down(unit / width),
+                                              grid_.height, top, width, term) /
                                sums(unit, 0);
     }
   });

@@ -1,5 +1,5 @@
-// The Gaussian h = exp(-g^2 / 2 sigma^2) over a grid. It is a factor across times a factor down,
-// each with its own cut-off, so smoothing takes two passes and no table of all pairs of units.
+// The Gaussian neighbourhood h = exp(-g^2 / (2 sigma^2)) on a grid. It is a horizontal times a
+// vertical factor, each with its own cut-off, so smoothing takes two passes and no pairwise table.
 #pragma once
 
 #include <array>
@@ -10,9 +10,9 @@
 
 namespace uncrease::detail {
 
-/// What turns Heskes's winner rule into a nearest-point search: a unit's cost for x is
-/// |x - mean|^2 + variance, over its normalised neighbourhood.
-struct Surroundings {
+/// The mean and variance of the prototypes in each unit's normalised neighbourhood. The Heskes cost
+/// of x is |x - mean|^2 + variance, which makes its minimum a nearest-point search.
+struct NeighborhoodMoments {
   Matrix means;
   Vector variances;
 };
@@ -25,12 +25,12 @@ class Neighborhood {
   void fill(Index winner, double rate, double* out) const;
   /// Row c of the result is the sum of h(c, k) times row k.
   [[nodiscard]] Matrix smooth(MatrixView values, Workers& workers) const;
-  [[nodiscard]] Surroundings surroundings(MatrixView prototypes, Workers& workers) const;
+  [[nodiscard]] NeighborhoodMoments moments(MatrixView prototypes, Workers& workers) const;
 
  private:
-  // The weights of a row's units, seen from a column whose own row has this shift.
+  // The horizontal weights of the units in `row`, around `column` of a row with this shift.
   [[nodiscard]] const double* across(Index row, Index shift, Index column) const;
-  // The weights of the rows, seen from a row.
+  // The vertical weights of all rows, around `row`.
   [[nodiscard]] const double* down(Index row) const { return &down_[grid_.height - 1 - row]; }
   [[nodiscard]] Matrix smooth_across(MatrixView values, Workers& workers) const;
   [[nodiscard]] Matrix smooth_down(const Matrix& rows, Workers& workers) const;

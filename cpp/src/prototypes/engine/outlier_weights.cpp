@@ -4,29 +4,26 @@
 #include "search/nearest.hpp"
 
 namespace uncrease::detail {
-namespace {
 
-// In the sample; a group with fewer is under a thousandth of the rows.
-constexpr Index kCompanions = 4;
+// Sampled outliers that form a cluster. Fewer than 4 in 4,000 are under a thousandth of the rows.
+constexpr Index kMinClusterSize = 4;
 
-}  // namespace
-
-void bound(Rows& rows, const Fringe& fringe) {
+void downweight_outliers(Rows& rows, const Fringe& fringe) {
   if (fringe.centre.rows == 0) return;
   const Vector rdists = least_rdists(nearest_of(fringe.centre, rows, 1));
-  Indices far;
+  Indices outliers;
   for (Index r = 0; r < rows.size(); ++r) {
-    if (rdists[r] > fringe.limit) far.push_back(r);
+    if (rdists[r] > fringe.limit) outliers.push_back(r);
   }
-  std::optional<Neighbors> companions;
-  if (fringe.others.rows >= kCompanions) {
-    companions = nearest_of(fringe.others, rows.subset(far), kCompanions);
+  std::optional<Neighbors> neighbors;
+  if (fringe.others.rows >= kMinClusterSize) {
+    neighbors = nearest_of(fringe.others, rows.subset(outliers), kMinClusterSize);
   }
   Vector factors;
-  for (Index i = 0; i < size_of(far); ++i) {
-    if (companions && companions->at(i, kCompanions - 1).rdist <= fringe.limit) continue;
+  for (Index i = 0; i < size_of(outliers); ++i) {
+    if (neighbors && neighbors->at(i, kMinClusterSize - 1).rdist <= fringe.limit) continue;
     factors.resize(rows.size(), 1);
-    factors[far[i]] = fringe.limit / rdists[far[i]];
+    factors[outliers[i]] = fringe.limit / rdists[outliers[i]];
   }
   if (!factors.empty()) rows.reweigh(std::move(factors));
 }

@@ -1,4 +1,4 @@
-// Lower weights for lone far rows, which would dominate a squared energy.
+// Down-weights isolated outliers, which would otherwise dominate a squared loss.
 #pragma once
 
 #include "spaces/rows.hpp"
@@ -6,7 +6,7 @@
 
 namespace uncrease::detail {
 
-/// Lowers each far row's weight until it costs the limit, unless it is in a cluster.
-void bound(Rows& rows, const Fringe& fringe);
+/// Multiplies each outlier's weight by limit / rdist, unless it is in a cluster of outliers.
+void downweight_outliers(Rows& rows, const Fringe& fringe);
 
 }  // namespace uncrease::detail

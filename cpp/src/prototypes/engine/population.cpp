@@ -29,7 +29,7 @@ struct Population::Remote {
     return statistics;
   }
 
-  // A lone prototype wins every row, so its statistics are the columns' sums.
+  // Every row is assigned to a single prototype, so its statistics are the column sums.
   void find_means() {
     Matrix lone(1, first.dims());
     lone(0, 0) = 1;

@@ -1,4 +1,4 @@
-// All the rows of a fit, whether they are at hand or lie elsewhere.
+// One interface to all the rows of a fit, whether they are in memory or remote.
 #pragma once
 
 #include <memory>
@@ -8,23 +8,23 @@
 
 namespace uncrease::detail {
 
-/// Borrows what it is made from.
+/// Borrows the rows or the RemoteRows that it is constructed from.
 class Population {
  public:
   Population(const Rows& all) : rows_(&all) {}
-  /// Checks as training_rows does. Only a batch fit can do without the rows.
+  /// Remote rows, validated as in training_rows. Only a batch fit can use them.
   Population(const RemoteRows& source, MatrixView start, const Space& space, Algorithm algorithm,
              Workers& workers);
 
-  /// Those at hand: all, or one that has the metric and the scale of all.
+  /// The rows in memory: all, or for a remote fit one row with the metric and scale of all.
   [[nodiscard]] const Rows& rows() const { return *rows_; }
-  /// The number of rows whose weight is not zero.
+  /// The number of rows of nonzero weight.
   [[nodiscard]] Index counted() const;
-  /// The rows at these places among them, valid as long as this or a copy of it.
+  /// The rows at these positions among the counted ones. Valid while this or a copy of it exists.
   [[nodiscard]] Rows draw(const Indices& places) const;
-  /// Each column's mean frame, if there are gaps to fill; else zeros.
+  /// Returns the column means of the encoded rows if values are missing, and otherwise zeros.
   [[nodiscard]] Vector means() const;
-  /// `search` is over rows(). Only rows at hand give `labels`.
+  /// `search` must be over rows(). A remote fit leaves `labels` untouched.
   Statistics gather_statistics(const EpochState& state, const WinnerSearch& search,
                                Indices* labels) const;
 

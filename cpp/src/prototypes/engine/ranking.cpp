@@ -15,16 +15,18 @@ Ranking::Ranking(Index size, const Workers& workers)
       by_counting_(size, kernels_) {}
 
 const Node* Ranking::sort(double* rdists, Index count) {
-  rdists_ = rdists;
-  if (count <= 4 + size_ / 64 && count <= 32) {
-    pick_one_by_one(count);
-  } else if (size_ <= 512) {
+  // The thresholds affect only speed. Picking scans once per rank; counting compares all pairs.
+  constexpr Index kMaxCounted = 512;
+  const Index max_picked = std::min<Index>(4 + size_ / 64, 32);
+  if (count <= max_picked) {
+    pick_one_by_one(rdists, count);
+  } else if (size_ <= kMaxCounted) {
     by_counting_(rdists, size_, order_.data(),
                  [rdists](Node a, Node b) { return rdists[a] < rdists[b]; });
   } else {
     Workers::poll_after(size_);
-    const auto nearer = [this](Node a, Node b) {
-      return Neighbor{rdists_[a], a} < Neighbor{rdists_[b], b};
+    const auto nearer = [rdists](Node a, Node b) {
+      return Neighbor{rdists[a], a} < Neighbor{rdists[b], b};
     };
     std::iota(order_.begin(), order_.end(), 0);
     std::nth_element(order_.begin(), order_.begin() + count - 1, order_.end(), nearer);
@@ -33,14 +35,14 @@ const Node* Ranking::sort(double* rdists, Index count) {
   return order_.data();
 }
 
-void Ranking::pick_one_by_one(Index count) {
+void Ranking::pick_one_by_one(double* rdists, Index count) {
   for (Index rank = 0; rank < count; ++rank) {
-    order_[rank] = static_cast<Node>(kernels_.least(rdists_, size_));
+    order_[rank] = static_cast<Node>(kernels_.least(rdists, size_));
     if (rank + 1 == count) {
-      while (rank-- > 0) rdists_[order_[rank]] = picked_[rank];
+      while (rank-- > 0) rdists[order_[rank]] = picked_[rank];
       return;
     }
-    picked_[rank] = std::exchange(rdists_[order_[rank]], kInf);
+    picked_[rank] = std::exchange(rdists[order_[rank]], kInf);
   }
 }
 

@@ -1,4 +1,5 @@
-// The nearest prototypes in order, found by whichever method suits their number.
+// Sorts the nearest prototypes by a method that suits their number. Every method gives the same
+// total order, by (reduced distance, index), so the choice changes no bit of any result.
 #pragma once
 
 #include <vector>
@@ -13,16 +14,15 @@ class Ranking {
   Ranking(Index size, const Workers& workers);
 
   [[nodiscard]] Index size() const { return size_; }
-  /// The first `count` prototypes by (key, index). The keys have infinity in the padding of the
-  /// last panel, and are left as they were.
+  /// Returns the nearest `count` prototypes in order. `rdists` must be padded to whole panels with
+  /// infinity, and is unchanged on return.
   const Node* sort(double* rdists, Index count);
 
  private:
-  void pick_one_by_one(Index count);
+  void pick_one_by_one(double* rdists, Index count);
 
   Index size_;
   const StepKernels& kernels_;
-  double* rdists_ = nullptr;
   Vector picked_;
   std::vector<Node> order_;
   CountingSort by_counting_;

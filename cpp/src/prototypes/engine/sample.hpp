@@ -1,17 +1,17 @@
-// Bounded samples of the rows, on which starts and clusters are decided.
+// Samples of limited size, used to initialise models and to find clusters.
 #pragma once
 
 #include "prototypes/engine/population.hpp"
 
 namespace uncrease::detail {
 
-/// One row from each of equally long stretches. Fixed strides could fall in step with the data.
+/// Draws one random row per equal interval. A fixed stride could alias with periodic data.
 Rows spread_sample(const Population& population, Index most);
 
 struct Distinct {
   Rows rows;
-  Vector masses;  ///< of each row with its copies, where the mean row has 1
-  Index drawn;    ///< rows, copies included
+  Vector masses;  ///< each row's weight with its duplicates, relative to the mean row weight
+  Index drawn;    ///< the sample size, including duplicates
 };
 
 Distinct distinct_sample(const Population& population, Index most);

@@ -8,7 +8,12 @@
 namespace uncrease {
 namespace detail {
 
-double decay(double x) { return x > 14 ? 0 : portable_exp(-x); }
+constexpr double kCutOff = 14.0;     // see decay()
+constexpr double kLastRate = 0.01;   // the default final online rate
+constexpr Index kMinStrides = 1024;  // keeps the schedule smooth, if there are that many steps
+constexpr Index kMaxStride = 256;    // steps that share one costly table of weights
+
+double decay(double x) { return x > kCutOff ? 0 : portable_exp(-x); }
 
 Vector rank_weights(double lambda, Index count) {
   Vector weights;
@@ -34,7 +39,7 @@ Schedule learning_rates(std::optional<double> first, std::optional<double> last,
   if (last) check_rate("lr_final", *last);
   const bool online = algorithm == Algorithm::online;
   const double start = first.value_or(online ? std::max(fallback, last.value_or(0)) : 1);
-  return {start, last.value_or(online ? std::min(0.01, start) : start)};
+  return {start, last.value_or(online ? std::min(kLastRate, start) : start)};
 }
 
 Schedule widths(const char* first_name, std::optional<double> first, double fallback,
@@ -45,7 +50,8 @@ Schedule widths(const char* first_name, std::optional<double> first, double fall
 }
 
 Strides::Strides(Index steps)
-    : length_(std::clamp<Index>(steps / 1024, 1, 256)), last_((steps - 1) / length_) {}
+    : length_(std::clamp<Index>(steps / kMinStrides, 1, kMaxStride)),
+      last_((steps - 1) / length_) {}
 
 }  // namespace detail
 

@@ -7,9 +7,9 @@
 
 namespace uncrease::detail {
 
-inline constexpr double kFirstRate = 0.5;  // online, from a start that has yet to find its place
+inline constexpr double kFirstRate = 0.5;  // the default online rate, for an unordered start
 
-/// exp(-x), or 0 past x = 14, where it is 8e-7: the cut-off of every neighbourhood weight.
+/// Returns exp(-x), or 0 beyond x = 14, where it is 8e-7. This cuts off every neighbourhood.
 double decay(double x);
 
 /// exp(-rank / lambda) for the ranks below `count` whose weight is not cut off.
@@ -24,14 +24,14 @@ struct Schedule {
   [[nodiscard]] Schedule ended() const { return {last, last}; }
 };
 
-/// Checks both ends, and fills in the defaults of the algorithm.
+/// Validates the first and last rate, and fills in the algorithm's defaults.
 Schedule learning_rates(std::optional<double> first, std::optional<double> last,
                         Algorithm algorithm, double fallback = kFirstRate);
-/// A missing first value is the larger of `fallback` and `last`.
+/// Validates both widths. If the first is omitted, it is the larger of `fallback` and `last`.
 Schedule widths(const char* first_name, std::optional<double> first, double fallback,
                 const char* last_name, double last);
 
-/// Online training changes its rates once per stride: at least 1,024 times, or at every step.
+/// Divides online training into strides of steps that share one rate and one neighbourhood.
 class Strides {
  public:
   explicit Strides(Index steps);

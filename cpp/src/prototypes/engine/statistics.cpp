@@ -38,8 +38,8 @@ void count_row(Statistics& total, Index winner, double weight, double loss) {
   total.hits[winner] += weight;
 }
 
-void add_observed(const double* encoded_point, Index dims, double weight, double* observed) {
-  for (Index f = 0; f < dims; ++f) observed[f] += std::isnan(encoded_point[f]) ? 0 : weight;
+void add_observed(const double* point, Index dims, double weight, double* observed) {
+  for (Index f = 0; f < dims; ++f) observed[f] += std::isnan(point[f]) ? 0 : weight;
 }
 
 void add_points(const Rows& rows, Index first, Index last, const Neighbors& found,
@@ -57,26 +57,26 @@ void add_points(const Rows& rows, Index first, Index last, const Neighbors& foun
     return;
   }
   const auto& kernels = rows.workers.kernels<StepKernels>();
-  const Index chunk = std::max<Index>(1, 2048 / dims);
+  const Index chunk = std::max<Index>(1, 2048 / dims);  // 16 KiB of rows, to stay in cache
   for (Index at = first; at < last; at += chunk) {
-    const MatrixView encoded = rows.read(at, std::min(at + chunk, last), scratch);
-    for (Index r = at; r < at + encoded.rows; ++r) {
+    const MatrixView points = rows.read(at, std::min(at + chunk, last), scratch);
+    for (Index r = at; r < at + points.rows; ++r) {
       double* sum = total.sums.row(winner(r));
       if (total.sums.cols == 0) {
-        add_observed(encoded.row(r - at), dims, rows.weight(r), total.observed.row(winner(r)));
+        add_observed(points.row(r - at), dims, rows.weight(r), total.observed.row(winner(r)));
       } else if (missing) {
-        kernels.add_observed(encoded.row(r - at), rows.weight(r), dims, sum,
+        kernels.add_observed(points.row(r - at), rows.weight(r), dims, sum,
                              total.observed.row(winner(r)));
       } else {
-        kernels.add_weighted(encoded.row(r - at), rows.weight(r), dims, sum);
+        kernels.add_weighted(points.row(r - at), rows.weight(r), dims, sum);
       }
     }
   }
 }
 
-// `found` holds each row's nearest two.
-void appraise(const Rows& rows, Index first, Index last, const Neighbors& found,
-              Statistics& total) {
+// Adds each prototype's error, utility and worst row. `found` holds each row's two nearest.
+void score_prototypes(const Rows& rows, Index first, Index last, const Neighbors& found,
+                      Statistics& total) {
   Indices worst(total.worst_rows.rows);
   for (Index r = first; r < last; ++r) {
     const auto [rdist, winner] = found.at(r, 0);
@@ -91,31 +91,32 @@ void appraise(const Rows& rows, Index first, Index last, const Neighbors& found,
   }
 }
 
-// A few rows' shares, found row by row and then added up prototype by prototype, both in parallel.
+// The neighbourhood weights of a chunk: computed in parallel by row, then summed by prototype.
 class Shares {
  public:
-  Shares(const Rows& rows, MatrixView encoded, const Metric& metric, const Rule& rule)
+  Shares(const Rows& rows, MatrixView prototypes, const Metric& metric, const Rule& rule)
       : rows_(rows),
-        encoded_(encoded),
-        arranged_(metric.arrange(encoded)),
+        prototypes_(prototypes),
+        arranged_(metric.arrange(prototypes)),
         metric_(metric),
         rule_(rule) {}
 
   const std::vector<Response>& weigh(Index first, Index last) {
     samples_ = rows_.read(first, last, scratch_);
-    shares_ = Matrix(samples_.rows, encoded_.rows);
-    masses_ = Matrix(metric_.traits.bending > 0 ? samples_.rows : 0, encoded_.rows);
+    shares_ = Matrix(samples_.rows, prototypes_.rows);
+    masses_ = Matrix(metric_.traits.bending > 0 ? samples_.rows : 0, prototypes_.rows);
     responses_.resize(samples_.rows);
-    const Index grain = padded(grain_for(encoded_.rows * (metric_.cost(encoded_.cols) + 32)), 8);
+    const Index grain =
+        padded(grain_for(prototypes_.rows * (metric_.cost(prototypes_.cols) + 32)), 8);
     rows_.workers.for_ranges(samples_.rows, grain, [&](Index from, Index to, Index) {
-      Matrix costs(to - from, padded(encoded_.rows));
+      Matrix costs(to - from, padded(prototypes_.rows));
       metric_.all_rdists(row_range(samples_, from, to), arranged_, costs);
       rule_.to_costs(costs, row_range(samples_, from, to));
-      Ranking ranking(encoded_.rows, rows_.workers);
+      Ranking ranking(prototypes_.rows, rows_.workers);
       for (Index r = from; r < to; ++r) {
         double* own = costs.row(r - from);
         responses_[r] = rule_.respond(own, rows_.weight(first + r), shares_.row(r), ranking);
-        for (Index k = 0; k < encoded_.rows && masses_.rows > 0; ++k) {
+        for (Index k = 0; k < prototypes_.rows && masses_.rows > 0; ++k) {
           masses_(r, k) = shares_(r, k) * stiffness(metric_.traits.bending, own[k]);
         }
       }
@@ -126,7 +127,7 @@ class Shares {
   void add_up(Statistics& total) const {
     const Matrix& masses = masses_.rows > 0 ? masses_ : shares_;
     const Index grain = grain_for(samples_.rows * (1 + metric_.cost(total.sums.cols) / 4));
-    rows_.workers.for_ranges(encoded_.rows, grain, [&](Index first, Index last, Index) {
+    rows_.workers.for_ranges(prototypes_.rows, grain, [&](Index first, Index last, Index) {
       Indices own;
       Vector weights;
       for (Index k = first; k < last; ++k) {
@@ -140,7 +141,7 @@ class Shares {
           add_observed(samples_.row(r), total.observed.cols, shares_(r, k), total.observed.row(k));
         }
         if (total.sums.cols > 0 && !own.empty()) {
-          metric_.add_logs(encoded_.row(k), samples_, own, weights, total.sums.row(k));
+          metric_.add_logs(prototypes_.row(k), samples_, own, weights, total.sums.row(k));
         }
       }
     });
@@ -148,21 +149,21 @@ class Shares {
 
  private:
   const Rows& rows_;
-  MatrixView encoded_;
+  MatrixView prototypes_;
   PackedPoints arranged_;
   const Metric& metric_;
   const Rule& rule_;
   Vector scratch_;
   MatrixView samples_;
   Matrix shares_;
-  Matrix masses_;  // none where they equal the shares
+  Matrix masses_;  // empty if they equal the shares
   std::vector<Response> responses_;
 };
 
 }  // namespace
 
 Statistics no_statistics(Index count, Wanted wanted) {
-  const Index appraised = wanted.worst_rows > 0 ? count : 0;
+  const Index scored = wanted.worst_rows > 0 ? count : 0;
   return {0,
           0,
           Vector(count),
@@ -170,10 +171,10 @@ Statistics no_statistics(Index count, Wanted wanted) {
           large_matrix(count, wanted.sums),
           large_matrix(count, wanted.observed),
           IndexMatrix(0, 2),
-          Vector(appraised),
-          Vector(appraised),
-          Vector(appraised),
-          Matrix(appraised, wanted.worst_rows)};
+          Vector(scored),
+          Vector(scored),
+          Vector(scored),
+          Matrix(scored, wanted.worst_rows)};
 }
 
 bool have_same_shapes(const Statistics& a, const Statistics& b) {
@@ -186,7 +187,7 @@ bool have_same_shapes(const Statistics& a, const Statistics& b) {
 }
 
 Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, Wanted wanted) {
-  constexpr Index kCached = 64;  // rows that are measured and then added, while they are in cache
+  constexpr Index kCached = 64;  // rows measured and then summed together, to stay in cache
   const Neighbors& found = winners.found;
   TreeSum<Statistics> sum(add_statistics);
   const Index blocks = (rows.size() + kRowBlock - 1) / kRowBlock;
@@ -205,7 +206,7 @@ Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, 
           count_row(part, found.at(r, 0).index, rows.weight(r), found.at(r, 0).rdist);
         if (wanted.sums + wanted.observed > 0) add_points(rows, from, to, found, part);
       }
-      if (wanted.worst_rows > 0) appraise(rows, first, last, found, part);
+      if (wanted.worst_rows > 0) score_prototypes(rows, first, last, found, part);
       part.masses = part.hits;
       parts[i] = std::move(part);
     });
@@ -214,15 +215,15 @@ Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, 
   return sum.total();
 }
 
-Statistics sum_by_share(const Rows& rows, MatrixView encoded, const Metric& metric,
+Statistics sum_by_share(const Rows& rows, MatrixView prototypes, const Metric& metric,
                         const Rule& rule, Wanted wanted, Indices* labels) {
   TreeSum<Statistics> sum(add_statistics);
-  Shares shares(rows, encoded, metric, rule);
-  // A chunk's frames take up to 8 MiB, and its shares 64, which are soon allocated.
+  Shares shares(rows, prototypes, metric, rule);
+  // A chunk's encoded rows take up to 8 MiB and its shares up to 64 MiB, which allocate quickly.
   const Index chunk =
-      std::clamp<Index>((Index{1} << 20) / std::max(encoded.cols, encoded.rows / 8), 16, 256);
+      std::clamp<Index>((Index{1} << 20) / std::max(prototypes.cols, prototypes.rows / 8), 16, 256);
   for (Index first = 0; first < rows.size(); first += kRowBlock) {
-    Statistics part = no_statistics(encoded.rows, wanted);
+    Statistics part = no_statistics(prototypes.rows, wanted);
     EdgeSet links;
     const Index last = std::min(first + kRowBlock, rows.size());
     for (Index row = first; row < last;) {

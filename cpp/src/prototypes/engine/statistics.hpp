@@ -1,11 +1,11 @@
-// What a pass over rows finds, in a form that adds up.
+// The statistics of a pass over rows, as sums that can be merged across blocks.
 #pragma once
 
 #include "prototypes/engine/coupling.hpp"
 
 namespace uncrease::detail {
 
-/// The columns of each part of the statistics, or 0 if it is not wanted.
+/// The number of columns of each matrix in the statistics, or 0 if it is not needed.
 struct Wanted {
   Index sums;
   Index observed;
@@ -17,8 +17,8 @@ bool have_same_shapes(const Statistics& a, const Statistics& b);
 
 Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, Wanted wanted);
 
-/// Also writes each row's winner to `labels`, if there are any.
-Statistics sum_by_share(const Rows& rows, MatrixView encoded, const Metric& metric,
+/// Sums the neighbourhood-weighted steps. Writes each row's winner to `labels` unless null.
+Statistics sum_by_share(const Rows& rows, MatrixView prototypes, const Metric& metric,
                         const Rule& rule, Wanted wanted, Indices* labels);
 
 }  // namespace uncrease::detail

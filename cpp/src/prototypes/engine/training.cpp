@@ -12,8 +12,8 @@ namespace {
 // The first of the random streams that draw rows by weight.
 constexpr std::uint64_t kDrawStreams = std::uint64_t{1} << 61U;
 
-// Lays the weights end to end, and takes the rows at evenly spaced marks, in ascending order. Equal
-// weights get one mark each. A shuffle first keeps the marks out of step with the data.
+// Draws rows by systematic resampling, and returns them in ascending order. With equal weights each
+// row is drawn once. Shuffling first prevents aliasing with the order of the data.
 Indices draw_by_weight(const Rows& rows, std::uint64_t seed, std::uint64_t stream) {
   Indices counted = rows.counted();
   const Index n = size_of(counted);
@@ -55,10 +55,10 @@ Matrix random_start(const Population& population, Index count, std::uint64_t see
   if (rows.has_missing()) {
     const Vector means = population.means();
     for (Index k = 0; k < count; ++k) {
-      double* encoded_point = encoded.row(k);
+      double* point = encoded.row(k);
       for (Index f = 0; f < encoded.cols; ++f)
-        encoded_point[f] = std::isnan(encoded_point[f]) ? means[f] : encoded_point[f];
-      rows.metric().encode_row(encoded_point, encoded.cols, encoded_point);
+        point[f] = std::isnan(point[f]) ? means[f] : point[f];
+      rows.metric().encode_row(point, encoded.cols, point);
     }
   }
   for (double& value : encoded.values) value += 0.0;
@@ -77,9 +77,9 @@ Epochs::Epochs(const Training& training, const Vector* history, Workers& workers
 Vector Epochs::run(Learner& learner) {
   for (Index epoch = 0; epoch < count_; ++epoch) {
     report(epoch, 0, 1);
-    const double met = learner.train(epoch);
+    const double running_loss = learner.train(epoch);
     const bool last = epoch + 1 == count_;
-    history_.push_back(last ? learner.finish() : met);
+    history_.push_back(last ? learner.finish() : running_loss);
     if (training_.callback && training_.callback(earlier_ + epoch, history_.back()) && !last) {
       learner.finish();
       break;

@@ -1,4 +1,4 @@
-// The frame around every model's training: its rows, its start, its epochs and their order.
+// What the training of all models shares: validation, random initialisation and the epoch loop.
 #pragma once
 
 #include "numeric/arrays.hpp"
@@ -8,14 +8,14 @@
 
 namespace uncrease::detail {
 
-/// Checks X, and the starting prototypes if there are any, and scales X to suit both.
+/// Validates X and any starting prototypes, and picks a scale that suits both.
 Rows training_rows(SampleView X, MatrixView start, const Space& space, Workers& workers,
                    bool resumed = false);
 
-/// Distinct seeded rows, which repeat only if there are too few. Means fill their gaps.
+/// Samples rows, with repeats only if there are too few. Column means fill missing values.
 Matrix random_start(const Population& population, Index count, std::uint64_t seed);
 
-/// A model in training. Losses are in the user's units.
+/// A model in training. Losses are in the data's units.
 class Learner {
  public:
   Learner() = default;
@@ -25,30 +25,30 @@ class Learner {
   Learner(Learner&&) = delete;
   Learner& operator=(Learner&&) = delete;
 
-  /// Runs an epoch, and returns the loss that it met on its way.
+  /// Runs one epoch, and returns the mean loss measured during it.
   virtual double train(Index epoch) = 0;
   /// Ends the training, and returns the loss of the final model.
   virtual double finish() = 0;
 };
 
-/// Runs the epochs of one call, numbered on from those in the history.
+/// Runs the epochs of one call. Their numbering continues from the loss history.
 class Epochs {
  public:
-  /// A call that resumes from a `history` makes one epoch, and a fresh one training.max_iter.
-  /// Borrows `training`: a copy of its callback might need a lock of the caller's.
+  /// Runs one epoch when resuming from a `history`, and otherwise training.max_iter. It borrows
+  /// `training`, because copying the callback might need a lock of the caller's, such as the GIL.
   Epochs(const Training& training, const Vector* history, Workers& workers);
 
   [[nodiscard]] bool resumes() const { return earlier_ > 0; }
   [[nodiscard]] Index count() const { return count_; }
 
-  /// The losses, in which the final model's stands for the last scheduled epoch.
+  /// Returns the loss history. The last scheduled epoch records the loss of the final model.
   Vector run(Learner& learner);
   void report(Index epoch, Index row, Index rows) const;
 
-  /// A shuffle of as many visits as there are rows with weight, shared out by weight.
+  /// Returns a random visiting order. Rows of nonzero weight are resampled by weight.
   [[nodiscard]] Indices order(Index epoch, const Rows& rows) const;
 
-  /// Calls visit(step, frame) in the epoch's order, and averages the keys that it returns.
+  /// Calls visit(step, encoded row) in the epoch's order, and averages the returned losses.
   template <class Visit>
   double online(Index epoch, const Rows& rows, const Visit& visit) const {
     const Indices visits = order(epoch, rows);

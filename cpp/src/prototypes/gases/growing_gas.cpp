@@ -1,5 +1,5 @@
-// Growing Neural Gas (Fritzke, 1995). There, edges age only when an end wins, so nodes that the
-// data has left would stay for ever. Here a node also goes once it has been idle for long.
+// Growing Neural Gas (Fritzke, 1995). In the original, edges age only when an end is the nearest
+// node, so nodes that the data has left stay for ever. Here long-idle nodes are removed too.
 #include <map>
 #include <utility>
 
@@ -16,7 +16,9 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-constexpr Index kWitnesses = 32;  // rows of a cluster, from which on a chunk shows its density
+// A chunk needs this many rows of an earlier cluster to estimate its density and judge it again.
+constexpr Index kMinClusterRows = 32;
+constexpr Index kRowsPerNode = 5;  // with fewer, edges are rarely renewed and the graph splits
 
 void check_growing_options(const GrowingOptions& options) {
   check_range("max_nodes", options.max_nodes, 2);
@@ -43,10 +45,9 @@ class GrowingGas final : public Learner {
         steps_(model.steps) {
     const Index counted = size_of(rows.counted());
     model_.rows_seen += counted;
-    // Long enough that a node which serves one row per pass, or a fair share, always stays.
+    // Long enough to keep a node that is nearest to one row per pass, or to an average share.
     patience_ = std::max(2 * counted, options.max_age * options.max_nodes);
-    // With fewer rows a node, too few samples witness the edges, and the graph falls apart.
-    most_nodes_ = std::min(options.max_nodes, model_.rows_seen / 5);
+    most_nodes_ = std::min(options.max_nodes, model_.rows_seen / kRowsPerNode);
     const Index count = points_.size();
     check_range("len(prototypes)", count, 2);
     check_range("max_nodes", options.max_nodes, count);
@@ -78,7 +79,7 @@ class GrowingGas final : public Learner {
     const double rdist = std::exchange(rdists_[winner], kInf);
     const Index second = least_(rdists_.data(), points_.size());
 
-    ++nodes_[winner].wins;  // which ages all of its edges
+    ++nodes_[winner].wins;  // this ages all of its edges
     nodes_[winner].last_active = nodes_[second].last_active = ++steps_;
     errors_[winner] += rdist;
     rates_.resize(rdists_.size());
@@ -125,23 +126,23 @@ class GrowingGas final : public Learner {
  private:
   struct Edge {
     Node other;
-    Index born;  // the wins of both ends when its age was 0
+    Index born;  // the sum of both ends' `wins` when the edge's age was 0
   };
   struct GasNode {
     std::vector<Edge> edges;  // ascending
-    Index wins = 0;
+    Index wins = 0;           // how often it was the nearest node
     Index last_active = 0;
-    Index cluster = 0;  // before this call
+    Index cluster = 0;  // its cluster before this call
   };
 
-  // Keeps each earlier cluster that a chunk has too few rows of, as far as edges hold it.
+  // Keeps each earlier cluster with too few rows in this chunk, as far as edges connect it.
   void keep_unseen_clusters(GrowingModel& model) const {
     std::map<Index, Index> seen;
     for (const Index row : rows_.counted()) ++seen[nodes_[model.labels[row]].cluster];
     Components components(points_.size());
     std::map<Index, Node> firsts;
     for (Node k = 0; k < points_.size(); ++k) {
-      if (seen[nodes_[k].cluster] >= kWitnesses) {
+      if (seen[nodes_[k].cluster] >= kMinClusterRows) {
         components.join(firsts.try_emplace(model.node_clusters[k], k).first->second, k);
         continue;
       }
@@ -216,7 +217,7 @@ class GrowingGas final : public Learner {
     }
   }
 
-  // Halfway between the node of highest error and its worst neighbour.
+  // Inserts a node halfway between the node of highest error and its highest-error neighbour.
   void insert() {
     const Index worst = std::max_element(errors_.begin(), errors_.end()) - errors_.begin();
     if (errors_[worst] == 0) return;

@@ -9,13 +9,13 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// Relocates at the end, if lambda has become narrow.
+// Relocates prototypes after the last epoch, if lambda is small enough by then.
 class RelocatingLearner final : public CoupledLearner {
  public:
   using CoupledLearner::CoupledLearner;
 
   double finish() override {
-    if (state.coupling.width <= kNarrow) {
+    if (state.coupling.width <= kMaxRelocationLambda) {
       std::vector<Matrix> starts{state.frames};
       if (given.rows > 0) starts.push_back(given);
       state.frames = relocate(*this, starts);
@@ -23,7 +23,7 @@ class RelocatingLearner final : public CoupledLearner {
     return CoupledLearner::finish();
   }
 
-  Matrix given;  // a start that the result must be no worse than
+  Matrix given;  // the user's initial prototypes; the result must be no worse
 };
 
 Plan gas_plan(const GasOptions& options) {
@@ -79,7 +79,7 @@ std::unique_ptr<CoupledLearner> gas_learner(const Population& population,
 using namespace detail;
 
 GasModel neural_gas_fit(SampleView X, const GasOptions& options, const Execution& execution) {
-  gas_plan(options);  // refuses bad values before the rows are read
+  gas_plan(options);  // validates the options before the rows are read
   Workers workers(execution);
   const Rows rows = training_rows(X, options.init, options.space, workers);
   return train_gas(*gas_learner(rows, options), {});
@@ -101,9 +101,9 @@ GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions
   check_count("prototypes", model.prototypes, options);
   CoupledLearner learner(rows, encode_prototypes(model.prototypes, rows), plan,
                          {options.training, &model.loss_history, workers});
-  learner.count_earlier(model.masses, model.observed);
+  learner.add_earlier_masses(model.masses, model.observed);
   EdgeSet edges = edge_set(model.edges, options.n_prototypes);
-  if (options.relocate && plan.widths.last <= kNarrow) {
+  if (options.relocate && plan.widths.last <= kMaxRelocationLambda) {
     std::vector<bool> moved(options.n_prototypes);
     for (const Index k : relocate_in_stream(learner.state, rows)) moved[k] = true;
     for (auto edge = edges.begin(); edge != edges.end();) {

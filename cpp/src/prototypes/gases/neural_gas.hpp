@@ -1,4 +1,4 @@
-// Neural Gas for the library's own callers.
+// Neural Gas training for internal callers.
 #pragma once
 
 #include "prototypes/engine/coupled.hpp"
@@ -6,7 +6,7 @@
 
 namespace uncrease::detail {
 
-/// Borrows the rows and the options.
+/// Creates the learner of a Neural Gas. It borrows the rows and the options.
 std::unique_ptr<CoupledLearner> gas_learner(const Population& population,
                                             const GasOptions& options);
 

@@ -1,16 +1,16 @@
-// Moving prototypes from where they do little to where the error is high.
+// Relocates the least useful prototypes to regions of high error (breathing k-means: Fritzke 2020).
 //
-// Steps along the way cannot carry a prototype across the gap between two clusters. So a few are
-// added in the worst cells, and as many dropped where they are missed least (breathing k-means:
-// Fritzke, 2020). All of it rests on the epoch's statistics, so it runs wherever the rows are.
+// Small steps cannot move a prototype across the empty space between clusters. So each round adds a
+// few where the error is highest, and removes as many where that costs least. Only epoch statistics
+// are used, so it also works on remote rows.
 #pragma once
 
 #include "prototypes/engine/coupled.hpp"
 
 namespace uncrease::detail {
 
-/// A lambda at which the runner-up learns under 1%, so that the loss is that of k-means.
-inline constexpr double kNarrow = 0.2;
+/// Up to this lambda the runner-up's weight is under 1%, so the loss is nearly that of k-means.
+inline constexpr double kMaxRelocationLambda = 0.2;
 
 /// Improves on the best of the starts, in at most one round per three epochs of training.
 Matrix relocate(const CoupledLearner& learner, const std::vector<Matrix>& starts);

@@ -9,24 +9,24 @@
 namespace uncrease::detail {
 namespace {
 
-// Prototypes that are tried for a merger, since trying all would be quadratic.
+// Only this many of the lightest prototypes are tried for a merge; trying all would be quadratic.
 constexpr Index kLightest = 8;
-// Of gain over cost, so that chance in a chunk does not keep prototypes on the move.
+// The gain must exceed the cost by this factor, so that noise does not keep prototypes moving.
 constexpr double kMargin = 2;
 
-// The error that it adds, the prototype that it frees, and the one that stays.
-std::tuple<double, Index, Index> cheapest_merger(const Matrix& encoded, const Vector& masses,
-                                                 const Metric& metric) {
-  const PackedPoints arranged = metric.arrange(encoded);
+// Returns the cheapest merge's added error, the prototype that it frees, and the one kept.
+std::tuple<double, Index, Index> cheapest_merge(const Matrix& prototypes, const Vector& masses,
+                                                const Metric& metric) {
+  const PackedPoints arranged = metric.arrange(prototypes);
   const Indices order = order_of(masses);
-  std::vector<std::tuple<double, Index, Index>> mergers;
-  for (Index i = 0; i < std::min(kLightest, encoded.rows); ++i) {
+  std::vector<std::tuple<double, Index, Index>> merges;
+  for (Index i = 0; i < std::min(kLightest, prototypes.rows); ++i) {
     const Index k = order[i];
     const auto [rdist, other] = metric.nearest_other(arranged, k);
     const double share = masses[k] > 0 ? masses[other] / (masses[k] + masses[other]) : 0;
-    mergers.emplace_back(masses[k] * share * rdist, k, other);
+    merges.emplace_back(masses[k] * share * rdist, k, other);
   }
-  return *std::min_element(mergers.begin(), mergers.end());
+  return *std::min_element(merges.begin(), merges.end());
 }
 
 void merge_into(EpochState& state, Index freed, Index other, const Metric& metric) {
@@ -45,33 +45,33 @@ void merge_into(EpochState& state, Index freed, Index other, const Metric& metri
 
 Indices relocate_in_stream(EpochState& state, const Rows& chunk) {
   const Rows rows = chunk.subset(chunk.counted());
-  Matrix& encoded = state.frames;
-  const Neighbors served = nearest_of(encoded, rows, 1);
-  Vector expected(encoded.rows);  // the masses with the new rows
-  for (Index r = 0; r < rows.size(); ++r) expected[served.indices[r]] += rows.weight(r);
+  Matrix& prototypes = state.frames;
+  const Neighbors nearest = nearest_of(prototypes, rows, 1);
+  Vector expected(prototypes.rows);  // the masses including the new rows
+  for (Index r = 0; r < rows.size(); ++r) expected[nearest.indices[r]] += rows.weight(r);
   add_to(expected, state.masses);
   Indices moved;
-  while (size_of(moved) + 1 < encoded.rows) {
-    const Index worst =
-        std::max_element(served.rdists.data(), &served.rdists[rows.size()]) - served.rdists.data();
-    Matrix seat = take_rows(encoded, {served.indices[worst]});
-    rows.metric().move(seat.row(0), rows.take({worst}).row(0), seat.cols, 1);
-    const Neighbors own = nearest_of(seat, rows, 1);
+  while (size_of(moved) + 1 < prototypes.rows) {
+    const Index worst = std::max_element(nearest.rdists.data(), &nearest.rdists[rows.size()]) -
+                        nearest.rdists.data();
+    Matrix candidate = take_rows(prototypes, {nearest.indices[worst]});
+    rows.metric().move(candidate.row(0), rows.take({worst}).row(0), candidate.cols, 1);
+    const Neighbors to_candidate = nearest_of(candidate, rows, 1);
     Vector gains(rows.size());
     Vector taken(rows.size());
     for (Index r = 0; r < rows.size(); ++r) {
-      gains[r] = rows.weight(r) * std::max(served.rdists[r] - own.rdists[r], 0.0);
-      taken[r] = own.rdists[r] < served.rdists[r] ? rows.weight(r) : 0;
+      gains[r] = rows.weight(r) * std::max(nearest.rdists[r] - to_candidate.rdists[r], 0.0);
+      taken[r] = to_candidate.rdists[r] < nearest.rdists[r] ? rows.weight(r) : 0;
     }
-    const auto [cost, freed, other] = cheapest_merger(encoded, expected, rows.metric());
+    const auto [cost, freed, other] = cheapest_merge(prototypes, expected, rows.metric());
     if (!(blocked_sum(gains) > kMargin * cost)) break;
     merge_into(state, freed, other, rows.metric());
-    std::copy_n(seat.row(0), seat.cols, encoded.row(freed));
+    std::copy_n(candidate.row(0), candidate.cols, prototypes.row(freed));
     expected[other] += std::exchange(expected[freed], blocked_sum(taken));
     for (Index r = 0; r < rows.size(); ++r) {
       if (taken[r] == 0) continue;
-      served.indices[r] = static_cast<Node>(freed);
-      served.rdists[r] = own.rdists[r];
+      nearest.indices[r] = static_cast<Node>(freed);
+      nearest.rdists[r] = to_candidate.rdists[r];
     }
     moved.push_back(freed);
   }

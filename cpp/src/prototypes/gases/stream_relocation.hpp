@@ -1,4 +1,4 @@
-// Relocation in a stream, where earlier rows are known only as masses on their prototypes.
+// Relocation in a stream, where earlier rows are known only by their total weight per prototype.
 #pragma once
 
 #include "spaces/rows.hpp"
@@ -6,7 +6,7 @@
 
 namespace uncrease::detail {
 
-/// Moves prototypes onto the worst rows, while that gains more than a merger costs. Lists them.
+/// Moves prototypes to the worst-fitted rows while the gain outweighs a merge, and lists them.
 Indices relocate_in_stream(EpochState& state, const Rows& chunk);
 
 }  // namespace uncrease::detail

@@ -1,4 +1,4 @@
-// What a fitted map tells about rows and about itself, in its own metric.
+// The best-matching units, topographic error and U-matrix of a fitted map, in its own metric.
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "prototypes/engine/assignment.hpp"
@@ -33,7 +33,7 @@ double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X, 
   const Neighbors found = nearest_of(query.encoded, query.rows, std::min<Index>(2, grid.units()));
   Vector apart(X.rows);
   for (Index r = 0; r < X.rows; ++r) {
-    apart[r] = touch(grid, found.at(r, 0).index, found.at(r, found.k - 1).index) ? 0 : 1;
+    apart[r] = are_adjacent(grid, found.at(r, 0).index, found.at(r, found.k - 1).index) ? 0 : 1;
   }
   return query.rows.mean(std::move(apart));
 }

@@ -9,10 +9,12 @@
 namespace uncrease::detail {
 namespace {
 
-// A start whose rows drift less than this at the narrowest sigma is nearly final, as a trained map
-// or a sheet's seed is. Online, the usual rate would shake it across the layers of a fold.
-constexpr double kSettled = 0.3;
-constexpr double kFineRate = 0.05;  // Kohonen's, for fine tuning
+// A start that drifts less than this at the smallest sigma is nearly final, like a trained map or a
+// sheet's seed. The usual online rate would shake it across the layers of a fold.
+constexpr double kNearlyFinal = 0.3;
+constexpr double kJumpFactor = 7;   // heuristic: allows for the gradual growth of the drift
+constexpr double kJumpFloor = 0.4;  // heuristic: allows some drift when the least is near 0
+constexpr double kFineRate = 0.05;  // Kohonen's rate for the fine-tuning phase
 
 double mean_square(const Grid& grid, const Indices& a, const Indices& b) {
   Index total = 0;
@@ -22,30 +24,31 @@ double mean_square(const Grid& grid, const Indices& a, const Indices& b) {
 
 }  // namespace
 
-InitialSchedule initial_schedule(MatrixView encoded, const Grid& grid, const Rows& sample,
-                                 const Vector& unseen) {
-  const Neighbors nearest = nearest_of(encoded, sample, std::min<Index>(2, grid.units()));
+InitialSchedule initial_schedule(MatrixView prototypes, const Grid& grid, const Rows& sample,
+                                 const Vector& fallback) {
+  const Neighbors nearest = nearest_of(prototypes, sample, std::min<Index>(2, grid.units()));
   const Indices first = labels_of(nearest);
   Indices second(nearest.rows);
   for (Index r = 0; r < nearest.rows; ++r) second[r] = nearest.at(r, nearest.k - 1).index;
-  // Without order, a row's two nearest units lie as far apart as any two.
-  const Indices strangers = take(second, random_sample(0, 2, nearest.rows, nearest.rows));
-  if (2 * mean_square(grid, first, second) >= mean_square(grid, first, strangers)) {
+  // In an unordered map, a row's two nearest units are about as far apart as two random units.
+  const Indices shuffled = take(second, random_sample(0, 2, nearest.rows, nearest.rows));
+  if (2 * mean_square(grid, first, second) >= mean_square(grid, first, shuffled)) {
     return {static_cast<double>(std::max(grid.height, grid.width)) / 2};
   }
-  // How far rows move over the grid when the start is smoothed.
+  // The drift is the mean squared grid distance that rows move when the start is smoothed.
   const Placement placement(grid, first);
   const auto drift = [&](double sigma) {
     return mean_square(
-        grid, first, labels_of(nearest_of(placement.prototypes(sample, sigma, unseen), sample, 1)));
+        grid, first,
+        labels_of(nearest_of(placement.prototypes(sample, sigma, fallback), sample, 1)));
   };
-  // The drift creeps up with sigma, about twofold a rung, and leaps where one layer of a fold is
-  // pulled into the next. Training smooths more than one pass does, so a sigma is safe if the next
-  // wider does not leap.
+  // The drift about doubles from one sigma to the next, but jumps when a layer of a fold is pulled
+  // into another. Training smooths more than one pass, so the next larger sigma must not jump.
   const double least = drift(kSigmas.back());
-  std::size_t rung = 1;
-  while (rung + 1 < kSigmas.size() && drift(kSigmas[rung - 1]) > 0.4 + 7 * least) ++rung;
-  return {kSigmas[rung], least < kSettled ? kFineRate : kFirstRate};
+  std::size_t level = 1;
+  while (level + 1 < kSigmas.size() && drift(kSigmas[level - 1]) > kJumpFloor + kJumpFactor * least)
+    ++level;
+  return {kSigmas[level], least < kNearlyFinal ? kFineRate : kFirstRate};
 }
 
 }  // namespace uncrease::detail

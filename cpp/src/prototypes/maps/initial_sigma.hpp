@@ -1,4 +1,4 @@
-// The widest neighbourhood, and the online rate, that leave a start's order intact.
+// Chooses the largest initial sigma and online learning rate that preserve a start's order.
 #pragma once
 
 #include <array>
@@ -9,8 +9,8 @@
 
 namespace uncrease::detail {
 
-/// Each rung has twice the variance of the next. An ordered start gains nothing from more than the
-/// second, and would spend its epochs on spreading out again.
+/// The candidate sigmas, each with twice the variance of the next. The first is only a test: above
+/// the second, an ordered start gains nothing and spends its epochs spreading out again.
 inline constexpr std::array kSigmas{2.1, 1.5, 1.05, 0.75, 0.5};
 
 struct InitialSchedule {
@@ -18,8 +18,8 @@ struct InitialSchedule {
   double rate = kFirstRate;
 };
 
-/// Sigma is half the long side if there is no order to keep, and else a rung of the ladder.
-InitialSchedule initial_schedule(MatrixView encoded, const Grid& grid, const Rows& sample,
-                                 const Vector& unseen);
+/// Picks one of the candidate sigmas, or half the long side if the start is unordered.
+InitialSchedule initial_schedule(MatrixView prototypes, const Grid& grid, const Rows& sample,
+                                 const Vector& fallback);
 
 }  // namespace uncrease::detail

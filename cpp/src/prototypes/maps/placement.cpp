@@ -9,11 +9,16 @@
 
 namespace uncrease::detail {
 
+constexpr double kBelowOne = 1 - 0x1p-30;  // keeps floor(fraction * side) inside the grid
+// On the trial grid, fewer rows per unit would measure noise, and more would cut across folds.
+constexpr double kRowsPerUnit = 8;
+constexpr double kTrialSigma = 0.7;  // heuristic: light smoothing of the trial grid
+
 Index nearest_count(double value) {
   return std::max<Index>(1, static_cast<Index>(std::floor(value + 0.5)));
 }
 
-Matrix range_shares(MatrixView coordinates) {
+Matrix range_fractions(MatrixView coordinates) {
   const Index n = coordinates.rows;
   Matrix shares(2, n);
   std::fill(shares.values.begin(), shares.values.end(), 0.5);
@@ -21,7 +26,7 @@ Matrix range_shares(MatrixView coordinates) {
     const auto [low, high] = inner_range(coordinates, c);
     if (high == low) continue;
     for (Index r = 0; r < n; ++r) {
-      shares(c, r) = std::clamp((coordinates(r, c) - low) / (high - low), 0.0, 1 - 0x1p-30);
+      shares(c, r) = std::clamp((coordinates(r, c) - low) / (high - low), 0.0, kBelowOne);
     }
   }
   return shares;
@@ -33,7 +38,7 @@ Placement::Placement(const Grid& grid, const Indices& units)
   std::fill_n(units_.rdists.data(), units_.rows, 0.0);
 }
 
-Matrix Placement::prototypes(const Rows& sample, double sigma, const Vector& unseen) const {
+Matrix Placement::prototypes(const Rows& sample, double sigma, const Vector& fallback) const {
   const Index count = grid_.units();
   Matrix result = take_rows(sample.take({0}), Indices(count));
   sigma =
@@ -41,7 +46,7 @@ Matrix Placement::prototypes(const Rows& sample, double sigma, const Vector& uns
   for (Indices free = first_indices(count); !free.empty(); sigma *= 2) {
     const Neighborhood around(grid_, sigma);
     const Vector masses = sample.traits().flat
-                              ? place_at_means(result, free, sample, around, unseen)
+                              ? place_at_means(result, free, sample, around, fallback)
                               : place_by_steps(result, free, sample, around);
     const auto placed = [&](Index unit) { return masses[unit] > 0; };
     free.erase(std::remove_if(free.begin(), free.end(), placed), free.end());
@@ -50,7 +55,7 @@ Matrix Placement::prototypes(const Rows& sample, double sigma, const Vector& uns
 }
 
 Vector Placement::place_at_means(Matrix& encoded, const Indices& free, const Rows& sample,
-                                 const Neighborhood& around, const Vector& unseen) const {
+                                 const Neighborhood& around, const Vector& fallback) const {
   const bool missing = sample.has_missing();
   const Statistics own =
       sum_by_winner(sample, {units_}, encoded.rows, {encoded.cols, missing ? encoded.cols : 0});
@@ -63,7 +68,7 @@ Vector Placement::place_at_means(Matrix& encoded, const Indices& free, const Row
     placed.push_back(unit);
     for (Index f = 0; f < encoded.cols; ++f) {
       const double seen = missing ? observed(unit, f) : masses(unit, 0);
-      means(unit, f) = seen > 0 ? means(unit, f) / seen : unseen[f];
+      means(unit, f) = seen > 0 ? means(unit, f) / seen : fallback[f];
       encoded(unit, f) = 0;
     }
   }
@@ -71,7 +76,7 @@ Vector Placement::place_at_means(Matrix& encoded, const Indices& free, const Row
   return masses.values;
 }
 
-// Running means along geodesics (Sturm, 2003), which need no start of their own.
+// Computes running means along geodesics (Sturm, 2003), which need no initial guess.
 Vector Placement::place_by_steps(Matrix& encoded, const Indices& free, const Rows& sample,
                                  const Neighborhood& around) const {
   const PackedPoints moving = sample.metric().arrange(encoded);
@@ -102,12 +107,11 @@ Placement placement_of(const Grid& grid, const double* across, const double* dow
 }
 
 double seed_aspect(Grid::Topology topology, const Rows& sample, const Matrix& shares) {
-  // About 8 rows a unit: fewer would measure noise, and more would cut the corners of folds.
-  const Index side =
-      std::max<Index>(4, nearest_count(std::sqrt(static_cast<double>(sample.size()) / 8)));
+  const Index side = std::max<Index>(
+      4, nearest_count(std::sqrt(static_cast<double>(sample.size()) / kRowsPerUnit)));
   const Grid trial{side, side, Grid::Lattice::rectangular, topology};
-  const Matrix encoded =
-      placement_of(trial, shares.row(0), shares.row(1), shares.cols).prototypes(sample, 0.7);
+  const Matrix encoded = placement_of(trial, shares.row(0), shares.row(1), shares.cols)
+                             .prototypes(sample, kTrialSigma);
   const auto length = [&](Index step, Index other_step) {
     double sum = 0;
     for (Index i = 0; i < side * (side - 1); ++i) {
@@ -118,7 +122,7 @@ double seed_aspect(Grid::Topology topology, const Rows& sample, const Matrix& sh
   };
   const double across = length(1, side);
   const double down = length(side, 1);
-  // Rounding in the means must not pass for a length.
+  // Add a floor, so that rounding error in the means is not mistaken for a length.
   const double noise =
       1e-12 * largest_magnitude(encoded.row(0), encoded.rows * encoded.cols) + 0x1p-900;
   return (across + noise) / (down + noise);

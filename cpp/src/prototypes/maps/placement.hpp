@@ -1,4 +1,4 @@
-// Laying a grid over a seed's coordinates.
+// Places a grid over a seed's coordinates, and computes initial prototypes from that.
 #pragma once
 
 #include "prototypes/engine/neighborhood.hpp"
@@ -9,23 +9,23 @@ namespace uncrease::detail {
 
 Index nearest_count(double value);
 
-/// Each coordinate as a share of its inner range, in two rows; without a range, 1/2.
-Matrix range_shares(MatrixView coordinates);
+/// Rescales each coordinate's inner_range to [0, 1), as one of two rows. Constant ones get 1/2.
+Matrix range_fractions(MatrixView coordinates);
 
-/// A unit for each row of a sample.
+/// An assignment of each row of a sample to a unit of the grid.
 class Placement {
  public:
   Placement(const Grid& grid, const Indices& units);
 
-  /// Smoothed local means. Units far from every row take them from ever wider neighbourhoods. A
-  /// column that a unit's rows all lack takes its value from `unseen`.
+  /// Returns smoothed local means, widening the neighbourhood for units that no row reaches. A
+  /// column that is missing in all of a unit's rows takes its value from `fallback`.
   [[nodiscard]] Matrix prototypes(const Rows& sample, double sigma,
-                                  const Vector& unseen = {}) const;
+                                  const Vector& fallback = {}) const;
 
  private:
-  // Both return the masses of the free units.
+  // Both set the prototypes of the `free` units, and return their masses.
   Vector place_at_means(Matrix& encoded, const Indices& free, const Rows& sample,
-                        const Neighborhood& around, const Vector& unseen) const;
+                        const Neighborhood& around, const Vector& fallback) const;
   Vector place_by_steps(Matrix& encoded, const Indices& free, const Rows& sample,
                         const Neighborhood& around) const;
 
@@ -33,11 +33,11 @@ class Placement {
   Neighbors units_;
 };
 
-/// Places each row by its shares of the width and of the height.
+/// Assigns each row to a unit, from its position as fractions of the width and the height.
 Placement placement_of(const Grid& grid, const double* across, const double* down, Index rows);
 
-/// The length of the seed along its first coordinate over that along its second, measured on a
-/// trial grid, which works for any chart.
+/// Returns the ratio of the seed's lengths along its first and second coordinates. They are
+/// measured on a trial grid, which works for any chart.
 double seed_aspect(Grid::Topology topology, const Rows& sample, const Matrix& shares);
 
 }  // namespace uncrease::detail

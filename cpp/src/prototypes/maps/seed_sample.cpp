@@ -8,22 +8,22 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kMostRows = 4000;
-// Wider rows, sparse ones above all, are folded into fewer columns. That changes a distance by
-// about 1 / sqrt(2 * 512), or 3%, which a start can bear.
-constexpr Index kWidest = 1024;
-constexpr Index kFolded = 512;
+constexpr Index kMostRows = 4000;  // limits the cost of computing a seed
+// Wider rows, usually sparse ones, are hashed into fewer columns. That changes a distance by about
+// 1 / sqrt(2 * 512), or 3%, which is accurate enough for a seed.
+constexpr Index kMaxColumns = 1024;
+constexpr Index kHashedColumns = 512;
 
-// Adds each column to a random one of fewer, with a random sign (Charikar et al., 2002).
-Matrix folded(const Rows& sample, const Vector& means) {
+// Adds each column to a random output column, with a random sign (Charikar et al., 2002).
+Matrix hash_columns(const Rows& sample, const Vector& means) {
   const Vector draws = random_uniform(0, 1, sample.dims());
-  Matrix result(sample.size(), kFolded);
+  Matrix result(sample.size(), kHashedColumns);
   sample.workers.for_ranges(sample.size(), 16, [&](Index first, Index last, Index) {
     Vector scratch;
     for (Index r = first; r < last; ++r) {
       const Cells row = sample.cells(r, scratch);
       for (Index i = 0; i < row.count; ++i) {
-        const auto slot = static_cast<Index>(draws[row.column(i)] * (2 * kFolded));
+        const auto slot = static_cast<Index>(draws[row.column(i)] * (2 * kHashedColumns));
         const double cell = std::isnan(row.values[i]) ? means[row.column(i)] : row.values[i];
         result(r, slot / 2) += static_cast<double>(1 - 2 * (slot % 2)) * cell;
       }
@@ -42,10 +42,10 @@ SeedSample seed_sample(const Population& population) {
 
 Matrix dense_proxy(const Rows& sample, const Vector& means) {
   if (!sample.traits().flat) return sample.as_given(first_indices(sample.size()));
-  if (sample.dims() > kWidest) return folded(sample, means);
+  if (sample.dims() > kMaxColumns) return hash_columns(sample, means);
   Matrix encoded = sample.take(first_indices(sample.size()));
   if (!sample.has_missing()) return encoded;
-  // Means would lift a row off a fold, so they fill only the columns that the sample lacks.
+  // Means would move a row off a curved sheet, so they fill only columns that are entirely missing.
   for (Index c = 0; c < encoded.cols; ++c) {
     Index first = 0;
     while (first < encoded.rows && std::isnan(encoded(first, c))) ++first;

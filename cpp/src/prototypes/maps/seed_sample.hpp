@@ -1,4 +1,4 @@
-// The rows that a map's seed is taken on, and their stand-in without gaps and of bounded width.
+// The sample that a map's seed is computed on, and a dense, complete proxy of limited width.
 #pragma once
 
 #include "prototypes/engine/population.hpp"
@@ -7,12 +7,12 @@ namespace uncrease::detail {
 
 struct SeedSample {
   Rows rows;
-  Index distinct;  ///< about as many of all the rows are no copies
+  Index distinct;  ///< the estimated number of distinct rows in the whole data
 };
 
 SeedSample seed_sample(const Population& population);
 
-/// Points of the sample's manifold, or else Euclidean rows that lie about as its own do.
+/// Returns the sample's manifold points, or else Euclidean rows with about the same geometry.
 Matrix dense_proxy(const Rows& sample, const Vector& means);
 
 }  // namespace uncrease::detail

@@ -22,7 +22,8 @@ Plan map_plan(const MapOptions& options, const Grid& grid, const InitialSchedule
       learning_rates(options.lr_init, options.lr_final, options.algorithm, initial.rate);
   const Schedule sigmas =
       widths("sigma_init", options.sigma_init, initial.sigma, "sigma_final", options.sigma_final);
-  // At a wide sigma Heskes's winner favours the border, and inner units that fall idle stay idle.
+  // At a large sigma Heskes's rule favours border units, and inner units that lose their rows never
+  // recover. So Kohonen's rule orders the map in the first half of the epochs.
   const bool orders = options.heskes && options.sigma_init != options.sigma_final;
   const Index ordering = orders ? options.training.max_iter / 2 : 0;
   return {{rule_of(options), 1, grid},
@@ -46,8 +47,8 @@ MapModel train_map(CoupledLearner& learner, MapInit init) {
   return model;
 }
 
-// Rows at hand are `own`, and get their weights once. Elsewhere accumulate sets them in every
-// epoch.
+// `own` is the rows if they are in memory. Their outliers are down-weighted once, here; for remote
+// rows, accumulate does that in every epoch.
 MapModel fit_map(const Population& population, Rows* own, const MapOptions& options) {
   const Epochs epochs(options.training, nullptr, population.rows().workers);
   const SeedSample sample = seed_sample(population);
@@ -55,7 +56,7 @@ MapModel fit_map(const Population& population, Rows* own, const MapOptions& opti
   Fringe fringe;
   if (options.heskes)
     fringe = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows);
-  if (own != nullptr) bound(*own, fringe);
+  if (own != nullptr) downweight_outliers(*own, fringe);
   CoupledLearner learner(population, std::move(start.prototypes),
                          map_plan(options, start.grid, {start.sigma, start.rate}), epochs);
   learner.state.fringe = std::move(fringe);
@@ -68,7 +69,7 @@ MapModel fit_map(const Population& population, Rows* own, const MapOptions& opti
 using namespace detail;
 
 MapModel map_fit(SampleView X, const MapOptions& options, const Execution& execution) {
-  map_plan(options, {}, {});  // refuses bad values before the start is made
+  map_plan(options, {}, {});  // validates the options before the costly start
   Workers workers(execution);
   Rows rows = training_rows(X, given_start(options), options.space, workers);
   return fit_map(rows, &rows, options);
@@ -96,14 +97,14 @@ MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& optio
   Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
   check_rule(rule_of(options), rows.traits());
   Matrix encoded = encode_prototypes(model.prototypes, rows);
-  if (options.heskes) {  // a chunk may be too small to have a bulk, but the map spans one
+  if (options.heskes) {  // a chunk may be too small to define the inliers, so use the map
     Rows units = prototype_rows("prototypes", model.prototypes, options.space, workers);
     units.rescale(rows.boundary.scale);
-    bound(rows, outliers_of(find_inliers(units, encoded), seed_sample(rows).rows));
+    downweight_outliers(rows, outliers_of(find_inliers(units, encoded), seed_sample(rows).rows));
   }
   CoupledLearner learner(rows, std::move(encoded), plan,
                          {options.training, &model.loss_history, workers});
-  learner.count_earlier(model.masses, model.observed);
+  learner.add_earlier_masses(model.masses, model.observed);
   return train_map(learner, model.init);
 }
 

@@ -17,12 +17,14 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// Sides left out give about 5 sqrt(n) units, with width / height near `aspect`.
+constexpr double kUnitsPerRoot = 5;  // the usual rule of thumb for the size of a map
+
+// Chooses omitted sides to give about 5 sqrt(n) units, with width / height near `aspect`.
 Grid choose_grid(const MapOptions& options, Index n, double aspect) {
   Grid grid{options.grid_height.value_or(1), options.grid_width.value_or(1), options.lattice,
             options.topology};
   check_grid(grid);
-  const double units = 5 * std::sqrt(static_cast<double>(n));
+  const double units = kUnitsPerRoot * std::sqrt(static_cast<double>(n));
   if (!options.grid_height) {
     const double pitch = is_hexagonal(grid) ? std::sqrt(0.75) : 1;
     grid.height =
@@ -49,7 +51,7 @@ Grid grid_of_given(const MapOptions& options) {
   return grid;
 }
 
-// The chart that fits the topology. A side of one unit takes no coordinate.
+// Returns the chart for the grid's topology. A side of length 1 needs no coordinate.
 Chart chart_for(const MapOptions& options) {
   const bool columns = options.grid_width != 1;
   const Index dim = columns && options.grid_height != 1 ? 2 : 1;
@@ -58,17 +60,16 @@ Chart chart_for(const MapOptions& options) {
   return {round ? Chart::Kind::periodic : Chart::Kind::flat, dim};
 }
 
-// The rows of these points that are not far.
-Indices near_rows(const Matrix& points, const Space& space, Workers& workers) {
+Indices inlier_rows(const Matrix& points, const Space& space, Workers& workers) {
   const Rows rows("X", points, space, workers);
   Vector scratch;
   const Inliers inliers = find_inliers(rows, rows.read(0, rows.size(), scratch));
   const Vector rdists = inliers.rdists(rows);
-  Indices near;
+  Indices inlying;
   for (Index r = 0; r < rows.size(); ++r) {
-    if (rdists[r] <= inliers.limit) near.push_back(r);
+    if (rdists[r] <= inliers.limit) inlying.push_back(r);
   }
-  return near;
+  return inlying;
 }
 
 MapStart seeded_start(const SeedSample& taken, const Vector& means, const MapOptions& options) {
@@ -77,9 +78,9 @@ MapStart seeded_start(const SeedSample& taken, const Vector& means, const MapOpt
   const bool flat = taken.rows.traits().flat;
   const Space space = flat ? Space() : options.space;
   Matrix points = dense_proxy(taken.rows, means);
-  const Indices near = near_rows(points, space, workers);
-  const Rows sample = taken.rows.subset(near);
-  if (size_of(near) < points.rows) points = take_rows(points, near);
+  const Indices inlying = inlier_rows(points, space, workers);
+  const Rows sample = taken.rows.subset(inlying);
+  if (size_of(inlying) < points.rows) points = take_rows(points, inlying);
   bool intrinsic = options.init != MapInit::pca;
   Seed seed;
   if (options.init == MapInit::automatic && flat) {
@@ -90,14 +91,14 @@ MapStart seeded_start(const SeedSample& taken, const Vector& means, const MapOpt
     seed = seed_charts(points, {chart}, intrinsic, workers, space);
   }
   const Rows trial("X", points, space, workers);
-  const Matrix shares = range_shares(seed.charts[0]);
-  // A trial grid would cut the corners of a tight fold, whose true lengths the seed has at hand.
+  const Matrix shares = range_fractions(seed.charts[0]);
+  // Prefer the seed's geodesic lengths, since a trial grid would cut the corners of a tight fold.
   const bool measured = seed.along_data && chart.kind == Chart::Kind::flat && chart.dim == 2 &&
                         std::min(seed.lengths[0], seed.lengths[1]) > 0;
   const double aspect =
       measured ? seed.lengths[0] / seed.lengths[1] : seed_aspect(options.topology, trial, shares);
   const Grid grid = choose_grid(options, taken.distinct, aspect);
-  // The long side follows the long coordinate, unless only the columns go round.
+  // Align the grid's long side with the longer coordinate, unless only the columns wrap around.
   const bool turned = chart.dim == 1 ? options.grid_width == 1
                                      : chart.kind != Chart::Kind::periodic &&
                                            (grid.height > grid.width) != (aspect < 1);

@@ -1,4 +1,4 @@
-// The grid's shape and the prototypes that a map starts from.
+// Chooses a map's grid shape and initial prototypes.
 #pragma once
 
 #include "prototypes/hooks.hpp"
@@ -15,7 +15,7 @@ inline MatrixView given_start(const MapOptions& options) {
   return options.init == MapInit::given ? options.given : MatrixView();
 }
 
-/// The start, with frames for prototypes.
+/// Returns the initial map, with its prototypes still encoded.
 MapStart start_map(const Population& population, const SeedSample& taken,
                    const MapOptions& options);
 

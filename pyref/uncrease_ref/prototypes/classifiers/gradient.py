@@ -1,4 +1,4 @@
-"""The gradient over all rows at once, which the tests hold against finite differences."""
+"""The gradient over all rows at once, which the tests compare with finite differences."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from uncrease_ref.prototypes.classifiers.loss import (
     balancing_weights,
     check_beta,
 )
-from uncrease_ref.prototypes.classifiers.prediction import confront
+from uncrease_ref.prototypes.classifiers.prediction import classifier_query
 
 
 def classifier_gradient(
@@ -26,10 +26,10 @@ def classifier_gradient(
     gamma: float,
     execution: Execution = DEFAULT,
 ) -> Gradient:
-    """Give the mean loss over the rows, and its gradient."""
+    """Return the mean loss over the rows, and its gradient."""
     check_beta(beta)
     check_positive("gamma", gamma)
-    working, rows = confront(model, X)
+    working, rows = classifier_query(model, X)
     check_range("len(labels)", len(labels), rows.size, rows.size)
     check_indices("labels", labels, model.n_classes)
     objective = Objective(balancing_weights(labels, model.n_classes), beta, gamma)

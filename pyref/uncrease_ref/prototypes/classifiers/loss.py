@@ -19,6 +19,7 @@ from uncrease_ref.spaces.manifolds import make_geometry
 from uncrease_ref.spaces.manifolds.geometry import Geometry, all_pairs
 from uncrease_ref.spaces.space import Space
 
+MIN_TOTAL = 2.0**-400  # keeps the division by (d + e)^2 finite
 BATCH = 32  # samples per step of training
 
 
@@ -26,11 +27,11 @@ class Classifier(NamedTuple):
     space: Space
     variant: str
     n_classes: int
-    prototypes: Floats  # class by class
-    omegas: Floats  # all Omegas, one below the other
+    prototypes: Floats  # grouped by class, in ascending order
+    omegas: Floats  # all Omega matrices, stacked vertically
     loss_history: Floats
     prototype_labels: Indices | None = None  # by default equally many per class
-    sharpness: float = 4.0  # the power in classifier_probabilities
+    sharpness: float = 4.0  # the exponent in classifier_probabilities
 
 
 class Gradient(NamedTuple):
@@ -46,32 +47,36 @@ class Objective(NamedTuple):
 
 
 class Views(NamedTuple):
-    """[prototype, sample]. The squared distances are the norms of `measured`."""
+    """The samples in each prototype's tangent space, indexed [prototype, sample].
+
+    The squared distances are the squared norms of `measured`.
+    """
 
     logs: Floats  # v
     projected: Floats  # Omega v
     measured: Floats
 
 
-def sample_losses(
+def sample_loss(
     distances: Floats, is_own: Mask, weights: Floats, beta: float
 ) -> tuple[Floats, Floats]:
-    """Give each sample's loss, and its derivative by each distance.
+    """Return each sample's loss, and its derivative with respect to each distance.
 
-    The loss is the sum over the class's prototypes j of h_j sigmoid(beta (d_j - e) / (d_j + e)).
+    The loss is the sum of h_j sigmoid(beta (d_j - e) / (d_j + e)) over the prototypes j of the
+    sample's class, where e is the least distance to another class.
     """
     rows = np.arange(len(distances))[:, None]
-    rival = np.where(is_own, np.inf, distances).argmin(1)[:, None]
+    other = np.where(is_own, np.inf, distances).argmin(1)[:, None]
     own = np.argsort(np.where(is_own, distances, np.inf), axis=1, kind="stable")[
         :, : weights.shape[1]
     ]
-    d, e = distances[rows, own], distances[rows, rival]
-    total = np.maximum(d + e, 2.0**-400)
+    d, e = distances[rows, own], distances[rows, other]
+    total = np.maximum(d + e, MIN_TOTAL)
     sigmoid = 1 / (1 + portable_exp(-beta * ((d - e) / total)))
     slope = weights * beta * (sigmoid * (1 - sigmoid)) * 2 / total / total
     slopes = np.zeros(distances.shape)
     slopes[rows, own] = slope * e
-    slopes[rows, rival] = -ordered_sum(slope * d)[:, None]
+    slopes[rows, other] = -ordered_sum(slope * d)[:, None]
     return ordered_sum(weights * sigmoid), slopes
 
 
@@ -86,7 +91,7 @@ def geometry_for(space: Space, cols: int) -> Geometry:
 
 
 def balancing_weights(labels: Indices, classes: int) -> Floats:
-    """Count each class alike. Else a large one pushes a small one's prototypes away."""
+    """Weight all classes equally, so that a large one cannot push a small one's prototypes away."""
     sizes: Floats = np.maximum(np.bincount(labels, minlength=classes), 1.0)
     return len(labels) / (classes * sizes)
 
@@ -98,7 +103,7 @@ def check_beta(beta: float) -> None:
 
 
 class WorkingClassifier:
-    """A classifier whose prototypes are frames, and whose Omegas are a stack."""
+    """A classifier with encoded prototypes, and its Omegas in a three-dimensional array."""
 
     def __init__(self, model: Classifier, encoded: Floats) -> None:
         self.geometry = geometry_for(model.space, model.prototypes.shape[1])
@@ -133,11 +138,11 @@ class WorkingClassifier:
         return Views(logs, projected, projected)
 
     def distances(self, samples: Floats) -> Floats:
-        """Give the squared distance of each sample (a row) from each prototype (a column)."""
+        """Return the squared distance of each sample (a row) from each prototype (a column)."""
         return squared_norm(self.views(samples).measured).T
 
     def by_class(self, distances: Floats) -> Floats:
-        """Give each sample's least distance from each class."""
+        """Return each sample's least distance from each class."""
         least: Floats = np.minimum.reduceat(distances, self.counts.cumsum() - self.counts, axis=1)
         return least
 
@@ -147,12 +152,13 @@ class WorkingClassifier:
         weights = rank_weights(objective.gamma, int(self.counts.max()))
         weights = weights * (np.arange(len(weights)) < self.counts[labels, None])
         shares = weights / ordered_sum(weights)[:, None] * objective.class_weights[labels, None]
-        return sample_losses(distances, self.labels == labels[:, None], shares, objective.beta)
+        return sample_loss(distances, self.labels == labels[:, None], shares, objective.beta)
 
     def gradient(self, samples: Floats, labels: Indices, objective: Objective) -> Gradient:
-        """Give sums over the samples, each weighted by its class.
+        """Return the loss and its gradient, summed over the samples with their class weights.
 
-        Moving a prototype by t is taken to change v by -t. For |v|^2 that is exact on any manifold.
+        Moving a prototype by t is assumed to change v by -t. For |v|^2 that is exact on any
+        manifold.
         """
         logs, projected, measured = self.views(samples)
         losses, slopes = self.losses(squared_norm(measured).T, labels, objective)

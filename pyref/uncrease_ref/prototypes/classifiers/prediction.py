@@ -1,4 +1,4 @@
-"""What a fitted classifier says about rows, and about itself."""
+"""The scores, probabilities and relevance matrices of a fitted classifier."""
 
 import numpy as np
 
@@ -13,41 +13,41 @@ from uncrease_ref.prototypes.classifiers.loss import (
     Classifier,
     WorkingClassifier,
 )
-from uncrease_ref.prototypes.classifiers.probabilities import log_ratios, probabilities_of
+from uncrease_ref.prototypes.classifiers.probabilities import log_ratios, to_probabilities
 from uncrease_ref.prototypes.engine.assignment import query
 from uncrease_ref.spaces.rows import Rows
 
 
-def confront(model: Classifier, X: Samples) -> tuple[WorkingClassifier, Rows]:
+def classifier_query(model: Classifier, X: Samples) -> tuple[WorkingClassifier, Rows]:
     encoded, rows = query(model.prototypes, without_weights("X", X), model.space)
     return WorkingClassifier(model, encoded), rows
 
 
 def class_distances(model: Classifier, X: Samples) -> Floats:
-    working, rows = confront(model, X)
+    working, rows = classifier_query(model, X)
     batches = (rows.read(slice(first, first + BATCH)) for first in range(0, rows.size, BATCH))
     return np.vstack([working.by_class(working.distances(samples)) for samples in batches])
 
 
 def classifier_scores(model: Classifier, X: Samples, execution: Execution = DEFAULT) -> Floats:
-    """Give (e - d) / (e + d) for the squared distances d to a class and e to the nearest other."""
+    """Return (e - d) / (e + d) for squared distances d to a class and e to the nearest other."""
     nearest = class_distances(model, X)
     lowest = np.sort(nearest, axis=1)
-    rival = np.where(nearest == lowest[:, :1], lowest[:, 1:2], lowest[:, :1])
-    return quotient(rival - nearest, rival + nearest, 0)
+    other = np.where(nearest == lowest[:, :1], lowest[:, 1:2], lowest[:, :1])
+    return quotient(other - nearest, other + nearest, 0)
 
 
 def classifier_probabilities(
     model: Classifier, X: Samples, execution: Execution = DEFAULT
 ) -> Floats:
-    """Give each class's probability, in proportion to its squared distance to the -sharpness."""
+    """Return class probabilities, proportional to (squared distance)^-sharpness."""
     check_positive("sharpness", model.sharpness)
-    return probabilities_of(log_ratios(class_distances(model, X)), model.sharpness)
+    return to_probabilities(log_ratios(class_distances(model, X)), model.sharpness)
 
 
 def classifier_relevances(model: Classifier, execution: Execution = DEFAULT) -> Floats:
-    """Give each matrix R with squared distance v' R v, one below the other."""
-    omegas = confront(model, model.prototypes)[0].omegas
+    """Return the relevance matrices R, stacked vertically. The squared distance is v' R v."""
+    omegas = classifier_query(model, model.prototypes)[0].omegas
     size = omegas.shape[2]
     kept = product(transposed(omegas), omegas)
     return (np.eye(size) - kept if model.variant == "stng" else kept).reshape(-1, size)

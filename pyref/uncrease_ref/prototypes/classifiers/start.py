@@ -1,4 +1,4 @@
-"""A classifier before its training."""
+"""The initialisation of a classifier's prototypes and Omega matrices."""
 
 import math
 from typing import NamedTuple
@@ -24,8 +24,8 @@ from uncrease_ref.spaces.manifolds.geometry import flat
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space
 
-START_EPOCHS = 10
-OMEGA_STREAM = 2**62
+START_EPOCHS = 10  # of Neural Gas per class; training refines the result
+OMEGA_STREAM = 2**62  # a random stream that no epoch uses
 
 
 class ClassifierOptions(NamedTuple):
@@ -42,7 +42,7 @@ class ClassifierOptions(NamedTuple):
 
 
 def normalise_omegas(omegas: Floats, variant: str) -> Floats:
-    """Keep each Omega at norm 1, since the loss ignores a common factor; stng's orthonormal."""
+    """Scale each Omega to norm 1, as the loss ignores a common factor. Orthonormalise for stng."""
     if variant == "stng":
         return np.array([orthonormal_rows(omega) for omega in omegas])
     return omegas / norm(flat(omegas))[:, None, None]
@@ -86,13 +86,13 @@ def prototype_counts(options: ClassifierOptions, classes: int) -> Indices:
 def place_prototypes(
     rows: Rows, labels: Indices, counts: Indices, seed: int, execution: Execution
 ) -> tuple[Floats, float]:
-    """Run a short batch Neural Gas per class. Give the root mean squared distance left, too."""
+    """Run a short batch Neural Gas per class. Also return the root mean squared error."""
     prototypes, squares = [], 0.0
     for label, count in enumerate(counts.tolist()):
         members = rows.subset(np.flatnonzero(labels == label))
         if not members.size:
             raise ValueError(f"no sample has the label {label}")
-        # A lone prototype has nowhere to be relocated to.
+        # A single prototype cannot be relocated.
         options = GasOptions(
             count, algorithm="batch", training=Training(START_EPOCHS, seed), relocate=count > 1
         )

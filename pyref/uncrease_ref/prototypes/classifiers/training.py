@@ -37,10 +37,12 @@ from uncrease_ref.prototypes.engine.training import (
 )
 from uncrease_ref.spaces.rows import Rows
 
-RATE_DROP = 20  # from the first step to the last
+MOMENTUM_RATE = 0.1  # 1 - beta1 in Adam's notation
+POWER_RATE = 0.01  # 1 - beta2 in Adam's notation
+RATE_DROP = 20  # the first learning rate divided by the last
 
 
-class Stepper:
+class BlockAdam:
     """Adam (Kingma and Ba, 2015), with one scale per block instead of one per entry.
 
     Steps then depend neither on the units of the data nor on the choice of coordinates.
@@ -52,12 +54,12 @@ class Stepper:
         self.weight = self.power_weight = 0.0
 
     def steps(self, gradient: Floats, length: float) -> Floats:
-        """Give steps of about this length, one per block, against the gradient."""
+        """Return one descent step per block, each of about this length."""
         g = gradient.reshape(self.momentum.shape)
-        self.weight += 0.1 * (1 - self.weight)
-        self.power_weight += 0.01 * (1 - self.power_weight)
-        self.power += 0.01 * (squared_norm(g) - self.power)
-        self.momentum += 0.1 * (g - self.momentum)
+        self.weight += MOMENTUM_RATE * (1 - self.weight)
+        self.power_weight += POWER_RATE * (1 - self.power_weight)
+        self.power += POWER_RATE * (squared_norm(g) - self.power)
+        self.momentum += MOMENTUM_RATE * (g - self.momentum)
         scales = np.sqrt(self.power / self.power_weight) * self.weight
         return quotient(np.array(-length), scales, 0)[:, None] * self.momentum
 
@@ -91,12 +93,13 @@ class ClassifierLearner(Learner):
         )
         working = self.working = WorkingClassifier(self.model, encode_prototypes(prototypes, rows))
         if options.space.kind == "grassmannian":
-            # Coordinates depend on a subspace's basis. Reaching each from the first aligns them.
+            # Tangent coordinates depend on a subspace's basis. Align all bases with the first
+            # one's.
             anchor, geometry = working.encoded[:1], working.geometry
             working.encoded = geometry.exps(anchor, geometry.logs(anchor, working.encoded))
         matrices, rank, _ = working.omegas.shape
-        self.prototype_stepper = Stepper(len(prototypes), size)
-        self.omega_stepper = Stepper(matrices, rank * size)
+        self.prototype_stepper = BlockAdam(len(prototypes), size)
+        self.omega_stepper = BlockAdam(matrices, rank * size)
         self.omega_norm = math.sqrt(rank) if options.variant == "stng" else 1
 
     def train(self, epoch: int) -> float:

@@ -1,1 +1,1 @@
-"""What all prototype models run on: couplings, epochs, schedules and the search for winners."""
+"""What all prototype models share: neighbourhood rules, epochs, schedules and assignment."""

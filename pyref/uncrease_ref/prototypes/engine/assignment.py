@@ -1,4 +1,4 @@
-"""Rows against fixed prototypes."""
+"""Queries of rows against fixed prototypes: nearest prototypes, distances and imputation."""
 
 import numpy as np
 
@@ -14,18 +14,18 @@ from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 
 def prototype_rows(name: str, prototypes: Floats, space: Space, cols: int = 0) -> Rows:
-    """Check prototypes, which have no gaps."""
+    """Validate prototypes, which must have no missing values."""
     check_not_empty(name, prototypes)
     return Rows(name, prototypes, space._replace(ignore_missing=False), cols)
 
 
 def encode_prototypes(prototypes: Floats, rows: Rows) -> Floats:
-    # Without any -0.0, a step of length 0 changes no bit, so it can be skipped or not.
+    # Adding 0.0 turns -0.0 into 0.0. A zero-length step then changes no bit, and may be skipped.
     return rows.boundary.encode(prototypes) + 0.0
 
 
 def query(prototypes: Floats, X: Samples, space: Space) -> tuple[Floats, Rows]:
-    """Check fitted prototypes and new rows, and put them on one scale."""
+    """Validate fitted prototypes and new rows, and bring them to a common scale."""
     own = prototype_rows("prototypes", prototypes, space)
     check_not_empty("X", X)
     rows = Rows("X", X, space, prototypes.shape[1])
@@ -46,7 +46,7 @@ def nearest_prototypes(
 def prototype_distances(
     prototypes: Floats, X: Samples, space: Space = EUCLIDEAN, execution: Execution = DEFAULT
 ) -> Floats:
-    """Give the distance, not squared, from each row to each prototype."""
+    """Return the distance, not squared, from each row to each prototype."""
     encoded, rows = query(prototypes, X, space)
     distances = np.zeros((rows.size, len(encoded)))
     for block in row_blocks(rows.size, block_width(encoded)):
@@ -57,7 +57,7 @@ def prototype_distances(
 def quantization_error(
     prototypes: Floats, X: Samples, space: Space = EUCLIDEAN, execution: Execution = DEFAULT
 ) -> float:
-    """Give the weighted mean distance to the nearest prototype."""
+    """Return the weighted mean distance to the nearest prototype."""
     encoded, rows = query(prototypes, X, space)
     return (
         rows.mean(rows.metric.length(nearest_of(encoded, rows, 1).rdists[:, 0]))
@@ -68,7 +68,7 @@ def quantization_error(
 def imputed_cells(
     prototypes: Floats, X: Samples, space: Space = EUCLIDEAN, execution: Execution = DEFAULT
 ) -> Floats:
-    """Give a value for each NaN of X, row by row, from that row's nearest prototype."""
+    """Impute each NaN of X from its row's nearest prototype. The values are in row-major order."""
     encoded, rows = query(prototypes, X, space._replace(ignore_missing=True))
     incomplete, divided = rows.subset(np.flatnonzero(rows.missing)), rows.boundary.divided
     cells = [np.zeros(0)]

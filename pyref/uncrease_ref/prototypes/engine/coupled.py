@@ -1,4 +1,4 @@
-"""The training of every model with a fixed set of coupled prototypes: the gas and both maps."""
+"""The training loop of Neural Gas and both maps, which have a fixed number of prototypes."""
 
 from typing import NamedTuple
 
@@ -22,17 +22,18 @@ from uncrease_ref.prototypes.engine.training import Epochs, Learner
 
 
 class Plan(NamedTuple):
-    coupling: Coupling  # whose width follows `widths`
+    coupling: Coupling  # its width is taken from `widths`
     widths: Schedule
     rates: Schedule
     algorithm: str
-    ordering: int = 0  # first epochs with Kohonen's winner, which take the whole fall of the width
+    # The number of initial epochs that use Kohonen's rule. The width decays entirely within them.
+    ordering: int = 0
 
     def ended(self) -> "Plan":
         return self._replace(widths=self.widths.ended(), rates=self.rates.ended(), ordering=0)
 
     def at(self, epoch: int, epochs: int) -> tuple[Coupling, float]:
-        """Give the coupling and the rate of a batch epoch."""
+        """Return the coupling and the rate of a batch epoch."""
         rate = self.rates.at(epoch, epochs - 1)
         if epoch < self.ordering:
             return Coupling(
@@ -45,24 +46,26 @@ class Plan(NamedTuple):
 class Outcome(NamedTuple):
     prototypes: Floats
     labels: Indices
-    masses: Floats  # those of earlier rows included
-    observed: Floats  # the same by column, if any rows had gaps
+    masses: Floats  # including those of earlier rows
+    observed: Floats  # `masses` per column, if any rows had missing values
     links: Indices
-    mean_rdist: float  # the loss in working units
+    mean_rdist: float  # the loss before it is converted to the data's units
 
 
 class CoupledLearner(Learner):
-    outcome: Outcome  # once finished
+    outcome: Outcome  # set by finish()
 
-    def __init__(self, population: Population, encoded: Floats, plan: Plan, epochs: Epochs) -> None:
+    def __init__(
+        self, population: Population, prototypes: Floats, plan: Plan, epochs: Epochs
+    ) -> None:
         self.population = population
         self.rows = population.rows
         self.plan = plan
         self.epochs = epochs
-        self.state = state_of(encoded, plan.coupling, self.rows)
+        self.state = state_of(prototypes, plan.coupling, self.rows)
         self.strides = Strides(epochs.count * population.counted())
 
-    def count_earlier(self, masses: Floats, observed: Floats) -> None:
+    def add_earlier_masses(self, masses: Floats, observed: Floats) -> None:
         check_range("len(masses)", len(masses), len(self.state.frames), len(self.state.frames))
         if observed.size and observed.shape != self.state.frames.shape:
             raise ValueError("the masses by column do not fit the prototypes")
@@ -89,18 +92,17 @@ class CoupledLearner(Learner):
             value = self.strides.value
             self.tune(value(self.plan.widths, step), value(self.plan.rates, step))
             self.rule = make_rule(self.state.coupling, len(self.state.frames))
-        metric, encoded = self.rows.metric, self.state.frames
-        response = self.rule.respond(metric.rdists(sample, encoded), np.array([self.state.rate]))
-        metric.pull(encoded, sample, response.shares[0])
+        metric, prototypes = self.rows.metric, self.state.frames
+        response = self.rule.respond(metric.rdists(sample, prototypes), np.array([self.state.rate]))
+        metric.pull(prototypes, sample, response.shares[0])
         return float(response.losses[0])
 
     def finish(self) -> float:
-        # Starting again from the prototypes gives the very distances that a prediction will see.
+        # Decode and re-encode the prototypes, so that the distances equal those of a later
+        # prediction.
         prototypes = self.rows.boundary.decode(self.state.frames)
         self.tune(self.plan.widths.last, 1.0)
-        state = self.state._replace(
-            encoded=encode_prototypes(prototypes, self.rows), learning=False
-        )
+        state = self.state._replace(frames=encode_prototypes(prototypes, self.rows), learning=False)
         statistics, labels = self.population.gather_statistics(state)
         masses, observed = masses_of(state, statistics)
         if observed.size or state.observed.size:

@@ -1,4 +1,4 @@
-"""Who wins a sample, and who else learns from it: by rank, by Kohonen's rule, or by Heskes's."""
+"""The rules that choose a best-matching unit and the neighbourhood weights h for a sample."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple
@@ -34,10 +34,10 @@ class Responses(NamedTuple):
 
 
 class Rule(ABC):
-    """A coupling at one width."""
+    """A coupling at one fixed neighbourhood width."""
 
-    def costs(self, rdists: Floats, samples: Floats) -> Floats:
-        """Give what the prototypes compete by."""
+    def to_costs(self, rdists: Floats, samples: Floats) -> Floats:
+        """Convert reduced distances to the costs that pick the winner."""
         return rdists
 
     @abstractmethod
@@ -58,22 +58,25 @@ class ByRank(Rule):
 
 
 class ByWinner(Rule):
-    """The winner decides who learns, so rows can be added up by winner and spread later.
+    """A rule whose weights depend only on the winner.
 
-    Here it learns alone, as in k-means.
+    Rows can thus be summed per winner and spread over the neighbourhood later. In this base class
+    only the winner learns, as in k-means.
     """
 
     def respond(self, costs: Floats, factors: Floats) -> Responses:
         winners = costs.argmin(1)
         pulls = zip(winners.tolist(), factors, strict=True)
-        shares = np.array([self.shares(winner, factor, costs.shape[1]) for winner, factor in pulls])
+        shares = np.array(
+            [self.winner_shares(winner, factor, costs.shape[1]) for winner, factor in pulls]
+        )
         return Responses(shares, np.column_stack([winners, winners]), costs.min(1))
 
-    def shares(self, winner: int, factor: float, count: int) -> Floats:
+    def winner_shares(self, winner: int, factor: float, count: int) -> Floats:
         return np.where(np.arange(count) == winner, factor, 0.0)
 
-    def winners(self, encoded: Floats, rows: Rows) -> Neighbors:
-        return nearest_of(encoded, rows, 1)
+    def winners(self, prototypes: Floats, rows: Rows) -> Neighbors:
+        return nearest_of(prototypes, rows, 1)
 
     def spread(self, by_winner: Floats) -> Floats:
         return by_winner
@@ -82,9 +85,9 @@ class ByWinner(Rule):
 class Kohonen(ByWinner):
     def __init__(self, grid: Grid, sigma: float) -> None:
         self.neighborhood = Neighborhood(grid, sigma)
-        self.totals = np.ones(grid.units)  # what each winner's h is divided by
+        self.totals = np.ones(grid.units)  # the divisor of each winner's h
 
-    def shares(self, winner: int, factor: float, count: int) -> Floats:
+    def winner_shares(self, winner: int, factor: float, count: int) -> Floats:
         return self.neighborhood.fill(winner, factor / self.totals[winner])
 
     def spread(self, by_winner: Floats) -> Floats:
@@ -92,30 +95,30 @@ class Kohonen(ByWinner):
 
 
 class Heskes(Kohonen):
-    """A unit's cost is the mean key of its neighbourhood, and each neighbourhood adds up to 1."""
+    """Heskes's rule: a unit's cost is the neighbourhood-weighted mean of the reduced distances."""
 
     def __init__(self, grid: Grid, sigma: float) -> None:
         super().__init__(grid, sigma)
         self.totals = self.neighborhood.smooth(self.totals[:, None])[:, 0]
 
-    def costs(self, rdists: Floats, samples: Floats) -> Floats:
-        # A row with gaps costs only its observed part, since that is what a step lowers.
+    def to_costs(self, rdists: Floats, samples: Floats) -> Floats:
+        # With missing values, count only the observed fraction, which is what a step lowers.
         observed = (~np.isnan(samples)).sum(1, keepdims=True) / samples.shape[1]
         costs: Floats = self.neighborhood.smooth(rdists.T).T / self.totals * observed
         return costs
 
-    def winners(self, encoded: Floats, rows: Rows) -> Neighbors:
+    def winners(self, prototypes: Floats, rows: Rows) -> Neighbors:
         found = Neighbors(np.zeros((rows.size, 1), np.int64), np.zeros((rows.size, 1)))
         complete, incomplete = rows.missing == 0, rows.subset(np.flatnonzero(rows.missing))
-        means, variances = self.neighborhood.surroundings(encoded)
+        means, variances = self.neighborhood.moments(prototypes)
         own = nearest_of(means, rows.subset(np.flatnonzero(complete)), 1, variances)
         found.indices[complete], found.rdists[complete] = own
 
         def costs_of(block: slice) -> Floats:
             samples = incomplete.read(block)
-            return self.costs(rows.metric.rdists(samples, encoded), samples)
+            return self.to_costs(rows.metric.rdists(samples, prototypes), samples)
 
-        rest = brute_force(costs_of, incomplete.size, block_width(encoded), 1, DEFAULT)
+        rest = brute_force(costs_of, incomplete.size, block_width(prototypes), 1, DEFAULT)
         found.indices[~complete], found.rdists[~complete] = rest
         return found
 
@@ -128,11 +131,11 @@ def check_rule(rule: str, metric: Metric) -> None:
         )
 
 
-def check_coupling(coupling: Coupling, encoded: Floats, metric: Metric) -> None:
+def check_coupling(coupling: Coupling, prototypes: Floats, metric: Metric) -> None:
     check_positive("width", coupling.width)
     check_rule(coupling.rule, metric)
     if coupling.rule in ("kohonen", "heskes"):
-        check_grid(coupling.grid, encoded)
+        check_grid(coupling.grid, prototypes)
 
 
 def make_rule(coupling: Coupling, count: int) -> Rule:

@@ -11,7 +11,7 @@ Edge = tuple[int, int]
 
 
 def edge_set(table: Indices, nodes: int) -> list[Edge]:
-    """Check the table of a model that has `nodes` prototypes."""
+    """Validate the edge table of a model with `nodes` prototypes, and return its edges."""
     check_range("the columns of edges", table.shape[1], 2, 2)
     check_indices("edges", table, nodes)
     edges = [(a, b) for a, b in table.tolist()]

@@ -1,7 +1,7 @@
 """One batch epoch as pure functions: state = apply(state, accumulate(state, rows)).
 
-Statistics of separate rows merge. Those of aligned runs of 4,096 * 2^j rows, merged in pairs, have
-the bits of one call on all rows.
+Statistics of disjoint rows can be merged. Merging aligned chunks of 4,096 * 2^j rows pairwise gives
+the same bits as one call on all rows.
 """
 
 from typing import NamedTuple
@@ -21,12 +21,12 @@ from uncrease_ref.prototypes.engine.coupling import (
     make_rule,
     winner_rule,
 )
-from uncrease_ref.prototypes.engine.outlier_weights import Fringe, bounded
+from uncrease_ref.prototypes.engine.outlier_weights import Fringe, downweight_outliers
 from uncrease_ref.prototypes.engine.statistics import (
     Statistics,
     Wanted,
+    have_same_shapes,
     no_statistics,
-    shapes_of,
     sum_by_share,
     sum_by_winner,
 )
@@ -40,25 +40,25 @@ from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 class EpochState(NamedTuple):
     coupling: Coupling
-    masses: Floats  # per prototype, the weight of earlier rows, which count as resting on it
-    rate: float  # the share of the way to the mean that a step goes
-    learning: bool  # if not, accumulate only measures, and is faster
+    masses: Floats  # per prototype, the weight of earlier rows, treated as located at it
+    rate: float  # the fraction of the way to the weighted mean that a step moves
+    learning: bool  # if false, accumulate only evaluates the model, which is faster
 
-    # The prototypes in working form; epoch_result gives them back.
+    # The prototypes as scaled, encoded points (`frames`). epoch_result decodes them.
     space: Space
     scale: float
     cols: int
     frames: Floats
 
-    observed: Floats = np.zeros((0, 0))  # `masses` by column, if earlier rows had gaps
-    fringe: Fringe = Fringe()  # the far rows that accumulate weighs down, as a Heskes fit does
+    observed: Floats = np.zeros((0, 0))  # `masses` per column, if earlier rows had missing values
+    fringe: Fringe = Fringe()  # the outliers that accumulate down-weights, as a Heskes fit does
 
 
 class EpochResult(NamedTuple):
     prototypes: Floats
     loss: float  # the weighted mean, in the user's units
-    masses: Floats  # per prototype, its share in the weight of the rows
-    observed: Floats  # the same by column; no columns without gaps
+    masses: Floats  # per prototype, the neighbourhood-weighted sum of the row weights
+    observed: Floats  # `masses` per column; has no columns unless missing values are allowed
 
 
 def state_of(encoded: Floats, coupling: Coupling, rows: Rows) -> EpochState:
@@ -72,13 +72,13 @@ def sums_by_winner(state: EpochState, metric: Metric) -> bool:
 
 def wanted_by(state: EpochState, metric: Metric) -> Wanted:
     columns = metric.tangent_size(state.frames.shape[1]) if state.learning else 0
-    appraises = state.coupling.rule == "nearest" and not state.learning
+    scores = state.coupling.rule == "nearest" and not state.learning
     dims = state.frames.shape[1]
-    return Wanted(columns, dims * state.space.ignore_missing, dims * appraises)
+    return Wanted(columns, dims * state.space.ignore_missing, dims * scores)
 
 
 def gather_statistics(state: EpochState, rows: Rows) -> tuple[Statistics, Indices]:
-    """Give the statistics of checked rows, and each row's winner."""
+    """Return the statistics of validated rows, and each row's best-matching unit."""
     metric, count = make_metric(state.space), len(state.frames)
     wanted = wanted_by(state, metric)
     if sums_by_winner(state, metric):
@@ -93,7 +93,7 @@ def gather_statistics(state: EpochState, rows: Rows) -> tuple[Statistics, Indice
 
 
 def masses_of(state: EpochState, statistics: Statistics) -> tuple[Floats, Floats]:
-    """Give each prototype's share in the weight of the rows, and the same by column."""
+    """Return each prototype's neighbourhood-weighted row weight, in total and per column."""
     if not sums_by_winner(state, make_metric(state.space)):
         return statistics.masses, statistics.observed
     spread, observed = winner_rule(state.coupling).spread, statistics.observed
@@ -105,22 +105,22 @@ def by_column(masses: Floats, observed: Floats) -> Floats:
 
 
 def advance(state: EpochState, statistics: Statistics) -> EpochState:
-    """Move each prototype towards its weighted mean. A column that it saw nothing of stays."""
+    """Move each prototype towards its weighted mean, except in columns with no observed value."""
     metric, (masses, observed) = make_metric(state.space), masses_of(state, statistics)
-    moving, encoded = masses > 0, state.frames.copy()
+    moving, prototypes = masses > 0, state.frames.copy()
     seen = by_column(masses, observed)[moving]
     all_seen = by_column(state.masses, state.observed)[moving] + seen
     if sums_by_winner(state, metric):
         means = quotient(winner_rule(state.coupling).spread(statistics.sums)[moving], seen, 0)
-        steps = state.rate * quotient(seen, all_seen, 0) * (means - encoded[moving])
+        steps = state.rate * quotient(seen, all_seen, 0) * (means - prototypes[moving])
     else:
         steps = state.rate * quotient(statistics.sums[moving], all_seen, 0)
-    encoded[moving] = metric.exps(encoded[moving], steps)
-    return state._replace(frames=encoded)
+    prototypes[moving] = metric.exps(prototypes[moving], steps)
+    return state._replace(frames=prototypes)
 
 
 def check_state(state: EpochState) -> Boundary:
-    """Check a state, which the caller may have edited or carried over a network."""
+    """Validate a state, which the caller may have edited or sent over a network."""
     check_not_empty("frames", state.frames)
     check_reach("frames", check_finite("frames", state.frames), 1)
     check_positive("scale", state.scale)
@@ -148,7 +148,7 @@ def check_state(state: EpochState) -> Boundary:
 
 def check_statistics(state: EpochState, statistics: Statistics, metric: Metric) -> None:
     expected = no_statistics(len(state.frames), wanted_by(state, metric))
-    if shapes_of(statistics) != shapes_of(expected):
+    if not have_same_shapes(statistics, expected):
         raise ValueError("the statistics come from another state")
     check_finite("sums", statistics.sums)
     check_finite("observed", statistics.observed)
@@ -158,7 +158,7 @@ def check_statistics(state: EpochState, statistics: Statistics, metric: Metric) 
 def epoch_state(
     prototypes: Floats, coupling: Coupling, space: Space = EUCLIDEAN, execution: Execution = DEFAULT
 ) -> EpochState:
-    """Begin from these prototypes, at the full rate and with no earlier rows."""
+    """Create a state from these prototypes, with a rate of 1 and no earlier rows."""
     own = prototype_rows("prototypes", prototypes, space)
     state = state_of(encode_prototypes(prototypes, own), coupling, own)._replace(space=space)
     check_state(state)
@@ -166,18 +166,19 @@ def epoch_state(
 
 
 def accumulate(state: EpochState, X: Samples, execution: Execution = DEFAULT) -> Statistics:
-    """Pass over the rows with the prototypes at rest."""
+    """Compute the statistics of one pass over the rows, with the prototypes held fixed."""
     check_state(state)
     check_not_empty("X", X)
     rows = Rows("X", X, state.space, state.cols)
     rows.rescale(state.scale)
-    return gather_statistics(state, bounded(rows, state.fringe))[0]
+    return gather_statistics(state, downweight_outliers(rows, state.fringe))[0]
 
 
 class Accumulator:
-    """For one array of rows, epoch after epoch, which must not be edited meanwhile.
+    """Accumulates one array of rows in every epoch.
 
-    The native twin remembers their checks and what speeds up their search.
+    The array must not change in between. The native class caches the validation of the rows and
+    their search structures.
     """
 
     def accumulate(
@@ -187,7 +188,7 @@ class Accumulator:
 
 
 def apply(state: EpochState, statistics: Statistics, execution: Execution = DEFAULT) -> EpochState:
-    """Take the batch step that the statistics of this state call for."""
+    """Move the prototypes by one batch step, using statistics accumulated for this state."""
     check_statistics(state, statistics, check_state(state).metric)
     return advance(state, statistics) if state.learning else state
 
@@ -195,7 +196,7 @@ def apply(state: EpochState, statistics: Statistics, execution: Execution = DEFA
 def epoch_result(
     state: EpochState, statistics: Statistics, execution: Execution = DEFAULT
 ) -> EpochResult:
-    """Give a state and what was measured on it in the user's terms."""
+    """Return the decoded prototypes, the mean loss in the data's units, and the masses."""
     boundary = check_state(state)
     check_statistics(state, statistics, boundary.metric)
     loss = boundary.loss(statistics.loss / statistics.weight if statistics.weight > 0 else 0.0)

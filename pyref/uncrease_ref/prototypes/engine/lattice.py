@@ -54,31 +54,31 @@ def half_units(grid: Grid, units: Indices) -> Indices:
     return 2 * (units % grid.width) + units // grid.width % 2 * grid.is_hexagonal
 
 
-def shorter_way(offsets: Indices, period: int, wraps: bool) -> Indices:
+def wrapped_offset(offsets: Indices, period: int, wraps: bool) -> Indices:
     return np.minimum(abs(offsets), abs(period - abs(offsets))) if wraps else abs(offsets)
 
 
-# Four times the squared grid distance is an integer, the sum of these two parts.
-def across_part(grid: Grid, halves: Indices) -> Indices:
-    return shorter_way(halves, 2 * grid.width, grid.topology != "plane") ** 2
+# Four times the squared grid distance is an integer: the sum of these two terms.
+def horizontal_term(grid: Grid, halves: Indices) -> Indices:
+    return wrapped_offset(halves, 2 * grid.width, grid.topology != "plane") ** 2
 
 
-def down_part(grid: Grid, rows: Indices) -> Indices:
-    way = shorter_way(rows, grid.height, grid.topology == "torus")
-    return (3 if grid.is_hexagonal else 4) * way**2
+def vertical_term(grid: Grid, rows: Indices) -> Indices:
+    offset = wrapped_offset(rows, grid.height, grid.topology == "torus")
+    return (3 if grid.is_hexagonal else 4) * offset**2
 
 
 def four_squared_distance(grid: Grid, a: Indices, b: Indices) -> Indices:
-    across = across_part(grid, half_units(grid, a) - half_units(grid, b))
-    return across + down_part(grid, a // grid.width - b // grid.width)
+    across = horizontal_term(grid, half_units(grid, a) - half_units(grid, b))
+    return across + vertical_term(grid, a // grid.width - b // grid.width)
 
 
-def touch(grid: Grid, a: Indices, b: Indices) -> Mask:
+def are_adjacent(grid: Grid, a: Indices, b: Indices) -> Mask:
     return four_squared_distance(grid, a, b) <= (4 if grid.is_hexagonal else 8)
 
 
 def grid_positions(grid: Grid, execution: Execution = DEFAULT) -> Floats:
-    """Give each unit's (row, column) position in the plane, with direct neighbours 1 apart."""
+    """Return each unit's (row, column) position in the plane, with direct neighbours 1 apart."""
     check_grid(grid)
     units = np.arange(grid.units)
     pitch = math.sqrt(0.75) if grid.is_hexagonal else 1.0
@@ -86,10 +86,10 @@ def grid_positions(grid: Grid, execution: Execution = DEFAULT) -> Floats:
 
 
 def grid_edges(grid: Grid, execution: Execution = DEFAULT) -> Indices:
-    """List the touching pairs: 8 around a rectangular unit, 6 around a hexagonal one."""
+    """List the (lower, higher) pairs of adjacent units: 8 around a unit, or 6 if hexagonal."""
     check_grid(grid)
     units, around = np.divmod(np.arange(9 * grid.units), 9)
     rows = (units // grid.width + around // 3 - 1) % grid.height
     others = rows * grid.width + (units + around % 3 - 1) % grid.width
-    kept = (others > units) & touch(grid, units, others)
+    kept = (others > units) & are_adjacent(grid, units, others)
     return edge_table(zip(units[kept].tolist(), others[kept].tolist(), strict=True))

@@ -1,7 +1,7 @@
-"""The Gaussian h = exp(-g^2 / 2 sigma^2) over a grid.
+"""The Gaussian neighbourhood h = exp(-g^2 / (2 sigma^2)) on a grid.
 
-It is a factor across times a factor down, each with its own cut-off, so smoothing takes two passes
-and no table of all pairs of units.
+It is a horizontal times a vertical factor, each with its own cut-off, so smoothing takes two passes
+and no pairwise table.
 """
 
 from typing import NamedTuple
@@ -11,19 +11,22 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.sums import product, quotient, squared_norm
-from uncrease_ref.prototypes.engine.lattice import Grid, across_part, down_part, shift_of
+from uncrease_ref.prototypes.engine.lattice import Grid, horizontal_term, shift_of, vertical_term
 from uncrease_ref.prototypes.engine.schedule import decay
 
 
-class Surroundings(NamedTuple):
-    """A unit's Heskes cost for x is |x - mean|^2 + variance, over its normalised neighbourhood."""
+class NeighborhoodMoments(NamedTuple):
+    """The mean and variance of the prototypes in each unit's normalised neighbourhood.
+
+    The Heskes cost of x is |x - mean|^2 + variance, which makes its minimum a nearest-point search.
+    """
 
     means: Floats
     variances: Floats
 
 
 def weighted_means(sums: Floats) -> Floats:
-    """Divide each row by its first entry, and drop that. A row without weight becomes zeros."""
+    """Divide each row by its first entry, the weight, and drop it. Zero weight gives zeros."""
     return quotient(sums[..., 1:], sums[..., :1], 0)
 
 
@@ -38,17 +41,17 @@ class Neighborhood:
         self.shifts = 2 if grid.is_hexagonal else 1
         columns, rows = (np.arange(1 - side, side) for side in (grid.width, grid.height))
         self.across_by_shift = {
-            shift: table(across_part(grid, 2 * columns + shift), grid.width)
+            shift: table(horizontal_term(grid, 2 * columns + shift), grid.width)
             for shift in range(1 - self.shifts, self.shifts)
         }
-        self.down = table(down_part(grid, rows), grid.height)
+        self.down = table(vertical_term(grid, rows), grid.height)
 
     def across(self, row: int, shift: int) -> Floats:
-        """Give the weights of a row's units, seen from the columns of a row with this shift."""
+        """Return the horizontal weights of `row`, around each column of a row with this shift."""
         return self.across_by_shift[shift_of(self.grid, row) - shift]
 
     def fill(self, winner: int, rate: float) -> Floats:
-        """Give rate * h(winner, unit) for every unit."""
+        """Return rate * h(winner, unit) for every unit."""
         own_row, column = divmod(winner, self.grid.width)
         shift = shift_of(self.grid, own_row)
         weights = [self.across(row, shift)[column] for row in range(self.grid.height)]
@@ -56,7 +59,7 @@ class Neighborhood:
         return pulls.ravel()
 
     def smooth_across(self, values: Floats) -> Floats:
-        """Give [shift, r, c]: grid row r, seen from column c of a row with that shift."""
+        """Smooth each grid row. [shift, r, c] is row r around column c of a row with that shift."""
         rows = values.reshape(self.grid.height, self.grid.width, -1)
         return np.array(
             [
@@ -77,9 +80,9 @@ class Neighborhood:
         """Give, in row c, the sum of h(c, k) times row k."""
         return self.smooth_down(self.smooth_across(values))
 
-    def surroundings(self, prototypes: Floats) -> Surroundings:
-        # The variance is that within the rows plus that between them. Unlike a difference of
-        # second moments, neither part cancels.
+    def moments(self, prototypes: Floats) -> NeighborhoodMoments:
+        # The variance is computed as that within grid rows plus that between them. Unlike a
+        # difference of second moments, this has no cancellation.
         height, width = self.grid.height, self.grid.width
         row_sums = self.smooth_across(np.column_stack([np.ones(len(prototypes)), prototypes]))
         row_means = weighted_means(row_sums)
@@ -99,4 +102,4 @@ class Neighborhood:
             total += self.down[:, r, None] * (
                 row_sums[shifts, r, :, 0] * squares + within[shifts, r]
             )
-        return Surroundings(means, total.ravel() / sums[:, 0])
+        return NeighborhoodMoments(means, total.ravel() / sums[:, 0])

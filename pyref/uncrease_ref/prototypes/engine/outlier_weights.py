@@ -1,4 +1,4 @@
-"""Lower weights for lone far rows, which would dominate a squared energy."""
+"""Down-weights isolated outliers, which would otherwise dominate a squared loss."""
 
 from typing import NamedTuple
 
@@ -8,24 +8,25 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.search.nearest import nearest_of
 from uncrease_ref.spaces.rows import Rows
 
-COMPANIONS = 4  # in the sample; a group with fewer is under a thousandth of the rows
+# Sampled outliers that form a cluster. Fewer than 4 in 4,000 are under a thousandth of the rows.
+MIN_CLUSTER_SIZE = 4
 
 
 class Fringe(NamedTuple):
-    centre: Floats = np.zeros((0, 0))  # one frame, or none if no row is far
-    limit: float = 0.0  # the key past which a row is far
-    others: Floats = np.zeros((0, 0))  # the far rows of a sample
+    centre: Floats = np.zeros((0, 0))  # one encoded point, or empty if there are no outliers
+    limit: float = 0.0  # the reduced distance from the centre beyond which a row is an outlier
+    others: Floats = np.zeros((0, 0))  # the outliers in a sample of the rows, encoded
 
 
-def bounded(rows: Rows, fringe: Fringe) -> Rows:
-    """Lower each far row's weight until it costs the limit, unless it is in a cluster."""
+def downweight_outliers(rows: Rows, fringe: Fringe) -> Rows:
+    """Multiply each outlier's weight by limit / rdist, unless it is in a cluster of outliers."""
     if not len(fringe.centre):
         return rows
     rdists = nearest_of(fringe.centre, rows, 1).rdists[:, 0]
-    far = np.flatnonzero(rdists > fringe.limit)
-    if len(fringe.others) >= COMPANIONS:
-        reaches = nearest_of(fringe.others, rows.subset(far), COMPANIONS).rdists[:, -1]
-        far = far[reaches > fringe.limit]
+    outliers = np.flatnonzero(rdists > fringe.limit)
+    if len(fringe.others) >= MIN_CLUSTER_SIZE:
+        radii = nearest_of(fringe.others, rows.subset(outliers), MIN_CLUSTER_SIZE).rdists[:, -1]
+        outliers = outliers[radii > fringe.limit]
     factors = np.ones(rows.size)
-    factors[far] = fringe.limit / rdists[far]
-    return rows.reweighted(factors) if len(far) else rows
+    factors[outliers] = fringe.limit / rdists[outliers]
+    return rows.reweighted(factors) if len(outliers) else rows

@@ -1,4 +1,4 @@
-"""All the rows of a fit, whether they are at hand or lie elsewhere."""
+"""One interface to all the rows of a fit, whether they are in memory or remote."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -32,10 +32,13 @@ from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 
 class Census(NamedTuple):
-    """Of several pieces, add up the counts, and take the greatest of the other two."""
+    """A summary of all the rows.
+
+    To combine chunks, add up `counted` and take the maximum of the other two fields.
+    """
 
     counted: int  # rows whose weight is not zero
-    largest: float  # magnitude of a cell, after the space's division
+    largest: float  # the largest magnitude of a cell, after dividing by the space's divisors
     has_gaps: bool
 
 
@@ -46,19 +49,19 @@ class Drawn(NamedTuple):
 
 class RemoteRows(NamedTuple):
     census: Census
-    draw: Callable[[Indices], Drawn]  # draw_rows over all pieces
-    accumulate: Callable[[EpochState], Statistics]  # over all pieces, merged
+    draw: Callable[[Indices], Drawn]  # draw_rows over all chunks
+    accumulate: Callable[[EpochState], Statistics]  # over all chunks, merged
 
 
 def census(X: Samples, space: Space = EUCLIDEAN, execution: Execution = DEFAULT) -> Census:
-    """Check a piece of the rows, and count it."""
+    """Validate and summarises one chunk of the rows."""
     check_not_empty("X", X)
     rows = Rows("X", X, space)
     return Census(len(rows.counted()), rows.largest, rows.has_missing)
 
 
 def draw_rows(X: Samples, places: Indices) -> Drawn:
-    """Give the rows at these places among those whose weight is not zero."""
+    """Return the rows at these positions, counting only rows of nonzero weight."""
     cells, n = X.rows if isinstance(X, Weighted) else X, X.shape[0]
     check_structure("X", cells)
     weights = check_weights(X.weights, n) if isinstance(X, Weighted) else np.ones(n)
@@ -69,18 +72,19 @@ def draw_rows(X: Samples, places: Indices) -> Drawn:
 
 class Population:
     def __init__(self, rows: Rows) -> None:
-        self.rows = rows  # those at hand: all, or one that has the metric and the scale of all
+        # The rows in memory: all, or for a remote fit one row with the metric and scale of all.
+        self.rows = rows
 
     def counted(self) -> int:
         """Count the rows whose weight is not zero."""
         return len(self.rows.counted())
 
     def draw(self, places: Indices) -> Rows:
-        """Give the rows at these places among those."""
+        """Return the rows at these positions, counting only rows of nonzero weight."""
         return self.rows.subset(self.rows.counted()[places])
 
     def means(self) -> Floats:
-        """Give each column's mean frame, if there are gaps to fill; else zeros."""
+        """Return the encoded rows' column means if values are missing, and otherwise zeros."""
         return (
             encoded_means(self.rows)
             if self.rows.has_missing
@@ -88,12 +92,12 @@ class Population:
         )
 
     def gather_statistics(self, state: EpochState) -> tuple[Statistics, Indices]:
-        """Give the statistics, and the winners of rows at hand."""
+        """Return the statistics, and the best-matching units of the rows if they are in memory."""
         return gather_statistics(state, self.rows)
 
 
 class Remote(Population):
-    """Checks as training_rows does. Only a batch fit can do without the rows."""
+    """Remote rows, validated as in training_rows. Only a batch fit can use them."""
 
     def __init__(self, source: RemoteRows, start: Floats, space: Space, algorithm: str) -> None:
         if algorithm != "batch":
@@ -119,7 +123,7 @@ class Remote(Population):
         return Rows("X", Weighted(*drawn), space)
 
     def find_means(self, cols: int) -> Floats:
-        """A lone prototype wins every row, so its statistics are the columns' sums."""
+        """Compute the column means as the statistics of one prototype, which gets all rows."""
         totals, _ = self.gather_statistics(
             state_of(np.eye(1, cols), Coupling("nearest"), self.rows)
         )

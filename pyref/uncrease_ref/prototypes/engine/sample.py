@@ -1,4 +1,4 @@
-"""Bounded samples of the rows, on which starts and clusters are decided."""
+"""Samples of limited size, used to initialise models and to find clusters."""
 
 from typing import NamedTuple
 
@@ -14,12 +14,12 @@ from uncrease_ref.spaces.rows import Rows
 
 class Distinct(NamedTuple):
     rows: Rows
-    masses: Floats  # of each row with its copies, where the mean row has 1
-    drawn: int  # rows, copies included
+    masses: Floats  # each row's weight with its duplicates, relative to the mean row weight
+    drawn: int  # the sample size, including duplicates
 
 
 def spread_sample(population: Population, most: int) -> Rows:
-    """Take one row from each of equal stretches. Fixed strides could fall in step with the data."""
+    """Draw one random row per equal interval. A fixed stride could alias with periodic data."""
     n = population.counted()
     count = min(n, most)
     bounds = np.arange(count + 1) * n // count

@@ -8,17 +8,20 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.checks import check_positive, check_range, check_rate
 from uncrease_ref.numeric.elementary import portable_exp, portable_log
 
-CUT_OFF = 14.0
-FIRST_RATE = 0.5  # online, from a start that has yet to find its place
+CUT_OFF = 14.0  # see decay()
+LAST_RATE = 0.01  # the default final online rate
+MIN_STRIDES = 1024  # keeps the schedule smooth, if there are that many steps
+MAX_STRIDE = 256  # steps that share one costly table of weights
+FIRST_RATE = 0.5  # the default online rate, for an unordered start
 
 
 def decay(x: Floats) -> Floats:
-    """Give exp(-x), or 0 past x = 14, where it is 8e-7: the cut-off of every weight."""
+    """Return exp(-x), or 0 beyond x = 14, where it is 8e-7. This cuts off every neighbourhood."""
     return np.where(x > CUT_OFF, 0.0, portable_exp(-np.minimum(x, CUT_OFF)))
 
 
 def rank_weights(width: float, count: int) -> Floats:
-    """Give exp(-rank / width) for the ranks below `count` whose weight is not cut off."""
+    """Return exp(-rank / width) for the ranks below `count` whose weight is not cut off."""
     weights = decay(np.arange(count) / width)
     return weights[weights > 0]
 
@@ -44,20 +47,20 @@ class Schedule(NamedTuple):
 def learning_rates(
     first: float | None, last: float | None, algorithm: str, fallback: float = FIRST_RATE
 ) -> Schedule:
-    """Check both ends, and fill in the defaults of the algorithm."""
+    """Validate the first and last rate, and fill in the algorithm's defaults."""
     if first is not None:
         check_rate("lr_init", first)
     if last is not None:
         check_rate("lr_final", last)
     online = algorithm == "online"
     start = first or (max(fallback, last or 0) if online else 1.0)
-    return Schedule(start, last or (min(0.01, start) if online else start))
+    return Schedule(start, last or (min(LAST_RATE, start) if online else start))
 
 
 def widths(
     first_name: str, first: float | None, fallback: float, last_name: str, last: float
 ) -> Schedule:
-    """Check both ends. A missing first value is the larger of `fallback` and `last`."""
+    """Validate both widths. If omitted, the first is the larger of `fallback` and `last`."""
     if first is not None:
         check_positive(first_name, first)
     check_positive(last_name, last)
@@ -65,10 +68,10 @@ def widths(
 
 
 class Strides:
-    """Online training changes its rates once per stride: at least 1,024 times, or at every step."""
+    """Divides online training into strides of steps that share one rate and one neighbourhood."""
 
     def __init__(self, steps: int) -> None:
-        self.length = min(max(steps // 1024, 1), 256)
+        self.length = min(max(steps // MIN_STRIDES, 1), MAX_STRIDE)
         self.last = (steps - 1) // self.length
 
     def begins(self, step: int) -> bool:
@@ -79,7 +82,7 @@ class Strides:
 
 
 def schedule_value(first: float, last: float, step: int, last_step: int) -> float:
-    """Give the geometric schedule from `first` at step 0 to `last` at `last_step`."""
+    """Return the geometric schedule from `first` at step 0 to `last` at `last_step`."""
     check_positive("first", first)
     check_positive("last", last)
     check_range("step", step, 0, last_step)

@@ -1,4 +1,4 @@
-"""What a pass over rows finds, in a form that adds up."""
+"""The statistics of a pass over rows, as sums that can be merged across blocks."""
 
 from typing import NamedTuple
 
@@ -18,27 +18,27 @@ from uncrease_ref.spaces.rows import Rows
 class Statistics(NamedTuple):
     """Weighted sums over rows, with one entry or row per prototype.
 
-    A map with straight steps sums the frames that each unit wins. Every other model sums each
-    prototype's steps to the rows, times its share in them.
+    A map in flat space sums the rows assigned to each unit. Other models sum the
+    neighbourhood-weighted steps to the rows.
     """
 
     weight: float
     loss: float
-    hits: Floats  # the weight of the rows won
-    masses: Floats  # the weight behind `sums`
+    hits: Floats  # the total weight of the rows assigned to the prototype
+    masses: Floats  # the total weight of the terms in `sums`
     sums: Floats
-    observed: Floats  # the weight behind each column; no columns without gaps
-    links: Indices  # each row's two nearest prototypes, where a gas is measured
+    observed: Floats  # `masses` per column; has no columns unless missing values are allowed
+    links: Indices  # the pairs that are some row's two nearest, when a gas is evaluated
 
-    # Where the rule "nearest" is measured; else these are empty.
-    errors: Floats  # the loss of the rows won
+    # These are filled only under the rule "nearest" with `learning` off. Otherwise they are empty.
+    errors: Floats  # the loss of the rows assigned to the prototype
     utilities: Floats  # by how much the loss would rise without the prototype
-    worst_keys: Floats
-    worst_rows: Floats  # the frame of the first row with that key
+    worst_keys: Floats  # the largest reduced distance among its rows
+    worst_rows: Floats  # the first row at that distance, encoded
 
 
 class Wanted(NamedTuple):
-    """The columns of each part of the statistics, or 0 if it is not wanted."""
+    """The number of columns of each matrix in the statistics, or 0 if it is not needed."""
 
     sums: int
     observed: int
@@ -50,17 +50,20 @@ def no_statistics(count: int, wanted: Wanted) -> Statistics:
     observed = np.zeros((count, wanted.observed))
     hits, masses = np.zeros((2, count))
     errors, utilities, worst_keys = np.zeros((3, count if wanted.worst_rows else 0))
-    appraisal = errors, utilities, worst_keys, np.zeros((len(errors), wanted.worst_rows))
-    return Statistics(0.0, 0.0, hits, masses, sums, observed, edge_table([]), *appraisal)
+    scores = errors, utilities, worst_keys, np.zeros((len(errors), wanted.worst_rows))
+    return Statistics(0.0, 0.0, hits, masses, sums, observed, edge_table([]), *scores)
 
 
-def shapes_of(statistics: Statistics) -> list[tuple[int, ...]]:
-    return [np.shape(part) for part in statistics._replace(links=statistics.links[:0])]
+def have_same_shapes(a: Statistics, b: Statistics) -> bool:
+    def shapes(statistics: Statistics) -> list[tuple[int, ...]]:
+        return [np.shape(part) for part in statistics._replace(links=statistics.links[:0])]
+
+    return shapes(a) == shapes(b)
 
 
 def merge(a: Statistics, b: Statistics) -> Statistics:
-    """Give the statistics of both sets of rows, of which a's come first."""
-    if shapes_of(a) != shapes_of(b) or a.links.shape[1] != 2:
+    """Combine the statistics of two sets of rows. The rows of `a` precede those of `b`."""
+    if not have_same_shapes(a, b) or a.links.shape[1] != 2:
         raise ValueError("the statistics come from different states")
     return Statistics(
         weight=a.weight + b.weight,
@@ -77,17 +80,22 @@ def merge(a: Statistics, b: Statistics) -> Statistics:
     )
 
 
-def appraise(total: Statistics, rows: Rows, first: int, winners: Indices, rdists: Floats) -> None:
-    """`keys` are those of the nearest two, for a block of rows from `first` on."""
+def score_prototypes(
+    total: Statistics, rows: Rows, first: int, winners: Indices, rdists: Floats
+) -> None:
+    """Set each prototype's error, utility and worst row for the block that starts at `first`.
+
+    `rdists` holds the reduced distances to each row's two nearest prototypes.
+    """
     weights, count = rows.weights[first : first + len(rdists)], len(total.errors)
     total.errors[:] = np.bincount(winners, weights * rdists[:, 0], count)
     total.utilities[:] = np.bincount(winners, weights * (rdists[:, -1] - rdists[:, 0]), count)
-    served = np.where(weights > 0, rdists[:, 0], 0.0)
-    order = np.argsort(-served, kind="stable")[: np.count_nonzero(served)]
-    cells, places = np.unique(winners[order], return_index=True)
-    total.worst_keys[cells] = served[order[places]]
-    if len(cells):
-        total.worst_rows[cells] = rows.read(first + order[places])
+    least = np.where(weights > 0, rdists[:, 0], 0.0)
+    order = np.argsort(-least, kind="stable")[: np.count_nonzero(least)]
+    units, places = np.unique(winners[order], return_index=True)
+    total.worst_keys[units] = least[order[places]]
+    if len(units):
+        total.worst_rows[units] = rows.read(first + order[places])
 
 
 def sum_by_winner(rows: Rows, found: Neighbors, count: int, wanted: Wanted) -> Statistics:
@@ -96,13 +104,13 @@ def sum_by_winner(rows: Rows, found: Neighbors, count: int, wanted: Wanted) -> S
         weights, winners = rows.weights[block], found.indices[block, 0]
         width = wanted.sums or wanted.observed
         for part in row_blocks(len(weights), width) if width else ():
-            encoded = rows.read(slice(first + part.start, first + part.stop))
+            points = rows.read(slice(first + part.start, first + part.stop))
             if wanted.sums:
-                np.add.at(total.sums, winners[part], weights[part, None] * np.nan_to_num(encoded))
+                np.add.at(total.sums, winners[part], weights[part, None] * np.nan_to_num(points))
             if wanted.observed:
-                np.add.at(total.observed, winners[part], weights[part, None] * ~np.isnan(encoded))
+                np.add.at(total.observed, winners[part], weights[part, None] * ~np.isnan(points))
         if wanted.worst_rows:
-            appraise(total, rows, first, winners, found.rdists[block])
+            score_prototypes(total, rows, first, winners, found.rdists[block])
         hits = np.bincount(winners, weights, count).astype(np.float64)
         loss = float(blocked_sum(weights * found.rdists[block, 0]))
         return total._replace(weight=float(blocked_sum(weights)), loss=loss, hits=hits, masses=hits)
@@ -115,9 +123,9 @@ def add_in_order(total: Floats, terms: Floats) -> Floats:
 
 
 def sum_by_share(
-    rows: Rows, encoded: Floats, metric: Metric, rule: Rule, wanted: Wanted, labels: Indices
+    rows: Rows, prototypes: Floats, metric: Metric, rule: Rule, wanted: Wanted, labels: Indices
 ) -> Statistics:
-    """Also writes each row's winner to `labels`."""
+    """Sum the neighbourhood-weighted steps, and write each row's winner to `labels`."""
 
     def add_up(total: Statistics, samples: Floats, rdists: Floats, shares: Floats) -> None:
         masses = shares * stiffness(metric.bending, rdists) if metric.bending else shares
@@ -125,7 +133,7 @@ def sum_by_share(
         for k in np.flatnonzero(shares.any(0)):
             own = np.flatnonzero(shares[:, k])
             if wanted.sums:
-                logs = metric.logs(encoded[k : k + 1], samples[own])
+                logs = metric.logs(prototypes[k : k + 1], samples[own])
                 total.sums[k] = add_in_order(total.sums[k], shares[own, k, None] * logs)
             if wanted.observed:
                 seen = shares[own, k, None] * ~np.isnan(samples[own])
@@ -133,13 +141,13 @@ def sum_by_share(
 
     def of_block(first: int) -> Statistics:
         total, weights = (
-            no_statistics(len(encoded), wanted),
+            no_statistics(len(prototypes), wanted),
             rows.weights[first : first + ROW_BLOCK],
         )
         losses, nearest = np.zeros(len(weights)), np.zeros((len(weights), 2), np.int64)
-        for part in row_blocks(len(weights), block_width(encoded)):
+        for part in row_blocks(len(weights), block_width(prototypes)):
             samples = rows.read(slice(first + part.start, first + part.stop))
-            costs = rule.costs(metric.rdists(samples, encoded), samples)
+            costs = rule.to_costs(metric.rdists(samples, prototypes), samples)
             shares, nearest[part], losses[part] = rule.respond(costs, weights[part])
             add_up(total, samples, costs, shares)
         labels[first : first + ROW_BLOCK] = nearest[:, 0]
@@ -147,7 +155,7 @@ def sum_by_share(
         return total._replace(
             weight=float(blocked_sum(weights)),
             loss=float(blocked_sum(weights * losses)),
-            hits=np.bincount(nearest[:, 0], weights, len(encoded)).astype(np.float64),
+            hits=np.bincount(nearest[:, 0], weights, len(prototypes)).astype(np.float64),
             links=edge_table((a, b) for a, b in pairs if a != b),
         )
 

@@ -1,4 +1,4 @@
-"""The frame around every model's training: its rows, its start, its epochs and their order."""
+"""What the training of all models shares: validation, random initialisation and the epoch loop."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -29,7 +29,7 @@ class Training(NamedTuple):
 
 
 def training_rows(X: Samples, start: Floats, space: Space, resumed: bool = False) -> Rows:
-    """Check X, and the starting prototypes if there are any, and scale X to suit both."""
+    """Validate X and any starting prototypes, and pick a scale that suits both."""
     check_not_empty("X", X)
     rows = Rows("X", X, space)
     rows.check_some_weight()
@@ -42,7 +42,7 @@ def training_rows(X: Samples, start: Floats, space: Space, resumed: bool = False
 
 
 def random_start(population: Population, count: int, seed: int) -> Floats:
-    """Take distinct seeded rows, which repeat only if there are too few. Means fill their gaps."""
+    """Sample rows, with repeats only if there are too few. Column means fill missing values."""
     n = population.counted()
     rows = population.draw(random_sample(seed, 0, n, min(count, n)))
     encoded = rows.read(np.arange(count) % rows.size)
@@ -52,9 +52,10 @@ def random_start(population: Population, count: int, seed: int) -> Floats:
 
 
 def draw_by_weight(rows: Rows, seed: int, stream: int) -> Indices:
-    """Lay the weights end to end, and take the rows at evenly spaced marks, in ascending order.
+    """Draw rows by systematic resampling, and return them in ascending order.
 
-    Equal weights get one mark each. A shuffle first keeps the marks out of step with the data.
+    With equal weights each row is drawn once. Shuffling first prevents aliasing with the order of
+    the data.
     """
     counted = rows.counted()
     n = len(counted)
@@ -65,11 +66,11 @@ def draw_by_weight(rows: Rows, seed: int, stream: int) -> Indices:
 
 
 class Learner(ABC):
-    """A model in training. Losses are in the user's units."""
+    """A model in training. Losses are in the data's units."""
 
     @abstractmethod
     def train(self, epoch: int) -> float:
-        """Run an epoch, and give the loss that it met on its way."""
+        """Run one epoch, and return the mean loss measured during it."""
 
     @abstractmethod
     def finish(self) -> float:
@@ -88,13 +89,13 @@ class Epochs:
         self.execution = execution
 
     def run(self, learner: Learner) -> Floats:
-        """Give the losses, in which the final model's stands for the last scheduled epoch."""
+        """Return the loss history. The last scheduled epoch records the loss of the final model."""
         callback = self.training.callback
         for epoch in range(self.count):
             self.report(epoch, 0, 1)
-            met = learner.train(epoch)
+            running_loss = learner.train(epoch)
             last = epoch + 1 == self.count
-            self.history.append(learner.finish() if last else met)
+            self.history.append(learner.finish() if last else running_loss)
             if callback and callback(self.earlier + epoch, self.history[-1]) and not last:
                 learner.finish()
                 break
@@ -104,7 +105,7 @@ class Epochs:
         self.execution.report("training", (epoch * rows + row) / (self.count * rows))
 
     def order(self, epoch: int, rows: Rows) -> Indices:
-        """Shuffle as many visits as there are rows with weight, shared out by weight."""
+        """Return a random visiting order. Rows of nonzero weight are resampled by weight."""
         seed, stream, counted = self.training.random_seed, 1 + self.earlier + epoch, rows.counted()
         n = len(counted)
         if rows.is_weighted:
@@ -112,7 +113,7 @@ class Epochs:
         return counted[random_sample(seed, stream, n, n)]
 
     def online(self, epoch: int, rows: Rows, visit: Callable[[int, Floats], float]) -> float:
-        """Call visit(step, frame) in the epoch's order, and average the keys that it returns."""
+        """Call visit(step, encoded row) in the epoch's order, and average the returned losses."""
         order = self.order(epoch, rows)
         n = len(order)
         losses = np.zeros(n)

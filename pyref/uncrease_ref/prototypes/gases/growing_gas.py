@@ -1,7 +1,7 @@
 """Growing Neural Gas (Fritzke, 1995).
 
-There, edges age only when an end wins, so nodes that the data has left would stay for ever. Here
-a node also goes once it has been idle for long.
+In the original, edges age only when an end is the nearest node, so nodes that the data has left
+stay for ever. Here long-idle nodes are removed too.
 """
 
 from itertools import pairwise
@@ -30,7 +30,9 @@ from uncrease_ref.search.nearest import nearest_of
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
-WITNESSES = 32  # rows of a cluster, from which on a chunk shows its density
+# A chunk needs this many rows of an earlier cluster to estimate its density and judge it again.
+MIN_CLUSTER_ROWS = 32
+ROWS_PER_NODE = 5  # with fewer, edges are rarely renewed and the graph splits
 
 
 class GrowingOptions(NamedTuple):
@@ -52,12 +54,12 @@ class GrowingModel(NamedTuple):
     node_clusters: Indices
     loss_history: Floats
 
-    # What growing_gas_resume needs.
+    # The state that growing_gas_resume continues from.
     ages: Indices  # per edge
-    errors: Floats  # per node, a sum of keys at `scale`
-    idle_steps: Indices  # per node, since it was last one of the two nearest
+    errors: Floats  # per node, a sum of reduced distances at `scale`
+    idle_steps: Indices  # per node, the steps since it was last one of the two nearest
     steps: int
-    rows_seen: int  # by all calls, each row with weight once per call
+    rows_seen: int  # the rows of nonzero weight, summed over all calls
     scale: float
 
 
@@ -93,10 +95,9 @@ class GrowingGas(Learner):
         self.rows = rows
         self.options = options
         self.epochs = epochs
-        # Long enough that a node which serves one row per pass, or a fair share, always stays.
+        # Long enough to keep a node that is nearest to one row per pass, or to an average share.
         self.patience = max(2 * counted, options.max_age * options.max_nodes)
-        # With fewer rows a node, too few samples witness the edges, and the graph falls apart.
-        self.most_nodes = min(options.max_nodes, self.model.rows_seen // 5)
+        self.most_nodes = min(options.max_nodes, self.model.rows_seen // ROWS_PER_NODE)
         self.errors = model.errors.copy()
         self.clusters = model.node_clusters
         self.steps = model.steps
@@ -142,7 +143,9 @@ class GrowingGas(Learner):
         edges = edge_table((a, b) for a, others in enumerate(self.ages) for b in others if a < b)
         clusters = find_clusters(prototypes, encoded, self.rows, None)
         if self.epochs.earlier:
-            clusters = self.with_earlier(clusters, found.indices[self.rows.counted(), 0], edges)
+            clusters = self.keep_unseen_clusters(
+                clusters, found.indices[self.rows.counted(), 0], edges
+            )
         self.model = self.model._replace(
             prototypes=prototypes,
             labels=found.indices[:, 0],
@@ -155,10 +158,12 @@ class GrowingGas(Learner):
         )
         return self.rows.boundary.loss(self.rows.mean(found.rdists[:, 0]))
 
-    def with_earlier(self, found: Indices, winners: Indices, edges: Indices) -> Indices:
-        """Keep each earlier cluster that a chunk has too few rows of, as far as edges hold it."""
+    def keep_unseen_clusters(self, found: Indices, winners: Indices, edges: Indices) -> Indices:
+        """Keep each earlier cluster with too few rows in this chunk, as far as edges connect it."""
         earlier, components = self.clusters, Components(len(found))
-        judged = np.bincount(earlier[winners], minlength=earlier.max() + 1)[earlier] >= WITNESSES
+        judged = (
+            np.bincount(earlier[winners], minlength=earlier.max() + 1)[earlier] >= MIN_CLUSTER_ROWS
+        )
         firsts: dict[int, int] = {}
         for node in np.flatnonzero(judged).tolist():
             components.join(firsts.setdefault(found[node], node), node)
@@ -194,7 +199,7 @@ class GrowingGas(Learner):
         self.errors, self.last_active = self.errors[kept], self.last_active[kept]
 
     def insert(self) -> None:
-        """Add a node halfway between the node of highest error and its worst neighbour."""
+        """Insert a node halfway between the node of highest error and its worst neighbour."""
         worst = int(self.errors.argmax())
         if self.errors[worst] == 0:
             return
@@ -215,7 +220,7 @@ class GrowingGas(Learner):
 def growing_gas_fit(
     X: Samples, options: GrowingOptions, execution: Execution = DEFAULT
 ) -> GrowingModel:
-    """Grow a gas from two seeded rows, or from options.init."""
+    """Grow a gas from two random rows, or from options.init."""
     check_growing_options(options)
     rows, seed = training_rows(X, options.init, options.space), options.training.random_seed
     encoded = (
@@ -246,7 +251,7 @@ def growing_gas_fit(
 def growing_gas_resume(
     model: GrowingModel, X: Samples, options: GrowingOptions, execution: Execution = DEFAULT
 ) -> GrowingModel:
-    """Make one more pass, over new rows."""
+    """Continue training with one pass over new rows."""
     check_growing_options(options)
     check_positive("scale", model.scale)
     rows = training_rows(X, model.prototypes, options.space, resumed=True)

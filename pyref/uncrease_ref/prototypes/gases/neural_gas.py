@@ -19,7 +19,7 @@ from uncrease_ref.prototypes.engine.training import (
     random_start,
     training_rows,
 )
-from uncrease_ref.prototypes.gases.relocation import NARROW, Relocation
+from uncrease_ref.prototypes.gases.relocation import MAX_RELOCATION_LAMBDA, Relocation
 from uncrease_ref.prototypes.gases.stream_relocation import relocate_in_stream
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
@@ -43,19 +43,19 @@ class GasModel(NamedTuple):
     edges: Indices
     loss_history: Floats
     masses: Floats  # per prototype, the weight of the rows seen so far
-    observed: Floats = NO_ROWS  # the same by column, if any of them had gaps
+    observed: Floats = NO_ROWS  # `masses` per column, if any rows had missing values
 
 
 class RelocatingLearner(CoupledLearner):
-    """Relocates at the end, if lambda has become narrow."""
+    """Relocates prototypes after the last epoch, if lambda is small enough by then."""
 
-    given: Floats | None = None  # a start that the result must be no worse than
+    given: Floats | None = None  # the user's initial prototypes; the result must be no worse
 
     def finish(self) -> float:
-        if self.state.coupling.width <= NARROW:
+        if self.state.coupling.width <= MAX_RELOCATION_LAMBDA:
             starts = [self.state.frames] + ([] if self.given is None else [self.given])
             relocation = Relocation(self.state, self.gather, self.epochs.execution)
-            self.state = self.state._replace(frames=relocation.run(starts, self.epochs.count))
+            self.state = self.state._replace(frames=relocation.relocate(starts, self.epochs.count))
         return super().finish()
 
 
@@ -103,8 +103,8 @@ def train_gas(learner: CoupledLearner, edges: list[Edge]) -> GasModel:
 
 
 def neural_gas_fit(X: Samples, options: GasOptions, execution: Execution = DEFAULT) -> GasModel:
-    """Train a gas from seeded rows, or from options.init."""
-    gas_plan(options)  # refuses bad values before the rows are read
+    """Train a gas from random rows, or from options.init."""
+    gas_plan(options)  # validates the options before the rows are read
     rows = training_rows(X, options.init, options.space)
     learner = gas_learner(Population(rows), options, Epochs(options.training, None, execution))
     return train_gas(learner, [])
@@ -113,7 +113,7 @@ def neural_gas_fit(X: Samples, options: GasOptions, execution: Execution = DEFAU
 def neural_gas_fit_remote(
     X: RemoteRows, options: GasOptions, execution: Execution = DEFAULT
 ) -> GasModel:
-    """Train a gas in batch on rows that lie elsewhere. It gets no labels."""
+    """Train a gas in batch on remote rows. The model has no labels."""
     gas_plan(options)
     population = Remote(X, options.init, options.space, options.algorithm)
     learner = gas_learner(population, options, Epochs(options.training, None, execution))
@@ -123,7 +123,7 @@ def neural_gas_fit_remote(
 def neural_gas_resume(
     model: GasModel, X: Samples, options: GasOptions, execution: Execution = DEFAULT
 ) -> GasModel:
-    """Make one pass over new rows at the schedule's final values."""
+    """Continue training with one pass over new rows, at the final values of the schedules."""
     plan = gas_plan(options).ended()
     rows = training_rows(X, model.prototypes, options.space, resumed=True)
     check_count("prototypes", model.prototypes, options)
@@ -131,9 +131,9 @@ def neural_gas_resume(
     learner = CoupledLearner(
         Population(rows), encode_prototypes(model.prototypes, rows), plan, epochs
     )
-    learner.count_earlier(model.masses, model.observed)
+    learner.add_earlier_masses(model.masses, model.observed)
     edges = edge_set(model.edges, options.n_prototypes)
-    if options.relocate and plan.widths.last <= NARROW:
+    if options.relocate and plan.widths.last <= MAX_RELOCATION_LAMBDA:
         moved = set(relocate_in_stream(learner.state, rows))
         edges = [edge for edge in edges if moved.isdisjoint(edge)]
     return train_gas(learner, edges)

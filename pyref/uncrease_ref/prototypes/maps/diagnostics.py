@@ -1,4 +1,4 @@
-"""What a fitted map tells about rows and about itself, in its own metric."""
+"""The best-matching units, topographic error and U-matrix of a fitted map, in its own metric."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.numeric.scaling import unscale
 from uncrease_ref.prototypes.engine.assignment import prototype_rows, query
 from uncrease_ref.prototypes.engine.coupling import Coupling, check_rule, winner_rule
-from uncrease_ref.prototypes.engine.lattice import Grid, check_grid, grid_edges, touch
+from uncrease_ref.prototypes.engine.lattice import Grid, are_adjacent, check_grid, grid_edges
 from uncrease_ref.search.nearest import nearest_of
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
@@ -22,7 +22,7 @@ def map_winners(
     space: Space = EUCLIDEAN,
     execution: Execution = DEFAULT,
 ) -> Indices:
-    """Give each row's winning unit: the nearest if winner_sigma is 0, else by Heskes's rule."""
+    """Return each row's best-matching unit: by Heskes's rule, or the nearest if sigma is 0."""
     check_grid(grid, prototypes)
     coupling = Coupling("kohonen", 1.0, grid)
     if winner_sigma != 0:
@@ -40,17 +40,17 @@ def topographic_error(
     space: Space = EUCLIDEAN,
     execution: Execution = DEFAULT,
 ) -> float:
-    """Give the weighted share of rows whose two nearest units don't touch."""
+    """Return the weighted fraction of rows whose two nearest units are not adjacent."""
     check_grid(grid, prototypes)
     encoded, rows = query(prototypes, X, space)
     nearest = nearest_of(encoded, rows, min(2, grid.units)).indices
-    return rows.mean(np.where(touch(grid, nearest[:, 0], nearest[:, -1]), 0.0, 1.0))
+    return rows.mean(np.where(are_adjacent(grid, nearest[:, 0], nearest[:, -1]), 0.0, 1.0))
 
 
 def u_matrix(
     prototypes: Floats, grid: Grid, space: Space = EUCLIDEAN, execution: Execution = DEFAULT
 ) -> Floats:
-    """Give each unit's mean distance to those that it touches."""
+    """Return each unit's mean distance to its adjacent units."""
     check_grid(grid, prototypes)
     units, edges = prototype_rows("prototypes", prototypes, space), grid_edges(grid)
     lengths = units.metric.length(units.metric.pair_rdists(*map(units.read, edges.T)))

@@ -1,4 +1,4 @@
-"""The rows that a map's seed is taken on, and their stand-in without gaps and of bounded width."""
+"""The sample that a map's seed is computed on, and a dense, complete proxy of limited width."""
 
 from typing import NamedTuple
 
@@ -14,16 +14,16 @@ from uncrease_ref.prototypes.engine.sample import distinct_sample, spread_sample
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space
 
-MOST_ROWS = 4000
-# Wider rows, sparse ones above all, are folded into fewer columns. That changes a distance by about
-# 1 / sqrt(2 * 512), or 3%, which a start can bear.
-WIDEST = 1024
-FOLDED = 512
+MOST_ROWS = 4000  # limits the cost of computing a seed
+# Wider rows, usually sparse ones, are hashed into fewer columns. That changes a distance by about 1
+# / sqrt(2 * 512), or 3%, which is accurate enough for a seed.
+MAX_COLUMNS = 1024
+HASHED_COLUMNS = 512
 
 
 class SeedSample(NamedTuple):
     rows: Rows
-    distinct: int  # about as many of all the rows are no copies
+    distinct: int  # the estimated number of distinct rows in the whole data
 
 
 def seed_sample(population: Population) -> SeedSample:
@@ -32,28 +32,29 @@ def seed_sample(population: Population) -> SeedSample:
     return SeedSample(spread_sample(Population(distinct.rows), MOST_ROWS), count)
 
 
-def folded(sample: Rows, means: Floats) -> Floats:
-    """Add each column to a random one of fewer, with a random sign (Charikar et al., 2002)."""
-    slots = (random_uniform(0, 1, len(means)) * (2 * FOLDED)).astype(np.int64)
+def hash_columns(sample: Rows, means: Floats) -> Floats:
+    """Add each column to a random output column, with a random sign (Charikar et al., 2002)."""
+    slots = (random_uniform(0, 1, len(means)) * (2 * HASHED_COLUMNS)).astype(np.int64)
     targets, signs = slots // 2, 1.0 - 2 * (slots % 2)
-    result = np.zeros((sample.size, FOLDED))
+    result = np.zeros((sample.size, HASHED_COLUMNS))
     for r in range(sample.size):
-        [encoded_point] = sample.read(slice(r, r + 1))
+        [point] = sample.read(slice(r, r + 1))
         result[r] = np.bincount(
-            targets, signs * np.where(np.isnan(encoded_point), means, encoded_point), FOLDED
+            targets, signs * np.where(np.isnan(point), means, point), HASHED_COLUMNS
         )
     return result
 
 
 def dense_proxy(sample: Rows, means: Floats) -> Floats:
-    """Give points of the sample's manifold, or else Euclidean rows that lie about as its own do."""
+    """Return the sample's manifold points, or else Euclidean rows with about the same geometry."""
     if not sample.metric.flat:
         return sample.as_given(slice(None))
-    if len(means) > WIDEST:
-        return folded(sample, means)
+    if len(means) > MAX_COLUMNS:
+        return hash_columns(sample, means)
     encoded = sample.read(slice(None))
     if not sample.has_missing:
         return encoded
-    # Means would lift a row off a fold, so they fill only the columns that the sample lacks.
+    # Means would move a row off a curved sheet, so they fill only columns that are entirely
+    # missing.
     encoded = np.where(np.isnan(encoded).all(0), means, encoded)
     return dense_rows(filled(encoded, Space(ignore_missing=True), DEFAULT), slice(None))

@@ -9,7 +9,7 @@ from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototy
 from uncrease_ref.prototypes.engine.coupled import CoupledLearner, Plan
 from uncrease_ref.prototypes.engine.coupling import Coupling, check_rule
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
-from uncrease_ref.prototypes.engine.outlier_weights import Fringe, bounded
+from uncrease_ref.prototypes.engine.outlier_weights import Fringe, downweight_outliers
 from uncrease_ref.prototypes.engine.population import Population, Remote, RemoteRows
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
 from uncrease_ref.prototypes.engine.training import NO_ROWS, Epochs, training_rows
@@ -23,11 +23,11 @@ class MapModel(NamedTuple):
     prototypes: Floats
     grid: Grid
     init: str
-    winner_sigma: float  # the neighbourhood in Heskes's winner rule; 0 for the nearest unit
+    winner_sigma: float  # the sigma of Heskes's rule; 0 assigns rows to the nearest unit
     labels: Indices
     loss_history: Floats
     masses: Floats  # per unit, the weight of the rows seen so far
-    observed: Floats = NO_ROWS  # the same by column, if any of them had gaps
+    observed: Floats = NO_ROWS  # `masses` per column, if any rows had missing values
 
 
 def map_plan(options: MapOptions, grid: Grid, initial: InitialSchedule) -> Plan:
@@ -38,7 +38,8 @@ def map_plan(options: MapOptions, grid: Grid, initial: InitialSchedule) -> Plan:
     sigmas = widths(
         "sigma_init", options.sigma_init, initial.sigma, "sigma_final", options.sigma_final
     )
-    # At a wide sigma Heskes's winner favours the border, and inner units that fall idle stay idle.
+    # At a large sigma Heskes's rule favours border units, and inner units that lose their rows
+    # never recover. So Kohonen's rule orders the map in the first half of the epochs.
     orders = options.heskes and options.sigma_init != options.sigma_final
     ordering = options.training.max_iter // 2 if orders else 0
     if orders and not ordering:
@@ -66,8 +67,8 @@ def fit_map(population: Population, options: MapOptions, execution: Execution) -
     start, fringe = start_map(population, sample, options, execution), Fringe()
     if options.heskes:
         fringe = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows)
-    if not isinstance(population, Remote):  # once, where accumulate does it in every epoch
-        population = Population(bounded(population.rows, fringe))
+    if not isinstance(population, Remote):  # for remote rows, accumulate does this every epoch
+        population = Population(downweight_outliers(population.rows, fringe))
     plan = map_plan(options, start.grid, InitialSchedule(start.sigma, start.rate))
     learner = CoupledLearner(population, start.prototypes, plan, epochs)
     learner.state = learner.state._replace(fringe=fringe)
@@ -75,14 +76,14 @@ def fit_map(population: Population, options: MapOptions, execution: Execution) -
 
 
 def map_fit(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapModel:
-    """Start a map and train it."""
-    map_plan(options, Grid(), InitialSchedule())  # refuses bad values before the start is made
+    """Initialise a map and train it."""
+    map_plan(options, Grid(), InitialSchedule())  # validates the options before the costly start
     rows = training_rows(X, given_start(options), options.space)
     return fit_map(Population(rows), options, execution)
 
 
 def map_fit_remote(X: RemoteRows, options: MapOptions, execution: Execution = DEFAULT) -> MapModel:
-    """Do so in batch, on rows that lie elsewhere. The map gets no labels."""
+    """Fit a map in batch on remote rows. The model has no labels."""
     map_plan(options, Grid(), InitialSchedule())
     population = Remote(X, given_start(options), options.space, options.algorithm)
     return fit_map(population, options, execution)
@@ -91,7 +92,7 @@ def map_fit_remote(X: RemoteRows, options: MapOptions, execution: Execution = DE
 def map_resume(
     model: MapModel, X: Samples, options: MapOptions, execution: Execution = DEFAULT
 ) -> MapModel:
-    """Make one pass over new rows at the schedule's final values."""
+    """Continue training with one pass over new rows, at the final values of the schedules."""
     plan = map_plan(options, model.grid, InitialSchedule()).ended()
     check_grid(model.grid, model.prototypes)
     asked = options.grid_height, options.grid_width, options.lattice, options.topology
@@ -103,12 +104,12 @@ def map_resume(
     check_rule(options.rule, rows.metric)
     epochs = Epochs(options.training, model.loss_history, execution)
     encoded = encode_prototypes(model.prototypes, rows)
-    if options.heskes:  # a chunk may be too small to have a bulk, but the map spans one
+    if options.heskes:  # a chunk may be too small to define the inliers, so use the map
         units = prototype_rows("prototypes", model.prototypes, options.space)
         units.rescale(rows.boundary.scale)
-        rows = bounded(
+        rows = downweight_outliers(
             rows, outliers_of(find_inliers(units, encoded), seed_sample(Population(rows)).rows)
         )
     learner = CoupledLearner(Population(rows), encoded, plan, epochs)
-    learner.count_earlier(model.masses, model.observed)
+    learner.add_earlier_masses(model.masses, model.observed)
     return train_map(learner, model.init)

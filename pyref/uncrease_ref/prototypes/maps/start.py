@@ -1,4 +1,4 @@
-"""The grid's shape and the prototypes that a map starts from."""
+"""Chooses a map's grid shape and initial prototypes."""
 
 import math
 from typing import NamedTuple
@@ -25,13 +25,14 @@ from uncrease_ref.prototypes.maps.inliers import find_inliers
 from uncrease_ref.prototypes.maps.placement import (
     nearest_count,
     placement_of,
-    range_shares,
+    range_fractions,
     seed_aspect,
 )
 from uncrease_ref.prototypes.maps.seed_sample import SeedSample, dense_proxy, seed_sample
-from uncrease_ref.spaces.metric import Metric
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
+
+UNITS_PER_ROOT = 5  # the usual rule of thumb for the size of a map
 
 
 class MapOptions(NamedTuple):
@@ -58,18 +59,18 @@ class MapOptions(NamedTuple):
 class MapStart(NamedTuple):
     prototypes: Floats
     grid: Grid
-    init: str  # the start that ran
+    init: str  # the method that was used
     sigma: float  # the default of sigma_init
     rate: float  # the default of lr_init, online
 
 
 def choose_grid(options: MapOptions, n: int, aspect: float) -> Grid:
-    """Fill in the sides left out: about 5 sqrt(n) units, with width / height near `aspect`."""
+    """Choose omitted sides to give about 5 sqrt(n) units, with width / height near `aspect`."""
     sides = (1 if side is None else side for side in (options.grid_height, options.grid_width))
     height, width = sides
     grid = Grid(height, width, options.lattice, options.topology)
     check_grid(grid)
-    units = 5 * math.sqrt(n)
+    units = UNITS_PER_ROOT * math.sqrt(n)
     if options.grid_height is None:
         pitch = math.sqrt(0.75) if grid.is_hexagonal else 1
         free = min(math.sqrt(units / aspect / pitch), units)
@@ -95,7 +96,7 @@ def grid_of_given(options: MapOptions) -> Grid:
 
 
 def chart_for(options: MapOptions) -> Chart:
-    """Choose the chart that fits the topology. A side of one unit takes no coordinate."""
+    """Return the chart for the grid's topology. A side of length 1 needs no coordinate."""
     columns = options.grid_width != 1
     dim = 2 if columns and options.grid_height != 1 else 1
     if options.topology == "torus":
@@ -110,8 +111,8 @@ def seeded_start(
     points, space = dense_proxy(taken.rows, means), EUCLIDEAN if flat else options.space
     trial = Rows("X", points, space)
     inliers = find_inliers(trial, trial.read(slice(None)))
-    near = np.flatnonzero(inliers.rdists(trial) <= inliers.limit)
-    sample, points = taken.rows.subset(near), points[near]
+    inlying = np.flatnonzero(inliers.rdists(trial) <= inliers.limit)
+    sample, points = taken.rows.subset(inlying), points[inlying]
     if options.init == "auto" and flat:
         race, seed = run_race(points, chart, execution)
         intrinsic = race.intrinsic_wins
@@ -119,14 +120,14 @@ def seeded_start(
         intrinsic = options.init != "pca"
         seed = seed_charts(points, [chart], intrinsic, execution, space)
     trial = Rows("X", points, space)
-    shares = range_shares(seed.charts[0])
-    # A trial grid would cut the corners of a tight fold, whose true lengths the seed has at hand.
+    shares = range_fractions(seed.charts[0])
+    # Prefer the seed's geodesic lengths, since a trial grid would cut the corners of a tight fold.
     if seed.along_data and chart == Chart("flat", 2) and min(seed.lengths) > 0:
         aspect = seed.lengths[0] / seed.lengths[1]
     else:
         aspect = seed_aspect(options.topology, trial, shares)
     grid = choose_grid(options, taken.distinct, aspect)
-    # The long side follows the long coordinate, unless only the columns go round.
+    # Align the grid's long side with the longer coordinate, unless only the columns wrap around.
     if chart.dim == 1:
         turned = options.grid_width == 1
     else:
@@ -141,18 +142,15 @@ def given_start(options: MapOptions) -> Floats:
     return options.given if options.init == "given" else NO_ROWS
 
 
-def check_metric(options: MapOptions, metric: Metric) -> None:
-    check_rule(options.rule, metric)
-    if options.init == "pca" and not metric.flat:
-        raise ValueError("init='pca' needs a flat metric; a manifold takes the geodesic seed")
-
-
 def start_map(
     population: Population, taken: SeedSample, options: MapOptions, execution: Execution
 ) -> MapStart:
-    """Give the start, with frames for prototypes."""
+    """Return the initial map, with its prototypes still encoded."""
     given = options.init == "given"
-    check_metric(options, population.rows.metric)
+    metric = population.rows.metric
+    check_rule(options.rule, metric)
+    if options.init == "pca" and not metric.flat:
+        raise ValueError("init='pca' needs a flat metric; a manifold takes the geodesic seed")
     grid = grid_of_given(options) if given else choose_grid(options, taken.distinct, 1)
     means = population.means()
     if not given and options.init != "random":
@@ -169,7 +167,7 @@ def start_map(
 
 
 def map_start(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapStart:
-    """Give the map before training."""
+    """Return the initial map, before any training."""
     rows = training_rows(X, given_start(options), options.space)
     start = start_map(Population(rows), seed_sample(Population(rows)), options, execution)
     return start._replace(prototypes=rows.boundary.decode(start.prototypes))
