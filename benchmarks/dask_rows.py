@@ -1,4 +1,4 @@
-"""A batch map on two Dask workers of one thread each, beside the same in memory."""
+"""A batch SOM on two single-threaded Dask workers, compared with the same fit in memory."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""The gases beside k-means and HDBSCAN, each timed over a whole sweep."""
+"""Neural Gas models compared with k-means and HDBSCAN, each timed over a set of data sets."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,6 +1,6 @@
-"""Tables that a gas should cover, and shapes whose clusters should be found.
+"""Data sets for vector quantization, and shapes with known clusters.
 
-The constants of relocation and of the cluster rule were chosen on these, among others.
+The constants of prototype relocation and of clustering were tuned on these, among others.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from sklearn.preprocessing import scale
 
 from datasets import Array
 
-Case = tuple[Array, Array]  # rows, and the clusters of the leading ones; any others are noise
+Case = tuple[Array, Array]  # rows, and the clusters of the first rows; the rest are noise
 NEAR, FAR = [(0, 0), (8, 0), (4, 7)], [(0, 0), (15, 0), (0, 15)]
 COUNTS = (5, 16, 50)
 

@@ -1,4 +1,4 @@
-"""Isomap beside its peers, at scale, and on inputs that defeat the fast paths."""
+"""Isomap compared with other libraries, at scale, and on inputs that defeat the fast paths."""
 
 import math
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from workload import Peer, Workload
 
 
 def sizes(n: int, d: int) -> tuple[int, int]:
-    """Give uncrease's default neighbours and landmarks, which every peer gets too."""
+    """Return uncrease's default numbers of neighbours and landmarks, which every peer uses too."""
     return max(2 * d + 1, math.ceil(math.log2(n))), min(math.ceil(4 * math.sqrt(n)), 512)
 
 
@@ -24,7 +24,7 @@ def ours(X: Array, d: int = 2, **options: Any) -> Callable[[], Any]:
 
 
 def recipe(X: Array, d: int = 2) -> Callable[[], Any]:
-    """Compose the best that scikit-learn, NumPy and SciPy offer."""
+    """Build Landmark-Isomap from the fastest routines of scikit-learn, NumPy and SciPy."""
     from scipy.linalg import eigh
     from scipy.sparse.csgraph import dijkstra
     from sklearn.neighbors import kneighbors_graph
@@ -41,7 +41,7 @@ def recipe(X: Array, d: int = 2) -> Callable[[], Any]:
             landmarks.append(int(nearest.argmax()))
         squares = dijkstra(graph, indices=landmarks)
         squares *= squares
-        if np.isinf(squares[0]).any():  # it cannot bridge, so islands count as equally far apart
+        if np.isinf(squares[0]).any():  # put disconnected components equally far apart
             squares[np.isinf(squares)] = nearest.max() + norms.max()
         block = (squares[:, landmarks] + squares[:, landmarks].T) / 2
         means = block.mean(1)

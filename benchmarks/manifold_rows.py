@@ -1,4 +1,4 @@
-"""The models on manifolds beside their peers, and at scale."""
+"""The models on manifolds, compared with other libraries and at scale."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +14,7 @@ Labelled = tuple[Array, Array]
 
 
 def library(name: str) -> tuple[Any, Any, dict[str, str]]:
-    """Give the models, the manifolds and the extra options of uncrease or prosemble."""
+    """Return the models, the manifolds and the extra options of uncrease or prosemble."""
     if name == "uncrease":
         import uncrease
 

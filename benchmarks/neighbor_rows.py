@@ -1,4 +1,4 @@
-"""Approximate neighbours beside their peers. Ours is a whole Isomap with four landmarks."""
+"""Approximate neighbours against other libraries. Our time is a full four-landmark Isomap."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -20,7 +20,7 @@ def ours(X: Array, **options: Any) -> Callable[[], Any]:
 
     def fit() -> Lists:
         model = LandmarkIsomap(n_neighbors=K, n_landmarks=4, repair=False, **options).fit(X)
-        graph = cache(lambda: model.graph_)  # which is put together after the timing
+        graph = cache(lambda: model.graph_)  # built after the timing
         return lambda row: graph()[row].indices
 
     return fit
@@ -49,12 +49,12 @@ def with_pynndescent(X: Array) -> Callable[[], Any]:
             .__getitem__
         )
 
-    fit(X[:5000])  # which compiles it
+    fit(X[:5000])  # trigger the JIT compilation
     return partial(fit, X)
 
 
 def noisy_axes() -> Array:
-    """Give five noisy copies of the shifted digits' 50 principal axes."""
+    """Return five noisy copies of the shifted digits' first 50 principal components."""
     from sklearn.decomposition import PCA
 
     axes = np.tile(PCA(50, random_state=0).fit_transform(datasets.mnist(12)), (5, 1))
@@ -62,7 +62,7 @@ def noisy_axes() -> Array:
 
 
 def recall(X: Array, lists: Lists) -> str:
-    """A graph lists an edge at both ends, so ours gains from the neighbours' own lists."""
+    """Measure recall on 200 rows. Our graph is symmetric, so it gains from reverse neighbours."""
     rows = np.random.default_rng(1).choice(len(X), 200, replace=False)
     nearest = np.argsort(cdist(X[rows], X))[:, 1 : K + 1]
     found = [np.isin(true, lists(row)).mean() for row, true in zip(rows, nearest, strict=True)]

@@ -1,4 +1,4 @@
-"""Maps and gases beside their peers, and at scale. Every contender returns its prototypes."""
+"""SOMs and Neural Gas against other libraries, and at scale. Each fit returns its prototypes."""
 
 import math
 from collections.abc import Callable
@@ -90,7 +90,7 @@ def with_minigng(X: Array) -> Callable[[], Any]:
 
 
 def map_errors(X: Array, prototypes: Array) -> str:
-    """Measure on 5,000 rows, taking the prototypes as a square map."""
+    """Compute the errors on 5,000 rows, treating the prototypes as a square map."""
     distances = cdist(X[:: len(X) // 5000], prototypes.reshape(-1, X.shape[1]))
     best = np.divmod(np.argpartition(distances, 1)[:, :2], math.isqrt(distances.shape[1]))
     apart = np.abs(np.diff(best)).max(0) > 1
@@ -163,7 +163,7 @@ WORKLOADS = [
         batch,
         {"fastersom": Peer(with_fastersom, 2)},
     ),
-    # The width at which a map is as smooth as fastersom's.
+    # These use the sigma_final at which our map is as smooth as fastersom's.
     Workload(
         "peers/kohonen-overlapping-smooth",
         datasets.overlapping,

@@ -12,11 +12,11 @@ from datasets import Array
 from isomap_rows import disparity, ours, roll, trust
 from workload import Peer, Workload
 
-SEEDS = range(2000, 2003)  # none of which had a part in choosing the repair's constants
+SEEDS = range(2000, 2003)  # none of these was used to tune the repair's constants
 MOST_ROWS = 5000  # scikit-learn takes from a minute to over a quarter of an hour on each larger one
 
-Job = tuple[Array, int]  # rows, and the number of axes
-Comparison = Callable[[Array, Array, Array], bool]  # of rows and two embeddings of them
+Job = tuple[Array, int]  # the rows, and the number of dimensions
+Comparison = Callable[[Array, Array, Array], bool]  # takes the rows and two embeddings of them
 
 
 def cases(*groups: dict[str, shapes.Shape]) -> list[shapes.Case]:
@@ -143,7 +143,7 @@ WORKLOADS = [
             {"repair=False": Peer(partial(on_dirty, n_landmarks=count, repair=False))},
             tenth=f"repair/{name}-{n // 10_000}k",
         )
-        # With four landmarks, little is left but the graph and its repair.
+        # With four landmarks, the time is almost all spent on the graph and its repair.
         for name, count, sizes in [
             ("dirty-roll", 512, [10_000, 100_000]),
             ("dirty-graph", 4, [10_000, 100_000, 1_000_000]),

@@ -1,8 +1,8 @@
-"""Time uncrease beside its peers, and print ratios, peak memory and quality as Markdown.
+"""Time uncrease and other libraries, and print ratios, peak memory and quality as Markdown.
 
-Each contender runs in a process of its own, with two threads. Its time is the median of as many
-whole fits as fit into three seconds, at most nine. Its memory is the process's peak resident
-size, imports and data included.
+Each library runs in its own process, with two threads. Its time is the median of as many complete
+fits as take three seconds, at most nine. Its memory is the peak resident size of the process,
+including imports and data.
 """
 
 import argparse

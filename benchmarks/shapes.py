@@ -1,8 +1,8 @@
 """Folded sheets that should unroll, loops that should stay closed, and data that is flat already.
 
-A shape takes a random generator, and gives rows and the truth about the leading ones: flat
-coordinates for a fold, an angle for a loop. The repair's constants were chosen on FOLDS and LOOPS,
-among others, and checked on UNSEEN_FOLDS and UNSEEN_LOOPS.
+A shape takes a random generator, and returns rows and the ground truth for the first of them: flat
+coordinates for a fold, or an angle for a loop. The repair's constants were tuned on FOLDS and
+LOOPS, among others, and checked on UNSEEN_FOLDS and UNSEEN_LOOPS.
 """
 
 from collections.abc import Callable
@@ -24,7 +24,7 @@ Embed = Callable[[Array, int], Array]
 
 
 def trace(path: Path, places: Array, evenly: bool) -> Case:
-    """Give points of a path and their arc lengths. `evenly` takes places as shares of length."""
+    """Return points of a path and their arc lengths. `evenly` spaces `places` by arc length."""
     steps = np.linspace(0, 1, 20_001)
     lengths = np.r_[0, np.linalg.norm(np.diff(path(steps), axis=1), axis=0).cumsum()]
     if evenly:
@@ -43,7 +43,7 @@ def fold(
     skewed: bool = False,
     **faults: Any,
 ) -> Case:
-    """Sweep a path along straight widths. `keep` picks rows by their two shares of the sheet."""
+    """Extrude a path into a sheet. `keep` selects rows by their two relative coordinates."""
     shares = rng.random((4 * n, 1 + len(widths)))
     if skewed:
         shares[:, 1] = rng.beta(1.2, 2.5, len(shares))
@@ -215,7 +215,7 @@ def clusters(centres: Array, spreads: float | Array, n: int, rng: Generator) -> 
     return centres[members] + np.broadcast_to(spreads, len(centres))[members, None] * noise
 
 
-# The right embedding of these is the data itself. Sparse tails and gaps tempt a repair to cut.
+# The correct embedding of these is the data itself. Their sparse regions could cause wrong cuts.
 FLAT: dict[str, Callable[[int, Generator], Array]] = {
     "exponential": lambda n, rng: rng.exponential(size=(n, 2)),
     "log-normal": lambda n, rng: rng.lognormal(size=(n, 2)),
@@ -231,12 +231,12 @@ FLAT: dict[str, Callable[[int, Generator], Array]] = {
 
 
 def is_harmed(X: Array, Y: Array, textbook: Array) -> bool:
-    """Ask whether Y is clearly less like the flat data X than the textbook's embedding is."""
+    """Return whether Y is clearly further from the flat data X than the textbook embedding is."""
     return bool(procrustes(X, Y)[2] > 2 * procrustes(X, textbook)[2] + 0.02)
 
 
 def distortion(X: Array, Y: Array) -> float:
-    """Compute what `distortion_` is defined as, for any library's embedding of distinct rows."""
+    """Compute `distortion_` from its definition, for any library's embedding of distinct rows."""
     rows = np.linspace(0, len(X) - 1, min(400, len(X))).astype(int)
     distances = cdist(X[rows], X)
     shown = np.take_along_axis(distances, KDTree(Y).query(Y[rows], 11)[1], 1)
@@ -244,12 +244,12 @@ def distortion(X: Array, Y: Array) -> float:
 
 
 def is_unrolled(embed: Embed, X: Array, truth: Array) -> bool:
-    """Ask for a Procrustes disparity under 0.05."""
+    """Return whether the Procrustes disparity from the true coordinates is under 0.05."""
     return bool(procrustes(truth, embed(X, truth.shape[1])[: len(truth)])[2] < 0.05)
 
 
 def is_closed(embed: Embed, X: Array, angles: Array) -> bool:
-    """Ask that the major axes of three explain nine tenths of the angle's cosine and sine."""
+    """Return whether a 3-D embedding's main axes explain 90% of the angle's cosine and sine."""
     Y = embed(X, 3)[: len(angles)]
     axes = np.column_stack([Y[:, Y.std(0) > 0.3 * Y[:, 0].std()], np.ones(len(Y))])
     wanted = np.column_stack([cos(angles), sin(angles)])

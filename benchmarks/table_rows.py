@@ -1,4 +1,4 @@
-"""Reading a large CSV beside pandas, and a whole `uncrease map` of it."""
+"""Reading a large CSV compared with pandas, and a complete `uncrease map` of that file."""
 
 import tempfile
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from workload import Peer, Workload
 
 
 def large_csv() -> Path:
-    """Give 200 MB: a million rows of an id and ten numbers with all their digits."""
+    """Write a 200 MB file: a million rows of an id and ten full-precision numbers."""
     import pyarrow as pa
     from pyarrow import csv
     from sklearn.datasets import make_blobs

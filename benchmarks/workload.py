@@ -1,4 +1,4 @@
-"""What a benchmark row is made of."""
+"""The definition of a benchmark workload, and of the peers that it is compared with."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,10 +11,11 @@ Contender = Callable[[Any], Callable[[], Any]]
 @dataclass(frozen=True)
 class Peer:
     prepare: Contender
-    target: float | None = None  # the least ratio of its time to ours
-    once: bool = False  # for the slowest, and for JAX, whose users wait for its compilation
-    # For a ratio near 1, which the drift between two processes would drown: nine fits of each, in
-    # turn, in the peer's process.
+    target: float | None = None  # the minimum ratio of its time to ours
+    # Time one fit: for the slowest peers, and for JAX, whose users wait for compilation.
+    once: bool = False
+    # Alternate nine fits of each library in the peer's process. This is for ratios near 1, which
+    # the timing noise between two processes would hide.
     paired: bool = False
 
 
@@ -22,11 +23,11 @@ class Peer:
 class Workload:
     name: str
     data: Callable[[], Any]
-    quality: Callable[[Any, Any], str]  # of (data, what the timed call returned)
+    quality: Callable[[Any, Any], str]  # takes the data and the result of the timed call
     ours: Contender
     peers: dict[str, Peer] = field(default_factory=dict)
     tenth: str | None = None  # the workload with a tenth of the rows
     memory_limit_mib: float | None = None
-    most_growth: float = 14  # in time, from that workload to this
+    most_growth: float = 14  # the maximum ratio of this workload's time to that of `tenth`
     simd: str | None = None  # a narrower level for uncrease than the CPU's widest
-    peers_from: str | None = None  # a workload with the same peers and data, whose times serve
+    peers_from: str | None = None  # a workload with the same peers and data, whose times are reused

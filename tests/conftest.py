@@ -37,7 +37,7 @@ def backend(request):
 
 @pytest.fixture
 def core(backend):
-    """The backend's module of mirrored functions."""
+    """The backend's module: the C++ core or the NumPy reference."""
     return uncrease._backend.backend_module(backend)
 
 

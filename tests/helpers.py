@@ -29,7 +29,7 @@ def assert_same_bytes(a, b):
 
 
 def assert_parity(function, *arguments):
-    """Both backends give a result, with the same bytes at each SIMD level and thread count."""
+    """Assert that the backends give the same bytes, at each SIMD level and thread count."""
     with np.errstate(over="ignore"):
         expected = function(*arguments)
     assert compare_backends(function, arguments, expected) is None
@@ -46,7 +46,7 @@ def assert_same_refusal(match, function, *arguments):
 
 
 def parity_unless_refused(match, function, *arguments):
-    """In a property test: a draw that both refuse for this reason does not count as an example."""
+    """Like assert_parity, but discard a Hypothesis example that both reject with `match`."""
     try:
         with np.errstate(over="ignore"):
             expected = function(*arguments)
@@ -64,7 +64,7 @@ def run_python(code, **options):
 
 
 def swiss_roll(n, noise=0.0, seed=0):
-    """Give the roll and its true (arc length, height)."""
+    """Return a Swiss roll and its true (arc length, height) coordinates."""
     X, t = make_swiss_roll(n, noise=noise, random_state=seed)
     return X.copy(), np.column_stack([(t * np.sqrt(1 + t * t) + np.arcsinh(t)) / 2, X[:, 1]])
 
@@ -81,12 +81,12 @@ def flat_torus(n, *radii):
 
 
 def agreement(phases, angles):
-    """Give the mean resultant length of the difference, up to direction and offset."""
+    """Return the mean resultant length of the phase error, ignoring direction and offset."""
     return max(abs(np.exp(1j * (2 * np.pi * phases + sign * angles)).mean()) for sign in (1, -1))
 
 
 def planted_clusters(manifold, clusters, size, spread=0.1):
-    """Give points at most `spread` from well separated centres, and their labels."""
+    """Return points at most `spread` from well separated centres, and their labels."""
     pool = manifold.random_points(60, 1)
     centres = pool[uncrease.farthest_point_landmarks(pool, clusters, metric=manifold)]
     labels = np.arange(clusters * size) % clusters
@@ -97,7 +97,7 @@ def planted_clusters(manifold, clusters, size, spread=0.1):
 
 
 def small_models(backend="auto"):
-    """Give one quick estimator of each class by name, with data and labels that suit it."""
+    """Return one quick estimator of each class by name, with suitable data and labels."""
     flat = np.random.default_rng(0).integers(0, 64, (40, 3)) / 8
     curved = SPD(2).random_points(24, 0), np.array(["a", "b", "c"] * 8)
     quick = {"max_iter": 2, "backend": backend}
@@ -129,7 +129,7 @@ def output_of(model, X):
 
 @st.composite
 def awkward_data(draw, most_rows=90):
-    """Draw rows rich in ties, copies, islands and outliers, at any offset and scale."""
+    """Draw rows with many ties, duplicates, distant clusters and outliers, at any scale."""
     n = draw(st.integers(1, most_rows))
     p = draw(st.sampled_from([1, 2, 3, 5, 9, 20, 37]))
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))

@@ -1,4 +1,4 @@
-"""Whole fits with every default, on tables as people have them, against the reference."""
+"""Fits with default settings on realistic tables, compared with the reference."""
 
 import numpy as np
 import pytest
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.native
 
 @st.composite
 def tables(draw, most_rows):
-    """Draw numbers in clusters or along a bend, beside categories; rounded, repeated or strayed."""
+    """Draw clustered or curved numbers and categories, with rounding, duplicates or outliers."""
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))
     n, p = rng.integers(1, most_rows), draw(st.sampled_from([0, 1, 2, 4, 6, 12]))
     X = rng.normal(0, draw(st.sampled_from([0.02, 0.5])), (n, p))

@@ -1,4 +1,4 @@
-"""Every public name explains itself, and its examples run."""
+"""Every public name has a valid docstring, and its examples run."""
 
 import doctest
 import importlib
@@ -18,9 +18,10 @@ from uncrease import manifolds, plot
 
 mpl.use("agg")
 
-# The summary starts beside the quotes; a longer description and "See Also" are for where they help.
+# Waived checks: the summary starts on the first line, and the extended summary and "See Also" are
+# optional.
 OPTIONAL = {"GL01", "ES01", "SA01"}
-# What is only returned or inherited from is shown by the example of whatever makes it.
+# Result types and base classes need no example, since users never construct them.
 NEVER_MADE = {"Check", "Graph", "Manifold", "Mds", "Report", "SeedRace"}
 NAMES = [
     f"{module.__name__}.{name}"

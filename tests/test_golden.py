@@ -1,6 +1,6 @@
 """The hashes that cpp/tests/golden.cpp checks are those of the reference.
 
-After a deliberate change of the arithmetic, run this file as a script to record both sets anew.
+After a deliberate change of the arithmetic, run this file as a script to regenerate both sets.
 """
 
 import json
@@ -75,7 +75,7 @@ def core_hashes():
     return "".join(f"{name} {fnv(matrix):016x}\n" for name, matrix in results.items())
 
 
-def test_the_cores_hashes_are_the_references():
+def test_the_cpp_golden_hashes_match_the_reference():
     assert CORE_HASHES.read_text() == core_hashes()
 
 

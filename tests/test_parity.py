@@ -42,7 +42,7 @@ def test_signatures_agree(name):
     assert native == [(p.name, p.default is not p.empty) for p in parameters]
 
 
-def test_every_function_has_a_case_that_holds():
+def test_every_function_has_a_passing_verification_case():
     report = uncrease.verify(show=False)
     assert {(check.parity, check.golden) for check in report.checks} == {("ok", "ok")}, str(report)
     assert {check.name.split()[0] for check in report.checks} == FUNCTIONS - {"simd_levels"}
@@ -147,7 +147,7 @@ def test_maps(X, options, algorithm):
 
 @st.composite
 def awkward_points(draw):
-    """Draw points with copies, near copies, and the half turns and right angles of a lattice."""
+    """Draw points with duplicates, near-duplicates, and exact half turns and right angles."""
     manifold = draw(st.sampled_from(MANIFOLDS))
     rng = np.random.default_rng(draw(seeds))
     points = manifold.random_points(draw(st.integers(6, 40)), draw(seeds))
@@ -172,7 +172,7 @@ def test_manifolds(case):
 
 
 @pytest.mark.parametrize("manifold", MANIFOLDS, ids=str)
-def test_what_is_off_a_manifold_is_refused_alike(manifold):
+def test_both_backends_reject_points_off_a_manifold_alike(manifold):
     p = manifold.random_points(9, 0).reshape(9, -1)
     astray = p + 3 * np.arange(p.shape[1])
     assert_same_refusal("sample 0 of q is not", ref.manifold_distance, manifold.space, p, astray)
@@ -193,7 +193,7 @@ def test_models_on_manifolds(case, algorithm, variant):
 @given(
     awkward_data(), seeds, st.sampled_from(list(ref.FLAT_METRICS)), st.tuples(*[st.booleans()] * 5)
 )
-def test_metrics_with_gaps_weights_scales_and_sparse_rows(X, seed, kind, switches):
+def test_metrics_with_missing_values_weights_scales_and_sparse_rows(X, seed, kind, switches):
     gaps, weighted, scaled, is_sparse, online = switches
     rng = np.random.default_rng(seed)
     X[:, 1:] *= rng.random(X[:, 1:].shape) < 0.6

@@ -1,4 +1,4 @@
-"""The native module's stubs are the reference's signatures. Run this file to write them anew."""
+"""The native module's stubs match the reference's signatures. Run this file to regenerate them."""
 
 import ast
 import inspect

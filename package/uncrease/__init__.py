@@ -1,4 +1,4 @@
-"""uncrease learns the shape of data: flat coordinates, and prototypes that keep neighbours."""
+"""Manifold learning and prototype models: Landmark-Isomap, self-organising maps and Neural Gas."""
 
 import importlib
 from typing import TYPE_CHECKING, Any

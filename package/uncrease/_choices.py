@@ -1,4 +1,4 @@
-"""The words that each choice takes: for type checkers, and for the checks at run time."""
+"""The allowed values of each string parameter, for type checkers and run-time validation."""
 
 from typing import Literal
 

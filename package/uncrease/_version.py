@@ -1,3 +1,3 @@
-"""The release."""
+"""The version number."""
 
 VERSION = "0.2.0"

@@ -1,7 +1,7 @@
-"""Rotations, covariances, subspaces, the Poincaré ball, the sphere and flat space.
+"""Rotations, covariance matrices, subspaces, the Poincaré ball, the sphere and Euclidean space.
 
-Every method takes one point or a stack of them, and broadcasts stacks like NumPy. Points within
-1e-5 of the manifold are accepted; others are refused with their index and the reason.
+Every method takes one point or an array of points, and broadcasts like NumPy. Points within 1e-5 of
+the manifold are accepted. Any other raises an error that gives its index and the reason.
 """
 
 import math
@@ -21,18 +21,19 @@ __all__ = ["SO", "SPD", "Euclidean", "Grassmannian", "HyperbolicPoincare", "Mani
 
 
 class Manifold:
-    """The base of all manifolds, for annotations and ``isinstance``.
+    """The base class of all manifolds, for type annotations and ``isinstance``.
 
-    Every method takes one point or a stack of them, and accepts entries that are off by up to 1e-5.
+    Every method takes one point or an array of points, and tolerates errors of up to 1e-5 in their
+    entries.
 
     Parameters
     ----------
     space : uncrease_ref.Space
-        The manifold as the backends know it.
+        The description of the manifold that is passed to the backends.
     backend : {"auto", "native", "reference"}
-        For the methods here. A model that is given the manifold uses its own.
+        The backend for this object's methods. An estimator that is given the manifold uses its own.
     n_threads : int or None
-        Likewise.
+        The number of threads for this object's methods.
     """
 
     def __init__(self, space: ref.Space, backend: Backend, n_threads: int | None) -> None:
@@ -43,52 +44,54 @@ class Manifold:
 
     @property
     def point_shape(self) -> tuple[int, ...]:
-        """The shape of one point, and of one tangent."""
+        """The shape of one point, and of one tangent vector."""
         return point_shape(self.space)
 
     def distance(self, p: ArrayLike, q: ArrayLike) -> Floats:
-        """Measure the geodesic distance from p to q.
+        """Compute the geodesic distance from p to q.
 
         Parameters
         ----------
         p : array-like of shape (...) + point_shape
-            One point or a stack. Stacks broadcast as in NumPy.
+            One point or an array of points. Leading dimensions broadcast as in NumPy.
         q : array-like of shape (...) + point_shape
             The other points.
 
         Returns
         -------
         float or ndarray
-            One for each pair.
+            One value for each pair.
         """
         return self._paired(ref.manifold_distance, p, "q", q, ())
 
     def log(self, p: ArrayLike, q: ArrayLike) -> Floats:
-        """Give the tangent at p that leads to q; where several are shortest, a fixed one.
+        """Compute the logarithmic map: the tangent vector at p that leads to q.
+
+        If there are several shortest geodesics, the same one is always chosen.
 
         Parameters
         ----------
         p : array-like of shape (...) + point_shape
-            One point or a stack. Stacks broadcast as in NumPy.
+            One point or an array of points. Leading dimensions broadcast as in NumPy.
         q : array-like of shape (...) + point_shape
             The other points.
 
         Returns
         -------
         ndarray of shape (...) + point_shape
-            The tangents, whose norms are the distances.
+            The tangent vectors, whose norms are the geodesic distances.
         """
         return self._paired(ref.manifold_log, p, "q", q, self.point_shape)
 
     def exp(self, p: ArrayLike, v: ArrayLike) -> Floats:
-        """Give the point reached from p along the tangent v.
+        """Compute the exponential map: the point reached from p along the tangent vector v.
 
         Parameters
         ----------
         p : array-like of shape (...) + point_shape
-            One point or a stack. Stacks broadcast as in NumPy.
+            One point or an array of points. Leading dimensions broadcast as in NumPy.
         v : array-like of shape (...) + point_shape
-            Tangents at p, in the form that `log` gives.
+            Tangent vectors at p, in the form that `log` returns.
 
         Returns
         -------
@@ -98,29 +101,31 @@ class Manifold:
         return self._paired(ref.manifold_exp, p, "v", v, self.point_shape)
 
     def norm(self, p: ArrayLike, v: ArrayLike) -> Floats:
-        """Measure the tangent v at p: ``norm(p, log(p, q))`` is ``distance(p, q)``.
+        """Compute the norm of the tangent vector v at p.
+
+        ``norm(p, log(p, q))`` equals ``distance(p, q)``.
 
         Parameters
         ----------
         p : array-like of shape (...) + point_shape
-            One point or a stack. Stacks broadcast as in NumPy.
+            One point or an array of points. Leading dimensions broadcast as in NumPy.
         v : array-like of shape (...) + point_shape
-            Tangents at p, in the form that `log` gives.
+            Tangent vectors at p, in the form that `log` returns.
 
         Returns
         -------
         float or ndarray
-            One for each pair.
+            One value for each pair.
         """
         return self._paired(ref.manifold_norm, p, "v", v, ())
 
     def project(self, X: ArrayLike) -> Floats:
-        """Give the nearest point of the manifold to each item of X.
+        """Project each item of X to the nearest point of the manifold.
 
         Parameters
         ----------
         X : array-like of shape (...) + point_shape
-            One item or a stack.
+            One candidate point or an array of them.
 
         Returns
         -------
@@ -132,17 +137,17 @@ class Manifold:
         return points.reshape(rows.shape[:-1] + self.point_shape)
 
     def belongs(self, X: ArrayLike) -> Mask:
-        """Tell which items of X would be accepted as points.
+        """Return whether each item of X is a point of the manifold, within the tolerance.
 
         Parameters
         ----------
         X : array-like of shape (...) + point_shape
-            One item or a stack.
+            One candidate point or an array of them.
 
         Returns
         -------
         ndarray of bool
-            One for each item.
+            One flag for each item.
         """
         rows = self._rows("X", X)
         flags = self._run(ref.manifold_belongs, rows.reshape(-1, rows.shape[-1]))
@@ -150,17 +155,17 @@ class Manifold:
         return belongs
 
     def mean(self, X: ArrayLike, weights: ArrayLike | None = None) -> Floats:
-        """Give the point of least weighted squared distance from the points of X.
+        """Compute the Fréchet (Karcher) mean, which minimises the weighted squared distances.
 
-        On a compact manifold, points that are spread widely can have several such minima. It is
-        then the one that the most central of a few points leads to.
+        On a compact manifold, widely spread points can have several local minima. The result is
+        then the one reached by starting from the most central of a few candidate points.
 
         Parameters
         ----------
         X : array-like of shape (n,) + point_shape
             The points.
         weights : array-like of shape (n,), optional
-            By default, all are equal.
+            The weight of each point. By default, all points have the same weight.
 
         Returns
         -------
@@ -175,20 +180,21 @@ class Manifold:
         rows = self._rows("X", X)
         shares = None if weights is None else as_floats("weights", weights)
         if rows.ndim != 2 or (shares is not None and shares.ndim != 1):
-            raise ValueError(
-                f"mean needs one stack of points of {self}, and a flat list of weights"
-            )
+            raise ValueError(f"mean needs a list of points of {self}, and a 1-D list of weights")
         return self._run(ref.manifold_mean, rows, shares).reshape(self.point_shape)
 
     def random_points(self, count: int, seed: int = 0) -> Floats:
-        """Draw points: uniform on a compact manifold, else normal around I or 0.
+        """Draw random points.
+
+        They are uniform on a compact manifold, and otherwise normally distributed around the
+        identity matrix or the origin.
 
         Parameters
         ----------
         count : int
-            How many.
+            The number of points.
         seed : int, default=0
-            The same seed gives the same points everywhere.
+            The random seed. The same seed gives the same points on every platform.
 
         Returns
         -------
@@ -205,7 +211,7 @@ class Manifold:
         return result
 
     def _rows(self, name: str, values: ArrayLike) -> Floats:
-        """Flatten each item, and keep the shape of the stack."""
+        """Flatten each point, and keep the leading dimensions."""
         array, shape = as_floats(name, values), self.point_shape
         if array.shape[-len(shape) :] == shape:
             return array.reshape(*array.shape[: -len(shape)], math.prod(shape))
@@ -226,8 +232,10 @@ class Manifold:
             shape = np.broadcast_shapes(*(rows.shape for rows in pair))
         except ValueError:
             stacks = " and ".join(str(rows.shape[:-1]) for rows in pair)
-            raise ValueError(f"p and {name} are stacks of {stacks}, which do not pair up") from None
-        require_memory(4 * math.prod(shape), f"pairing stacks to the shape {shape[:-1]}")
+            raise ValueError(
+                f"p and {name} have leading shapes {stacks}, which do not broadcast"
+            ) from None
+        require_memory(4 * math.prod(shape), f"broadcasting the points to the shape {shape[:-1]}")
         stacks_of_rows = [
             (rows if rows.size == shape[-1] else np.broadcast_to(rows, shape)).reshape(
                 -1, shape[-1]
@@ -249,19 +257,19 @@ class Manifold:
 class SO(Manifold):
     """Rotations of n-dimensional space, as n x n matrices.
 
-    The distance is ‖log(RᵀS)‖_F / √2: the rotation angle in SO(3). A tangent at R is a skew matrix
-    v, with ``exp(R, v) = R @ expm(v)``.
+    The distance is ‖log(RᵀS)‖_F / √2, which in SO(3) is the rotation angle. A tangent vector at R
+    is a skew-symmetric matrix v, with ``exp(R, v) = R @ expm(v)``.
 
     Parameters
     ----------
     n : int
-        The side of the matrices, from 2 to 2,048.
+        The size of the matrices, from 2 to 2,048.
     backend : {"auto", "native", "reference"}, default="auto"
-        For the methods here, which give the same bits on both. A model that is given the manifold
-        uses its own.
+        The backend for this object's methods. The results are bit-identical on both. An estimator
+        that is given the manifold uses its own backend.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Examples
     --------
@@ -276,18 +284,19 @@ class SO(Manifold):
 class SPD(Manifold):
     """Symmetric positive definite n x n matrices, such as covariances.
 
-    The distance is the affine-invariant ‖log(A^-½ B A^-½)‖_F. A tangent is a symmetric matrix.
+    The distance is the affine-invariant ‖log(A^-½ B A^-½)‖_F. A tangent vector is a symmetric
+    matrix.
 
     Parameters
     ----------
     n : int
-        The side of the matrices, up to 2,048.
+        The size of the matrices, up to 2,048.
     backend : {"auto", "native", "reference"}, default="auto"
-        For the methods here, which give the same bits on both. A model that is given the manifold
-        uses its own.
+        The backend for this object's methods. The results are bit-identical on both. An estimator
+        that is given the manifold uses its own backend.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Examples
     --------
@@ -302,21 +311,21 @@ class SPD(Manifold):
 class Grassmannian(Manifold):
     """The k-dimensional subspaces of n-dimensional space, as n x k orthonormal bases.
 
-    The distance is the 2-norm of the principal angles. A tangent at P is an n x k matrix v with
-    ``P.T @ v = 0``.
+    The distance is the 2-norm of the principal angles. A tangent vector at P is an n x k matrix v
+    with ``P.T @ v = 0``.
 
     Parameters
     ----------
     n : int
-        The dimension of the whole space.
+        The dimension of the ambient space.
     k : int
-        That of the subspaces.
+        The dimension of the subspaces.
     backend : {"auto", "native", "reference"}, default="auto"
-        For the methods here, which give the same bits on both. A model that is given the manifold
-        uses its own.
+        The backend for this object's methods. The results are bit-identical on both. An estimator
+        that is given the manifold uses its own backend.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Examples
     --------
@@ -334,18 +343,18 @@ class Grassmannian(Manifold):
 class HyperbolicPoincare(Manifold):
     """Hyperbolic space of curvature -1, as the open unit ball in d dimensions.
 
-    The distance is arcosh(1 + 2‖x-y‖² / ((1-‖x‖²)(1-‖y‖²))). A tangent is any vector.
+    The distance is arcosh(1 + 2‖x-y‖² / ((1-‖x‖²)(1-‖y‖²))). Any vector is a tangent vector.
 
     Parameters
     ----------
     d : int
         The dimension.
     backend : {"auto", "native", "reference"}, default="auto"
-        For the methods here, which give the same bits on both. A model that is given the manifold
-        uses its own.
+        The backend for this object's methods. The results are bit-identical on both. An estimator
+        that is given the manifold uses its own backend.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Examples
     --------
@@ -360,18 +369,18 @@ class HyperbolicPoincare(Manifold):
 class Sphere(Manifold):
     """Unit vectors of p entries, such as directions.
 
-    The distance is the angle between them. A tangent at x is a vector v with ``x @ v = 0``.
+    The distance is the angle between them. A tangent vector v at x satisfies ``x @ v = 0``.
 
     Parameters
     ----------
     p : int
         The number of entries.
     backend : {"auto", "native", "reference"}, default="auto"
-        For the methods here, which give the same bits on both. A model that is given the manifold
-        uses its own.
+        The backend for this object's methods. The results are bit-identical on both. An estimator
+        that is given the manifold uses its own backend.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Examples
     --------
@@ -384,20 +393,20 @@ class Sphere(Manifold):
 
 
 class Euclidean(Manifold):
-    """Flat space of p dimensions, for code that is written for any manifold.
+    """Euclidean space of p dimensions, for code that is written for any manifold.
 
-    As a model's metric it is ``"euclidean"``, held to p columns.
+    As an estimator's metric, it acts like ``"euclidean"`` but requires exactly p columns.
 
     Parameters
     ----------
     p : int
         The dimension.
     backend : {"auto", "native", "reference"}, default="auto"
-        For the methods here, which give the same bits on both. A model that is given the manifold
-        uses its own.
+        The backend for this object's methods. The results are bit-identical on both. An estimator
+        that is given the manifold uses its own backend.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Examples
     --------
@@ -411,7 +420,7 @@ class Euclidean(Manifold):
 
 
 def manifold_of(space: ref.Space) -> Manifold:
-    """Give the manifold whose ``space`` this is."""
+    """Return the manifold that a Space describes."""
     if space.kind == "grassmannian":
         return Grassmannian(space.n, space.k)
     kinds: dict[str, Callable[[int], Manifold]] = {

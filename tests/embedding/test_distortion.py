@@ -1,4 +1,4 @@
-"""The measure by which the graph repair judges an embedding."""
+"""The distortion measure, which the graph repair uses to compare embeddings."""
 
 import numpy as np
 import pytest
@@ -15,7 +15,7 @@ pytestmark = ignore_shape_warnings
 
 @pytest.mark.parametrize("repair", [True, False])
 @pytest.mark.parametrize(("rows", "k"), [(30, None), (700, None), (700, 4), (300, 25)])
-def test_it_is_what_scipy_computes(backend, rows, k, repair):
+def test_distortion_matches_a_scipy_computation(backend, rows, k, repair):
     X = np.random.default_rng(0).normal(size=(rows, 5))
     options = {"n_neighbors": k, "n_landmarks": 20, "repair": repair, "backend": backend}
     model = LandmarkIsomap(**options).fit(X)
@@ -34,7 +34,7 @@ def test_a_supplied_graph_is_measured_along_its_edges(backend):
 
 
 @pytest.mark.native
-def test_it_shows_a_wrong_result_that_the_residual_variance_hides():
+def test_distortion_reveals_a_bad_embedding_that_the_residual_variance_hides():
     X, _ = swiss_roll(2000)
     flattened = LandmarkIsomap(2, repair=False).fit(np.vstack([X, [[-1e4, 0, 0], [0, 0, 1e4]]]))
     assert flattened.residual_variance_[1] < 0.01
@@ -43,7 +43,7 @@ def test_it_shows_a_wrong_result_that_the_residual_variance_hides():
 
 @pytest.mark.parametrize("repair", [True, False])
 @pytest.mark.parametrize("rows", [[[1.0, 2]], [[1.0, 2]] * 30, [[0.0, 0], [1, 1], [5, 5]] * 20])
-def test_copies_give_no_nan(backend, rows, repair):
+def test_duplicate_rows_give_no_nan(backend, rows, repair):
     assert LandmarkIsomap(repair=repair, backend=backend).fit(rows).distortion_ == 0
 
 

@@ -39,7 +39,7 @@ def test_the_swiss_roll_unrolls(backend):
     assert (model.embedding_[model.landmarks_[0]] < 0).all()
 
 
-def test_the_stages_compose_to_the_whole(backend):
+def test_the_stage_functions_reproduce_the_estimator(backend):
     X = swiss_roll(300)[0] * [1, 1, 0.01]
     model = LandmarkIsomap(backend=backend).fit(X)
     landmarks = uncrease.farthest_point_landmarks(X, 70, backend=backend)
@@ -56,7 +56,7 @@ def test_a_flat_lattice_keeps_its_distances(backend):
     np.testing.assert_allclose(pdist(intrinsic_geodesic_embedding(X, 2, backend=backend)), pdist(X))
 
 
-def test_two_rows_lie_at_half_their_distance(backend):
+def test_two_rows_are_embedded_at_plus_and_minus_half_their_distance(backend):
     embedding = intrinsic_geodesic_embedding([[4, -2, 1], [4, 4, 9]], 1, backend=backend)
     assert embedding.tolist() == [[-5], [5]]
 
@@ -75,7 +75,7 @@ def test_nothing_to_embed_gives_zeros(backend, X, d):
     assert_same_bytes(intrinsic_geodesic_embedding(X, d, backend=backend), np.zeros((len(X), d)))
 
 
-def test_a_negative_eigenvalue_is_no_axis(backend):
+def test_a_negative_eigenvalue_gives_a_zero_column(backend):
     corners = [[0, 0], [0, 1], [1, 1], [1, 0]]
     with pytest.warns(UserWarning, match="only 2 of the n_components=3"):
         model = LandmarkIsomap(3, n_neighbors=2, backend=backend).fit(corners)
@@ -84,7 +84,7 @@ def test_a_negative_eigenvalue_is_no_axis(backend):
     assert model.transform([[0.3, 0.1]])[0, 2] == 0
 
 
-def test_a_thin_axis_is_not_swamped(backend):
+def test_an_axis_of_small_variance_is_recovered(backend):
     X = np.random.default_rng(0).normal(size=(90, 2)) * [1, 1e-4]
     embedding = LandmarkIsomap(n_neighbors=89, n_landmarks=70, backend=backend).fit_transform(X)
     assert abs(np.corrcoef(embedding[:, 1], X[:, 1])[0, 1]) > 0.99
@@ -120,7 +120,7 @@ def test_transform_repeats_the_fit_in_any_batches(backend, digits, p):
     assert_same_bytes(np.vstack([model.transform([row]) for row in new]), model.transform(new))
 
 
-def test_the_memory_budget_changes_no_bit(core):
+def test_the_memory_budget_does_not_change_the_result(core):
     X = swiss_roll(500)[0]
     kept, recomputed = (
         core.isomap_fit(X, ref.IsomapOptions(memory_budget=b)) for b in (2**30, 9999)
@@ -152,7 +152,7 @@ def test_offset_and_scale_keep_the_shape(backend, factor, offset, tolerance):
 @pytest.mark.parametrize(
     ("blobs", "p", "spread"), [(2, 3, 1), (1000, 3, 1), (1000, 20, 1), (5, 20, 0)]
 )
-def test_thirty_thousand_rows_in_islands(blobs, p, spread):
+def test_thirty_thousand_rows_in_disconnected_clusters(blobs, p, spread):
     rng = np.random.default_rng(0)
     labels = np.arange(30_000) % blobs
     X = rng.uniform(0, 1e6, (blobs, p))[labels] + rng.normal(0, spread, (30_000, p))
@@ -209,7 +209,7 @@ def with_entry(value):
         ({"metric": "precomputed"}, [[0, -1], [-1, 0]], "distance -1 at row 0, column 1"),
     ],
 )
-def test_bad_input_is_named(backend, options, X, message):
+def test_bad_input_raises_a_clear_error(backend, options, X, message):
     with pytest.raises((TypeError, ValueError), match=message):
         LandmarkIsomap(**options, backend=backend).fit(X)
 
@@ -225,12 +225,12 @@ def test_bad_input_is_named(backend, options, X, message):
         ([[0, None]], "NaN at row 0, column 1"),
     ],
 )
-def test_the_functions_refuse_what_is_no_matrix(X, message):
+def test_the_functions_reject_input_that_is_not_a_matrix(X, message):
     with pytest.raises((TypeError, ValueError), match=message):
         intrinsic_geodesic_embedding(X, 1)
 
 
-def test_a_row_too_far_to_measure_is_refused(backend):
+def test_a_row_whose_distances_overflow_is_rejected(backend):
     model = LandmarkIsomap(1, backend=backend).fit([[0], [1], [2]])
     with pytest.raises(ValueError, match="too far from the fitted data"):
         model.transform([[1e200]])
@@ -242,7 +242,7 @@ def test_default_landmarks_keep_to_the_memory_budget():
 
 
 @pytest.mark.native
-def test_the_core_takes_as_many():
+def test_the_native_core_uses_the_same_default_landmark_count():
     X = np.arange(270_000.0)[:, None]
     model = LandmarkIsomap(1, n_neighbors=2, repair=False, backend="native").fit(X)
     assert len(model.landmarks_) == ref.default_landmarks(len(X), 1) < 512

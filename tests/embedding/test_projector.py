@@ -1,4 +1,4 @@
-"""A fitted Isomap at work: its kept indices, and the way back from coordinates to rows."""
+"""transform and inverse_transform of a fitted Isomap, and its cached search indices."""
 
 import copy
 import gc
@@ -17,7 +17,7 @@ from uncrease.manifolds import SO
 @pytest.mark.native
 @pytest.mark.parametrize("kind", ["euclidean", "cosine", "manhattan"])
 @pytest.mark.parametrize(("p", "rank", "budget"), [(3, 3, 0), (30, 2, 2**30), (30, 30, 2**30)])
-def test_earlier_calls_change_no_bit_of_later_ones(kind, p, rank, budget):
+def test_earlier_calls_do_not_change_later_results(kind, p, rank, budget):
     from uncrease import _native
 
     rng = np.random.default_rng(0)
@@ -45,7 +45,7 @@ def test_the_index_is_built_once_and_follows_a_refit(backend):
 
 
 @pytest.mark.parametrize(("factor", "offset"), [(1, 0), (1e160, 0), (1e-160, 0), (1, 1e9)])
-def test_coordinates_lead_back_to_the_sheet(backend, factor, offset):
+def test_inverse_transform_returns_points_on_the_sheet(backend, factor, offset):
     X = swiss_roll(1500)[0] * factor + offset
     model = LandmarkIsomap(n_landmarks=30, backend=backend).fit(X[:1200])
     assert_same_bytes(model.inverse_transform(model.embedding_), X[:1200])
@@ -54,7 +54,7 @@ def test_coordinates_lead_back_to_the_sheet(backend, factor, offset):
     assert np.linalg.norm(back - new, axis=1).mean() < 0.5 * nearest_row.mean()
 
 
-def test_a_plane_comes_back_as_a_plane(backend):
+def test_inverse_transform_reconstructs_a_plane(backend):
     rng = np.random.default_rng(0)
     axes = np.linalg.qr(rng.normal(size=(6, 2)))[0].T
     X, new = rng.random((60, 2)) @ axes + 5, rng.uniform(0.2, 0.8, (40, 2)) @ axes + 5
@@ -75,13 +75,13 @@ def test_rotations_are_interpolated_along_their_geodesic(backend):
 
 
 @pytest.mark.parametrize("manifold", MANIFOLDS, ids=repr)
-def test_the_way_back_stays_on_the_manifold(backend, manifold):
+def test_inverse_transform_stays_on_the_manifold(backend, manifold):
     model = LandmarkIsomap(metric=manifold, backend=backend).fit(manifold.random_points(40, 0))
     assert manifold.belongs(model.inverse_transform(model.embedding_[:9] * 1.3)).all()
 
 
 @ignore_shape_warnings
-def test_bad_coordinates_are_named(backend):
+def test_bad_coordinates_raise_a_clear_error(backend):
     model = LandmarkIsomap(backend=backend).fit([[1, 2, 3]] * 4)
     assert model.inverse_transform([[5, 5]]).tolist() == [[1, 2, 3]]
     assert model.inverse_transform(np.zeros((0, 2))).shape == (0, 3)

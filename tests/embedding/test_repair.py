@@ -1,4 +1,4 @@
-"""The default embedding of data as people have it: noisy, with outliers, copies and few rows."""
+"""The default embedding of realistic data: noisy, with outliers, duplicates or few rows."""
 
 import itertools
 
@@ -54,13 +54,13 @@ def test_default_maps_follow_the_sheets():
         X, truth = make(np.random.default_rng(0))
         if truth.shape[1] == 2:
             som = KohonenSOM().fit(X)
-            # A grid that lies askew on a square sheet reaches 0.09, and a creased one over 0.3.
+            # A grid that is rotated on a square sheet reaches 0.09, and a folded one over 0.3.
             if disparity(truth, som.grid_positions_[som.labels_]) >= 0.1:
                 missed.append(name)
     assert len(missed) <= 2, missed
 
 
-def test_the_edges_that_jump_between_layers_are_cut_and_few_others(backend):
+def test_shortcut_edges_are_cut_and_few_others(backend):
     X, sheet = glued_roll()
     model, textbook = (LandmarkIsomap(repair=r, backend=backend).fit(X) for r in (True, False))
     assert disparity(sheet, model.embedding_) < 0.01 < 0.3 < disparity(sheet, textbook.embedding_)
@@ -88,14 +88,14 @@ def test_both_backends_repair_alike(name):
 
 
 @pytest.mark.native
-def test_one_row_more_does_not_glue_a_noisy_roll():
+def test_one_extra_row_does_not_short_circuit_a_noisy_roll():
     X, sheet = swiss_roll(2049, noise=0.6, seed=2)
     assert disparity(sheet, LandmarkIsomap().fit_transform(X)) < 0.01
 
 
 @pytest.mark.native
 @pytest.mark.parametrize("seed", range(10))
-def test_spare_axes_leave_the_elbow_at_two(seed):
+def test_extra_dimensions_leave_the_elbow_at_two(seed):
     residuals = LandmarkIsomap(5).fit(swiss_roll(1000, seed=seed)[0]).residual_variance_
     assert residuals[1] < 0.003 < 0.01 < residuals[0]
 
@@ -114,7 +114,7 @@ def test_an_arc_stays_open(backend, rows, turn):
     assert abs(np.corrcoef(Y[:, 0], places)[0, 1]) > 0.9999
 
 
-def test_one_gap_in_an_arc_does_not_excuse_another(backend):
+def test_an_arc_with_a_missing_segment_is_not_closed(backend):
     places = np.delete(np.linspace(0, 0.84, 600), range(220, 265))
     Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(shapes.circle(places)))
     assert abs(np.corrcoef(Y[:, 0], places)[0, 1]) > 0.9999
@@ -131,7 +131,7 @@ def test_a_tube_that_thins_out_stays_closed():
 
 
 @pytest.mark.native
-def test_a_haze_of_outliers_is_no_part_of_the_sheet():
+def test_many_uniform_outliers_do_not_prevent_unrolling():
     case = shapes.roll(30_000, noise=0.3, outliers=0.1)(np.random.default_rng(0))
     assert shapes.is_unrolled(intrinsic_geodesic_embedding, *case)
 
@@ -155,7 +155,7 @@ def test_replicates_are_joined_but_their_neighbours_are_not(backend):
 
 
 @pytest.mark.parametrize("jitter", [0, 1e-6, 1e-3])
-def test_copied_corners_make_a_square(backend, jitter):
+def test_duplicated_corners_make_a_square(backend, jitter):
     X = np.tile(CORNERS, (20, 1)) + np.random.default_rng(0).normal(0, jitter, (80, 2))
     model = LandmarkIsomap(backend=backend).fit(X)
     np.testing.assert_allclose(pdist(model.embedding_), pdist(X), atol=1e-9 + 10 * jitter)
@@ -164,7 +164,7 @@ def test_copied_corners_make_a_square(backend, jitter):
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan", "precomputed"])
-def test_copies_change_nothing(backend, metric):
+def test_duplicate_rows_do_not_change_the_embedding(backend, metric):
     ratings = np.array(list(np.ndindex(5, 5))) + 1.0
     rows = np.r_[np.repeat(np.arange(25), 20), np.random.default_rng(0).integers(0, 25, 500)]
     once, copied = np.c_[ratings, [9] * 25], np.c_[ratings, [9] * 25][rows]
@@ -179,7 +179,7 @@ def test_copies_change_nothing(backend, metric):
     assert metric != "euclidean" or disparity(ratings[rows], model.embedding_) < 0.01
 
 
-def test_copies_on_a_manifold_count_once(backend):
+def test_duplicates_on_a_manifold_count_once(backend):
     X = SO(3).random_points(30, 0)
     plain, model = (LandmarkIsomap(metric=SO(3), backend=backend).fit(Z) for Z in (X, [*X] * 8))
     assert_same_bytes(model.embedding_, np.tile(plain.embedding_, (8, 1)))
@@ -193,7 +193,7 @@ def test_counts_beyond_the_distinct_rows_are_lowered(backend):
 
 @pytest.mark.native
 @pytest.mark.parametrize("far", [[[-99, 10, 0]], [[-9999, 10, 0]], np.eye(3) * 1e12, "sentinels"])
-def test_far_rows_are_embedded_but_sway_nothing(far):
+def test_outliers_are_embedded_but_do_not_affect_other_rows(far):
     X, sheet = swiss_roll(2000)
     far = X[:40] * [0.1, 0, 0.1] - [0, 999, 0] if isinstance(far, str) else far
     model = LandmarkIsomap().fit(np.vstack([far, X]))
@@ -203,7 +203,7 @@ def test_far_rows_are_embedded_but_sway_nothing(far):
     assert connected_components(model.graph_)[0] == 1
 
 
-def test_a_small_cluster_gets_the_axis_that_a_sheet_does_not_need(backend):
+def test_a_small_cluster_off_the_sheet_uses_the_spare_dimension(backend):
     rng = np.random.default_rng(0)
     X = np.vstack([rng.random((475, 3)) * [1, 1, 0.01], rng.normal([0.5, 0.5, 5], 0.05, (25, 3))])
     assert disparity(X, LandmarkIsomap(3, backend=backend).fit_transform(X)) < 0.05
@@ -215,7 +215,7 @@ def test_a_small_cluster_among_clusters_keeps_its_landmarks(backend):
 
 
 @pytest.mark.native
-def test_data_that_needs_no_repair_gives_the_textbooks_bytes(digits):
+def test_data_that_needs_no_repair_matches_the_textbook_algorithm_exactly(digits):
     rng = np.random.default_rng(0)
     tables = [digits, load_diabetes().data, make_blobs(600, 8, random_state=0)[0]]
     for seed in range(5):
@@ -282,7 +282,7 @@ def test_tight_clusters_in_a_row_stay_tight(backend, count, columns):
 
 
 def solid_with_a_false_edge(seed):
-    """Give a solid with a thinly sampled middle, and its distances, of which one is too short."""
+    """Return a solid with a sparsely sampled middle, and its distances, one of them too short."""
     rng = np.random.default_rng(seed)
     X = np.column_stack([3 * rng.beta(0.3, 0.3, 600), rng.random((600, 2))])
     distances = cdist(X, X)
@@ -292,7 +292,7 @@ def solid_with_a_false_edge(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_lone_false_edge_is_cut(backend, seed):
+def test_a_single_shortcut_edge_is_cut(backend, seed):
     X, distances, edge = solid_with_a_false_edge(seed)
     options = {"n_components": 3, "metric": "precomputed", "backend": backend}
     model, textbook = (LandmarkIsomap(repair=r, **options).fit(distances) for r in (True, False))
@@ -302,7 +302,8 @@ def test_a_lone_false_edge_is_cut(backend, seed):
 
 @pytest.mark.native
 def test_the_repair_keeps_the_geodesics_that_fit_the_budget():
-    X = np.random.default_rng(89).exponential(size=(400, 2))  # whose cut is refused
+    # The repair rejects its cut of this data.
+    X = np.random.default_rng(89).exponential(size=(400, 2))
     model = assert_parity(ref.isomap_fit, X, ref.IsomapOptions(2, None, 20, memory_budget=64_000))
     assert (model.n_cut, model.geodesics.shape) == (0, (400, 20))
 

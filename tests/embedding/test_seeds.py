@@ -54,7 +54,7 @@ def test_several_charts_come_from_one_embedding(backend):
         (np.linspace([0, 1], [5, 9], 50), "pca"),
     ],
 )
-def test_the_race_unrolls_only_what_is_folded(backend, X, winner):
+def test_race_seeds_chooses_isomap_only_for_folded_data(backend, X, winner):
     race = race_seeds(X, backend=backend)
     assert race.winner == winner
     seed = intrinsic_seed if winner == "intrinsic" else pca_seed
@@ -126,7 +126,7 @@ def test_torus_phases_are_unmixed(radii):
 
 
 @pytest.mark.native
-def test_a_long_tube_goes_round_its_girth():
+def test_the_phase_of_a_long_tube_follows_its_circumference():
     ring, angles = flat_torus(2000, 1)
     length = np.random.default_rng(1).uniform(0, 12, 2000)
     phase, along = intrinsic_seed(np.column_stack([ring, length]), ["periodic"], [2])[0].T

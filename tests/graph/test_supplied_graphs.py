@@ -1,4 +1,4 @@
-"""Distances that the caller brings: sparse neighbour graphs, and matrices in float32."""
+"""Precomputed distances: sparse neighbour graphs, and float32 distance matrices."""
 
 import numpy as np
 import pytest
@@ -31,7 +31,7 @@ def test_all_landmarks_give_scikit_learns_isomap(backend):
         assert np.abs(found * np.sign((expected * found).sum(0)) - expected).max() < 1e-9
 
 
-def test_geodesics_and_landmarks_go_by_the_union_of_both_directions(backend):
+def test_geodesics_and_landmarks_treat_the_graph_as_undirected(backend):
     uneven = GRAPH.copy()
     uneven.data *= np.random.default_rng(0).uniform(1, 2, uneven.nnz)
     paths = dijkstra(uneven, directed=False)
@@ -42,7 +42,7 @@ def test_geodesics_and_landmarks_go_by_the_union_of_both_directions(backend):
 
 @pytest.mark.parametrize("layout", ["csc", "coo", "lil", "dok", "bsr"])
 @pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.csr_array])
-def test_every_layout_gives_the_same_and_stays_untouched(kind, layout):
+def test_every_sparse_format_gives_the_same_result_and_is_not_modified(kind, layout):
     graph = kind(GRAPH).tobsr((3, 3)) if layout == "bsr" else kind(GRAPH).asformat(layout)
     before = GRAPH.indices.copy()
     assert_same_bytes(embed_graph(graph, 2), embed_graph(GRAPH, 2))
@@ -82,13 +82,13 @@ def test_n_neighbors_shortens_each_list(backend):
     assert_same_bytes(shortened, on_graph(backend).fit_transform(GRAPH))
 
 
-def test_a_models_graph_with_copies_can_be_embedded_again(backend):
+def test_a_fitted_graph_with_duplicates_can_be_embedded_again(backend):
     model = LandmarkIsomap(n_landmarks=300, backend=backend).fit(np.vstack([FLAT, FLAT[:50]]))
     again = embed_graph(model.graph_, 2, 300, backend=backend)
     assert procrustes(model.embedding_, again)[2] < 1e-18
 
 
-def test_a_model_of_a_graph_is_saved_whole(tmp_path):
+def test_a_model_fitted_on_a_graph_survives_save_and_load(tmp_path):
     model = on_graph("auto").fit(GRAPH)
     model.save(tmp_path / "m.npz")
     assert_same_bytes(uncrease.load(tmp_path / "m.npz").transform(GRAPH), model.transform(GRAPH))
@@ -136,7 +136,7 @@ def out_of_bounds():
         (out_of_bounds(), "damaged sparse matrix"),
     ],
 )
-def test_a_bad_graph_is_named(backend, graph, message):
+def test_a_bad_graph_raises_a_clear_error(backend, graph, message):
     with pytest.raises(ValueError, match=message):
         embed_graph(graph, 2, backend=backend)
     with pytest.raises(ValueError, match=message):
@@ -155,7 +155,7 @@ def test_the_components_of_a_large_graph_are_counted(threads):
         on_graph("native", n_threads=threads).fit(chains)
 
 
-def test_what_is_no_graph_is_named(backend):
+def test_input_that_is_not_a_graph_raises_a_clear_error(backend):
     with pytest.raises(TypeError, match="must be a SciPy sparse matrix"):
         embed_graph(GRAPH.toarray(), 2)
     with pytest.raises(TypeError, match="metric='precomputed'"):

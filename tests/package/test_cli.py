@@ -33,7 +33,7 @@ def read(name, **options):
     return pd.read_csv(name, dtype=str, **options)
 
 
-def test_embed_gives_the_librarys_bits_in_every_format():
+def test_embed_matches_the_library_in_every_format():
     expected = uncrease.LandmarkIsomap(2, n_neighbors=8, n_landmarks=20).fit_transform(X)
     assert run("embed in.csv -o out.TSV -k 8 --landmarks 20 --plot out.png") == 0
     table = read("out.TSV", sep="\t")
@@ -94,7 +94,7 @@ def test_a_classifier_reads_its_labels_as_text():
         ("embed cut.npy -o out.csv", "not a complete .npy"),
         ("fit kmeans in.csv -o m.npz", "no model 'kmeans'"),
         ("fit kohonen in.csv -o m.npz --set size=3", "with one of grid_height"),
-        ("fit kohonen in.npy -o in.csv", "a model is no table"),
+        ("fit kohonen in.npy -o in.csv", "a model is not a table"),
         (
             "fit srng cased.csv -o m.npz --manifold SPD(1) --label k",
             "'Cat' and 'cat' differ only in case",
@@ -104,7 +104,7 @@ def test_a_classifier_reads_its_labels_as_text():
         ("predict in.npy in.csv -o out.csv", "not an uncrease model"),
     ],
 )
-def test_mistakes_get_one_line_and_write_nothing(capsys, line, message):
+def test_user_errors_print_one_line_and_write_nothing(capsys, line, message):
     Path("cut.npy").write_bytes(Path("in.npy").read_bytes()[:300])
     Path("cased.csv").write_text("v,k\n1,cat\n2,dog\n3,Cat\n")
     before = {path: path.read_bytes() for path in Path().iterdir()}

@@ -1,4 +1,4 @@
-"""A DataArray counts as the array inside it, and an AnnData is refused with what to pass."""
+"""A DataArray is treated as the array inside it, and an AnnData is rejected with advice."""
 
 import dask.array as da
 import numpy as np
@@ -28,7 +28,7 @@ def classifier():
 
 
 def drawn(function, *arguments, **options):
-    """Give the colours and the outlines of what a plot draws."""
+    """Return the colours and the outlines of what a plot draws."""
     ax = function(*arguments, **options, ax=Figure().add_subplot())
     for shapes in ax.collections:
         shapes.update_scalarmappable()
@@ -81,7 +81,7 @@ def test_every_estimator_takes_a_data_array_and_is_lazy_if_dask_backs_it(name):
     assert_same_bytes(lazy.compute(), expected)
 
 
-def test_a_data_array_that_dask_backs_is_not_gathered():
+def test_a_dask_backed_data_array_is_not_loaded_into_memory():
     lazy = xr.DataArray(X).chunk(7)
     assert isinstance(som().fit(lazy).labels_, da.Array)
     with pytest.raises(TypeError, match=r"X.compute\(\)"):
@@ -98,13 +98,13 @@ def test_missing_values_dates_and_dimension_names_of_a_data_array():
 
 @pytest.fixture
 def anndata():
-    """It holds pandas below 3, so the test extra leaves it out and CI installs it afterwards."""
+    """anndata requires pandas < 3, so the test extra omits it and CI installs it afterwards."""
     return pytest.importorskip("anndata")
 
 
 @pytest.fixture
 def adata(anndata, monkeypatch):
-    """An AnnData that fails the test if anything takes it for a sequence."""
+    """An AnnData that fails the test if it is indexed like a sequence."""
     cells = anndata.AnnData(X)
     cells.raw = cells
     for kind in (type(cells), type(cells.raw)):
@@ -143,7 +143,7 @@ def test_other_sets_of_arrays_are_refused(adata):
 
 
 @pytest.mark.parametrize("store", [np.asarray, csr_matrix])
-def test_the_parts_of_a_view_of_an_anndata_are_taken(anndata, store):
+def test_the_arrays_of_an_anndata_view_are_accepted(anndata, store):
     view = anndata.AnnData(store(X), obsm={"X_pca": X})[:30]
     for rows in (view.X, view.obsm["X_pca"]):
         assert_same_bytes(som().fit(rows).prototypes_, som().fit(X[:30]).prototypes_)

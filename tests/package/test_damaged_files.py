@@ -1,4 +1,4 @@
-"""A model file is whole, or `load` refuses it."""
+"""`load` rejects a damaged model file, unless the damage is harmless."""
 
 import contextlib
 import copy
@@ -29,7 +29,7 @@ def edited(header, path, value):
 
 
 def damages(header, arrays):
-    """Give each single edit of a field or an array, with a name for it."""
+    """Yield every single-field or single-array corruption, with a name for it."""
     for path in leaves(header):
         for value in (None, 10**30, -1, "x"):
             yield (path, value), edited(header, path, value), arrays
@@ -79,8 +79,8 @@ def test_a_damaged_field_is_refused_or_harmless(tmp_path, name):
     assert ("none", None) not in refused
 
 
-def test_no_flipped_bit_in_an_array_header_goes_unseen(tmp_path):
-    # Larger than what zipfile reads ahead, so that a shrunken shape stops short of the checksum.
+def test_every_flipped_bit_in_an_array_header_is_detected(tmp_path):
+    # The array exceeds zipfile's read-ahead, so a smaller shape ends the read before the checksum.
     gas = uncrease.NeuralGas(90, max_iter=1).fit(np.random.default_rng(0).random((99, 30)))
     gas.save(path := tmp_path / "gas.npz")
     whole = path.read_bytes()
@@ -118,14 +118,14 @@ def test_a_model_that_could_not_be_loaded_does_not_replace_a_good_file(tmp_path)
     assert len(uncrease.load(path).node_clusters_) == len(model.prototypes_)
 
 
-def test_a_table_map_is_checked_down_to_its_map(tmp_path):
+def test_saving_a_table_map_validates_its_inner_som(tmp_path):
     model, frame, y = small_table()
     model.fit(frame, y).som_.prototypes_[0, 0] = np.nan
     with pytest.raises(ValueError, match="NaN"):
         model.save(tmp_path / "table.npz")
 
 
-def test_parameters_that_are_set_for_a_later_fit_are_no_damage(tmp_path):
+def test_parameters_set_for_a_later_fit_do_not_prevent_loading(tmp_path):
     model, X, _ = small_models()["KohonenSOM"]
     model.fit(X).set_params(grid_height=4, random_seed=None).save(tmp_path / "som.npz")
     assert_same_bytes(uncrease.load(tmp_path / "som.npz").predict(X), model.predict(X))

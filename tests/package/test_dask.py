@@ -1,4 +1,4 @@
-"""Fits and predictions on Dask arrays have the bits of those in memory."""
+"""Fits and predictions on Dask arrays are bit-identical to those in memory."""
 
 import copy
 import os
@@ -41,7 +41,8 @@ def rows(gaps=False):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(N, 4)) * [1, 2, 30, 0.1] + 9 * rng.integers(0, 3, (N, 1))
     X[::3001] *= 500
-    X[9000:, 1:][rng.random((N - 9000, 3)) < 0.1 * gaps] = np.nan  # so some runs have none
+    # So that some shards have no missing values.
+    X[9000:, 1:][rng.random((N - 9000, 3)) < 0.1 * gaps] = np.nan
     return X
 
 
@@ -84,7 +85,7 @@ def client():
 
 @pytest.mark.parametrize("extras", [False, True])
 @pytest.mark.parametrize("name", MODELS)
-def test_ragged_chunks_give_the_bits_of_memory(name, extras):
+def test_ragged_chunks_match_the_in_memory_fit(name, extras):
     X, model, weights = rows(extras), clone(MODELS[name]), None
     if extras:
         model.set_params(scale="std", missing="ignore")
@@ -145,12 +146,12 @@ def test_an_online_model_says_what_to_use(model):
         model.fit(da.ones((10, 2)))
 
 
-def test_nothing_is_gathered_unasked():
+def test_a_dask_array_is_never_computed_implicitly():
     with pytest.raises(TypeError, match=r"X.compute\(\)"):
         uncrease.LandmarkIsomap().fit(da.ones((10, 2)))
 
 
-def test_bad_rows_are_found_and_leave_the_model_whole():
+def test_bad_rows_are_reported_and_leave_the_model_unchanged():
     X, som = rows(), KohonenSOM(2, 2, max_iter=1).fit(rows()[:50])
     before, X[9000, 2] = som.prototypes_, np.inf
     with pytest.raises(
@@ -167,7 +168,7 @@ def test_bad_rows_are_found_and_leave_the_model_whole():
 
 
 @ignore_open_sockets
-def test_a_killed_worker_changes_no_bit(client):
+def test_a_killed_worker_does_not_change_the_result(client):
     X, killed = rows(gaps=True), []
 
     def kill(epoch, loss):
@@ -208,7 +209,7 @@ def test_a_store_larger_than_the_workers_memory(client, tmp_path):
 
 
 @pytest.mark.parametrize("persisted", [False, True])
-def test_a_worker_remembers_only_chunks_that_stay_and_only_during_a_fit(persisted):
+def test_workers_cache_only_persisted_chunks_and_only_during_a_fit(persisted):
     X = da.random.default_rng(0).normal(size=(16_384, 3), chunks=(8192, 3))
     X, counts = X.persist() if persisted else X, []
     model = KohonenSOM(12, 12, max_iter=3, init="pca")
@@ -218,7 +219,7 @@ def test_a_worker_remembers_only_chunks_that_stay_and_only_during_a_fit(persiste
     assert_same_bytes(model.prototypes_, model.fit(X.compute()).prototypes_)
 
 
-def test_the_error_of_huge_rows_is_that_in_memory():
+def test_the_quantization_error_of_huge_values_matches_that_in_memory():
     X = rows() * 1e150
     gas = NeuralGas(3, algorithm="batch", max_iter=2).fit(X)
     assert gas.quantization_error(da.from_array(X, 8192)) == gas.quantization_error(X)
@@ -292,7 +293,7 @@ def test_labels_that_are_in_memory_are_copied_and_deleted_ones_are_not_saved(tmp
 
 @ignore_open_sockets
 @pytest.mark.parametrize("ending", ["last epoch", "stop", "interrupt"])
-def test_no_worker_keeps_a_sketch_after_a_fit(ending):
+def test_no_worker_keeps_an_accumulator_after_a_fit(ending):
     counts = []
 
     def callback(epoch, loss):
@@ -304,7 +305,7 @@ def test_no_worker_keeps_a_sketch_after_a_fit(ending):
     som = KohonenSOM(12, 12, max_iter=8, init="pca", callback=callback)
     with two_workers(processes=False) as client:
         X = da.from_array(rows(), 4096).persist()
-        client.replicate(X)  # so that each chunk can be sketched on both workers
+        client.replicate(X)  # so that both workers can cache each chunk
         with pytest.raises(KeyboardInterrupt) if ending == "interrupt" else nullcontext():
             som.fit(X)
         assert counts[0] > 0
@@ -319,7 +320,7 @@ def test_a_task_that_ends_after_its_fit_keeps_nothing():
 
 
 @ignore_open_sockets
-def test_workers_in_other_processes_free_their_sketches(client):
+def test_workers_in_other_processes_free_their_accumulators(client):
     def count():
         return sum(client.run(lambda: len(uncrease._dask.kept._kept)).values())
 
@@ -331,9 +332,9 @@ def test_workers_in_other_processes_free_their_sketches(client):
 
 @pytest.mark.parametrize("library", ["pandas", "polars"])
 @pytest.mark.parametrize("name", ["KohonenSOM", "LandmarkIsomap"])
-def test_a_frame_is_not_made_of_a_lazy_result(name, library):
+def test_dataframe_output_is_rejected_for_a_lazy_result(name, library):
     model, X, _ = small_models()[name]
-    chunked, refusal = da.from_array(X, 10), rf"{library} frame.*transform='default'"
+    chunked, refusal = da.from_array(X, 10), rf"{library} DataFrame.*transform='default'"
     model.fit(X)
     with config_context(transform_output=library), pytest.raises(TypeError, match=refusal):
         model.transform(chunked)
@@ -344,16 +345,16 @@ def test_a_frame_is_not_made_of_a_lazy_result(name, library):
         assert_same_bytes(result.compute(), model.transform(X))
 
 
-def test_a_frame_is_refused_before_the_fit_and_only_by_transform():
+def test_dataframe_output_is_rejected_before_the_fit_and_only_by_transform():
     som, X = KohonenSOM(2, 2, max_iter=1).set_output(transform="pandas"), rows()[:90]
-    with pytest.raises(TypeError, match="pandas frame"):
+    with pytest.raises(TypeError, match="pandas DataFrame"):
         som.fit_transform(da.from_array(X))
     assert not hasattr(som, "prototypes_")
     assert_same_bytes(som.fit(da.from_array(X)).labels_.compute(), som.predict(X))
 
 
 @pytest.mark.parametrize("method", ["fit", "predict", "transform", "score", "hit_counts"])
-def test_an_unknown_number_of_columns_is_named(method):
+def test_an_unknown_number_of_columns_raises_a_clear_error(method):
     X = da.from_array(rows()[:90], (40, 2))
     X, som = X[:, X.std(0) > 0], KohonenSOM(2, 2, max_iter=1).fit(rows()[:90])
     with pytest.raises(ValueError, match=r"number of columns.*compute_chunk_sizes"):

@@ -1,4 +1,4 @@
-"""What every estimator promises: the scikit-learn protocol, safe failure, and good manners."""
+"""What all estimators guarantee: the scikit-learn API, safe failure, and no side effects."""
 
 import copy
 import pickle
@@ -24,11 +24,11 @@ ITERATIVE = pytest.mark.parametrize("name", NAMES[1:])
 
 
 def test_the_list_holds_every_estimator():
-    # The last two take frames, and have tests of their own.
+    # The last two take DataFrames, and have tests of their own.
     assert sorted([*small_models(), "TableEncoder", "TableMap"]) == sorted(uncrease._ESTIMATORS)
 
 
-RESTART = "a start is drawn from the rows, so repeating or shuffling them changes it"
+RESTART = "the initial prototypes are drawn from the rows, so they depend on repeats and order"
 EXPECTED_FAILURES = {
     "check_sample_weight_equivalence_on_dense_data": RESTART,
     "check_sample_weight_equivalence_on_sparse_data": RESTART,
@@ -136,7 +136,7 @@ def test_a_failed_fit_leaves_the_model_as_it_was(backend, name):
     assert all(vars(model)[key] is value for key, value in before.items())
 
 
-def test_missing_values_and_dates_in_frames_are_refused():
+def test_missing_values_and_dates_in_dataframes_are_rejected():
     gaps = pd.DataFrame({"a": [1, 2], "b": [3, None]}, dtype="Float64")
     for call in (uncrease.NeuralGas().fit, uncrease.race_seeds):
         with pytest.raises(ValueError, match="NaN at row 1, column 1"):

@@ -35,7 +35,7 @@ def rewrite(path, change):
 
 
 @EACH
-def test_a_model_comes_back_whole_on_either_backend(tmp_path, backend, name):
+def test_a_model_survives_save_and_load_on_either_backend(tmp_path, backend, name):
     model, X, y = small_models()[name]
     model.fit(X, y).save(tmp_path / "model")
     loaded = uncrease.load(tmp_path / "model", backend=backend)
@@ -152,7 +152,7 @@ def test_newer_and_inconsistent_files_are_refused(saved, change, message):
         uncrease.load(saved)
 
 
-def test_an_isomap_whose_parts_disagree_is_refused(tmp_path, backend):
+def test_an_inconsistent_isomap_file_is_rejected(tmp_path, backend):
     model, X, _ = small_models()["LandmarkIsomap"]
     model.fit(X).save(tmp_path / "m.npz")
     rewrite(tmp_path / "m.npz", lambda _, arrays: arrays["state._model_.graph.indices"].fill(10**6))

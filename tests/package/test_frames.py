@@ -1,4 +1,4 @@
-"""pandas, polars and Arrow frames, and masked arrays, meet the same guards."""
+"""pandas, polars and Arrow DataFrames, and masked arrays, all get the same validation."""
 
 import datetime
 from collections import deque
@@ -44,7 +44,7 @@ def test_swapped_columns_are_refused(make, name):
         ([True, None, False, True], "NaN at row 1, column 2"),
     ],
 )
-def test_what_is_no_number_is_refused(make, cells, message):
+def test_non_numeric_columns_are_rejected(make, cells, message):
     frame = make(NUMBERS | {"c": cells})
     for call in (uncrease.NeuralGas(2).fit, lambda X: uncrease.knn_graph(X, 1)):
         with pytest.raises((TypeError, ValueError), match=message):
@@ -52,7 +52,7 @@ def test_what_is_no_number_is_refused(make, cells, message):
 
 
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
-def test_nulls_are_imputed_in_the_same_kind_of_frame(make):
+def test_nulls_are_imputed_in_the_same_type_of_dataframe(make):
     frame = make(NUMBERS | {"c": [4, None, 4, 4]})
     filled = uncrease.NeuralGas(1, missing="ignore").fit(frame).impute(frame)
     assert type(filled) is type(frame)
@@ -73,7 +73,7 @@ def test_a_lazy_frame_is_refused():
 
 
 @pytest.mark.parametrize("form", [lambda X: X, list, deque, lambda X: [list(row) for row in X]])
-def test_masked_cells_are_gaps_in_any_nesting(form):
+def test_masked_entries_are_missing_values_in_any_nesting(form):
     X = np.ma.masked_greater(np.array([[1, 2], [3, 99], [5, 6.0]]), 50)
     gas = uncrease.NeuralGas(1, algorithm="batch", missing="ignore").fit(form(X))
     np.testing.assert_allclose(gas.prototypes_, [[3, 4]])
@@ -95,7 +95,7 @@ def test_masked_labels_are_missing(form, values):
 
 def test_masked_indices_are_refused():
     graph = uncrease.knn_graph(pd.DataFrame(NUMBERS), 1)
-    with pytest.raises(ValueError, match="without gaps"):
+    with pytest.raises(ValueError, match="without missing values"):
         uncrease.landmark_geodesics(graph, np.ma.array([1, 2], mask=[0, 1]))
 
 

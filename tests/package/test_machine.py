@@ -1,4 +1,4 @@
-"""Limits on threads and memory are kept, and a long call stays in touch."""
+"""Thread and memory limits are respected, and long calls report progress and can be cancelled."""
 
 import itertools
 import os
@@ -19,7 +19,7 @@ from uncrease._backend import Runner, memory, native_module, threads
 @pytest.fixture
 def eight_cores(monkeypatch):
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
-    monkeypatch.setattr(joblib, "cpu_count", lambda: 8)  # which is where a CPU quota shows
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 8)  # joblib is what reports a CPU quota
     threads.usable_cores.cache_clear()
     yield
     threads.usable_cores.cache_clear()
@@ -39,7 +39,7 @@ def test_threads_count_as_in_scikit_learn(monkeypatch):
 
 @pytest.mark.native
 @pytest.mark.usefixtures("eight_cores")
-def test_threadpool_limits_hold_and_end():
+def test_threadpool_limits_apply_only_inside_their_block():
     assert [pool["num_threads"] for pool in threadpool_info() if pool["prefix"] == "_native"] == [8]
     with threadpool_limits(3):
         with threadpool_limits(1, user_api="openmp"):
@@ -148,7 +148,7 @@ class CancelledError(Exception):
     ],
 )
 def test_one_huge_step_can_be_cancelled_from_within(call):
-    # The hook is where Ctrl-C is heard.
+    # Ctrl-C is detected in the progress hook.
     calls = itertools.count(1)
 
     def hook(*_):

@@ -67,7 +67,7 @@ def test_the_graph_joins_the_prototypes(ax, name):
     assert (ax.lines[0].get_xydata().reshape(-1, 3, 2)[:, :2] == nodes[model.edges_]).all()
 
 
-def test_names_stay_text(ax, iris):
+def test_feature_names_are_not_parsed_as_math(ax, iris):
     frame = pd.DataFrame(iris, columns=["$a_^$", "b", "c", "d"])
     som = uncrease.KohonenSOM(3, 4, max_iter=2).fit(frame)
     assert plot.prototype_graph(som, frame, ax=ax).get_xlabel() == r"\$a_^\$"
@@ -95,7 +95,7 @@ def fills(collection):
 
 
 @pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
-def test_each_label_has_its_colour_in_the_key_and_gaps_are_grey(ax, gap):
+def test_each_label_has_its_colour_in_the_legend_and_missing_values_are_grey(ax, gap):
     labels = ["b", "_a", gap, "$c$"] * 10
     plot.embedding(fitted("LandmarkIsomap")[0], color=labels, landmarks=False, ax=ax)
     key = key_of(ax)

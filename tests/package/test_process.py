@@ -38,7 +38,7 @@ uncrease.knn_graph([[0], [2]], 1, backend="native")
     assert "ModuleNotFoundError: import of uncrease._native halted" in done.stderr
 
 
-def test_the_reference_alone_meets_the_golden_hashes():
+def test_the_reference_alone_matches_the_golden_hashes():
     done = run_python(WITHOUT_NATIVE + "import uncrease; assert uncrease.verify()")
     assert done.stdout.endswith(
         "0 differ (the reference alone, since the native core is not available)\n"
@@ -66,7 +66,7 @@ def test_the_simd_level_can_be_forced(level, works):
     ],
 )
 def test_ctrl_c_stops_a_long_fit(model):
-    # Each fit would outlast the guard on run_python. The timer also needs the GIL to be free.
+    # Each fit would outlast run_python's timeout. The timer also needs the GIL to be released.
     done = run_python(f"""
         import os, signal, threading, numpy as np, uncrease
         signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -121,7 +121,7 @@ def test_every_estimator_works_after_a_fork():
 
 
 @posix
-def test_what_cannot_fit_is_refused_with_its_size():
+def test_a_job_too_large_for_memory_is_rejected_with_its_size():
     done = run_python("""
         import resource, numpy as np, uncrease as u
         from uncrease.manifolds import SPD

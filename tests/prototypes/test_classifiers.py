@@ -22,7 +22,7 @@ VARIANTS = pytest.mark.parametrize("variant", ["srng", "smng", "slng", "stng"])
 
 
 def untrained(manifold, variant):
-    """Give a model with two prototypes for each of three classes, and overlapping data."""
+    """Return a model with two prototypes for each of three classes, and overlapping data."""
     points, labels = (
         planted_clusters(manifold, 1, 46, spread=1)[0].reshape(46, -1),
         np.arange(40) % 3,
@@ -65,7 +65,7 @@ def test_gradients_against_finite_differences(core, manifold, variant):
     assert slope(lambda t: model._replace(omegas=model.omegas + t * turn)) == pytest.approx(
         exact, rel=1e-5
     )
-    # The prototypes' gradient ignores the curvature, and still leads downhill.
+    # The prototypes' gradient ignores the curvature, but is still a descent direction.
     assert (
         slope(lambda t: moved(model, -t * gradient.prototypes))
         < -0.2 * (gradient.prototypes**2).sum()
@@ -112,7 +112,7 @@ def test_training_separates_clusters_and_lowers_the_loss(Model, manifold):
 
 @pytest.mark.native
 @pytest.mark.parametrize("Model", [RiemannianSRNG, RiemannianSTNG])
-def test_a_rare_class_is_not_given_up(Model):
+def test_a_rare_class_is_still_predicted(Model):
     labels = (np.arange(2200) % 10 == 0).astype(int)
     signals = np.random.default_rng(0).normal(size=(2200, 8, 100))
     signals[:, 0] *= 1 + 0.25 * labels[:, None]
@@ -196,14 +196,14 @@ def test_small_classes_and_bad_labels(backend, Model):
         (RiemannianSRNG(SPD(2), beta=-1), "beta=-1 must be finite and above 0"),
     ],
 )
-def test_bad_parameters_are_named(backend, model, message):
+def test_bad_parameters_raise_a_clear_error(backend, model, message):
     with pytest.raises(ValueError, match=message):
         model.set_params(backend=backend).fit(SPD(2).random_points(4, 0), [0, 1, 0, 1])
 
 
 @pytest.mark.native
 @MODELS
-def test_flat_digits_with_probabilities_that_mean_what_they_say(Model):
+def test_probabilities_on_digits_are_calibrated(Model):
     X, y = load_digits(return_X_y=True)
     model = Model(n_prototypes_per_class=2).fit(X[::2], y[::2])
     accuracy, odds = model.score(X[1::2], y[1::2]), model.predict_proba(X[1::2])

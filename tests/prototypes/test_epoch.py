@@ -1,4 +1,4 @@
-"""The epoch's pure functions: pieces of rows merge to the bits of a whole fit."""
+"""The functions of one epoch: statistics merged from row ranges match a full fit exactly."""
 
 import pickle
 
@@ -19,7 +19,7 @@ def rows_of(n, gaps=False):
     return X, rng.random(n)
 
 
-def test_the_tree_pairs_its_parts():
+def test_tree_sum_adds_pairwise():
     assert tree_sum("abcdefg", lambda a, b: f"({a}{b})") == "(((ab)(cd))((ef)g))"
     assert tree_sum("abcde", lambda a, b: f"({a}{b})") == "(((ab)(cd))e)"
 
@@ -27,9 +27,9 @@ def test_the_tree_pairs_its_parts():
 @pytest.mark.parametrize("gaps", [False, True])
 @pytest.mark.parametrize("rule", ["rank", "kohonen", "heskes"])
 @pytest.mark.parametrize("run", [ROW_BLOCK, 2 * ROW_BLOCK, 4 * ROW_BLOCK])
-def test_runs_of_rows_give_the_bits_of_a_fit(core, rule, run, gaps):
+def test_merged_row_ranges_match_a_full_fit(core, rule, run, gaps):
     (X, weights), start = rows_of(6 * ROW_BLOCK + 70, gaps), rows_of(6)[0]
-    if rule == "heskes":  # whose fit would weigh far rows down
+    if rule == "heskes":  # a Heskes fit would down-weight outliers
         X, start = np.sin(X), np.sin(start)
     space = ref.Space(divisors=np.array([1, 3, 0.7]), ignore_missing=gaps)
     common = {"training": ref.Training(2), "space": space}
@@ -75,9 +75,8 @@ def test_an_accumulator_follows_other_rows_scales_and_prototypes(core):
         state = core.epoch_state(X[first : first + 130], ref.Coupling("nearest"), space)
         for rows in (X[::-1].copy(), X, ref.Weighted(X, weights), X)[first:]:
             assert_same_bytes(accumulator.accumulate(state, rows), core.accumulate(state, rows))
-    for shift in range(
-        3
-    ):  # arrays, and the copies made of them, that may take each other's address
+    # Successive arrays, and the copies made of them, may reuse the same address.
+    for shift in range(3):
         rows = np.asfortranarray(X + shift)
         for _ in range(3):
             assert_same_bytes(accumulator.accumulate(state, rows), core.accumulate(state, rows))
@@ -104,7 +103,7 @@ def test_rows_without_weight_add_nothing(core):
     assert_same_bytes(core.apply(state, none), state)
 
 
-def test_parts_that_do_not_fit_are_refused(core):
+def test_mismatched_states_and_statistics_are_rejected(core):
     X, _ = rows_of(50)
     state, other = (core.epoch_state(X[:count], ref.Coupling()) for count in (6, 5))
     own, foreign = core.accumulate(state, X), core.accumulate(other, X)

@@ -85,7 +85,7 @@ def test_three_blobs_and_one_ring(seed, n):
     assert GrowingNeuralGas(random_seed=seed).fit(ring).n_clusters_ == 1
 
 
-def test_nodes_go_when_the_data_moves_away(backend):
+def test_nodes_are_removed_when_the_data_moves_away(backend):
     X = np.random.default_rng(0).normal(size=(500, 2))
     gas = GrowingNeuralGas(20, max_iter=5, backend=backend).fit(X)
     assert len(gas.prototypes_) == 20
@@ -114,6 +114,6 @@ def test_partial_fit_is_one_more_epoch(backend, iris):
         ({"init": np.ones((1, 4))}, r"len\(init\)=1 must be at least 2"),
     ],
 )
-def test_bad_parameters_are_named(backend, iris, options, message):
+def test_bad_parameters_raise_a_clear_error(backend, iris, options, message):
     with pytest.raises(ValueError, match=message):
         GrowingNeuralGas(**options, backend=backend).fit(iris)

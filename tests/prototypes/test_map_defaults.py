@@ -1,4 +1,4 @@
-"""Default maps on data with far rows and copies, and from their own prototypes."""
+"""Default maps on data with outliers and duplicates, and refits from their own prototypes."""
 
 import numpy as np
 import pytest
@@ -19,7 +19,7 @@ def order(som, X, truth):
 
 @MAPS
 @SWEEP
-def test_a_far_row_or_copies_do_not_crease_a_map(kind, seed, n):
+def test_an_outlier_or_duplicates_do_not_fold_a_map(kind, seed, n):
     X, truth = swiss_roll(n, seed=seed)
     for rows in (np.vstack([X, [-99, 10, 0]]), np.vstack([X, [-9999, 10, 0]]), X.repeat(4, 0)):
         assert procrustes(truth, kind().fit(rows).bmu_map(X))[2] < 0.05
@@ -51,13 +51,13 @@ def test_an_online_map_keeps_to_the_sheet_of_its_seed(seed, n):
         assert order(som.set_params(algorithm="online", max_iter=20).fit(X), X, truth) > 0.98
 
 
-def test_given_prototypes_without_order_are_put_in_order():
+def test_unordered_initial_prototypes_become_ordered():
     X = np.random.default_rng(0).random((1000, 2))
     assert KohonenSOM(10, 10, init=X[:100]).fit(X).topographic_error(X) < 0.03
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_wide_start_does_not_strand_a_heskes_map(iris, seed):
+def test_a_large_initial_sigma_does_not_trap_a_heskes_map(iris, seed):
     X = np.random.default_rng(seed).permutation(iris)
     som = HeskesSOM(5, 5, sigma_init=2.0, sigma_final=0.5).fit(X)
     assert som.loss_ <= 0.26
@@ -66,7 +66,7 @@ def test_a_wide_start_does_not_strand_a_heskes_map(iris, seed):
 
 @SWEEP
 @pytest.mark.parametrize("factor", [50, 5000])
-def test_far_rows_do_not_collapse_a_heskes_map(seed, n, factor):
+def test_outliers_do_not_collapse_a_heskes_map(seed, n, factor):
     X = np.random.default_rng(seed).normal(size=(n, 5))
     X[: n // 100] *= factor
     som = HeskesSOM().fit(X)

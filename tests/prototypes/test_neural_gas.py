@@ -90,7 +90,7 @@ def test_a_prototype_without_weight_keeps_its_place(backend, algorithm):
     assert np.isfinite(NeuralGas(16, **options).fit(np.eye(3)).prototypes_).all()
 
 
-def test_partial_fit_goes_on_at_the_final_rate(backend):
+def test_partial_fit_continues_at_the_final_rate(backend):
     gas = NeuralGas(2, lr_final=0.25, max_iter=3, backend=backend).partial_fit([[0], [10]])
     assert_same_bytes(
         gas.prototypes_, NeuralGas(2, lr_final=0.25, max_iter=3).fit([[0], [10]]).prototypes_
@@ -122,7 +122,7 @@ def test_batch_partial_fit_remembers_earlier_rows(backend):
         ({"callback": 3}, "callback=3 must be callable"),
     ],
 )
-def test_bad_parameters_are_named(backend, iris, options, message):
+def test_bad_parameters_raise_a_clear_error(backend, iris, options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         NeuralGas(**options, backend=backend).fit(iris)
 

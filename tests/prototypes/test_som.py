@@ -18,7 +18,7 @@ MAPS = pytest.mark.parametrize("Map", [KohonenSOM, HeskesSOM])
 
 
 def grid_distances(height, width, lattice, topology):
-    """Measure between all units, over every wrapped copy of the grid."""
+    """Return the distances between all units, minimised over wrapped copies of the grid."""
     rows, columns = np.divmod(np.arange(height * width), width)
     pitch, shift = (0.75**0.5, rows % 2 / 2) if lattice == "hexagonal" else (1, 0)
     places = np.column_stack([rows * pitch, columns + shift])
@@ -101,7 +101,7 @@ def test_heskes_follows_the_literal_rule(backend, start, lattice, topology):
 
 
 @pytest.mark.native
-def test_a_heskes_map_parts_twenty_blobs():
+def test_a_heskes_map_separates_twenty_blobs():
     blobs = make_blobs(4000, 32, centers=20, random_state=0)[0]
     assert HeskesSOM(20, 20).fit(blobs).loss_ < 32  # no two blobs share a unit
 
@@ -151,7 +151,7 @@ def test_quality_on_digits(digits, Map, quantization, topographic):
 @pytest.mark.native
 @MAPS
 @pytest.mark.parametrize("seed", range(3))
-def test_the_default_map_lies_along_the_roll(Map, seed):
+def test_the_default_map_follows_the_roll(Map, seed):
     X, sheet = swiss_roll(5000, noise=0.1, seed=seed)
     som = Map().fit(X)
     assert som.init_ == "intrinsic"
@@ -165,7 +165,7 @@ def test_the_default_map_lies_along_the_roll(Map, seed):
 @pytest.mark.native
 @MAPS
 @pytest.mark.parametrize(("n", "shape"), [(1000, ()), (5000, (15, 15)), (5000, (20, 20))])
-def test_a_coarse_grid_starts_narrow_enough_not_to_crease(Map, n, shape):
+def test_a_coarse_grid_starts_with_a_sigma_small_enough_not_to_fold(Map, n, shape):
     X, sheet = swiss_roll(n)
     places = Map(*shape).fit(X).bmu_map(X)
     assert max(abs(spearmanr(axis, sheet[:, 0])[0]) for axis in places.T) > 0.9
@@ -197,7 +197,7 @@ def test_a_torus_map_wraps_a_torus(lattice):
     assert som.topographic_error(X) < 0.1
 
 
-def test_the_pca_start_is_centred_in_the_leading_plane(core):
+def test_the_pca_initialisation_is_centred_in_the_leading_plane(core):
     basis = ortho_group.rvs(4, random_state=0)
     X = np.random.default_rng(0).normal(size=(60, 4)) * [9, 3, 0.1, 0] @ basis + 50
     offsets = (core.map_start(X, ref.MapOptions(init="pca")).prototypes - X.mean(0)) @ basis.T
@@ -205,7 +205,7 @@ def test_the_pca_start_is_centred_in_the_leading_plane(core):
     assert offsets[:, 2].std() < 0.06 < 1 < offsets[:, :2].std(0).min()
 
 
-def test_an_outlier_does_not_squeeze_the_start(core):
+def test_an_outlier_does_not_compress_the_initial_grid(core):
     X = np.vstack([np.random.default_rng(0).uniform(size=(500, 2)), [[1e4, 0]]])
     start = core.map_start(X, ref.MapOptions(False, 1, 30, init="pca")).prototypes
     assert np.ptp(start[start[:, 0] < 1, 0]) > 0.7
@@ -265,6 +265,6 @@ def test_a_small_chunk_does_not_wipe_the_map(backend, iris, Map):
         ({"init": np.ones((2, 3, 4)), "grid_height": 3}, r"shape \(2, 3, 4\), but grid_height=3"),
     ],
 )
-def test_bad_parameters_are_named(backend, iris, options, message):
+def test_bad_parameters_raise_a_clear_error(backend, iris, options, message):
     with pytest.raises(ValueError, match=message):
         KohonenSOM(**options, backend=backend).fit(iris)

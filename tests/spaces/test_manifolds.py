@@ -1,4 +1,4 @@
-"""What holds on every manifold."""
+"""Properties that hold on every manifold."""
 
 import numpy as np
 import pytest
@@ -96,14 +96,14 @@ def test_projection_gives_points(backend, manifold):
 
 
 @EACH
-def test_stacks_broadcast(manifold):
+def test_arrays_of_points_broadcast(manifold):
     p = manifold.random_points(4, 0)
     table = manifold.distance(p[:, None], p)
     assert table.shape == (4, 4)
     assert table[1, 2] == manifold.distance(p[1], p[2])
     assert_same_bytes(manifold.distance(p.reshape(4, -1), p[2]), table[:, 2].copy())
     assert manifold.log(p[:0], p[0]).shape == (0, *manifold.point_shape)
-    with pytest.raises(ValueError, match="do not pair up"):
+    with pytest.raises(ValueError, match="do not broadcast"):
         manifold.distance(p, p[:3])
     with pytest.raises(ValueError, match="but a point of"):
         manifold.distance(np.ones((7, 7)), p)
@@ -121,7 +121,7 @@ def test_stacks_broadcast(manifold):
         (HyperbolicPoincare(2), [1, 0], "norm is 1, but must be below 1"),
     ],
 )
-def test_a_point_off_the_manifold_is_named(backend, manifold, bad, reason):
+def test_a_point_off_the_manifold_raises_a_clear_error(backend, manifold, bad, reason):
     X = manifold.random_points(5, 0)
     X[3] = bad
     with pytest.raises(ValueError, match=f"sample 3 of X is not a point of .*{reason}"):
@@ -130,7 +130,7 @@ def test_a_point_off_the_manifold_is_named(backend, manifold, bad, reason):
         on(manifold, backend).log(X[0], X)
 
 
-def test_other_mistakes_are_named(backend):
+def test_other_mistakes_raise_clear_errors(backend):
     rotations = SO(3, backend=backend)
     R = rotations.random_points(1, 0)[0]
     with pytest.raises(ValueError, match="not a tangent"):

@@ -1,4 +1,4 @@
-"""Metrics, scales, gaps, weights and sparse rows, alone and together, against plain NumPy."""
+"""Metrics, scales, missing values, weights and sparse rows, checked against plain NumPy."""
 
 import itertools
 import tracemalloc
@@ -49,7 +49,7 @@ def with_gaps(X, share, seed=0):
 
 
 def distances(X, W, metric):
-    """Measure each row on its observed columns."""
+    """Compute the distances of each row on its observed columns."""
     rows = []
     for x in X:
         seen = ~np.isnan(x)
@@ -150,7 +150,7 @@ def test_opposite_rows_leave_a_unit_prototype(backend, algorithm):
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
-def test_the_heskes_energy_falls_with_weights_and_gaps(backend, metric):
+def test_the_heskes_energy_decreases_with_weights_and_missing_values(backend, metric):
     som = HeskesSOM(3, 4, sigma_init=0.6, sigma_final=0.6, init="random", max_iter=25)
     som.set_params(metric=metric, missing="ignore", backend=backend)
     losses = som.fit(table(metric == "euclidean"), sample_weight=np.arange(90) % 5).loss_history_
@@ -159,7 +159,7 @@ def test_the_heskes_energy_falls_with_weights_and_gaps(backend, metric):
 
 
 @pytest.mark.parametrize("name", ["NeuralGas", "KohonenSOM", "HeskesSOM"])
-def test_a_whole_weight_repeats_the_row(backend, name):
+def test_an_integer_weight_equals_repeating_the_row(backend, name):
     X, counts = table(gaps=True), np.arange(90) % 4
     model = small_models(backend)[name][0].set_params(scale="std", missing="ignore", max_iter=6)
     model.set_params(init=table(n=4 if name == "NeuralGas" else 6))
@@ -210,7 +210,7 @@ def test_a_columns_unit_changes_no_label(Model, factor):
     np.testing.assert_allclose(other.prototypes_ / factors, plain.prototypes_, rtol=1e-9)
 
 
-def test_given_divisors_go_by_name_if_they_have_names():
+def test_named_divisors_are_matched_by_column_name():
     frame = pd.DataFrame(table(), columns=list("abcdef"))
     gas = NeuralGas(max_iter=1, scale=frame.std()[::-1]).fit(frame)
     np.testing.assert_array_equal(gas.scale_, frame.std())
@@ -238,7 +238,7 @@ def test_sparse_rows_give_the_dense_bytes(backend, name, metric, scaled, gaps, w
 
 
 @pytest.mark.parametrize("form", ["coo", "csc", "lil", "dok", "repeats"])
-def test_any_sparse_format_serves_and_stays_untouched(form):
+def test_any_sparse_format_is_accepted_and_not_modified(form):
     X = table()
     S = sparse.csr_matrix(X)
     if form == "repeats":  # each cell as two halves, in descending order of columns
@@ -277,7 +277,7 @@ def test_isomap_of_more_cells_than_memory_holds():
 
 
 @pytest.mark.native
-def test_a_cosine_map_parts_the_topics_of_wide_sparse_rows():
+def test_a_cosine_map_separates_the_topics_of_wide_sparse_rows():
     rng, topics = np.random.default_rng(0), np.arange(900) % 3
     words = np.where(
         rng.random((900, 40)) < 0.5,
@@ -313,7 +313,7 @@ def test_impute_takes_the_nearest_prototypes_cells(backend):
     np.testing.assert_allclose(cosine.impute([[np.nan, 20, 40]]), [[10, 20, 40]])
 
 
-def test_isomap_measures_gaps_and_scales_as_scikit_learn_does(backend):
+def test_isomap_handles_missing_values_and_scales_as_scikit_learn_does(backend):
     X = with_gaps(np.random.default_rng(0).normal(size=(120, 12)) * np.arange(1, 13), 0.1)
     model = LandmarkIsomap(scale="std", missing="ignore", backend=backend).fit(X)
     given = LandmarkIsomap(metric="precomputed").fit(nan_euclidean_distances(X / np.nanstd(X, 0)))
@@ -326,7 +326,7 @@ def test_isomap_measures_gaps_and_scales_as_scikit_learn_does(backend):
 @pytest.mark.native
 @ignore_shape_warnings
 @pytest.mark.parametrize(("share", "seed"), [(0.02, 0), (0.1, 1), (0.2, 2)])
-def test_gaps_do_not_glue_a_roll(share, seed):
+def test_missing_values_do_not_short_circuit_a_roll(share, seed):
     X, sheet = swiss_roll(2000, 0.1, seed)
     X = with_gaps(X, share, seed)
     X, sheet = X[~np.isnan(X).all(1)], sheet[~np.isnan(X).all(1)]
@@ -368,7 +368,7 @@ def test_maps_and_the_growing_gas_on_manifolds(backend, manifold):
     assert adjusted_rand_score(labels, gas.node_clusters_[gas.labels_]) == 1
 
 
-def test_euclidean_space_is_the_default_held_to_a_width(backend):
+def test_the_euclidean_manifold_is_the_default_metric_with_a_fixed_width(backend):
     X = table()
     flat = uncrease.RiemannianNeuralGas(Euclidean(6), max_iter=2, backend=backend).fit(X)
     assert_same_bytes(flat.prototypes_, NeuralGas(max_iter=2).fit(X).prototypes_)
@@ -415,7 +415,9 @@ ALL, IGNORE = slice(None), {"missing": "ignore"}
         ({}, table(), np.zeros(90), "weights are all zero"),
     ],
 )
-def test_bad_input_is_named_and_leaves_the_model(backend, name, options, X, weights, message):
+def test_bad_input_raises_a_clear_error_and_leaves_the_model_unchanged(
+    backend, name, options, X, weights, message
+):
     model, good, _ = small_models(backend)[name]
     before = dict(vars(model.fit(good).set_params(**options)))
     with pytest.raises(ValueError, match=message):
@@ -456,7 +458,7 @@ def test_a_named_scale_must_name_the_columns_and_is_saved(tmp_path):
         NeuralGas(3, scale=pd.Series({"a": 1.0, "c": 2.0})).fit(frame)
 
 
-def test_every_spelling_of_a_gap_is_one():
+def test_all_representations_of_missing_values_are_equivalent():
     X = table(gaps=True)
     gas = NeuralGas(3, missing="ignore", max_iter=2)
     expected = gas.fit(X).prototypes_
@@ -471,7 +473,7 @@ def test_repeated_sparse_cells_add_up_as_in_toarray():
     assert_same_bytes(gas.fit(cells).prototypes_, gas.fit(cells.toarray()).prototypes_)
 
 
-def test_a_stream_weighs_earlier_rows_by_their_observed_cells(backend):
+def test_partial_fit_weighs_earlier_rows_by_their_observed_cells(backend):
     gas = NeuralGas(1, algorithm="batch", missing="ignore", max_iter=2, backend=backend)
     gas.partial_fit([[0, 0]] + [[0, np.nan]] * 8).partial_fit([[10, 10]])
     np.testing.assert_allclose(gas.prototypes_, [[1, 5]])

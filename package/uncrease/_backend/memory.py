@@ -1,17 +1,17 @@
-"""Refusing a job that cannot fit in memory before it starts."""
+"""Raise MemoryError before starting a job that cannot fit in memory."""
 
 import os
 import sys
 from pathlib import Path
 
-# Smaller jobs are not worth the system calls.
+# Jobs of up to 64 MiB skip the check, which is not worth its system calls for them.
 ALWAYS_FITS = 2**26
 
 
 def cgroup_limits(root: Path) -> list[int]:
-    """Give the limits of this process's cgroup and of all that it lies within, in either version.
+    """Return the memory limits of this process's cgroup and its ancestors (cgroup v1 or v2).
 
-    A container may see only the upper part of the path, which is then its own group.
+    A container may see only the upper levels of the path, which then describe its own group.
     """
     limits = []
     memberships = root / "proc/self/cgroup"
@@ -28,7 +28,7 @@ def cgroup_limits(root: Path) -> list[int]:
 
 
 def memory_limit() -> float:
-    """Give the least of the machine's memory and the caps on this process, in bytes."""
+    """Return the smallest of the physical memory and this process's limits, in bytes."""
     if sys.platform == "win32":
         return float("inf")  # Windows refuses the allocation itself
     import resource
@@ -40,7 +40,7 @@ def memory_limit() -> float:
 
 
 def require_memory(values: float, job: str) -> None:
-    """Raise MemoryError if this many float64 values cannot fit. `job` names the parameters."""
+    """Raise MemoryError if this many float64 values cannot fit. `job` starts the message."""
     needed = 8 * values
     if needed > ALWAYS_FITS and needed > (limit := memory_limit()):
         raise MemoryError(

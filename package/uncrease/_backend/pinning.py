@@ -1,4 +1,4 @@
-"""Undoing, for our own threads, the pinning of an OpenMP runtime in the same process."""
+"""Keep our threads from inheriting the CPU affinity that an OpenMP runtime has set."""
 
 import functools
 import os
@@ -10,12 +10,15 @@ from typing import Any
 
 import threadpoolctl
 
-PINNING = ("OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY")
+AFFINITY_VARIABLES = ("OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY")
 
 
 @functools.lru_cache(1)
 def openmp_runtimes(loaded_modules: int) -> list[Any]:
-    """Look again only once more modules are loaded, since looking takes milliseconds."""
+    """Return the loaded OpenMP runtimes.
+
+    The search takes milliseconds, so it is cached until the number of imported modules changes.
+    """
     found = threadpoolctl.ThreadpoolController().select(internal_api="openmp").lib_controllers
     return [runtime.dynlib for runtime in found if hasattr(runtime.dynlib, "omp_get_num_places")]
 
@@ -36,12 +39,12 @@ def own_cores() -> frozenset[int]:
 
 @contextmanager
 def unpinned() -> Iterator[None]:
-    """Give this thread all of OpenMP's places for a while.
+    """Temporarily widen this thread's CPU affinity to all the cores in OpenMP's places.
 
-    An OpenMP runtime that is told to bind pins the thread that loads it to its first place. Our
-    threads would inherit that.
+    When thread binding is on, an OpenMP runtime pins the thread that loads it to its first place.
+    The threads that we start would otherwise inherit that affinity.
     """
-    own = own_cores() if any(name in os.environ for name in PINNING) else frozenset()
+    own = own_cores() if any(name in os.environ for name in AFFINITY_VARIABLES) else frozenset()
     if not own or not (places := openmp_cores()) > own:
         yield
         return

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def progress_bar(shown: bool) -> Iterator[Callable[[str, float], None] | None]:
-    """Yield a hook that takes the current stage and the share of it that is done."""
+    """Yield a callback that takes the current stage and the fraction of it that is done."""
     if not shown:
         yield None
         return

@@ -34,12 +34,12 @@ def native_module() -> ModuleType:
 
 
 def native_available() -> bool:
-    """Tell whether the C++ core can be loaded.
+    """Return whether the C++ core can be loaded.
 
     Returns
     -------
     bool
-        If not, ``backend="auto"`` uses the NumPy reference.
+        If False, ``backend="auto"`` uses the NumPy reference implementation.
 
     Examples
     --------
@@ -76,7 +76,7 @@ def backend_module(backend: str) -> ModuleType:
 
 
 class Runner:
-    """Calls a function of the reference, or its native twin, with threads and progress set."""
+    """Calls functions on the chosen backend, with the thread count and the progress bar set up."""
 
     def __init__(
         self, backend: str, n_threads: int | None, verbose: bool = False, path_method: str = "auto"
@@ -87,16 +87,18 @@ class Runner:
         self.n_threads = thread_count(n_threads)
 
     def twin(self, function: Callable[P, T]) -> Callable[P, T]:
-        """Give this backend's function or class of that name."""
+        """Return this backend's version of a function or class of the NumPy reference."""
         found: Callable[P, T] = getattr(self.module, function.__name__)
         return found
 
     def execute(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
         """Call a function or a method that belongs to this backend."""
-        # Like the C++ core, the reference checks its results instead of trapping on the way.
+        # Like the C++ core, the reference checks its results instead of warning about overflow.
         quiet = np.errstate(over="ignore", under="ignore")
         with progress_bar(self.verbose) as progress, quiet, unpinned():
-            execution = ref.Execution(self.n_threads, progress=progress, path_method=self.path_method)
+            execution = ref.Execution(
+                self.n_threads, progress=progress, path_method=self.path_method
+            )
             return function(*args, **kwargs, execution=execution)
 
     def __call__(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -1,4 +1,4 @@
-"""How many threads a call takes."""
+"""Choose the number of threads for a call."""
 
 import functools
 import os
@@ -13,15 +13,16 @@ from uncrease._version import VERSION
 
 MAX_THREADS = 1024
 
-# The limit that each thread has set through threadpoolctl. The lowest holds for the whole process.
+# The limit that each thread has set through threadpoolctl. The lowest applies process-wide.
 _limits: weakref.WeakKeyDictionary[threading.Thread, int] = weakref.WeakKeyDictionary()
 
 
 class Controller(threadpoolctl.LibController):  # type: ignore[misc]
     """Lets ``threadpool_limits`` cap the core, as it caps scikit-learn's OpenMP loops.
 
-    On leaving its block, threadpoolctl sets the number that it read on entering. So a thread reads
-    and sets only its own limit: if it read another thread's, it would restore that one for good.
+    On leaving its block, threadpoolctl restores the number that it read on entering. Each thread
+    therefore reads and sets only its own limit. Restoring another thread's limit would make that
+    limit permanent.
     """
 
     user_api = "openmp"
@@ -33,7 +34,7 @@ class Controller(threadpoolctl.LibController):  # type: ignore[misc]
         return min(allowed_cores(), _limits.get(threading.current_thread(), MAX_THREADS))
 
     def set_num_threads(self, num_threads: int) -> None:
-        lowered = num_threads < allowed_cores()  # restoring the default must not freeze it
+        lowered = num_threads < allowed_cores()  # the default is restored as "no limit"
         _limits[threading.current_thread()] = max(num_threads, 1) if lowered else MAX_THREADS
 
     def get_version(self) -> str:
@@ -45,7 +46,7 @@ threadpoolctl.register(Controller)
 
 @functools.lru_cache(1)
 def usable_cores(affinity: frozenset[int]) -> int:
-    """Count the cores within the affinity and a container's quota."""
+    """Count the cores that the CPU affinity and any container quota allow."""
     import joblib
 
     return int(joblib.cpu_count())
@@ -60,7 +61,7 @@ def allowed_cores() -> int:
 
 
 def thread_count(n_threads: int | None) -> int:
-    """Give the threads for this argument. None and -1 are all that are allowed, -2 all but one."""
+    """Resolve `n_threads` to a count. None and -1 mean all allowed cores, and -2 all but one."""
     wanted = -1 if n_threads is None else as_integer("n_threads", n_threads)
     if wanted == 0 or wanted > MAX_THREADS:
         raise ValueError(f"n_threads={wanted} must be from 1 to {MAX_THREADS}, or -1 for all cores")

@@ -1,1 +1,1 @@
-"""Dask arrays: batch fits where the chunks are, and lazy predictions."""
+"""Support for Dask arrays: distributed batch training and lazy predictions."""

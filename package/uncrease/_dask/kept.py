@@ -1,6 +1,7 @@
-"""A worker's accumulators, each of which goes with its chunk, or at the end of its fit.
+"""A worker's cache of accumulators, one per chunk.
 
-So persisted chunks are checked and sketched once, and those read afresh leave nothing behind.
+An entry is dropped when its chunk is garbage-collected or its fit ends. Persisted chunks are
+therefore validated and preprocessed only once, and chunks that are reloaded leave nothing behind.
 """
 
 import weakref
@@ -14,7 +15,7 @@ _released: set[str] = set()
 
 
 def take(chunk: Any, fit: str, make: Callable[[], ref.Accumulator]) -> ref.Accumulator:
-    """Give the chunk's accumulator to this thread alone."""
+    """Take the chunk's accumulator out of the cache, or make one. Threads never share one."""
     entry = _kept.pop(id(chunk), None)
     return entry[1] if entry and entry[0] == fit else make()
 

@@ -1,4 +1,4 @@
-"""Methods that map a Dask array chunk by chunk. Dask is imported only by those who have one."""
+"""Apply estimator methods to a Dask array chunk by chunk. Dask is imported only when needed."""
 
 import copy
 import functools
@@ -15,17 +15,17 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def is_dask(X: Any) -> bool:
-    """Tell whether Dask computes X. A DataArray has a task graph only if a Dask array backs it."""
+    """Return whether X is a Dask collection, or an xarray DataArray that is backed by one."""
     return hasattr(type(X), "__dask_graph__") and X.__dask_graph__() is not None
 
 
 def whole_rows(X: Any) -> Any:
-    """Give a Dask array whose chunks hold whole rows."""
+    """Validate a Dask array, and rechunk it so that no row is split across chunks."""
     X = unwrapped("X", X)
     if not hasattr(X, "chunks"):
-        raise TypeError("X is a Dask frame; pass X.to_dask_array(lengths=True)")
+        raise TypeError("X is a Dask DataFrame; pass X.to_dask_array(lengths=True)")
     if X.ndim < 2 or not isinstance(X._meta, np.ndarray):
-        raise TypeError(f"X must have rows in dense NumPy chunks, but is {X!r}")
+        raise TypeError(f"X must be at least 2-D with dense NumPy chunks, but is {X!r}")
     if np.isnan(X.shape[1:]).any():
         raise ValueError(
             f"X has shape {X.shape}: Dask does not know its number of columns, as happens after"
@@ -34,14 +34,14 @@ def whole_rows(X: Any) -> Any:
     return X.rechunk(dict.fromkeys(range(1, X.ndim), -1)) if max(X.numblocks[1:]) > 1 else X
 
 
-def refuse_frame_output(model: Any) -> None:
-    """scikit-learn would compute a lazy result of ``transform`` to put it in a frame."""
+def refuse_dataframe_output(model: Any) -> None:
+    """Raise if ``set_output`` asks for a DataFrame, which would force a lazy result into memory."""
     own = getattr(model, "_sklearn_output_config", {})
     if (output := own.get("transform", get_config()["transform_output"])) != "default":
         raise TypeError(
-            f"transform is set to give a {output} frame, which would gather the result for a Dask"
-            " array in memory. Call set_output(transform='default') on the model to get a lazy"
-            " array, or pass X.compute()"
+            f"transform is set to return a {output} DataFrame, which would load the result for a"
+            " Dask array into memory. Call set_output(transform='default') on the model to get a"
+            " lazy array, or pass X.compute()"
         )
 
 
@@ -50,7 +50,10 @@ def on_chunk(chunk: Any, model: Any, name: str, empty: Any) -> Any:
 
 
 def for_workers(model: Any) -> Any:
-    """Copy a model, so that a later fit leaves the result alone, without what stays behind."""
+    """Copy a model for the workers, without the attributes that they do not need.
+
+    The copy also keeps a later refit from changing a lazy result.
+    """
     own = copy.copy(model)
     own.n_threads = model.n_threads or 1  # Dask runs a task on each core
     own.callback = None
@@ -61,17 +64,17 @@ def for_workers(model: Any) -> Any:
 
 
 def lazy(method: Method) -> Method:
-    """Let a method with one result per row return a Dask array for a Dask array."""
+    """Make a method with one result per row return a Dask array when it is given one."""
 
     @functools.wraps(method)
-    def either(self: Any, X: Any) -> Any:
+    def wrapper(self: Any, X: Any) -> Any:
         if not is_dask(X):
             return method(self, X)
         from dask.delayed import delayed
 
         check_is_fitted(self)
         if method.__name__ == "transform":
-            refuse_frame_output(self)
+            refuse_dataframe_output(self)
         X, model = whole_rows(X), for_workers(self)
         if (cols := int(np.prod(X.shape[1:]))) != self.n_features_in_:
             raise ValueError(f"X has {cols} features, but the model has {self.n_features_in_}")
@@ -86,4 +89,4 @@ def lazy(method: Method) -> Method:
             meta=empty,
         )
 
-    return cast(Method, either)
+    return cast(Method, wrapper)

@@ -1,4 +1,4 @@
-"""A Dask array as runs of rows whose statistics merge to the bits of one pass in memory."""
+"""Split a Dask array into row ranges whose merged statistics match an in-memory pass exactly."""
 
 import uuid
 from collections.abc import Callable, Iterator
@@ -21,7 +21,8 @@ from uncrease._io.containers import unwrapped
 from uncrease._io.values import as_floats, as_matrix
 from uncrease_ref import Floats, Indices
 
-# A power of two, so that a task adds a whole subtree. A task costs more than a dozen merges do.
+# The number of partial statistics that one task merges. It is a power of two, so that each task
+# sums a complete subtree, and it is large because scheduling a task costs more than a dozen merges.
 FAN_IN = 16
 
 T = TypeVar("T")
@@ -29,12 +30,12 @@ Setting = tuple[str, int, ref.Space]  # the backend, its threads, and the space
 Job = Callable[[Runner, ref.Samples], T]
 
 
-def run_length(largest_chunk: int) -> int:
-    """Give the longest whole subtree of the sum over rows that is no longer than a chunk."""
+def shard_length(largest_chunk: int) -> int:
+    """Return the rows per shard: the largest subtree of the pairwise sum that fits in a chunk."""
     return ref.ROW_BLOCK << (max(1, largest_chunk // ref.ROW_BLOCK).bit_length() - 1)
 
 
-def on_run(job: Job[T], setting: Setting, first: int, cells: Any, weights: Any) -> T:
+def on_shard(job: Job[T], setting: Setting, first: int, cells: Any, weights: Any) -> T:
     backend, n_threads, space = setting
     try:
         cells = flatten_points("X", missing_as_nan("X", cells), space)
@@ -47,11 +48,11 @@ def on_run(job: Job[T], setting: Setting, first: int, cells: Any, weights: Any) 
         raise ValueError(f"counting from row {first}: {error}" if first else str(error)) from error
 
 
-def merged(backend: str, *parts: ref.Statistics) -> ref.Statistics:
+def merge_statistics(backend: str, *parts: ref.Statistics) -> ref.Statistics:
     return ref.tree_sum(parts, Runner(backend, 1).twin(ref.merge))
 
 
-def accumulated(
+def accumulate_shard(
     fit: str, state: ref.EpochState, setting: Setting, first: int, cells: Any, weights: Any
 ) -> ref.Statistics:
     def job(run: Runner, samples: ref.Samples) -> ref.Statistics:
@@ -60,27 +61,29 @@ def accumulated(
         kept.keep(cells, fit, accumulator)
         return statistics
 
-    return on_run(job, setting, first, cells, weights)
+    return on_shard(job, setting, first, cells, weights)
 
 
 def release_everywhere(fit: str) -> None:
-    """Ask every worker: a chunk may have been copied to several, and sketched on each."""
+    """Free a fit's accumulators on every worker, since a chunk may have been copied to several."""
     kept.release(fit)
-    with suppress(OSError, RuntimeError):  # a cluster that is gone keeps nothing
+    with suppress(OSError, RuntimeError):  # a closed cluster has nothing left to free
         client: Any = getattr(get_scheduler(), "__self__", None)
         if hasattr(client, "run"):
             client.run(kept.release, fit, on_error="ignore")
 
 
-def counted(space: ref.Space, run: Runner, samples: ref.Samples) -> ref.Census:
+def shard_census(space: ref.Space, run: Runner, samples: ref.Samples) -> ref.Census:
     return run(ref.census, samples, space)
 
 
-def drawn(places: Indices, run: Runner, samples: ref.Samples) -> ref.Drawn:
-    return run.twin(ref.draw_rows)(samples, places)
+def draw_from_shard(indices: Indices, run: Runner, samples: ref.Samples) -> ref.Drawn:
+    return run.twin(ref.draw_rows)(samples, indices)
 
 
 class Shards:
+    """A Dask array and its weights, split into row ranges that are each processed by one task."""
+
     def __init__(
         self, X: Any, weights: Any, space: ref.Space, backend: str, n_threads: int | None
     ) -> None:
@@ -92,7 +95,7 @@ class Shards:
         as_matrix("X", flatten_points("X", np.zeros((1, *X.shape[1:]), X.dtype), space))
         self.backend, self.cols = backend, int(np.prod(X.shape[1:]))
         self.setting = backend, n_threads or 1, space  # Dask runs a task on each core
-        length = run_length(max(X.chunks[0]))
+        length = shard_length(max(X.chunks[0]))
         self.array = X.rechunk({0: length}, method="tasks")
         blocks = self.array.to_delayed().ravel()
         parts: Any = [None] * len(blocks)
@@ -110,18 +113,18 @@ class Shards:
         self.runs = list(zip(range(0, len(X), length), blocks, parts, strict=True))
 
     def task(self, job: Job[Any], run: tuple[int, Any, Any]) -> Any:
-        return delayed(partial(on_run, job, self.setting), pure=False)(*run)
+        return delayed(partial(on_shard, job, self.setting), pure=False)(*run)
 
     def each(self, job: Job[T]) -> list[T]:
         return list(compute(*(self.task(job, run) for run in self.runs)))
 
     def total(self, job: Job[ref.Statistics]) -> ref.Statistics:
-        return self.merged_over_runs(partial(on_run, job))
+        return self.merge_over_shards(partial(on_shard, job))
 
-    def merged_over_runs(self, function: Callable[..., ref.Statistics]) -> ref.Statistics:
-        """Merge where the statistics are, so that only their total travels here."""
+    def merge_over_shards(self, function: Callable[..., ref.Statistics]) -> ref.Statistics:
+        """Merge the statistics on the workers, so that only the total is sent to the client."""
         part = delayed(partial(function, self.setting), pure=False)
-        add = delayed(partial(merged, self.backend), pure=False)
+        add = delayed(partial(merge_statistics, self.backend), pure=False)
         sums = [part(*run) for run in self.runs]
         while len(sums) > 1:
             sums = [add(*sums[at : at + FAN_IN]) for at in range(0, len(sums), FAN_IN)]
@@ -130,14 +133,15 @@ class Shards:
 
     @contextmanager
     def remote(self, space: ref.Space) -> Iterator[ref.RemoteRows]:
-        """Give the rows for one fit, and free what the workers kept for it, however it ends."""
-        counts, largest, gaps = zip(*self.each(partial(counted, space)), strict=True)
+        """Yield the rows for one fit, and free the workers' caches afterwards, even on failure."""
+        counts, largest, has_missing = zip(*self.each(partial(shard_census, space)), strict=True)
         starts = np.cumsum([0, *counts])
 
-        def draw(places: Indices) -> ref.Drawn:
-            owners = np.searchsorted(starts, places, "right") - 1
+        def draw(indices: Indices) -> ref.Drawn:
+            owners = np.searchsorted(starts, indices, "right") - 1
             jobs = (
-                (at, partial(drawn, places[owners == at] - starts[at])) for at in np.unique(owners)
+                (at, partial(draw_from_shard, indices[owners == at] - starts[at]))
+                for at in np.unique(owners)
             )
             parts = compute(*(self.task(job, self.runs[at]) for at, job in jobs))
             order = np.argsort(np.argsort(owners, kind="stable"))
@@ -145,10 +149,12 @@ class Shards:
             return ref.Drawn(*rows)
 
         fit = uuid.uuid4().hex
-        census = ref.Census(sum(counts), max(largest), any(gaps))
+        census = ref.Census(sum(counts), max(largest), any(has_missing))
         try:
             yield ref.RemoteRows(
-                census, draw, lambda state: self.merged_over_runs(partial(accumulated, fit, state))
+                census,
+                draw,
+                lambda state: self.merge_over_shards(partial(accumulate_shard, fit, state)),
             )
         finally:
             release_everywhere(fit)

@@ -1,4 +1,4 @@
-"""The estimators by name. They load on first use, since scikit-learn takes a second to import."""
+"""Look up and load estimators by name. They are imported lazily, as scikit-learn loads slowly."""
 
 import importlib
 import os
@@ -34,20 +34,20 @@ def estimator_class(name: str) -> Any:
 def load(
     path: str | os.PathLike[str], *, backend: Backend = "auto", n_threads: int | None = None
 ) -> Any:
-    """Read a model that ``model.save(path)`` wrote, in this release or an earlier one.
+    """Load a model that was saved with ``model.save(path)``, by this or an earlier release.
 
-    The file is checked whole, and no code in it is run.
+    The whole file is validated. It contains no pickle, so loading it runs no code.
 
     Parameters
     ----------
     path : str or path-like
         The model file.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Returns
     -------
@@ -57,7 +57,7 @@ def load(
     Raises
     ------
     ValueError
-        If the file is damaged, truncated, foreign, or from a newer release.
+        If the file is damaged, truncated, not an uncrease model, or from a newer release.
 
     Examples
     --------

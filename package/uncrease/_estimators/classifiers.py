@@ -1,4 +1,4 @@
-"""Supervised Neural Gas, in flat space or on a manifold: one trainer and four distances."""
+"""Supervised Neural Gas classifiers, which share one trainer and differ in their distance."""
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -36,7 +36,7 @@ DEFAULTS = ref.ClassifierOptions(ref.Space())
 
 
 def refuse_missing_labels(y: ArrayLike) -> None:
-    """Look before NumPy turns a NaN among words into the word "nan"."""
+    """Raise if a label is missing, before NumPy turns a NaN among strings into "nan"."""
     for row, label in enumerate(labels_as_objects("y", y).ravel()):
         if is_missing(label):
             raise ValueError(f"y contains NaN or another missing value at row {row}")
@@ -67,9 +67,9 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         y : array-like of shape (n,)
-            The class of each row. None may be missing.
+            The class of each row. Missing labels are not allowed.
 
         Returns
         -------
@@ -79,49 +79,49 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
         with self._all_or_nothing():
             options = self._options()
             samples = self._samples(X, reset=True)
-            if y is not None:  # which scikit-learn has its own words for
+            if y is not None:  # column_or_1d raises scikit-learn's standard error for None
                 refuse_missing_labels(y)
             targets = column_or_1d(y, warn=True)
             check_classification_targets(targets)
             self.classes_, labels = np.unique(targets, return_inverse=True)
             self._require_memory(options)
             run = self._runner(training=True)
-            self._adopt(run(ref.classifier_fit, samples, labels.astype(np.int64), options))
+            self._set_fitted(run(ref.classifier_fit, samples, labels.astype(np.int64), options))
         return self
 
     @lazy
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """Give the class of each sample's nearest prototype.
+        """Predict the class of each sample from its nearest prototype.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
 
         Returns
         -------
         ndarray of shape (n,)
-            Entries of ``classes_``.
+            The predicted labels, taken from ``classes_``.
         """
         best = self._scores(X).argmax(1)
         return np.asarray(self.classes_[best])
 
     @lazy
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """Give the probability of each class.
+        """Estimate the probability of each class.
 
-        It falls as a power of the squared distance to the class's nearest prototype. That power is
-        the one under which the training labels are likeliest.
+        The probability is proportional to a negative power of the squared distance to the class's
+        nearest prototype. The exponent is fitted by maximum likelihood on the training labels.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
 
         Returns
         -------
         ndarray of shape (n, C)
-            In the order of ``classes_``.
+            The probabilities, with columns in the order of ``classes_``.
         """
         samples = self._samples(X, reset=False)
         return self._runner()(ref.classifier_probabilities, self._classifier(), samples)
@@ -136,12 +136,12 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
 
         Returns
         -------
         ndarray of shape (n, C) or (n,)
-            With two classes, only the score of ``classes_[1]``.
+            The score of each class. With two classes, only the score of ``classes_[1]``.
         """
         scores = self._scores(X)
         return scores[:, 1] if len(self.classes_) == 2 else scores
@@ -166,21 +166,21 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
         self._runner()(ref.classifier_probabilities, self._classifier(), self._some_row())
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """Give the share of the rows whose class is predicted rightly.
+        """Return the mean accuracy on the given samples and labels.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         y : array-like of shape (n,)
-            The class of each row. None may be missing.
+            The class of each row. Missing labels are not allowed.
         sample_weight : array-like of shape (n,), optional
-            The weight of each row. By default, all are equal.
+            The weight of each row. By default, all rows have the same weight.
 
         Returns
         -------
         float
-            From 0 to 1.
+            The fraction of correct predictions, from 0 to 1.
         """
         refuse_missing_labels(y)
         weights = None if sample_weight is None else as_floats("sample_weight", sample_weight)
@@ -229,56 +229,61 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
 class RiemannianSRNG(SupervisedGas):
     """Classify rows, or points of a manifold, by their nearest labelled prototype.
 
-    The distance is the geodesic one. With nothing else to learn, this suits few samples.
+    This variant uses the plain geodesic distance. It learns only the prototypes, so it suits small
+    training sets.
 
-    Training is Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). A sample's loss is Σⱼ
-    hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)) over the prototypes j of its class, where e is the squared
-    distance to the nearest prototype of another class, and h is exp(-rank / γ), normalised. Each
-    class weighs as much as any other.
+    The model is trained by Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). The loss
+    of a sample is Σⱼ hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)), summed over the prototypes j of its
+    class. Here dⱼ is the squared distance to prototype j, e is the squared distance to the nearest
+    prototype of another class, and the weights hⱼ are exp(-rank / γ), normalised. All classes have
+    the same total weight.
 
     Parameters
     ----------
     manifold : Manifold, optional
-        Where the samples lie. Default: flat rows of any width, which may be sparse.
+        The manifold that the samples are points of. By default, the samples are Euclidean vectors
+        of any length, and may be sparse.
     n_prototypes_per_class : int or array-like of int, default=1
-        A list has one count per class, in the order of ``classes_``.
+        The number of prototypes in each class. A list gives one count per class, in the order of
+        ``classes_``.
     max_iter : int, default=30
-        The number of epochs, each in shuffled batches of at most 32 samples.
+        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32.
     lr : float, default=0.03
-        The length of the first steps, as a share of the spread of the classes.
+        The initial learning rate: the step length as a fraction of the spread of the classes.
     beta : float, default=8
-        Higher attends only to samples near a border between classes.
+        The steepness β of the sigmoid. Higher values focus training on samples near a class
+        boundary.
     gamma_init : float, optional
-        The first range of ranks over which a class's prototypes learn. Default: half the largest
-        `n_prototypes_per_class`.
+        The initial neighbourhood range γ, in ranks, which sets how many prototypes of its class a
+        sample updates. The default is half the largest `n_prototypes_per_class`.
     gamma_final : float, default=0.01
-        The last such range.
+        The final neighbourhood range γ.
     random_seed : int, default=42
-        Seeds the starting rows and each epoch's shuffle.
+        The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
-        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
-        fit.
+        Called as ``callback(epoch, loss)`` after each epoch, with epochs counted from 0. Training
+        stops early if it returns ``True``.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
     Attributes
     ----------
     classes_ : ndarray of shape (C,)
-        The labels, in order.
+        The class labels, sorted.
     prototypes_ : ndarray of shape (K,) + point_shape
-        Class by class.
+        The prototypes, grouped by class.
     loss_history_ : ndarray of shape (epochs,)
-        The mean loss that each epoch met. The last is measured on the final model.
+        The mean loss during each epoch. The last entry is computed on the final model.
     n_features_in_ : int
-        The number of columns, p.
+        The number of columns seen during `fit`, p.
     feature_names_in_ : ndarray of shape (p,)
-        Their names, if X had any.
+        The column names seen during `fit`. Defined only if X had column names.
 
     Examples
     --------
@@ -312,15 +317,15 @@ class RiemannianSRNG(SupervisedGas):
 
 class WithRelevances(SupervisedGas):
     def relevance_matrix(self) -> Floats:
-        """Give the matrices R for which the squared distance is vᵀ R v.
+        """Return the learnt relevance matrices R, for which the squared distance is vᵀ R v.
 
-        Here v is the log of a sample at a prototype, in the t orthonormal coordinates of the
-        manifold.
+        Here v is the logarithmic map of a sample at a prototype, written in the t orthonormal
+        coordinates of the tangent space. In Euclidean space it is their difference.
 
         Returns
         -------
         ndarray of shape (t, t) or (K, t, t)
-            One matrix if the prototypes share their distance, and else one for each.
+            A single matrix if all prototypes share one metric, and otherwise one per prototype.
         """
         check_is_fitted(self)
         size = self._omegas_.shape[1]
@@ -356,62 +361,66 @@ class WithProjections(WithRelevances):
 
 
 class RiemannianSMNG(WithProjections):
-    """Classify by the nearest labelled prototype, under one learnt distance.
+    """Classify by the nearest labelled prototype, under one learnt metric.
 
-    The squared distance is ‖Ωv‖², where v is the log of a sample at the prototype, or their
-    difference in flat space. `relevance_matrix` then shows the directions that tell the classes
-    apart.
+    The squared distance is ‖Ωv‖², where Ω is a learnt matrix and v is the logarithmic map of a
+    sample at the prototype (their difference, in Euclidean space). After fitting,
+    `relevance_matrix` shows which directions separate the classes.
 
-    Training is Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). A sample's loss is Σⱼ
-    hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)) over the prototypes j of its class, where e is the squared
-    distance to the nearest prototype of another class, and h is exp(-rank / γ), normalised. Each
-    class weighs as much as any other.
+    The model is trained by Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). The loss
+    of a sample is Σⱼ hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)), summed over the prototypes j of its
+    class. Here dⱼ is the squared distance to prototype j, e is the squared distance to the nearest
+    prototype of another class, and the weights hⱼ are exp(-rank / γ), normalised. All classes have
+    the same total weight.
 
     Parameters
     ----------
     manifold : Manifold, optional
-        Where the samples lie. Default: flat rows of any width, which may be sparse.
+        The manifold that the samples are points of. By default, the samples are Euclidean vectors
+        of any length, and may be sparse.
     n_prototypes_per_class : int or array-like of int, default=1
-        A list has one count per class, in the order of ``classes_``.
+        The number of prototypes in each class. A list gives one count per class, in the order of
+        ``classes_``.
     latent_dim : int, optional
-        The rows of Ω. Default: as many as v has coordinates.
+        The number of rows of Ω, which limits the rank of the metric. The default is full rank.
     max_iter : int, default=30
-        The number of epochs, each in shuffled batches of at most 32 samples.
+        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32.
     lr : float, default=0.03
-        The length of the first steps, as a share of the spread of the classes.
+        The initial learning rate: the step length as a fraction of the spread of the classes.
     beta : float, default=8
-        Higher attends only to samples near a border between classes.
+        The steepness β of the sigmoid. Higher values focus training on samples near a class
+        boundary.
     gamma_init : float, optional
-        The first range of ranks over which a class's prototypes learn. Default: half the largest
-        `n_prototypes_per_class`.
+        The initial neighbourhood range γ, in ranks, which sets how many prototypes of its class a
+        sample updates. The default is half the largest `n_prototypes_per_class`.
     gamma_final : float, default=0.01
-        The last such range.
+        The final neighbourhood range γ.
     random_seed : int, default=42
-        Seeds the starting rows and each epoch's shuffle.
+        The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
-        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
-        fit.
+        Called as ``callback(epoch, loss)`` after each epoch, with epochs counted from 0. Training
+        stops early if it returns ``True``.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
     Attributes
     ----------
     classes_ : ndarray of shape (C,)
-        The labels, in order.
+        The class labels, sorted.
     prototypes_ : ndarray of shape (K,) + point_shape
-        Class by class.
+        The prototypes, grouped by class.
     loss_history_ : ndarray of shape (epochs,)
-        The mean loss that each epoch met. The last is measured on the final model.
+        The mean loss during each epoch. The last entry is computed on the final model.
     n_features_in_ : int
-        The number of columns, p.
+        The number of columns seen during `fit`, p.
     feature_names_in_ : ndarray of shape (p,)
-        Their names, if X had any.
+        The column names seen during `fit`. Defined only if X had column names.
 
     Examples
     --------
@@ -426,62 +435,66 @@ class RiemannianSMNG(WithProjections):
 
 
 class RiemannianSLNG(WithProjections):
-    """Classify by the nearest labelled prototype, each with a learnt distance of its own.
+    """Classify by the nearest labelled prototype, with a learnt metric for each prototype.
 
-    The squared distance from prototype k is ‖Ωₖv‖², where v is the log of a sample at the
-    prototype, or their difference in flat space. This suits many samples, and classes of unlike
-    shape.
+    The squared distance from prototype k is ‖Ωₖv‖², where Ωₖ is a learnt matrix and v is the
+    logarithmic map of a sample at the prototype (their difference, in Euclidean space). This suits
+    large training sets whose classes differ in shape.
 
-    Training is Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). A sample's loss is Σⱼ
-    hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)) over the prototypes j of its class, where e is the squared
-    distance to the nearest prototype of another class, and h is exp(-rank / γ), normalised. Each
-    class weighs as much as any other.
+    The model is trained by Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). The loss
+    of a sample is Σⱼ hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)), summed over the prototypes j of its
+    class. Here dⱼ is the squared distance to prototype j, e is the squared distance to the nearest
+    prototype of another class, and the weights hⱼ are exp(-rank / γ), normalised. All classes have
+    the same total weight.
 
     Parameters
     ----------
     manifold : Manifold, optional
-        Where the samples lie. Default: flat rows of any width, which may be sparse.
+        The manifold that the samples are points of. By default, the samples are Euclidean vectors
+        of any length, and may be sparse.
     n_prototypes_per_class : int or array-like of int, default=1
-        A list has one count per class, in the order of ``classes_``.
+        The number of prototypes in each class. A list gives one count per class, in the order of
+        ``classes_``.
     latent_dim : int, optional
-        The rows of Ω. Default: as many as v has coordinates.
+        The number of rows of Ω, which limits the rank of the metric. The default is full rank.
     max_iter : int, default=30
-        The number of epochs, each in shuffled batches of at most 32 samples.
+        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32.
     lr : float, default=0.03
-        The length of the first steps, as a share of the spread of the classes.
+        The initial learning rate: the step length as a fraction of the spread of the classes.
     beta : float, default=8
-        Higher attends only to samples near a border between classes.
+        The steepness β of the sigmoid. Higher values focus training on samples near a class
+        boundary.
     gamma_init : float, optional
-        The first range of ranks over which a class's prototypes learn. Default: half the largest
-        `n_prototypes_per_class`.
+        The initial neighbourhood range γ, in ranks, which sets how many prototypes of its class a
+        sample updates. The default is half the largest `n_prototypes_per_class`.
     gamma_final : float, default=0.01
-        The last such range.
+        The final neighbourhood range γ.
     random_seed : int, default=42
-        Seeds the starting rows and each epoch's shuffle.
+        The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
-        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
-        fit.
+        Called as ``callback(epoch, loss)`` after each epoch, with epochs counted from 0. Training
+        stops early if it returns ``True``.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
     Attributes
     ----------
     classes_ : ndarray of shape (C,)
-        The labels, in order.
+        The class labels, sorted.
     prototypes_ : ndarray of shape (K,) + point_shape
-        Class by class.
+        The prototypes, grouped by class.
     loss_history_ : ndarray of shape (epochs,)
-        The mean loss that each epoch met. The last is measured on the final model.
+        The mean loss during each epoch. The last entry is computed on the final model.
     n_features_in_ : int
-        The number of columns, p.
+        The number of columns seen during `fit`, p.
     feature_names_in_ : ndarray of shape (p,)
-        Their names, if X had any.
+        The column names seen during `fit`. Defined only if X had column names.
 
     Examples
     --------
@@ -496,62 +509,66 @@ class RiemannianSLNG(WithProjections):
 
 
 class RiemannianSTNG(WithRelevances):
-    """Classify by the nearest labelled prototype, each ignoring a learnt subspace.
+    """Classify by the nearest labelled prototype, under a learnt tangent distance.
 
-    The squared distance is that of v from the prototype's subspace, where v is the log of a sample
-    at the prototype, or their difference in flat space. This suits classes that vary in ways that
-    should not count.
+    Each prototype learns a subspace of directions to ignore. The distance is measured from v to
+    that subspace, where v is the logarithmic map of a sample at the prototype (their difference, in
+    Euclidean space). This suits classes that vary in ways that should not affect the label.
 
-    Training is Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). A sample's loss is Σⱼ
-    hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)) over the prototypes j of its class, where e is the squared
-    distance to the nearest prototype of another class, and h is exp(-rank / γ), normalised. Each
-    class weighs as much as any other.
+    The model is trained by Supervised Neural Gas (Hammer, Strickert and Villmann, 2005). The loss
+    of a sample is Σⱼ hⱼ · sigmoid(β (dⱼ - e) / (dⱼ + e)), summed over the prototypes j of its
+    class. Here dⱼ is the squared distance to prototype j, e is the squared distance to the nearest
+    prototype of another class, and the weights hⱼ are exp(-rank / γ), normalised. All classes have
+    the same total weight.
 
     Parameters
     ----------
     manifold : Manifold, optional
-        Where the samples lie. Default: flat rows of any width, which may be sparse.
+        The manifold that the samples are points of. By default, the samples are Euclidean vectors
+        of any length, and may be sparse.
     n_prototypes_per_class : int or array-like of int, default=1
-        A list has one count per class, in the order of ``classes_``.
+        The number of prototypes in each class. A list gives one count per class, in the order of
+        ``classes_``.
     subspace_dim : int, optional
-        The dimensions of each prototype's subspace. Default: 1.
+        The dimension of each prototype's subspace. The default is 1.
     max_iter : int, default=30
-        The number of epochs, each in shuffled batches of at most 32 samples.
+        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32.
     lr : float, default=0.03
-        The length of the first steps, as a share of the spread of the classes.
+        The initial learning rate: the step length as a fraction of the spread of the classes.
     beta : float, default=8
-        Higher attends only to samples near a border between classes.
+        The steepness β of the sigmoid. Higher values focus training on samples near a class
+        boundary.
     gamma_init : float, optional
-        The first range of ranks over which a class's prototypes learn. Default: half the largest
-        `n_prototypes_per_class`.
+        The initial neighbourhood range γ, in ranks, which sets how many prototypes of its class a
+        sample updates. The default is half the largest `n_prototypes_per_class`.
     gamma_final : float, default=0.01
-        The last such range.
+        The final neighbourhood range γ.
     random_seed : int, default=42
-        Seeds the starting rows and each epoch's shuffle.
+        The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
-        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
-        fit.
+        Called as ``callback(epoch, loss)`` after each epoch, with epochs counted from 0. Training
+        stops early if it returns ``True``.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
     Attributes
     ----------
     classes_ : ndarray of shape (C,)
-        The labels, in order.
+        The class labels, sorted.
     prototypes_ : ndarray of shape (K,) + point_shape
-        Class by class.
+        The prototypes, grouped by class.
     loss_history_ : ndarray of shape (epochs,)
-        The mean loss that each epoch met. The last is measured on the final model.
+        The mean loss during each epoch. The last entry is computed on the final model.
     n_features_in_ : int
-        The number of columns, p.
+        The number of columns seen during `fit`, p.
     feature_names_in_ : ndarray of shape (p,)
-        Their names, if X had any.
+        The column names seen during `fit`. Defined only if X had column names.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""What the estimators that train in epochs share: their options, losses and records."""
+"""The base class of the estimators that train in epochs."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -19,7 +19,7 @@ from uncrease_ref import Floats, Indices
 Callback = Callable[[int, float], bool | None]
 Record = TypeVar("Record", ref.GasModel, ref.GrowingModel, ref.MapModel, ref.Classifier)
 
-# What a file and the backends hold for a model without labels_. No fit has zero rows.
+# Represents an absent labels_ in files and backend calls. A real fit never has zero rows.
 NO_LABELS: Indices = np.zeros(0, np.int64)
 
 
@@ -32,7 +32,7 @@ class TrainedByEpochs(Estimator):
 
     @property
     def n_iter_(self) -> int:
-        """The epochs run so far, those of ``partial_fit`` included."""
+        """The number of epochs run so far, including those of ``partial_fit``."""
         return len(self.loss_history_)
 
     @property
@@ -46,7 +46,7 @@ class TrainedByEpochs(Estimator):
             raise TypeError(f"callback={callback!r} must be callable or None")
 
         def stops(epoch: int, loss: float) -> bool:
-            # Only True stops, not the count that a write() in a lambda happens to return.
+            # Only True stops training. A lambda that calls write() returns a count, which must not.
             answer = callback(epoch, loss) if callback else None
             return isinstance(answer, bool | np.bool_) and bool(answer)
 
@@ -70,18 +70,19 @@ class TrainedByEpochs(Estimator):
         ref.check_range("n_iter_", self.n_iter_, 1)
 
     def _attributes_for(self, fields: tuple[str, ...]) -> dict[str, str]:
-        """Pair a record's field x with the attribute _x_ or x_, whichever the class annotates."""
+        """Map each field x of a backend record to the annotated attribute, _x_ or x_."""
         known = self._annotated_state()
         names = {x: f"_{x}_" if f"_{x}_" in known else f"{x}_" for x in fields}
         return {x: name for x, name in names.items() if name in known}
 
-    def _adopt(self, model: Record) -> None:
+    def _set_fitted(self, model: Record) -> None:
+        # Copy the fields of the backend's result into the fitted attributes.
         for field, name in self._attributes_for(model._fields).items():
             setattr(self, name, getattr(model, field))
         self.prototypes_ = as_points(model.prototypes, self._plain_space())
 
     def _record(self, kind: type[Record], **others: Any) -> Record:
-        """Give the fitted model as the backends take it."""
+        """Return the fitted model as the record that the backends take."""
         names = self._attributes_for(kind._fields)
         # Further training does not read the labels, which may be lazy or absent.
         fields: dict[str, Any] = {

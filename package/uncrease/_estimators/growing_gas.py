@@ -17,46 +17,52 @@ from uncrease_ref import Floats, Indices, Samples
 class GrowingNeuralGas(PrototypeModel):
     """Grow a graph of prototypes that follows the shape of the data (Fritzke, 1995).
 
-    It starts with two nodes, links each sample's two nearest, inserts where the error is highest,
-    and drops old edges, nodes without edges, and nodes that the data has left.
+    Training starts with two nodes and links the two nearest nodes of each sample. It inserts new
+    nodes where the accumulated error is highest, and removes old edges, nodes without edges, and
+    nodes that no longer have data near them.
 
     Parameters
     ----------
     max_nodes : int, default=100
-        The most nodes, K. Growth also stops at one node per five rows seen: with fewer, the graph
-        falls apart.
+        The maximum number of nodes, K. Growth also stops at one node per five rows seen, because
+        the graph becomes disconnected with fewer rows per node.
     lr_winner : float, default=0.1
-        The share of the way to a sample that its nearest node moves.
+        The learning rate of the best-matching unit: the fraction of the way that a sample's nearest
+        node moves towards it.
     lr_neighbor : float, default=0.01
-        The same for that node's neighbours in the graph.
+        The learning rate of that node's neighbours in the graph.
     max_age : int, default=50
-        An edge goes once its ends have won more often than this without renewing it.
+        Edges older than this are removed. An edge ages by one whenever either end is the
+        best-matching unit, and its age is reset when its ends are a sample's two nearest nodes.
     insert_interval : int, default=100
-        The samples between two insertions.
+        The number of samples between two node insertions.
     error_decay : float, default=0.995
-        Multiplies all errors after each sample.
+        The factor by which every node's accumulated error is multiplied after each sample.
     init : "random" or array-like of shape (k, p), default="random"
-        Two seeded sample rows, or these nodes, linked in a chain.
+        The initial nodes. "random" picks two rows of X. Given nodes are linked in a chain.
     metric : {"euclidean", "cosine", "manhattan"} or Manifold, default="euclidean"
-        Cosine prototypes have unit length. Manhattan picks the winners, which move as usual.
+        The distance measure. With "cosine", prototypes have unit length. "manhattan" is used to
+        find the nearest prototypes, which are then updated as for "euclidean".
     scale : "std", array-like of shape (p,) or dict, optional
-        A divisor per column inside the distance, so ``prototypes_`` keep the data's units. Pass
-        "std" for columns in different units. A dict or a Series goes by the columns' names.
+        A divisor for each column, applied inside the distance so that ``prototypes_`` stay in the
+        units of the data. "std" uses the standard deviations, which suits columns in different
+        units. A dict or a Series is matched by column name.
     missing : {"error", "ignore"}, default="error"
-        With "ignore", a distance sums over the cells that are not NaN, times p over their count.
+        How to treat missing values (NaN). "error" raises. With "ignore", distances use only the
+        observed columns, and their sum is scaled by p over the number of those columns.
     max_iter : int, default=100
         The number of epochs.
     random_seed : int, default=42
-        Seeds the starting rows and each epoch's shuffle.
+        The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
-        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
-        fit.
+        Called as ``callback(epoch, loss)`` after each epoch, with epochs counted from 0. Training
+        stops early if it returns ``True``.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
@@ -65,20 +71,21 @@ class GrowingNeuralGas(PrototypeModel):
     prototypes_ : ndarray of shape (K, p)
         The nodes.
     labels_ : ndarray of shape (n,)
-        The nearest node of each training row. ``node_clusters_[labels_]`` is its cluster.
+        The index of each training row's nearest node. ``node_clusters_[labels_]`` gives the cluster
+        of each row.
     edges_ : ndarray of shape (m, 2)
         The pairs of linked nodes.
     node_clusters_ : ndarray of shape (K,)
-        The cluster of each node, as `cluster_prototypes` gives it for the training rows.
+        The cluster of each node, as computed by `cluster_prototypes` on the training rows.
     loss_history_ : ndarray of shape (epochs,)
-        The mean squared distance to the nearest node that each epoch met. The last is measured on
-        the final model.
+        The mean squared distance to the nearest node during each epoch. The last entry is computed
+        on the final model.
     scale_ : ndarray of shape (p,)
         The divisor of each column.
     n_features_in_ : int
-        The number of columns, p.
+        The number of columns seen during `fit`, p.
     feature_names_in_ : ndarray of shape (p,)
-        Their names, if X had any.
+        The column names seen during `fit`. Defined only if X had column names.
 
     Examples
     --------
@@ -152,7 +159,7 @@ class GrowingNeuralGas(PrototypeModel):
         check_shape("node_clusters_", self.node_clusters_, count, below=count)
         check_shape("_errors_", self._errors_, count)
         check_shape("_idle_steps_", self._idle_steps_, count, below=self._steps_ + 1)
-        for name in ("_steps_", "_rows_seen_"):  # which must have room to count on
+        for name in ("_steps_", "_rows_seen_"):  # leave room to count further without overflow
             ref.check_range(name, getattr(self, name), 0, 2**62)
         ref.check_positive("_scale_", self._scale_)
 
@@ -163,6 +170,6 @@ class GrowingNeuralGas(PrototypeModel):
         run = self._runner(training=True)
         if resume:
             previous = self._record(ref.GrowingModel)
-            self._adopt(run(ref.growing_gas_resume, previous, samples, options))
+            self._set_fitted(run(ref.growing_gas_resume, previous, samples, options))
         else:
-            self._adopt(run(ref.growing_gas_fit, samples, options))
+            self._set_fitted(run(ref.growing_gas_fit, samples, options))

@@ -18,14 +18,14 @@ from uncrease._estimators.measured import Measured, Scale
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import GraphMetric, as_points
 from uncrease._functions.stages import require_isomap_memory
-from uncrease._io.graphs import as_graph, lists_of
+from uncrease._io.graphs import as_graph, neighbor_lists
 from uncrease._io.samples import is_sparse
 from uncrease._io.values import as_choice, as_flag, as_integer, as_matrix, as_optional_integer
 from uncrease_ref import Floats
 
 
 class Projectors:
-    """A model's projector on each backend, built on first use. A copy or a pickle starts empty."""
+    """Caches a model's projector for each backend. Copies and pickles start with an empty cache."""
 
     def __init__(self, model: ref.IsomapModel) -> None:
         self.model = model
@@ -41,49 +41,56 @@ class Projectors:
 
 
 class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured):
-    """Unroll folded data into flat coordinates that keep the distances along it.
+    """Embed data in a few dimensions, preserving geodesic distances (Landmark-Isomap).
 
-    Landmark-Isomap (de Silva and Tenenbaum, 2003), with no random numbers.
+    The method (de Silva and Tenenbaum, 2003) builds a nearest-neighbour graph, computes shortest
+    paths from a subset of the rows, called landmarks, and applies classical multidimensional
+    scaling to them. It is deterministic.
 
     Parameters
     ----------
     n_components : int, default=2
-        The number of coordinates, d.
+        The number of dimensions of the embedding, d.
     n_neighbors : int, optional
-        Neighbours per row. Default: max(2d + 1, ceil(log2 n), 2), at most n - 1, where n counts
-        copies of a row once.
+        The number of neighbours of each row. The default is ``max(2d + 1, ceil(log2 n), 2)``, but
+        at most n - 1, where n is the number of distinct rows.
     n_landmarks : int, optional
-        The rows that distances are measured from, L. Default: ceil(4√n), at most 512, at least 2(d
-        + 1), at most n. Past 262,144 rows it falls towards 128, to fit in 1 GiB. With n and
-        ``repair=False``, this is full Isomap.
+        The number of landmarks, L. The default is ceil(4√n), limited to at most 512, at least
+        2(d+1) and at most n. Above 262,144 rows it decreases towards 128, so that the geodesics fit
+        in 1 GiB. With L = n and ``repair=False``, the method is standard Isomap.
     metric : str or Manifold, default="euclidean"
-        "euclidean", "cosine", "manhattan" or "precomputed". With the last, `fit` takes the (n, n)
-        distances, and `transform` those from the new rows to the training rows. Either may be a
-        sparse neighbour graph, as from ``KNeighborsTransformer``, whose stored entries are the
-        distances. With a flat metric, a sparse X holds the rows themselves.
+        "euclidean", "cosine", "manhattan", "precomputed" or a manifold. With "precomputed", `fit`
+        takes an (n, n) distance matrix, and `transform` takes the distances from the new rows to
+        the training rows. Either may be a sparse neighbour graph whose stored entries are
+        distances, such as the output of ``KNeighborsTransformer``. With the other named metrics, a
+        sparse X is read as ordinary rows.
     scale : "std", array-like of shape (p,) or dict, optional
-        A divisor per column inside the distance. Pass "std" for columns in different units.
-        `inverse_transform` keeps the data's units.
+        A divisor for each column, applied inside the distance. "std" uses the standard deviations,
+        which suits columns in different units. `inverse_transform` returns the units of the data.
     missing : {"error", "ignore"}, default="error"
-        With "ignore", a distance sums over the cells that both rows have, times p over their count.
+        How to treat missing values (NaN). "error" raises. With "ignore", a distance uses only the
+        columns observed in both rows, and their sum is scaled by p over the number of those
+        columns.
     neighbors : {"auto", "exact", "approximate"}, default="auto"
-        The search for a row's neighbours. "auto" approximates, with a measured recall of 0.97, from
-        32,768 rows of 32 to 4,096 columns. The exact search runs wherever it is as fast.
+        How nearest neighbours are found. "auto" uses approximate search, with a measured recall of
+        0.97, for data with at least 32,768 rows and 32 to 4,096 columns. Exact search is used
+        wherever it is just as fast.
     path_method : {"auto", "dijkstra"}, default="auto"
         How shortest paths are found. "dijkstra" runs Dijkstra's algorithm from each landmark.
-        "auto" solves 32 nearby landmarks at once where that is faster. Both give the same bits.
+        "auto" solves 32 nearby landmarks at once where that is faster. The results are
+        bit-identical.
     repair : bool, default=True
-        Count copies once and take no far row as a landmark. Where ``distortion_`` supports it, also
-        cut the shortcut edges between the layers of a fold, and close a ring that chance left open.
-        Data that needs none of this gives the same bits as with False, which is the textbook's
-        method. A supplied graph is cut and has its far rows set aside, but holds too little for the
-        rest.
+        Whether to make the neighbour graph robust. Duplicate rows count once, and outliers are
+        never landmarks. Where ``distortion_`` supports it, shortcut edges between the layers of a
+        fold are removed, and a loop that sampling left open is closed. False gives the textbook
+        algorithm, and so does True on data that needs no repair. For a precomputed graph, only
+        shortcut edges and outliers are handled, since the other steps need more distances.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
@@ -92,24 +99,24 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     embedding_ : ndarray of shape (n, d)
         The coordinates of the training rows.
     landmarks_ : ndarray of shape (L,)
-        Rows of the training data, in the order of their choice.
+        The row indices of the landmarks, in the order in which they were chosen.
     eigenvalues_ : ndarray of shape (d,)
-        Descending, and zero for an axis that the data lacks.
+        The eigenvalues in descending order. They are zero for dimensions that the data lacks.
     residual_variance_ : ndarray of shape (d,)
-        1 - r² of geodesic against embedded landmark distances, for 1 to d axes. Its elbow is the
-        data's own dimension.
+        1 - r², where r is the correlation between geodesic and embedded landmark distances, using
+        the first 1 to d dimensions. The elbow of this curve estimates the intrinsic dimension.
     n_neighbors_ : int
         The number of neighbours that was used.
     n_bridges_ : int
-        Edges that were added to connect the neighbour graph.
+        The number of edges added to join the connected components of the neighbour graph.
     n_cut_ : int
-        Edges that the repair removed.
+        The number of edges that the repair removed.
     scale_ : ndarray of shape (p,)
         The divisor of each column.
     n_features_in_ : int
-        The number of columns, p.
+        The number of columns seen during `fit`, p.
     feature_names_in_ : ndarray of shape (p,)
-        Their names, if X had any.
+        The column names seen during `fit`. Defined only if X had column names.
 
     Examples
     --------
@@ -146,7 +153,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     ) -> None:
         self._store(locals())
 
-    def _runner(self, *, training: bool = False) -> Runner:
+    def _runner(self, training: bool = False) -> Runner:
         verbose = super()._runner(training=training).verbose
         return Runner(self.backend, self.n_threads, verbose, self.path_method)
 
@@ -157,15 +164,16 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def fit(self, X: ArrayLike, y: Any = None) -> "LandmarkIsomap":
         """Embed the rows of X.
 
-        It warns if it had to bridge the graph, or found fewer axes than were asked for.
+        A warning is issued if the neighbour graph was disconnected, or if the data has fewer than
+        `n_components` dimensions.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows, or a stack of a manifold's points. With "precomputed", their (n, n) distances
-            or their neighbour graph.
+            The samples, or an array of points of a manifold. With "precomputed", their (n, n)
+            distance matrix or their neighbour graph.
         y : None
-            Not used. It is there for pipelines.
+            Ignored. Present for compatibility with scikit-learn pipelines.
 
         Returns
         -------
@@ -181,25 +189,27 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
                 self._fit_scale(np.zeros((0, graph.size)), X)
                 ref.check_space(self._space(), graph.size)
                 require_isomap_memory(graph.size, options)
-                self._adopt(run(ref.isomap_fit_graph, graph, options))
+                self._set_fitted(run(ref.isomap_fit_graph, graph, options))
             else:
                 samples = self._rows(X, reset=True)
                 require_isomap_memory(samples.shape[0], options)
                 self._fit_scale(samples, X)
-                self._adopt(run(ref.isomap_fit, samples, options._replace(space=self._space())))
+                self._set_fitted(
+                    run(ref.isomap_fit, samples, options._replace(space=self._space()))
+                )
             self._warn_about_shape()
         return self
 
     def fit_transform(self, X: ArrayLike, y: Any = None, **fit_params: Any) -> Floats:
-        """Embed the rows of X, and give their coordinates.
+        """Fit the model, and return the embedding of X.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows, or a stack of a manifold's points. With "precomputed", their (n, n) distances
-            or their neighbour graph.
+            The samples, or an array of points of a manifold. With "precomputed", their (n, n)
+            distance matrix or their neighbour graph.
         y : None
-            Not used. It is there for pipelines.
+            Ignored. Present for compatibility with scikit-learn pipelines.
         **fit_params : dict
             Passed on to `fit`.
 
@@ -212,7 +222,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
     @lazy
     def transform(self, X: ArrayLike) -> Floats:
-        """Embed new rows, each through its nearest training rows.
+        """Embed new rows, using the geodesics through their nearest training rows.
 
         Parameters
         ----------
@@ -222,7 +232,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Returns
         -------
         ndarray of shape (m, d)
-            A training row gets its coordinates back exactly.
+            The coordinates. A training row gets exactly its coordinates in ``embedding_``.
         """
         check_is_fitted(self)
         run = self._runner()
@@ -230,7 +240,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         if self._is_graph(X):
             if is_sparse(X):
                 validate_data(self, X, reset=False, skip_check_array=True)
-            lists = lists_of("X", X) if is_sparse(X) else as_graph("X", X)
+            lists = neighbor_lists("X", X) if is_sparse(X) else as_graph("X", X)
             self._require_memory_for(lists.size, self._n_features_out)
             return run.execute(projector.transform_graph, lists)
         samples = self._rows(X, reset=False)
@@ -238,10 +248,10 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         return run.execute(projector.transform, samples)
 
     def inverse_transform(self, Y: ArrayLike) -> Floats:
-        """Give rows of the data's space at these coordinates.
+        """Map coordinates in the embedding back to the space of the data.
 
-        Each is interpolated from the nearest embedded training rows, so a training row's
-        coordinates give that row back, unless other rows share them.
+        Each result is interpolated from the training rows that are nearest in the embedding. The
+        coordinates of a training row map back to that row, unless other rows share them.
 
         Parameters
         ----------
@@ -251,7 +261,7 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Returns
         -------
         ndarray of shape (m, p)
-            For a manifold, m of its points, each in the manifold's shape.
+            The reconstructed rows. With a manifold, the shape is ``(m, *point_shape)``.
         """
         check_is_fitted(self)
         run, coordinates, space = self._runner(), as_matrix("Y", Y), self._model_.space
@@ -261,10 +271,12 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
     @property
     def distortion_(self) -> float:
-        """How much farther apart in the data neighbours in the embedding are than true neighbours.
+        """How badly the embedding preserves neighbourhoods. Lower is better, and 0 is perfect.
 
-        It is the mean log ratio of the two distances, for the 10 neighbours of 400 rows. 0 is the
-        best, and 0.69 means twice as far. A supplied graph is measured along its edges.
+        For 400 rows, the distance in the data to the 10 nearest neighbours in the embedding is
+        divided by the distance to the 10 true nearest neighbours. This is the mean logarithm of
+        that ratio, so 0.69 means twice as far. For a precomputed graph, the distances are shortest
+        paths.
         """
         if self._model_.distortion < 0:
             raise AttributeError("a model that was fitted before release 0.3.0 has no distortion_")
@@ -272,14 +284,15 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
     @property
     def neighbor_recall_(self) -> float:
-        """The share of the true neighbours found, measured on 256 rows; 1 for an exact search."""
+        """The fraction of true neighbours found, measured on 256 rows. It is 1 for exact search."""
         return self._model_.neighbor_recall or 1.0
 
     @property
     def graph_(self) -> csr_matrix:
-        """The length of each edge that was used, as an (n, n) CSR matrix.
+        """The neighbour graph that was used, as an (n, n) CSR matrix of edge lengths.
 
-        A copy hangs on its original by a stored zero. The matrix is built anew on each access.
+        A duplicate row is linked to its original by an explicitly stored zero. The matrix is
+        rebuilt on each access.
         """
         check_is_fitted(self)
         graph = self._runner().twin(ref.isomap_graph)(self._model_)
@@ -306,10 +319,10 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def _require_memory_for(self, rows: int, width: int) -> None:
         require_memory(2 * rows * (self.n_neighbors_ + width), f"transform of {rows:,} rows")
 
-    def _adopt(self, model: ref.IsomapModel) -> None:
+    def _set_fitted(self, model: ref.IsomapModel) -> None:
         self._model_ = model
         self._projectors = Projectors(model)
-        self.embedding_ = model.embedding.copy()  # which users may edit
+        self.embedding_ = model.embedding.copy()  # a copy, since users may edit it
         self.landmarks_ = model.landmarks
         self.eigenvalues_ = model.eigenvalues
         self.residual_variance_ = model.residual_variance
@@ -321,25 +334,26 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         if self.n_bridges_:
             warnings.warn(
                 f"With n_neighbors={self.n_neighbors_} the neighbour graph fell into"
-                f" {self.n_bridges_ + 1} pieces, which were bridged at their closest rows."
-                " Distances between the pieces are rough; more neighbours may join them.",
+                f" {self.n_bridges_ + 1} pieces (connected components), which were joined at their"
+                " closest rows. Distances between components are approximate; a larger"
+                " n_neighbors may connect them.",
                 stacklevel=3,
             )
         found = len(self._model_.extension.divisors)
         if found < self.n_components:
             warnings.warn(
-                f"The data has only {found} of the n_components={self.n_components} axes asked"
-                " for; the other columns are zero.",
+                f"The data has only {found} of the n_components={self.n_components} dimensions"
+                " requested; the remaining columns of the embedding are zero.",
                 stacklevel=3,
             )
 
     def _saved_state(self) -> dict[str, Any]:
-        # The geodesics are most of the model's size, and follow from its graph.
+        # The geodesics are most of the model's size, so they are recomputed on loading instead.
         slim = self._model_._replace(geodesics=np.zeros((0, 0)))
         return super()._saved_state() | {"_model_": slim}
 
     def _check_state(self) -> None:
-        """The backends check the rest of the model, whenever they are given it."""
+        """Check the shapes and values that the backends do not check on each call."""
         super()._check_state()
         model, cols = self._model_, self.n_features_in_
         (rows, d), sources = model.embedding.shape, len(model.extension.sources)
@@ -359,8 +373,8 @@ class LandmarkIsomap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         geodesics = self._runner()(
             ref.isomap_geodesics, self._model_, ref.IsomapOptions().memory_budget
         )
-        self._adopt(self._model_._replace(geodesics=geodesics))
-        if self._model_.space.kind != "precomputed":  # which checks the training rows
+        self._set_fitted(self._model_._replace(geodesics=geodesics))
+        if self._model_.space.kind != "precomputed":  # census validates the training rows
             self._runner()(ref.census, self._model_.training_rows, self._model_.space)
 
     @property

@@ -1,4 +1,4 @@
-"""The parameters that say how rows are measured: ``metric``, ``scale`` and ``missing``."""
+"""The parameters that define the distance between rows: ``metric``, ``scale``, ``missing``."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -39,7 +39,7 @@ class Measured(Estimator):
         )
 
     def _fit_scale(self, samples: Any, X: Any, deviations: Any = None) -> None:
-        """`deviations` stands in for the backend's column_scales."""
+        """Set ``scale_``. If given, `deviations` replaces the backend's column_scales."""
         space, cols = self._plain_space(), self.n_features_in_
         if self.scale is None:
             self.scale_ = np.ones(cols)
@@ -65,10 +65,10 @@ class Measured(Estimator):
 
     def _given_scale(self, columns: list[Any]) -> Floats:
         scale: Any = self.scale
-        if hasattr(scale, "keys"):  # a Series or a dict goes by its names
+        if hasattr(scale, "keys"):  # a Series or a dict is matched by column name
             if unmatched := set(scale.keys()) ^ set(columns):
                 raise ValueError(
-                    "scale goes by name, but only it or only X has the columns"
+                    "scale is matched to X by column name, but these names are in only one of them:"
                     f" {', '.join(sorted(map(repr, unmatched)))}"
                 )
             scale = [scale[name] for name in columns]

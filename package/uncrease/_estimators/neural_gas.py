@@ -18,50 +18,56 @@ from uncrease_ref import Floats, Indices, Samples
 
 
 class NeuralGas(PrototypeModel):
-    """Cover data with prototypes that each sample attracts by their rank.
+    """Vector quantization with Neural Gas, a rank-based relative of k-means.
 
-    For a sample x, the prototype of rank r moves by lr · exp(-r / λ) · (x - w) (Martinetz et al.,
-    1993), or in batch towards the mean under those weights (Cottrell et al., 2006).
+    Each sample x ranks the prototypes by distance. In online training, the prototype w of rank r
+    moves by lr · exp(-r/λ) · (x - w) (Martinetz et al., 1993). In batch training, each prototype
+    moves towards the mean of the samples under those weights (Cottrell et al., 2006).
 
     Parameters
     ----------
     n_prototypes : int, default=8
         The number of prototypes, K.
     lr_init : float, optional
-        The first learning rate. Default: 0.5 online, and 1 in batch.
+        The initial learning rate. The default is 0.5 for online and 1 for batch training.
     lr_final : float, optional
-        The last, to which it decays geometrically. Default: 0.01 online, and `lr_init` in batch.
+        The final learning rate, reached by geometric decay. The default is 0.01 for online training
+        and `lr_init` for batch training.
     lambda_init : float, optional
-        The first range λ, in ranks. Default: ``n_prototypes / 2``.
+        The initial neighbourhood range λ, in ranks. The default is ``n_prototypes / 2``.
     lambda_final : float, default=0.01
-        The last. Near 1 it draws the prototypes towards each other.
+        The final neighbourhood range. Values near 1 pull the prototypes towards each other.
     algorithm : {"online", "batch"}, default="online"
-        Whether prototypes move after each sample, or once per epoch. Batch uses all threads.
+        "online" updates the prototypes after each sample. "batch" updates them once per epoch, and
+        uses all threads.
     init : "random" or array-like of shape (K, p), default="random"
-        Seeded sample rows, or the prototypes to start from.
+        The initial prototypes. "random" draws them from the rows of X.
     relocate : bool, default=True
-        Once λ is at most 0.2, move prototypes from where they do little to where the error is high.
-        False is the textbook's rule.
+        Whether to move prototypes that contribute little to regions of high error, once λ is at
+        most 0.2. False gives the textbook algorithm.
     metric : {"euclidean", "cosine", "manhattan"} or Manifold, default="euclidean"
-        Cosine prototypes have unit length. Manhattan picks the winners, which move as usual.
+        The distance measure. With "cosine", prototypes have unit length. "manhattan" is used to
+        find the nearest prototypes, which are then updated as for "euclidean".
     scale : "std", array-like of shape (p,) or dict, optional
-        A divisor per column inside the distance, so ``prototypes_`` keep the data's units. Pass
-        "std" for columns in different units. A dict or a Series goes by the columns' names.
+        A divisor for each column, applied inside the distance so that ``prototypes_`` stay in the
+        units of the data. "std" uses the standard deviations, which suits columns in different
+        units. A dict or a Series is matched by column name.
     missing : {"error", "ignore"}, default="error"
-        With "ignore", a distance sums over the cells that are not NaN, times p over their count.
+        How to treat missing values (NaN). "error" raises. With "ignore", distances use only the
+        observed columns, and their sum is scaled by p over the number of those columns.
     max_iter : int, default=100
-        The number of epochs. Schedules always run to their end.
+        The number of epochs. There is no convergence test, so the decay schedules always complete.
     random_seed : int, default=42
-        Seeds the starting rows and each epoch's shuffle.
+        The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
-        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
-        fit.
+        Called as ``callback(epoch, loss)`` after each epoch, with epochs counted from 0. Training
+        stops early if it returns ``True``.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
@@ -70,17 +76,19 @@ class NeuralGas(PrototypeModel):
     prototypes_ : ndarray of shape (K, p)
         The prototypes.
     labels_ : ndarray of shape (n,)
-        The prototype of each training row. After a fit on Dask it is lazy, and copies leave it out.
+        The index of the prototype assigned to each training row. After a fit on a Dask array it is
+        lazy, and is left out of copies and pickles.
     edges_ : ndarray of shape (m, 2)
-        Links the two nearest prototypes of each sample.
+        The pairs of prototypes that are the two nearest to some sample.
     loss_history_ : ndarray of shape (epochs,)
-        The mean of Σ h · d² that each epoch met. The last is measured on the final model.
+        The mean of Σ h · d² during each epoch, where h is a prototype's rank weight and d its
+        distance. The last entry is computed on the final model.
     scale_ : ndarray of shape (p,)
         The divisor of each column.
     n_features_in_ : int
-        The number of columns, p.
+        The number of columns seen during `fit`, p.
     feature_names_in_ : ndarray of shape (p,)
-        Their names, if X had any.
+        The column names seen during `fit`. Defined only if X had column names.
 
     Examples
     --------
@@ -143,7 +151,7 @@ class NeuralGas(PrototypeModel):
         check_shape("edges_", self.edges_, None, 2, below=len(self.prototypes_))
         check_masses(self._masses_, self._observed_, len(self.prototypes_), self.n_features_in_)
 
-    def _affordable_options(self, rows: int) -> ref.GasOptions:
+    def _memory_checked_options(self, rows: int) -> ref.GasOptions:
         options = self._options()
         count = options.n_prototypes
         per_prototype = 6 * self.n_features_in_ + 2 * min(rows, 256)
@@ -152,60 +160,65 @@ class NeuralGas(PrototypeModel):
 
     def _remote_training(self) -> Callable[[ref.RemoteRows], None] | None:
         def train(rows: ref.RemoteRows) -> None:
-            options = self._affordable_options(rows.census.counted)
-            self._adopt(self._runner(True)(ref.neural_gas_fit_remote, rows, options))
+            options = self._memory_checked_options(rows.census.counted)
+            self._set_fitted(self._runner(True)(ref.neural_gas_fit_remote, rows, options))
 
         return None if self.algorithm == "online" else train
 
     def _train(self, samples: Samples, resume: bool) -> None:
-        options, run = self._affordable_options(samples.shape[0]), self._runner(training=True)
+        options, run = self._memory_checked_options(samples.shape[0]), self._runner(training=True)
         if resume:
-            self._adopt(run(ref.neural_gas_resume, self._record(ref.GasModel), samples, options))
+            self._set_fitted(
+                run(ref.neural_gas_resume, self._record(ref.GasModel), samples, options)
+            )
         else:
-            self._adopt(run(ref.neural_gas_fit, samples, options))
+            self._set_fitted(run(ref.neural_gas_fit, samples, options))
 
 
 class RiemannianNeuralGas(NeuralGas):
-    """Cover points of a manifold with prototypes that each sample attracts by their rank.
+    """Neural Gas for points of a Riemannian manifold.
 
-    This is Neural Gas with the geodesic distance: the prototype of rank r goes the share lr ·
-    exp(-r / λ) of the way along the geodesic to a sample. Samples have the shape
-    ``(n, *manifold.point_shape)``, or are flattened to rows.
+    Each sample ranks the prototypes by geodesic distance. The prototype of rank r moves the
+    fraction lr · exp(-r/λ) of the way along the geodesic to the sample. X has the shape
+    ``(n, *manifold.point_shape)``, or holds one flattened point per row.
 
     Parameters
     ----------
     manifold : Manifold, optional
-        Where the samples lie. Default: flat rows of any width, which may be sparse.
+        The manifold that the samples are points of. By default, the samples are Euclidean vectors
+        of any length, and may be sparse.
     n_prototypes : int, default=8
         The number of prototypes, K.
     lr_init : float, optional
-        The first learning rate. Default: 0.5 online, and 1 in batch.
+        The initial learning rate. The default is 0.5 for online and 1 for batch training.
     lr_final : float, optional
-        The last, to which it decays geometrically. Default: 0.01 online, and `lr_init` in batch.
+        The final learning rate, reached by geometric decay. The default is 0.01 for online training
+        and `lr_init` for batch training.
     lambda_init : float, optional
-        The first range λ, in ranks. Default: ``n_prototypes / 2``.
+        The initial neighbourhood range λ, in ranks. The default is ``n_prototypes / 2``.
     lambda_final : float, default=0.01
-        The last. Near 1 it draws the prototypes towards each other.
+        The final neighbourhood range. Values near 1 pull the prototypes towards each other.
     algorithm : {"online", "batch"}, default="online"
-        Whether prototypes move after each sample, or once per epoch. Batch uses all threads.
+        "online" updates the prototypes after each sample. "batch" updates them once per epoch, and
+        uses all threads.
     init : "random" or array-like of shape (K,) + point_shape, default="random"
-        Seeded samples, or the prototypes to start from.
+        The initial prototypes. "random" draws them from the samples.
     relocate : bool, default=True
-        Once λ is at most 0.2, move prototypes from where they do little to where the error is high.
-        False is the textbook's rule.
+        Whether to move prototypes that contribute little to regions of high error, once λ is at
+        most 0.2. False gives the textbook algorithm.
     max_iter : int, default=100
-        The number of epochs. Schedules always run to their end.
+        The number of epochs. There is no convergence test, so the decay schedules always complete.
     random_seed : int, default=42
-        Seeds the starting rows and each epoch's shuffle.
+        The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
-        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
-        fit.
+        Called as ``callback(epoch, loss)`` after each epoch, with epochs counted from 0. Training
+        stops early if it returns ``True``.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
@@ -214,15 +227,17 @@ class RiemannianNeuralGas(NeuralGas):
     prototypes_ : ndarray of shape (K,) + point_shape
         The prototypes.
     labels_ : ndarray of shape (n,)
-        The prototype of each training row. After a fit on Dask it is lazy, and copies leave it out.
+        The index of the prototype assigned to each training row. After a fit on a Dask array it is
+        lazy, and is left out of copies and pickles.
     edges_ : ndarray of shape (m, 2)
-        Links the two nearest prototypes of each sample.
+        The pairs of prototypes that are the two nearest to some sample.
     loss_history_ : ndarray of shape (epochs,)
-        The mean of Σ h · d² that each epoch met. The last is measured on the final model.
+        The mean of Σ h · d² during each epoch, where h is a prototype's rank weight and d its
+        distance. The last entry is computed on the final model.
     n_features_in_ : int
-        The number of columns, p.
+        The number of columns seen during `fit`, p.
     feature_names_in_ : ndarray of shape (p,)
-        Their names, if X had any.
+        The column names seen during `fit`. Defined only if X had column names.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""What the gases and the maps can do with their prototypes."""
+"""The methods that the Neural Gas models and the self-organising maps share."""
 
 import warnings
 from collections.abc import Callable
@@ -12,13 +12,13 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 import uncrease_ref as ref
 from uncrease._backend import require_memory
 from uncrease._choices import RandomInit
-from uncrease._dask.lazy import is_dask, lazy, refuse_frame_output
+from uncrease._dask.lazy import is_dask, lazy, refuse_dataframe_output
 from uncrease._estimators.epochs import NO_LABELS, TrainedByEpochs
 from uncrease._estimators.measured import Measured
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import as_space, flatten_points
 from uncrease._io.extras import with_extra
-from uncrease._io.samples import like, with_weights
+from uncrease._io.samples import in_container_of, with_weights
 from uncrease._io.values import (
     as_choice,
     as_classes,
@@ -33,16 +33,17 @@ if TYPE_CHECKING:
 
 class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured, TrainedByEpochs):
     labels_: Indices
-    _optional_state = ("labels_",)  # lazy after a fit on Dask, and the model outlives the rows
+    _optional_state = ("labels_",)  # lazy after a fit on Dask, so it may be lost with the data
 
-    if not TYPE_CHECKING:  # or the type checker would accept any attribute
+    # Hidden from the type checker, which would otherwise accept any attribute.
+    if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
             if name == "labels_" and "prototypes_" in vars(self):
                 raise AttributeError(
-                    f"this {type(self).__name__} has no labels_: those of a fit on a Dask array are"
-                    " left out of copies and pickles, and out of a file that was saved once the"
-                    " rows were gone. Call predict(X) for the label of each row"
+                    f"this {type(self).__name__} has no labels_: after a fit on a Dask array they"
+                    " are left out of copies and pickles, and out of a file that was saved when the"
+                    " data was no longer available. Call predict(X) for the label of each row"
                 )
             return self.__getattribute__(name)  # which raises Python's own error
 
@@ -57,9 +58,9 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         self._runner()(ref.nearest_prototypes, prototypes, prototypes[:1], 1, self._space())
 
     def _saved_state(self) -> dict[str, Any]:
-        """Compute lazy labels if their rows are still there, and otherwise save none."""
+        """Compute lazy labels if their data is still available, and otherwise save no labels."""
         labels = NO_LABELS
-        with suppress(Exception):  # whose type depends on the scheduler and on the rows' store
+        with suppress(Exception):  # the type depends on the scheduler and the storage
             labels = np.asarray(self.labels_)
         return super()._saved_state() | {"labels_": labels}
 
@@ -76,17 +77,17 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         return state
 
     def _compute_lazy_parameters(self) -> None:
-        """Replace a parameter such as ``scale=X.std(0)``, whose task graph holds the rows too."""
+        """Compute lazy parameters, such as ``scale=X.std(0)``, whose task graphs hold the data."""
         for name in ("init", "scale"):
             if is_dask(value := getattr(self, name)):
                 setattr(self, name, value.compute())
 
     def _remote_training(self) -> Callable[[ref.RemoteRows], None] | None:
-        """Give the way to train on rows that lie elsewhere, if the model trains in batch."""
+        """Return a function that trains on distributed rows, or None if training is online."""
         return None
 
     def _shards(self, X: Any, sample_weight: Any, space: ref.Space) -> Any:
-        self._runner()  # refuses a bad backend here, and not on a worker
+        self._runner()  # report a bad backend here rather than on a worker
         shards = with_extra("uncrease._dask.shards", "dask")
         return shards.Shards(X, sample_weight, space, self.backend, self.n_threads)
 
@@ -94,7 +95,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         if (train := self._remote_training()) is None:
             raise TypeError(
                 "online training takes one row at a time, so it can't run on a Dask array. Use a"
-                " map or NeuralGas with algorithm='batch', or give partial_fit each computed chunk"
+                " SOM or NeuralGas with algorithm='batch', or call partial_fit on computed chunks"
             )
         shards = self._shards(X, sample_weight, self._plain_space())
         self.n_features_in_ = shards.cols
@@ -125,11 +126,13 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Parameters
         ----------
         X : array-like, sparse matrix or Dask array of shape (n, p)
-            The rows. On a manifold, a stack of n points will do. A Dask array needs batch training.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too. A
+            Dask array requires batch training.
         y : None
-            Not used. It is there for pipelines.
+            Ignored. Present for compatibility with scikit-learn pipelines.
         sample_weight : array-like of shape (n,), optional
-            In batch a row counts that many times. Online it is visited that much more often.
+            The weight of each row. In batch training, a row counts as if it were repeated that many
+            times. In online training, it is visited in proportion to its weight.
 
         Returns
         -------
@@ -141,18 +144,20 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def partial_fit(
         self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None
     ) -> "Self":
-        """Fit the first chunk in full, then make one pass over each further one.
+        """Update the model with one chunk of data.
 
-        The first chunk also fixes ``scale_``.
+        The first call runs a full `fit`, and also fixes ``scale_``. Each later call makes one pass
+        over its chunk.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         y : None
-            Not used. It is there for pipelines.
+            Ignored. Present for compatibility with scikit-learn pipelines.
         sample_weight : array-like of shape (n,), optional
-            In batch a row counts that many times. Online it is visited that much more often.
+            The weight of each row. In batch training, a row counts as if it were repeated that many
+            times. In online training, it is visited in proportion to its weight.
 
         Returns
         -------
@@ -164,7 +169,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         if not resume and len(self.labels_) < len(self.prototypes_):
             warnings.warn(
                 f"The first chunk has {len(self.labels_)} rows for {len(self.prototypes_)}"
-                " prototypes. It shapes the whole model, so make it large and typical.",
+                " prototypes. It initialises the model, so make it large and representative.",
                 stacklevel=2,
             )
         return self
@@ -172,16 +177,17 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def fit_predict(
         self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None
     ) -> Indices:
-        """Fit, and give the prototype of each row.
+        """Fit the model, and return the index of the prototype assigned to each row.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         y : None
-            Not used. It is there for pipelines.
+            Ignored. Present for compatibility with scikit-learn pipelines.
         sample_weight : array-like of shape (n,), optional
-            In batch a row counts that many times. Online it is visited that much more often.
+            The weight of each row. In batch training, a row counts as if it were repeated that many
+            times. In online training, it is visited in proportion to its weight.
 
         Returns
         -------
@@ -191,14 +197,14 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         return self.fit(X, y, sample_weight).labels_
 
     def fit_transform(self, X: ArrayLike, y: Any = None, **fit_params: Any) -> Floats:
-        """Fit, and give the distance from each row to each prototype.
+        """Fit the model, and return the distance from each row to each prototype.
 
         Parameters
         ----------
         X : array-like, sparse matrix or Dask array of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         y : None
-            Not used. It is there for pipelines.
+            Ignored. Present for compatibility with scikit-learn pipelines.
         **fit_params : dict
             Passed on to `fit`.
 
@@ -207,8 +213,8 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         ndarray of shape (n, K)
             The same as ``transform(X)``.
         """
-        if is_dask(X):  # before the fit, which may take long
-            refuse_frame_output(self)
+        if is_dask(X):  # check before the fit, which may take a long time
+            refuse_dataframe_output(self)
         distances: Floats = self.fit(X, y, **fit_params).transform(X)
         return distances
 
@@ -218,28 +224,28 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
     @lazy
     def predict(self, X: ArrayLike) -> Indices:
-        """Give the nearest prototype of each row.
+        """Return the index of each row's nearest prototype (its best-matching unit).
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
 
         Returns
         -------
         ndarray of shape (n,)
-            Rows of ``prototypes_``. Of equally near ones, the first.
+            Indices into ``prototypes_``. Ties go to the lowest index.
         """
         return self._nearest(X).indices[:, 0]
 
     @lazy
     def transform(self, X: ArrayLike) -> Floats:
-        """Give the distance, not squared, from each row to each prototype.
+        """Return the distance (not squared) from each row to each prototype.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
 
         Returns
         -------
@@ -253,34 +259,34 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
     @lazy
     def score_samples(self, X: ArrayLike) -> Floats:
-        """Give minus each row's distance to its nearest prototype, so that odd rows score low.
+        """Return the negative distance from each row to its nearest prototype.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
 
         Returns
         -------
         ndarray of shape (n,)
-            At most 0.
+            The scores, which are at most 0. Outliers have the lowest scores.
         """
         return -self._nearest(X).distances[:, 0]
 
     def quantization_error(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """Give the mean distance from a row to its nearest prototype.
+        """Return the mean distance from a row to its nearest prototype.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         sample_weight : array-like of shape (n,), optional
-            The weight of each row. By default, all are equal.
+            The weight of each row. By default, all rows have the same weight.
 
         Returns
         -------
         float
-            In the model's metric and scale.
+            The quantization error, in the model's metric and scale.
         """
         if is_dask(X):
             distances = -self.score_samples(X)[:, None]
@@ -293,80 +299,81 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         return run(ref.quantization_error, self._flat_prototypes(), samples, self._space())
 
     def score(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> float:
-        """Give minus the quantization error, so that higher is better.
+        """Return the negative quantization error, so that higher is better.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         y : None
-            Not used. It is there for pipelines.
+            Ignored. Present for compatibility with scikit-learn pipelines.
         sample_weight : array-like of shape (n,), optional
-            The weight of each row. By default, all are equal.
+            The weight of each row. By default, all rows have the same weight.
 
         Returns
         -------
         float
-            At most 0.
+            The score, which is at most 0.
         """
         return -self.quantization_error(X, sample_weight)
 
     def impute(self, X: ArrayLike) -> Any:
-        """Give a copy of X in which each missing cell comes from the row's nearest prototype.
+        """Return a copy of X with missing values filled in from each row's nearest prototype.
 
-        Under the cosine metric, the prototype is first brought to the row's length.
+        With the cosine metric, the prototype is first rescaled to the length of the row.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows, which may have gaps whatever ``missing`` says.
+            The samples. They may have missing values, regardless of the ``missing`` parameter.
 
         Returns
         -------
         ndarray, DataFrame or sparse matrix of shape (n, p)
-            Of float64, and of the kind of X.
+            The completed data as float64, in the same type of container as X.
         """
         samples, run = self._samples(X, reset=False), self._runner()
         cells = run(ref.imputed_cells, self._flat_prototypes(), samples, self._space())
         values = np.array(samples.values if isinstance(samples, ref.Sparse) else samples, float)
         values[np.isnan(values)] = cells
-        return like(X, samples, values)
+        return in_container_of(X, samples, values)
 
     def cluster_prototypes(
         self, X: ArrayLike, n_clusters: int | None = None, sample_weight: ArrayLike | None = None
     ) -> Indices:
-        """Give each prototype a cluster.
+        """Group the prototypes into clusters.
 
-        Indexed by ``predict(X)``, the result is the cluster of each row.
+        Index the result with ``predict(X)`` to get the cluster of each row.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         n_clusters : int, optional
-            By default, the clusters are the regions that valleys in the density of X part.
+            The number of clusters. By default it is chosen from the data: clusters are the regions
+            separated by valleys in the density of X.
         sample_weight : array-like of shape (n,), optional
-            The weight of each row. By default, all are equal.
+            The weight of each row. By default, all rows have the same weight.
 
         Returns
         -------
         ndarray of shape (K,)
-            From 0 up, in the order of each cluster's first prototype.
+            The cluster of each prototype. Clusters are numbered from 0, in order of appearance.
         """
         samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
         wanted = as_optional_integer("n_clusters", n_clusters)
         return run(ref.cluster_prototypes, self._flat_prototypes(), samples, wanted, self._space())
 
     def label_prototypes(self, X: ArrayLike, y: ArrayLike) -> NDArray[Any]:
-        """Give each prototype the commonest label of its rows, and the first in order of equals.
+        """Label each prototype with the most common label among the rows assigned to it.
 
-        A prototype without rows takes the label of the nearest that has some. Indexed by
-        ``predict``, the result classifies new rows.
+        Ties go to the label that sorts first. A prototype without rows takes the label of the
+        nearest prototype that has some. Index the result with ``predict(X)`` to classify new rows.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         y : array-like of shape (n,)
             The label of each row. Rows whose label is missing are left out.
 
@@ -378,11 +385,11 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         winners, run = np.asarray(self.predict(X)), self._runner()
         classes, codes = as_classes("y", y, len(winners))
         known = winners[codes >= 0], codes[codes >= 0]
-        won: Indices = run(ref.label_prototypes, self._flat_prototypes(), *known, self._space())
-        return classes[won]
+        indices: Indices = run(ref.label_prototypes, self._flat_prototypes(), *known, self._space())
+        return classes[indices]
 
-    def _given(self, init: ArrayLike) -> Floats:
-        """Give an array of starting prototypes as rows."""
+    def _given_prototypes(self, init: ArrayLike) -> Floats:
+        """Validate an array of initial prototypes, and flatten each to a row."""
         prototypes = as_floats("init", flatten_points("init", init, self._plain_space()))
         if prototypes.ndim != 2:
             raise ValueError(f"init has shape {prototypes.shape}, but needs one row per prototype")
@@ -391,7 +398,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
 
     def _random_or_given(self, init: RandomInit | ArrayLike) -> Floats:
         if not isinstance(init, str):
-            return self._given(init)
+            return self._given_prototypes(init)
         as_choice("init", init, RandomInit)
         return np.zeros((0, 0))
 

@@ -44,54 +44,54 @@ class SelfOrganisingMap(PrototypeModel):
 
     @property
     def grid_positions_(self) -> Floats:
-        """Each unit's (row, column) in the plane, with neighbours 1 apart; of shape (K, 2)."""
+        """Each unit's (row, column) position, of shape (K, 2). Adjacent units are 1 apart."""
         return self._runner()(ref.grid_positions, self._grid_)
 
     @property
     def edges_(self) -> Indices:
-        """The pairs of units that touch, of shape (m, 2)."""
+        """The pairs of units that are adjacent on the grid, of shape (m, 2)."""
         return self._runner()(ref.grid_edges, self._grid_)
 
     @lazy
     def predict(self, X: ArrayLike) -> Indices:
-        """Give the winning unit of each row.
+        """Return the index of each row's best-matching unit.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
 
         Returns
         -------
         ndarray of shape (n,)
-            Units, which are numbered row by row.
+            The unit indices. Units are numbered row by row across the grid.
         """
         samples, run = self._samples(X, reset=False), self._runner()
         rule = self._flat_prototypes(), self._grid_, self._winner_sigma_
         return run(ref.map_winners, *rule, samples, self._space())
 
     def bmu_map(self, X: ArrayLike) -> Indices:
-        """Give the place of each row's winning unit on the grid.
+        """Return the grid position of each row's best-matching unit (BMU).
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
 
         Returns
         -------
         ndarray of shape (n, 2)
-            The row and the column.
+            The grid row and the grid column.
         """
         return np.column_stack(np.unravel_index(np.asarray(self.predict(X)), self.grid_shape_))
 
     def hit_counts(self, X: ArrayLike) -> Indices:
-        """Count the rows that each unit wins.
+        """Count, for each unit, the rows that have it as their best-matching unit.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
 
         Returns
         -------
@@ -102,43 +102,43 @@ class SelfOrganisingMap(PrototypeModel):
         return np.bincount(winners, minlength=self._grid_.units).reshape(self.grid_shape_)
 
     def topographic_error(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """Give the share of samples whose two nearest units don't touch.
+        """Return the fraction of samples whose two nearest units are not adjacent on the grid.
 
-        A unit touches 8 others in a rectangular lattice, and 6 in a hexagonal one.
+        A unit is adjacent to 8 others in a rectangular lattice, and to 6 in a hexagonal one.
 
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
-            The rows. On a manifold, a stack of n points will do.
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         sample_weight : array-like of shape (n,), optional
-            The weight of each row. By default, all are equal.
+            The weight of each row. By default, all rows have the same weight.
 
         Returns
         -------
         float
-            From 0, for a map without tears, to 1.
+            The topographic error, from 0 to 1. It is 0 if the map preserves the topology.
         """
         samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
         prototypes = self._flat_prototypes()
         return run(ref.topographic_error, prototypes, self._grid_, samples, self._space())
 
     def u_matrix(self) -> Floats:
-        """Give each unit's mean distance to those it touches.
+        """Return the U-matrix: each prototype's mean distance to its neighbours on the grid.
 
         Returns
         -------
         ndarray of shape (height, width)
-            The distances, laid out as the grid. Ridges part clusters.
+            The distances, laid out as the grid. Ridges of high values separate clusters.
         """
         check_is_fitted(self)
         return self._runner()(ref.u_matrix, self._flat_prototypes(), self._grid_, self._space())
 
-    def _rule(self) -> ref.MapOptions:
-        """Give the options that tell the two kinds of map apart."""
+    def _variant_options(self) -> ref.MapOptions:
+        """Return the options that differ between Kohonen and Heskes maps."""
         raise NotImplementedError
 
     def _options(self) -> ref.MapOptions:
-        options = self._rule()._replace(
+        options = self._variant_options()._replace(
             grid_height=as_optional_integer("grid_height", self.grid_height),
             grid_width=as_optional_integer("grid_width", self.grid_width),
             lattice=as_choice("lattice", self.lattice, Lattice),
@@ -161,7 +161,7 @@ class SelfOrganisingMap(PrototypeModel):
                 )
             options = options._replace(grid_height=height, grid_width=width)
             given = given.reshape(height * width, *columns)
-        return options._replace(init="given", given=self._given(given))
+        return options._replace(init="given", given=self._given_prototypes(given))
 
     def _check_state(self) -> None:
         super()._check_state()
@@ -173,7 +173,7 @@ class SelfOrganisingMap(PrototypeModel):
         rule = prototypes, grid, self._winner_sigma_
         self._runner()(ref.map_winners, *rule, prototypes[:1], self._space())
 
-    def _affordable_options(self) -> ref.MapOptions:
+    def _memory_checked_options(self) -> ref.MapOptions:
         options = self._options()
         height, width = max(options.grid_height or 1, 1), max(options.grid_width or 1, 1)
         job = f"a map of grid_height={height} and grid_width={width}"
@@ -182,90 +182,104 @@ class SelfOrganisingMap(PrototypeModel):
 
     def _remote_training(self) -> Callable[[ref.RemoteRows], None] | None:
         def train(rows: ref.RemoteRows) -> None:
-            self._adopt(self._runner(True)(ref.map_fit_remote, rows, self._affordable_options()))
+            self._set_fitted(
+                self._runner(True)(ref.map_fit_remote, rows, self._memory_checked_options())
+            )
 
-        return train if self._rule().algorithm == "batch" else None
+        return train if self._variant_options().algorithm == "batch" else None
 
     def _train(self, samples: Samples, resume: bool) -> None:
-        options, run = self._affordable_options(), self._runner(training=True)
+        options, run = self._memory_checked_options(), self._runner(training=True)
         if resume:
-            self._adopt(run(ref.map_resume, self._record(ref.MapModel), samples, options))
+            self._set_fitted(run(ref.map_resume, self._record(ref.MapModel), samples, options))
         else:
-            self._adopt(run(ref.map_fit, samples, options))
+            self._set_fitted(run(ref.map_fit, samples, options))
 
 
 class KohonenSOM(SelfOrganisingMap):
-    """Lay a grid of prototypes over the data, so that neighbours on the grid are near in it.
+    """Kohonen's self-organising map (SOM): a grid of prototypes that preserves neighbourhoods.
 
-    A sample pulls each unit with the weight exp(-g² / 2σ²), where g is the unit's grid distance
-    from the sample's nearest unit. By default the grid starts unfolded along the data.
+    A sample attracts each unit with the weight exp(-g² / 2σ²), where g is the distance on the grid
+    from that unit to the sample's best-matching (nearest) unit. By default, the grid is initialised
+    so that it already follows the shape of the data.
 
     Parameters
     ----------
     grid_height : int, optional
-        The rows of the grid. By default the map has about 5√n units for n distinct rows, in the
-        aspect ratio of the data.
+        The number of rows of the grid. By default, the map has about 5√n units for n distinct
+        samples, and its aspect ratio follows that of the data.
     grid_width : int, optional
-        Its columns. Give one side, both or neither.
+        The number of columns of the grid. You may set either side, both or neither.
     sigma_init : float, optional
-        The first width σ, in units. Default: the widest that leaves the start's order intact. That
-        is half the long side if it has none, and else from 1.5 down to 0.5.
+        The initial neighbourhood width σ, in grid units. The default is the largest width that
+        preserves the ordering of the initial prototypes: between 0.5 and 1.5 if they are ordered,
+        and half the longer side of the grid if they are not.
     sigma_final : float, default=0.5
-        The last. Lower fits the data more closely; higher keeps the map smoother.
+        The final neighbourhood width. Lower values fit the data more closely, and higher values
+        give a smoother map.
     lr_init : float, optional
-        The first learning rate. Default: 1 in batch; online 0.5, or 0.05 from a start that is
-        nearly final.
+        The initial learning rate. The default is 1 for batch training. For online training it is
+        0.5, or 0.05 if the initial prototypes are already close to converged.
     lr_final : float, optional
-        The last, to which it decays geometrically. Default: 0.01 online, and `lr_init` in batch.
+        The final learning rate, reached by geometric decay. The default is 0.01 for online training
+        and `lr_init` for batch training.
     algorithm : {"batch", "online"}, default="batch"
-        Whether units move once per epoch, on all threads, or after each sample.
+        "batch" updates the units once per epoch, and uses all threads. "online" updates them after
+        each sample.
     lattice : {"rectangular", "hexagonal"}, default="rectangular"
-        The shape of the units.
+        The arrangement of the units on the grid.
     topology : {"plane", "cylinder", "torus"}, default="plane"
-        A cylinder wraps its columns, and with height 1 is a ring. A torus wraps its rows too.
+        Which edges of the grid wrap around. "cylinder" wraps the columns, and gives a ring if the
+        height is 1. "torus" wraps the rows too.
     init : {"auto", "pca", "intrinsic", "random"} or array-like, default="auto"
-        "auto" races the principal axes against the geodesic ones. An array of prototypes has the
-        shape (height, width, p) or (K, p).
+        How the prototypes are initialised. "pca" spreads them along the principal axes, "intrinsic"
+        along an Isomap embedding, and "random" draws rows of X. "auto" chooses whichever of the
+        first two explains the data better. An array of prototypes has the shape (height, width, p)
+        or (K, p).
     metric : {"euclidean", "cosine", "manhattan"} or Manifold, default="euclidean"
-        Cosine prototypes have unit length. Manhattan picks the winners, which move as usual.
+        The distance measure. With "cosine", prototypes have unit length. "manhattan" is used to
+        find the nearest prototypes, which are then updated as for "euclidean".
     scale : "std", array-like of shape (p,) or dict, optional
-        A divisor per column inside the distance, so ``prototypes_`` keep the data's units. Pass
-        "std" for columns in different units. A dict or a Series goes by the columns' names.
+        A divisor for each column, applied inside the distance so that ``prototypes_`` stay in the
+        units of the data. "std" uses the standard deviations, which suits columns in different
+        units. A dict or a Series is matched by column name.
     missing : {"error", "ignore"}, default="error"
-        With "ignore", a distance sums over the cells that are not NaN, times p over their count.
+        How to treat missing values (NaN). "error" raises. With "ignore", distances use only the
+        observed columns, and their sum is scaled by p over the number of those columns.
     max_iter : int, default=100
-        The number of epochs. Schedules always run to their end.
+        The number of epochs. There is no convergence test, so the decay schedules always complete.
     random_seed : int, default=42
-        Seeds the starting rows and each epoch's shuffle.
+        The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
-        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
-        fit.
+        Called as ``callback(epoch, loss)`` after each epoch, with epochs counted from 0. Training
+        stops early if it returns ``True``.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
     Attributes
     ----------
     prototypes_ : ndarray of shape (K, p)
-        One for each of the K units, which are numbered row by row.
+        The prototype of each of the K units, which are numbered row by row.
     labels_ : ndarray of shape (n,)
-        The unit of each training row. After a fit on Dask it is lazy, and copies leave it out.
+        The best-matching unit of each training row. After a fit on a Dask array it is lazy, and is
+        left out of copies and pickles.
     init_ : {"pca", "intrinsic", "random", "given"}
-        The start that ran.
+        The initialisation that was used.
     loss_history_ : ndarray of shape (epochs,)
-        The mean squared distance to the nearest unit that each epoch met. The last is measured on
-        the final model.
+        The mean squared distance to the nearest unit during each epoch. The last entry is computed
+        on the final model.
     scale_ : ndarray of shape (p,)
         The divisor of each column.
     n_features_in_ : int
-        The number of columns, p.
+        The number of columns seen during `fit`, p.
     feature_names_in_ : ndarray of shape (p,)
-        Their names, if X had any.
+        The column names seen during `fit`. Defined only if X had column names.
 
     Examples
     --------
@@ -305,7 +319,7 @@ class KohonenSOM(SelfOrganisingMap):
     ) -> None:
         self._store(locals())
 
-    def _rule(self) -> ref.MapOptions:
+    def _variant_options(self) -> ref.MapOptions:
         return ref.MapOptions(
             lr_init=as_optional_real("lr_init", self.lr_init),
             lr_final=as_optional_real("lr_final", self.lr_final),
@@ -314,74 +328,85 @@ class KohonenSOM(SelfOrganisingMap):
 
 
 class HeskesSOM(SelfOrganisingMap):
-    """Lay a grid of prototypes over the data by descending an energy (Heskes, 1999).
+    """A self-organising map that minimises an energy function (Heskes, 1999).
 
-    The winner, in `predict` too, is the unit c with the least Σₖ h(c, k) ‖x - wₖ‖². h falls with
-    the grid distance g as exp(-g² / 2σ²), and each neighbourhood adds up to 1. The mean of that
-    cost never rises at a fixed σ.
+    The best-matching unit of a sample x, in training and in `predict`, is the unit c with the
+    lowest cost Σₖ h(c, k) ‖x - wₖ‖². The weight h decays with the grid distance g as exp(-g² /
+    2σ²), and is normalised to sum to 1 over k. The energy is the mean of that cost, and it never
+    increases while σ is fixed.
 
-    The first half of the epochs orders the map with the nearest unit as winner while σ shrinks, and
-    the second descends the energy at `sigma_final`. If `sigma_init` equals that, all do. A lone row
-    far outside the data has its weight lowered, since it would dominate a squared energy.
+    The first half of the epochs orders the map with Kohonen's nearest-unit rule while σ shrinks.
+    The second half minimises the energy at `sigma_final`. If `sigma_init` equals `sigma_final`, all
+    epochs minimise the energy. Isolated outliers are down-weighted, since they would dominate a sum
+    of squares.
 
     Parameters
     ----------
     grid_height : int, optional
-        The rows of the grid. By default the map has about 5√n units for n distinct rows, in the
-        aspect ratio of the data.
+        The number of rows of the grid. By default, the map has about 5√n units for n distinct
+        samples, and its aspect ratio follows that of the data.
     grid_width : int, optional
-        Its columns. Give one side, both or neither.
+        The number of columns of the grid. You may set either side, both or neither.
     sigma_init : float, optional
-        The first width σ, in units. Default: the widest that leaves the start's order intact. That
-        is half the long side if it has none, and else from 1.5 down to 0.5.
+        The initial neighbourhood width σ, in grid units. The default is the largest width that
+        preserves the ordering of the initial prototypes: between 0.5 and 1.5 if they are ordered,
+        and half the longer side of the grid if they are not.
     sigma_final : float, default=0.5
-        The last. Lower fits the data more closely; higher keeps the map smoother.
+        The final neighbourhood width. Lower values fit the data more closely, and higher values
+        give a smoother map.
     lattice : {"rectangular", "hexagonal"}, default="rectangular"
-        The shape of the units.
+        The arrangement of the units on the grid.
     topology : {"plane", "cylinder", "torus"}, default="plane"
-        A cylinder wraps its columns, and with height 1 is a ring. A torus wraps its rows too.
+        Which edges of the grid wrap around. "cylinder" wraps the columns, and gives a ring if the
+        height is 1. "torus" wraps the rows too.
     init : {"auto", "pca", "intrinsic", "random"} or array-like, default="auto"
-        "auto" races the principal axes against the geodesic ones. An array of prototypes has the
-        shape (height, width, p) or (K, p).
+        How the prototypes are initialised. "pca" spreads them along the principal axes, "intrinsic"
+        along an Isomap embedding, and "random" draws rows of X. "auto" chooses whichever of the
+        first two explains the data better. An array of prototypes has the shape (height, width, p)
+        or (K, p).
     metric : {"euclidean", "cosine"}, default="euclidean"
-        Cosine prototypes have unit length.
+        The distance measure. With "cosine", prototypes have unit length.
     scale : "std", array-like of shape (p,) or dict, optional
-        A divisor per column inside the distance, so ``prototypes_`` keep the data's units. Pass
-        "std" for columns in different units. A dict or a Series goes by the columns' names.
+        A divisor for each column, applied inside the distance so that ``prototypes_`` stay in the
+        units of the data. "std" uses the standard deviations, which suits columns in different
+        units. A dict or a Series is matched by column name.
     missing : {"error", "ignore"}, default="error"
-        With "ignore", a distance sums over the cells that are not NaN, times p over their count.
+        How to treat missing values (NaN). "error" raises. With "ignore", distances use only the
+        observed columns, and their sum is scaled by p over the number of those columns.
     max_iter : int, default=100
-        The number of epochs. Schedules always run to their end.
+        The number of epochs. There is no convergence test, so the decay schedules always complete.
     random_seed : int, default=42
-        Seeds the starting rows and each epoch's shuffle.
+        The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
-        Called as ``callback(epoch, loss)`` after each epoch, counted from 0. ``True`` stops the
-        fit.
+        Called as ``callback(epoch, loss)`` after each epoch, with epochs counted from 0. Training
+        stops early if it returns ``True``.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
     verbose : bool, default=False
         Show a progress bar while fitting.
 
     Attributes
     ----------
     prototypes_ : ndarray of shape (K, p)
-        One for each of the K units, which are numbered row by row.
+        The prototype of each of the K units, which are numbered row by row.
     labels_ : ndarray of shape (n,)
-        The unit of each training row. After a fit on Dask it is lazy, and copies leave it out.
+        The best-matching unit of each training row. After a fit on a Dask array it is lazy, and is
+        left out of copies and pickles.
     init_ : {"pca", "intrinsic", "random", "given"}
-        The start that ran.
+        The initialisation that was used.
     loss_history_ : ndarray of shape (epochs,)
-        The mean cost of the winner that each epoch met. The last is measured on the final model.
+        The mean cost of the best-matching unit during each epoch. The last entry is computed on the
+        final model.
     scale_ : ndarray of shape (p,)
         The divisor of each column.
     n_features_in_ : int
-        The number of columns, p.
+        The number of columns seen during `fit`, p.
     feature_names_in_ : ndarray of shape (p,)
-        Their names, if X had any.
+        The column names seen during `fit`. Defined only if X had column names.
 
     Examples
     --------
@@ -412,5 +437,5 @@ class HeskesSOM(SelfOrganisingMap):
     ) -> None:
         self._store(locals())
 
-    def _rule(self) -> ref.MapOptions:
+    def _variant_options(self) -> ref.MapOptions:
         return ref.MapOptions(heskes=True)

@@ -1,4 +1,4 @@
-"""Checks that a fitted model is whole, before it is saved and after it is read."""
+"""Validation of a fitted model's attributes, before it is saved and after it is loaded."""
 
 import inspect
 from types import UnionType
@@ -11,7 +11,7 @@ from uncrease_ref import Floats, Indices, check_indices
 
 
 def check_type(name: str, value: Any, hint: Any) -> None:
-    """Hold a value to its annotation, and a record's fields to theirs."""
+    """Check a value against its type annotation, including the fields of a named tuple."""
     origin = get_origin(hint)
     if origin in (Union, UnionType) and type(None) in get_args(hint):
         if value is not None:
@@ -23,16 +23,17 @@ def check_type(name: str, value: Any, hint: Any) -> None:
     elif hint in (Floats, Indices):
         kind = (value if hasattr(value, "dtype") else np.asarray(value)).dtype.kind
         if kind not in ("iuf" if hint == Floats else "iu") or np.ndim(value) == 0:
-            raise TypeError(f"{name} is no array of {'numbers' if hint == Floats else 'integers'}")
+            wanted = "numbers" if hint == Floats else "integers"
+            raise TypeError(f"{name} must be an array of {wanted}")
     elif inspect.isclass(hint) and origin is None:
         if not isinstance(value, hint):
-            raise TypeError(f"{name} is no {hint.__name__}")
+            raise TypeError(f"{name} must be of type {hint.__name__}")
         for field in getattr(hint, "_fields", ()):
             check_type(f"{name}.{field}", getattr(value, field), hint.__annotations__[field])
 
 
 def check_shape(name: str, value: Any, *shape: int | None, below: int | None = None) -> None:
-    """Require this shape, in which None is any length, and indices from 0 to under `below`."""
+    """Check a shape, where None matches any length, and that indices are in range(`below`)."""
     own = np.shape(value)
     if len(own) != len(shape) or any(b not in (None, a) for a, b in zip(own, shape, strict=True)):
         raise ValueError(f"{name} has shape {own}, but the model needs {shape}")

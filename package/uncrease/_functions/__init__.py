@@ -1,1 +1,1 @@
-"""The plain functions, which need no scikit-learn."""
+"""The public functions, which do not need scikit-learn."""

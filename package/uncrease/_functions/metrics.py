@@ -1,4 +1,4 @@
-"""From a ``metric`` argument to the space that the backends take."""
+"""Convert a ``metric`` argument to the Space that the backends take."""
 
 from typing import Any, Literal
 
@@ -34,7 +34,7 @@ def manifold_space(manifold: Manifold | None) -> ref.Space:
 
 
 def flatten_points(name: str, X: Any, space: ref.Space) -> Any:
-    """Turn a stack of a manifold's matrices into rows. Anything else passes as it is."""
+    """Flatten an array of matrix-valued points to rows. Return any other input unchanged."""
     if not space.is_manifold or is_sparse(X) or len(getattr(X, "shape", ())) == 2:
         return X
     points = X if hasattr(X, "reshape") and hasattr(X, "ndim") else as_floats(name, X)
@@ -48,5 +48,5 @@ def flatten_points(name: str, X: Any, space: ref.Space) -> Any:
 
 
 def as_points(rows: Floats, space: ref.Space) -> Floats:
-    """Give each row the shape of a manifold's point."""
+    """Reshape each row to the shape of a point of the manifold."""
     return rows.reshape(len(rows), *point_shape(space)) if space.is_manifold else rows

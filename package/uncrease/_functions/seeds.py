@@ -1,4 +1,4 @@
-"""Chart seeds, and the race between the geodesic and the linear one."""
+"""Seeds (initial coordinates for a map) from PCA or Isomap, and the choice between the two."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
@@ -14,16 +14,16 @@ from uncrease_ref import Floats
 
 
 class SeedRace(NamedTuple):
-    """What :func:`race_seeds` returns.
+    """The result of :func:`race_seeds`.
 
     Attributes
     ----------
     winner : {"pca", "intrinsic"}
-        The seed that won.
+        The seed that was chosen.
     coords : ndarray of shape (n, dim)
-        The winner's coordinates.
+        The coordinates of the chosen seed.
     evidence : dict of str to float
-        That of each seed, per value of X. Higher is better.
+        The log evidence of each seed, divided by the number of entries of X. Higher is better.
     """
 
     winner: Literal["pca", "intrinsic"]
@@ -57,23 +57,24 @@ def intrinsic_seed(
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> Floats:
-    """Give each row coordinates in several charts, from one Landmark-Isomap embedding.
+    """Compute initial coordinates in one or more charts, from one Landmark-Isomap embedding.
 
     Parameters
     ----------
     X : array-like of shape (n, p)
-        The rows.
+        The samples.
     kinds : list of {"flat", "periodic", "sphere", "torus"}
-        Flat coordinates lie in [-0.5, 0.5], and phases in [0, 1). "periodic" is one phase and then
-        flat coordinates, "torus" all phases, and "sphere" latitude and longitude in radians.
+        The type of each chart (coordinate system). "flat" coordinates are in [-0.5, 0.5]. "torus"
+        coordinates are phases in [0, 1). "periodic" has one phase followed by flat coordinates.
+        "sphere" has latitude and longitude in radians.
     dims : list of int
         The number of coordinates of each chart.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Returns
     -------
@@ -96,23 +97,24 @@ def pca_seed(
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> Floats:
-    """Give each row coordinates in several charts, from the principal axes.
+    """Compute initial coordinates in one or more charts, from the principal components.
 
     Parameters
     ----------
     X : array-like of shape (n, p)
-        The rows.
+        The samples.
     kinds : list of {"flat", "periodic", "sphere", "torus"}
-        Flat coordinates lie in [-0.5, 0.5], and phases in [0, 1). "periodic" is one phase and then
-        flat coordinates, "torus" all phases, and "sphere" latitude and longitude in radians.
+        The type of each chart (coordinate system). "flat" coordinates are in [-0.5, 0.5]. "torus"
+        coordinates are phases in [0, 1). "periodic" has one phase followed by flat coordinates.
+        "sphere" has latitude and longitude in radians.
     dims : list of int
         The number of coordinates of each chart.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Returns
     -------
@@ -135,30 +137,31 @@ def race_seeds(
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> SeedRace:
-    """Choose between the principal and the geodesic axes, by how well each explains X.
+    """Choose between the PCA seed and the Isomap seed, by how well each explains X.
 
-    A smooth map is fitted from each seed back to X, and judged by its Gaussian REML evidence. PCA
-    stays unless it is beaten.
+    A smooth function is fitted from each seed's coordinates back to X, and scored by its Gaussian
+    restricted maximum likelihood (REML) evidence. PCA is chosen unless the Isomap seed is better.
 
     Parameters
     ----------
     X : array-like of shape (n, p)
-        The rows.
+        The samples.
     kind : {"flat", "periodic", "sphere", "torus"}, default="flat"
-        The chart. Flat coordinates lie in [-0.5, 0.5], and phases in [0, 1).
+        The type of chart (coordinate system). Flat coordinates are in [-0.5, 0.5], and phases are
+        in [0, 1).
     dim : int, default=2
         The number of coordinates.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Returns
     -------
     SeedRace
-        The winner, its coordinates, and the evidence of both.
+        The chosen seed, its coordinates, and the evidence of both seeds.
 
     Examples
     --------

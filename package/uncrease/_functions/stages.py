@@ -1,4 +1,4 @@
-"""Landmark-Isomap as plain functions: the whole of it, and stage by stage."""
+"""Landmark-Isomap and each of its stages as plain functions."""
 
 from typing import Any
 
@@ -30,20 +30,20 @@ def require_isomap_memory(n: int, options: ref.IsomapOptions) -> None:
 def intrinsic_geodesic_embedding(
     X: ArrayLike, d: int, *, backend: Backend = "auto", n_threads: int | None = None
 ) -> Floats:
-    """Unroll the rows of X into d flat coordinates: Landmark-Isomap with every default.
+    """Embed the rows of X in d dimensions, using Landmark-Isomap with its default settings.
 
     Parameters
     ----------
     X : array-like of shape (n, p)
-        The rows.
+        The samples.
     d : int
-        The number of coordinates. An axis that the data lacks is a zero column.
+        The number of dimensions. If the data has fewer, the remaining columns are zero.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Returns
     -------
@@ -69,29 +69,32 @@ def knn_graph(
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> ref.Graph:
-    """Link each row to its k nearest others, then join the components by their shortest edges.
+    """Build a connected k-nearest-neighbour graph.
 
-    An edge exists if either end chose it, and weighs its distance. Ties go to the lowest row.
+    Two rows are linked if either is among the k nearest neighbours of the other, and the weight of
+    the edge is their distance. Ties go to the lowest row index. Connected components are then
+    joined by the shortest edges between them.
 
     Parameters
     ----------
     X : array-like of shape (n, p)
-        The rows, a stack of a manifold's points, or with "precomputed" their (n, n) distances.
+        The samples, an array of points of a manifold, or with "precomputed" an (n, n) distance
+        matrix.
     k : int
-        The neighbours that each row chooses, at most n - 1.
+        The number of neighbours of each row, at most n - 1.
     metric : str or Manifold, default="euclidean"
         "euclidean", "cosine", "manhattan" or "precomputed".
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Returns
     -------
     Graph
-        The connected graph, in compressed sparse rows.
+        The connected graph, in compressed sparse row (CSR) format.
 
     Examples
     --------
@@ -112,27 +115,29 @@ def farthest_point_landmarks(
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> Indices:
-    """Choose row 0, then always the row farthest from those chosen.
+    """Choose landmarks by farthest-point sampling, starting from row 0.
 
     Parameters
     ----------
     X : array-like of shape (n, p)
-        The rows, a stack of a manifold's points, or with "precomputed" their (n, n) distances.
+        The samples, an array of points of a manifold, or with "precomputed" an (n, n) distance
+        matrix.
     count : int
         The number of landmarks, at most n.
     metric : str or Manifold, default="euclidean"
         "euclidean", "cosine", "manhattan" or "precomputed".
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Returns
     -------
     ndarray of shape (count,)
-        Rows, in the order of their choice. Fewer, if all that remain coincide with a landmark.
+        The row indices, in the order in which they were chosen. There are fewer than `count` if all
+        remaining rows coincide with a landmark.
 
     Examples
     --------
@@ -152,29 +157,30 @@ def landmark_geodesics(
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> Floats:
-    """Measure the shortest paths from each landmark to every row of a graph.
+    """Compute the shortest-path distance from each landmark to every node of a graph.
 
     Parameters
     ----------
     graph : Graph or sparse matrix of shape (n, n)
-        Each stored entry is the length of an edge, a stored zero too. An edge exists if either end
-        lists it, with the lesser of their lengths.
+        Each stored entry, including an explicit zero, is the length of an edge. The graph is
+        treated as undirected. If both directions are stored, the shorter length is used.
     landmarks : array-like of int of shape (L,)
-        The rows to start from.
+        The indices of the source nodes.
     path_method : {"auto", "dijkstra"}, default="auto"
         How shortest paths are found. "dijkstra" runs Dijkstra's algorithm from each landmark.
-        "auto" solves 32 nearby landmarks at once where that is faster. Both give the same bits.
+        "auto" solves 32 nearby landmarks at once where that is faster. The results are
+        bit-identical.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Returns
     -------
     ndarray of shape (L, n)
-        The lengths of the paths, and infinity where there is none.
+        The path lengths. Unreachable nodes have an infinite distance.
 
     Examples
     --------
@@ -197,27 +203,27 @@ def embed_graph(
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> Floats:
-    """Give the rows of a graph d flat coordinates that keep the distances along its edges.
+    """Embed the nodes of a graph in d dimensions, preserving shortest-path distances.
 
-    The graph must be connected, and is embedded as it is. ``LandmarkIsomap(metric="precomputed")``
-    repairs it first.
+    The graph must be connected, and is used unchanged. To repair it first, use
+    ``LandmarkIsomap(metric="precomputed")``.
 
     Parameters
     ----------
     graph : Graph or sparse matrix of shape (n, n)
-        Each stored entry is the length of an edge, a stored zero too. An edge exists if either end
-        lists it, with the lesser of their lengths.
+        Each stored entry, including an explicit zero, is the length of an edge. The graph is
+        treated as undirected. If both directions are stored, the shorter length is used.
     d : int
-        The number of coordinates. An axis that the data lacks is a zero column.
+        The number of dimensions. If the data has fewer, the remaining columns are zero.
     n_landmarks : int, optional
-        Default: ceil(4√n), at most 512, at least 2(d + 1), at most n. They are spread by their
-        distances along the graph.
+        The number of landmarks, which are chosen by farthest-point sampling along the graph. The
+        default is ceil(4√n), limited to at most 512, at least 2(d+1) and at most n.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Returns
     -------
@@ -238,20 +244,20 @@ def embed_graph(
 def classical_mds(
     distances: ArrayLike, d: int, *, backend: Backend = "auto", n_threads: int | None = None
 ) -> ref.Mds:
-    """Place points in d dimensions so that they keep the given distances as well as they can.
+    """Embed points in d dimensions from their distances, by classical multidimensional scaling.
 
     Parameters
     ----------
     distances : array-like of shape (n, n)
-        Distances, not their squares.
+        The pairwise distances (not squared).
     d : int
-        The number of coordinates. An axis that the data lacks is a zero column.
+        The number of dimensions. If the data has fewer, the remaining columns are zero.
     backend : {"auto", "native", "reference"}, default="auto"
-        The C++ core or the NumPy reference, which give the same bits. "auto" takes the core if it
-        is installed.
+        Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
+        are bit-identical. "auto" uses the C++ core if it is installed.
     n_threads : int, optional
-        By default, or with -1, all cores that the process may use; -2 is all but one. It changes no
-        bit of any result.
+        The number of threads. None or -1 uses all cores available to the process, and -2 all but
+        one. Results do not depend on it.
 
     Returns
     -------

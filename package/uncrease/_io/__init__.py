@@ -1,1 +1,1 @@
-"""Input and output: from what users bring to what the backends take, and saved models."""
+"""Conversion of user input to the types that the backends take, and saving and loading models."""

@@ -29,7 +29,7 @@ class Saved(NamedTuple):
 
 
 def encode(value: Any, name: str, arrays: Arrays) -> Any:
-    """Turn a value into JSON, and move its arrays to `arrays`, under names that extend `name`."""
+    """Convert a value to JSON. Its arrays go into `arrays`, under names that start with `name`."""
     if isinstance(value, np.generic):
         value = value.item()
     if value is None or isinstance(value, bool | int | float | str):
@@ -93,7 +93,7 @@ def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
         file.seek(0)
         try:
             with np.load(file, allow_pickle=False) as archive:
-                # NumPy stops at the end of an array, which may be short of its checksum.
+                # NumPy may stop reading before the end of an entry, and then skips its checksum.
                 if damaged := archive.zip.testzip():
                     raise ValueError(f"the checksum of {damaged} is wrong")
                 header = json.loads(str(archive["header"])) if "header" in archive else None
@@ -127,7 +127,7 @@ def damage_as_value_error(path: Path) -> Iterator[None]:
 
 
 def read_model(path: Path) -> Saved:
-    """Read a file of any released format, as the current one."""
+    """Read a file of any released format version, and migrate it to the current one."""
     header, arrays = read_archive(path)
     version = header.get("version")
     if type(version) is not int or not 1 <= version <= VERSION:

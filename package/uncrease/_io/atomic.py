@@ -1,4 +1,4 @@
-"""Writing a file so that a failure or a kill leaves the old one whole."""
+"""Atomic file writes: a failed or killed write leaves the old file intact."""
 
 import errno
 import io
@@ -13,25 +13,25 @@ from typing import BinaryIO
 
 
 def descriptor_of(path: Path) -> int | None:
-    """Give the number of the open file that a name like /dev/stdout stands for."""
+    """Return the file descriptor that a path like /dev/stdout refers to, or None."""
     names = {"/dev/stdout": 1, "/dev/stderr": 2}
     match = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", str(path))
     return int(match[1]) if match else names.get(str(path))
 
 
-def copy_access(source: Path, draft: Path) -> None:
-    """Copy the mode, and the group and the owner as far as this user may give them away."""
-    shutil.copymode(source, draft)
+def copy_access(source: Path, temporary: Path) -> None:
+    """Copy the file mode, and also the group and the owner if this user is permitted to."""
+    shutil.copymode(source, temporary)
     if hasattr(os, "chown"):
         old = source.stat()
         for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
             with suppress(OSError):
-                os.chown(draft, owner, group)
+                os.chown(temporary, owner, group)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Yield a new file, which takes the place, owner and permissions of `path` once complete."""
+    """Yield a temporary file that replaces `path` on success, with its owner and permissions."""
     number = descriptor_of(path)
     if number is not None or (path.exists() and not path.is_file()):
         # A stream is never replaced or rewound: the shell may have opened it to append.
@@ -42,18 +42,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         return
     if path.exists() and not os.access(path, os.W_OK):  # a rename would ignore the protection
         raise PermissionError(errno.EACCES, "the file is read-only", str(path))
-    target = path.resolve()  # through a link, as a plain write would go
-    draft = target.with_name(f".uncrease-{uuid.uuid4().hex[:12]}.tmp")
+    target = path.resolve()  # follow symbolic links, as a plain write would
+    temporary = target.with_name(f".uncrease-{uuid.uuid4().hex[:12]}.tmp")
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             if target.exists():
-                copy_access(target, draft)
+                copy_access(target, temporary)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        temporary.replace(target)
     except OSError as error:
         error.filename = str(path)
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

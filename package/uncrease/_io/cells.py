@@ -1,4 +1,4 @@
-"""Gaps, dates and text in frames and masked arrays, which NumPy's conversions would hide."""
+"""Detect missing values, dates and text in DataFrames and masked arrays before NumPy hides them."""
 
 import datetime
 import sys
@@ -14,7 +14,7 @@ TEMPORAL = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.
 
 
 def is_missing(value: Any) -> bool:
-    """Tell None, NaN and pandas's NA, which equals nothing, from values."""
+    """Return whether a value is None, NaN or pandas's NA."""
     return value is None or not isinstance(same := value == value, bool | np.bool_) or not same
 
 
@@ -23,7 +23,7 @@ def is_list(kind: type) -> bool:
 
 
 def unmasked(name: str, values: Any) -> Any:
-    """Put NaN for whatever is masked, at any depth of lists."""
+    """Replace masked entries with NaN, including those inside nested lists."""
     values = unwrapped(name, values)
     if isinstance(values, np.ma.MaskedArray):
         if values.dtype.kind in "mM" or not np.ma.is_masked(values):
@@ -37,7 +37,7 @@ def unmasked(name: str, values: Any) -> Any:
 
 
 def labels_as_objects(name: str, labels: Any) -> NDArray[np.object_]:
-    """Give labels as objects, among which a NaN does not become the word "nan"."""
+    """Return labels as an object array, so that a NaN does not become the string "nan"."""
     return np.asarray(np.ma.filled(np.ma.asarray(unwrapped(name, labels), object), np.nan))
 
 
@@ -61,7 +61,7 @@ def is_text(cells: list[Any]) -> bool:
 
 
 def check_columns(name: str, columns: dict[Any, list[Any]]) -> None:
-    """Check those columns of a frame whose type is not numeric."""
+    """Raise if the given non-numeric columns of a DataFrame hold dates or text."""
     refuse_dates(name, any(map(holds_dates, columns.values())))
     if texts := [title for title, cells in columns.items() if is_text(cells)]:
         raise ValueError(
@@ -80,7 +80,7 @@ def from_pandas(name: str, values: Any) -> Any:
 
 
 def other_frame(values: Any) -> Any:
-    """Give a frame or a series of polars or Arrow as a frame of narwhals, and None for all else."""
+    """Wrap a polars or Arrow table or column in a narwhals DataFrame. Otherwise return None."""
     if isinstance(values, np.ndarray | Sequence) or hasattr(values, "iloc"):
         return None
     import narwhals.stable.v2 as nw
@@ -89,13 +89,13 @@ def other_frame(values: Any) -> Any:
         values = sys.modules["pyarrow"].table(values)
     own = nw.from_native(values, allow_series=True, pass_through=True)
     if isinstance(own, nw.LazyFrame):
-        raise TypeError("a lazy frame has no rows yet; call collect() on it")
+        raise TypeError("a LazyFrame is not supported; call collect() on it")
     frame = own.to_frame() if isinstance(own, nw.Series) else own
     return frame if isinstance(frame, nw.DataFrame) else None
 
 
 def missing_as_nan(name: str, values: Any) -> Any:
-    """Turn masked and NA entries into NaN, which the backends skip, or refuse by row and column."""
+    """Convert masked and NA entries to NaN, which the backends either skip or report."""
     values = unwrapped(name, values)
     if hasattr(values, "iloc"):
         return from_pandas(name, values)
@@ -114,7 +114,7 @@ def missing_as_nan(name: str, values: Any) -> Any:
 
 
 def frame_like(X: Any, values: NDArray[Any]) -> Any:
-    """Give the values with X's names, in its library. If X is no frame, give them as they are."""
+    """If X is a DataFrame, wrap the values in one of the same type and labels."""
     if hasattr(X, "iloc"):
         return type(X)(values, X.index, X.columns)
     if (frame := other_frame(X)) is None:

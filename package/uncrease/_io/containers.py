@@ -1,21 +1,21 @@
-"""Objects that wrap arrays. An array of xarray is unwrapped, and a set of arrays is refused."""
+"""Unwrap xarray arrays, and reject containers that hold several arrays."""
 
 import sys
 from typing import Any
 
 
 def refuse_anndata(name: str, kind: type) -> None:
-    """NumPy would take it for a sequence of rows, each of which is such a sequence again."""
+    """Raise for an AnnData, which NumPy would treat as an endlessly nested sequence of rows."""
     if hasattr(kind, "obs_names") and hasattr(kind, "var_names"):  # adata.raw and MuData too
         raise TypeError(
-            f"{name} must be one array or frame, but an AnnData holds several. Pass adata.X or"
+            f"{name} must be one array or DataFrame, but an AnnData holds several. Pass adata.X or"
             ' adata.obsm["X_pca"] as rows, adata.obs["name"] as labels or weights, or'
             " adata.to_df() to a TableMap"
         )
 
 
 def unwrapped(name: str, values: Any) -> Any:
-    """Give the NumPy or Dask array inside a DataArray, and any other single array as it is."""
+    """Return the NumPy or Dask array inside a DataArray. Return other arrays unchanged."""
     refuse_anndata(name, type(values))
     if (xarray := sys.modules.get("xarray")) is None:
         return values

@@ -1,4 +1,4 @@
-"""Modules whose dependencies come with an extra."""
+"""Import modules that need optional dependencies, naming the extra to install if they fail."""
 
 import importlib
 from types import ModuleType

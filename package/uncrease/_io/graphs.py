@@ -1,4 +1,4 @@
-"""From the graphs that users bring to the record that the backends take."""
+"""Convert user-supplied graphs to the Graph record that the backends take."""
 
 from typing import Any
 
@@ -11,10 +11,10 @@ from uncrease._io.values import as_floats, as_indices
 from uncrease_ref import MAX_COUNT, check_indices
 
 
-def lists_of(name: str, matrix: Any) -> ref.Graph:
-    """Take each stored entry of a sparse matrix as a distance: a zero, and a repeated one, too."""
+def neighbor_lists(name: str, matrix: Any) -> ref.Graph:
+    """Convert a sparse matrix to neighbour lists, keeping explicit zeros and duplicate entries."""
     entries = checked_copy(name, matrix).tocoo()
-    if matrix.format in ("bsr", "dia"):  # which store zeros as padding
+    if matrix.format in ("bsr", "dia"):  # these formats store zeros as padding
         entries.eliminate_zeros()
     order = np.argsort(entries.row, kind="stable")
     indptr = np.searchsorted(entries.row[order], np.arange(matrix.shape[0] + 1))
@@ -33,9 +33,9 @@ def as_record(name: str, indptr: Any, indices: Any, weights: Any) -> ref.Graph:
 
 
 def as_graph(name: str, graph: Any) -> ref.Graph:
-    """Take a square sparse matrix, or what `knn_graph` returns."""
+    """Convert a square sparse matrix, or the result of `knn_graph`, to a validated Graph."""
     if is_sparse(graph):
-        lists = lists_of(name, graph)
+        lists = neighbor_lists(name, graph)
         if graph.shape[0] != graph.shape[1] or graph.shape[0] == 0:
             raise ValueError(f"{name} must be square and not empty, but has shape {graph.shape}")
         return lists

@@ -1,4 +1,4 @@
-"""From each older format of saved models to the next. docs/files.md has the formats."""
+"""Migrate saved models from each format version to the next. See docs/files.md for the formats."""
 
 from collections.abc import Callable
 from typing import Any
@@ -21,14 +21,16 @@ def from_version_1(header: Header, arrays: Arrays) -> None:
         if isinstance(value, dict) and "manifold" in value:
             fields = dict(zip(("kind", "n", "k"), value["manifold"], strict=True))
             parameters[name] = {"record": "Space", "fields": fields}
-    if model.startswith("RiemannianS"):  # equally many prototypes a class, and the loss's sharpness
+    # In version 1, all classes had equally many prototypes, and probabilities used the sharpness of
+    # the loss.
+    if model.startswith("RiemannianS"):
         count, labels = len(arrays[state["prototypes_"]["array"]]), state["classes_"]
         classes = len(labels["objects"] if "objects" in labels else arrays[labels["array"]])
         state["_prototype_labels_"] = stored("labels", np.arange(count) * classes // count)
         state["_sharpness_"] = parameters["beta"] / 2
     else:
         state["scale_"] = stored("scale", np.ones(state["n_features_in_"]))
-    if "_masses_" in state:  # no row had gaps
+    if "_masses_" in state:  # version 1 did not support missing values
         state["_observed_"] = stored("observed", np.zeros((0, 0)))
     if model in ("NeuralGas", "RiemannianNeuralGas"):
         parameters["relocate"] = False
@@ -43,14 +45,17 @@ def from_version_1(header: Header, arrays: Arrays) -> None:
 
 
 def from_version_2(header: Header, arrays: Arrays) -> None:
-    if header["model"] == "LandmarkIsomap":  # near copies were placed without a bound
+    if header["model"] == "LandmarkIsomap":  # near-duplicates were placed without a bound
         header["state"]["_model_"]["fields"].update(distortion=-1.0, has_near_copies=False)
     if header["model"] == "TableMap":
         add_encoder(header["parameters"], header["state"])
 
 
 def add_encoder(parameters: Header, state: Header) -> None:
-    """Describe the old features: numbers clipped and levels of 1, which the map itself scales."""
+    """Build the encoder of a version 2 TableMap.
+
+    That version clipped numbers, one-hot encoded categories, and left the scaling to the map.
+    """
 
     def column(name: str, _: float, levels: Header, low: float, high: float) -> Header:
         if levels["tuple"]:
@@ -76,6 +81,6 @@ def add_encoder(parameters: Header, state: Header) -> None:
     state["som_"]["tuple"][1]["mapping"].pop("feature_names_in_")
 
 
-# The first upgrades version 1, in place.
+# Entry i upgrades version i + 1 to version i + 2, in place.
 MIGRATIONS: tuple[Callable[[Header, Arrays], None], ...] = (from_version_1, from_version_2)
 VERSION = len(MIGRATIONS) + 1

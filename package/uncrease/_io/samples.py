@@ -1,4 +1,4 @@
-"""From sparse matrices and weights to the forms of rows that the backends take."""
+"""Convert sparse matrices and sample weights to the types that the backends take."""
 
 from typing import Any
 
@@ -11,12 +11,15 @@ from uncrease_ref import MAX_COUNT, Cells, Floats, Samples, check_range
 
 
 def is_sparse(values: Any) -> bool:
-    """Tell a SciPy sparse matrix without importing SciPy."""
+    """Return whether this is a SciPy sparse matrix, without importing SciPy."""
     return hasattr(values, "tocsr")
 
 
 def checked_copy(name: str, matrix: Any) -> Any:
-    """Copy a sparse matrix, since SciPy's own check edits it, and its conversions trust it."""
+    """Return a validated copy of a sparse matrix.
+
+    SciPy's conversions assume a valid matrix, and its own check modifies the matrix in place.
+    """
     if matrix.ndim != 2:
         raise ValueError(f"{name} must have two dimensions, but has shape {matrix.shape}")
     try:
@@ -29,7 +32,7 @@ def checked_copy(name: str, matrix: Any) -> Any:
 
 
 def canonical_copy(name: str, matrix: Any) -> Any:
-    """Give CSR in which repeated cells are added up, in their own type as ``toarray`` does."""
+    """Return a CSR copy with duplicate entries summed in their own dtype, as ``toarray`` does."""
     own = checked_copy(name, matrix).tocsr()
     own.sum_duplicates()
     return own
@@ -57,8 +60,8 @@ def with_weights(rows: Cells, sample_weight: Any) -> Samples:
     return ref.Weighted(rows, np.full(rows.shape[0], weights))
 
 
-def like(X: Any, rows: Cells, values: Floats) -> Any:
-    """Give new values for the cells of `rows`, which came from X, in X's kind of container."""
+def in_container_of(X: Any, rows: Cells, values: Floats) -> Any:
+    """Wrap new values for `rows`, which came from X, in the same type of container as X."""
     if isinstance(rows, ref.Sparse):
         matrix = type(X.tocsr())((values, rows.indices, rows.indptr), shape=rows.shape)
         return matrix.asformat(X.format)

@@ -1,4 +1,4 @@
-"""From what users bring to the types that the backends take. The backends check the values."""
+"""Convert arguments to the types that the backends take. The backends validate the values."""
 
 import numbers
 from typing import Any, get_args
@@ -52,7 +52,7 @@ def as_choice(name: str, value: Any, literal: Any) -> str:
 
 
 def as_classes(name: str, labels: Any, rows: int) -> tuple[NDArray[Any], Indices]:
-    """Give the distinct labels in order, and each row's place among them, or -1 if it has none."""
+    """Return the sorted distinct labels, and each row's index into them (-1 if it is missing)."""
     given = labels_as_objects(name, labels)
     if given.shape != (rows,):
         raise ValueError(
@@ -64,7 +64,7 @@ def as_classes(name: str, labels: Any, rows: int) -> tuple[NDArray[Any], Indices
     try:
         classes = sorted(set(given[known]))
     except TypeError as error:
-        raise ValueError(f"{name} mixes labels that cannot be put in order: {error}") from error
+        raise ValueError(f"{name} mixes labels that cannot be sorted together: {error}") from error
     places = {label: place for place, label in enumerate(classes)}
     codes = np.full(rows, -1, np.int64)
     codes[known] = [places[label] for label in given[known]]
@@ -96,5 +96,5 @@ def as_matrix(name: str, values: ArrayLike) -> Floats:
 def as_indices(name: str, values: ArrayLike) -> Indices:
     indices = np.asarray(unmasked(name, values))
     if indices.ndim != 1 or (indices.size > 0 and indices.dtype.kind not in "iu"):
-        raise ValueError(f"{name} must be a flat list of integers, without gaps")
+        raise ValueError(f"{name} must be a 1-D list of integers, without missing values")
     return indices.astype(np.int64)

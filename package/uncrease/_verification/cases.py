@@ -1,7 +1,8 @@
-"""A call of every mirrored function, on inputs made from one data matrix.
+"""The verification cases: a call of every backend function, on inputs derived from one matrix.
 
-Each area is a function that makes its calls through `call`, which returns the reference's result.
-Inputs come from integers, the data and the library's own functions, so they are portable too.
+Each group of cases is a function that makes its calls through `call`, which returns the result of
+the reference. Inputs are built only from integers, the data and the library's own functions, so
+they are identical on every platform.
 """
 
 import itertools
@@ -33,7 +34,7 @@ def largest_magnitude(X: Floats) -> float:
 
 
 def built_in_data() -> Floats:
-    """Give 300 points of a folded sheet in 10 dimensions, with copies, ties and an island."""
+    """Return 300 points of a folded sheet in 10-D, with duplicates, ties and a distant cluster."""
     i = np.arange(300)
     u, v = i * 37 % 101 - 50, i * 53 % 29
     columns = [u * u // 16, u, 2 * v, *((i * i * (c + 3) + c * i) % 7 for c in range(7))]
@@ -88,18 +89,18 @@ def graph_and_embedding(call: Call, X: Floats) -> None:
 
 
 def repairs(call: Call, X: Floats) -> None:
-    """Make shapes that need each kind of repair, shaken a little by the data."""
-    shake = np.resize(X * unit_scale(largest_magnitude(X)), (500, 3))
+    """Fit shapes that need each kind of graph repair, slightly perturbed by the data."""
+    jitter = np.resize(X * unit_scale(largest_magnitude(X)), (500, 3))
     u, v = (ref.random_uniform(8, stream, 500) for stream in range(2))
     turns = 5 + 9 * u
     roll = np.column_stack([ref.portable_cos(turns), v * 21 / turns, ref.portable_sin(turns)])
-    roll = roll * turns[:, None] + shake / 8
+    roll = roll * turns[:, None] + jitter / 8
     roll[-10:] = 24 * ref.random_uniform(8, 2, 30).reshape(10, 3) - 12
     roll[-1, 0] = -999
     angles = np.r_[np.arange(60) / 12, 5.5 + np.arange(6) / 12]
     shapes = {
         "open ring": np.column_stack([ref.portable_cos(angles), ref.portable_sin(angles)]),
-        "near copies": roll[np.arange(120) % 12] + shake[:120] / 1024,
+        "near copies": roll[np.arange(120) % 12] + jitter[:120] / 1024,
         "shortcuts": roll,
     }
     options = ref.IsomapOptions(n_landmarks=20)
@@ -112,8 +113,8 @@ def repairs(call: Call, X: Floats) -> None:
     wide = np.tile(roll, 4)
     call("approximate", ref.isomap_fit, wide, options._replace(neighbors="approximate"))
 
-    gaps = np.where(np.arange(1470).reshape(490, 3) % 20 == 0, np.nan, roll[:490])
-    call("gaps", ref.isomap_fit, gaps, options._replace(space=ref.Space(ignore_missing=True)))
+    incomplete = np.where(np.arange(1470).reshape(490, 3) % 20 == 0, np.nan, roll[:490])
+    call("gaps", ref.isomap_fit, incomplete, options._replace(space=ref.Space(ignore_missing=True)))
 
     nearest = ref.nearest_points(roll, roll, 10)
     indices = nearest.indices.astype(np.int32).ravel()
@@ -174,19 +175,19 @@ def sparse_of(X: Floats) -> ref.Sparse:
 
 
 def measures(call: Call, X: Floats) -> None:
-    """Take each flat metric with gaps, weights, scales and sparse rows, alone and together."""
+    """Run each vector metric with missing values, weights, scales and sparse rows, and with all."""
     X = np.resize(X * unit_scale(largest_magnitude(X)), (120, 10))
     cells = np.arange(X.size).reshape(X.shape)
     X = np.where(cells % 3 == 0, 0.0, X + 1)
-    gappy, weights = np.where(cells % 7 == 0, np.nan, X), np.arange(len(X)) % 4 / 3
-    scales = call("", ref.column_scales, ref.Weighted(gappy, weights), True)
+    incomplete, weights = np.where(cells % 7 == 0, np.nan, X), np.arange(len(X)) % 4 / 3
+    scales = call("", ref.column_scales, ref.Weighted(incomplete, weights), True)
     forms: dict[str, tuple[ref.Samples, ref.Space]] = {
         "plain": (X, ref.Space()),
-        "gaps": (gappy, ref.Space(ignore_missing=True)),
+        "gaps": (incomplete, ref.Space(ignore_missing=True)),
         "weights": (ref.Weighted(X, weights), ref.Space()),
         "scale": (X, ref.Space(divisors=scales)),
         "sparse": (sparse_of(X), ref.Space()),
-        "all": (ref.Weighted(sparse_of(gappy), weights), ref.Space("", 0, 0, scales, True)),
+        "all": (ref.Weighted(sparse_of(incomplete), weights), ref.Space("", 0, 0, scales, True)),
     }
     twice = ref.Training(2)
     for kind, (form, (rows, base)) in itertools.product(ref.FLAT_METRICS, forms.items()):
@@ -222,7 +223,7 @@ def epochs(call: Call, X: Floats) -> None:
 
 
 def remote_rows(X: Floats, space: ref.Space) -> ref.RemoteRows:
-    """Give the rows as if they lay elsewhere."""
+    """Wrap in-memory rows in the interface for distributed data."""
     return ref.RemoteRows(
         ref.census(X, space), partial(ref.draw_rows, X), partial(ref.accumulate, X=X)
     )
@@ -241,7 +242,7 @@ def remote_fits(call: Call, X: Floats) -> None:
 
 
 def points_from(call: Call, X: Floats, space: ref.Space) -> Floats:
-    """Give random points of a manifold, displaced by the data."""
+    """Return random points of a manifold, perturbed by the data."""
     name = make_geometry(space).name
     points = call(name, ref.manifold_random_points, space, 24, 7)
     shift = np.resize(X * unit_scale(largest_magnitude(X)), points.shape) / 16

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 
 def leaves(result: Any, path: str = "result") -> Iterator[tuple[str, NDArray[Any]]]:
-    """Give every array, number and word of a result, with its path."""
+    """Yield every array, number and string in a nested result, with its path."""
     if isinstance(result, tuple | list):
         names = getattr(result, "_fields", range(len(result)))
         for name, item in zip(names, result, strict=True):
@@ -19,7 +19,7 @@ def leaves(result: Any, path: str = "result") -> Iterator[tuple[str, NDArray[Any
 
 
 def first_difference(native: Any, reference: Any) -> str | None:
-    """Name the first element whose bytes differ, if there is one."""
+    """Describe the first element whose bytes differ, or return None."""
     ours, theirs = dict(leaves(native)), dict(leaves(reference))
     if list(ours) != list(theirs):
         return f"native gives {list(ours)}, reference {list(theirs)}"

@@ -1,4 +1,4 @@
-"""Running the cases on both backends, and reporting on them."""
+"""Run the verification cases on both backends, and report the results."""
 
 import inspect
 import json
@@ -18,8 +18,9 @@ from uncrease._verification.comparison import digest, first_difference
 from uncrease_ref import Floats, check_finite, safe_scale
 
 GOLDEN_FILE = Path(__file__).with_name("golden.json")
-MOST_ROWS = 300
-MOST_COLUMNS = 256
+# A user's data is subsampled to this size, since the NumPy reference is slow.
+MAX_ROWS = 300
+MAX_COLUMNS = 256
 THREAD_COUNTS = (1, 2, 5)
 
 
@@ -30,15 +31,15 @@ class Check:
     Attributes
     ----------
     name : str
-        The function, and its case.
+        The name of the function and of the case.
     parity : {"ok", "differs", "skipped"}
         Whether the backends agree.
     golden : {"ok", "differs", "skipped"}
-        Whether the result has its recorded hash.
+        Whether the hash of the result matches the recorded (golden) hash.
     hash : str
-        That of the result.
+        The hash of the result.
     detail : str
-        The first element that differs, if any does.
+        A description of the first difference, or an empty string.
     """
 
     name: str
@@ -50,16 +51,16 @@ class Check:
 
 @dataclass(frozen=True)
 class Report:
-    """What :func:`verify` returns.
+    """The result of :func:`verify`.
 
-    It prints as a table, and is true if nothing differs.
+    A report prints as a table, and is truthy if no check found a difference.
 
     Attributes
     ----------
     checks : list of Check
-        One for each call.
+        One entry for each call.
     simd_levels : list of str
-        Those that were run; none without the C++ core.
+        The SIMD levels that were tested. The list is empty without the C++ core.
     """
 
     checks: list[Check]
@@ -67,14 +68,14 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        """Whether nothing differs."""
+        """Whether all checks passed."""
         return not any("differs" in (check.parity, check.golden) for check in self.checks)
 
     def __bool__(self) -> bool:
         return self.ok
 
     def to_json(self) -> str:
-        """Write the report for programs.
+        """Return the report as JSON.
 
         Returns
         -------
@@ -101,7 +102,7 @@ class Report:
 def compare_backends(
     function: Callable[..., Any], arguments: tuple[Any, ...], expected: Any
 ) -> str | None:
-    """Run the native twin at every SIMD level and thread count, and name the first difference."""
+    """Run the native function at each SIMD level and thread count. Return the first difference."""
     native = native_module()
     twin = getattr(native, function.__name__)
     if "execution" not in inspect.signature(function).parameters:
@@ -121,14 +122,14 @@ def run_checks(X: Floats, golden: dict[str, str] | None, suffix: str = "") -> li
         name = function.__name__ + (f" [{variant}]" if variant else "") + suffix
         with np.errstate(over="ignore", under="ignore"):
             result = function(*arguments)
-        hashed, parity, pinned, detail = digest(result), "skipped", "skipped", ""
+        hashed, parity, golden_status, detail = digest(result), "skipped", "skipped", ""
         if golden is not None:
-            pinned = "ok" if golden.get(name) == hashed else "differs"
-            detail = "" if pinned == "ok" else f"hash {hashed}, expected {golden.get(name)}"
+            golden_status = "ok" if golden.get(name) == hashed else "differs"
+            detail = "" if golden_status == "ok" else f"hash {hashed}, expected {golden.get(name)}"
         if both:
             difference = compare_backends(function, arguments, result)
             parity, detail = ("differs", difference) if difference else ("ok", detail)
-        checks.append(Check(name, parity, pinned, hashed, detail))
+        checks.append(Check(name, parity, golden_status, hashed, detail))
         return result
 
     for area in AREAS:
@@ -137,7 +138,7 @@ def run_checks(X: Floats, golden: dict[str, str] | None, suffix: str = "") -> li
 
 
 def bounded_sample(data: ArrayLike) -> Floats:
-    """Take evenly spaced rows and columns, without copying the rest of a mapped file."""
+    """Take evenly spaced rows and columns, without copying the rest of a memory-mapped file."""
     whole = data if isinstance(data, np.ndarray) else as_matrix("data", data)
     if whole.ndim != 2 or whole.shape[0] < 2 or whole.shape[1] < 1:
         raise ValueError(f"data has shape {whole.shape}, but needs two rows and one column or more")
@@ -145,31 +146,32 @@ def bounded_sample(data: ArrayLike) -> Floats:
         check_finite("data", whole)
     rows, columns = (
         np.arange(min(size, most)) * size // min(size, most)
-        for size, most in zip(whole.shape, (MOST_ROWS, MOST_COLUMNS), strict=True)
+        for size, most in zip(whole.shape, (MAX_ROWS, MAX_COLUMNS), strict=True)
     )
     sample = as_matrix("data", whole[np.ix_(rows, columns)])
-    return sample * min(
-        1.0, safe_scale(check_finite("data", sample))
-    )  # or distances might overflow
+    # Scale huge values down, so that distances cannot overflow.
+    return sample * min(1.0, safe_scale(check_finite("data", sample)))
 
 
 def verify(data: ArrayLike | None = None, *, show: bool = True) -> Report:
-    """Run every mirrored function on both backends, and compare the results byte for byte.
+    """Check that the C++ core and the NumPy reference give byte-identical results.
 
-    The native core runs at each SIMD level, on 1, 2 and 5 threads. Results on the built-in inputs
-    are also checked against golden hashes, which is all that runs without the native core.
+    Every backend function is run at each SIMD level, on 1, 2 and 5 threads. Results on the built-in
+    inputs are also compared with recorded (golden) hashes. Without the C++ core, only the hashes
+    are checked.
 
     Parameters
     ----------
     data : array-like of shape (n, p), optional
-        Also check on up to 300 rows and 256 columns of this.
+        Your own data to check as well. At most 300 rows and 256 columns of it are used.
     show : bool, default=True
-        Print the table.
+        Whether to print the report.
 
     Returns
     -------
     Report
-        It is true if nothing differs. A check names the first differing element.
+        The report, which is truthy if all checks passed. A failed check describes the first
+        difference.
 
     Examples
     --------

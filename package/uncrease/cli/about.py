@@ -48,7 +48,7 @@ def demo(arguments: Namespace) -> None:
     trust = trustworthiness(digits, embed("digits", digits, 10).embedding_)
     print(f"  trustworthiness {trust:.3f} (1 is perfect)")
 
-    # The same seed gives the same places on the roll, with and without noise.
+    # The same random_state gives the same positions on the roll, with and without noise.
     clean, angle = make_swiss_roll(3000, random_state=0)
     sheet = np.column_stack([(angle * np.sqrt(1 + angle**2) + np.arcsinh(angle)) / 2, clean[:, 1]])
     noisy = make_swiss_roll(3000, noise=0.5, random_state=0)[0]

@@ -27,7 +27,8 @@ MODELS = {
     "slng": "RiemannianSLNG",
     "stng": "RiemannianSTNG",
 }
-DOMINANT = 0.95  # of the variance: the other columns would then hardly count
+# A column with more than this fraction of the total variance makes the others almost irrelevant.
+DOMINANT = 0.95
 
 
 def estimator_named(name: str) -> Any:
@@ -39,7 +40,7 @@ def estimator_named(name: str) -> Any:
 
 
 def parse_metric(text: str) -> Any:
-    """Turn 'SPD(8)' into a manifold. Other text is a metric's name, which the library checks."""
+    """Parse text like 'SPD(8)' as a manifold. Return other text as the name of a metric."""
     kinds = {name.lower(): name for name in uncrease.manifolds.__all__ if name != "Manifold"}
     match = re.fullmatch(r"(\w+)\((\d+(?:,\d+)?)\)", text.replace(" ", "").lower())
     if not match or match[1] not in kinds:
@@ -72,7 +73,7 @@ def axis_columns(coordinates: NDArray[Any]) -> dict[str, NDArray[Any]]:
 
 
 def dominant_column(features: Any) -> str | None:
-    """Name the column, of three or more, that would decide the distances alone."""
+    """Return the name of a column that dominates the variance of three or more columns, or None."""
     with np.errstate(all="ignore"):
         variances = np.ma.masked_invalid(np.asarray(features)).var(0).filled(0)
     if len(variances) < 3 or not variances.max() > DOMINANT * variances.sum():
@@ -80,15 +81,15 @@ def dominant_column(features: Any) -> str | None:
     return str(getattr(features, "columns", range(1, len(variances) + 1))[variances.argmax()])
 
 
-def filled(data: Data, arguments: Namespace) -> Data:
-    """Fill the gaps in encoded rows, each from its nearest prototype.
+def impute_encoded(data: Data, arguments: Namespace) -> Data:
+    """Impute the missing values in encoded rows from each row's nearest Neural Gas prototype.
 
-    Compared on its observed cells alone, a row with only a category or two would be at no distance
-    from many others, and would pull them all onto one point.
+    If only observed columns were compared, a row with just one or two categories would be at
+    distance zero from many other rows, and would pull them all onto one point.
     """
     if arguments.missing == "error":
         raise ValueError(f"{arguments.input} has missing values, which --missing error forbids")
-    count = math.isqrt(len(data.features))  # so that prototypes are both many and well supported
+    count = math.isqrt(len(data.features))  # many prototypes, each with many rows
     gas = uncrease.NeuralGas(
         count, algorithm="batch", missing="ignore", max_iter=10, **run_options(arguments)
     )
@@ -105,7 +106,7 @@ def read_for(model: Any, arguments: Namespace, may_encode: bool = False) -> Data
     model.missing = arguments.missing or model.missing
     data = read_data(arguments, model, may_encode)
     if data.rows is not None:  # the encoder has scaled the columns
-        return filled(data, arguments) if np.isnan(data.features).any() else data
+        return impute_encoded(data, arguments) if np.isnan(data.features).any() else data
     plain = model.metric in ("euclidean", "manhattan") and model.scale is None
     free = arguments.scale == "auto" and plain and data.lines is not None
     dominant = dominant_column(data.features) if free else None
@@ -170,9 +171,9 @@ def predict(arguments: Namespace) -> None:
         with_extra("uncrease.cli.mapping", "cli").predict_with_map(arguments, model)
         return
     if hasattr(model, "learnt_"):
-        raise ValueError(f"{arguments.model} is a TableEncoder, which predicts nothing")
+        raise ValueError(f"{arguments.model} is a TableEncoder, which cannot predict")
     data = read_data(arguments, model)
-    if not hasattr(data.features, "columns"):  # without names, the columns count by position
+    if not hasattr(data.features, "columns"):  # without names, columns are matched by position
         vars(model).pop("feature_names_in_", None)
     if hasattr(model, "embedding_"):
         result = model.transform(data.features)

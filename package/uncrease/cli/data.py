@@ -1,4 +1,4 @@
-"""What the command line has read, and how it says so."""
+"""The record of the data that a command has read, and messages to the user."""
 
 import sys
 from typing import Any, NamedTuple
@@ -10,10 +10,10 @@ Columns = list[tuple[str, NDArray[Any]]]
 
 class Data(NamedTuple):
     features: Any  # an array, or a DataFrame if the columns have names
-    carried: Columns  # text that goes through to the output
+    carried: Columns  # text columns that are copied to the output
     labels: NDArray[Any] | None = None
-    lines: NDArray[Any] | None = None  # of each row, if they come from a table
-    rows: NDArray[Any] | None = None  # of the table that the features are of, if they were encoded
+    lines: NDArray[Any] | None = None  # the line number of each row, if the input is a table
+    rows: NDArray[Any] | None = None  # the table row of each row of features, if they were encoded
 
 
 def say(message: str) -> None:

@@ -1,4 +1,4 @@
-"""The command line's inputs and outputs, by kind of file."""
+"""Read the command line's inputs and write its outputs, according to the file type."""
 
 import sys
 import tokenize
@@ -41,7 +41,7 @@ def as_file(output: Path) -> Path:
 
 
 def check_outputs(inputs: list[Path], outputs: dict[str, Path | None]) -> None:
-    """Refuse, before any work is done, what could not be written or would destroy another file."""
+    """Check, before any work is done, that each output is writable and overwrites no other."""
     taken = [path for path in inputs if path.is_file()]  # a terminal may be read and written
     for kind, given in outputs.items():
         if given is None:
@@ -56,7 +56,9 @@ def check_outputs(inputs: list[Path], outputs: dict[str, Path | None]) -> None:
         taken.append(path)
         if kind == "model":
             if suffix and suffix in ENDINGS["table"]:
-                raise ValueError(f"cannot write {path}: a model is no table, so name it .npz")
+                raise ValueError(
+                    f"cannot write {path}: a model is not a table; use the suffix .npz"
+                )
         elif suffix not in ENDINGS[kind]:
             endings = ", ".join(filter(None, ENDINGS[kind]))
             raise ValueError(f"cannot write {path}: its name must end in {endings}")
@@ -65,19 +67,19 @@ def check_outputs(inputs: list[Path], outputs: dict[str, Path | None]) -> None:
 
 
 def read_data(arguments: Namespace, model: Any = None, may_encode: bool = False) -> Data:
-    """Read rows for a model to learn from, or to be applied to if it is fitted."""
+    """Read the input file as training data, or as data to predict on if the model is fitted."""
     path: Path = arguments.input
     if path.suffix.lower() == ".npy":
         return read_array(arguments)
-    gaps = getattr(model, "missing", None) == "ignore"
+    allow_missing = getattr(model, "missing", None) == "ignore"
     metric = getattr(model, "metric", getattr(model, "manifold", None))
     flat = metric is None or (isinstance(metric, str) and metric != "precomputed")
     fitted = list(getattr(model, "feature_names_in_", ()))
     classes = hasattr(model, "decision_function")
     data: Data = (
-        reader().read_for_prediction(arguments, fitted, gaps, flat)
+        reader().read_for_prediction(arguments, fitted, allow_missing, flat)
         if hasattr(model, "n_features_in_")
-        else reader().read_for_training(arguments, gaps, flat, may_encode, classes)
+        else reader().read_for_training(arguments, allow_missing, flat, may_encode, classes)
     )
     if data.rows is None:
         carried = "".join(f"; {name!r} is carried as text" for name, _ in data.carried)
@@ -112,7 +114,7 @@ def read_array(arguments: Namespace) -> Data:
 def write_result(
     path: Path, data: Data, columns: dict[str, NDArray[Any]], array: NDArray[Any]
 ) -> None:
-    """Write the columns after the carried ones, or to a .npy file the array alone."""
+    """Write the result columns after the pass-through columns. A .npy file gets only `array`."""
     suffix = path.suffix.lower()
     with replacing(as_file(path)) as file:
         if suffix == ".npy":
@@ -124,6 +126,6 @@ def write_result(
 
 
 def draw(path: Path | None, model: Any, data: Data, new: bool) -> None:
-    """Draw the model, with rows that it was trained on or that are `new` to it."""
+    """Plot the model with the data. `new` is True if the model was not trained on that data."""
     if path is not None:
         with_extra(*WRITERS["image"]).draw(path, model, data, new)

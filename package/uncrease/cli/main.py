@@ -11,8 +11,13 @@ from uncrease.cli import about, commands
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--backend", choices=("auto", "native", "reference"), default="auto")
-    parser.add_argument("--threads", type=int, help="default: all cores")
+    parser.add_argument(
+        "--backend",
+        choices=("auto", "native", "reference"),
+        default="auto",
+        help="run the C++ core (native) or the NumPy reference; auto prefers the C++ core",
+    )
+    parser.add_argument("--threads", type=int, help="number of threads (default: all cores)")
 
 
 def add_table_options(parser: argparse.ArgumentParser) -> None:
@@ -22,52 +27,72 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="COLUMN",
-        help="columns to carry through as text, by name or by position from 1, such as a,b",
+        help="columns to copy to the output as text, by name or 1-based position, such as a,b",
     )
-    group.add_argument("--sep", help="the separator, such as ';' or 'tab'; default: detected")
-    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="default: detected")
-    group.add_argument("--header", choices=("yes", "no"), help="default: detected")
-    group.add_argument("--encoding", default="utf-8-sig", help="default: UTF-8")
-    group.add_argument("--sheet", help="of a workbook with several")
+    group.add_argument("--sep", help="field separator, such as ';' or 'tab' (default: detected)")
+    group.add_argument(
+        "--decimal",
+        choices=(".", ","),
+        metavar="MARK",
+        help="decimal mark, '.' or ',' (default: detected)",
+    )
+    group.add_argument(
+        "--header",
+        choices=("yes", "no"),
+        help="whether the table has a header row (default: detected)",
+    )
+    group.add_argument("--encoding", default="utf-8-sig", help="text encoding (default: UTF-8)")
+    group.add_argument("--sheet", help="sheet to read, if the workbook has several")
     for flag, text in (
-        ("skip", "lines to drop from the top"),
-        ("skip-footer", "rows to drop from the end"),
+        ("skip", "number of lines to skip at the top"),
+        ("skip-footer", "number of rows to skip at the end"),
     ):
         group.add_argument(f"--{flag}", type=int, default=0, metavar="N", help=text)
-    group.add_argument("--header-rows", type=int, metavar="N", help="the first gives the names")
+    group.add_argument(
+        "--header-rows",
+        type=int,
+        metavar="N",
+        help="number of header rows; the first holds the column names",
+    )
     group.add_argument(
         "--na",
         action="append",
         default=[],
         dest="na_values",
         metavar="TOKEN",
-        help="a further mark of a missing value; may be repeated",
+        help="additional text that marks a missing value; may be repeated",
     )
     group.add_argument(
         "--keep-sentinels",
         action="store_true",
-        help="take a repeated code such as -999 as a true number",
+        help="treat a repeated code such as -999 as a number, not as a missing value",
     )
-    # For the commands that lack these options.
+    # Defaults for the commands that lack these options.
     parser.set_defaults(label=None, columns=[], category=[], weight=[], compress="auto")
 
 
 def add_encoder_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("learning from mixed columns")
-    group.add_argument("--category", action="append", metavar="A,B", help="take these as words")
+    group = parser.add_argument_group("encoding numeric and categorical columns")
+    group.add_argument(
+        "--category", action="append", metavar="A,B", help="treat these columns as categorical"
+    )
     group.add_argument(
         "--weight",
         action="append",
         metavar="COLUMN=W",
-        help="multiply a column's part in distances; may be repeated",
+        help="multiply a column's features by W in distances; may be repeated",
     )
     group.add_argument(
-        "--compress", choices=("auto", "yes", "no"), help="heavy tails; auto: where they are skewed"
+        "--compress",
+        choices=("auto", "yes", "no"),
+        help="compress heavy-tailed columns with asinh; auto does so for skewed columns",
     )
 
 
 def add_columns_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--columns", action="append", metavar="A,B", help="learn from these only")
+    parser.add_argument(
+        "--columns", action="append", metavar="A,B", help="use only these columns as features"
+    )
 
 
 def add_job(parser: argparse.ArgumentParser, output: str, plot: str) -> None:
@@ -75,7 +100,7 @@ def add_job(parser: argparse.ArgumentParser, output: str, plot: str) -> None:
         "input",
         type=Path,
         metavar="IN",
-        help="CSV, TSV, a workbook, .parquet or .npy; - for standard input",
+        help="a CSV, TSV, workbook, .parquet or .npy file, or - for standard input",
     )
     parser.add_argument("-o", "--output", type=Path, required=True, help=output)
     parser.add_argument("--plot", type=Path, metavar="IMAGE", help=plot)
@@ -89,18 +114,43 @@ def add_training_options(parser: argparse.ArgumentParser, label: str) -> None:
         "--scale",
         choices=("auto", "yes", "no"),
         default="auto",
-        help="divide columns by their standard deviations; auto does if one would drown the others",
+        help="divide each column by its standard deviation; auto does so if one column dominates",
     )
-    parser.add_argument("--missing", choices=("error", "ignore"), help="what to do with gaps")
+    parser.add_argument(
+        "--missing",
+        choices=("error", "ignore"),
+        help="whether missing values are an error or are ignored",
+    )
     add_columns_option(parser)
 
 
 def add_map_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--label", metavar="COLUMN", help="names the units, and is not learnt from")
-    parser.add_argument("--clusters", type=int, metavar="K", help="default: as many as gaps part")
-    parser.add_argument("--rows", type=Path, metavar="OUT", help="also write where each row lands")
+    parser.add_argument(
+        "--label",
+        metavar="COLUMN",
+        help="column that labels the map's units; not used for training",
+    )
+    parser.add_argument(
+        "--clusters",
+        type=int,
+        metavar="K",
+        help="number of clusters (default: chosen from the data)",
+    )
+    parser.add_argument(
+        "--rows",
+        type=Path,
+        metavar="OUT",
+        help="also write a table with each row's best-matching unit",
+    )
     parser.add_argument("--save", type=Path, metavar="MODEL", help="also save the model")
-    parser.add_argument("--grid", type=int, nargs=2, default=(), metavar=("HEIGHT", "WIDTH"))
+    parser.add_argument(
+        "--grid",
+        type=int,
+        nargs=2,
+        default=(),
+        metavar=("HEIGHT", "WIDTH"),
+        help="size of the map (default: chosen from the data)",
+    )
     add_columns_option(parser)
     add_encoder_options(parser)
 
@@ -109,30 +159,42 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="uncrease", description="Learn the shape of data.")
     parser.add_argument("--version", action="version", version=uncrease.__version__)
     add = parser.add_subparsers(required=True, metavar="COMMAND").add_parser
-    table = ".csv, .tsv or .npy; - for standard output"
+    table = "output file (.csv, .tsv or .npy), or - for standard output"
     manifold = "'SO(3)', 'SPD(8)', 'Sphere(3)', 'Grassmannian(5,2)' or 'HyperbolicPoincare(2)'"
 
-    chart = add("map", help="map a raw table, and write a report to explore")
-    add_job(chart, "the report, .html", "also draw where the rows land")
+    chart = add("map", help="fit a self-organising map to a table and write an HTML report")
+    add_job(chart, "report file (.html)", "also plot the number of rows in each unit")
     add_map_options(chart)
     chart.set_defaults(run=commands.make_map)
 
-    embed = add("embed", help="unroll the rows of a file with Landmark-Isomap")
-    add_job(embed, table, "also draw the embedding")
-    add_training_options(embed, "colours the picture")
+    embed = add("embed", help="embed the rows of a file with Landmark-Isomap")
+    add_job(embed, table, "also plot the embedding")
+    add_training_options(embed, "column that colours the plot")
     add_encoder_options(embed)
-    embed.add_argument("-d", "--components", type=int, default=2)
-    embed.add_argument("-k", "--neighbors", type=int)
-    embed.add_argument("--landmarks", type=int)
-    embed.add_argument("--no-repair", action="store_true", help="use the neighbour graph as it is")
     embed.add_argument(
-        "--metric", default="euclidean", help=f"cosine, manhattan, precomputed, {manifold}"
+        "-d", "--components", type=int, default=2, help="number of dimensions (default: 2)"
+    )
+    embed.add_argument(
+        "-k", "--neighbors", type=int, help="number of neighbours (default: chosen from the data)"
+    )
+    embed.add_argument(
+        "--landmarks", type=int, help="number of landmarks (default: chosen from the data)"
+    )
+    embed.add_argument(
+        "--no-repair",
+        action="store_true",
+        help="do not repair the neighbour graph (textbook Landmark-Isomap)",
+    )
+    embed.add_argument(
+        "--metric",
+        default="euclidean",
+        help=f"euclidean (default), cosine, manhattan, precomputed, {manifold}",
     )
     embed.set_defaults(run=commands.embed)
 
     fit = add("fit", help="train a model and save it")
     fit.add_argument("model", metavar="MODEL", help=", ".join(commands.MODELS))
-    add_job(fit, "the model file", "also draw the model")
+    add_job(fit, "model file to write (.npz)", "also plot the model")
     fit.add_argument(
         "--set",
         action="append",
@@ -140,27 +202,35 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="NAME=VALUE",
         help="a parameter of the estimator, such as n_prototypes=16; may be repeated",
     )
-    fit.add_argument("--manifold", help=manifold)
-    add_training_options(fit, "a classifier's classes; for another model, colours the picture")
+    fit.add_argument("--manifold", help=f"manifold of the samples: {manifold}")
+    add_training_options(
+        fit, "column of class labels; for unsupervised models, it colours the plot"
+    )
     fit.set_defaults(run=commands.fit)
 
     predict = add("predict", help="apply a saved model to the rows of a file")
-    predict.add_argument("model", type=Path, metavar="FILE")
-    add_job(predict, table, "also draw the model, with these rows where it can")
+    predict.add_argument("model", type=Path, metavar="FILE", help="a saved model")
+    add_job(predict, table, "also plot the model, with these rows if possible")
     predict.set_defaults(run=commands.predict)
 
     verify = add("verify", help="check the native core against the reference and golden hashes")
-    verify.add_argument("input", type=Path, nargs="?", metavar="DATA", help="also check on this")
-    verify.add_argument("--json", action="store_true")
+    verify.add_argument(
+        "input", type=Path, nargs="?", metavar="DATA", help="also run the checks on this file"
+    )
+    verify.add_argument("--json", action="store_true", help="print the report as JSON")
     add_table_options(verify)
     verify.set_defaults(run=commands.verify)
 
-    demo = add("demo", help="embed digits and a noisy roll, and print time and quality")
+    demo = add("demo", help="embed two example data sets and print the time and quality")
     add_run_options(demo)
     demo.set_defaults(run=about.demo)
 
     info = add("info", help="show the version, the backend and the SIMD levels")
-    info.add_argument("--cmake-dir", action="store_true", help="print the folder for uncrease_DIR")
+    info.add_argument(
+        "--cmake-dir",
+        action="store_true",
+        help="print the directory to pass to CMake as uncrease_DIR",
+    )
     info.set_defaults(run=about.info)
     return parser
 

@@ -1,4 +1,4 @@
-"""The picture that ``--plot`` draws of each kind of model."""
+"""Choose and draw the ``--plot`` figure for each type of model."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -16,12 +16,12 @@ from uncrease.cli.data import Data
 from uncrease.plot._keys import PALETTE
 
 
-def shades(labels: Any) -> NDArray[Any] | None:
-    """Give the text of a label column as classes with gaps, or as numbers if there are many."""
+def color_values(labels: Any) -> NDArray[Any] | None:
+    """Parse a label column for colouring: as classes, or as numbers if it has many values."""
     if labels is None:
         return None
-    gaps = gap_spellings(set(labels), Declared(), exact=False)
-    words = np.array([None if word in gaps else word for word in labels], object)
+    missing = gap_spellings(set(labels), Declared(), exact=False)
+    words = np.array([None if word in missing else word for word in labels], object)
     with suppress(ValueError):
         return words.astype(float) if len(set(words)) > len(PALETTE) else words
     return words
@@ -29,7 +29,7 @@ def shades(labels: Any) -> NDArray[Any] | None:
 
 def draw(path: Path, model: Any, data: Data, new: bool) -> None:
     figure = Figure(figsize=(8, 6), layout="compressed")
-    ax, color = figure.subplots(), shades(data.labels)
+    ax, color = figure.subplots(), color_values(data.labels)
     if hasattr(model, "embedding_"):
         plot.embedding(model, color=color, landmarks=color is None, ax=ax)
     elif hasattr(model, "classes_"):

@@ -1,4 +1,4 @@
-"""CSV and TSV in which text stays text."""
+"""Write CSV and TSV files whose text a spreadsheet will not run as formulas."""
 
 import csv
 from typing import Any, BinaryIO
@@ -18,7 +18,7 @@ def as_text(cell: Any) -> Any:
 def write_table(file: BinaryIO, columns: Columns, separator: str) -> None:
     header = [as_text(name) for name, _ in columns]
     cells = [own if own.dtype.kind in "biuf" else list(map(as_text, own)) for _, own in columns]
-    # Python quotes only the line ending that it writes, but readers take either for one.
+    # Python quotes only the line ending that it writes, but readers also split on "\r".
     texts = (own for own in [header, *cells] if isinstance(own, list))
     returns = any("\r" in str(cell) for own in texts for cell in own)
     pd.DataFrame(dict(enumerate(cells))).to_csv(

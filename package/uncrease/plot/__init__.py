@@ -1,4 +1,4 @@
-"""Pictures of fitted models. A function draws on `ax`, or on a new Axes, and returns it."""
+"""Plots of fitted models. Each function draws on `ax`, or on a new Axes, and returns it."""
 
 from uncrease._io.extras import with_extra as _with_extra
 

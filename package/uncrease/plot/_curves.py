@@ -1,4 +1,4 @@
-"""Figures of merit as curves."""
+"""Line plots of the residual variance and the training loss."""
 
 from typing import Any
 
@@ -10,16 +10,16 @@ from uncrease.plot._models import axes_for, map_of
 
 
 def residual_variance(model: Any, *, ax: Axes | None = None) -> Axes:
-    """Draw an Isomap's residual variance by dimension.
+    """Plot the residual variance of an Isomap against the number of dimensions.
 
-    Its elbow is the data's own dimension.
+    The elbow of the curve estimates the intrinsic dimension of the data.
 
     Parameters
     ----------
     model : LandmarkIsomap
         A fitted model.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, in a new figure.
+        The Axes to draw on. By default, a new figure is created.
 
     Returns
     -------
@@ -46,9 +46,9 @@ def loss_curve(model: Any, *, ax: Axes | None = None) -> Axes:
     Parameters
     ----------
     model : estimator
-        A fitted gas, map or classifier.
+        A fitted Neural Gas, self-organising map or classifier.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, in a new figure.
+        The Axes to draw on. By default, a new figure is created.
 
     Returns
     -------

@@ -14,13 +14,13 @@ from uncrease.plot._models import axes_for, features_of, map_of
 from uncrease.plot._tiles import draw_grid, paint
 from uncrease_ref import Floats
 
-RADIUS = 0.47  # of the largest chart, where units lie 1 apart
-MOST_PETALS = 12  # past which they are too thin to tell apart
+RADIUS = 0.47  # the radius of the largest chart; adjacent units are 1 apart
+MAX_PETALS = 12  # more petals would be too thin to tell apart
 BLANK = {"facecolors": "white", "edgecolors": "0.82"}
 
 
 def wedge(centre: Floats, radius: float, first: float, last: float) -> Floats:
-    """Outline a sector, whose ends are in turns, clockwise from the top."""
+    """Return the outline of a sector. Its angles are in turns, clockwise from the top."""
     angles = 2 * np.pi * np.linspace(first, last, 3 + int(40 * (last - first)))
     rim = centre + radius * np.column_stack([np.sin(angles), -np.cos(angles)])
     return rim if last - first == 1 else np.vstack([centre, rim])
@@ -34,21 +34,22 @@ def hits(
     borders: ArrayLike | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw how many rows of X each unit wins.
+    """Plot a hit map: the number of rows of X assigned to each unit.
 
     Parameters
     ----------
     som : KohonenSOM, HeskesSOM or TableMap
         A fitted map.
     X : array-like or DataFrame of shape (n, p)
-        The rows to place.
+        The rows to assign to their best-matching units.
     color : array-like of shape (n,), optional
-        With a class for each row, a unit gets a pie whose area is its count. With numbers that
-        aren't whole, or more than 24 different ones, it gets their mean.
+        A class or a number for each row. With classes, each unit shows a pie chart whose area is
+        its number of rows. With non-integer numbers, or more than 24 distinct ones, each unit is
+        coloured by their mean.
     borders : array-like of shape (units,), optional
         A group for each unit, such as its cluster. The groups are outlined.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, in a new figure.
+        The Axes to draw on. By default, a new figure is created.
 
     Returns
     -------
@@ -98,10 +99,10 @@ def draw_pies(ax: Axes, som: Any, winners: Any, key: Key) -> None:
 
 
 def profiles(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
-    """Draw a small chart of each unit's numbers.
+    """Draw a small chart of each unit's numeric features.
 
-    Up to 12 features are petals, whose lengths run from the feature's least value on the map to its
-    greatest. More are a line over the columns, as suits a spectrum or a series.
+    Up to 12 features are drawn as petals, with lengths scaled between the feature's minimum and
+    maximum on the map. More features are drawn as a line, which suits spectra and time series.
 
     Parameters
     ----------
@@ -110,7 +111,7 @@ def profiles(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = No
     borders : array-like of shape (units,), optional
         A group for each unit, such as its cluster. The groups are outlined.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, in a new figure.
+        The Axes to draw on. By default, a new figure is created.
 
     Returns
     -------
@@ -132,8 +133,8 @@ def profiles(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = No
         raise ValueError("this map has only categories; draw them with component_planes")
     values, places = np.column_stack([features[name] for name in names]), centres(som)
     draw_grid(ax, som, borders, **BLANK)
-    petals = len(names) <= MOST_PETALS
-    # Columns of one unit share a scale.
+    petals = len(names) <= MAX_PETALS
+    # Lines share one scale if the columns appear to have the same unit of measurement.
     axis = 0 if petals or is_table or (som.scale_ != 1).any() else None
     spans = np.ptp(values, axis=axis)
     shares = (values - values.min(axis)) / np.where(spans > 0, spans, 1)

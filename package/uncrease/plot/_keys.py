@@ -1,4 +1,4 @@
-"""Colours for values, and the key that explains them."""
+"""Map values to colours, and draw the legend or colour bar (the "key") that explains them."""
 
 import numbers
 from collections import Counter
@@ -27,11 +27,11 @@ LONGEST_NAME = 40
 
 
 class Key(NamedTuple):
-    """The colour of each value: by `classes`, or else along `scale`."""
+    """The colour of each value, from `classes` for categories or from `scale` for numbers."""
 
     colours: Floats  # RGBA
-    classes: list[tuple[str, str]]  # names and colours; for numbers, at most the missing
-    codes: Indices | None = None  # each value's place in `classes`
+    classes: list[tuple[str, str]]  # (name, colour); for numbers, only the entry for missing values
+    codes: Indices | None = None  # each value's index into `classes`
     scale: ScalarMappable | None = None
 
 
@@ -41,12 +41,12 @@ def shortened(text: Any, most: int = LONGEST_NAME) -> str:
 
 
 def literal(text: Any) -> str:
-    """Keep a dollar sign a dollar sign."""
+    """Shorten text, and escape dollar signs so that Matplotlib does not read them as math."""
     return shortened(text).replace("$", r"\$")
 
 
 def as_values(name: str, values: Any, count: int) -> NDArray[Any]:
-    """Give an array of numbers or of objects, in which a NaN among words is still no word."""
+    """Return a numeric or object array, in which a NaN among strings remains a missing value."""
     values = unwrapped(name, values)
     own = np.ma.asarray(values)
     if own.size != count:
@@ -57,7 +57,7 @@ def as_values(name: str, values: Any, count: int) -> NDArray[Any]:
 
 
 def class_key(values: NDArray[Any], order: list[Any] | None = None) -> Key:
-    """Colour classes in order. If they outnumber the colours, the rarest share one."""
+    """Give each class a colour. If there are too many classes, the rarest ones share a colour."""
     counts = Counter(values.tolist())
     known = order or [value for value, _ in counts.most_common() if not is_missing(value)]
     shown = known[: len(PALETTE)]
@@ -81,7 +81,7 @@ def number_key(values: NDArray[Any], colours: str = "viridis") -> Key:
 
 
 def key_for(values: NDArray[Any]) -> Key:
-    """Take floats as numbers, and so whole numbers that outnumber the colours."""
+    """Use a colour scale for floats and for many distinct integers, and classes otherwise."""
     if values.dtype.kind == "f":
         return number_key(values)
     known = [value for value in set(values.tolist()) if not is_missing(value)]
@@ -92,7 +92,7 @@ def key_for(values: NDArray[Any]) -> Key:
 
 
 def add_key(ax: Axes, key: Key, title: str | None, below: bool = False, more: Any = ()) -> None:
-    """Put a bar or a legend beside the Axes. `more` are further artists for the legend."""
+    """Add a colour bar or a legend beside the Axes. `more` holds extra legend entries."""
     if key.scale is not None:
         place = "bottom" if below else "right"
         ax.figure.colorbar(key.scale, ax=ax, label=literal(title or ""), location=place, aspect=30)
@@ -109,7 +109,7 @@ def add_key(ax: Axes, key: Key, title: str | None, below: bool = False, more: An
         handles, [" "] * len(names), frameon=False, handlelength=0.9, columnspacing=1, **options
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set_text(name)  # as a label, a name that begins with an underscore may be left out
+        text.set_text(name)  # set late, as Matplotlib may skip labels that start with "_"
 
 
 def name_of(values: Any) -> str | None:

@@ -14,7 +14,7 @@ def centres(som: Any) -> Floats:
 
 
 def outline(som: Any) -> Floats:
-    """Give a unit's corners around the origin."""
+    """Return the corners of a unit that is centred on the origin."""
     sides = 6 if som._grid_.is_hexagonal else 4
     angles = 2 * np.pi * (np.arange(sides) + 0.5) / sides
     corners: Floats = np.column_stack([np.cos(angles), np.sin(angles)]) / (
@@ -28,10 +28,10 @@ def tiles(som: Any) -> Floats:
 
 
 def border_lines(som: Any, groups: NDArray[Any]) -> Floats:
-    """Give the sides that units of two groups share, as pairs of ends."""
+    """Return the borders between adjacent units of different groups, as line segments."""
     places = centres(som)
     first, second = KDTree(places).query_pairs(1.01, output_type="ndarray").T
-    parted = groups[first] != groups[second]
-    a, b = places[first[parted]], places[second[parted]]
+    differs = groups[first] != groups[second]
+    a, b = places[first[differs]], places[second[differs]]
     half = (b - a)[:, ::-1] * [1, -1] * np.tan(np.pi / len(outline(som))) / 2
     return np.stack([(a + b) / 2 - half, (a + b) / 2 + half], axis=1)

@@ -1,4 +1,4 @@
-"""What every picture needs of a model: an Axes, and its features by name."""
+"""Helpers that all plots share: the Axes to draw on, and a model's features by name."""
 
 from typing import Any
 
@@ -18,12 +18,12 @@ def axes_for(model: Any, ax: Axes | None) -> Axes:
 
 
 def map_of(model: Any) -> Any:
-    """Give a map itself, or the one inside a TableMap."""
+    """Return the SOM inside a TableMap, or any other model unchanged."""
     return getattr(model, "som_", model)
 
 
 def features_of(model: Any) -> dict[str, NDArray[Any]]:
-    """Give the prototypes by column."""
+    """Return the columns of the prototypes, by feature name."""
     if hasattr(model, "som_"):
         names = [name for name, kind in model.columns_.items() if kind in ("number", "category")]
         columns = [own for _, own in model.units().items()][-len(names) :]
@@ -34,7 +34,7 @@ def features_of(model: Any) -> dict[str, NDArray[Any]]:
 
 
 def drawable(values: NDArray[Any]) -> NDArray[Any]:
-    """Give dates as years with their fractions, durations as seconds, and levels as objects."""
+    """Convert dates to fractional years, durations to seconds, and categories to objects."""
     if values.dtype.kind == "M":
         return np.asarray(1970 + drawable(values - np.datetime64(0, "s")) / (365.2425 * 86400))
     if values.dtype.kind == "m":

@@ -1,4 +1,4 @@
-"""Rows as dots: in an embedding, or under a graph of prototypes."""
+"""Scatter plots of an embedding, and of the data under a graph of prototypes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -24,7 +24,7 @@ def embedding(
 ) -> Axes:
     """Draw an Isomap's first two coordinates.
 
-    A one-dimensional embedding is drawn against the row.
+    A one-dimensional embedding is plotted against the row index.
 
     Parameters
     ----------
@@ -35,7 +35,7 @@ def embedding(
     landmarks : bool, default=True
         Draw a ring around each landmark.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, in a new figure.
+        The Axes to draw on. By default, a new figure is created.
 
     Returns
     -------
@@ -81,18 +81,20 @@ def prototype_graph(
     Parameters
     ----------
     model : estimator
-        A fitted gas or map.
+        A fitted Neural Gas or self-organising map.
     X : array-like of shape (n, p), optional
-        Rows to draw beneath.
+        The data to draw beneath the graph.
     features : sequence of int or str, optional
-        Two columns or names, or three for a 3-D Axes. By default, the first ones.
+        The indices or names of two features, or of three for a 3-D Axes. By default, the first
+        features are used.
     color : array-like of shape (n,), optional
         A number or a label for each row of X.
     clusters : array-like of shape (K,), optional
-        Without `color`, these colour the prototypes. By default a growing gas's own, or those that
-        X shows, if there are several.
+        The cluster of each prototype, which sets its colour unless `color` is given. The default is
+        ``node_clusters_`` for a Growing Neural Gas, and otherwise the clusters found in X. A single
+        cluster is not coloured.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, in a new figure.
+        The Axes to draw on. By default, a new figure is created.
 
     Returns
     -------

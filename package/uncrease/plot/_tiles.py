@@ -15,7 +15,7 @@ from uncrease.plot._keys import Key, add_key, as_values, key_for, literal, name_
 from uncrease.plot._lattice import border_lines, centres, tiles
 from uncrease.plot._models import axes_for, column_of, features_of, map_of
 
-MOST_PLANES = 100
+MAX_PLANES = 100
 
 
 def draw_grid(ax: Axes, som: Any, borders: ArrayLike | None, **style: Any) -> None:
@@ -66,13 +66,14 @@ def units(
     som : KohonenSOM, HeskesSOM or TableMap
         A fitted map.
     values : array-like of shape (units,)
-        Floats get a colour bar, and so do more than 24 different integers. All else gets a legend.
+        The value of each unit. Floats, and integers with more than 24 distinct values, get a colour
+        bar. Anything else gets a legend.
     borders : array-like of shape (units,), optional
         A group for each unit, such as its cluster. The groups are outlined.
     label : str, optional
-        The heading of the key. By default, the name of a Series.
+        The title of the legend or colour bar. By default, the name of `values` if it is a Series.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, in a new figure.
+        The Axes to draw on. By default, a new figure is created.
 
     Returns
     -------
@@ -93,9 +94,9 @@ def units(
 
 
 def u_matrix(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
-    """Draw each unit's mean distance to its neighbours.
+    """Plot the U-matrix: each prototype's mean distance to its neighbours on the grid.
 
-    Dark ridges part the clusters.
+    Dark ridges separate the clusters.
 
     Parameters
     ----------
@@ -104,7 +105,7 @@ def u_matrix(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = No
     borders : array-like of shape (units,), optional
         A group for each unit, such as its cluster. The groups are outlined.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, in a new figure.
+        The Axes to draw on. By default, a new figure is created.
 
     Returns
     -------
@@ -134,11 +135,11 @@ def component_plane(
     som : KohonenSOM, HeskesSOM or TableMap
         A fitted map.
     feature : int or str
-        Its column or its name.
+        The index or the name of the feature.
     borders : array-like of shape (units,), optional
         A group for each unit, such as its cluster. The groups are outlined.
     ax : matplotlib.axes.Axes, optional
-        Where to draw. By default, in a new figure.
+        The Axes to draw on. By default, a new figure is created.
 
     Returns
     -------
@@ -172,11 +173,11 @@ def component_planes(
     som : KohonenSOM, HeskesSOM or TableMap
         A fitted map.
     features : sequence of int or str, optional
-        At most 100 columns or names. By default, all.
+        The indices or names of at most 100 features. By default, all features are drawn.
     borders : array-like of shape (units,), optional
         A group for each unit, such as its cluster. The groups are outlined.
     figure : matplotlib.figure.Figure, optional
-        Where to draw. By default, in a new one.
+        The figure to draw in. By default, a new one is created.
 
     Returns
     -------
@@ -195,8 +196,8 @@ def component_planes(
     known, som = features_of(som), map_of(som)
     names = list(known)
     names = names if features is None else [names[column_of(names, given)] for given in features]
-    if not 0 < len(names) <= MOST_PLANES:
-        raise ValueError(f"{len(names)} planes were asked for; pass 1 to {MOST_PLANES} as features")
+    if not 0 < len(names) <= MAX_PLANES:
+        raise ValueError(f"{len(names)} planes were asked for; pass 1 to {MAX_PLANES} as features")
     width, height = np.ptp(centres(som), axis=0) + 1
     shape = float(np.clip(height / width, 0.25, 2))
     rows = math.ceil(len(names) / math.ceil(math.sqrt(len(names) * 1.3 * shape)))
@@ -211,7 +212,7 @@ def component_planes(
         draw_grid(ax, som, borders, **fill(key))
         if key.scale is None:
             add_key(ax, key, None)
-        else:  # beside the grid itself, so that a legend in another row does not push it away
+        else:  # attach the bar to the grid, so that a legend in another row cannot displace it
             figure.colorbar(key.scale, cax=ax.inset_axes((1.04, 0.05, 0.04, 0.9)))
         ax.set_title(literal(name), fontsize="medium")
         ax.set_axis_off()
