@@ -118,7 +118,7 @@ from uncrease_ref.prototypes.gases.neural_gas import (
 from uncrease_ref.prototypes.maps.diagnostics import map_winners, topographic_error, u_matrix
 from uncrease_ref.prototypes.maps.som import MapModel, map_fit, map_fit_remote, map_resume
 from uncrease_ref.prototypes.maps.start import MapOptions, MapStart, map_start
-from uncrease_ref.search.make_index import Nearest, nearest_points
+from uncrease_ref.search.nearest_points import Nearest, nearest_points
 from uncrease_ref.spaces.boundary import check_space as check_space
 from uncrease_ref.spaces.columns import column_scales
 from uncrease_ref.spaces.columns import deviations as deviations

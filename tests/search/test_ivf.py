@@ -52,7 +52,7 @@ def test_a_noisy_roll_in_many_columns_is_repaired(tmp_path):
     assert_same_bytes(uncrease.load(tmp_path / "roll.npz").transform(X), model.transform(X))
 
 
-def test_islands_are_bridged():
+def test_components_are_bridged():
     X = embedded(2000, 5, 20) + 500 * (np.arange(2000) % 7)[:, None]
     model = LandmarkIsomap(neighbors="approximate", repair=False).fit(X)
     assert model._model_.neighbor_recall
@@ -65,7 +65,7 @@ CASES = {
     "many columns": lambda X: np.tile(X, 26)[:, :301].copy(),
     "a thin sheet": lambda X: X[:, :1] * np.arange(12) + 1e4 * (X[:, 1:2] > 0),
     "ties and copies": lambda X: (X / 3).round() + 0.5,
-    "far rows": lambda X: X * np.where(np.arange(len(X)) % 97, 1, 1e6)[:, None],
+    "outliers": lambda X: X * np.where(np.arange(len(X)) % 97, 1, 1e6)[:, None],
     "huge": lambda X: (X + 1e6) * 1e150,
     "sparse": lambda X: sparse_of(np.maximum(X, 0)),
     "float32": np.float32,

@@ -28,7 +28,8 @@ std::pair<Vector, Vector> lengths_from(const Nodes& nodes, Node row,
   const auto measure = [&](const std::vector<Node>& others) {
     Vector lengths(others.size());
     rdists(row, others.data(), size_of(others), lengths.data());
-    for (double& rdist : lengths) rdist = rdist == kUnrelated ? kInf : nodes.points->length(rdist);
+    for (double& rdist : lengths)
+      rdist = rdist == kNoSharedColumns ? kInf : nodes.points->length(rdist);
     return lengths;
   };
   const Index* starts = &graph.starts[graph.node_of_row[row]];

@@ -40,8 +40,8 @@ bool are_equal(Cells a, Cells b) {
 
 }  // namespace
 
-Indices first_equals(Index rows, Index cols, const std::function<Cells(Index, Vector&)>& cells,
-                     Workers& workers) {
+Indices first_equal_rows(Index rows, Index cols, const std::function<Cells(Index, Vector&)>& cells,
+                         Workers& workers) {
   std::vector<std::uint64_t> hashes(rows);
   workers.for_ranges(rows, grain_for(2 * cols), [&](Index first, Index last, Index) {
     Vector scratch;
@@ -67,7 +67,7 @@ Indices first_equals(Index rows, Index cols, const std::function<Cells(Index, Ve
 
 Indices exact_copies(SampleView X, Workers& workers) {
   const auto cells = [&](Index row, Vector& scratch) { return cells_of(X, row, scratch); };
-  return first_equals(X.rows, X.cols, cells, workers);
+  return first_equal_rows(X.rows, X.cols, cells, workers);
 }
 
 Indices distinct_rows(const Indices& originals) {

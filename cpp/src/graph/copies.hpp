@@ -6,8 +6,8 @@
 namespace uncrease::detail {
 
 /// Returns for each row the first row equal to it. Missing values compare equal.
-Indices first_equals(Index rows, Index cols, const std::function<Cells(Index, Vector&)>& cells,
-                     Workers& workers);
+Indices first_equal_rows(Index rows, Index cols, const std::function<Cells(Index, Vector&)>& cells,
+                         Workers& workers);
 Indices exact_copies(SampleView X, Workers& workers);
 
 Indices distinct_rows(const Indices& originals);

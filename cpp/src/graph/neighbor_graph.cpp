@@ -70,14 +70,14 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
                const std::vector<Link>& bridges, Workers& workers) {
   const Index n = chosen.rows;
   const auto check_related = [](double rdist, Index row) {
-    if (rdist != kUnrelated) return;
+    if (rdist != kNoSharedColumns) return;
     refuse("row ", row, " of X shares an observed column with too few other rows to find its",
            " neighbours; drop the rows or the columns that are mostly missing");
   };
   for (Index row = 0; row < n; ++row) check_related(chosen.at(row, chosen.k - 1).rdist, row);
   Link first_unrelated;
   for (const Link& bridge : bridges) {
-    if (bridge.rdist == kUnrelated) first_unrelated = std::min(first_unrelated, bridge);
+    if (bridge.rdist == kNoSharedColumns) first_unrelated = std::min(first_unrelated, bridge);
   }
   check_related(first_unrelated.rdist, first_unrelated.low);
   auto additions = missing_reverse_edges(chosen, exact, workers);

@@ -91,7 +91,7 @@ void check_connected(const char* name, const Graph& graph, Workers& workers) {
 Neighbors nearest_in_lists(const char* name, const Graph& lists, const Indices& nodes, double scale,
                            Index k) {
   check_layout(name, lists, 0);
-  check_reach(name, check_lists(name, lists, size_of(nodes)), scale);
+  check_scaled_range(name, check_lists(name, lists, size_of(nodes)), scale);
   Neighbors found(rows_of(lists), k);
   std::vector<Neighbor> listed;
   for (Index row = 0; row < found.rows; ++row) {

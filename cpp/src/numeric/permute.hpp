@@ -15,7 +15,7 @@ namespace uncrease::detail {
 /// Every kSpacing-th item is saved first, which cuts the permutation's cycles into chains that
 /// threads can follow independently. The few short cycles without a saved item are followed last.
 template <Index kWidth, class Origin>
-void permute_cells(double* values, Index count, const Origin& origin, Workers& workers) {
+void permute_items(double* values, Index count, const Origin& origin, Workers& workers) {
   constexpr Index kSpacing = 127;  // a prime, so that the cuts do not align with any stride
   constexpr Index kChains = 256;   // the most that one task interleaves
   const Index cuts = (count + kSpacing - 1) / kSpacing;

@@ -26,7 +26,7 @@ double unit_scale(double largest) {
   return std::ldexp(1.0, std::clamp(-exponent_of(largest), -1022, 1023));
 }
 
-void check_reach(const char* name, double largest, double scale) {
+void check_scaled_range(const char* name, double largest, double scale) {
   if (largest * scale > 0x1p480) {
     refuse(name, " holds a value of magnitude ", largest,
            ", too far from the fitted data to measure; the limit is ", 0x1p480 / scale);

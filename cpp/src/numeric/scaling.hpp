@@ -12,7 +12,7 @@ double safe_scale(double largest);
 double unit_scale(double largest);
 
 /// Requires new rows to be small enough, once scaled, that squared distances stay finite.
-void check_reach(const char* name, double largest, double scale);
+void check_scaled_range(const char* name, double largest, double scale);
 
 /// Divides by `scale`, and refuses a result that float64 cannot hold.
 void unscale(Vector& values, double scale);

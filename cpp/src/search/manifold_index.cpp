@@ -1,5 +1,5 @@
-// The index of points on a manifold. Each point has a Euclidean image, and the distances between
-// images bound the geodesic distances from below. A k-d tree of the images rules points out, and
+// The index of points on a manifold. Each point has a Euclidean proxy, and the distances between
+// proxies bound the geodesic distances from below. A k-d tree of the proxies rules points out, and
 // geodesic distances decide among the rest, so the bits are those of brute force.
 #include <cmath>
 
@@ -12,7 +12,7 @@
 namespace uncrease::detail {
 namespace {
 
-struct FlatImages {
+struct Proxies {
   KdTree tree;
   Vector row_slacks;
   Vector box_slacks;
@@ -21,9 +21,9 @@ struct FlatImages {
 // Binds the encoded points to the geometry and the workers of one call.
 class ManifoldSearch {
  public:
-  ManifoldSearch(MatrixView encoded, const Lazy<FlatImages>& images, const Space& space,
+  ManifoldSearch(MatrixView encoded, const Lazy<Proxies>& proxies, const Space& space,
                  Workers& workers)
-      : geometry(make_geometry(space, workers)), encoded_(encoded), own_(images) {}
+      : geometry(make_geometry(space, workers)), encoded_(encoded), own_(proxies) {}
 
   // The point that sorts first is the base, so that distances are exactly symmetric. Equal points
   // get exactly 0.
@@ -51,8 +51,8 @@ class ManifoldSearch {
   }
 
   [[nodiscard]] Neighbors nearest_to(MatrixView encoded, Index k) const {
-    const FlatImages images = flatten(encoded);
-    return search(images, refine(encoded, images)).nearest(k);
+    const Proxies proxies = make_proxies(encoded);
+    return search(proxies, refine(encoded, proxies)).nearest(k);
   }
 
   [[nodiscard]] std::vector<Link> shortest_bridges(const ComponentLabels& components) const {
@@ -77,49 +77,49 @@ class ManifoldSearch {
     return row_range(encoded_, best.index, best.index + 1);
   }
 
-  [[nodiscard]] FlatImages flatten(MatrixView encoded) const {
+  [[nodiscard]] Proxies make_proxies(MatrixView encoded) const {
     const MatrixView base = base_point();
     const double shared = geometry->rounding(base.data, base.data);
-    Matrix images(encoded.rows, geometry->shadows(base, base).cols);
+    Matrix proxies(encoded.rows, geometry->proxies(base, base).cols);
     Vector slacks(encoded.rows);
     Workers& workers = geometry->workers;
     workers.for_ranges(encoded.rows, geometry->grain(), [&](Index first, Index last, Index) {
-      const Matrix part = geometry->shadows(base, row_range(encoded, first, last));
-      std::copy(part.values.begin(), part.values.end(), images.row(first));
-      // A point's rounding error enters both its image and the distance. The base's enters the
-      // image.
+      const Matrix part = geometry->proxies(base, row_range(encoded, first, last));
+      std::copy(part.values.begin(), part.values.end(), proxies.row(first));
+      // A point's rounding error enters both its proxy and the distance. The base's enters the
+      // proxy.
       for (Index r = first; r < last; ++r) {
         slacks[r] = 2 * geometry->rounding(base.data, encoded.row(r)) + shared;
       }
     });
-    KdTree tree(images, workers);
+    KdTree tree(proxies, workers);
     Vector by_box = tree.fold(slacks, [](double a, double b) { return std::max(a, b); });
     return {std::move(tree), std::move(slacks), std::move(by_box)};
   }
 
-  [[nodiscard]] const FlatImages& own() const {
-    return own_.get([this] { return flatten(encoded_); });
+  [[nodiscard]] const Proxies& own() const {
+    return own_.get([this] { return make_proxies(encoded_); });
   }
 
-  [[nodiscard]] Refinement refine(MatrixView encoded, const FlatImages& queries) const {
+  [[nodiscard]] Refinement refine(MatrixView encoded, const Proxies& queries) const {
     return {[this, encoded](Node query, const Node* listed, Index count, double* out) {
               rdists_from(encoded.row(query), listed, count, out);
             },
             [this, &queries](Node query, double rdist) {
-              return geometry->longest_shadow(std::sqrt(rdist)) * (1 + 1e-9) +
+              return geometry->max_proxy_distance(std::sqrt(rdist)) * (1 + 1e-9) +
                      queries.row_slacks[query];
             },
             own().box_slacks};
   }
 
-  [[nodiscard]] TreeSearch search(const FlatImages& queries, const Refinement& refinement) const {
+  [[nodiscard]] TreeSearch search(const Proxies& queries, const Refinement& refinement) const {
     Workers& workers = geometry->workers;
     return {own().tree, queries.tree, workers.kernels<DistanceKernels>().squared, workers,
             &refinement};
   }
 
   MatrixView encoded_;
-  const Lazy<FlatImages>& own_;
+  const Lazy<Proxies>& own_;
 };
 
 class ManifoldIndex final : public MetricIndex {
@@ -158,7 +158,7 @@ class ManifoldIndex final : public MetricIndex {
 
  private:
   ManifoldSearch bind(Workers& workers) const {
-    return {encoded_, images_, origin_.space, workers};
+    return {encoded_, proxies_, origin_.space, workers};
   }
 
   [[nodiscard]] Neighbors nearest_to_rows(const Rows& rows, Index k) const override {
@@ -166,7 +166,7 @@ class ManifoldIndex final : public MetricIndex {
   }
 
   Matrix encoded_;
-  Lazy<FlatImages> images_;
+  Lazy<Proxies> proxies_;
 };
 
 }  // namespace

@@ -96,7 +96,7 @@ Neighbors nearest_by_distances(const char* name, SampleView X, Index size, const
   const double largest = check_finite(name, rows);
   check_columns(name, rows, size);
   check_not_negative(name, rows, largest);
-  check_reach(name, largest, scale);
+  check_scaled_range(name, largest, scale);
   const auto fill = [&](Index r, double* out, Vector&) {
     for (Index c = 0; c < size_of(columns); ++c) out[c] = as_rdist(rows(r, columns[c]), scale);
   };

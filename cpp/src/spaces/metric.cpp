@@ -11,7 +11,7 @@ namespace {
 
 // Scales an rdist over `shared` observed columns up to all `dims` columns.
 double scaled_up(double rdist, Index dims, double shared) {
-  return shared > 0 ? rdist * (static_cast<double>(dims) / shared) : kUnrelated;
+  return shared > 0 ? rdist * (static_cast<double>(dims) / shared) : kNoSharedColumns;
 }
 
 }  // namespace

@@ -17,7 +17,7 @@
 namespace uncrease::detail {
 
 /// The rdist of two rows that share no observed column. It is finite, but exceeds every other.
-inline constexpr double kUnrelated = 0x1p1000;
+inline constexpr double kNoSharedColumns = 0x1p1000;
 
 struct MetricTraits {
   bool flat = true;               ///< encoding keeps the columns, and zeros stay zeros

@@ -89,7 +89,7 @@ class Cosine final : public Euclidean {
       sums = {sums[0] + x * y, sums[1] + x * x, sums[2] + y * y};
     }
     if (shared == dims) return complete;
-    if (shared == 0) return kUnrelated;
+    if (shared == 0) return kNoSharedColumns;
     const double lengths = std::sqrt(sums[1]) * std::sqrt(sums[2]);
     return std::max(2 - 2 * (lengths > 0 ? sums[0] / lengths : 0), 0.0);
   }

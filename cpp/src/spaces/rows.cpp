@@ -39,7 +39,7 @@ Rows::Rows(const char* label, SampleView X, const Space& space, Workers& pool, I
     boundary.space.ignore_missing = false;
     boundary.metric = make_metric(boundary.space, workers);
   }
-  suit(largest);
+  choose_scale(largest);
 }
 
 // Rejects non-finite cells. Finds the largest divided magnitude and the NaNs per row.
@@ -91,10 +91,10 @@ void Rows::refuse_cell(double given, Index row, Index column) const {
   refuse(name, " overflows float64 ", where, " when it is divided by its scale");
 }
 
-void Rows::suit(double magnitude) { rescale(traits().scales ? safe_scale(magnitude) : 1); }
+void Rows::choose_scale(double magnitude) { rescale(traits().scales ? safe_scale(magnitude) : 1); }
 
 void Rows::rescale(double scale) {
-  if (traits().scales) check_reach(name, largest, scale);
+  if (traits().scales) check_scaled_range(name, largest, scale);
   boundary.scale = scale;
 }
 
@@ -163,7 +163,7 @@ double Rows::fill_factor(Index row, const double* point) const {
   return metric().fill_factor(own, other);
 }
 
-void Rows::reweigh(Vector factors) {
+void Rows::reweight(Vector factors) {
   for (Index r = 0; r < size(); ++r) factors[r] *= weight(r);
   weights_ = check_weights(factors.data(), size(), size());
   source.is_weighted = true;

@@ -29,7 +29,7 @@ class Rows {
   [[nodiscard]] double weight(Index row) const { return weights_.empty() ? 1 : weights_[row]; }
 
   /// Chooses the power-of-two scale for data of this magnitude.
-  void suit(double magnitude);
+  void choose_scale(double magnitude);
   /// Adopts a model's scale, and requires that squared distances stay finite under it.
   void rescale(double scale);
 
@@ -72,7 +72,7 @@ class Rows {
   }
 
   /// Multiplies each row's weight by its factor.
-  void reweigh(Vector factors);
+  void reweight(Vector factors);
   void check_some_weight() const;
   /// The weighted mean of one value per row.
   [[nodiscard]] double mean(Vector values) const;

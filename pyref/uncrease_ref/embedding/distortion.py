@@ -9,8 +9,8 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.elementary import portable_log
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.sums import ordered_sum
-from uncrease_ref.search.make_index import make_index
-from uncrease_ref.spaces.metric import UNRELATED
+from uncrease_ref.search.nearest_points import make_index
+from uncrease_ref.spaces.metric import NO_SHARED_COLUMNS
 from uncrease_ref.spaces.space import EUCLIDEAN
 
 # Fixed, so that fits with different numbers of neighbours can be compared.
@@ -38,7 +38,7 @@ def distortion(nodes: Nodes, embedding: Floats, axes: int, execution: Execution)
         execution.report("distortion", i / size)
         lengths = rdists_from(row)
         if points is not None:
-            lengths = np.where(lengths == UNRELATED, np.inf, points.length(lengths))
+            lengths = np.where(lengths == NO_SHARED_COLUMNS, np.inf, points.length(lengths))
         others = np.delete(lengths, row)
         if points is not None and nodes.k >= count:  # the graph's edges include the nearest
             others = graph.weights[graph.indptr[row] : graph.indptr[row + 1]]

@@ -27,7 +27,7 @@ from uncrease_ref.numeric.scaling import safe_scale
 from uncrease_ref.numeric.sums import largest_magnitude
 from uncrease_ref.search.index import SearchIndex
 from uncrease_ref.search.ivf import approximate_neighbors
-from uncrease_ref.search.make_index import make_index
+from uncrease_ref.search.nearest_points import make_index
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space
 

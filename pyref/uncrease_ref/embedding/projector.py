@@ -17,7 +17,7 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples, dense_rows, without_weights
 from uncrease_ref.numeric.scaling import unscale
 from uncrease_ref.search.index import SearchIndex
-from uncrease_ref.search.make_index import make_index
+from uncrease_ref.search.nearest_points import make_index
 from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.search.precomputed_index import nearest_by_distances
 from uncrease_ref.spaces.rows import Rows

@@ -1,7 +1,7 @@
 """The edges that make a neighbour graph connected.
 
-Boruvka rounds: every island takes its shortest exit, which at least halves their number. Links
-are totally ordered, so this is the tree that adding the shortest link each time would give.
+Boruvka's algorithm: in each round every component takes its shortest outgoing edge, which at least
+halves their number. Edges are totally ordered, so the result is the tree that Kruskal's would give.
 """
 
 import numpy as np
@@ -13,17 +13,17 @@ from uncrease_ref.search.brute_force import brute_force
 from uncrease_ref.search.index import SearchIndex
 from uncrease_ref.search.neighbors import Neighbors
 
-Link = tuple[float, int, int]  # key, lower row, higher row
+Link = tuple[float, int, int]  # reduced distance, lower row, higher row
 
 
 def shortest_bridges(points: SearchIndex, labels: Indices, execution: Execution) -> list[Link]:
-    """Find the shortest link out of each island but the largest, which the others will reach."""
+    """Find the shortest edge out of each component but the largest, which the others will reach."""
     rows = np.flatnonzero(labels != np.bincount(labels).argmax())
 
-    def rdists_to_other_islands(block: slice) -> Floats:
+    def rdists_to_other_components(block: slice) -> Floats:
         return np.where(labels[rows[block], None] == labels, np.inf, points.rdists(rows[block]))
 
-    found = brute_force(rdists_to_other_islands, len(rows), points.size, 1, execution)
+    found = brute_force(rdists_to_other_components, len(rows), points.size, 1, execution)
     shortest: dict[int, Link] = {}
     for row, [other], [rdist] in zip(
         rows.tolist(), found.indices.tolist(), found.rdists.tolist(), strict=True

@@ -8,7 +8,7 @@ from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.samples import Cells, dense_blocks
 
 
-def first_equals(blocks: Iterable[Floats]) -> Indices:
+def first_equal_rows(blocks: Iterable[Floats]) -> Indices:
     """Return for each row the first row equal to it. Missing values compare equal."""
     first: dict[tuple[bytes, bytes], int] = {}
     rows = (row for block in blocks for row in np.where(np.isnan(block), np.inf, block))
@@ -17,7 +17,7 @@ def first_equals(blocks: Iterable[Floats]) -> Indices:
 
 
 def exact_copies(X: Cells) -> Indices:
-    return first_equals(block for _, block in dense_blocks(X))
+    return first_equal_rows(block for _, block in dense_blocks(X))
 
 
 def distinct_rows(originals: Indices) -> Indices:

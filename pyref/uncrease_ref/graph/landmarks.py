@@ -11,7 +11,7 @@ from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.search.index import SearchIndex
-from uncrease_ref.search.make_index import make_index
+from uncrease_ref.search.nearest_points import make_index
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 RdistsFrom = Callable[[int], Floats]  # one row to all rows

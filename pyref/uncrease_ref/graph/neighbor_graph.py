@@ -9,9 +9,9 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.numeric.scaling import unscale
 from uncrease_ref.search.index import SearchIndex
-from uncrease_ref.search.make_index import make_index
+from uncrease_ref.search.nearest_points import make_index
 from uncrease_ref.search.neighbors import Neighbors
-from uncrease_ref.spaces.metric import UNRELATED
+from uncrease_ref.spaces.metric import NO_SHARED_COLUMNS
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 
@@ -30,7 +30,7 @@ def assemble(points: SearchIndex, chosen: Neighbors, bridges: list[Link]) -> Gra
     rows = np.concatenate([np.repeat(np.arange(n), k), ends[:, 0]])
     others = np.concatenate([chosen.indices.ravel(), ends[:, 1]])
     rdists = np.concatenate([chosen.rdists.ravel(), [link[0] for link in bridges]])
-    for row in rows[rdists == UNRELATED][:1]:
+    for row in rows[rdists == NO_SHARED_COLUMNS][:1]:
         raise ValueError(
             f"row {row} of X shares an observed column with too few other rows to find its"
             " neighbours; drop the rows or the columns that are mostly missing"

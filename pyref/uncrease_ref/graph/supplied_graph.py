@@ -6,7 +6,7 @@ from uncrease_ref.graph.components import pieces
 from uncrease_ref.graph.edges import Edges, Graph, check_layout, graph_of
 from uncrease_ref.numeric.arrays import Indices, Mask
 from uncrease_ref.numeric.checks import check_indices
-from uncrease_ref.numeric.scaling import check_reach
+from uncrease_ref.numeric.scaling import check_scaled_range
 from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.search.precomputed_index import as_rdists, negative_distance, rounding_slack
 
@@ -75,7 +75,7 @@ def nearest_in_lists(name: str, lists: Graph, nodes: Indices, scale: float, k: i
     A short list is padded with its nearest. `nodes` maps each training row to the index to return.
     """
     check_layout(name, lists, least_rows=0)
-    check_reach(name, check_lists(name, lists, len(nodes)), scale)
+    check_scaled_range(name, check_lists(name, lists, len(nodes)), scale)
     counts = np.diff(lists.indptr)
     for row in np.flatnonzero(counts == 0)[:1]:
         raise ValueError(f"row {row} of {name} lists no neighbour among the training rows")

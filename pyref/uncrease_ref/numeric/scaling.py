@@ -26,7 +26,7 @@ def unit_scales(largest: Floats) -> Floats:
     return scales
 
 
-def check_reach(name: str, largest: float, scale: float) -> None:
+def check_scaled_range(name: str, largest: float, scale: float) -> None:
     """Require new rows to be small enough, once scaled, that squared distances stay finite."""
     if largest * scale > 2.0**480:
         raise ValueError(

@@ -1,4 +1,4 @@
-"""Rows that can be searched: all that the graph stages know about them."""
+"""The interface through which graph code measures and searches rows, whatever their metric."""
 
 import copy
 from abc import ABC, abstractmethod
@@ -24,7 +24,7 @@ class SearchIndex(ABC):
 
     @abstractmethod
     def rdists(self, rows: Indices) -> Floats:
-        """Give the keys from these rows to all. Swapping two rows changes no bit of their key."""
+        """Give the reduced distances from these rows to all rows. They are exactly symmetric."""
 
     @abstractmethod
     def nearest_to(self, name: str, queries: Cells, k: int, execution: Execution) -> Neighbors:
@@ -50,21 +50,24 @@ class SearchIndex(ABC):
 
         return brute_force(rdists_to_others, self.size, self.size, k, execution)
 
-    def nearest_in_cells(self, probes: Indices, k: int, execution: Execution) -> Neighbors:
-        """Search a row's listed cells, or all if those hold no k others. It lies in the first."""
-        homes = probes[:, 0]
-        sizes = np.bincount(homes, minlength=probes.max() + 1)
+    def nearest_in_probes(self, probes: Indices, k: int, execution: Execution) -> Neighbors:
+        """Search the lists that each row probes, or all if those hold fewer than k other rows.
 
-        def rdists_in_cells(block: slice) -> Floats:
+        A row belongs to the first list that it probes.
+        """
+        own_lists = probes[:, 0]
+        sizes = np.bincount(own_lists, minlength=probes.max() + 1)
+
+        def rdists_in_probes(block: slice) -> Floats:
             rows = np.arange(block.start, block.stop)
             searched = np.zeros((len(rows), len(sizes)), np.bool_)
             np.put_along_axis(searched, probes[block], True, 1)
             searched[sizes[probes[block]].sum(1) <= k] = True
-            rdists = np.where(searched[:, homes], self.rdists(rows), np.inf)
+            rdists = np.where(searched[:, own_lists], self.rdists(rows), np.inf)
             rdists[rows - block.start, rows] = np.inf
             return rdists
 
-        return brute_force(rdists_in_cells, self.size, self.size, k, execution)
+        return brute_force(rdists_in_probes, self.size, self.size, k, execution)
 
 
 class MetricIndex(SearchIndex):

@@ -1,6 +1,7 @@
-"""Approximate neighbours: each row searches only the cells whose centres are nearest to it.
+"""Approximate neighbours from an inverted file (IVF).
 
-A sample with exact neighbours shows how many cells that takes, so the recall is measured.
+K-means groups the rows into lists, and each row searches only the lists whose centres are nearest
+to it. The number of these probes is chosen by measuring the recall on a sample.
 """
 
 import math
@@ -12,18 +13,19 @@ from uncrease_ref.numeric.arrays import Floats, Indices, row_blocks
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.random import random_sample
 from uncrease_ref.search.brute_force import brute_force
+from uncrease_ref.search.choose import is_large_and_wide, probes_are_few
 from uncrease_ref.search.index import SearchIndex
 from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.spaces.rows import Rows
 
-ROWS_PER_CENTRE = 24  # that k-means sees, in four steps: more hardly save a probe
+# K-means runs this many steps on this many rows per centre. More would hardly save a probe.
 STEPS = 4
-TRIALS = 256  # rows, which give the recall to within about 0.005
-RECALL = 0.975  # of the trials, so that 0.97 holds for all
-LEAST_PROBES = 8  # which are cheap, and leave no seam between the cells of a sheet
-# Below these, the exact search takes a few seconds or has a tree. Above, dense centres are large.
-LEAST_ROWS = 32768
-COLUMNS = range(32, 4097)
+ROWS_PER_CENTRE = 24
+# This many rows give the recall to within about 0.005, so aiming at 0.975 keeps it above 0.97.
+TEST_ROWS = 256
+RECALL = 0.975
+# So few probes are cheap, and they leave no seam between the lists that cover a sheet.
+LEAST_PROBES = 8
 
 
 class Approximate(NamedTuple):
@@ -43,10 +45,10 @@ def find_centres(rows: Rows, execution: Execution) -> Floats:
     sample = rows.subset(random_sample(0, 3, rows.size, min(ROWS_PER_CENTRE * count, rows.size)))
     centres = sample.read(np.arange(count))
     for _ in range(STEPS):
-        cells, sums = nearest_centres(centres, sample, 1, execution)[:, 0], np.zeros(centres.shape)
+        lists, sums = nearest_centres(centres, sample, 1, execution)[:, 0], np.zeros(centres.shape)
         for block in row_blocks(sample.size, centres.shape[1]):
-            np.add.at(sums, cells[block], sample.read(block))
-        sizes = np.bincount(cells, minlength=count)
+            np.add.at(sums, lists[block], sample.read(block))
+        sizes = np.bincount(lists, minlength=count)
         centres[sizes > 0] = sums[sizes > 0] / sizes[sizes > 0, None]
     return centres
 
@@ -54,34 +56,33 @@ def find_centres(rows: Rows, execution: Execution) -> Floats:
 def recalls(
     points: SearchIndex, rows: Rows, centres: Floats, k: int, execution: Execution
 ) -> Floats:
-    """Give the share of the trials' neighbours that 1, 2, 3 and more probes find."""
-    trials = random_sample(0, 4, rows.size, min(TRIALS, rows.size))
-    found = points.nearest_to("X", rows.as_given(trials), k + 1, execution).indices
-    others = np.array([own[own != row][:k] for row, own in zip(trials, found, strict=True)])
-    homes = nearest_centres(centres, rows.subset(others.ravel()), 1, execution).reshape(-1, k)
-    ranks = np.argsort(nearest_centres(centres, rows.subset(trials), len(centres), execution))
-    counts = np.bincount(np.take_along_axis(ranks, homes, 1).ravel(), minlength=len(centres))
-    shares: Floats = counts.cumsum() / homes.size
+    """Give the share of the test rows' true neighbours that 1, 2, 3 and more probes find."""
+    sample = random_sample(0, 4, rows.size, min(TEST_ROWS, rows.size))
+    found = points.nearest_to("X", rows.as_given(sample), k + 1, execution).indices
+    others = np.array([own[own != row][:k] for row, own in zip(sample, found, strict=True)])
+    their_lists = nearest_centres(centres, rows.subset(others.ravel()), 1, execution).reshape(-1, k)
+    ranks = np.argsort(nearest_centres(centres, rows.subset(sample), len(centres), execution))
+    counts = np.bincount(np.take_along_axis(ranks, their_lists, 1).ravel(), minlength=len(centres))
+    shares: Floats = counts.cumsum() / their_lists.size
     return shares
 
 
 def approximate_neighbors(
     points: SearchIndex, rows: Rows, k: int, asked: bool, execution: Execution
 ) -> Approximate | None:
-    """Search the index of these rows, or give nothing where the exact search serves as well."""
+    """Search the index of these rows. Give None if the exact search would be as fast."""
     if not rows.metric.euclidean_rdists or rows.has_missing:
         if asked:
             raise ValueError(
                 "neighbors='approximate' needs complete rows, and the Euclidean or cosine metric"
             )
         return None
-    if not asked and (rows.size < LEAST_ROWS or rows.source.shape[1] not in COLUMNS):
+    if not asked and not is_large_and_wide(rows.size, rows.source.shape[1]):
         return None
     centres = find_centres(rows, execution)
     shares = recalls(points, rows, centres, k, execution)
     count = max(LEAST_PROBES, int((shares >= RECALL).argmax()) + 1)
-    # The exact search compares half of the pairs, and popular cells are the large ones.
-    if count * (4 if asked else 8) > len(centres):
+    if not probes_are_few(count, len(centres), asked):
         return None
     probes = nearest_centres(centres, rows, count, execution)
-    return Approximate(points.nearest_in_cells(probes, k, execution), float(shares[count - 1]))
+    return Approximate(points.nearest_in_probes(probes, k, execution), float(shares[count - 1]))

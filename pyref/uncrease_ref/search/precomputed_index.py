@@ -1,4 +1,4 @@
-"""Points known only by a matrix of their distances."""
+"""The index of points that are known only by a matrix of their distances."""
 
 import copy
 
@@ -8,7 +8,7 @@ from uncrease_ref.numeric.arrays import Floats, Indices, row_blocks
 from uncrease_ref.numeric.checks import check_columns, check_finite, check_symmetric
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.samples import Cells, Sparse
-from uncrease_ref.numeric.scaling import check_reach, safe_scale
+from uncrease_ref.numeric.scaling import check_scaled_range, safe_scale
 from uncrease_ref.search.brute_force import brute_force
 from uncrease_ref.search.index import SearchIndex
 from uncrease_ref.search.neighbors import Neighbors
@@ -40,7 +40,7 @@ def check_distance_matrix(name: str, distances: Floats) -> float:
     largest = check_finite(name, distances)
     check_not_negative(name, distances, largest)
     check_symmetric(name, distances, rounding_slack(largest))
-    # Where a square root was taken of a rounded zero, the diagonal has the root of that error.
+    # The diagonal may hold the square root of a rounding error: 3e-3 is the root of 1e-5.
     bad = np.flatnonzero(distances.diagonal() > max(rounding_slack(largest), 3e-3 * largest))
     if len(bad):
         raise ValueError(
@@ -68,7 +68,7 @@ def nearest_by_distances(
     largest = check_finite(name, rows)
     check_columns(name, rows, size)
     check_not_negative(name, rows, largest)
-    check_reach(name, largest, scale)
+    check_scaled_range(name, largest, scale)
 
     def rdists_of(block: slice) -> Floats:
         return as_rdists(rows[block][:, columns], scale)
@@ -81,7 +81,7 @@ class PrecomputedIndex(SearchIndex):
         self.scale = safe_scale(check_distance_matrix(name, distances))
         self.size = len(distances)
         self.distances = distances
-        self.rows: Indices = np.arange(self.size)  # of the matrix, that are in this set
+        self.rows: Indices = np.arange(self.size)  # the matrix's rows that are in this index
 
     def length(self, rdists: Floats) -> Floats:
         return rdists
@@ -92,7 +92,7 @@ class PrecomputedIndex(SearchIndex):
         return part
 
     def rdists(self, rows: Indices) -> Floats:
-        # The upper triangle decides, since the two may differ by rounding.
+        # Only the upper triangle is read, since the two triangles may differ by rounding.
         a, b = self.rows[rows, None], self.rows
         upper = self.distances[np.minimum(a, b), np.maximum(a, b)]
         return np.where(a == b, 0.0, as_rdists(upper, self.scale))

@@ -14,7 +14,7 @@ from uncrease_ref.numeric.samples import Cells
 from uncrease_ref.numeric.sums import quotient
 
 # The rdist of two rows that share no observed column. It is finite, but exceeds every other.
-UNRELATED = 2.0**1000
+NO_SHARED_COLUMNS = 2.0**1000
 
 
 class Metric(ABC):
@@ -99,7 +99,7 @@ class FlatMetric(Metric):
         if not self.missing:
             return rdists
         factor = quotient(np.array(float(encoded.shape[1])), shared, 0)
-        return np.where(shared > 0, rdists * factor, UNRELATED)
+        return np.where(shared > 0, rdists * factor, NO_SHARED_COLUMNS)
 
     def pair_rdists(self, first: Floats, second: Floats) -> Floats:
         rdists: Floats = self.fold.accumulate(self.term(first - second), 1)[:, -1]

@@ -9,7 +9,7 @@ from uncrease_ref.numeric.samples import Cells, dense_blocks
 from uncrease_ref.numeric.scaling import unit_scales
 from uncrease_ref.numeric.sums import dot, norm, quotient, squared_norm
 from uncrease_ref.spaces.manifold_metric import ManifoldMetric
-from uncrease_ref.spaces.metric import UNRELATED, FlatMetric, Metric
+from uncrease_ref.spaces.metric import NO_SHARED_COLUMNS, FlatMetric, Metric
 from uncrease_ref.spaces.space import Space
 
 
@@ -64,7 +64,7 @@ class Cosine(Euclidean):
         if not self.missing:
             return rdists
         incomplete = np.isnan(samples).any(1, keepdims=True) | np.isnan(encoded).any(1)
-        rows, others = np.nonzero(incomplete & (rdists < UNRELATED))
+        rows, others = np.nonzero(incomplete & (rdists < NO_SHARED_COLUMNS))
         for pairs in row_blocks(len(rows), encoded.shape[1]):
             a, b = samples[rows[pairs]], encoded[others[pairs]]
             a, b = np.where(np.isnan(a + b), 0.0, [a, b])

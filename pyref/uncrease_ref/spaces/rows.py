@@ -14,7 +14,7 @@ from uncrease_ref.numeric.samples import (
     dense_blocks,
     dense_rows,
 )
-from uncrease_ref.numeric.scaling import check_reach, safe_scale
+from uncrease_ref.numeric.scaling import check_scaled_range, safe_scale
 from uncrease_ref.numeric.sums import blocked_sum
 from uncrease_ref.spaces.boundary import Boundary, check_space
 from uncrease_ref.spaces.metric import Metric
@@ -63,7 +63,7 @@ class Rows:
         self.chosen: Indices | None = None  # the source rows of a subset
         # Complete rows can use the faster metric that does not test for NaN.
         self.boundary = Boundary(space._replace(ignore_missing=bool(self.missing.any())), 1.0)
-        self.suit(self.largest)
+        self.choose_scale(self.largest)
 
     @property
     def size(self) -> int:
@@ -77,14 +77,14 @@ class Rows:
     def has_missing(self) -> bool:
         return self.boundary.space.ignore_missing
 
-    def suit(self, largest: float) -> None:
+    def choose_scale(self, largest: float) -> None:
         """Choose the power-of-two scale for data of this magnitude."""
         self.rescale(safe_scale(largest) if self.metric.scales else 1.0)
 
     def rescale(self, scale: float) -> None:
         """Adopt a model's scale, and require that squared distances stay finite under it."""
         if self.metric.scales:
-            check_reach(self.name, self.largest, scale)
+            check_scaled_range(self.name, self.largest, scale)
         self.boundary = Boundary(self.boundary.space, scale)
 
     def read(self, rows: slice | Indices) -> Floats:

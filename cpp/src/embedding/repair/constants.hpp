@@ -45,7 +45,7 @@ inline constexpr double kLoopWeakness = 2;
 inline constexpr double kChanceGap = 2.5;
 // An outlier is this many typical radii from the rest. A sheet's corner has a radius of only
 // 2.
-inline constexpr double kFarRadii = 4;
+inline constexpr double kOutlierRadii = 4;
 
 // Doubling the edge length that joins rows into groups leaves under this fraction of the groups,
 // even on a line. A doubling that leaves more indicates near duplicates.

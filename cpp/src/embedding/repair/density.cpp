@@ -6,7 +6,7 @@
 namespace uncrease::detail::repair {
 namespace {
 
-// A row has few edges beyond its k nearest, so dropping the longest beats a selection.
+// A row has few edges beyond its k nearest, so dropping the longest is faster than a selection.
 double kth_least(Vector& lengths, Index k) {
   if (k == 1) return *std::min_element(lengths.begin(), lengths.end());
   if (size_of(lengths) > k + 8) {
@@ -22,7 +22,7 @@ double kth_least(Vector& lengths, Index k) {
   }
 }
 
-void mark_islands(const Graph& graph, Index k, double reach, Density& density, Workers& workers) {
+void mark_outliers(const Graph& graph, Index k, double reach, Density& density, Workers& workers) {
   const Index n = rows_of(graph);
   Components pieces(n);
   pieces.join_within(graph, reach, workers);
@@ -31,8 +31,8 @@ void mark_islands(const Graph& graph, Index k, double reach, Density& density, W
   const bool few = 10 * (n - pieces.largest()) <= n;
   for (Node row = 0; row < n; ++row) {
     if (pieces.root(row) == body) continue;
-    if (few) density.kinds[row] = Density::Kind::island;
-    if (pieces.size_of(row) <= k) density.kinds[row] = Density::Kind::far;
+    if (few) density.kinds[row] = Density::Kind::remote;
+    if (pieces.size_of(row) <= k) density.kinds[row] = Density::Kind::outlier;
   }
 }
 
@@ -68,10 +68,10 @@ Density measure_density(const Graph& graph, const CompactGraph& compact, Index k
     if (density.radii[compact.node_of_row[row]] > typical)
       density.kinds[row] = Density::Kind::sparse;
   }
-  const double reach = kFarRadii * typical;
+  const double reach = kOutlierRadii * typical;
   const auto is_long = [reach](double length) { return length > reach; };
   if (typical > 0 && std::any_of(graph.weights.begin(), graph.weights.end(), is_long)) {
-    mark_islands(graph, k, reach, density, workers);
+    mark_outliers(graph, k, reach, density, workers);
   }
   return density;
 }

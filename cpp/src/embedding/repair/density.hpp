@@ -1,4 +1,4 @@
-// Which rows of a graph lie where rows are dense, and which lie far from all the rest.
+// Sorts the rows of a graph into those in dense regions, those in sparse ones, and outliers.
 #pragma once
 
 #include "graph/compact_graph.hpp"
@@ -12,9 +12,9 @@ struct Density {
   /// Each kind of row is set aside for more purposes than those before it.
   enum class Kind : std::uint8_t {
     dense,
-    sparse,  ///< in the sparsest tenth
-    island,  ///< far from the main body, with a tenth of the rows at the most
-    far,     ///< alone, or with fewer rows than would be each other's neighbours
+    sparse,   ///< in the sparsest tenth
+    remote,   ///< far from the main body, if a tenth of the rows at most are
+    outlier,  ///< far from the main body, in a group of at most k rows
   };
 
   [[nodiscard]] Indices rows_up_to(Kind kind) const;
@@ -23,7 +23,7 @@ struct Density {
   std::vector<Kind> kinds;  ///< by row
 };
 
-/// Takes a tenth of the rows as the most that may be outliers. The graph is connected.
+/// Assumes that at most a tenth of the rows are outliers. The graph must be connected.
 Density measure_density(const Graph& graph, const CompactGraph& compact, Index k, Workers& workers);
 
 }  // namespace uncrease::detail::repair

@@ -11,7 +11,7 @@ class PivotGeodesics {
   /// The pivots are rows, and the edges below are between the compact graph's nodes.
   PivotGeodesics(const CompactGraph& graph, const Indices& pivots, Workers& workers);
 
-  /// Catches up with a graph that has gained these edges. The bits are those of a fresh start.
+  /// Updates the geodesics for a graph that has gained these edges, to the bits of a new search.
   void add(const CompactGraph& graph, const std::vector<Edge>& edges, Workers& workers);
 
   /// The least residual variance with up to this many axes, or three.

@@ -61,7 +61,7 @@ IsomapModel embed_repaired(Nodes& nodes, const IsomapOptions& options, Index dim
                            Workers& workers) {
   const Density density = measure_density(nodes.graph, nodes.compact, nodes.k, workers);
   const Index entries = size_of(nodes.graph.indices);
-  Indices candidates = density.rows_up_to(Density::Kind::island);
+  Indices candidates = density.rows_up_to(Density::Kind::remote);
   IsomapModel best =
       embed(nodes, std::move(nodes.graph), nodes.compact, candidates, options, dims, workers);
   const bool keeps_geodesics = best.geodesics.rows > 0;

@@ -65,7 +65,7 @@ void solve_in_place(const SourceGroups& groups, Index n, double* result, Workers
   const auto origin = [&](Index cell) {
     return cell % count * n + places[cell % count][cell / count];
   };
-  permute_cells<kPanel>(result, count * n, origin, workers);
+  permute_items<kPanel>(result, count * n, origin, workers);
 }
 
 void solve_in_turn(const SourceGroups& groups, Index n, bool in_order, const char* stage,

@@ -16,7 +16,7 @@ UNCREASE_INLINE void prefetch_edges(const RelaxState& state, Index rank) {
   prefetch(state.weights + at + 16);
 }
 
-// Lists the edges to ranks below the front, without a branch that would be a coin toss.
+// Lists the edges to ranks below the front, without an unpredictable branch.
 UNCREASE_INLINE Index gather_edges(const RelaxState& state, Index rank, Index front) {
   const Node node = state.node_at[rank];
   const Index end = state.starts[node + 1];

@@ -1,4 +1,4 @@
-// Edge relaxation for kPanel sources at once.
+// Edge relaxation for kPanel sources at once. sweeps.hpp says why it gives Dijkstra's bits.
 #pragma once
 
 #include "numeric/kernel_types.hpp"
@@ -13,14 +13,14 @@ struct RelaxState {
   const Node* node_at;      ///< by rank
   const Node* rank_of;      ///< by node
   double* distances;        ///< kPanel per rank
-  unsigned char* improved;  ///< by rank: the neighbours have yet to hear of a change
+  unsigned char* improved;  ///< by rank: a change has not yet reached the neighbours
   Node* earlier;            ///< scratch for one node's edges
   double* earlier_weights;
 };
 
 struct RelaxKernels {
-  /// Moves the front from `first` to `last`. Each new node takes the best offers of its earlier
-  /// neighbours, and makes them its own in return. The first is a source in the lanes of `zeros`.
+  /// Moves the front from `first` to `last`. It relaxes the edges between each new node and its
+  /// earlier neighbours, in both directions. The first is a source in the lanes of `zeros`.
   void (*advance)(const RelaxState& state, Index first, Index last, unsigned zeros);
   /// Passes on the changes of the improved nodes met from rank `first` up to but not including
   /// `last`, in either direction, to their neighbours below `front`. Returns how many it met.

@@ -13,7 +13,7 @@ Rows rows_against(MatrixView prototypes, SampleView X, const Space& space, Worke
   const double own = prototype_rows("prototypes", prototypes, space, workers).largest;
   check_not_empty("X", X);
   Rows rows("X", X, space, workers, prototypes.cols);
-  rows.suit(own > 0 ? own : rows.largest);
+  rows.choose_scale(own > 0 ? own : rows.largest);
   return rows;
 }
 

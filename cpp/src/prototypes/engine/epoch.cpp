@@ -5,6 +5,7 @@
 #include "numeric/scaling.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/outlier_weights.hpp"
+#include "search/choose.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -24,7 +25,7 @@ Wanted wanted_by(const EpochState& state, const Metric& metric) {
 // Validates a state, which the caller may have edited or sent over a network.
 Boundary check_state(const EpochState& state, Workers& workers) {
   check_not_empty("frames", state.frames);
-  check_reach("frames", check_finite("frames", state.frames), 1);
+  check_scaled_range("frames", check_finite("frames", state.frames), 1);
   check_positive("scale", state.scale);
   check_rate("rate", state.rate);
   check_space(state.space, state.cols);
@@ -44,7 +45,7 @@ Boundary check_state(const EpochState& state, Workers& workers) {
     refuse("the parts of the epoch's state do not fit together");
   }
   for (const Matrix* part : {&state.fringe.centre, &state.fringe.others}) {
-    check_reach("fringe", check_finite("fringe", *part), 1);
+    check_scaled_range("fringe", check_finite("fringe", *part), 1);
   }
   metric.check("frames", metric.decode(state.frames));
   return boundary;
@@ -166,7 +167,7 @@ Statistics Accumulator::accumulate(const EpochState& state, SampleView X,
   const bool known = memory_ && memory_->signature == signature;
   if (!known) memory_ = std::make_shared<Memory>(Memory{signature});
   // Projecting wide rows on their leading axes is only worth its cost if the rows come again.
-  if (!memory_->search && (known || X.cols <= LeadingAxes::kNarrow))
+  if (!memory_->search && (known || !should_project(X.cols)))
     memory_->search = WinnerSearch::new_memory();
   const Rows rows = rows_for(state, X, memory_->largest, workers);
   if (!rows.has_missing()) memory_->largest = rows.largest;

@@ -25,7 +25,7 @@ void downweight_outliers(Rows& rows, const Fringe& fringe) {
     factors.resize(rows.size(), 1);
     factors[outliers[i]] = fringe.limit / rdists[outliers[i]];
   }
-  if (!factors.empty()) rows.reweigh(std::move(factors));
+  if (!factors.empty()) rows.reweight(std::move(factors));
 }
 
 }  // namespace uncrease::detail

@@ -62,7 +62,7 @@ Population::Population(const RemoteRows& source, MatrixView start, const Space& 
   first.largest = source.census.largest;
   const double given =
       start.rows > 0 ? prototype_rows("init", start, space, workers, first.source.cols).largest : 0;
-  first.suit(std::max(first.largest, given));
+  first.choose_scale(std::max(first.largest, given));
   if (first.has_missing()) remote_->find_means();
 }
 

@@ -22,7 +22,7 @@ Rows spread_sample(const Population& population, Index most) {
 Distinct distinct_sample(const Population& population, Index most) {
   const Rows sample = spread_sample(population, most);
   const auto cells = [&](Index row, Vector& scratch) { return sample.cells(row, scratch); };
-  const Indices originals = first_equals(sample.size(), sample.dims(), cells, sample.workers);
+  const Indices originals = first_equal_rows(sample.size(), sample.dims(), cells, sample.workers);
   Vector sums(sample.size());
   double total = 0;
   for (Index r = 0; r < sample.size(); ++r) {

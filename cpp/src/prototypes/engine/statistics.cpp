@@ -117,7 +117,7 @@ class Shares {
         double* own = costs.row(r - from);
         responses_[r] = rule_.respond(own, rows_.weight(first + r), shares_.row(r), ranking);
         for (Index k = 0; k < prototypes_.rows && masses_.rows > 0; ++k) {
-          masses_(r, k) = shares_(r, k) * stiffness(metric_.traits.bending, own[k]);
+          masses_(r, k) = shares_(r, k) * step_damping(metric_.traits.bending, own[k]);
         }
       }
     });

@@ -41,7 +41,7 @@ Rows training_rows(SampleView X, MatrixView start, const Space& space, Workers& 
   if (!resumed) check_columns_observed(rows);
   if (resumed || start.rows > 0) {
     const Rows own = prototype_rows(resumed ? "prototypes" : "init", start, space, workers, X.cols);
-    rows.suit(std::max(rows.largest, own.largest));
+    rows.choose_scale(std::max(rows.largest, own.largest));
   }
   return rows;
 }

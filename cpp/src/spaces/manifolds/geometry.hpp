@@ -65,11 +65,11 @@ class Geometry {
 
   /// Maps points to Euclidean proxies whose distances are lower bounds on the geodesic ones. Where
   /// the curvature is nowhere positive, the logs at any anchor have this property.
-  [[nodiscard]] virtual Matrix shadows(MatrixView anchor, MatrixView encoded) const {
+  [[nodiscard]] virtual Matrix proxies(MatrixView anchor, MatrixView encoded) const {
     return logs({anchor, encoded});
   }
   /// An upper bound on the distance between the proxies of two points at this geodesic distance.
-  [[nodiscard]] virtual double longest_shadow(double distance) const { return distance; }
+  [[nodiscard]] virtual double max_proxy_distance(double distance) const { return distance; }
   /// Bounds the rounding error that a point adds to a distance or to its proxy at this anchor.
   [[nodiscard]] virtual double rounding(const double* /*anchor*/,
                                         const double* /*encoded_point*/) const {
@@ -93,7 +93,7 @@ class Geometry {
 /// Returns the factor by which a sample damps a step towards the mean. Under negative curvature,
 /// distant samples make a full step overshoot by up to x coth x, with x = distance * sqrt(bending).
 /// Damping within a factor 2 of that is stable, so near samples need none.
-inline double stiffness(double bending, double square) {
+inline double step_damping(double bending, double square) {
   return bending > 0 ? std::max(1.0, 0.6 * std::sqrt(1 + bending * square)) : 1;
 }
 

@@ -95,7 +95,7 @@ class Subspaces final : public Geometry {
   }
 
   // Uses a corner of the projector. Projectors differ by sqrt(2) times the norm of the sines.
-  [[nodiscard]] Matrix shadows(MatrixView /*anchor*/, MatrixView encoded) const override {
+  [[nodiscard]] Matrix proxies(MatrixView /*anchor*/, MatrixView encoded) const override {
     const Index side = std::min<Index>(n_, 32);
     Matrix corners(encoded.rows, side * (side + 1) / 2);
     for (Index i = 0; i < encoded.rows; ++i) {
@@ -109,7 +109,7 @@ class Subspaces final : public Geometry {
     return corners;
   }
 
-  [[nodiscard]] double longest_shadow(double distance) const override {
+  [[nodiscard]] double max_proxy_distance(double distance) const override {
     return largest_sines(distance, k_);
   }
 

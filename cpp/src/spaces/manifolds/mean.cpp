@@ -30,7 +30,7 @@ Descent descent_step(const Geometry& geometry, MatrixView base, const Matrix& en
   for (Index r = 0; r < encoded.rows; ++r) {
     const double square = squared_norm(logs.row(r), logs.cols);
     costs[r] = weights[r] * square;
-    masses[r] = weights[r] * stiffness(geometry.shape.bending, square);
+    masses[r] = weights[r] * step_damping(geometry.shape.bending, square);
   }
   Descent descent{blocked_sum(costs), weighted_sum(logs, weights, geometry.workers)};
   const double mass = blocked_sum(masses);

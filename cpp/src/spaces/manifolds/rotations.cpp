@@ -222,13 +222,13 @@ double Rotations::to_coordinates(const double* /*encoded_point*/, const double* 
 }
 
 // A chord is no longer than its arc.
-Matrix Rotations::shadows(MatrixView /*anchor*/, MatrixView encoded) const {
+Matrix Rotations::proxies(MatrixView /*anchor*/, MatrixView encoded) const {
   Matrix chords = decode(encoded);
   for (double& value : chords.values) value *= std::sqrt(0.5);
   return chords;
 }
 
-double Rotations::longest_shadow(double distance) const {
+double Rotations::max_proxy_distance(double distance) const {
   return 2 * largest_sines(distance / 2, n_ / 2);
 }
 

@@ -20,8 +20,8 @@ class Rotations : public Geometry {
                   double* tangent) const override;
   double to_coordinates(const double* encoded_point, const double* tangent,
                         double* coordinates) const override;
-  [[nodiscard]] Matrix shadows(MatrixView anchor, MatrixView encoded) const override;
-  [[nodiscard]] double longest_shadow(double distance) const override;
+  [[nodiscard]] Matrix proxies(MatrixView anchor, MatrixView encoded) const override;
+  [[nodiscard]] double max_proxy_distance(double distance) const override;
 
  private:
   [[nodiscard]] MatrixView square(const double* values) const { return {values, n_, n_}; }

@@ -59,7 +59,7 @@ class Flat : public Geometry {
   }
 
   // No chord is longer than its arc.
-  [[nodiscard]] Matrix shadows(MatrixView /*anchor*/, MatrixView encoded) const override {
+  [[nodiscard]] Matrix proxies(MatrixView /*anchor*/, MatrixView encoded) const override {
     return copy_of(encoded);
   }
 

@@ -1,10 +1,10 @@
-"""Which rows of a graph lie where rows are dense, and which lie far from all the rest."""
+"""Sorts the rows of a graph into those in dense regions, those in sparse ones, and outliers."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.embedding.repair.constants import FAR_RADII
+from uncrease_ref.embedding.repair.constants import OUTLIER_RADII
 from uncrease_ref.graph.components import pieces
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.numeric.arrays import Floats, Mask
@@ -19,19 +19,19 @@ def kth_lengths(graph: Graph, k: int) -> Floats:
 
 class Density(NamedTuple):
     radii: Floats  # the distance to the k-th neighbour
-    far: Mask  # alone, or with fewer rows than would be each other's neighbours
-    remote: Mask  # far, or in islands that have a tenth of the rows at the most
+    outliers: Mask  # far from the main body, in a group of at most k rows
+    remote: Mask  # outliers, or far from the main body if a tenth of the rows at most are
     dense: Mask  # neither, nor in the sparsest tenth
 
 
 def measure_density(graph: Graph, k: int) -> Density:
-    """Take a tenth of the rows as the most that may be outliers. The graph is connected."""
+    """Assume that at most a tenth of the rows are outliers. The graph must be connected."""
     n = graph.size
     radii = kth_lengths(graph, k) if n > 1 else np.zeros(1)
     typical = float(np.sort(radii)[9 * (n - 1) // 10])
-    piece = pieces(graph, FAR_RADII * typical if typical > 0 else np.inf)
+    piece = pieces(graph, OUTLIER_RADII * typical if typical > 0 else np.inf)
     sizes = np.bincount(piece)
     outside = piece != sizes.argmax()
-    far = outside & (sizes[piece] <= k)
-    remote = outside if 10 * outside.sum() <= n else far
-    return Density(radii, far, remote, ~remote & (radii <= typical))
+    outliers = outside & (sizes[piece] <= k)
+    remote = outside if 10 * outside.sum() <= n else outliers
+    return Density(radii, outliers, remote, ~remote & (radii <= typical))

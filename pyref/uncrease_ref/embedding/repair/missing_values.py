@@ -11,7 +11,7 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.samples import Cells, Sparse, dense_rows
 from uncrease_ref.numeric.scaling import unscale
-from uncrease_ref.search.make_index import make_index
+from uncrease_ref.search.nearest_points import make_index
 from uncrease_ref.spaces.columns import encoded_means
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space

@@ -82,9 +82,9 @@ def embed_repaired(
         return embed(nodes, graph, np.flatnonzero(~left_out), options, dims, execution)
 
     density = measure_density(nodes.graph, nodes.k)
-    best, left_out = embedded(nodes.graph, density.far), density.far
+    best, left_out = embedded(nodes.graph, density.outliers), density.outliers
     # Landmarks in a small, distant cluster use up an axis that the other rows may need.
-    if (density.remote != density.far).any():
+    if (density.remote != density.outliers).any():
         proposed = embedded(nodes.graph, density.remote)
         if is_clearly_lower(proposed.distortion, best.distortion):
             best, left_out = proposed, density.remote

@@ -1,4 +1,4 @@
-"""Shortest paths from one source."""
+"""Shortest paths from one source, by Dijkstra's algorithm with a priority queue."""
 
 import heapq
 import math
@@ -24,7 +24,7 @@ def dijkstra(adjacency: Adjacency, source: int) -> Floats:
     queue = [(0.0, source)]
     while queue:
         distance, node = heapq.heappop(queue)
-        if distance > distances[node]:  # a shorter path came later
+        if distance > distances[node]:  # a shorter path was found after this entry
             continue
         for target, weight in adjacency[node]:
             through = distance + weight

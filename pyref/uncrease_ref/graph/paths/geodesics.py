@@ -11,7 +11,7 @@ from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 
 RUN = 32  # part of the order of the sums, and so of the results
-PIVOTS = 4
+PIVOTS = 4  # enough coordinates to tell apart the landmarks of a sheet or a solid
 
 
 def bisect(places: Floats, members: Indices) -> Indices:
@@ -26,7 +26,7 @@ def bisect(places: Floats, members: Indices) -> Indices:
 
 
 def group_landmarks(adjacency: Adjacency, landmarks: Indices) -> Indices:
-    """Permute the landmarks so that each run of 32 lies close together, its middle one first.
+    """Permute the landmarks so that each run of 32 is close together, its central one first.
 
     Sums over the landmarks go in this order. The native core may then solve any number of
     neighbours at once, and add them up without keeping them.

@@ -7,8 +7,8 @@ from uncrease_ref.numeric.checks import check_not_empty, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.numeric.scaling import unscale
-from uncrease_ref.search.make_index import Nearest
 from uncrease_ref.search.nearest import block_width, nearest_of
+from uncrease_ref.search.nearest_points import Nearest
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
@@ -29,7 +29,7 @@ def query(prototypes: Floats, X: Samples, space: Space) -> tuple[Floats, Rows]:
     own = prototype_rows("prototypes", prototypes, space)
     check_not_empty("X", X)
     rows = Rows("X", X, space, prototypes.shape[1])
-    rows.suit(own.largest or rows.largest)
+    rows.choose_scale(own.largest or rows.largest)
     return encode_prototypes(prototypes, rows), rows
 
 

@@ -12,7 +12,7 @@ from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_finite, check_not_empty, check_positive, check_rate
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
-from uncrease_ref.numeric.scaling import check_reach
+from uncrease_ref.numeric.scaling import check_scaled_range
 from uncrease_ref.numeric.sums import quotient
 from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototype_rows
 from uncrease_ref.prototypes.engine.coupling import (
@@ -122,7 +122,7 @@ def advance(state: EpochState, statistics: Statistics) -> EpochState:
 def check_state(state: EpochState) -> Boundary:
     """Validate a state, which the caller may have edited or sent over a network."""
     check_not_empty("frames", state.frames)
-    check_reach("frames", check_finite("frames", state.frames), 1)
+    check_scaled_range("frames", check_finite("frames", state.frames), 1)
     check_positive("scale", state.scale)
     check_rate("rate", state.rate)
     check_space(state.space, state.cols)
@@ -141,7 +141,7 @@ def check_state(state: EpochState) -> Boundary:
     ):
         raise ValueError("the parts of the epoch's state do not fit together")
     for part in (centre, others):
-        check_reach("fringe", check_finite("fringe", part), 1)
+        check_scaled_range("fringe", check_finite("fringe", part), 1)
     boundary.metric.check("frames", boundary.metric.decode(state.frames))
     return boundary
 

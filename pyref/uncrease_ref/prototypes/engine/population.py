@@ -113,7 +113,7 @@ class Remote(Population):
         first.boundary = Boundary(space._replace(ignore_missing=missing), 1.0)
         first.largest = source.census.largest
         given = prototype_rows("init", start, space, cols).largest if len(start) else 0
-        first.suit(max(first.largest, given))
+        first.choose_scale(max(first.largest, given))
         self.column_means = self.find_means(cols) if missing else np.zeros(cols)
 
     def fetch(self, places: Indices, space: Space) -> Rows:

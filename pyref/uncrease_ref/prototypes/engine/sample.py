@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.graph.copies import distinct_rows, first_equals
+from uncrease_ref.graph.copies import distinct_rows, first_equal_rows
 from uncrease_ref.numeric.arrays import Floats, row_blocks
 from uncrease_ref.numeric.random import random_uniform
 from uncrease_ref.numeric.sums import ordered_sum
@@ -29,7 +29,7 @@ def spread_sample(population: Population, most: int) -> Rows:
 
 def distinct_sample(population: Population, most: int) -> Distinct:
     sample = spread_sample(population, most)
-    originals = first_equals(map(sample.read, row_blocks(sample.size, sample.source.shape[1])))
+    originals = first_equal_rows(map(sample.read, row_blocks(sample.size, sample.source.shape[1])))
     firsts, mean = distinct_rows(originals), ordered_sum(sample.weights) / sample.size
     masses = np.bincount(originals, sample.weights)[firsts] / mean
     return Distinct(sample.subset(firsts), masses, sample.size)

@@ -10,7 +10,7 @@ from uncrease_ref.prototypes.engine.coupling import Rule
 from uncrease_ref.prototypes.engine.edges import edge_table
 from uncrease_ref.search.nearest import block_width
 from uncrease_ref.search.neighbors import Neighbors
-from uncrease_ref.spaces.manifolds.geometry import stiffness
+from uncrease_ref.spaces.manifolds.geometry import step_damping
 from uncrease_ref.spaces.metric import Metric
 from uncrease_ref.spaces.rows import Rows
 
@@ -128,7 +128,7 @@ def sum_by_share(
     """Sum the neighbourhood-weighted steps, and write each row's winner to `labels`."""
 
     def add_up(total: Statistics, samples: Floats, rdists: Floats, shares: Floats) -> None:
-        masses = shares * stiffness(metric.bending, rdists) if metric.bending else shares
+        masses = shares * step_damping(metric.bending, rdists) if metric.bending else shares
         total.masses[:] = add_in_order(total.masses, masses)
         for k in np.flatnonzero(shares.any(0)):
             own = np.flatnonzero(shares[:, k])

@@ -37,7 +37,7 @@ def training_rows(X: Samples, start: Floats, space: Space, resumed: bool = False
         check_columns_observed(rows)
     if resumed or len(start):
         own = prototype_rows("prototypes" if resumed else "init", start, space, X.shape[1])
-        rows.suit(max(rows.largest, own.largest))
+        rows.choose_scale(max(rows.largest, own.largest))
     return rows
 
 

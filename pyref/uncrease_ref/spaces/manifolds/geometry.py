@@ -80,7 +80,7 @@ class Geometry(ABC):
                     )
 
 
-def stiffness(bending: float, squares: Floats) -> Floats:
+def step_damping(bending: float, squares: Floats) -> Floats:
     """Return the factor by which a sample damps a step towards the mean.
 
     Under negative curvature, distant samples make a full step overshoot by up to x coth x, with x =

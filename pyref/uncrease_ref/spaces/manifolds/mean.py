@@ -8,7 +8,7 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.scaling import unscale
 from uncrease_ref.numeric.sums import blocked_sum, squared_norm
 from uncrease_ref.spaces.manifolds import make_geometry
-from uncrease_ref.spaces.manifolds.geometry import Geometry, stiffness
+from uncrease_ref.spaces.manifolds.geometry import Geometry, step_damping
 from uncrease_ref.spaces.space import Space
 
 STARTS = 16  # starting rows tried, as a compact manifold has local minima
@@ -22,7 +22,7 @@ def descent_step(
     blocks = row_blocks(*encoded.shape)
     logs = np.vstack([geometry.logs(base, encoded[rows]) for rows in blocks])
     squares = squared_norm(logs)
-    masses = weights * stiffness(geometry.bending, squares) if geometry.bending else weights
+    masses = weights * step_damping(geometry.bending, squares) if geometry.bending else weights
     step = blocked_sum(weights[:, None] * logs) / blocked_sum(masses)
     return float(blocked_sum(weights * squares)), step
 
