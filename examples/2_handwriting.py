@@ -24,7 +24,7 @@ for row in farthest_point_landmarks(isomap.embedding_, 36):
 ax.margins(0.07)
 
 # %%
-# ``inverse_transform`` draws the digit at any coordinates. Here it walks along each axis.
+# ``inverse_transform`` reconstructs the digit at any coordinates, here at steps along each axis.
 figure, axes = pyplot.subplots(2, 7, figsize=(7, 2.3), layout="constrained")
 for axis, panels in enumerate(axes):
     walk = np.zeros((len(panels), 2))

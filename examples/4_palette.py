@@ -2,7 +2,7 @@
 Reduce a photograph to 16 colours
 =================================
 
-Neural Gas picks a palette. Each distinct colour counts once, with its number of pixels as its
+Neural Gas picks a palette. Each distinct colour is one row, and its number of pixels is its sample
 weight. The photograph comes with scikit-learn (by danielbuechele on Flickr, CC BY 2.0).
 """
 

@@ -2,8 +2,8 @@
 Lay out documents by their words
 ================================
 
-The documents are the descriptions of functions in six parts of SciPy. Their word counts are sparse,
-and are compared by their cosine. The map is not told which part a function is from.
+The documents are the docstrings of functions in six SciPy modules. Their TF-IDF vectors are sparse,
+and are compared by cosine distance. The map is not told which module a function is from.
 """
 
 import inspect
@@ -29,7 +29,7 @@ plot.hits(som, X, color=parts, ax=pyplot.subplots(figsize=(8, 4.5), layout="comp
 pyplot.show()
 
 # %%
-# A prototype is a document too. These are the heaviest words of the busiest units.
+# A prototype is a vector of word weights too. These are the top words of the units with most hits.
 print(f"{X.shape[0]} documents, {X.shape[1]} words")
 for unit in som.hit_counts(X).ravel().argsort()[::-1][:6]:
     row, column = divmod(unit, 12)

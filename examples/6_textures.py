@@ -2,9 +2,10 @@
 Label a photograph by local covariances
 =======================================
 
-A patch is described by how its colours and edges vary together. Such covariances lie on a curved
-space, where a classifier learns from five boxes. The photograph comes with scikit-learn (by
-danielbuechele on Flickr, CC BY 2.0); the boxes are model-labelled.
+Each patch is described by the covariance matrix of its colours and edge strengths. Such matrices
+form a curved space, the SPD manifold, on which a classifier is trained from five labelled boxes.
+The photograph comes with scikit-learn (by danielbuechele on Flickr, CC BY 2.0); the boxes are
+model-labelled.
 """
 
 import numpy as np
@@ -21,10 +22,10 @@ photograph = load_sample_image("china.jpg")[:420] / 255
 edges = np.abs(np.gradient(photograph.mean(2)))
 features = np.dstack([photograph, *edges])
 patches = features.reshape(42, SIDE, 64, SIDE, 5).swapaxes(1, 2).reshape(42, 64, SIDE**2, 5)
-# Moments about zero keep the mean colour. A blank patch would be singular without the diagonal.
+# Uncentred moments keep the mean colour. The small diagonal keeps a blank patch nonsingular.
 covariances = patches.swapaxes(2, 3) @ patches / SIDE**2 + 1e-5 * np.eye(5)
 
-# A box is a class, and its top, left, height and width in patches.
+# Each box has a class, and then its top, left, height and width, measured in patches.
 boxes = [
     ("sky", 2, 36, 10, 24),
     ("building", 13, 11, 16, 13),
