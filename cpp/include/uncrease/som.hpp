@@ -71,11 +71,13 @@ Indices map_winners(MatrixView prototypes, const Grid& grid, double winner_sigma
                     const Execution& execution = {}) {
   return map_winners(prototypes, grid, winner_sigma, X, Space(), execution);
 }
+/// As above, in Euclidean space.
 template <class = void>
 double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X,
                          const Execution& execution = {}) {
   return topographic_error(prototypes, grid, X, Space(), execution);
 }
+/// As above, in Euclidean space.
 template <class = void>
 Matrix u_matrix(MatrixView prototypes, const Grid& grid, const Execution& execution = {}) {
   return u_matrix(prototypes, grid, Space(), execution);
