@@ -43,9 +43,6 @@ inline constexpr double kLoopWeakness = 2;
 
 // Of n random spacings on a ring, the widest exceeds 2.5 times the next with chance 3.3 / n^1.5.
 inline constexpr double kChanceGap = 2.5;
-// An outlier is this many typical radii from the rest. A sheet's corner has a radius of only
-// 2.
-inline constexpr double kOutlierRadii = 4;
 
 // Doubling the edge length that joins rows into groups leaves under this fraction of the groups,
 // even on a line. A doubling that leaves more indicates near duplicates.

@@ -1,7 +1,7 @@
 #include "embedding/repair/density.hpp"
 
-#include "embedding/repair/constants.hpp"
 #include "graph/components.hpp"
+#include "spaces/outliers.hpp"
 
 namespace uncrease::detail::repair {
 namespace {
@@ -63,12 +63,12 @@ Density measure_density(const Graph& graph, const CompactGraph& compact, Index k
                         Workers& workers) {
   const Index n = compact.size;
   Density density{kth_lengths(compact, k, workers), std::vector<Density::Kind>(n)};
-  const double typical = at_rank(density.radii, 9 * (n - 1) / 10);
+  const double typical = typical_distance(density.radii);
   for (Index row = 0; row < n; ++row) {
     if (density.radii[compact.node_of_row[row]] > typical)
       density.kinds[row] = Density::Kind::sparse;
   }
-  const double reach = kOutlierRadii * typical;
+  const double reach = kOutlierFactor * typical;
   const auto is_long = [reach](double length) { return length > reach; };
   if (typical > 0 && std::any_of(graph.weights.begin(), graph.weights.end(), is_long)) {
     mark_outliers(graph, k, reach, density, workers);

@@ -2,14 +2,13 @@
 
 #include "numeric/arrays.hpp"
 #include "search/nearest.hpp"
+#include "spaces/outliers.hpp"
 
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kCentres = 8;  // tried; with a tenth of them far, one is central
-// Three times the radius that holds nine rows in ten: five standard deviations on a line, and more
-// in more dimensions. Keys are squares.
-constexpr double kFarther = 9;
+// If at most a tenth of the rows are outliers, one of this many is almost surely central.
+constexpr Index kCentres = 8;
 
 }  // namespace
 
@@ -19,8 +18,8 @@ Inliers find_inliers(const Rows& rows, MatrixView encoded) {
   Inliers best{{}, kInf};
   for (Index i = 0; i < kCentres; ++i) {
     Inliers inliers{take_rows(encoded, {(2 * i + 1) * encoded.rows / (2 * kCentres)}), kInf};
-    const double radius = at_rank(inliers.rdists(rows), 9 * rows.size() / 10);
-    if (radius > 0) inliers.limit = kFarther * radius;
+    const double limit = squared_outlier_limit(inliers.rdists(rows));
+    if (limit > 0) inliers.limit = limit;
     if (i == 0 || inliers.limit < best.limit) best = std::move(inliers);
   }
   return best;
@@ -28,11 +27,11 @@ Inliers find_inliers(const Rows& rows, MatrixView encoded) {
 
 Fringe outliers_of(Inliers inliers, const Rows& sample) {
   const Vector rdists = inliers.rdists(sample);
-  Indices far;
+  Indices outliers;
   for (Index r = 0; r < sample.size(); ++r) {
-    if (rdists[r] > inliers.limit && sample.missing(r) == 0) far.push_back(r);
+    if (rdists[r] > inliers.limit && sample.missing(r) == 0) outliers.push_back(r);
   }
-  return {std::move(inliers.centre), inliers.limit, sample.take(far)};
+  return {std::move(inliers.centre), inliers.limit, sample.take(outliers)};
 }
 
 }  // namespace uncrease::detail

@@ -1,4 +1,4 @@
-// Rows far outside the bulk of the data, which must steer neither a seed nor a squared energy.
+// The ball that holds all rows but the outliers, which must not distort a map's seed or its energy.
 #pragma once
 
 #include "spaces/rows.hpp"
@@ -7,13 +7,13 @@
 namespace uncrease::detail {
 
 struct Inliers {
-  Matrix centre;  ///< one frame
-  double limit;   ///< the key past which a row is far
+  Matrix centre;  ///< one encoded point
+  double limit;   ///< the reduced distance beyond which a row is an outlier
 
   [[nodiscard]] Vector rdists(const Rows& rows) const;
 };
 
-/// Centred on the best of a few of these frames.
+/// Tries a few of the encoded points as the centre, and takes the smallest ball.
 Inliers find_inliers(const Rows& rows, MatrixView encoded);
 
 Fringe outliers_of(Inliers inliers, const Rows& sample);

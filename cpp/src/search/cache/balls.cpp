@@ -6,6 +6,7 @@
 #include "search/choose.hpp"
 #include "search/farthest_points.hpp"
 #include "search/nearest.hpp"
+#include "spaces/outliers.hpp"
 
 namespace uncrease::detail {
 namespace {
@@ -31,14 +32,13 @@ Matrix choose_pivots(const Matrix& sample, Index count, Workers& workers) {
   return pivots;
 }
 
-// A row that is four times as far from the pivot as the middle one would blunt the bounds of its
-// whole ball, so such rows get balls of their own.
+// An outlier would loosen the bounds of its whole ball, so outliers get balls of their own.
 void add_balls(Index pivot, std::vector<Node> members, const double* rdists,
                std::vector<Ball>& balls) {
   while (!members.empty()) {
     Vector sample;
     for (Index i = 0; i < 15; ++i) sample.push_back(rdists[members[i * size_of(members) / 15]]);
-    const double limit = size_of(members) > kPanel ? 16 * at_rank(sample, 7) : kInf;
+    const double limit = size_of(members) > kPanel ? squared_outlier_limit(sample) : kInf;
     const auto distant = std::stable_partition(members.begin(), members.end(),
                                                [&](Node row) { return rdists[row] <= limit; });
     for (auto first = members.begin(); first != distant;) {

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.embedding.repair.constants import OUTLIER_RADII
 from uncrease_ref.graph.components import pieces
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.numeric.arrays import Floats, Mask
+from uncrease_ref.spaces.outliers import OUTLIER_FACTOR, typical_distance
 
 
 def kth_lengths(graph: Graph, k: int) -> Floats:
@@ -28,8 +28,8 @@ def measure_density(graph: Graph, k: int) -> Density:
     """Assume that at most a tenth of the rows are outliers. The graph must be connected."""
     n = graph.size
     radii = kth_lengths(graph, k) if n > 1 else np.zeros(1)
-    typical = float(np.sort(radii)[9 * (n - 1) // 10])
-    piece = pieces(graph, OUTLIER_RADII * typical if typical > 0 else np.inf)
+    typical = typical_distance(radii)
+    piece = pieces(graph, OUTLIER_FACTOR * typical if typical > 0 else np.inf)
     sizes = np.bincount(piece)
     outside = piece != sizes.argmax()
     outliers = outside & (sizes[piece] <= k)
