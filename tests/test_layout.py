@@ -58,3 +58,10 @@ def test_each_area_uses_only_those_before_it(folder):
         own = level(path.relative_to(ROOT / folder).as_posix())
         used = re.findall(r'(?:#include "|from uncrease_ref\.)([\w./]+)', path.read_text("utf-8"))
         assert all(level(name.replace(".", "/")) <= own for name in used), path
+
+
+def test_each_file_of_the_reference_has_a_twin_in_the_core():
+    reference, core = ROOT / "pyref/uncrease_ref", ROOT / "cpp/src"
+    twins = {path.relative_to(core).with_suffix("") for path in core.rglob("*.?pp")}
+    files = {path.relative_to(reference).with_suffix("") for path in reference.rglob("[!_]*.py")}
+    assert {path.name for path in files - twins} == {"execution", "space", "tridiagonal_qr"}

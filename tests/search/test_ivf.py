@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from hard_inputs import assert_matches_brute_force
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import procrustes
@@ -72,12 +73,13 @@ CASES = {
 }
 
 
+@pytest.mark.parametrize("method", ["auto", "float32", "int16"])
 @pytest.mark.parametrize("kind", ["euclidean", "cosine"])
 @pytest.mark.parametrize("case", CASES)
-def test_both_backends_agree(case, kind):
+def test_each_filter_finds_what_brute_force_finds_in_the_probed_lists(case, kind, method):
     options = ref.IsomapOptions(2, None, 6, ref.Space(kind), repair=False, neighbors="approximate")
-    model = assert_parity(ref.isomap_fit, CASES[case](embedded(900, 4, 12)), options)
-    assert model.neighbor_recall >= 0.97
+    X = CASES[case](embedded(900, 4, 12))
+    assert assert_matches_brute_force(method, ref.isomap_fit, X, options).neighbor_recall >= 0.97
 
 
 def test_sparse_rows_give_the_dense_bits():
