@@ -42,7 +42,8 @@ SearchMethod choose_for_dense_index(const DenseTask& task, const Workers& worker
   const bool can_filter = task.traits.euclidean_rdists && task.points.rows > 1;
   const SearchMethod asked = workers.search_method();
   if (asked == SearchMethod::brute_force || asked == SearchMethod::kd_tree) return asked;
-  if (!is_automatic(workers) && can_filter) return SearchMethod::float32;
+  if (can_filter && (asked == SearchMethod::float32 || asked == SearchMethod::int16))
+    return SearchMethod::float32;
 
   if (!task.has_tree && task.queries <= kFewQueries) return SearchMethod::brute_force;
   if (!can_filter || task.points.cols <= kFewDimensions) return SearchMethod::kd_tree;

@@ -1,4 +1,4 @@
-// The index for each kind of rows, and the public search for nearest points.
+// Builds the kind of index that suits the rows, and defines the public nearest_points.
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "search/nearest.hpp"

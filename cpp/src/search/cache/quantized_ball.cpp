@@ -38,7 +38,8 @@ Indices cheapest_first(const BallCandidates& candidates) {
 
 }  // namespace
 
-// The listed points, such that base + row . point is about gain (cost - |y|^2 - least) / 2.
+// The candidates, rounded to int16. For a row at y from the pivot, base + row . point is about
+// gain (d - |y|^2 - least) / 2, where d is their squared distance plus the point's offset.
 struct QuantizedBall::Rounded {
   std::vector<Int16Kernels::Pair> points;
   std::vector<std::int32_t> bases;

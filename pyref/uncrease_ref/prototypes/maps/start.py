@@ -121,7 +121,7 @@ def seeded_start(
         seed = seed_charts(points, [chart], intrinsic, execution, space)
     trial = Rows("X", points, space)
     shares = range_fractions(seed.charts[0])
-    # Prefer the seed's geodesic lengths, since a trial grid would cut the corners of a tight fold.
+    # Take the aspect ratio from the seed's geodesic lengths, since seed_aspect would cut corners.
     if seed.along_data and chart == Chart("flat", 2) and min(seed.lengths) > 0:
         aspect = seed.lengths[0] / seed.lengths[1]
     else:
