@@ -54,6 +54,20 @@ SHAPES: dict[str, Callable[[int], Case]] = {
     "rings": lambda seed: sk.make_circles(2000, noise=0.05, factor=0.5, random_state=seed),
     "20 columns in noise": lambda seed: in_noise(seed, 2, blobs(seed, 3000, 8, 2, 20)),
 }
+# Data without groups, where the only right answer is one cluster.
+SINGLE: dict[str, Callable[[np.random.Generator], Array]] = {
+    "Gaussian": lambda rng: rng.normal(size=(2000, 2)),
+    "few Gaussian rows": lambda rng: rng.normal(size=(200, 8)),
+    "wide Gaussian": lambda rng: rng.normal(size=(2000, 20)),
+    "cigar": lambda rng: rng.normal(size=(500, 3)) * [5, 1, 1],
+    "cube": lambda rng: rng.random((3000, 3)),
+    "ring": lambda rng: (
+        np.sin(rng.uniform(0, 2 * np.pi, (1500, 1)) + np.array([0, np.pi / 2]))
+        + rng.normal(0, 0.05, (1500, 2))
+    ),
+    "Student's t": lambda rng: rng.standard_t(3, (3000, 4)),
+    "log-normal": lambda rng: rng.lognormal(size=(3000, 4)),
+}
 TABLES: dict[str, Callable[[], Array]] = {
     "iris": lambda: sk.load_iris().data,
     "wine": lambda: scale(sk.load_wine().data),

@@ -18,6 +18,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import cluster_rows
 import dask_rows
 import group_rows
 import isomap_rows
@@ -33,6 +34,7 @@ GROUPS = (
     "neighbours",
     "repair",
     "groups",
+    "clusters",
     "tables",
     "dask",
     "inputs",
@@ -46,6 +48,7 @@ MODULES = (
     repair_rows,
     prototype_rows,
     group_rows,
+    cluster_rows,
     table_rows,
     dask_rows,
     manifold_rows,

@@ -9,6 +9,7 @@ from uncrease._estimators.catalogue import ESTIMATORS as _ESTIMATORS
 from uncrease._estimators.catalogue import estimator_class as _estimator_class
 from uncrease._estimators.catalogue import load
 from uncrease._functions.seeds import SeedRace, intrinsic_seed, pca_seed, race_seeds
+from uncrease._functions.stability import cluster_stability
 from uncrease._functions.stages import (
     classical_mds,
     embed_graph,
@@ -57,6 +58,7 @@ __all__ = [
     "TableEncoder",
     "TableMap",
     "classical_mds",
+    "cluster_stability",
     "embed_graph",
     "farthest_point_landmarks",
     "intrinsic_geodesic_embedding",

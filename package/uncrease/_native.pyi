@@ -4,6 +4,7 @@ from uncrease_ref import (
     Chart,
     Classifier,
     ClassifierOptions,
+    ClusterTree,
     Coupling,
     Drawn,
     Eigenpairs,
@@ -71,7 +72,15 @@ def cluster_prototypes(
     space: Space = ...,
     execution: Execution = ...,
 ) -> Indices: ...
+def cluster_tree(
+    prototypes: Floats,
+    X: Samples,
+    linkage: str = ...,
+    space: Space = ...,
+    execution: Execution = ...,
+) -> ClusterTree: ...
 def column_scales(X: Samples, ignore_missing: bool = ..., execution: Execution = ...) -> Floats: ...
+def cut_tree(tree: ClusterTree, n_clusters: int | None = ...) -> Indices: ...
 def draw_rows(X: Samples, places: Indices) -> Drawn: ...
 def embed_graph(
     graph: Graph, d: int, n_landmarks: int | None = ..., execution: Execution = ...

@@ -79,7 +79,13 @@ from uncrease_ref.prototypes.classifiers.prediction import (
 )
 from uncrease_ref.prototypes.classifiers.start import ClassifierOptions
 from uncrease_ref.prototypes.classifiers.training import classifier_fit
-from uncrease_ref.prototypes.clusters.grouping import cluster_prototypes, label_prototypes
+from uncrease_ref.prototypes.clusters.labels import label_prototypes
+from uncrease_ref.prototypes.clusters.tree import (
+    ClusterTree,
+    cluster_prototypes,
+    cluster_tree,
+    cut_tree,
+)
 from uncrease_ref.prototypes.engine.assignment import (
     imputed_cells,
     nearest_prototypes,
@@ -143,6 +149,7 @@ __all__ = [
     "Chart",
     "Classifier",
     "ClassifierOptions",
+    "ClusterTree",
     "Coupling",
     "Drawn",
     "Eigenpairs",
@@ -183,7 +190,9 @@ __all__ = [
     "classifier_relevances",
     "classifier_scores",
     "cluster_prototypes",
+    "cluster_tree",
     "column_scales",
+    "cut_tree",
     "draw_rows",
     "embed_graph",
     "epoch_result",

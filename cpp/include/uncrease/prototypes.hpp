@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "uncrease/clusters.hpp"
 #include "uncrease/spaces.hpp"
 
 namespace uncrease {
@@ -34,12 +35,6 @@ double quantization_error(MatrixView prototypes, SampleView X, const Space& spac
 /// Imputes each NaN of X from its row's nearest prototype. The values are in row-major order.
 Vector imputed_cells(MatrixView prototypes, SampleView X, const Space& space = {},
                      const Execution& execution = {});
-
-/// Returns each prototype's cluster. Clusters are numbered in order of their first prototype. By
-/// default their number is chosen from the data: valleys in the density of X separate them.
-Indices cluster_prototypes(MatrixView prototypes, SampleView X,
-                           std::optional<Index> n_clusters = {}, const Space& space = {},
-                           const Execution& execution = {});
 
 /// Labels each prototype by majority vote of its rows. Labels count from 0, and ties go to the
 /// lowest. A prototype without rows takes the label of the nearest one that has rows.

@@ -11,7 +11,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 import uncrease_ref as ref
 from uncrease._backend import require_memory
-from uncrease._choices import RandomInit
+from uncrease._choices import Linkage, RandomInit
 from uncrease._dask.lazy import is_dask, lazy, refuse_dataframe_output
 from uncrease._estimators.epochs import NO_LABELS, TrainedByEpochs
 from uncrease._estimators.measured import Measured
@@ -338,10 +338,49 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         values[np.isnan(values)] = cells
         return in_container_of(X, samples, values)
 
+    def _cluster_tree(
+        self, X: ArrayLike, linkage: Linkage, sample_weight: ArrayLike | None
+    ) -> ref.ClusterTree:
+        samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
+        prototypes = self._flat_prototypes()
+        if as_choice("linkage", linkage, Linkage) != "graph":
+            require_memory(
+                len(prototypes) ** 2, f"{linkage} linkage of {len(prototypes):,} prototypes"
+            )
+        return run(ref.cluster_tree, prototypes, samples, linkage, self._space())
+
+    def cluster_tree(
+        self, X: ArrayLike, linkage: Linkage = "graph", sample_weight: ArrayLike | None = None
+    ) -> Floats:
+        """Cluster the prototypes hierarchically.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
+        linkage : {"graph", "ward", "average"}, default="graph"
+            What it costs to join two clusters. "graph" joins those with the most edges between them
+            in the rows' neighbour graph, and so follows any shape. The others prefer compact ones.
+        sample_weight : array-like of shape (n,), optional
+            The weight of each row. By default, all rows have the same weight.
+
+        Returns
+        -------
+        ndarray of shape (K - 1, 4)
+            A linkage matrix, as the functions of ``scipy.cluster.hierarchy`` take it. Prototypes
+            without rows come first, and join the nearest one that has rows at height 0.
+        """
+        return self._cluster_tree(X, linkage, sample_weight).merges
+
     def cluster_prototypes(
-        self, X: ArrayLike, n_clusters: int | None = None, sample_weight: ArrayLike | None = None
+        self,
+        X: ArrayLike,
+        n_clusters: int | None = None,
+        sample_weight: ArrayLike | None = None,
+        *,
+        linkage: Linkage = "graph",
     ) -> Indices:
-        """Group the prototypes into clusters.
+        """Group the prototypes into clusters, by cutting their `cluster_tree`.
 
         Index the result with ``predict(X)`` to get the cluster of each row.
 
@@ -350,19 +389,21 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         X : array-like or sparse matrix of shape (n, p)
             The samples. With a manifold, an array of shape ``(n, *point_shape)`` is accepted too.
         n_clusters : int, optional
-            The number of clusters. By default it is chosen from the data: clusters are the regions
-            separated by valleys in the density of X.
+            The number of clusters. By default it is chosen from the data, and may be 1.
         sample_weight : array-like of shape (n,), optional
             The weight of each row. By default, all rows have the same weight.
+        linkage : {"graph", "ward", "average"}, default="graph"
+            What it costs to join two clusters. "graph" joins those with the most edges between them
+            in the rows' neighbour graph, and so follows any shape. The others prefer compact ones.
 
         Returns
         -------
         ndarray of shape (K,)
             The cluster of each prototype. Clusters are numbered from 0, in order of appearance.
         """
-        samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
         wanted = as_optional_integer("n_clusters", n_clusters)
-        return run(ref.cluster_prototypes, self._flat_prototypes(), samples, wanted, self._space())
+        tree = self._cluster_tree(X, linkage, sample_weight)
+        return self._runner().twin(ref.cut_tree)(tree, wanted)
 
     def label_prototypes(self, X: ArrayLike, y: ArrayLike) -> NDArray[Any]:
         """Label each prototype with the most common label among the rows assigned to it.

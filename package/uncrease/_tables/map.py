@@ -26,7 +26,6 @@ from uncrease._tables.frames import as_labels, as_table, distinct_name, new_fram
 from uncrease._tables.levels import Levels, read_levels
 from uncrease._tables.numbers import declared_by
 from uncrease._tables.placing import Placed, find_units, place, random_distance, unit_cells
-from uncrease._tables.regions import find_clusters
 from uncrease._tables.schema import describe
 from uncrease_ref import Indices
 
@@ -35,6 +34,8 @@ if TYPE_CHECKING:
 
 # The most rows to train on. They give about 1,100 units, which is as many as a screen can show.
 MOST_ROWS = 50_000
+# In a long table each combination of categories is a cluster of its own, and there may be hundreds.
+MOST_CLUSTERS = 20
 # A row is an outlier if its distance from its best-matching unit is more than this many times the
 # 90th percentile of the fitted rows' distances.
 OUTLIER_FACTOR = 2
@@ -223,10 +224,11 @@ class TableMap(Estimator):
         ).fit(features := coded.compact_features(rows))
         # Impute first, since a neighbour search with missing values would compare all pairs.
         features = self.som_.impute(features)
-        if self.n_clusters is None:
-            self.unit_clusters_ = find_clusters(self.som_, features, coded.columns)
-        else:
-            self.unit_clusters_ = self.som_.cluster_prototypes(features, self.n_clusters)
+        clusters = self.som_.cluster_prototypes(features, self.n_clusters)
+        has_categories = "category" in self.columns_.values()
+        if self.n_clusters is None and has_categories and clusters.max() >= MOST_CLUSTERS:
+            clusters = self.som_.cluster_prototypes(features, MOST_CLUSTERS)
+        self.unit_clusters_ = clusters
 
     def _summarise(self, placed: Placed, labels: Levels | None) -> None:
         prototypes, units = self.som_.prototypes_, placed.units

@@ -165,6 +165,9 @@ def maps(call: Call, X: Floats) -> None:
     call("", ref.grid_positions, model.grid)
     call("", ref.grid_edges, model.grid)
     call("", ref.cluster_prototypes, model.prototypes, X)
+    for linkage in ("graph", "ward", "average"):
+        tree = call(linkage, ref.cluster_tree, model.prototypes, X, linkage)
+    call("", ref.cut_tree, tree, 3)
     call("", ref.label_prototypes, model.prototypes, model.labels, np.arange(len(X)) % 3)
 
 
@@ -199,7 +202,7 @@ def measures(call: Call, X: Floats) -> None:
         som = ref.MapOptions(kind == "cosine", 3, 4, init="pca", training=twice, space=space)
         model = call(name, ref.map_fit, rows, som)
         call(name, ref.topographic_error, model.prototypes, model.grid, rows, space)
-        call(name, ref.cluster_prototypes, model.prototypes, rows, 3, space)
+        call(name, ref.cluster_tree, model.prototypes, rows, "graph", space)
         if space.ignore_missing:
             call(name, ref.imputed_cells, model.prototypes, rows, space)
         plain = rows.rows if isinstance(rows, ref.Weighted) else rows

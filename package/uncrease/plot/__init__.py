@@ -5,6 +5,7 @@ from uncrease._io.extras import with_extra as _with_extra
 _with_extra("matplotlib", "plot")
 
 from uncrease.plot._curves import loss_curve, residual_variance  # noqa: E402
+from uncrease.plot._dendrogram import dendrogram  # noqa: E402
 from uncrease.plot._glyphs import hits, profiles  # noqa: E402
 from uncrease.plot._points import embedding, prototype_graph  # noqa: E402
 from uncrease.plot._tiles import component_plane, component_planes, u_matrix, units  # noqa: E402
@@ -12,6 +13,7 @@ from uncrease.plot._tiles import component_plane, component_planes, u_matrix, un
 __all__ = [
     "component_plane",
     "component_planes",
+    "dendrogram",
     "embedding",
     "hits",
     "loss_curve",

@@ -1,91 +1,112 @@
+// A linkage is a class with two methods. for_candidates(a, visit) passes the cost and the partner
+// of each join that cluster a can make, and join(a, b) merges cluster b into cluster a.
 #include "prototypes/clusters/linkage.hpp"
-
-#include <map>
-#include <set>
-#include <utility>
-
-#include "graph/components.hpp"
-#include "numeric/arrays.hpp"
 
 namespace uncrease::detail {
 namespace {
 
-// In rows. They let a prototype without rows join its nearest, and a link without witnesses be
-// used.
-constexpr double kLeastHits = 0.5;
-constexpr double kLeastWitnesses = 0.1;
+struct GraphLinkage {
+  template <class Visit>
+  void for_candidates(Node a, const Visit& visit) const {
+    for (const auto& [b, own] : borders.around[a]) visit(borders.separation(a, b, own.weight), b);
+  }
+  void join(Node a, Node b) { borders.join(a, b); }
 
-class Linkage {
+  Borders borders;
+};
+
+// Keeps the cost of every pair, by the updates of Lance and Williams.
+class DistanceLinkage {
  public:
-  Linkage(MatrixView encoded, const Links& links, const std::vector<Node>& valleys,
-          const Metric& metric)
-      : centres_(copy_of(encoded)),
-        masses_(links.hits),
-        borders_(encoded.rows),
-        valleys_(valleys),
-        metric_(metric) {
-    for (double& mass : masses_) mass += kLeastHits;
-    for (Index e = 0; e < size_of(links.pairs); ++e) {
-      if (e % 4096 == 0) Workers::poll_after(size_of(links.pairs));
-      connect(links.pairs[e].first, links.pairs[e].second, links.witnesses[e] + kLeastWitnesses);
+  DistanceLinkage(MatrixView points, Vector masses, const Metric& metric, bool ward,
+                  Workers& workers)
+      : masses_(std::move(masses)),
+        ward_(ward),
+        alive_(first_indices(points.rows)),
+        costs_(points.rows, padded(points.rows)) {
+    const PackedPoints packed = metric.arrange(points);
+    workers.for_each(points.rows,
+                     [&](Index a, Index) { metric.rdists(points.row(a), packed, costs_.row(a)); });
+    for (Index a = 0; a < points.rows; ++a) {
+      for (Index b = a + 1; b < points.rows; ++b) {
+        const double length = metric.traits.length(costs_(a, b));
+        const double factor = 2 * (masses_[a] * masses_[b]) / (masses_[a] + masses_[b]);
+        costs_(a, b) = costs_(b, a) = ward ? factor * (length * length) : length;
+      }
     }
   }
 
-  // Joins the cheapest pair into the lower of the two, and returns it.
-  std::pair<Node, Node> join() {
-    const auto [crosses, cost, a, b] = *offers_.begin();
-    std::map<Node, double> witnesses;
-    for (const Node side : {a, b}) {
-      for (const auto& [other, border] : std::exchange(borders_[side], {})) {
-        offers_.erase(border.offer);
-        borders_[other].erase(side);
-        if (other != b) witnesses[other] += border.witnesses;
-      }
+  template <class Visit>
+  void for_candidates(Node a, const Visit& visit) const {
+    for (const Index b : alive_) {
+      if (b != a) visit(costs_(a, b), static_cast<Node>(b));
+    }
+  }
+
+  void join(Node a, Node b) {
+    alive_.erase(std::find(alive_.begin(), alive_.end(), b));
+    for (const Index c : alive_) {
+      if (c == a) continue;
+      // Average linkage is Ward's formula without the terms of the third cluster.
+      const double third = ward_ ? masses_[c] : 0;
+      const double total =
+          (masses_[a] + third) * costs_(a, c) + (masses_[b] + third) * costs_(b, c);
+      costs_(a, c) = costs_(c, a) =
+          std::max((total - third * costs_(a, b)) / (masses_[a] + masses_[b] + third), 0.0);
     }
     masses_[a] += masses_[b];
-    metric_.move(centres_.row(a), centres_.row(b), centres_.cols, masses_[b] / masses_[a]);
-    for (const auto& [other, mass] : witnesses)
-      connect(std::min(a, other), std::max(a, other), mass);
-    return {a, b};
   }
 
  private:
-  using Offer = std::tuple<bool, double, Node, Node>;
-  struct Border {
-    double witnesses;
-    Offer offer;
-  };
-
-  void connect(Node a, Node b, double witnesses) {
-    const double ward = masses_[a] * masses_[b] / (masses_[a] + masses_[b]);
-    const double rdist =
-        metric_.rdist(centres_.row(a), centres_.row(b), centres_.cols, centres_.cols);
-    const Offer offer{valleys_[a] != valleys_[b], ward * rdist / std::sqrt(std::sqrt(witnesses)), a,
-                      b};
-    offers_.insert(offer);
-    borders_[a][b] = borders_[b][a] = {witnesses, offer};
-  }
-
-  Matrix centres_;
   Vector masses_;
-  std::vector<std::map<Node, Border>> borders_;
-  std::set<Offer> offers_;
-  const std::vector<Node>& valleys_;
-  const Metric& metric_;
+  bool ward_;
+  Indices alive_;
+  Matrix costs_;
 };
+
+Join join_of(double cost, Node a, Node b) { return {cost, std::min(a, b), std::max(a, b)}; }
+
+// Makes the cheapest join again and again, until the linkage offers none. Each cluster remembers
+// its cheapest join, and looks again only when that partner has changed.
+template <class Linkage>
+std::vector<Join> agglomerate(Linkage linkage, Index count, Workers& workers) {
+  const auto cheapest = [&](Node a) {
+    Join least;
+    linkage.for_candidates(
+        a, [&](double cost, Node b) { least = std::min(least, join_of(cost, a, b)); });
+    return least;
+  };
+  std::vector<Join> best(count);
+  for (Node a = 0; a < count; ++a) best[a] = cheapest(a);
+  std::vector<Join> joins;
+  while (true) {
+    const Join join = *std::min_element(best.begin(), best.end());
+    if (join.low == kNoNode) return joins;
+    workers.poll();
+    joins.push_back(join);
+    linkage.join(join.low, join.high);
+    best[join.low] = best[join.high] = {};
+    linkage.for_candidates(join.low, [&](double cost, Node other) {
+      const Join offer = join_of(cost, join.low, other);
+      const Node partner = best[other].low == other ? best[other].high : best[other].low;
+      const bool stale = partner == join.low || partner == join.high;
+      best[other] = stale ? cheapest(other) : std::min(best[other], offer);
+      best[join.low] = std::min(best[join.low], offer);
+    });
+  }
+}
 
 }  // namespace
 
-std::vector<Node> join_to(Index wanted, MatrixView encoded, const Links& links,
-                          const std::vector<Node>& valleys, const Rows& rows) {
-  Linkage linkage(encoded, links, valleys, rows.metric());
-  Components components(encoded.rows);
-  while (components.count() > wanted) {
-    rows.workers.poll();
-    const auto [a, b] = linkage.join();
-    components.join(a, b);
-  }
-  return components.labels();
+std::vector<Join> join_by_graph(Borders borders, Workers& workers) {
+  const Index count = size_of(borders.totals);
+  return agglomerate(GraphLinkage{std::move(borders)}, count, workers);
+}
+
+std::vector<Join> join_by_distance(MatrixView points, Vector masses, const Metric& metric,
+                                   bool ward, Workers& workers) {
+  return agglomerate(DistanceLinkage(points, std::move(masses), metric, ward, workers), points.rows,
+                     workers);
 }
 
 }  // namespace uncrease::detail

@@ -1,15 +1,29 @@
-// A given number of clusters, by joining linked groups of prototypes, cheapest first.
-//
-// The cost is Ward's, the squared error that a join adds, which keeps outliers from taking clusters
-// of their own. It is eased where many rows lie on the border, so that a cluster may be long or
-// bent. No valley is crossed while another join is left.
+// Agglomerative clustering, and the linkages that say what it costs to join two clusters.
 #pragma once
 
-#include "prototypes/clusters/links.hpp"
+#include <tuple>
+
+#include "prototypes/clusters/borders.hpp"
 
 namespace uncrease::detail {
 
-std::vector<Node> join_to(Index wanted, MatrixView encoded, const Links& links,
-                          const std::vector<Node>& valleys, const Rows& rows);
+/// The cheapest join goes first. The joined cluster keeps the lower number.
+struct Join {
+  double cost = kInf;
+  Node low = kNoNode;
+  Node high = kNoNode;
+
+  bool operator<(const Join& other) const {
+    return std::tie(cost, low, high) < std::tie(other.cost, other.low, other.high);
+  }
+};
+
+/// Joins the clusters with the most edges between them for their sizes, until only the graph's
+/// connected components are left.
+std::vector<Join> join_by_graph(Borders borders, Workers& workers);
+
+/// Ward's or average linkage of weighted points. Ward's costs are squared heights.
+std::vector<Join> join_by_distance(MatrixView points, Vector masses, const Metric& metric,
+                                   bool ward, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -5,7 +5,7 @@
 
 #include "graph/components.hpp"
 #include "numeric/arrays.hpp"
-#include "prototypes/clusters/grouping.hpp"
+#include "prototypes/clusters/tree.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/edges.hpp"
 #include "prototypes/engine/training.hpp"
@@ -118,7 +118,7 @@ class GrowingGas final : public Learner {
       }
     }
     model.edges = edge_table(edges);
-    model.node_clusters = find_clusters(model.prototypes, encoded, rows_, {});
+    model.node_clusters = cut_tree(build_tree(encoded, rows_, Linkage::graph));
     if (epochs_.resumes()) keep_unseen_clusters(model);
     return rows_.boundary.loss(rows_.mean(least_rdists(found)));
   }

@@ -1,44 +1,98 @@
-"""A given number of clusters, by joining linked groups of prototypes, cheapest first.
+"""Agglomerative clustering, and the linkages that say what it costs to join two clusters."""
 
-The cost is Ward's, the squared error that a join adds, which keeps outliers from taking clusters of
-their own. It is eased where many rows lie on the border, so that a cluster may be long or bent. No
-valley is crossed while another join is left.
-"""
+import copy
+import math
+from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.graph.components import Components
-from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.prototypes.clusters.links import Links
+from uncrease_ref.numeric.arrays import Floats
+from uncrease_ref.numeric.execution import Execution
+from uncrease_ref.prototypes.clusters.borders import Borders
 from uncrease_ref.spaces.metric import Metric
 
-# In rows. They let a prototype without rows join its nearest, and a link without witnesses be used.
-LEAST_HITS = 0.5
-LEAST_WITNESSES = 0.1
+
+class Join(NamedTuple):
+    """The cheapest join goes first. The joined cluster keeps the lower number."""
+
+    cost: float
+    low: int
+    high: int
 
 
-def join_to(
-    wanted: int, encoded: Floats, links: Links, valleys: Indices, metric: Metric
-) -> Indices:
-    centres, masses, pairs = encoded.copy(), links.hits + LEAST_HITS, links.pairs.copy()
-    witnesses, costs = links.witnesses + LEAST_WITNESSES, np.zeros(len(pairs))
-    stale, components = np.ones(len(pairs), np.bool_), Components(len(encoded))
-    while components.count > wanted:
-        first, second = pairs[stale].T
-        ward = masses[first] * masses[second] / (masses[first] + masses[second])
-        rdists = metric.pair_rdists(centres[first], centres[second])
-        costs[stale] = ward * rdists / np.sqrt(np.sqrt(witnesses[stale]))
-        a, b = pairs[np.lexsort((costs, valleys[pairs[:, 0]] != valleys[pairs[:, 1]]))[0]].tolist()
+NO_JOIN = Join(math.inf, 2**31 - 1, 2**31 - 1)
 
-        components.join(a, b)
+
+class Linkage(ABC):
+    @abstractmethod
+    def candidates(self, a: int) -> list[Join]:
+        """List the joins that cluster a can make."""
+
+    @abstractmethod
+    def join(self, a: int, b: int) -> None:
+        """Merge cluster b into cluster a."""
+
+
+def join_of(cost: float, a: int, b: int) -> Join:
+    return Join(cost, min(a, b), max(a, b))
+
+
+class GraphLinkage(Linkage):
+    """Joins the clusters with the most edges between them for their sizes."""
+
+    def __init__(self, borders: Borders) -> None:
+        self.borders = copy.deepcopy(borders)
+
+    def candidates(self, a: int) -> list[Join]:
+        around = self.borders.around[a].items()
+        return [join_of(self.borders.separation(a, b, own.weight), a, b) for b, own in around]
+
+    def join(self, a: int, b: int) -> None:
+        self.borders.join(a, b)
+
+
+class DistanceLinkage(Linkage):
+    """Ward's or average linkage of weighted points, by the updates of Lance and Williams."""
+
+    def __init__(self, points: Floats, masses: Floats, metric: Metric, ward: bool) -> None:
+        lengths = np.triu(metric.length(metric.rdists(points, points)), 1)
+        lengths += lengths.T
+        self.masses, self.ward, self.alive = masses.copy(), ward, np.ones(len(points), np.bool_)
+        factors = 2 * (masses[:, None] * masses) / (masses[:, None] + masses)
+        self.costs = factors * (lengths * lengths) if ward else lengths
+
+    def candidates(self, a: int) -> list[Join]:
+        others = np.flatnonzero(self.alive & (np.arange(len(self.alive)) != a))
+        pairs = zip(self.costs[a, others].tolist(), others.tolist(), strict=True)
+        return [join_of(cost, a, b) for cost, b in pairs]
+
+    def join(self, a: int, b: int) -> None:
+        costs, masses = self.costs, self.masses
+        # Average linkage is Ward's formula without the terms of the third cluster.
+        third = masses if self.ward else np.zeros(len(masses))
+        total = (masses[a] + third) * costs[a] + (masses[b] + third) * costs[b]
+        total = (total - third * costs[a, b]) / (masses[a] + masses[b] + third)
+        costs[a] = costs[:, a] = np.maximum(total, 0)
         masses[a] += masses[b]
-        metric.pull(centres[a : a + 1], centres[b : b + 1], masses[b : b + 1] / masses[a])
-        pairs = np.sort(np.where(pairs == b, a, pairs))
-        codes, firsts, places = np.unique(
-            pairs[:, 0] * len(encoded) + pairs[:, 1], return_index=True, return_inverse=True
-        )
-        kept = codes != a * len(encoded) + a
-        witnesses = np.bincount(places, witnesses)[kept].astype(np.float64)
-        pairs, costs = pairs[firsts][kept], costs[firsts][kept]
-        stale = np.asarray((pairs == a).any(1))
-    return components.labels()
+        self.alive[b] = False
+
+
+def agglomerate(linkage: Linkage, count: int, execution: Execution) -> list[Join]:
+    """Make the cheapest join again and again, until the linkage offers none."""
+
+    def cheapest(a: int) -> Join:
+        return min(linkage.candidates(a), default=NO_JOIN)
+
+    best, joins = [cheapest(a) for a in range(count)], list[Join]()
+    while (join := min(best)) != NO_JOIN:
+        execution.report("clusters", len(joins) / count)
+        joins.append(join)
+        linkage.join(join.low, join.high)
+        best[join.low] = best[join.high] = NO_JOIN
+        for offer in linkage.candidates(join.low):
+            other = offer.low + offer.high - join.low
+            stale = best[other].low + best[other].high - other in (join.low, join.high)
+            best[other] = cheapest(other) if stale else min(best[other], offer)
+            best[join.low] = min(best[join.low], offer)
+    return joins

@@ -14,7 +14,7 @@ from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_indices, check_positive, check_range, check_rate
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
-from uncrease_ref.prototypes.clusters.grouping import find_clusters
+from uncrease_ref.prototypes.clusters.tree import build_tree, cut_tree
 from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototype_rows
 from uncrease_ref.prototypes.engine.edges import edge_set, edge_table
 from uncrease_ref.prototypes.engine.population import Population
@@ -141,7 +141,7 @@ class GrowingGas(Learner):
         encoded = encode_prototypes(prototypes, self.rows)
         found = nearest_of(encoded, self.rows, 1)
         edges = edge_table((a, b) for a, others in enumerate(self.ages) for b in others if a < b)
-        clusters = find_clusters(prototypes, encoded, self.rows, None)
+        clusters = cut_tree(build_tree(encoded, self.rows, "graph", DEFAULT))
         if self.epochs.earlier:
             clusters = self.keep_unseen_clusters(
                 clusters, found.indices[self.rows.counted(), 0], edges

@@ -1,0 +1,108 @@
+"""The dendrogram of a model's cluster tree."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from numpy.typing import ArrayLike
+
+import uncrease_ref as ref
+from uncrease._choices import Linkage
+from uncrease._io.values import as_integer, as_optional_integer
+from uncrease.plot._keys import add_key, class_key
+from uncrease.plot._models import axes_for
+
+HEIGHTS = {"graph": "separation (log scale)", "ward": "Ward's distance", "average": "mean distance"}
+ABOVE_CUT = "0.35"
+
+
+def leaves_under(node: int, children: dict[int, list[int]]) -> list[int]:
+    """List the leaves from left to right, without recursion, since a tree may be very deep."""
+    leaves, waiting = [], [node]
+    while waiting:
+        node = waiting.pop()
+        if node in children:
+            waiting += children[node][::-1]
+        else:
+            leaves.append(node)
+    return leaves
+
+
+def dendrogram(
+    model: Any,
+    X: ArrayLike,
+    n_clusters: int | None = None,
+    *,
+    linkage: Linkage = "graph",
+    n_leaves: int = 40,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the top of a model's cluster tree, with one colour for each cluster.
+
+    Parameters
+    ----------
+    model : estimator
+        A fitted Neural Gas or self-organising map.
+    X : array-like or sparse matrix of shape (n, p)
+        The rows.
+    n_clusters : int, optional
+        Where to cut the tree. By default the number is chosen from the data.
+    linkage : {"graph", "ward", "average"}, default="graph"
+        As in ``cluster_prototypes``.
+    n_leaves : int, default=40
+        The number of branches to draw, or more if there are more clusters. Each is labelled with
+        its number of rows.
+    ax : matplotlib.axes.Axes, optional
+        The Axes to draw on. By default, a new figure is created.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> from uncrease import KohonenSOM, plot
+    >>> X = load_digits().data
+    >>> ax = plot.dendrogram(KohonenSOM().fit(X), X)
+    """
+    if not hasattr(model, "cluster_tree"):
+        raise TypeError(f"model must be a gas or a map, but is a {type(model).__name__}")
+    ref.check_range("n_leaves", as_integer("n_leaves", n_leaves), 1)
+    tree = model._cluster_tree(X, linkage, None)
+    clusters = ref.cut_tree(tree, as_optional_integer("n_clusters", n_clusters))
+    count, found = len(clusters), int(clusters.max()) + 1
+    rows = np.bincount(np.asarray(model.predict(X)), minlength=count).tolist()
+    shown = max(found, min(n_leaves, np.count_nonzero(rows)))
+    ax, key = axes_for(model, ax), class_key(clusters, list(range(found)))
+
+    # Nodes are numbered as in the linkage matrix: the prototypes, and then the joins.
+    colours: list[Any] = list(key.colours)
+    heights, children = [0.0] * count, dict[int, list[int]]()
+    for step, (*pair, height, _) in enumerate(tree.merges.tolist()):
+        a, b = map(int, pair)
+        rows.append(rows[a] + rows[b])
+        colours.append(colours[a] if step < count - found else ABOVE_CUT)
+        heights.append(height)
+        if step >= count - shown:
+            children[count + step] = [a, b]
+    leaves = leaves_under(len(rows) - 1, children)
+    places = {leaf: float(place) for place, leaf in enumerate(leaves)}
+    bottom = 0.8 * min((heights[node] for node in children), default=0)
+    lines, line_colours = [], []
+    for node, pair in children.items():
+        places[node] = (places[pair[0]] + places[pair[1]]) / 2
+        for child in pair:
+            start = heights[child] if child in children else bottom
+            x, top = places[child], heights[node]
+            lines += [[(x, start), (x, top)], [(x, top), (places[node], top)]]
+            line_colours += [colours[child], colours[node]]
+    ax.add_collection(LineCollection(lines, colors=line_colours, linewidths=1.5))
+    ax.autoscale()
+    ax.set_xticks(range(len(leaves)), [f"{rows[leaf]:,}" for leaf in leaves], rotation=90, size=8)
+    ax.set(xlabel="rows in each branch", ylabel=HEIGHTS[linkage], ylim=(bottom, None))
+    if found > 1:
+        add_key(ax, key, "cluster")
+    return ax
