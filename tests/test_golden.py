@@ -53,6 +53,7 @@ def core_hashes():
         "gas-online": ref.neural_gas_fit(wide, gas).prototypes,
         "gas-batch": ref.neural_gas_fit(wide, gas._replace(algorithm="batch")).prototypes,
         "growing-gas": ref.growing_gas_fit(wide, growing).prototypes,
+        "clusters": ref.cluster_tree(wide[:60], wide).merges,
         "kohonen": ref.map_fit(thin, ref.MapOptions(algorithm="online", training=twice)).prototypes,
         "heskes": ref.map_fit(folded_sheet(8300, 4), heskes).prototypes,
     }

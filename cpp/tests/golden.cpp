@@ -58,6 +58,8 @@ void hash_flat_models(Hashes& hashes, const Execution& run) {
   growing.training = twice;
   hashes["growing-gas"] = hash(growing_gas_fit(wide, growing, run).prototypes);
 
+  hashes["clusters"] = hash(cluster_tree({wide.row(0), 60, wide.cols}, wide, Linkage::graph, {}, run).merges);
+
   MapOptions map;
   map.training = twice;
   map.algorithm = Algorithm::online;
