@@ -24,6 +24,7 @@ import group_rows
 import isomap_rows
 import manifold_rows
 import neighbor_rows
+import picture_rows
 import prototype_rows
 import repair_rows
 import table_rows
@@ -32,6 +33,7 @@ from workload import Peer, Workload
 GROUPS = (
     "peers",
     "neighbours",
+    "pictures",
     "repair",
     "groups",
     "clusters",
@@ -45,6 +47,7 @@ GROUPS = (
 MODULES = (
     isomap_rows,
     neighbor_rows,
+    picture_rows,
     repair_rows,
     prototype_rows,
     group_rows,

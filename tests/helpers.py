@@ -18,6 +18,7 @@ from uncrease._verification.report import compare_backends
 from uncrease.manifolds import SO, SPD, Grassmannian, HyperbolicPoincare, Sphere
 
 MANIFOLDS = [SO(3), SO(4), SPD(3), Grassmannian(5, 2), HyperbolicPoincare(3), Sphere(4)]
+EMBEDDINGS = ("LandmarkIsomap", "NeighborEmbedding")
 
 ignore_shape_warnings = pytest.mark.filterwarnings(
     "ignore:With n_neighbors:UserWarning", "ignore:The data has only:UserWarning"
@@ -103,6 +104,7 @@ def small_models(backend="auto"):
     quick = {"max_iter": 2, "backend": backend}
     cases = [
         (uncrease.LandmarkIsomap(backend=backend), flat, None),
+        (uncrease.NeighborEmbedding(**quick), flat, None),
         (uncrease.NeuralGas(4, algorithm="batch", **quick), flat, None),
         (uncrease.GrowingNeuralGas(6, insert_interval=10, **quick), flat, None),
         (uncrease.KohonenSOM(2, 3, **quick), flat, None),

@@ -43,12 +43,14 @@ def core_hashes():
     heskes = ref.MapOptions(heskes=True, lattice="hexagonal", init="pca", training=twice)
     repaired = ref.isomap_fit(glued_roll(), ref.IsomapOptions())
     assert repaired.n_cut > 0
+    picture = ref.neighbor_fit(wide, ref.NeighborOptions(max_iter=20))
     results = {
         "isomap-thin": ref.intrinsic_geodesic_embedding(thin, 2),
         "isomap-wide": ref.intrinsic_geodesic_embedding(wide, 2),
         "repair": repaired.embedding,
         "inverse": ref.isomap_inverse_transform(repaired, thin.ravel()[:200].reshape(100, 2)),
         "graph": ref.embed_graph(ref.isomap_graph(repaired), 2),
+        "neighbors": ref.neighbor_transform(picture, folded_sheet(600, 21)),
         "race": ref.race_seeds(wide, ref.Chart("torus")).coords,
         "gas-online": ref.neural_gas_fit(wide, gas).prototypes,
         "gas-batch": ref.neural_gas_fit(wide, gas._replace(algorithm="batch")).prototypes,

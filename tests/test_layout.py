@@ -64,4 +64,9 @@ def test_each_file_of_the_reference_has_a_twin_in_the_core():
     reference, core = ROOT / "pyref/uncrease_ref", ROOT / "cpp/src"
     twins = {path.relative_to(core).with_suffix("") for path in core.rglob("*.?pp")}
     files = {path.relative_to(reference).with_suffix("") for path in reference.rglob("[!_]*.py")}
-    assert {path.name for path in files - twins} == {"execution", "space", "tridiagonal_qr"}
+    assert {path.name for path in files - twins} == {
+        "execution",
+        "neighbor_embedding",
+        "space",
+        "tridiagonal_qr",
+    }

@@ -30,7 +30,7 @@ algorithms = st.sampled_from(["online", "batch"])
 
 def test_both_backends_export_the_same_functions():
     exported = {name for name in dir(native_module()) if not name.startswith("_")}
-    assert exported == FUNCTIONS | {"Accumulator", "IsomapProjector"}
+    assert exported == FUNCTIONS | {"Accumulator", "IsomapProjector", "NeighborProjector"}
 
 
 @pytest.mark.parametrize("name", sorted(FUNCTIONS))

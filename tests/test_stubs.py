@@ -9,7 +9,7 @@ from pathlib import Path
 import uncrease_ref as ref
 
 STUBS = Path(__file__).parent.parent / "package/uncrease/_native.pyi"
-CLASSES = ("Accumulator", "IsomapProjector")
+CLASSES = ("Accumulator", "IsomapProjector", "NeighborProjector")
 
 
 def stub_of(node):

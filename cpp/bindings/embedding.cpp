@@ -1,5 +1,6 @@
 #include "records.hpp"
 #include "uncrease/isomap.hpp"
+#include "uncrease/neighbor_embedding.hpp"
 #include "uncrease/seeds.hpp"
 
 namespace uncrease::bindings {
@@ -22,6 +23,13 @@ UNCREASE_RECORD(IsomapModel, FIELD(embedding), FIELD(landmarks), FIELD(eigenvalu
                 FIELD(n_cut), FIELD(sparse_points), FIELD(neighbor_recall), FIELD(distortion),
                 FIELD(has_near_copies));
 
+UNCREASE_RECORD(NeighborOptions, FIELD(n_components), FIELD(n_neighbors), FIELD(repulsion),
+                FIELD(init), FIELD(max_iter), FIELD(space), FIELD(neighbors), FIELD(random_seed),
+                FIELD(callback));
+
+UNCREASE_RECORD(NeighborModel, FIELD(embedding), FIELD(positions), FIELD(start), FIELD(n_neighbors),
+                FIELD(n_iter), FIELD(distortion));
+
 template <>
 struct Choices<Chart::Kind> {
   static constexpr auto kChoices = names("flat", "periodic", "sphere", "torus");
@@ -34,38 +42,53 @@ UNCREASE_RECORD(Race, FIELD(intrinsic_wins), FIELD(coords), FIELD(pca_evidence),
 
 namespace {
 
-// The model's shared matrices are borrowed, so the arrays behind them live as long as this does.
-struct HeldProjector {
-  explicit HeldProjector(const py::object& model)
-      : points(model.attr("points")),
-        geodesics(model.attr("geodesics")),
-        projector(
-            model.attr("_replace")(py::arg("points") = points, py::arg("geodesics") = geodesics)
-                .cast<IsomapModel>()) {}
+// An Isomap model whose shared matrices are contiguous, so that the core can borrow them.
+py::object borrowable(const py::object& model) {
+  return model.attr("_replace")(py::arg("points") = Contiguous<double>(model.attr("points")),
+                                py::arg("geodesics") = Contiguous<double>(model.attr("geodesics")));
+}
 
-  Contiguous<double> points;
-  Contiguous<double> geodesics;
-  IsomapProjector projector;
+// Keeps the Python model alive for as long as the projector borrows its arrays.
+template <class Projector>
+struct Held {
+  py::object model;
+  Projector projector;
 };
 
-template <class Input>
-void define_method(py::class_<HeldProjector>& type, const char* name, const char* input,
-                   Matrix (IsomapProjector::*method)(Input, const Execution&) const) {
-  const auto call = [method](const HeldProjector& held, Input rows, const Execution& execution) {
+template <class Projector, class Input>
+void define_method(py::class_<Held<Projector>>& type, const char* name, const char* input,
+                   Matrix (Projector::*method)(Input, const Execution&) const) {
+  const auto call = [method](const Held<Projector>& held, Input rows, const Execution& execution) {
     return (held.projector.*method)(rows, execution);
   };
   type.def(name, call, py::arg(input), execution_argument(), py::call_guard<WithoutGil>());
+}
+
+template <class Projector, class Model, class Prepare>
+py::class_<Held<Projector>> define_projector(py::module_& module, const char* name,
+                                             Prepare prepare) {
+  py::class_<Held<Projector>> type(module, name);
+  const auto construct = [prepare](const py::object& given) {
+    const py::object model = prepare(given);
+    return Held<Projector>{model, Projector(model.cast<Model>())};
+  };
+  type.def(py::init(construct), py::arg("model"));
+  define_method(type, "transform", "X", &Projector::transform);
+  define_method(type, "transform_graph", "X", &Projector::transform_graph);
+  return type;
 }
 
 }  // namespace
 
 void register_embedding(py::module_& module) {
   using py::arg;
-  py::class_<HeldProjector> projector(module, "IsomapProjector");
-  projector.def(py::init<const py::object&>(), arg("model"));
-  define_method(projector, "transform", "X", &IsomapProjector::transform);
-  define_method(projector, "transform_graph", "X", &IsomapProjector::transform_graph);
-  define_method(projector, "inverse_transform", "Y", &IsomapProjector::inverse_transform);
+  auto isomap =
+      define_projector<IsomapProjector, IsomapModel>(module, "IsomapProjector", borrowable);
+  define_method(isomap, "inverse_transform", "Y", &IsomapProjector::inverse_transform);
+  define_projector<NeighborProjector, NeighborModel>(
+      module, "NeighborProjector", [](const py::object& model) {
+        return model.attr("_replace")(arg("start") = borrowable(model.attr("start")));
+      });
 
   define(module, "classical_mds", classical_mds, arg("distances"), arg("d"), execution_argument());
   define(module, "isomap_fit", isomap_fit, arg("X"), arg("options"), execution_argument());
@@ -81,6 +104,11 @@ void register_embedding(py::module_& module) {
          execution_argument());
   define(module, "isomap_graph", isomap_graph, arg("model"));
   define(module, "isomap_geodesics", isomap_geodesics, arg("model"), arg("memory_budget"),
+         execution_argument());
+  define(module, "neighbor_fit", neighbor_fit, arg("X"), arg("options"), execution_argument());
+  define(module, "neighbor_fit_graph", neighbor_fit_graph, arg("graph"), arg("options"),
+         execution_argument());
+  define(module, "neighbor_transform", neighbor_transform, arg("model"), arg("X"),
          execution_argument());
   define(module, "intrinsic_geodesic_embedding", intrinsic_geodesic_embedding, arg("X"), arg("d"),
          execution_argument());

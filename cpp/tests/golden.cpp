@@ -12,6 +12,7 @@
 #include "uncrease/classifiers.hpp"
 #include "uncrease/isomap.hpp"
 #include "uncrease/manifolds.hpp"
+#include "uncrease/neighbor_embedding.hpp"
 #include "uncrease/neural_gas.hpp"
 #include "uncrease/seeds.hpp"
 #include "uncrease/som.hpp"
@@ -44,6 +45,10 @@ void hash_flat_models(Hashes& hashes, const Execution& run) {
   hashes["repair"] = hash(repaired.embedding);
   hashes["inverse"] = hash(isomap_inverse_transform(repaired, {thin.row(0), 100, 2}, run));
   hashes["graph"] = hash(embed_graph(isomap_graph(repaired), 2, {}, run));
+  NeighborOptions picture;
+  picture.max_iter = 20;
+  hashes["neighbors"] =
+      hash(neighbor_transform(neighbor_fit(wide, picture, run), folded_sheet(600, 21), run));
   hashes["race"] = hash(race_seeds(wide, {Chart::Kind::torus, 2}, run).coords);
 
   GasOptions gas;
@@ -58,7 +63,8 @@ void hash_flat_models(Hashes& hashes, const Execution& run) {
   growing.training = twice;
   hashes["growing-gas"] = hash(growing_gas_fit(wide, growing, run).prototypes);
 
-  hashes["clusters"] = hash(cluster_tree({wide.row(0), 60, wide.cols}, wide, Linkage::graph, {}, run).merges);
+  hashes["clusters"] =
+      hash(cluster_tree({wide.row(0), 60, wide.cols}, wide, Linkage::graph, {}, run).merges);
 
   MapOptions map;
   map.training = twice;

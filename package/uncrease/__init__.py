@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     )
     from uncrease._estimators.growing_gas import GrowingNeuralGas
     from uncrease._estimators.isomap import LandmarkIsomap
+    from uncrease._estimators.neighbor_embedding import NeighborEmbedding
     from uncrease._estimators.neural_gas import NeuralGas, RiemannianNeuralGas
     from uncrease._estimators.som import HeskesSOM, KohonenSOM
     from uncrease._tables.encoder import TableEncoder
@@ -47,6 +48,7 @@ __all__ = [
     "KohonenSOM",
     "LandmarkIsomap",
     "Mds",
+    "NeighborEmbedding",
     "NeuralGas",
     "Report",
     "RiemannianNeuralGas",

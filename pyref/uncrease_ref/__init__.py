@@ -22,6 +22,9 @@ from uncrease_ref.embedding.isomap_model import (
     isomap_graph,
 )
 from uncrease_ref.embedding.landmark_embedding import default_landmarks as default_landmarks
+from uncrease_ref.embedding.layout.fit import neighbor_fit, neighbor_fit_graph
+from uncrease_ref.embedding.layout.neighbor_embedding import NeighborModel, NeighborOptions
+from uncrease_ref.embedding.layout.placing import NeighborProjector, neighbor_transform
 from uncrease_ref.embedding.mds import Mds, classical_mds
 from uncrease_ref.embedding.projector import (
     IsomapProjector,
@@ -173,6 +176,9 @@ __all__ = [
     "MapStart",
     "Mds",
     "Nearest",
+    "NeighborModel",
+    "NeighborOptions",
+    "NeighborProjector",
     "Race",
     "RemoteRows",
     "Space",
@@ -231,6 +237,9 @@ __all__ = [
     "merge",
     "nearest_points",
     "nearest_prototypes",
+    "neighbor_fit",
+    "neighbor_fit_graph",
+    "neighbor_transform",
     "neural_gas_fit",
     "neural_gas_fit_remote",
     "neural_gas_resume",

@@ -13,7 +13,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import uncrease
-from helpers import assert_same_bytes, ignore_shape_warnings, output_of, small_models, small_table
+from helpers import (
+    EMBEDDINGS,
+    assert_same_bytes,
+    ignore_shape_warnings,
+    output_of,
+    small_models,
+    small_table,
+)
 from uncrease.manifolds import SPD
 
 pytestmark = ignore_shape_warnings
@@ -99,7 +106,7 @@ def test_masked_indices_are_refused():
         uncrease.landmark_geodesics(graph, np.ma.array([1, 2], mask=[0, 1]))
 
 
-@pytest.mark.parametrize("name", [name for name in small_models() if name != "LandmarkIsomap"])
+@pytest.mark.parametrize("name", [name for name in small_models() if name not in EMBEDDINGS])
 def test_a_pipeline_scores_with_metadata_routing(name):
     model, X, y = small_models()[name]
     weights = np.arange(len(X)) % 3

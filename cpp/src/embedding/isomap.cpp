@@ -90,10 +90,10 @@ Nodes nodes_of(SampleView X, const IsomapOptions& options, Index dims, Workers& 
 
 // Embeds the nodes of X, or one node for each group of near duplicates.
 IsomapModel embed_rows(SampleView X, Nodes& nodes, const IsomapOptions& options, Index dims,
-                       Workers& workers) {
+                       Index least_groups, Workers& workers) {
   const auto groups = options.repair ? repair::near_copies(nodes, dims, workers) : std::nullopt;
   IsomapModel model = embed_nodes(nodes, options, dims, workers);
-  if (!groups) return model;
+  if (!groups || size_of(distinct_rows(*groups)) < least_groups) return model;
 
   const Indices originals =
       take(distinct_rows(nodes.originals), take(*groups, nodes_of_rows(nodes.originals)));
@@ -113,34 +113,42 @@ IsomapModel embed_rows(SampleView X, Nodes& nodes, const IsomapOptions& options,
 IsomapModel landmark_isomap(SampleView X, const IsomapOptions& options, Index dims,
                             Workers& workers) {
   Nodes nodes = nodes_of(X, options, dims, workers);
-  return embed_rows(X, nodes, options, dims, workers);
+  return embed_rows(X, nodes, options, dims, 0, workers);
+}
+
+IsomapModel fit_with_rows(SampleView X, const IsomapOptions& options, Index least_groups,
+                          Workers& workers) {
+  const Index d = options.n_components;
+  IsomapModel model = [&] {
+    Nodes nodes = nodes_of(X, options, d, workers);
+    return embed_rows(X, nodes, options, d, least_groups, workers);
+  }();
+  if (options.space.kind == Space::Kind::precomputed) return model;
+  if (options.repair && options.space.ignore_missing && !repair::is_flat(model, d) &&
+      Rows("X", X, options.space, workers).has_missing()) {
+    const Vector values = filled(X, options.space, workers);
+    SampleView imputed = X;
+    imputed.floats = nullptr;
+    imputed.doubles = values.data();
+    Nodes nodes = nodes_of(imputed, options, d, workers);
+    IsomapModel refitted = embed_rows(imputed, nodes, options, d, least_groups, workers);
+    // Score both on the imputed rows, since an incomplete row is near several layers of a fold.
+    const double before = distortion(nodes, model.embedding, d, workers);
+    if (repair::is_clearly_better(nodes, refitted, model, before, d, workers)) {
+      store_rows(refitted, imputed, workers);
+      refitted.embedding = Projection(refitted, imputed).transform(X, workers);
+      return refitted;
+    }
+  }
+  store_rows(model, X, workers);
+  return model;
 }
 
 }  // namespace detail
 
 IsomapModel isomap_fit(SampleView X, const IsomapOptions& options, const Execution& execution) {
   detail::Workers workers(execution);
-  const Index d = options.n_components;
-  IsomapModel model = detail::landmark_isomap(X, options, d, workers);
-  if (options.space.kind == Space::Kind::precomputed) return model;
-  if (options.repair && options.space.ignore_missing && !detail::repair::is_flat(model, d) &&
-      detail::Rows("X", X, options.space, workers).has_missing()) {
-    const Vector values = detail::filled(X, options.space, workers);
-    SampleView imputed = X;
-    imputed.floats = nullptr;
-    imputed.doubles = values.data();
-    detail::Nodes nodes = detail::nodes_of(imputed, options, d, workers);
-    IsomapModel refitted = detail::embed_rows(imputed, nodes, options, d, workers);
-    // Score both on the imputed rows, since an incomplete row is near several layers of a fold.
-    const double before = detail::distortion(nodes, model.embedding, d, workers);
-    if (detail::repair::is_clearly_better(nodes, refitted, model, before, d, workers)) {
-      detail::store_rows(refitted, imputed, workers);
-      refitted.embedding = detail::Projection(refitted, imputed).transform(X, workers);
-      return refitted;
-    }
-  }
-  detail::store_rows(model, X, workers);
-  return model;
+  return detail::fit_with_rows(X, options, 0, workers);
 }
 
 IsomapModel isomap_fit_graph(const Graph& graph, const IsomapOptions& options,

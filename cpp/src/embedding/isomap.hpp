@@ -10,4 +10,8 @@ namespace uncrease::detail {
 IsomapModel landmark_isomap(SampleView X, const IsomapOptions& options, Index dims,
                             Workers& workers);
 
+/// Fits a model that holds its rows. Fewer groups of near duplicates than this are not merged.
+IsomapModel fit_with_rows(SampleView X, const IsomapOptions& options, Index least_groups,
+                          Workers& workers);
+
 }  // namespace uncrease::detail

@@ -45,17 +45,24 @@ Projection::Projection(const IsomapModel& model, SampleView points)
   nodes_ = nodes_of_rows(model.originals);
 }
 
-Matrix Projection::transform(SampleView X, Workers& workers) const {
+Neighbors Projection::nearest(SampleView X, Workers& workers) const {
   refuse_weights("X", X);
   workers.stage("neighbours");
-  if (model_.space.kind == Space::Kind::precomputed) {
-    return extend(nearest_by_distances("X", X, size_of(nodes_), rows_, model_.scale, k_, workers),
-                  workers);
-  }
+  if (model_.space.kind == Space::Kind::precomputed)
+    return nearest_by_distances("X", X, size_of(nodes_), rows_, model_.scale, k_, workers);
   const SearchIndex& nodes = points(workers);
-  const Neighbors hops = nodes.nearest_to("X", X, k_, workers);
+  Neighbors hops = nodes.nearest_to("X", X, k_, workers);
   for (Index i = 0; i < hops.rows * k_; ++i) hops.rdists[i] = nodes.length(hops.rdists[i]);
-  if (model_.space.ignore_missing) {
+  return hops;
+}
+
+Neighbors Projection::nearest_listed(const Graph& X) const {
+  return nearest_in_lists("X", X, nodes_, model_.scale, k_);
+}
+
+Matrix Projection::transform(SampleView X, Workers& workers) const {
+  const Neighbors hops = nearest(X, workers);
+  if (model_.space.ignore_missing && model_.space.kind != Space::Kind::precomputed) {
     const Rows rows("X", X, model_.space, workers);
     drop_shortcuts(model_.graph, hops, [&](Index row) { return rows.missing(row) > 0; }, workers);
   }
@@ -63,7 +70,7 @@ Matrix Projection::transform(SampleView X, Workers& workers) const {
 }
 
 Matrix Projection::transform_graph(const Graph& X, Workers& workers) const {
-  return extend(nearest_in_lists("X", X, nodes_, model_.scale, k_), workers);
+  return extend(nearest_listed(X), workers);
 }
 
 Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
@@ -84,13 +91,13 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
   Matrix result(Y.rows, p);
   const Index grain = geometry ? 1 + geometry->grain() / k : grain_for(8 * k * (p + d * d));
   workers.for_ranges(Y.rows, grain, [&](Index first, Index last, Index) {
-    Indices nearest(k);
+    Indices closest(k);
     for (Index r = first; r < last; ++r) {
-      for (Index j = 0; j < k; ++j) nearest[j] = rows[found.at(r, j).index];
-      Matrix offsets = take_rows(model_.embedding, nearest);
+      for (Index j = 0; j < k; ++j) closest[j] = rows[found.at(r, j).index];
+      Matrix offsets = take_rows(model_.embedding, closest);
       for (Index i = 0; i < k * d; ++i)
         offsets.values[i] = offsets.values[i] * scale - Y(r, i % d) * scale;
-      Matrix nearby = dense_rows(training_rows_, nearest);
+      Matrix nearby = dense_rows(training_rows_, closest);
       if (missing) fill_missing(nearby, means(workers));
       const Matrix row =
           blend(std::move(nearby), blending_shares(std::move(offsets)), geometry.get());
@@ -132,9 +139,9 @@ Matrix Projection::extend(const Neighbors& hops, Workers& workers) const {
     // On an axis that the landmarks barely span, the extension amplifies errors in the geodesics.
     // So keep each row within its data distance of its nearest node.
     for (Index r = 0; r < embedding.rows; ++r) {
-      const auto [length, nearest] = hops.at(r, 0);
+      const auto [length, closest] = hops.at(r, 0);
       for (Index c = 0; c < embedding.cols; ++c) {
-        const double centre = model_.embedding(rows_[nearest], c) * model_.scale;
+        const double centre = model_.embedding(rows_[closest], c) * model_.scale;
         embedding(r, c) = std::clamp(embedding(r, c), centre - length, centre + length);
       }
     }

@@ -13,6 +13,10 @@ class Projection {
  public:
   Projection(const IsomapModel& model, SampleView points);
 
+  /// Each new row's nearest nodes, with distances in place of reduced distances.
+  Neighbors nearest(SampleView X, Workers& workers) const;
+  Neighbors nearest_listed(const Graph& X) const;
+
   Matrix transform(SampleView X, Workers& workers) const;
   Matrix transform_graph(const Graph& X, Workers& workers) const;
   Matrix inverse_transform(MatrixView Y, Workers& workers) const;

@@ -43,6 +43,11 @@ std::vector<Node> number_in_patches(const Graph& graph, Index n, Node* numbers, 
 
 }  // namespace
 
+std::vector<Node> rows_in_patches(const Graph& graph, Workers& workers) {
+  std::vector<Node> numbers(graph.indptr.size() - 1);
+  return number_in_patches(graph, size_of(numbers), numbers.data(), workers);
+}
+
 CompactGraph::CompactGraph(const Graph& graph, Workers& workers)
     : size(size_of(graph.indptr) - 1),
       node_of_row(size),

@@ -9,6 +9,9 @@
 
 namespace uncrease::detail {
 
+/// The rows in the order of a CompactGraph's nodes.
+std::vector<Node> rows_in_patches(const Graph& graph, Workers& workers);
+
 struct CompactGraph {
   CompactGraph(const Graph& graph, Workers& workers);
 

@@ -16,9 +16,11 @@
 
 #if defined(__GNUC__)
 #define UNCREASE_INLINE inline __attribute__((always_inline))
+#define UNCREASE_INLINE_LAMBDA __attribute__((always_inline))
 #define UNCREASE_UNROLL _Pragma("GCC unroll 32")
 #else
 #define UNCREASE_INLINE inline
+#define UNCREASE_INLINE_LAMBDA
 #define UNCREASE_UNROLL
 #endif
 

@@ -108,6 +108,13 @@ bool is_large_and_wide(Index rows, Index cols) {
   return rows >= 32768 && cols >= 32 && cols <= 4096;
 }
 
+// It also approximates in as few columns as defeat a k-d tree.
+bool picture_should_approximate(Index rows, Index cols, const Space& space) {
+  const bool suits = (space.kind == Space::Kind::euclidean || space.kind == Space::Kind::cosine) &&
+                     !space.ignore_missing;
+  return suits && cols > 8 && is_large_and_wide(rows, std::max<Index>(cols, 32));
+}
+
 // The exact search compares each pair once, not twice, and the lists that are probed most are the
 // large ones. So it is as fast as probing a quarter of the lists. Unasked, half of that is needed.
 bool probes_are_few(Index probes, Index lists, bool asked) {

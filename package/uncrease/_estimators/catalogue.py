@@ -16,6 +16,7 @@ ESTIMATORS = {
     "HeskesSOM": "_estimators.som",
     "KohonenSOM": "_estimators.som",
     "LandmarkIsomap": "_estimators.isomap",
+    "NeighborEmbedding": "_estimators.neighbor_embedding",
     "NeuralGas": "_estimators.neural_gas",
     "RiemannianNeuralGas": "_estimators.neural_gas",
     "RiemannianSLNG": "_estimators.classifiers",

@@ -23,6 +23,19 @@ Record = TypeVar("Record", ref.GasModel, ref.GrowingModel, ref.MapModel, ref.Cla
 NO_LABELS: Indices = np.zeros(0, np.int64)
 
 
+def stopping(callback: Callback | None) -> Callable[[int, float], bool] | None:
+    """Wrap a user's callback as the backends take it."""
+    if callback is not None and not callable(callback):
+        raise TypeError(f"callback={callback!r} must be callable or None")
+
+    def stops(epoch: int, loss: float) -> bool:
+        # Only True stops training. A lambda that calls write() returns a count, which must not.
+        answer = callback(epoch, loss) if callback else None
+        return isinstance(answer, bool | np.bool_) and bool(answer)
+
+    return None if callback is None else stops
+
+
 class TrainedByEpochs(Estimator):
     max_iter: int
     random_seed: int
@@ -41,19 +54,10 @@ class TrainedByEpochs(Estimator):
         return float(self.loss_history_[-1])
 
     def _training(self) -> ref.Training:
-        callback = self.callback
-        if callback is not None and not callable(callback):
-            raise TypeError(f"callback={callback!r} must be callable or None")
-
-        def stops(epoch: int, loss: float) -> bool:
-            # Only True stops training. A lambda that calls write() returns a count, which must not.
-            answer = callback(epoch, loss) if callback else None
-            return isinstance(answer, bool | np.bool_) and bool(answer)
-
         return ref.Training(
             max_iter=as_integer("max_iter", self.max_iter),
             random_seed=as_seed("random_seed", self.random_seed),
-            callback=None if callback is None else stops,
+            callback=stopping(self.callback),
         )
 
     def _flat_prototypes(self) -> Floats:

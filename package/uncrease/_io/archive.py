@@ -18,7 +18,15 @@ from uncrease._version import VERSION as RELEASE
 FORMAT = "uncrease"
 RECORDS = {
     record.__name__: record
-    for record in (ref.Extension, ref.Graph, ref.Grid, ref.IsomapModel, ref.Space, ref.Sparse)
+    for record in (
+        ref.Extension,
+        ref.Graph,
+        ref.Grid,
+        ref.IsomapModel,
+        ref.NeighborModel,
+        ref.Space,
+        ref.Sparse,
+    )
 }
 
 

@@ -86,6 +86,10 @@ def graph_and_embedding(call: Call, X: Floats) -> None:
     call("", ref.isomap_graph, model)
     call("textbook", ref.isomap_fit, X, ref.IsomapOptions(2, None, min(40, n), repair=False))
     call("", ref.embed_graph, graph, 2, min(40, n))
+    for d in (2, 3, 4):
+        picture = call(f"{d} axes", ref.neighbor_fit, X, ref.NeighborOptions(d, max_iter=12))
+    call("", ref.neighbor_transform, picture, X[::5] * 0.99)
+    call("", ref.neighbor_fit_graph, graph, ref.NeighborOptions(1, 2, max_iter=12))
 
 
 def repairs(call: Call, X: Floats) -> None:

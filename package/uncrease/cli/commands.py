@@ -17,6 +17,7 @@ from uncrease.cli.files import as_file, check_outputs, draw, read_data, run_opti
 
 MODELS = {
     "isomap": "LandmarkIsomap",
+    "neighbors": "NeighborEmbedding",
     "neural-gas": "NeuralGas",
     "growing-gas": "GrowingNeuralGas",
     "kohonen": "KohonenSOM",
@@ -126,16 +127,20 @@ def make_map(arguments: Namespace) -> None:
     with_extra("uncrease.cli.mapping", "cli").make_map(arguments)
 
 
+def embedding_model(arguments: Namespace) -> Any:
+    options = run_options(arguments) | {"metric": parse_metric(arguments.metric)}
+    if arguments.neighbors is not None:
+        options["n_neighbors"] = arguments.neighbors
+    if arguments.method == "isomap":
+        options |= {"n_landmarks": arguments.landmarks, "repair": not arguments.no_repair}
+    elif arguments.landmarks is not None or arguments.no_repair:
+        raise ValueError("--landmarks and --no-repair apply only to --method isomap")
+    return estimator_named(arguments.method)(arguments.components, **options)
+
+
 def embed(arguments: Namespace) -> None:
     check_outputs([arguments.input], {"table": arguments.output, "image": arguments.plot})
-    model = uncrease.LandmarkIsomap(
-        arguments.components,
-        n_neighbors=arguments.neighbors,
-        n_landmarks=arguments.landmarks,
-        metric=parse_metric(arguments.metric),
-        repair=not arguments.no_repair,
-        **run_options(arguments),
-    )
+    model = embedding_model(arguments)
     data = read_for(model, arguments, may_encode=True)
     coordinates = model.fit_transform(data.features)
     if data.rows is not None and data.lines is not None:  # back to the order of the file

@@ -167,15 +167,24 @@ def build_parser() -> argparse.ArgumentParser:
     add_map_options(chart)
     chart.set_defaults(run=commands.make_map)
 
-    embed = add("embed", help="embed the rows of a file with Landmark-Isomap")
+    embed = add("embed", help="give the rows of a file coordinates in a few dimensions")
     add_job(embed, table, "also plot the embedding")
     add_training_options(embed, "column that colours the plot")
     add_encoder_options(embed)
     embed.add_argument(
+        "--method",
+        choices=("isomap", "neighbors"),
+        default="isomap",
+        help="isomap (default) keeps distances along the data; neighbors shows clusters, like UMAP",
+    )
+    embed.add_argument(
         "-d", "--components", type=int, default=2, help="number of dimensions (default: 2)"
     )
     embed.add_argument(
-        "-k", "--neighbors", type=int, help="number of neighbours (default: chosen from the data)"
+        "-k",
+        "--neighbors",
+        type=int,
+        help="number of neighbours (default: chosen from the data for isomap, 15 for neighbors)",
     )
     embed.add_argument(
         "--landmarks", type=int, help="number of landmarks (default: chosen from the data)"

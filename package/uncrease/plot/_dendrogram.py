@@ -75,7 +75,7 @@ def dendrogram(
     clusters = ref.cut_tree(tree, as_optional_integer("n_clusters", n_clusters))
     count, found = len(clusters), int(clusters.max()) + 1
     rows = np.bincount(np.asarray(model.predict(X)), minlength=count).tolist()
-    shown = max(found, min(n_leaves, np.count_nonzero(rows)))
+    shown = max(found, min(n_leaves, int(np.count_nonzero(rows))))
     ax, key = axes_for(model, ax), class_key(clusters, list(range(found)))
 
     # Nodes are numbered as in the linkage matrix: the prototypes, and then the joins.

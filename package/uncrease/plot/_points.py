@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
 from uncrease._io.samples import columns_of
@@ -12,8 +13,35 @@ from uncrease.plot._keys import add_key, as_values, class_key, key_for, literal,
 from uncrease.plot._models import axes_for, column_of, features_of
 from uncrease_ref import Floats
 
+# Beyond this many rows, dots hide each other, and those drawn last would colour the picture.
+MOST_DOTS = 30_000
+MOST_PIXELS = 500  # along the longer side of a density image
+
+
+def draw_density(ax: Axes, points: Floats, colours: Any) -> None:
+    """Give each pixel the mean colour of its rows, and more opacity the more rows it has."""
+    low, sides = points.min(0), np.ptp(points, axis=0)
+    sides[sides == 0] = 1
+    longer = min(MOST_PIXELS, int(np.sqrt(len(points))))  # so that few pixels are empty by chance
+    shape = np.maximum(np.rint(longer * sides / sides.max()).astype(np.int64), longer // 4)
+    x, y = np.minimum((points - low) / sides * shape, shape - 1).astype(np.int64).T
+    pixels, size = y * shape[0] + x, int(shape.prod())
+    counts = np.bincount(pixels, minlength=size)
+    channels = np.broadcast_to(to_rgba_array("C0" if colours is None else colours), (len(x), 4)).T
+    image = [np.bincount(pixels, own, size) / np.maximum(counts, 1) for own in channels[:3]]
+    full = np.log1p(np.quantile(counts[counts > 0], 0.9))
+    image.append(np.where(counts > 0, 0.3 + 0.7 * np.log1p(counts) / full, 0))
+    extent = low[0], low[0] + sides[0], low[1], low[1] + sides[1]
+    rgba = np.stack(image, 1).reshape(shape[1], shape[0], 4).clip(0, 1)
+    ax.imshow(rgba, origin="lower", extent=extent, aspect="auto")
+    ax.use_sticky_edges = False
+    ax.autoscale()
+
 
 def draw_dots(ax: Axes, points: Floats, colours: Any) -> None:
+    if len(points) > MOST_DOTS and points.shape[1] == 2 and np.isfinite(points).all():
+        draw_density(ax, points, colours)
+        return
     style: dict[str, Any] = {"s": np.clip(20_000 / len(points), 0.3, 20), "linewidths": 0}
     style.update(c=colours, rasterized=True)
     ax.scatter(*points.T, **style)
@@ -22,18 +50,19 @@ def draw_dots(ax: Axes, points: Floats, colours: Any) -> None:
 def embedding(
     model: Any, *, color: ArrayLike | None = None, landmarks: bool = True, ax: Axes | None = None
 ) -> Axes:
-    """Draw an Isomap's first two coordinates.
+    """Draw the first two coordinates of an embedding.
 
-    A one-dimensional embedding is plotted against the row index.
+    A one-dimensional embedding is plotted against the row index. More than 30,000 rows are drawn as
+    a density image, in which each pixel has the mean colour of its rows.
 
     Parameters
     ----------
-    model : LandmarkIsomap
+    model : LandmarkIsomap or NeighborEmbedding
         A fitted model.
     color : array-like of shape (n,), optional
         A number or a label for each training row.
     landmarks : bool, default=True
-        Draw a ring around each landmark.
+        Draw a ring around each landmark of an Isomap.
     ax : matplotlib.axes.Axes, optional
         The Axes to draw on. By default, a new figure is created.
 
@@ -54,6 +83,7 @@ def embedding(
     points = np.column_stack([x, model.embedding_[:, 1] if flat else np.arange(len(x))])
     key = None if color is None else key_for(as_values("color", color, len(x)))
     draw_dots(ax, points, key and key.colours)
+    landmarks = landmarks and hasattr(model, "landmarks_")
     ring: dict[str, Any] = {"s": 22, "facecolors": "none", "edgecolors": "k", "linewidths": 0.6}
     rings = (
         [ax.scatter(*points[model.landmarks_].T, label="landmarks", **ring)] if landmarks else []

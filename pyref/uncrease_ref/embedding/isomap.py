@@ -81,13 +81,18 @@ def embed_nodes(
 
 
 def embed_rows(
-    X: Cells, nodes: Nodes, options: IsomapOptions, dims: int, execution: Execution
+    X: Cells,
+    nodes: Nodes,
+    options: IsomapOptions,
+    dims: int,
+    least_groups: int,
+    execution: Execution,
 ) -> IsomapModel:
     """Embed the nodes of X, or one node for each group of near duplicates."""
     assert nodes.points is not None
     groups = near_copies(nodes.points, nodes.graph, dims) if options.repair else None
     model = embed_nodes(nodes, options, dims, execution)
-    if groups is None:
+    if groups is None or len(distinct_rows(groups)) < least_groups:
         return model
 
     originals = distinct_rows(nodes.originals)[groups[nodes_of_rows(nodes.originals)]]
@@ -107,13 +112,17 @@ def landmark_isomap(
     X: Cells, options: IsomapOptions, dims: int, execution: Execution
 ) -> IsomapModel:
     """Fit a model for data of intrinsic dimension `dims`, without storing the training rows."""
-    return embed_rows(X, nodes_of(X, options, dims, execution), options, dims, execution)
+    return embed_rows(X, nodes_of(X, options, dims, execution), options, dims, 0, execution)
 
 
-def isomap_fit(X: Samples, options: IsomapOptions, execution: Execution = DEFAULT) -> IsomapModel:
-    """Embed the rows of X, and return a model that can also embed new rows."""
-    cells, d = without_weights("X", X), options.n_components
-    model = landmark_isomap(cells, options, d, execution)
+def fit_with_rows(
+    cells: Cells, options: IsomapOptions, least_groups: int, execution: Execution
+) -> IsomapModel:
+    """Fit a model that holds its rows. Fewer groups of near duplicates than this are not merged."""
+    d = options.n_components
+    model = embed_rows(
+        cells, nodes_of(cells, options, d, execution), options, d, least_groups, execution
+    )
     if options.space.kind == "precomputed":
         return model
     if (
@@ -124,12 +133,19 @@ def isomap_fit(X: Samples, options: IsomapOptions, execution: Execution = DEFAUL
     ):
         imputed = filled(cells, options.space, execution)
         nodes = nodes_of(imputed, options, d, execution)
-        refitted = embed_rows(imputed, nodes, options, d, execution).with_rows(imputed)
+        refitted = embed_rows(imputed, nodes, options, d, least_groups, execution).with_rows(
+            imputed
+        )
         # Score both on the imputed rows, since an incomplete row is near several layers of a fold.
         before = distortion(nodes, model.embedding, d, execution)
         if is_clearly_better(nodes, refitted, model, before, d, execution):
             return refitted._replace(embedding=isomap_transform(refitted, cells, execution))
     return model.with_rows(cells)
+
+
+def isomap_fit(X: Samples, options: IsomapOptions, execution: Execution = DEFAULT) -> IsomapModel:
+    """Embed the rows of X, and return a model that can also embed new rows."""
+    return fit_with_rows(without_weights("X", X), options, 0, execution)
 
 
 def isomap_fit_graph(

@@ -1,5 +1,7 @@
 """The choice between the exact and the approximate search, which changes results."""
 
+from uncrease_ref.spaces.space import Space
+
 
 def is_large_and_wide(rows: int, cols: int) -> bool:
     """Tell whether neighbors="auto" should consider the approximate search.
@@ -8,6 +10,15 @@ def is_large_and_wide(rows: int, cols: int) -> bool:
     tree. With more columns, the dense centres of sparse rows would be too large.
     """
     return rows >= 32768 and 32 <= cols <= 4096
+
+
+def picture_should_approximate(rows: int, cols: int, space: Space) -> bool:
+    """Tell the same for a neighbour embedding, to which a few missed neighbours hardly matter.
+
+    So it also approximates in as few columns as defeat a k-d tree.
+    """
+    suits = space.kind in ("euclidean", "cosine") and not space.ignore_missing
+    return suits and cols > 8 and is_large_and_wide(rows, max(cols, 32))
 
 
 def probes_are_few(probes: int, lists: int, asked: bool) -> bool:

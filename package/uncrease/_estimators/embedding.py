@@ -1,0 +1,203 @@
+"""What the estimators that embed a neighbour graph share."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_matrix
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+import uncrease_ref as ref
+from uncrease._backend import Runner, require_memory
+from uncrease._choices import NeighborSearch
+from uncrease._dask.lazy import lazy
+from uncrease._estimators.measured import Measured
+from uncrease._io.graphs import as_graph, neighbor_lists
+from uncrease._io.samples import is_sparse
+from uncrease_ref import Floats
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+class Projectors:
+    """A model's projector on each backend, built on first use. A copy or a pickle starts empty."""
+
+    def __init__(self, kind: Any, model: Any) -> None:
+        self.kind, self.model = kind, model
+        self.built: dict[str, Any] = {}
+
+    def on(self, run: Runner) -> Any:
+        if run.module.__name__ not in self.built:
+            self.built[run.module.__name__] = run.twin(self.kind)(self.model)
+        return self.built[run.module.__name__]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Projectors, (self.kind, self.model)
+
+
+class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured):
+    n_components: int
+    n_neighbors: int | None
+    neighbors: NeighborSearch
+    # Only annotated names that end in an underscore are saved, and the model holds the embedding.
+    if TYPE_CHECKING:
+        embedding_: Floats
+        _model_: Any
+        _projectors: Projectors
+
+    @property
+    def _isomap(self) -> ref.IsomapModel:
+        """The Isomap model that holds the training rows and their graph."""
+        raise NotImplementedError
+
+    def _embed(self, data: ref.Graph | ref.Cells, rows: int, run: Runner) -> None:
+        raise NotImplementedError
+
+    def _some_row(self) -> Any:
+        points = self._isomap.points
+        return points[:1] if len(points) else np.ones((1, self.n_features_in_))
+
+    def fit(self, X: ArrayLike, y: Any = None) -> "Self":
+        """Embed the rows of X.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The samples, or an array of points of a manifold. With "precomputed", their (n, n)
+            distance matrix or their neighbour graph.
+        y : None
+            Ignored. Present for compatibility with scikit-learn pipelines.
+
+        Returns
+        -------
+        self
+            The fitted model.
+        """
+        with self._all_or_nothing():
+            run = self._runner(training=True)
+            if self._is_graph(X):
+                graph = as_graph("graph", X)
+                self.n_features_in_ = graph.size
+                vars(self).pop("feature_names_in_", None)
+                self._fit_scale(np.zeros((0, graph.size)), X)
+                ref.check_space(self._space(), graph.size)
+                self._embed(graph, graph.size, run)
+            else:
+                samples = self._rows(X, reset=True)
+                self._fit_scale(samples, X)
+                self._embed(samples, samples.shape[0], run)
+        return self
+
+    def fit_transform(self, X: ArrayLike, y: Any = None, **fit_params: Any) -> Floats:
+        """Fit the model, and return the embedding of X.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The samples, or an array of points of a manifold. With "precomputed", their (n, n)
+            distance matrix or their neighbour graph.
+        y : None
+            Ignored. Present for compatibility with scikit-learn pipelines.
+        **fit_params : dict
+            Passed on to `fit`.
+
+        Returns
+        -------
+        ndarray of shape (n, d)
+            A copy of ``embedding_``.
+        """
+        return self.fit(X, y, **fit_params).embedding_.copy()
+
+    @lazy
+    def transform(self, X: ArrayLike) -> Floats:
+        """Embed new rows through their nearest training rows, each independently of the others.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (m, p)
+            The new rows. With "precomputed", their (m, n) distances to the training rows.
+
+        Returns
+        -------
+        ndarray of shape (m, d)
+            The coordinates. A training row gets exactly its coordinates in ``embedding_``.
+        """
+        check_is_fitted(self)
+        run = self._runner()
+        projector = self._projectors.on(run)
+        if self._is_graph(X):
+            if is_sparse(X):
+                validate_data(self, X, reset=False, skip_check_array=True)
+            lists = neighbor_lists("X", X) if is_sparse(X) else as_graph("X", X)
+            self._require_memory_for(lists.size, self._n_features_out)
+            return np.asarray(run.execute(projector.transform_graph, lists))
+        samples = self._rows(X, reset=False)
+        self._require_memory_for(samples.shape[0], self._n_features_out)
+        return np.asarray(run.execute(projector.transform, samples))
+
+    @property
+    def distortion_(self) -> float:
+        """How badly the embedding preserves neighbourhoods. Lower is better, and 0 is perfect.
+
+        For 400 rows, the distance in the data to the 10 nearest neighbours in the embedding is
+        divided by the distance to the 10 true nearest neighbours. This is the mean logarithm of
+        that ratio, so 0.69 means twice as far. For a precomputed graph, the distances are shortest
+        paths.
+        """
+        if self._model_.distortion < 0:
+            raise AttributeError("a model that was fitted before release 0.3.0 has no distortion_")
+        return float(self._model_.distortion)
+
+    @property
+    def neighbor_recall_(self) -> float:
+        """The fraction of true neighbours found, measured on 256 rows. It is 1 for exact search."""
+        return self._isomap.neighbor_recall or 1.0
+
+    @property
+    def graph_(self) -> csr_matrix:
+        """The neighbour graph that was used, as an (n, n) CSR matrix of edge lengths.
+
+        A duplicate row is linked to its original by an explicitly stored zero. The matrix is
+        rebuilt on each access.
+        """
+        check_is_fitted(self)
+        graph = self._runner().twin(ref.isomap_graph)(self._isomap)
+        return csr_matrix((graph.weights, graph.indices, graph.indptr), shape=(graph.size,) * 2)
+
+    def _is_graph(self, X: Any) -> bool:
+        if isinstance(X, ref.Graph) and self.metric != "precomputed":
+            raise TypeError("X is a neighbour graph, which needs metric='precomputed'")
+        return isinstance(X, ref.Graph) or (is_sparse(X) and self.metric == "precomputed")
+
+    def _rows(self, X: ArrayLike, *, reset: bool) -> ref.Cells:
+        samples = self._samples(X, reset=reset)
+        return np.asarray(samples, np.float64) if self.metric == "precomputed" else samples
+
+    def _require_memory_for(self, rows: int, width: int) -> None:
+        per_row = 2 * (self._isomap.n_neighbors + width)
+        require_memory(rows * per_row, f"transform of {rows:,} rows")
+
+    def _check_state(self) -> None:
+        """Check the shapes and values that the backends do not check on each call."""
+        super()._check_state()
+        model, cols = self._isomap, self.n_features_in_
+        ref.check_space(model.space, cols)
+        ref.check_positive("scale", model.scale)
+        precomputed = model.space.kind == "precomputed"
+        if (len(model.embedding) if precomputed else model.training_rows.shape[1]) != cols:
+            raise ValueError(f"the training rows do not have n_features_in_={cols} columns")
+        if not precomputed:  # census validates the training rows
+            self._runner()(ref.census, model.training_rows, model.space)
+
+    @property
+    def _n_features_out(self) -> int:
+        return int(self.embedding_.shape[1])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags: Tags = super().__sklearn_tags__()  # type: ignore[no-untyped-call]
+        inputs = tags.input_tags
+        inputs.pairwise = inputs.positive_only = self.metric == "precomputed"
+        return tags

@@ -1,0 +1,1 @@
+"""The neighbour embedding: a force-directed layout that starts from an Isomap."""
