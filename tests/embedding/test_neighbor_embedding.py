@@ -101,7 +101,7 @@ INPUTS = {
     "distances": (cdist(X, X), {"metric": "precomputed"}),
     "components": (KNeighborsTransformer().fit_transform(X), {"metric": "precomputed"}),
     "given start": (X, {"init": 1e100 * X[:, :2]}),
-    "constant start": (X, {"init": np.ones((150, 2))}),
+    "start on a line": (X, {"init": np.column_stack([BLOBS, np.ones(150)])}),
 }
 
 

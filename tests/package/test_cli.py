@@ -33,6 +33,17 @@ def read(name, **options):
     return pd.read_csv(name, dtype=str, **options)
 
 
+def test_the_neighbour_embedding_is_embedded_fitted_and_applied(capsys):
+    expected = uncrease.NeighborEmbedding(n_neighbors=8).fit_transform(X)
+    assert run("embed in.csv -o embedded.npy --method neighbors -k 8 --plot out.png") == 0
+    assert run("fit neighbors in.csv -o model.npz --set n_neighbors=8") == 0
+    assert run("predict model.npz in.csv -o placed.npy") == 0
+    assert (np.load("embedded.npy") == expected).all()
+    assert (np.load("placed.npy") == expected).all()
+    assert run("embed in.csv -o out.csv --method neighbors --landmarks 9") == 2
+    assert "only to --method isomap" in capsys.readouterr().err
+
+
 def test_embed_matches_the_library_in_every_format():
     expected = uncrease.LandmarkIsomap(2, n_neighbors=8, n_landmarks=20).fit_transform(X)
     assert run("embed in.csv -o out.TSV -k 8 --landmarks 20 --plot out.png") == 0

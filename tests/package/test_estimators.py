@@ -15,12 +15,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import uncrease
-from helpers import assert_same_bytes, ignore_shape_warnings, output_of, small_models
+from helpers import EMBEDDINGS, assert_same_bytes, ignore_shape_warnings, output_of, small_models
 
 NAMES = list(small_models())
 EACH = pytest.mark.parametrize("name", NAMES)
-FLAT = pytest.mark.parametrize("name", NAMES[:5])
-ITERATIVE = pytest.mark.parametrize("name", NAMES[1:])
+FLAT = pytest.mark.parametrize("name", NAMES[:6])
+ITERATIVE = pytest.mark.parametrize("name", NAMES[2:])
 
 
 def test_the_list_holds_every_estimator():
@@ -40,7 +40,7 @@ EXPECTED_FAILURES = {
 @pytest.mark.parametrize(
     ("name", "options"),
     [(name, {}) for name in NAMES]
-    + [(name, {"scale": "std", "missing": "ignore"}) for name in NAMES[:5]],
+    + [(name, {"scale": "std", "missing": "ignore"}) for name in NAMES[:6]],
 )
 def test_check_estimator(name, options):
     model = getattr(uncrease, name)(**options)
@@ -55,7 +55,7 @@ def test_check_estimator(name, options):
 def test_grid_search_in_two_processes(name):
     model, X, y = small_models()[name]
     grid = {"n_components": [1, 2]} if name == "LandmarkIsomap" else {"max_iter": [1, 2]}
-    scoring = (lambda m, Z: -m.residual_variance_[-1]) if name == "LandmarkIsomap" else None
+    scoring = (lambda m, Z: -m.distortion_) if name in EMBEDDINGS else None
     searches = [GridSearchCV(model, grid, scoring=scoring, cv=KFold(2), n_jobs=n) for n in (1, 2)]
     assert_same_bytes(*(s.fit(X, y).cv_results_["mean_test_score"] for s in searches))
 

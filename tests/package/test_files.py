@@ -53,6 +53,8 @@ def test_a_model_survives_save_and_load_on_either_backend(tmp_path, backend, nam
 @EACH
 @pytest.mark.parametrize("version", [1, 2, 3])
 def test_files_of_each_format_open(backend, name, version):
+    if name == "NeighborEmbedding" and version < 3:
+        pytest.skip("the model is newer than this format")
     _, X, _ = small_models()[name]
     model = uncrease.load(DATA / f"format-{version}" / f"{name}.npz", backend=backend)
     if hasattr(model, "partial_fit"):

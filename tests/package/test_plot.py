@@ -1,9 +1,11 @@
+import copy
+
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot
-from matplotlib.colors import to_hex
+from matplotlib.colors import to_hex, to_rgba_array
 from matplotlib.figure import Figure
 from sklearn.exceptions import NotFittedError
 
@@ -101,6 +103,23 @@ def test_each_label_has_its_colour_in_the_legend_and_missing_values_are_grey(ax,
     key = key_of(ax)
     assert fills(ax.collections[0]) == [key[name] for name in ["b", "_a", "missing", r"\$c\$"]] * 10
     assert (len(set(key.values())), key["missing"]) == (4, "#bbbbbb")
+
+
+def test_many_rows_become_an_image_in_which_no_class_hides_another(ax):
+    model = copy.copy(fitted("NeighborEmbedding")[0])
+    model.embedding_ = np.tile(np.random.default_rng(0).random((20_000, 2)), (2, 1))
+    plot.embedding(model, color=np.repeat(["a", "b"], 20_000), ax=ax)
+    pixels = np.asarray(ax.images[0].get_array())
+    mixed = to_rgba_array(list(key_of(ax).values())).mean(0)[:3]
+    assert np.abs(pixels[pixels[..., 3] > 0, :3] - mixed).max() < 1e-9
+
+
+def test_a_dendrogram_has_all_rows_and_a_colour_for_each_cluster(ax):
+    som, X = fitted("KohonenSOM")
+    plot.dendrogram(som, X, 3, linkage="ward", n_leaves=5, ax=ax)
+    counts = [int(label.get_text()) for label in ax.get_xticklabels()]
+    assert (len(counts), sum(counts), len(key_of(ax))) == (5, len(X), 3)
+    assert set(map(to_hex, ax.collections[0].get_colors())) > set(key_of(ax).values())
 
 
 def test_numbers_get_a_bar_and_no_row_is_left_out(ax):

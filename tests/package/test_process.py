@@ -60,6 +60,7 @@ def test_the_simd_level_can_be_forced(level, works):
     "model",
     [
         "LandmarkIsomap(metric='manhattan')",
+        "NeighborEmbedding(max_iter=10**9)",
         "NeuralGas(max_iter=10**9)",
         "GrowingNeuralGas(max_iter=10**9)",
         "HeskesSOM(init='random', max_iter=10**9)",
