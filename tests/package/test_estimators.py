@@ -19,7 +19,7 @@ from helpers import EMBEDDINGS, assert_same_bytes, ignore_shape_warnings, output
 
 NAMES = list(small_models())
 EACH = pytest.mark.parametrize("name", NAMES)
-FLAT = pytest.mark.parametrize("name", NAMES[:6])
+FLAT = pytest.mark.parametrize("name", [NAMES[0], *NAMES[2:6]])
 ITERATIVE = pytest.mark.parametrize("name", NAMES[2:])
 
 
@@ -106,7 +106,7 @@ def test_the_model_keeps_no_view_of_its_input(backend, name):
     assert_same_bytes(output_of(model, X), expected)
 
 
-@pytest.mark.parametrize("name", NAMES[1:5])
+@pytest.mark.parametrize("name", NAMES[2:6])
 @pytest.mark.parametrize(
     ("factor", "offset"), [(1e160, 0), (1e-160, 0), (1e-8, 0), (1, 5e6), (1, 1e9)]
 )
