@@ -30,7 +30,7 @@ from uncrease import GrowingNeuralGas, HeskesSOM, KohonenSOM, LandmarkIsomap, Ne
 from uncrease.manifolds import SPD, Euclidean, Sphere
 
 METRICS = ["euclidean", "cosine", "manhattan"]
-FLAT = list(small_models())[:5]
+FLAT = ["LandmarkIsomap", "NeuralGas", "GrowingNeuralGas", "KohonenSOM", "HeskesSOM"]
 COMBINED = pytest.mark.parametrize(
     ("metric", "scaled", "gaps", "weighted"), list(itertools.product(METRICS, *[[False, True]] * 3))
 )
