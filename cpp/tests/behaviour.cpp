@@ -201,8 +201,8 @@ void permutations(Tally& tally) {
       values[i] = static_cast<double>(i);
       expected[i] = static_cast<double>(2 * origin(i / 2) + i % 2);
     }
-    detail::permute_cells<2>(values.data(), n, origin, workers);
-    tally.expect(values == expected, "cells are permuted in place");
+    detail::permute_items<2>(values.data(), n, origin, workers);
+    tally.expect(values == expected, "items are permuted in place");
   }
 }
 

@@ -106,7 +106,7 @@ class TableEncoder(TransformerMixin, Estimator):
         For each number and category, in the order of the features, a record of how it is encoded.
     n_features_in_ : int
         The number of columns, those left out included.
-    feature_names_in_ : ndarray of shape (n_features_in_,)
+    feature_names_in_ : ndarray of shape (columns,)
         Their names.
 
     Examples

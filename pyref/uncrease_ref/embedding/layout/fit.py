@@ -116,10 +116,11 @@ def neighbor_fit(
     cells = without_weights("X", X)
     check_not_empty("X", cells)
     own = start_options(options, cells.shape[0])
-    if own.neighbors == "auto" and picture_should_approximate(*cells.shape, own.space):
+    rows, cols = cells.shape[:2]
+    if own.neighbors == "auto" and picture_should_approximate(rows, cols, own.space):
         own = own._replace(neighbors="approximate")
     # If near duplicates form fewer groups than each has rows, they are clusters worth looking into.
-    start = fit_with_rows(cells, own, int(math.sqrt(cells.shape[0])), execution)
+    start = fit_with_rows(cells, own, int(math.sqrt(rows)), execution)
     model = lay_out(start, options, execution)
     # Such rows are not nodes of the graph as they are, so they are placed as new rows would be.
     if start.has_near_copies or start.space.ignore_missing:
