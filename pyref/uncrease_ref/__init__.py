@@ -83,12 +83,16 @@ from uncrease_ref.prototypes.classifiers.prediction import (
 from uncrease_ref.prototypes.classifiers.start import ClassifierOptions
 from uncrease_ref.prototypes.classifiers.training import classifier_fit
 from uncrease_ref.prototypes.clusters.labels import label_prototypes
+from uncrease_ref.prototypes.clusters.linkage import Join as Join
+from uncrease_ref.prototypes.clusters.linkage import Linkage as Linkage
+from uncrease_ref.prototypes.clusters.linkage import agglomerate as agglomerate
 from uncrease_ref.prototypes.clusters.tree import (
     ClusterTree,
     cluster_prototypes,
     cluster_tree,
     cut_tree,
 )
+from uncrease_ref.prototypes.clusters.tree import linkage_matrix as linkage_matrix
 from uncrease_ref.prototypes.engine.assignment import (
     imputed_cells,
     nearest_prototypes,
@@ -144,6 +148,7 @@ from uncrease_ref.spaces.manifolds.operations import (
     manifold_random_points,
 )
 from uncrease_ref.spaces.metrics import FLAT_METRICS as FLAT_METRICS
+from uncrease_ref.spaces.outliers import typical_distance as typical_distance
 from uncrease_ref.spaces.space import Space
 
 __all__ = [

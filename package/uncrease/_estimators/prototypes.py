@@ -14,6 +14,7 @@ from uncrease._backend import require_memory
 from uncrease._choices import Linkage, RandomInit
 from uncrease._dask.lazy import is_dask, lazy, refuse_dataframe_output
 from uncrease._estimators.epochs import NO_LABELS, TrainedByEpochs
+from uncrease._estimators.labels import is_continuous, mean_labels
 from uncrease._estimators.measured import Measured
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import as_space, flatten_points
@@ -411,6 +412,9 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Ties go to the label that sorts first. A prototype without rows takes the label of the
         nearest prototype that has some. Index the result with ``predict(X)`` to classify new rows.
 
+        Measurements are averaged instead. These are numbers with fractions, or more than 24 whole
+        numbers that do not simply count up from 0 or 1.
+
         Parameters
         ----------
         X : array-like or sparse matrix of shape (n, p)
@@ -426,7 +430,10 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         winners, run = np.asarray(self.predict(X)), self._runner()
         classes, codes = as_classes("y", y, len(winners))
         known = winners[codes >= 0], codes[codes >= 0]
-        indices: Indices = run(ref.label_prototypes, self._flat_prototypes(), *known, self._space())
+        prototypes, space = self._flat_prototypes(), self._space()
+        if is_continuous(classes):
+            return mean_labels(prototypes, known[0], classes[known[1]].astype(float), space, run)
+        indices: Indices = run(ref.label_prototypes, prototypes, *known, space)
         return classes[indices]
 
     def _given_prototypes(self, init: ArrayLike) -> Floats:

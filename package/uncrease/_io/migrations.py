@@ -48,7 +48,11 @@ def from_version_2(header: Header, arrays: Arrays) -> None:
     if header["model"] == "LandmarkIsomap":  # near-duplicates were placed without a bound
         header["state"]["_model_"]["fields"].update(distortion=-1.0, has_near_copies=False)
     if header["model"] == "TableMap":
-        add_encoder(header["parameters"], header["state"])
+        state = header["state"]
+        add_encoder(header["parameters"], state)
+        # Without a residual model, outliers and missing values go by the best-matching unit alone.
+        arrays["migrated.groups"] = np.zeros_like(arrays[state["hits_"]["array"]])
+        state.update(residuals_=None, cluster_names_=None, _groups_={"array": "migrated.groups"})
 
 
 def add_encoder(parameters: Header, state: Header) -> None:

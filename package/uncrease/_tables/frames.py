@@ -121,25 +121,27 @@ def as_table(frame: Any) -> Table:
     return Table(own)
 
 
-def as_labels(y: Any, table: Table) -> Cells:
-    """Return the labels that `y` names or holds, one for each row of the table."""
+def as_labels(y: Any, table: Table, name: str = "y") -> Cells:
+    """Return the labels that `y` names or holds, one for each row. Errors call it `name`."""
     if table.is_one_name(y):
-        return table.columns[table.named("y", y)[0]]
+        return table.columns[table.named(name, y)[0]]
     own = nw.from_native(y, allow_series=True, pass_through=True)
     if isinstance(own, nw.DataFrame) and own.shape[1] == 1:
         own = next(own.iter_columns())
     if not isinstance(own, nw.Series):
-        values = labels_as_objects("y", y)
+        values = labels_as_objects(name, y)
         if values.ndim != 1:
-            raise ValueError(f"y has shape {values.shape}, but needs one label for each row")
+            raise ValueError(f"{name} has shape {values.shape}, but needs one label for each row")
         values = np.array([None if is_missing(value) else value for value in values], object)
         own = new_series("", values, table.frame.implementation)
     if len(own) != len(table):
-        raise ValueError(f"y has {len(own)} labels, but the frame has {len(table)} rows")
+        raise ValueError(f"{name} has {len(own)} labels, but the frame has {len(table)} rows")
     index, rows = nw.maybe_get_index(own), nw.maybe_get_index(table.frame)
     aligned = index is None or rows is None or index.equals(rows)
     if not aligned and index.isin(rows).all() and not np.array_equal(index, np.arange(len(own))):  # type: ignore[union-attr,arg-type]
-        raise ValueError("y has the frame's index in another order; pass y.loc[frame.index]")
+        raise ValueError(
+            f"{name} has the frame's index in another order; pass {name}.loc[frame.index]"
+        )
     return Cells(str(own.name), own)
 
 

@@ -14,28 +14,34 @@ from sklearn.utils.validation import check_is_fitted
 import uncrease_ref as ref
 from uncrease._choices import Backend, Lattice
 from uncrease._estimators.base import Estimator
+from uncrease._estimators.labels import mean_labels
 from uncrease._estimators.som import KohonenSOM
 from uncrease._estimators.state import check_shape
 from uncrease._io.extras import with_extra
-from uncrease._io.values import as_classes, as_seed
+from uncrease._io.values import as_classes, as_flag, as_optional_integer, as_seed
 from uncrease._tables.cells import Cells
 from uncrease._tables.coded import Coded, starts_of
+from uncrease._tables.columns import CategoryColumn, Column
+from uncrease._tables.described import described, names_of_kind, read_extra
 from uncrease._tables.encoder import PARAMETERS, Compress, Decimal, TableEncoder, as_saved
+from uncrease._tables.expected import completed_cells, fit_residuals
 from uncrease._tables.filling import filled
-from uncrease._tables.frames import as_labels, as_table, distinct_name, new_frame
-from uncrease._tables.levels import Levels, read_levels
+from uncrease._tables.frames import Table, as_labels, as_table, distinct_name, new_frame
+from uncrease._tables.grouping import read_groups
 from uncrease._tables.numbers import declared_by
-from uncrease._tables.placing import Placed, find_units, place, random_distance, unit_cells
-from uncrease._tables.schema import describe
-from uncrease_ref import Indices
+from uncrease._tables.placing import find_units, place, random_distance, unit_cells
+from uncrease._tables.profile import Profiles
+from uncrease._tables.reasons import Outliers
+from uncrease._tables.residuals import Residuals
+from uncrease._tables.schema import LEARNT, describe
+from uncrease._tables.segments import Segments, clear_groups, named
+from uncrease_ref import Floats, Indices
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
 # The most rows to train on. They give about 1,100 units, which is as many as a screen can show.
 MOST_ROWS = 50_000
-# In a long table each combination of categories is a cluster of its own, and there may be hundreds.
-MOST_CLUSTERS = 20
 # A row is an outlier if its distance from its best-matching unit is more than this many times the
 # 90th percentile of the fitted rows' distances.
 OUTLIER_FACTOR = 2
@@ -102,9 +108,14 @@ class TableMap(Estimator):
     hits_ : ndarray of shape (units,)
         Each unit's count of fitted rows.
     unit_clusters_ : ndarray of shape (units,)
-        Each unit's cluster.
+        Each unit's cluster. Each cluster is one patch of the grid, unless names merged several.
+    cluster_names_ : tuple of str or None
+        The names that `set_clusters` gave.
     unit_labels_ : ndarray of shape (units,) or None
-        Each unit's commonest label, if `y` was given.
+        Each unit's commonest label, or its mean if the labels are measurements, if `y` was given.
+    residuals_ : named tuple or None
+        The model of each cell given the rest of its row. Its ``limit`` is the number of standard
+        deviations beyond which a cell is odd. A model from release 0.2 has none.
     outlier_distance_ : float
         A row farther than this from its best-matching unit is an outlier.
     n_features_in_ : int
@@ -117,7 +128,7 @@ class TableMap(Estimator):
     >>> wines = load_wine(as_frame=True).frame
     >>> table = TableMap().fit(wines, "target")
     >>> list(table.annotate(wines))
-    ['unit', 'row', 'column', 'cluster', 'distance', 'outlier', 'label']
+    ['unit', 'row', 'column', 'cluster', 'distance', 'outlier', 'label', 'reason']
     """
 
     grid_height: int | None
@@ -140,6 +151,9 @@ class TableMap(Estimator):
     unit_clusters_: Indices
     unit_labels_: NDArray[Any] | None
     outlier_distance_: float
+    cluster_names_: tuple[str, ...] | None
+    residuals_: Residuals | None
+    _groups_: Indices  # each unit's group by the density of the rows, or zeros
     # Tell scikit-learn that `frame` is the data, and not metadata for a Pipeline to route.
     __metadata_request__fit = __metadata_request__predict = {"frame": UNUSED}  # noqa: RUF012
 
@@ -205,14 +219,12 @@ class TableMap(Estimator):
             coded = self.encoder_.cells(table)
             rows = coded.in_order_of_content()
             count = min(len(rows), MOST_ROWS)
-            self._train(coded, rows[np.sort(ref.random_sample(seed, 0, len(rows), count))])
-            classes = (
-                None if labels is None else read_levels(labels, declared_by(self.encoder_), False)
+            self._train(
+                coded, rows[np.sort(ref.random_sample(seed, 0, len(rows), count))], labels, table
             )
-            self._summarise(place(coded, self.som_), classes)
         return self
 
-    def _train(self, coded: Coded, rows: Indices) -> None:
+    def _train(self, coded: Coded, rows: Indices, labels: Cells | None, table: Table) -> None:
         self.som_ = KohonenSOM(
             self.grid_height,
             self.grid_width,
@@ -221,45 +233,80 @@ class TableMap(Estimator):
             backend=self.backend,
             n_threads=self.n_threads,
             verbose=self.verbose,
-        ).fit(features := coded.compact_features(rows))
-        # Impute first, since a neighbour search with missing values would compare all pairs.
-        features = self.som_.impute(features)
-        clusters = self.som_.cluster_prototypes(features, self.n_clusters)
-        has_categories = "category" in self.columns_.values()
-        if self.n_clusters is None and has_categories and clusters.max() >= MOST_CLUSTERS:
-            clusters = self.som_.cluster_prototypes(features, MOST_CLUSTERS)
-        self.unit_clusters_ = clusters
-
-    def _summarise(self, placed: Placed, labels: Levels | None) -> None:
-        prototypes, units = self.som_.prototypes_, placed.units
-        self.hits_ = np.bincount(units[units >= 0], minlength=len(prototypes))
-        distances = np.sort(placed.distances[units >= 0])
-        usual = float(distances[9 * (len(distances) - 1) // 10])
+        ).fit(coded.compact_features(rows))
+        units, distances, _ = place(coded, self.som_)
+        self.hits_ = np.bincount(units[units >= 0], minlength=len(self.som_.prototypes_))
         floor = min(OUTLIER_FLOOR, random_distance(self.encoder_.learnt_))
+        usual = ref.typical_distance(distances[units >= 0])
         self.outlier_distance_ = max(OUTLIER_FACTOR * usual, floor)
+        self.residuals_ = fit_residuals(coded, rows, self.som_, units, self.hits_)
+        self._groups_ = clear_groups(self.som_, coded, rows, self._runner())
+        self.set_clusters(self.n_clusters)
         self.unit_labels_ = None
         if labels is not None:
-            classes, places = as_classes("y", labels.values, len(labels.values))
-            known = (units >= 0) & (labels.codes >= 0)
-            if not known.any():
-                raise ValueError("no row has both a label and a usable cell")
-            votes = units[known], places[labels.codes[known]]
-            majority = self._runner()(ref.label_prototypes, prototypes, *votes, ref.Space())
-            self.unit_labels_ = classes[majority]
+            own = read_extra(table, labels, declared_by(self.encoder_))
+            self.unit_labels_ = self._labels_of_units(units, *own)
+
+    def _labels_of_units(self, units: Indices, column: Column, cells: Floats) -> NDArray[Any]:
+        prototypes, run = self.som_.prototypes_, self._runner()
+        known = (units >= 0) & ~np.isnan(cells)
+        if isinstance(column, CategoryColumn):
+            classes, places = as_classes("y", list(column.levels), len(column.levels))
+        if not known.any():
+            raise ValueError("no row has both a label and a usable cell")
+        if not isinstance(column, CategoryColumn):
+            return column.values(
+                mean_labels(prototypes, units[known], cells[known], ref.Space(), run)
+            )
+        votes = units[known], places[cells[known].astype(np.int64)]
+        return classes[run(ref.label_prototypes, prototypes, *votes, ref.Space())]
+
+    def set_clusters(
+        self, n_clusters: int | None = None, names: Sequence[str] | Mapping[int, str] | None = None
+    ) -> "Self":
+        """Cut the fitted map into clusters again, or name them. Nothing is refitted.
+
+        Parameters
+        ----------
+        n_clusters : int, optional
+            The number of clusters. By default it is chosen from the data, unless `names` is given:
+            then the present clusters are named.
+        names : sequence of str, or dict of int to str, optional
+            A name for each cluster, or for some by their numbers. Clusters with one name merge.
+
+        Returns
+        -------
+        self
+            The model.
+        """
+        check_is_fitted(self)
+        count = as_optional_integer("n_clusters", n_clusters)
+        if count is None and names is not None:
+            clusters = self.unit_clusters_
+        else:
+            segments = Segments(self.som_, self.hits_, self._groups_)
+            clusters = segments.cut(segments.usual_count() if count is None else count)
+        self.unit_clusters_, self.cluster_names_ = (
+            (clusters, None) if names is None else named(clusters, names)
+        )
+        return self
+
+    def _cluster_values(self) -> NDArray[Any]:
+        """Return each cluster's name, or its number if they have no names."""
+        numbers = np.arange(self.unit_clusters_.max() + 1)
+        return numbers if self.cluster_names_ is None else np.array(self.cluster_names_, object)
 
     def _coded(self, frame: Any) -> Coded:
         check_is_fitted(self)
         return self.encoder_.cells(frame)
 
-    def _places(self, units: Indices) -> dict[str, Indices]:
+    def _places(self, units: Indices) -> dict[str, NDArray[Any]]:
         rows, columns = np.divmod(units, self.som_.grid_shape_[1])
-        places = {
-            "unit": units,
-            "row": rows,
-            "column": columns,
-            "cluster": self.unit_clusters_[units],
-        }
-        return {name: np.where(units < 0, -1, values) for name, values in places.items()}
+        places = {"unit": units, "row": rows, "column": columns}
+        places = {name: np.where(units < 0, -1, values) for name, values in places.items()}
+        nothing = np.array(-1 if self.cluster_names_ is None else None)
+        clusters = self._cluster_values()[self.unit_clusters_[units]]
+        return places | {"cluster": np.where(units < 0, nothing, clusters)}
 
     def predict(self, frame: Any) -> Indices:
         """Return each row's best-matching unit, or -1 if all its learnt cells are missing.
@@ -277,7 +324,7 @@ class TableMap(Estimator):
         return find_units(self._coded(frame), self.som_)
 
     def annotate(self, frame: Any) -> Any:
-        """Return each row's unit, row, column, cluster, distance, outlier, and any label.
+        """Return each row's unit, row, column, cluster, distance, outlier, any label, and reason.
 
         Parameters
         ----------
@@ -288,21 +335,23 @@ class TableMap(Estimator):
         -------
         DataFrame
             Of the same library, and with the same index. A row with no usable cell has -1 for its
-            unit, row, column and cluster, and no distance or label.
+            unit, row, column and cluster, and no distance or label. For an outlier, ``reason``
+            names the cell at fault and says what was expected.
         """
         table = as_table(frame)
-        units, distances, _ = place(self._coded(table), self.som_)
-        result: dict[str, Any] = self._places(units)
-        result["distance"], result["outlier"] = distances, distances > self.outlier_distance_
+        coded = self._coded(table)
+        placed = place(coded, self.som_)
+        units, outliers = placed.units, Outliers(self, table, coded, placed)
+        result = self._places(units) | {"distance": placed.distances, "outlier": outliers.flagged}
         if self.unit_labels_ is not None:
             labels = self.unit_labels_[units]
             result["label"] = (
                 np.where(units < 0, np.array(None), labels) if (units < 0).any() else labels
             )
-        return table.with_only(result)
+        return table.with_only(result | {"reason": outliers.reasons()})
 
     def impute(self, frame: Any) -> Any:
-        """Return a copy with the missing values filled from each row's best-matching unit.
+        """Return a copy in which each missing value is what the other cells of its row suggest.
 
         Parameters
         ----------
@@ -318,14 +367,17 @@ class TableMap(Estimator):
         """
         table = as_table(frame)
         coded, unseen = self._coded(table), self.encoder_.unseen(table)
-        units, new = find_units(coded, self.som_), unit_cells(self.encoder_.learnt_, self.som_)
+        if self.residuals_ is None:
+            units, own = find_units(coded, self.som_), unit_cells(coded.columns, self.som_)
+            new = [np.where(units < 0, np.nan, own[c.name][units]) for c in coded.columns]
+        else:
+            new = completed_cells(self.residuals_, coded, self.som_, self.hits_, self._runner())
         columns = []
-        for column, cells in zip(*coded, strict=True):
-            name = column.name
-            rows = np.flatnonzero(np.isnan(cells) & (units >= 0) & ~unseen.get(name, np.False_))
-            if len(rows):
+        for column, cells, values in zip(*coded, new, strict=True):
+            wanted = np.isnan(cells) & ~np.isnan(values) & ~unseen.get(column.name, np.False_)
+            if len(rows := np.flatnonzero(wanted)):
                 columns.append(
-                    filled(table.columns[name], column, cells, rows, new[name][units[rows]])
+                    filled(table.columns[column.name], column, cells, rows, values[rows])
                 )
         return table.frame.clone().with_columns(*columns).to_native()
 
@@ -350,29 +402,79 @@ class TableMap(Estimator):
         with_extra("pandas", "report")
         return new_frame(result, "pandas")
 
-    def report(self, frame: Any, path: str | PathLike[str], *, title: str = "Table map") -> None:
-        """Write one HTML file to explore the map in, which works offline.
-
-        It needs the ``report`` extra, and holds some of the frame's rows, without ignored columns.
+    def profile(self, frame: Any, by: Any = None) -> Any:
+        """Describe each cluster by the true cells of its rows.
 
         Parameters
         ----------
         frame : pandas.DataFrame, polars.DataFrame or pyarrow.Table
-            The rows to show on the map: the fitted ones, or new ones.
-        path : str or path-like
+            The fitted rows, or new ones.
+        by : str or array-like of shape (n,), optional
+            A column, or a value for each row. The rows of each of its groups are counted too.
+            Measurements and dates are split at their median.
+
+        Returns
+        -------
+        DataFrame
+            Of the same library, with a row per cluster: its ``rows`` and their ``share``, the mean
+            and the median of each number, and the shares of each category's five commonest levels.
+            The label is described first.
+        """
+        table = as_table(frame)
+        coded = self._coded(table)
+        units = find_units(coded, self.som_)
+        groups = None if by is None else read_groups("by", by, table, declared_by(self.encoder_))
+        names = names_of_kind(self, "label") + names_of_kind(self, *LEARNT)
+        profiles = Profiles(described(self, table, coded, names), units, len(self.hits_))
+        columns = profiles.as_columns(self.unit_clusters_, self._cluster_values(), groups)
+        return new_frame(columns, table.library)
+
+    def report(
+        self,
+        frame: Any,
+        path: str | PathLike[str] | None = None,
+        *,
+        title: str = "Table map",
+        compare: Any = None,
+        rows: bool = True,
+    ) -> Any:
+        """Make one HTML page to explore the map in, which works offline.
+
+        It needs the ``report`` extra. It holds some of the frame's rows, without ignored columns.
+
+        Parameters
+        ----------
+        frame : pandas.DataFrame, polars.DataFrame or pyarrow.Table
+            The rows to show on the map. New rows are compared with the fitted ones.
+        path : str or path-like, optional
             The file to write.
         title : str, default="Table map"
             The heading of the page.
+        compare : str or array-like of shape (n,), optional
+            A column, or a value for each row, with up to eight groups to compare. Measurements and
+            dates are split at their median.
+        rows : bool, default=True
+            If False, the page holds no row, and no figure of fewer than five rows but their count.
+
+        Returns
+        -------
+        object or None
+            Without a path, an object that notebooks display. Its ``html`` is the page.
         """
         check_is_fitted(self)
-        page = with_extra("uncrease._tables.report.page", "report")
-        page.write_report(self, as_table(frame), Path(path), title)
+        module = with_extra("uncrease._tables.report.page", "report")
+        page = module.make_page(self, as_table(frame), title, compare, as_flag("rows", rows))
+        return page if path is None else page.save(Path(path))
 
     def _saved_parameters(self) -> dict[str, Any]:
         return as_saved(super()._saved_parameters())
 
     def _saved_state(self) -> dict[str, Any]:
-        parts = {"encoder_": self._packed(self.encoder_), "som_": self._packed(self.som_)}
+        parts: dict[str, Any] = {
+            "encoder_": self._packed(self.encoder_),
+            "som_": self._packed(self.som_),
+        }
+        parts["residuals_"] = self.residuals_ and tuple(self.residuals_)
         return super()._saved_state() | parts
 
     def _check_state(self) -> None:
@@ -382,6 +484,16 @@ class TableMap(Estimator):
         check_shape("unit_clusters_", self.unit_clusters_, count, below=count)
         if self.unit_labels_ is not None:
             check_shape("unit_labels_", self.unit_labels_, count)
+        check_shape("_groups_", self._groups_, count, below=count)
+        if self.hits_.min() < 0 or not self.hits_.any():
+            raise ValueError("hits_ must count the fitted rows")
+        if (
+            self.cluster_names_ is not None
+            and len(self.cluster_names_) <= self.unit_clusters_.max()
+        ):
+            raise ValueError("cluster_names_ lacks a name")
+        if self.residuals_ is not None:
+            self.residuals_.check(self.encoder_.learnt_)
         kinds = {n: "ignored" if kind == "label" else kind for n, kind in self.columns_.items()}
         if (
             kinds != self.encoder_.columns_
@@ -394,7 +506,8 @@ class TableMap(Estimator):
             KohonenSOM, state["som_"], backend=self.backend, n_threads=self.n_threads
         )
         encoder = self._unpacked(TableEncoder, state["encoder_"])
-        super()._restore_state(state | {"som_": som, "encoder_": encoder})
+        residuals = state["residuals_"] and Residuals(*state["residuals_"])
+        super()._restore_state(state | {"som_": som, "encoder_": encoder, "residuals_": residuals})
 
 
 def is_label(cells: Cells, labels: Cells) -> bool:

@@ -1,10 +1,11 @@
-"""``uncrease map``, ``embed``, ``fit``, ``predict`` and ``verify``."""
+"""``uncrease map``, ``report``, ``embed``, ``fit``, ``predict`` and ``verify``."""
 
 import ast
 import inspect
 import math
 import re
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -121,10 +122,23 @@ def read_for(model: Any, arguments: Namespace, may_encode: bool = False) -> Data
     return data
 
 
+def report_outputs(arguments: Namespace) -> dict[str, Path | None]:
+    tables = {"table": arguments.rows, "profile": arguments.profile}
+    return {"report": arguments.output, "image": arguments.plot} | tables
+
+
 def make_map(arguments: Namespace) -> None:
-    outputs = {"report": arguments.output, "table": arguments.rows, "model": arguments.save}
-    check_outputs([arguments.input], outputs | {"image": arguments.plot})
+    outputs = {"units": arguments.units, "model": arguments.save}
+    check_outputs([arguments.input], report_outputs(arguments) | outputs)
     with_extra("uncrease.cli.mapping", "cli").make_map(arguments)
+
+
+def report(arguments: Namespace) -> None:
+    check_outputs([arguments.input, arguments.model], report_outputs(arguments))
+    model = uncrease.load(arguments.model, backend=arguments.backend, n_threads=arguments.threads)
+    if not hasattr(model, "som_"):
+        raise ValueError(f"{arguments.model} is a {type(model).__name__}, not the map of a table")
+    with_extra("uncrease.cli.mapping", "cli").report_with_map(arguments, model)
 
 
 def embedding_model(arguments: Namespace) -> Any:

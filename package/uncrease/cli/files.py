@@ -17,6 +17,8 @@ from uncrease.cli.data import Data, say
 SEPARATOR_BY_SUFFIX = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 ENDINGS = {
     "table": (".csv", ".tsv", ".npy", ".txt", ""),
+    "profile": (".csv", ".tsv", ".txt", ""),
+    "units": (".csv", ".tsv", ".txt", ""),
     "image": (".png", ".jpg", ".svg", ".pdf", ".jpeg"),
     "report": (".html", ".htm", ""),
 }
@@ -63,7 +65,7 @@ def check_outputs(inputs: list[Path], outputs: dict[str, Path | None]) -> None:
             endings = ", ".join(filter(None, ENDINGS[kind]))
             raise ValueError(f"cannot write {path}: its name must end in {endings}")
         elif suffix != ".npy":
-            with_extra(*WRITERS[kind])
+            with_extra(*WRITERS.get(kind, WRITERS["table"]))
 
 
 def read_data(arguments: Namespace, model: Any = None, may_encode: bool = False) -> Data:

@@ -124,6 +124,26 @@ def add_training_options(parser: argparse.ArgumentParser, label: str) -> None:
     add_columns_option(parser)
 
 
+def add_report_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--compare",
+        metavar="COLUMN",
+        help="column whose groups the report compares; numbers and dates split at their median",
+    )
+    parser.add_argument(
+        "--rows",
+        type=Path,
+        metavar="OUT",
+        help="also write a table with each row's best-matching unit",
+    )
+    parser.add_argument(
+        "--profile", type=Path, metavar="OUT", help="also write a table that describes each cluster"
+    )
+    parser.add_argument(
+        "--no-rows", action="store_true", help="keep the table's rows out of the report"
+    )
+
+
 def add_map_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--label",
@@ -137,10 +157,7 @@ def add_map_options(parser: argparse.ArgumentParser) -> None:
         help="number of clusters (default: chosen from the data)",
     )
     parser.add_argument(
-        "--rows",
-        type=Path,
-        metavar="OUT",
-        help="also write a table with each row's best-matching unit",
+        "--units", type=Path, metavar="OUT", help="also write a table with a row for each unit"
     )
     parser.add_argument("--save", type=Path, metavar="MODEL", help="also save the model")
     parser.add_argument(
@@ -165,7 +182,14 @@ def build_parser() -> argparse.ArgumentParser:
     chart = add("map", help="fit a self-organising map to a table and write an HTML report")
     add_job(chart, "report file (.html)", "also plot the number of rows in each unit")
     add_map_options(chart)
+    add_report_options(chart)
     chart.set_defaults(run=commands.make_map)
+
+    report = add("report", help="write the HTML report of new rows on a saved map")
+    report.add_argument("model", type=Path, metavar="MODEL", help="a map that map --save wrote")
+    add_job(report, "report file (.html)", "also plot the number of rows in each unit")
+    add_report_options(report)
+    report.set_defaults(run=commands.report)
 
     embed = add("embed", help="give the rows of a file coordinates in a few dimensions")
     add_job(embed, table, "also plot the embedding")

@@ -1,4 +1,4 @@
-"""``uncrease map``, and ``predict`` with the model that it saves."""
+"""``uncrease map``, and ``report`` and ``predict`` with the model that it saves."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -29,16 +29,38 @@ def write_rows(path: Path, model: Any, table: FileTable) -> None:
     files.write_result(path, Data(table, carried), columns, columns["unit"])
 
 
+def write_frame(path: Path, columns: dict[str, Any]) -> None:
+    arrays = {name: own.to_numpy() for name, own in columns.items()}
+    files.write_result(path, Data(None, []), arrays, np.zeros(0))
+
+
+def compared_column(table: FileTable, arguments: Namespace) -> list[str]:
+    return table.find_all([arguments.compare])[:1] if arguments.compare else []
+
+
+def write_report(arguments: Namespace, model: Any, table: FileTable) -> None:
+    """Write the report, and the tables that were asked for beside it."""
+    name, compare = arguments.input.name, next(iter(compared_column(table, arguments)), None)
+    options = {"title": "Table map" if name == "-" else name, "rows": not arguments.no_rows}
+    model.report(table, files.as_file(arguments.output), compare=compare, **options)
+    if arguments.rows:
+        write_rows(arguments.rows, model, table)
+    if arguments.profile:
+        write_frame(arguments.profile, dict(model.profile(table, compare).items()))
+
+
 def make_map(arguments: Namespace) -> None:
     if arguments.input.suffix.lower() == ".npy":
         raise ValueError("map reads tables; for a .npy file, run fit kohonen")
     with opened(arguments) as table:
         say(f"read {len(table):,} rows")
         label = table.find_all([arguments.label])[:1] if arguments.label else []
-        options = encoder_options(table, arguments, label)
+        compare = [name for name in compared_column(table, arguments) if name not in label]
+        options = encoder_options(table, arguments, label + compare)
         readings = checked_schema(table, arguments, options)
         table.refuse_repeated_names([name for name in readings if readings[name].kind in LEARNT])
-        options |= {"ignore": table.find_all(arguments.id), "n_clusters": arguments.clusters}
+        options["ignore"] = table.find_all(arguments.id) + compare
+        options["n_clusters"] = arguments.clusters
         height, width = arguments.grid or (None, None)
         model = uncrease.TableMap(height, width, **options, **files.run_options(arguments))
         model.fit(table, *label)
@@ -49,15 +71,14 @@ def make_map(arguments: Namespace) -> None:
         say(f"{unplaced:,} rows have no usable cell, and get the unit -1")
     if arguments.save:
         model.save(files.as_file(arguments.save))
-    if arguments.rows:
-        write_rows(arguments.rows, model, table)
-    name = arguments.input.name
-    model.report(table, files.as_file(arguments.output), title="Table map" if name == "-" else name)
+    write_report(arguments, model, table)
+    if arguments.units:
+        write_frame(arguments.units, dict(model.units().items()))
     labels = table.words(label[0]) if label and arguments.plot else None
     files.draw(arguments.plot, model, Data(table, [], labels), new=False)
 
 
-def predict_with_map(arguments: Namespace, model: Any) -> None:
+def read_new_rows(arguments: Namespace, model: Any) -> FileTable:
     learnt = [name for name, kind in model.columns_.items() if kind in LEARNT]
     with opened(arguments, learnt, list(model.columns_)) as table:
         coded = model.encoder_.cells(table)
@@ -73,5 +94,16 @@ def predict_with_map(arguments: Namespace, model: Any) -> None:
         for name, rows in model.encoder_.unseen(table).items():
             unseen = sorted(set(table.words(name)[rows]))
             say(f"column {name!r}: the map does not know {unseen[:5]}, so these are missing values")
+    return table
+
+
+def report_with_map(arguments: Namespace, model: Any) -> None:
+    table = read_new_rows(arguments, model)
+    write_report(arguments, model, table)
+    files.draw(arguments.plot, model, Data(table, []), new=True)
+
+
+def predict_with_map(arguments: Namespace, model: Any) -> None:
+    table = read_new_rows(arguments, model)
     write_rows(arguments.output, model, table)
     files.draw(arguments.plot, model, Data(table, []), new=True)

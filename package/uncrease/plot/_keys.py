@@ -56,13 +56,19 @@ def as_values(name: str, values: Any, count: int) -> NDArray[Any]:
     return np.asarray(np.ma.asarray(values, object).filled(np.nan)).ravel()
 
 
+def in_colour_order(levels: list[Any]) -> list[Any]:
+    """Sort the levels that get a colour of their own, given that the commonest come first."""
+    shown = levels[: len(PALETTE)]
+    shown.sort(key=lambda v: (0, v, "") if isinstance(v, numbers.Real) else (1, 0, str(v)))
+    return shown + levels[len(PALETTE) :]
+
+
 def class_key(values: NDArray[Any], order: list[Any] | None = None) -> Key:
     """Give each class a colour. If there are too many classes, the rarest ones share a colour."""
     counts = Counter(values.tolist())
-    known = order or [value for value, _ in counts.most_common() if not is_missing(value)]
+    found = [value for value, _ in counts.most_common() if not is_missing(value)]
+    known = in_colour_order(found) if order is None else list(dict.fromkeys(order + found))
     shown = known[: len(PALETTE)]
-    if order is None:
-        shown.sort(key=lambda v: (0, v, "") if isinstance(v, numbers.Real) else (1, 0, str(v)))
     classes = [(str(value), PALETTE[place]) for place, value in enumerate(shown)]
     places = dict.fromkeys(known, len(shown)) | {value: place for place, value in enumerate(shown)}
     classes += [(f"{len(known) - len(shown):,} more", OTHERS)] * (len(known) > len(shown))

@@ -1,105 +1,122 @@
-"""What the page's script shows of each unit: its colour and value in every view, and its rows."""
+"""The ways to colour the map. A layer gives each unit a shade and a text.
 
-import json
+A text is the figure of the unit's own rows. A shade includes the rows of the units that touch it,
+since a unit alone has so few that chance would speckle the picture.
+"""
+
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.colors import to_hex
-from numpy.typing import NDArray
 
-from uncrease._tables.columns import CategoryColumn
-from uncrease._tables.placing import unit_cells
-from uncrease._tables.report.survey import MOST_CARRIED, Survey, cell_texts, short, shown
-from uncrease.plot._keys import Key, class_key, number_key
-from uncrease_ref import Indices
+from uncrease._tables.columns import CategoryColumn, Column, NumberColumn
+from uncrease._tables.described import CELLS, FEATURES, OTHER_LEVELS, averages
+from uncrease._tables.profile import MOST_LEVELS, Profiles
+from uncrease._tables.report.survey import Survey
+from uncrease._tables.texts import percent, short, shown
+from uncrease.plot._keys import OTHERS, class_key, in_colour_order
+from uncrease_ref import Floats
 
-MOST_ROWS = 50  # listed for a unit
-ROW_BYTES = 3_000_000  # for all listed rows
+Layer = dict[str, Any]
+SHADES = 33  # of a scale; an odd number has a middle
+RAMPS = {
+    name: [to_hex(colormaps[name](share)) for share in np.linspace(low, high, SHADES)]
+    for name, low, high in [("viridis", 0, 1), ("Blues", 0.05, 1), ("PuOr_r", 0.1, 0.9)]
+}
+MOST_RATES = 60  # layers that show the share of one level
 
 
-def as_hex(colours: Any) -> list[str]:
-    return [bytes(colour).hex() for colour in np.rint(255 * colours[:, :3]).astype(np.uint8)]
+def scale_layer(
+    name: str, values: Floats, texts: list[str], write: Any, ramp: str = "viridis", ends: Any = None
+) -> Layer:
+    """`write` turns a value into the text of a tick. NaN gets the shade -1."""
+    known = values[~np.isnan(values)]
+    low, high = ends or ((known.min(), known.max()) if len(known) else (0.0, 0.0))
+    shades = np.rint((values - low) / ((high - low) or 1) * (SHADES - 1))
+    ticks = [write(float(value)) for value in (low, (low + high) / 2, high)] if len(known) else []
+    layer = {"name": short(name, 80), "texts": texts, "ramp": ramp, "ticks": ticks}
+    return layer | {"shades": np.nan_to_num(shades, nan=-1).astype(int).tolist()}
 
 
-def layer(name: str, values: NDArray[Any], key: Key) -> dict[str, Any]:
-    texts, codes = np.unique([short(value) for value in values.tolist()], return_inverse=True)
-    view: dict[str, Any] = {
-        "name": short(name),
-        "colours": as_hex(key.colours),
-        "texts": texts.tolist(),
+def texts_of(values: Floats, write: Any) -> list[str]:
+    return ["" if np.isnan(value) else write(value) for value in values.tolist()]
+
+
+def number_layer(survey: Survey, column: NumberColumn, tallies: Floats) -> Layer:
+    """The shades follow the encoded feature, so that a heavy tail does not darken all the rest."""
+    means = averages(column, tallies, survey.least)[:, CELLS]
+    features = averages(column, survey.pooled(tallies), survey.least)[:, FEATURES]
+    return scale_layer(
+        column.name,
+        features,
+        texts_of(means, lambda mean: shown(column, mean)),
+        lambda feature: shown(column, column.decode(np.array([[feature]]))[0]),
+    )
+
+
+def category_layer(survey: Survey, column: CategoryColumn, tallies: Floats) -> Layer:
+    own, pooled = (averages(column, t, survey.least) for t in (tallies, survey.pooled(tallies)))
+    names = [shown(column, at) for at in range(len(column.levels))]
+    order = in_colour_order([level for level in column.levels if level != OTHER_LEVELS])
+    colours = dict(zip(order, class_key(np.array(order, object), order).classes, strict=False))
+    # A unit's own rows decide, unless it has too few.
+    shares = np.where(np.isnan(own), pooled, own + pooled / 1e6)
+    return {
+        "name": short(column.name),
+        "classes": [
+            (name, colours.get(level, ("", OTHERS))[1])
+            for name, level in zip(names, column.levels, strict=True)
+        ],
+        "shades": np.where(np.isnan(shares[:, 0]), -1, shares.argmax(1)).tolist(),
+        "texts": texts_of(own.max(1), percent),
     }
-    view |= {"codes": codes.tolist(), "classes": [(short(n), c) for n, c in key.classes]}
-    if key.scale is not None:
-        ends = key.scale.norm.vmin, key.scale.norm.vmax
-        ramp = [to_hex(key.scale.cmap(share)) for share in np.linspace(0, 1, 9)]
-        view |= {"ramp": ramp, "ends": [short(end) for end in map(float, ends)]}  # type: ignore[arg-type]
-    return view
 
 
-def cluster_key(survey: Survey) -> Key:
-    return class_key(survey.groups)
-
-
-def map_layers(survey: Survey) -> list[dict[str, Any]]:
-    model, ridges = survey.model, survey.model.som_.u_matrix().ravel()
-    layers = [
-        layer(survey.group, survey.groups, cluster_key(survey)),
-        layer("rows", survey.hits, number_key(survey.hits, "Blues")),
-        layer("distance to neighbours", ridges, number_key(ridges, "bone_r")),
-    ]
-    if (labels := model.unit_labels_) is not None:
-        layers.insert(0, layer(survey.label or "label", labels, class_key(labels)))
-    return layers
-
-
-def column_layers(survey: Survey) -> list[dict[str, Any]]:
-    columns = {column.name: column for column in survey.coded.columns}
-    cells, layers = unit_cells(survey.model.encoder_.learnt_, survey.model.som_), []
-    for name in survey.planes:
-        column, own = columns[name], cells[name]
-        texts = np.array([shown(column, cell) for cell in own.tolist()], object)
-        if isinstance(column, CategoryColumn):
-            layers.append(layer(name, texts, class_key(texts)))
-        else:
-            ends = [texts[own.argmin()], texts[own.argmax()]]
-            layers.append(layer(name, texts, number_key(own)) | {"ends": ends})
-    return layers
-
-
-def naming_columns(survey: Survey) -> list[str]:
-    """Return the label, and a few carried columns that identify a row: ids first.
-
-    A column that was ignored, or that the fit did not see, is never shown.
-    """
-    kinds = survey.model.columns_
-    carried = [name for name in survey.table.columns if kinds.get(name) in ("id", "text", "date")]
-    carried.sort(key=lambda name: kinds[name] != "id")
-    return carried[:MOST_CARRIED] + ([survey.label] if survey.label else [])
-
-
-def listed(survey: Survey, rows: Indices, columns: list[str]) -> list[tuple[str, ...]]:
-    """Return these rows as text, after their index."""
-    if not len(rows):
+def rate_layers(survey: Survey, column: Column, tallies: Floats) -> list[Layer]:
+    """Return the share of each common level. Of two levels, the rarer one says it all."""
+    if not isinstance(column, CategoryColumn):
         return []
-    cells = [survey.table.names_of_rows(rows)[1]]
-    cells += [survey.table.columns[name].series[rows].to_list() for name in columns]
-    return list(zip(*map(cell_texts, cells), strict=True))
+    own, pooled = (averages(column, t, survey.least) for t in (tallies, survey.pooled(tallies)))
+    count = len(column.levels)
+    return [
+        scale_layer(column.feature_names[at], pooled[:, at], texts_of(own[:, at], percent), percent)
+        for at in range(count <= 2, min(count, MOST_LEVELS))
+    ]
 
 
-def unit_rows(survey: Survey) -> dict[str, Any]:
-    """List as many of each unit's first rows as the page has room for."""
-    units, columns = survey.placed.units, naming_columns(survey) + survey.planes
-    order = np.argsort(units, kind="stable")[np.count_nonzero(units < 0) :]
-    ranks = np.arange(len(order)) - (survey.hits.cumsum() - survey.hits)[units[order]]
-    rows: list[list[Any]] = [[] for _ in survey.hits]
-    size = 0
-    for rank in range(MOST_ROWS):
-        chosen = order[ranks == rank]
-        texts = listed(survey, chosen, columns)
-        size += len(json.dumps(texts))
-        if size > ROW_BYTES:
-            break
-        for row, cells in zip(chosen, texts, strict=True):
-            rows[units[row]].append([*cells, f"{survey.placed.distances[row]:.3g}"])
-    header = [survey.table.names_of_rows(order[:0])[0], *columns, "distance"]
-    return {"header": list(map(short, header)), "rows": rows, "most": max(map(len, rows))}
+def column_layers(survey: Survey, profiles: Profiles) -> list[Layer]:
+    """Return a layer for each column. That of a category is followed by its rates."""
+    layers, room = [], MOST_RATES
+    for column, tallies in zip(profiles.columns.columns, profiles.tallies, strict=True):
+        if isinstance(column, CategoryColumn):
+            layers.append(category_layer(survey, column, tallies) | {"plane": True})
+            rates = rate_layers(survey, column, tallies)[:room]
+            layers, room = layers + rates, room - len(rates)
+        else:
+            layers.append(number_layer(survey, column, tallies) | {"plane": True})
+    return layers
+
+
+def fitted_label_layer(survey: Survey) -> Layer:
+    """Show the labels that the fit gave the units, for rows that have no label themselves."""
+    labels, name = survey.model.unit_labels_, "label of the fitted rows"
+    hidden = (survey.model.hits_ < survey.least) & (not survey.with_rows)
+    if labels.dtype.kind == "f":
+        values = np.where(hidden, np.nan, labels)
+        return scale_layer(name, values, texts_of(values, short), short)
+    key = class_key(np.where(hidden, np.array(None), labels.astype(object)))
+    classes = [(short(level), colour) for level, colour in key.classes]
+    texts = [""] * len(labels)
+    return {"name": name, "classes": classes, "shades": np.array(key.codes).tolist(), "texts": texts}
+
+
+def map_layers(survey: Survey) -> list[Layer]:
+    hits, ridges = survey.hits.astype(float), survey.model.som_.u_matrix().ravel()
+    layers = [
+        scale_layer("rows", hits, texts_of(hits, "{:,.0f}".format), short, "Blues"),
+        scale_layer("distance to neighbours", ridges, texts_of(ridges, short), short, "Blues"),
+    ]
+    if survey.model.unit_labels_ is not None and not survey.has_label:
+        layers.append(fitted_label_layer(survey))
+    return layers

@@ -1,26 +1,42 @@
-"""The report as one file."""
+"""The report as one page."""
 
+import html
 from pathlib import Path
 from typing import Any
 
 import jinja2
-from bokeh.resources import Resources
 
 from uncrease._io.atomic import replacing
 from uncrease._tables.frames import Table
-from uncrease._tables.report import findings, layers
-from uncrease._tables.report.chart import chart
-from uncrease._tables.report.survey import percent, short, survey
+from uncrease._tables.report import findings, layers, rows
+from uncrease._tables.report.comparison import compare_rows, difference_layers
+from uncrease._tables.report.cuts import describe_cuts
+from uncrease._tables.report.survey import Survey
+from uncrease._tables.texts import percent, short
 from uncrease._version import VERSION
 from uncrease.plot._lattice import centres, outline
 
 MOST_NAMES = 500  # in the list of columns
 
 
-def write_report(model: Any, table: Table, path: Path, title: str) -> None:
-    seen, som = survey(model, table), model.som_
-    odd, naming = findings.largest_outliers(seen), layers.naming_columns(seen)
-    rows, columns = layers.unit_rows(seen), findings.column_rows(seen)
+class Report:
+    """A finished page, which a notebook displays."""
+
+    def __init__(self, text: str) -> None:
+        self.html = text.encode(errors="replace").decode()
+
+    def save(self, path: Path) -> None:
+        with replacing(path) as file:
+            file.write(self.html.encode())
+
+    def _repr_html_(self) -> str:
+        frame = 'sandbox="allow-scripts allow-downloads" style="width:100%;height:860px;border:0"'
+        return f'<iframe {frame} srcdoc="{html.escape(self.html)}"></iframe>'
+
+
+def make_page(model: Any, table: Table, title: str, compare: Any, with_rows: bool) -> Report:
+    survey, som = Survey(model, table, with_rows), model.som_
+    comparison, columns = compare_rows(survey, compare), findings.column_rows(survey)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("uncrease._tables.report", "."),
         autoescape=True,
@@ -28,40 +44,34 @@ def write_report(model: Any, table: Table, path: Path, title: str) -> None:
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.filters |= {"percent": percent, "count": "{:,}".format}
+    data = {
+        "views": layers.map_layers(survey),
+        "differences": difference_layers(survey, comparison) if comparison else [],
+        "columns": layers.column_layers(survey, survey.profiles)
+        + layers.column_layers(survey, survey.extras),
+        "ramps": layers.RAMPS,
+        "labels": list(map(short, survey.labels)) * survey.has_label,
+        "groups": comparison.names if comparison else [],
+        "hits": survey.hits.tolist(),
+        "near": survey.near,
+        "width": som.grid_shape_[1],
+        "centres": centres(som).round(3).tolist(),
+        "outline": outline(som).round(3).tolist(),
+    }
     page = templates.get_template("page.html").render(
         title=title,
         version=VERSION,
-        bokeh=Resources(mode="inline", components=["bokeh"], log_level="error").render_js(),
+        with_rows=with_rows,
         n_rows=len(table),
-        n_learnt=len(seen.coded.columns),
+        n_learnt=len(survey.coded.columns),
+        n_shown=len(survey.planes),
         shape=som.grid_shape_,
-        label=seen.label and short(seen.label),
-        group=seen.group,
-        n_clusters=int(seen.groups.max()) + 1,
-        clusters=findings.cluster_rows(seen),
-        cluster_colours=dict(
-            zip(seen.groups, layers.as_hex(layers.cluster_key(seen).colours), strict=True)
-        ),
-        odd_header=rows["header"][: 1 + len(naming)],
-        oddest=zip(
-            layers.listed(seen, odd, naming),
-            (findings.oddity(seen, row) for row in odd),
-            strict=True,
-        ),
-        errors=findings.errors(seen),
+        comparison=comparison,
+        oddest=rows.oddest_rows(survey),
+        errors=findings.errors(survey),
         columns=columns[:MOST_NAMES],
-        notes=model.encoder_.notes_,
+        notes=model.encoder_.notes_ if with_rows else [],  # a note may quote a cell
         n_columns=len(columns),
-        data={
-            "chart": chart(seen),
-            "views": layers.map_layers(seen),
-            "planes": layers.column_layers(seen),
-            "hits": seen.hits.tolist(),
-            "width": som.grid_shape_[1],
-            "centres": centres(som).round(3).tolist(),
-            "outline": outline(som).round(3).tolist(),
-            **rows,
-        },
+        data=data | describe_cuts(survey, comparison) | rows.unit_rows(survey),
     )
-    with replacing(path) as file:
-        file.write(page.encode(errors="replace"))
+    return Report(page)

@@ -1,0 +1,85 @@
+"""What a fitted map expects of a row: values for its missing cells, and which cell is odd."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+import uncrease_ref as ref
+from uncrease._backend import Runner
+from uncrease._estimators.som import KohonenSOM
+from uncrease._tables import residuals
+from uncrease._tables.coded import Coded, by_column
+from uncrease._tables.columns import CategoryColumn, NumberColumn
+from uncrease._tables.residuals import Mixture, Residuals, blocks, features_of, modelled
+from uncrease_ref import Floats, Indices
+
+LIKELY_UNITS = 64  # the nearest units of a row; others have next to no share of it
+# A Gaussian cell is this many standard deviations out once in two million. Real residuals have
+# heavier tails, so the limit is also this multiple of the 90th percentile of a row's largest.
+LEAST_LIMIT, LIMIT_FACTOR = 5.0, 2.0
+
+
+class OddCells(NamedTuple):
+    """Each row's number that is farthest from what its other cells suggest."""
+
+    scores: Floats  # in conditional standard deviations; 0 if the row has no number
+    columns: Indices
+    expected: Floats  # as a feature
+
+
+def mixture_of(precision: Floats, coded: Coded, som: KohonenSOM, hits: Indices) -> Mixture:
+    return Mixture(precision, som.prototypes_.T[modelled(coded.columns)[0]], hits)
+
+
+def odd_cells(mixture: Mixture, coded: Coded, units: Indices, rows: Indices) -> OddCells:
+    owners = modelled(coded.columns)[1]
+    is_number = np.array([isinstance(column, NumberColumn) for column in coded.columns])[owners]
+    found = OddCells(np.zeros(len(units)), np.zeros(len(units), np.int64), np.zeros(len(units)))
+    for some in blocks(rows, 8 * len(owners)):
+        features, each = features_of(coded, some, soften=False), np.arange(len(some))
+        judged = ~np.isnan(features) & is_number[:, None]
+        mixture.complete(features, units[None, some])
+        offsets, spreads = mixture.deviations(features, units[some])
+        scores = np.where(judged, np.abs(offsets) / spreads[:, None], 0)
+        worst = scores.argmax(0)
+        found.scores[some], found.columns[some] = scores[worst, each], owners[worst]
+        found.expected[some] = (features - offsets)[worst, each]
+    return found
+
+
+def fit_residuals(
+    coded: Coded, rows: Indices, som: KohonenSOM, units: Indices, hits: Indices
+) -> Residuals:
+    """`rows` are the training rows, in an order that depends on their cells alone."""
+    rows = rows[:: -(-len(rows) // residuals.MOST_ROWS)]
+    means = som.prototypes_.T[modelled(coded.columns)[0]]
+    precision = residuals.fit_precision(features_of(coded, rows, True), means, units[rows], hits)
+    scores = odd_cells(mixture_of(precision, coded, som, hits), coded, units, rows).scores[rows]
+    limit = max(LEAST_LIMIT, LIMIT_FACTOR * ref.typical_distance(scores))
+    lowest, highest = np.array([(np.nanmin(own), np.nanmax(own)) for own in coded.cells]).T
+    return Residuals(precision, lowest.copy(), highest.copy(), limit)
+
+
+def completed_cells(
+    model: Residuals, coded: Coded, som: KohonenSOM, hits: Indices, run: Runner
+) -> list[Floats]:
+    """Return the cells, with the missing ones filled in each row that has a usable cell."""
+    mixture, owners = mixture_of(model.precision, coded, som, hits), modelled(coded.columns)[1]
+    result, rows = [cells.copy() for cells in coded.cells], coded.usable()
+    rows = rows[np.logical_or.reduce([np.isnan(cells[rows]) for cells in coded.cells])]
+    count, space = min(LIKELY_UNITS, len(hits)), ref.Space(ignore_missing=True)
+    for some in blocks(rows, som.n_features_in_ + count):
+        nearest = run(ref.nearest_prototypes, som.prototypes_, coded.features(some), count, space)
+        features, units = features_of(coded, some, soften=True), nearest.indices.T
+        shares = mixture.complete(features, units)
+        parts = zip(coded.columns, result, by_column(coded.columns, som.prototypes_), strict=True)
+        for at, (column, cells, prototypes) in enumerate(parts):
+            missing = np.isnan(cells[some])
+            own = features[owners == at][:, missing].T
+            if isinstance(column, CategoryColumn) and prototypes.shape[1] > own.shape[1]:
+                # The rarer levels are not modelled, so their units alone speak for them.
+                rarer = prototypes[:, own.shape[1] :]
+                ranks = zip(shares[:, missing], units[:, missing], strict=True)
+                own = np.hstack([own, sum(share[:, None] * rarer[unit] for share, unit in ranks)])
+            cells[some[missing]] = column.decode(own).clip(model.lowest[at], model.highest[at])
+    return result

@@ -1,0 +1,28 @@
+"""The groups of rows that a user asks to compare."""
+
+from typing import Any
+
+import numpy as np
+
+from uncrease._tables.columns import CategoryColumn
+from uncrease._tables.described import read_extra
+from uncrease._tables.frames import Table, as_labels
+from uncrease._tables.numbers import Declared
+from uncrease._tables.texts import shown
+from uncrease_ref import Floats
+
+
+def read_groups(
+    parameter: str, groups: Any, table: Table, declared: Declared
+) -> tuple[CategoryColumn, Floats]:
+    """Take a column's name, or a value for each row. Numbers and dates split at their median."""
+    column, cells = read_extra(table, as_labels(groups, table, parameter), declared)
+    name = column.name if column.name not in ("", "None") else "group"
+    values = np.unique(cells[~np.isnan(cells)])
+    if not len(values):
+        raise ValueError(f"{parameter} has only missing values")
+    if isinstance(column, CategoryColumn):
+        return column._replace(name=name), cells
+    middle = values[min(np.searchsorted(values, np.nanmedian(cells), "right") - 1, len(values) - 2)]
+    levels = f"up to {shown(column, middle)}", f"beyond {shown(column, middle)}"
+    return CategoryColumn(name, levels, 1.0), np.where(np.isnan(cells), np.nan, cells > middle)

@@ -1,0 +1,77 @@
+"""Compares groups of rows: those that the user names, or new rows with the fitted ones."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.stats import false_discovery_control, hypergeom
+
+from uncrease._tables.described import tally
+from uncrease._tables.grouping import read_groups
+from uncrease._tables.numbers import declared_by
+from uncrease._tables.report.layers import Layer, scale_layer, texts_of
+from uncrease._tables.report.survey import Survey
+from uncrease._tables.report.traits import traits
+from uncrease._tables.texts import percent, short, shown
+from uncrease_ref import Floats
+
+MOST_GROUPS = 8
+MOST_TRAITS = 10
+FALSE_DISCOVERIES = 0.05  # the share of the marked units that may be marked by chance
+
+
+class Comparison(NamedTuple):
+    names: list[str]
+    counts: Floats  # of each group's rows in each unit
+    traits: list[list[tuple[str, str]]] | None  # A model does not keep the cells of its rows.
+    is_learnt: bool = False
+
+
+def compare_rows(survey: Survey, compare: Any) -> Comparison | None:
+    model = survey.model
+    if compare is None:
+        if np.array_equal(survey.hits, model.hits_):
+            return None
+        counts = np.column_stack([survey.hits, model.hits_]).astype(np.float64)
+        return Comparison(["these rows", "the fitted rows"], counts, None)
+    column, cells = read_groups("compare", compare, survey.table, declared_by(model.encoder_))
+    if not 2 <= (count := len(column.levels)) <= MOST_GROUPS:
+        raise ValueError(f"compare needs 2 to {MOST_GROUPS} groups, but it has {count:,}")
+    groups = np.nan_to_num(cells, nan=-1).astype(np.int64)
+    columns = [
+        (own, tally(own, values, groups, count))
+        for own, values in zip(*survey.profiles.columns, strict=True)
+        if own.name != column.name
+    ]
+    return Comparison(
+        [f"{short(column.name)}: {shown(column, at)}" for at in range(count)],
+        tally(column, cells, survey.units, len(survey.hits)),
+        [traits(columns, group, survey.least)[:MOST_TRAITS] for group in range(count)],
+        any(own.name == column.name for own in survey.coded.columns),
+    )
+
+
+def beyond_chance(inside: Floats, around: Floats, members: float, rows: float) -> Any:
+    """Apply Fisher's exact test to each unit, and control the false discovery rate."""
+    chance = hypergeom(int(rows), int(members), around.astype(np.int64))
+    tails = np.minimum(chance.cdf(inside), chance.sf(inside - 1))
+    return false_discovery_control(np.nan_to_num(2 * tails, nan=1).clip(0, 1)) <= FALSE_DISCOVERIES
+
+
+def difference_layers(survey: Survey, comparison: Comparison) -> list[Layer]:
+    """Show where each group has more or less than its share. Of two, the first says it all."""
+    counts, pooled = comparison.counts, survey.pooled(comparison.counts)
+    rows, around, layers = counts.sum(), pooled.sum(1), []
+    own = counts / np.where(counts.sum(1) >= survey.least, counts.sum(1), np.nan)[:, None]
+    for at, name in enumerate(comparison.names[: 1 if counts.shape[1] == 2 else None]):
+        members = counts[:, at].sum()
+        marked = beyond_chance(pooled[:, at], around, members, rows) & (around >= survey.least)
+        usual = members / max(rows, 1)
+        excess = pooled[:, at] / np.maximum(around, 1) - usual
+        # The scale runs from none of the rows, through the usual share, to all of them.
+        values = np.where(marked, excess / np.maximum(np.where(excess > 0, 1 - usual, usual), 1e-9), 0)
+        layer = scale_layer(
+            f"share of {name}", values, texts_of(own[:, at], percent), str, "PuOr_r", (-1, 1)
+        )
+        ticks = ["0%", f"{percent(usual)}, as overall", "100%"]
+        layers.append(layer | {"ticks": ticks, "marked": int(marked.sum())})
+    return layers

@@ -1,0 +1,43 @@
+"""Measures whether a map's clusters are found again when half of the rows are left out."""
+
+import numpy as np
+
+import uncrease_ref as ref
+from uncrease._estimators.som import KohonenSOM
+from uncrease._tables.report.survey import Survey
+from uncrease._tables.segments import Segments, clear_groups
+from uncrease_ref import Floats, Indices
+
+REFITS = 4
+LEAST_ROWS, MOST_ROWS = 20, 4000
+
+
+def overlaps(clusters: Indices, others: Indices, count: int) -> Floats:
+    """Return each cluster's Jaccard index with the most similar of the others."""
+    shared = np.zeros((count, others.max() + 1))
+    np.add.at(shared, (clusters, others), 1)
+    either = shared.sum(1)[:, None] + shared.sum(0) - shared
+    return np.asarray((shared / np.maximum(either, 1)).max(1))
+
+
+def stabilities(survey: Survey, cuts: list[Indices]) -> list[Floats]:
+    """Return the mean overlap of each cluster of each cut (Hennig, 2007), or NaN for few rows."""
+    model, rows = survey.model, survey.coded.in_order_of_content()
+    rows = rows[np.sort(ref.random_sample(0, 0, len(rows), min(len(rows), MOST_ROWS)))]
+    totals = [np.zeros(cut.max() + 1) for cut in cuts]
+    if len(rows) < LEAST_ROWS:
+        return [own + np.nan for own in totals]
+    features = survey.coded.compact_features(rows)
+    if np.isnan(features.sum()):  # a half might lack a whole column
+        features = model.som_.impute(features)
+    options = {"lattice": model.lattice, "backend": model.backend, "n_threads": model.n_threads}
+    for seed in range(REFITS):
+        half = np.sort(ref.random_sample(seed + 1, 0, len(rows), len(rows) // 2))
+        som = KohonenSOM(**options).fit(features[half])
+        units = som.predict(features)
+        hits = np.bincount(units[half], minlength=len(som.prototypes_))
+        segments = Segments(som, hits, clear_groups(som, survey.coded, rows[half], som._runner()))
+        for cut, total in zip(cuts, totals, strict=True):
+            others = segments.cut(min(len(total), segments.most))[units]
+            total += overlaps(cut[survey.units[rows]], others, len(total)) / REFITS
+    return totals

@@ -1,0 +1,117 @@
+"""Cuts a table's map into segments, each of which is one patch of units.
+
+The units are joined by Ward's linkage, and only where they touch on the grid. If the table's
+measurements fall into clear groups, no join crosses from one to another while any other is left.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+import uncrease_ref as ref
+from uncrease._backend import Runner
+from uncrease._estimators.som import KohonenSOM
+from uncrease._tables.coded import Coded, starts_of
+from uncrease._tables.columns import NumberColumn
+from uncrease._tables.scaling import LEAST_VALUES
+from uncrease_ref import Indices
+
+MOST_GROUPS = 20  # a reader cannot tell more apart
+FEW = range(4, 9)  # the numbers of segments to choose from, if the data shows no groups
+LEAST_SHARE = 0.02  # a smaller stray patch of a group joins its neighbour
+# Joins go in the order of these tiers, and within a tier by their cost.
+EMPTY_UNIT, EMPTY_UNIT_ACROSS, WITHIN, ACROSS = range(4)
+
+
+class GridLinkage(ref.Linkage):
+    def __init__(self, som: KohonenSOM, hits: Indices, groups: Indices) -> None:
+        self.centres, self.sizes = som.prototypes_ / som.scale_, hits.astype(np.float64)
+        self.groups = groups.copy()
+        self.touching: list[set[int]] = [set() for _ in hits]
+        places = som.grid_positions_
+        for a, b in som.edges_.tolist():
+            if np.square(places[a] - places[b]).sum() < 1.5:  # a corner is not enough
+                self.touching[a].add(b)
+                self.touching[b].add(a)
+
+    def candidates(self, a: int) -> list[ref.Join]:
+        others = np.array([b for b in self.touching[a] if self.sizes[a] or self.sizes[b]], np.int64)
+        squares = np.square(self.centres[others] - self.centres[a]).cumsum(1)[:, -1]
+        product, total = self.sizes[a] * self.sizes[others], self.sizes[a] + self.sizes[others]
+        costs = np.where(product > 0, squares * (product / total), squares)
+        tiers = np.where(product > 0, WITHIN, EMPTY_UNIT) + (self.groups[others] != self.groups[a])
+        ranked = zip((tiers + costs / (1 + costs)).tolist(), others.tolist(), strict=True)
+        return [ref.Join(cost, min(a, b), max(a, b)) for cost, b in ranked]
+
+    def join(self, a: int, b: int) -> None:
+        if self.sizes[b] > self.sizes[a]:
+            self.groups[a] = self.groups[b]
+        self.sizes[a] += self.sizes[b]
+        self.centres[a] += (self.centres[b] - self.centres[a]) * (self.sizes[b] / self.sizes[a])
+        for other in self.touching[b]:
+            self.touching[other] = self.touching[other] - {b} | {a}
+        self.touching[a] = (self.touching[a] | self.touching[b]) - {a, b}
+
+
+class Segments:
+    """The tree of segments. `groups` is the result of `clear_groups`."""
+
+    def __init__(self, som: KohonenSOM, hits: Indices, groups: Indices) -> None:
+        self.hits, self.groups = hits, groups
+        self.joins = ref.agglomerate(GridLinkage(som, hits, groups), len(hits), ref.Execution())
+        self.tree = ref.ClusterTree(ref.linkage_matrix(self.joins), 1)
+        self.most = int(np.count_nonzero(hits))
+
+    def cut(self, count: int) -> Indices:
+        return ref.cut_tree(self.tree, count)
+
+    def usual_count(self) -> int:
+        if self.groups.any():
+            crossing = [step for step, join in enumerate(self.joins) if join.cost >= ACROSS]
+            patches = self.cut(len(self.hits) - min(crossing, default=len(self.joins)))
+            large = np.bincount(patches, self.hits) >= LEAST_SHARE * self.hits.sum()
+            return min(max(int(large.sum()), int(self.groups.max()) + 1), self.most, MOST_GROUPS)
+        if self.most <= FEW.stop:
+            return min(self.most, FEW.start)
+        # Stop where the next split would remove much less error than the last one did.
+        ranks = [self.joins[1 - count].cost - WITHIN for count in range(FEW.start, FEW.stop + 1)]
+        gains = [rank / max(1 - rank, 2.0**-50) + 2.0**-50 for rank in ranks]
+        return FEW[int(np.argmax([last / following for last, following in pairwise(gains)]))]
+
+
+def clear_groups(som: KohonenSOM, coded: Coded, rows: Indices, run: Runner) -> Indices:
+    """Return each unit's group, by the density of the rows, or zeros if there are no clear ones.
+
+    Only measurements count. Every level of a category or of a grade would be a group of its own.
+    """
+    measured = [
+        at
+        for at, (column, cells) in enumerate(zip(*coded, strict=True))
+        if isinstance(column, NumberColumn) and len(np.unique(cells[rows])) >= LEAST_VALUES
+    ]
+    none = np.zeros(len(som.prototypes_), np.int64)
+    if not measured:
+        return none
+    own = Coded(*([part[at] for at in measured] for part in coded))  # type: ignore[arg-type]
+    features = own.features(rows[np.isin(rows, own.usable())])
+    prototypes = np.ascontiguousarray(som.prototypes_[:, starts_of(coded.columns)[measured]])
+    groups = run(ref.cluster_prototypes, prototypes, features, None, ref.Space(ignore_missing=True))
+    return groups if groups.max() < MOST_GROUPS else none
+
+
+def named(clusters: Indices, names: Any) -> tuple[Indices, tuple[str, ...]]:
+    """Name the clusters, and merge those that get the same name."""
+    count = int(clusters.max()) + 1
+    if hasattr(names, "items"):
+        if unknown := [key for key, _ in names.items() if key not in range(count)]:
+            raise ValueError(f"names has the keys {unknown}, but the clusters are 0 to {count - 1}")
+        names = [dict(names.items()).get(cluster, cluster) for cluster in range(count)]
+    if isinstance(names, str) or not np.iterable(names):
+        raise TypeError(f"names={names!r} must be a list of names, or a dict by cluster number")
+    words: Sequence[str] = list(map(str, names))
+    if len(words) != count:
+        raise ValueError(f"names has {len(words)} entries, but there are {count} clusters")
+    distinct = tuple(dict.fromkeys(words))
+    return np.array([distinct.index(word) for word in words], np.int64)[clusters], distinct
