@@ -63,12 +63,15 @@ def test_files_of_each_format_open(backend, name, version):
     assert digest(output_of(model, X)) == expected[name]
 
 
-def test_a_saved_table_map_opens(backend):
-    notes = uncrease.load(DATA / "format-2/TableMap.npz", backend=backend).annotate(
-        small_table()[1]
-    )
-    expected = json.loads((DATA / "format-2/outputs.json").read_text())["TableMap"]
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_saved_table_map_opens(backend, version):
+    table = uncrease.load(DATA / f"format-{version}/TableMap.npz", backend=backend)
+    notes = table.annotate(frame := small_table()[1])
+    expected = json.loads((DATA / f"format-{version}/outputs.json").read_text())["TableMap"]
     assert digest([notes["unit"], notes["distance"], notes["label"].tolist()]) == expected
+    assert table.set_clusters(2).profile(frame)["rows"].sum() == len(frame)
+    assert table.impute(frame).notna().all(axis=None)
+    assert "What sets each cluster apart" in table.report(frame).html
 
 
 def test_an_older_isomap_has_no_distortion(tmp_path):

@@ -43,7 +43,7 @@ def command(line, **streams):
 
 def mapped(name, options=""):
     assert run(f"map {name} --label species -o map.html --rows rows.csv {options}") == 0
-    return read("rows.csv")
+    return read("rows.csv").astype({"reason": object}).fillna({"reason": ""})
 
 
 def expected():
@@ -211,3 +211,27 @@ def test_parquet_keeps_its_categories_and_carries_lists():
     frame.to_parquet("p.parquet")
     assert mapped("p.parquet", "--save m.npz")["label_"][5] == "[5]"
     assert uncrease.load("m.npz").columns_["year"] == "category"
+
+
+def test_map_compares_and_writes_a_profile_and_the_units():
+    options = "--compare SEX --profile p.csv --units u.csv --clusters 3 --no-rows"
+    assert len(mapped("penguins.csv", options)) == len(PENGUINS)
+    table = uncrease.TableMap(ignore=["sex"], n_clusters=3).fit(PENGUINS, "species")
+    pd.testing.assert_frame_equal(read("p.csv"), table.profile(PENGUINS, by="sex"))
+    pd.testing.assert_frame_equal(read("u.csv"), table.units(), check_dtype=False)
+    page = Path("map.html").read_text()
+    assert "sex: female" in page
+    assert '"rows":[[],[],[]' in page
+
+
+def test_report_compares_new_rows_with_the_fitted_ones(capsys):
+    mapped("penguins.csv", "--save m.npz")
+    assert "the fitted rows" not in Path("map.html").read_text()
+    PENGUINS[:150].to_csv("new.csv", index=False)
+    assert run("report m.npz new.csv -o new.html --rows new_rows.csv --profile p.tsv") == 0
+    assert "the fitted rows" in Path("new.html").read_text()
+    assert read("new_rows.csv")["unit"].equals(read("rows.csv")["unit"][:150])
+    assert run("report m.npz new.csv -o new.html --profile new.csv") == 2
+    uncrease.NeuralGas(1).fit([[0]]).save("gas.npz")
+    assert run("report gas.npz new.csv -o new.html") == 2
+    assert "gas.npz is a NeuralGas, not the map of a table" in capsys.readouterr().err

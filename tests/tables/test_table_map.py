@@ -72,10 +72,11 @@ def test_small_groups_of_penguins_are_clusters(table):
 
 
 @pytest.mark.parametrize("shape", groups.SHAPES)
-def test_no_cluster_is_missed_or_invented(shape):
+def test_clear_groups_are_found_and_other_data_gets_a_few_segments(shape):
     X, y = groups.SHAPES[shape](400)
     frame = pd.DataFrame(X)
-    assert groups.rand_index(y, TableMap().fit(frame).annotate(frame)["cluster"].to_numpy()) >= 0.9
+    clusters = TableMap().fit(frame).annotate(frame)["cluster"].to_numpy()
+    assert groups.rand_index(y, clusters) >= 0.9 if y.any() else 4 <= len(set(clusters)) <= 8
 
 
 def test_each_kind_of_column_is_known():
@@ -126,9 +127,10 @@ def test_gaps_in_labels_rows_and_categories(table):
     rows = PENGUINS[:3].set_axis(list("abc")).astype(object)
     rows.loc["a", "island"], rows.loc["b"], rows.loc["c", "sex"] = "Atlantis", None, " FEMALE"
     notes = table.annotate(rows)
-    assert notes.loc["a"].equals(table.annotate(rows.assign(island=None)).loc["a"])
+    assert notes.loc["a"][:5].equals(table.annotate(rows.assign(island=None)).loc["a"][:5])
+    assert notes.loc["a", "reason"] == "island is Atlantis, which the map has never seen"
     assert notes.loc["b"][:4].tolist() == [-1] * 4
-    assert notes.loc["b"][4:].isna().tolist() == [True, False, True]
+    assert notes.loc["b"][4:].isna().tolist() == [True, False, True, False]
     assert notes.loc["c", "distance"] == table.annotate(PENGUINS)["distance"][2]
     filled = table.impute(rows)
     assert filled.loc["a", "island"] == "Atlantis"

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from uncrease._estimators.labels import MOST_CLASSES
+from uncrease._estimators.labels import MOST_CLASSES, is_continuous
 from uncrease._tables.cells import Cells
 from uncrease._tables.coded import Coded
 from uncrease._tables.columns import CategoryColumn, Column, NumberColumn
@@ -20,15 +20,17 @@ OTHER_LEVELS = "(others)"
 COUNT, CELLS, FEATURES, SQUARES = range(4)  # the parts of a number's tally
 
 
-def read_extra(table: Table, cells: Cells, declared: Declared) -> tuple[Column, Floats]:
+def read_extra(
+    table: Table, cells: Cells, declared: Declared, is_label: bool = False
+) -> tuple[Column, Floats]:
     """Read a column that is not learnt from: as numbers or dates if it has them, else as levels."""
     try:
         reading = read_column(table, cells, declared, ColumnOptions([cells.name]))
     except (BadCell, ValueError):
         reading = None
     if reading and reading.kind == "number" and reading.numbers is not None:
-        known = reading.numbers[~np.isnan(reading.numbers)]
-        continuous = (known % 1).any() or len(np.unique(known)) > MOST_CLASSES
+        known = np.unique(reading.numbers[~np.isnan(reading.numbers)])
+        continuous = is_continuous(known) or (len(known) > MOST_CLASSES and not is_label)
         if reading.form != "ordered" and (continuous or reading.form != "plain"):
             return fit_column(cells.name, reading, 1.0, None), reading.numbers
     levels = read_levels(cells, declared, False)
@@ -55,7 +57,7 @@ def described(model: Any, table: Table, coded: Coded, names: list[str]) -> Coded
     kept = []
     for name in filter(table.columns.__contains__, names):
         column, cells = learnt.get(name) or read_extra(
-            table, table.columns[name], declared_by(model.encoder_)
+            table, table.columns[name], declared_by(model.encoder_), model.columns_[name] == "label"
         )
         if isinstance(column, NumberColumn) and column.order:  # a mean rank would say little
             column = CategoryColumn(name, column.order, 1.0)

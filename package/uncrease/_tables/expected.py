@@ -1,5 +1,6 @@
 """What a fitted map expects of a row: values for its missing cells, and which cell is odd."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +32,19 @@ def mixture_of(precision: Floats, coded: Coded, som: KohonenSOM, hits: Indices) 
     return Mixture(precision, som.prototypes_.T[modelled(coded.columns)[0]], hits)
 
 
-def odd_cells(mixture: Mixture, coded: Coded, units: Indices, rows: Indices) -> OddCells:
-    owners = modelled(coded.columns)[1]
+def optimism(hits: Indices) -> float:
+    """Return how much farther new rows lie from a map than its own (Akaike's prediction error)."""
+    share = min(np.count_nonzero(hits) / int(hits.sum()), 0.5)
+    return math.sqrt((1 + share) / (1 - share))
+
+
+def odd_cells(
+    model: Residuals, coded: Coded, som: KohonenSOM, hits: Indices, units: Indices, rows: Indices
+) -> OddCells:
+    """The part of a cell that lies outside the fitted range counts twice."""
+    mixture, owners = mixture_of(model.precision, coded, som, hits), modelled(coded.columns)[1]
+    ranges = Coded(coded.columns, list(np.column_stack([model.lowest, model.highest])))
+    low, high = features_of(ranges, np.arange(2), soften=False).T[..., None]
     is_number = np.array([isinstance(column, NumberColumn) for column in coded.columns])[owners]
     found = OddCells(np.zeros(len(units)), np.zeros(len(units), np.int64), np.zeros(len(units)))
     for some in blocks(rows, 8 * len(owners)):
@@ -40,7 +52,8 @@ def odd_cells(mixture: Mixture, coded: Coded, units: Indices, rows: Indices) -> 
         judged = ~np.isnan(features) & is_number[:, None]
         mixture.complete(features, units[None, some])
         offsets, spreads = mixture.deviations(features, units[some])
-        scores = np.where(judged, np.abs(offsets) / spreads[:, None], 0)
+        outside = np.abs(features - np.minimum(np.maximum(features, low), high))
+        scores = np.where(judged, (np.abs(offsets) + outside) / spreads[:, None], 0)
         worst = scores.argmax(0)
         found.scores[some], found.columns[some] = scores[worst, each], owners[worst]
         found.expected[some] = (features - offsets)[worst, each]
@@ -54,10 +67,10 @@ def fit_residuals(
     rows = rows[:: -(-len(rows) // residuals.MOST_ROWS)]
     means = som.prototypes_.T[modelled(coded.columns)[0]]
     precision = residuals.fit_precision(features_of(coded, rows, True), means, units[rows], hits)
-    scores = odd_cells(mixture_of(precision, coded, som, hits), coded, units, rows).scores[rows]
-    limit = max(LEAST_LIMIT, LIMIT_FACTOR * ref.typical_distance(scores))
     lowest, highest = np.array([(np.nanmin(own), np.nanmax(own)) for own in coded.cells]).T
-    return Residuals(precision, lowest.copy(), highest.copy(), limit)
+    model = Residuals(precision, lowest.copy(), highest.copy(), LEAST_LIMIT)
+    usual = ref.typical_distance(odd_cells(model, coded, som, hits, units, rows).scores[rows])
+    return model._replace(limit=optimism(hits) * max(LEAST_LIMIT, LIMIT_FACTOR * usual))
 
 
 def completed_cells(
@@ -67,6 +80,7 @@ def completed_cells(
     mixture, owners = mixture_of(model.precision, coded, som, hits), modelled(coded.columns)[1]
     result, rows = [cells.copy() for cells in coded.cells], coded.usable()
     rows = rows[np.logical_or.reduce([np.isnan(cells[rows]) for cells in coded.cells])]
+    spreads = 1 / np.sqrt(residuals.diagonal_of(model.precision))
     count, space = min(LIKELY_UNITS, len(hits)), ref.Space(ignore_missing=True)
     for some in blocks(rows, som.n_features_in_ + count):
         nearest = run(ref.nearest_prototypes, som.prototypes_, coded.features(some), count, space)
@@ -81,5 +95,12 @@ def completed_cells(
                 rarer = prototypes[:, own.shape[1] :]
                 ranks = zip(shares[:, missing], units[:, missing], strict=True)
                 own = np.hstack([own, sum(share[:, None] * rarer[unit] for share, unit in ranks)])
-            cells[some[missing]] = column.decode(own).clip(model.lowest[at], model.highest[at])
+            if isinstance(column, NumberColumn):
+                # The mean of two points, a standard deviation to either side, undoes the bias that
+                # decoding a compressed feature would bring.
+                step = spreads[owners == at]
+                values = column.decode(own - step) / 2 + column.decode(own + step) / 2
+            else:
+                values = column.decode(own)
+            cells[some[missing]] = values.clip(model.lowest[at], model.highest[at])
     return result

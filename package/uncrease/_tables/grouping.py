@@ -11,18 +11,21 @@ from uncrease._tables.numbers import Declared
 from uncrease._tables.texts import shown
 from uncrease_ref import Floats
 
+UNNAMED = "group"
+
 
 def read_groups(
     parameter: str, groups: Any, table: Table, declared: Declared
 ) -> tuple[CategoryColumn, Floats]:
     """Take a column's name, or a value for each row. Numbers and dates split at their median."""
     column, cells = read_extra(table, as_labels(groups, table, parameter), declared)
-    name = column.name if column.name not in ("", "None") else "group"
+    name = column.name if column.name not in ("", "None") else UNNAMED
     values = np.unique(cells[~np.isnan(cells)])
     if not len(values):
         raise ValueError(f"{parameter} has only missing values")
     if isinstance(column, CategoryColumn):
         return column._replace(name=name), cells
-    middle = values[min(np.searchsorted(values, np.nanmedian(cells), "right") - 1, len(values) - 2)]
+    below = int(np.count_nonzero(values <= np.nanmedian(cells)))
+    middle = values[min(below, len(values) - 1) - 1]
     levels = f"up to {shown(column, middle)}", f"beyond {shown(column, middle)}"
     return CategoryColumn(name, levels, 1.0), np.where(np.isnan(cells), np.nan, cells > middle)

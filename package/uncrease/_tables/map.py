@@ -24,7 +24,7 @@ from uncrease._tables.coded import Coded, starts_of
 from uncrease._tables.columns import CategoryColumn, Column
 from uncrease._tables.described import described, names_of_kind, read_extra
 from uncrease._tables.encoder import PARAMETERS, Compress, Decimal, TableEncoder, as_saved
-from uncrease._tables.expected import completed_cells, fit_residuals
+from uncrease._tables.expected import completed_cells, fit_residuals, optimism
 from uncrease._tables.filling import filled
 from uncrease._tables.frames import Table, as_labels, as_table, distinct_name, new_frame
 from uncrease._tables.grouping import read_groups
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 # The most rows to train on. They give about 1,100 units, which is as many as a screen can show.
 MOST_ROWS = 50_000
 # A row is an outlier if its distance from its best-matching unit is more than this many times the
-# 90th percentile of the fitted rows' distances.
+# 90th percentile of the distances that are expected of new rows.
 OUTLIER_FACTOR = 2
 # The threshold has this floor, however closely a map fits its rows. So three standard deviations in
 # one column, or a new combination of two categories, do not make a row an outlier.
@@ -237,14 +237,14 @@ class TableMap(Estimator):
         units, distances, _ = place(coded, self.som_)
         self.hits_ = np.bincount(units[units >= 0], minlength=len(self.som_.prototypes_))
         floor = min(OUTLIER_FLOOR, random_distance(self.encoder_.learnt_))
-        usual = ref.typical_distance(distances[units >= 0])
+        usual = optimism(self.hits_) * ref.typical_distance(distances[units >= 0])
         self.outlier_distance_ = max(OUTLIER_FACTOR * usual, floor)
         self.residuals_ = fit_residuals(coded, rows, self.som_, units, self.hits_)
-        self._groups_ = clear_groups(self.som_, coded, rows, self._runner())
+        self._groups_ = clear_groups(self.som_, self.hits_, coded, rows)
         self.set_clusters(self.n_clusters)
         self.unit_labels_ = None
         if labels is not None:
-            own = read_extra(table, labels, declared_by(self.encoder_))
+            own = read_extra(table, labels, declared_by(self.encoder_), is_label=True)
             self.unit_labels_ = self._labels_of_units(units, *own)
 
     def _labels_of_units(self, units: Indices, column: Column, cells: Floats) -> NDArray[Any]:
@@ -259,7 +259,7 @@ class TableMap(Estimator):
                 mean_labels(prototypes, units[known], cells[known], ref.Space(), run)
             )
         votes = units[known], places[cells[known].astype(np.int64)]
-        return classes[run(ref.label_prototypes, prototypes, *votes, ref.Space())]
+        return np.asarray(classes[run(ref.label_prototypes, prototypes, *votes, ref.Space())])
 
     def set_clusters(
         self, n_clusters: int | None = None, names: Sequence[str] | Mapping[int, str] | None = None

@@ -1,5 +1,6 @@
 """Finds each row's best-matching unit, and its distance from that unit."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +61,7 @@ def place(coded: Coded, som: KohonenSOM) -> Placed:
     )
 
 
-def unit_cells(columns: list[Column], som: KohonenSOM) -> dict[str, Floats]:
+def unit_cells(columns: Sequence[Column], som: KohonenSOM) -> dict[str, Floats]:
     """Return each unit's number, or the index of its commonest level, in each column."""
     parts = by_column(columns, som.prototypes_)
     return {column.name: column.decode(part) for column, part in zip(columns, parts, strict=True)}

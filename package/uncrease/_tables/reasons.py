@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from uncrease._tables.coded import Coded, by_column
 from uncrease._tables.columns import CategoryColumn
-from uncrease._tables.expected import mixture_of, odd_cells
+from uncrease._tables.expected import odd_cells
 from uncrease._tables.frames import Table
 from uncrease._tables.placing import Placed
 from uncrease._tables.texts import percent, shown
@@ -36,8 +36,8 @@ class Outliers:
         self.unseen: dict[str, NDArray[np.bool_]] = {}
         self.odd = None
         if (residuals := model.residuals_) is not None:
-            mixture = mixture_of(residuals.precision, coded, model.som_, model.hits_)
-            self.odd = odd_cells(mixture, coded, placed.units, np.flatnonzero(placed.units >= 0))
+            rows = np.flatnonzero(placed.units >= 0)
+            self.odd = odd_cells(residuals, coded, model.som_, model.hits_, placed.units, rows)
             self.excess = np.maximum(self.excess, self.odd.scores / residuals.limit)
             self.unseen = model.encoder_.unseen(table)
         self.flagged = np.logical_or.reduce([self.excess > 1, *self.unseen.values()])

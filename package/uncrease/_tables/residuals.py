@@ -19,10 +19,13 @@ from uncrease_ref import Floats, Indices
 MOST_LEVELS = 8  # of a category, since rarer ones have too few rows for a covariance
 MOST_FEATURES = 160  # with more, the covariance is diagonal, since there are seldom rows enough
 MOST_ROWS = 3000  # estimate a covariance to within a few percent
-# The covariance is this multiple of the residuals' own, which understate those of new rows because
-# the prototypes were fitted to them, plus a share of the rows' own, since a unit has a few rows only.
-INFLATION, SHRINKAGE = 1.5, 0.15
-RIDGE = 1e-3  # keeps the covariance invertible
+# The prototypes were fitted to a few rows each, so their residuals understate those of new rows.
+# This share of the rows' own covariance is added.
+SHRINKAGE = 0.2
+# A row is shared among the units as if the covariance were this many times as large, which averages
+# out their noise. Anything from 3 to 6 fills real tables equally well.
+TEMPERATURE = 4
+RIDGE = 1e-4  # keeps the covariance invertible
 BLOCK_VALUES = 2**19  # which stay in the cache
 
 
@@ -62,7 +65,9 @@ def features_of(coded: Coded, rows: Indices, soften: bool) -> Floats:
         own = cells[rows]
         if isinstance(column, CategoryColumn):
             levels = np.arange(min(len(column.levels), MOST_LEVELS))[:, None]
-            features += list(np.where(np.isnan(own), np.nan, (own == levels) * column.height))
+            features += list(
+                np.where(np.isnan(own), np.nan, (own == levels) * float(column.height))
+            )
         else:
             scaled = column.scaling.encode(own) if soften else column.scaling.measure(own)
             features.append(scaled.clip(-1e100, 1e100))
@@ -131,7 +136,7 @@ class Mixture:
         for pulled, feature in zip(self.pulled, features, strict=True):
             squares -= 2 * pulled[units] * feature
         odds = self.priors[units] * ref.portable_exp(
-            np.maximum((squares.min(0) - squares) / 2, -700)
+            np.maximum((squares.min(0) - squares) / (2 * TEMPERATURE), -700)
         )
         shares = odds / odds.cumsum(0)[-1]
         return (values * shares).cumsum(1)[:, -1], shares
@@ -149,11 +154,9 @@ def fit_precision(features: Floats, means: Floats, units: Indices, hits: Indices
     filled = np.where(np.isnan(features), means[:, units], features)
     for rounds_left in reversed(range(3 if np.isnan(features).any() else 1)):
         centred = filled - filled.cumsum(1)[:, -1:] / count
-        both = np.hstack(
-            [np.sqrt(INFLATION) * (filled - means[:, units]), np.sqrt(SHRINKAGE) * centred]
-        )
+        both = np.hstack([filled - means[:, units], np.sqrt(SHRINKAGE) * centred])
         if size > MOST_FEATURES:
-            return 1 / ((both * both).cumsum(1)[None, :, -1] / count + RIDGE)
+            return np.asarray(1 / ((both * both).cumsum(1)[None, :, -1] / count + RIDGE))
         covariance = np.array([(own * both).cumsum(1)[:, -1] for own in both]) / count
         identity = np.eye(size)[..., None]
         precision = solve(covariance[..., None] + RIDGE * identity, identity)[..., 0]

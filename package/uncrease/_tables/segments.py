@@ -9,9 +9,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components
 
 import uncrease_ref as ref
-from uncrease._backend import Runner
 from uncrease._estimators.som import KohonenSOM
 from uncrease._tables.coded import Coded, starts_of
 from uncrease._tables.columns import NumberColumn
@@ -20,6 +21,8 @@ from uncrease_ref import Indices
 
 MOST_GROUPS = 20  # a reader cannot tell more apart
 FEW = range(4, 9)  # the numbers of segments to choose from, if the data shows no groups
+# Groups are clear only if the map keeps them whole, with this share of the rows in one patch each.
+LEAST_COHERENCE = 0.9
 LEAST_SHARE = 0.02  # a smaller stray patch of a group joins its neighbour
 # Joins go in the order of these tiers, and within a tier by their cost.
 EMPTY_UNIT, EMPTY_UNIT_ACROSS, WITHIN, ACROSS = range(4)
@@ -81,7 +84,17 @@ class Segments:
         return FEW[int(np.argmax([last / following for last, following in pairwise(gains)]))]
 
 
-def clear_groups(som: KohonenSOM, coded: Coded, rows: Indices, run: Runner) -> Indices:
+def share_in_one_patch(som: KohonenSOM, hits: Indices, groups: Indices) -> float:
+    """Return the share of the rows that lie in the largest patch of their group."""
+    edges = som.edges_[np.equal(*groups[som.edges_.T])]
+    graph = coo_matrix((np.ones(len(edges)), edges.T), shape=(len(hits), len(hits)))
+    patches = connected_components(graph, directed=False)[1]
+    largest = np.zeros(groups.max() + 1)
+    np.maximum.at(largest, groups, np.bincount(patches, hits)[patches])
+    return float(largest.sum() / hits.sum())
+
+
+def clear_groups(som: KohonenSOM, hits: Indices, coded: Coded, rows: Indices) -> Indices:
     """Return each unit's group, by the density of the rows, or zeros if there are no clear ones.
 
     Only measurements count. Every level of a category or of a grade would be a group of its own.
@@ -97,8 +110,10 @@ def clear_groups(som: KohonenSOM, coded: Coded, rows: Indices, run: Runner) -> I
     own = Coded(*([part[at] for at in measured] for part in coded))  # type: ignore[arg-type]
     features = own.features(rows[np.isin(rows, own.usable())])
     prototypes = np.ascontiguousarray(som.prototypes_[:, starts_of(coded.columns)[measured]])
-    groups = run(ref.cluster_prototypes, prototypes, features, None, ref.Space(ignore_missing=True))
-    return groups if groups.max() < MOST_GROUPS else none
+    space = ref.Space(ignore_missing=True)
+    groups = som._runner()(ref.cluster_prototypes, prototypes, features, None, space)
+    whole = share_in_one_patch(som, hits, groups) >= LEAST_COHERENCE
+    return groups if whole and groups.max() < MOST_GROUPS else none
 
 
 def named(clusters: Indices, names: Any) -> tuple[Indices, tuple[str, ...]]:

@@ -93,7 +93,7 @@ def read_new_rows(arguments: Namespace, model: Any) -> FileTable:
         )
         for name, rows in model.encoder_.unseen(table).items():
             unseen = sorted(set(table.words(name)[rows]))
-            say(f"column {name!r}: the map does not know {unseen[:5]}, so these are missing values")
+            say(f"column {name!r}: the map does not know {unseen[:5]}, so these are outliers")
     return table
 
 

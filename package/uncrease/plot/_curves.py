@@ -6,9 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from uncrease.plot._fonts import legible
 from uncrease.plot._models import axes_for, map_of
 
 
+@legible
 def residual_variance(model: Any, *, ax: Axes | None = None) -> Axes:
     """Plot the residual variance of an Isomap against the number of dimensions.
 
@@ -40,6 +42,7 @@ def residual_variance(model: Any, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@legible
 def loss_curve(model: Any, *, ax: Axes | None = None) -> Axes:
     """Draw the loss by epoch, on a log scale if it spans more than a factor of ten.
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 import uncrease_ref as ref
 from uncrease._choices import Linkage
 from uncrease._io.values import as_integer, as_optional_integer
+from uncrease.plot._fonts import legible
 from uncrease.plot._keys import add_key, class_key
 from uncrease.plot._models import axes_for
 
@@ -29,6 +30,7 @@ def leaves_under(node: int, children: dict[int, list[int]]) -> list[int]:
     return leaves
 
 
+@legible
 def dendrogram(
     model: Any,
     X: ArrayLike,

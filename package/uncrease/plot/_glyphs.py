@@ -8,9 +8,10 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
+from uncrease.plot._fonts import legible
 from uncrease.plot._keys import Key, add_key, as_values, class_key, name_of, number_key
 from uncrease.plot._lattice import centres
-from uncrease.plot._models import axes_for, features_of, map_of
+from uncrease.plot._models import axes_for, features_of, level_order, map_of
 from uncrease.plot._tiles import draw_grid, paint
 from uncrease_ref import Floats
 
@@ -26,6 +27,7 @@ def wedge(centre: Floats, radius: float, first: float, last: float) -> Floats:
     return rim if last - first == 1 else np.vstack([centre, rim])
 
 
+@legible
 def hits(
     som: Any,
     X: ArrayLike,
@@ -64,13 +66,14 @@ def hits(
     >>> som = KohonenSOM().fit(X)
     >>> ax = plot.hits(som, X, color=y)
     """
-    ax, winners, som = axes_for(som, ax), np.asarray(som.predict(X)), map_of(som)
+    ax, winners = axes_for(som, ax), np.asarray(som.predict(X))
+    order, som = level_order(som, name_of(color)), map_of(som)
     placed, count = winners >= 0, len(som.prototypes_)
     totals = np.bincount(winners[placed], minlength=count)
     if color is None:
         return paint(ax, som, number_key(totals, "Blues"), "rows", borders)
     values, winners = as_values("color", color, len(winners))[placed], winners[placed]
-    key = class_key(values)
+    key = class_key(values, order)
     if values.dtype.kind in "iuf":
         known = np.isfinite(values)
         if (values[known] % 1).any() or len(np.unique(values[known])) > len(key.classes):
@@ -98,6 +101,7 @@ def draw_pies(ax: Axes, som: Any, winners: Any, key: Key) -> None:
     ax.add_collection(PolyCollection(wedges, facecolors=colours, linewidths=0))
 
 
+@legible
 def profiles(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
     """Draw a small chart of each unit's numeric features.
 

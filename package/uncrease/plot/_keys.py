@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize, to_hex, to_rgba, to_rgba_array
+from matplotlib.colors import AsinhNorm, Normalize, to_hex, to_rgba, to_rgba_array
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
@@ -77,9 +77,11 @@ def class_key(values: NDArray[Any], order: list[Any] | None = None) -> Key:
     return Key(to_rgba_array([colour for _, colour in classes])[codes], classes, codes)
 
 
-def number_key(values: NDArray[Any], colours: str = "viridis") -> Key:
+def number_key(values: NDArray[Any], colours: str = "viridis", knee: float = 0) -> Key:
+    """The scale is linear, or turns logarithmic at `knee`."""
     known = np.ma.masked_invalid(values.astype(float))
-    limits = Normalize(*((known.min(), known.max()) if known.count() else (0, 1)))
+    ends = (known.min(), known.max()) if known.count() else (0, 1)
+    limits = AsinhNorm(knee, *ends) if knee else Normalize(*ends)
     scale = ScalarMappable(limits, colormaps[colours].with_extremes(bad=to_rgba(MISSING)))
     scale.set_array(known)
     missing = [("missing", MISSING)] * bool(np.ma.is_masked(known))

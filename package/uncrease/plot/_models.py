@@ -7,6 +7,8 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
+from uncrease.plot._keys import Key, class_key, in_colour_order, key_for, number_key
+
 
 def axes_for(model: Any, ax: Axes | None) -> Axes:
     check_is_fitted(model)
@@ -31,6 +33,28 @@ def features_of(model: Any) -> dict[str, NDArray[Any]]:
     unnamed = [f"feature {i}" for i in range(model.n_features_in_)]
     names = getattr(model, "feature_names_in_", unnamed)
     return dict(zip(names, model.prototypes_.reshape(len(model.prototypes_), -1).T, strict=True))
+
+
+def fitted_column(model: Any, name: str | None) -> Any:
+    """Return a TableMap's record of the named column, or None."""
+    learnt = model.encoder_.learnt_ if hasattr(model, "som_") else []
+    return next((column for column in learnt if column.name == name), None)
+
+
+def level_order(model: Any, name: str | None) -> list[Any] | None:
+    """List all levels of a TableMap's category, so that each has one colour in every plot."""
+    levels = getattr(fitted_column(model, name), "levels", None)
+    return None if levels is None else in_colour_order(list(levels))
+
+
+def feature_key(model: Any, name: str, values: NDArray[Any]) -> Key:
+    """A column that a TableMap compresses gets a compressed scale, or most of it is dark."""
+    if (order := level_order(model, name)) is not None:
+        return class_key(values, order)
+    column = fitted_column(model, name)
+    if getattr(column, "form", None) == "plain" and column.scaling.knee:
+        return number_key(values, knee=column.scaling.knee)
+    return key_for(values)
 
 
 def drawable(values: NDArray[Any]) -> NDArray[Any]:

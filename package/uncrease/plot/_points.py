@@ -9,6 +9,7 @@ from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
 from uncrease._io.samples import columns_of
+from uncrease.plot._fonts import legible
 from uncrease.plot._keys import add_key, as_values, class_key, key_for, literal, name_of
 from uncrease.plot._models import axes_for, column_of, features_of
 from uncrease_ref import Floats
@@ -47,6 +48,7 @@ def draw_dots(ax: Axes, points: Floats, colours: Any) -> None:
     ax.scatter(*points.T, **style)
 
 
+@legible
 def embedding(
     model: Any, *, color: ArrayLike | None = None, landmarks: bool = True, ax: Axes | None = None
 ) -> Axes:
@@ -97,6 +99,7 @@ def embedding(
     return ax
 
 
+@legible
 def prototype_graph(
     model: Any,
     X: ArrayLike | None = None,

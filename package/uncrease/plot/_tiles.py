@@ -11,9 +11,10 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
+from uncrease.plot._fonts import legible
 from uncrease.plot._keys import Key, add_key, as_values, key_for, literal, name_of, number_key
 from uncrease.plot._lattice import border_lines, centres, tiles
-from uncrease.plot._models import axes_for, column_of, features_of, map_of
+from uncrease.plot._models import axes_for, column_of, feature_key, features_of, map_of
 
 MAX_PLANES = 100
 
@@ -51,6 +52,7 @@ def paint(ax: Axes, som: Any, key: Key, title: str | None, borders: ArrayLike | 
     return ax
 
 
+@legible
 def units(
     som: Any,
     values: ArrayLike,
@@ -93,6 +95,7 @@ def units(
     return paint(ax, som, key, label or name_of(values), borders)
 
 
+@legible
 def u_matrix(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
     """Plot the U-matrix: each prototype's mean distance to its neighbours on the grid.
 
@@ -125,6 +128,7 @@ def u_matrix(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = No
     return paint(ax, som, key, "mean distance to touching units", borders)
 
 
+@legible
 def component_plane(
     som: Any, feature: int | str, *, borders: ArrayLike | None = None, ax: Axes | None = None
 ) -> Axes:
@@ -156,9 +160,10 @@ def component_plane(
     """
     ax, features = axes_for(som, ax), features_of(som)
     name = list(features)[column_of(list(features), feature)]
-    return paint(ax, map_of(som), key_for(features[name]), name, borders)
+    return paint(ax, map_of(som), feature_key(som, name, features[name]), name, borders)
 
 
+@legible
 def component_planes(
     som: Any,
     features: Sequence[int | str] | None = None,
@@ -193,7 +198,7 @@ def component_planes(
     >>> figure = plot.component_planes(som)
     """
     check_is_fitted(som)
-    known, som = features_of(som), map_of(som)
+    model, known, som = som, features_of(som), map_of(som)
     names = list(known)
     names = names if features is None else [names[column_of(names, given)] for given in features]
     if not 0 < len(names) <= MAX_PLANES:
@@ -208,7 +213,7 @@ def component_planes(
         size = 3.1 * columns, (2.2 * shape + 0.45) * rows
         figure = pyplot.figure(figsize=size, layout="constrained")
     for place, name in enumerate(names, 1):
-        ax, key = figure.add_subplot(rows, columns, place), key_for(known[name])
+        ax, key = figure.add_subplot(rows, columns, place), feature_key(model, name, known[name])
         draw_grid(ax, som, borders, **fill(key))
         if key.scale is None:
             add_key(ax, key, None)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import false_discovery_control, hypergeom
 
 from uncrease._tables.described import tally
-from uncrease._tables.grouping import read_groups
+from uncrease._tables.grouping import UNNAMED, read_groups
 from uncrease._tables.numbers import declared_by
 from uncrease._tables.report.layers import Layer, scale_layer, texts_of
 from uncrease._tables.report.survey import Survey
@@ -42,8 +42,9 @@ def compare_rows(survey: Survey, compare: Any) -> Comparison | None:
         for own, values in zip(*survey.profiles.columns, strict=True)
         if own.name != column.name
     ]
+    prefix = "" if column.name == UNNAMED else f"{short(column.name)}: "
     return Comparison(
-        [f"{short(column.name)}: {shown(column, at)}" for at in range(count)],
+        [prefix + shown(column, at) for at in range(count)],
         tally(column, cells, survey.units, len(survey.hits)),
         [traits(columns, group, survey.least)[:MOST_TRAITS] for group in range(count)],
         any(own.name == column.name for own in survey.coded.columns),
@@ -58,17 +59,18 @@ def beyond_chance(inside: Floats, around: Floats, members: float, rows: float) -
 
 
 def difference_layers(survey: Survey, comparison: Comparison) -> list[Layer]:
-    """Show where each group has more or less than its share. Of two, the first says it all."""
+    """Show where each group has more or less than its share. Of two, the smaller one does."""
     counts, pooled = comparison.counts, survey.pooled(comparison.counts)
     rows, around, layers = counts.sum(), pooled.sum(1), []
     own = counts / np.where(counts.sum(1) >= survey.least, counts.sum(1), np.nan)[:, None]
-    for at, name in enumerate(comparison.names[: 1 if counts.shape[1] == 2 else None]):
-        members = counts[:, at].sum()
+    smaller = 0 if comparison.traits is None else int(counts.sum(0).argmin())
+    for at in [smaller] if counts.shape[1] == 2 else range(counts.shape[1]):
+        name, members = comparison.names[at], counts[:, at].sum()
         marked = beyond_chance(pooled[:, at], around, members, rows) & (around >= survey.least)
         usual = members / max(rows, 1)
         excess = pooled[:, at] / np.maximum(around, 1) - usual
         # The scale runs from none of the rows, through the usual share, to all of them.
-        values = np.where(marked, excess / np.maximum(np.where(excess > 0, 1 - usual, usual), 1e-9), 0)
+        values = marked * excess / np.maximum(np.where(excess > 0, 1 - usual, usual), 1e-9)
         layer = scale_layer(
             f"share of {name}", values, texts_of(own[:, at], percent), str, "PuOr_r", (-1, 1)
         )

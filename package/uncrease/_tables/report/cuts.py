@@ -91,5 +91,5 @@ def origin(model: Any, segments: Segments) -> str:
     if count != segments.usual_count() or model.n_clusters is not None:
         return f"The number {count} was asked for."
     if model._groups_.any():
-        return f"The rows fall into {count} groups with gaps between them."
+        return f"Gaps between the rows suggest {count} clusters."
     return f"No clear gap parts the rows, so {count} is only a convenient number."

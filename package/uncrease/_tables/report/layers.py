@@ -47,12 +47,13 @@ def number_layer(survey: Survey, column: NumberColumn, tallies: Floats) -> Layer
     """The shades follow the encoded feature, so that a heavy tail does not darken all the rest."""
     means = averages(column, tallies, survey.least)[:, CELLS]
     features = averages(column, survey.pooled(tallies), survey.least)[:, FEATURES]
-    return scale_layer(
-        column.name,
-        features,
-        texts_of(means, lambda mean: shown(column, mean)),
-        lambda feature: shown(column, column.decode(np.array([[feature]]))[0]),
-    )
+    noise = 1e-9 * np.nanmax(np.abs(means), initial=0)
+
+    def tick(feature: float) -> str:
+        [value] = column.decode(np.array([[feature]]))
+        return shown(column, value if abs(value) > noise else 0.0)
+
+    return scale_layer(column.name, features, texts_of(means, lambda v: shown(column, v)), tick)
 
 
 def category_layer(survey: Survey, column: CategoryColumn, tallies: Floats) -> Layer:
@@ -107,8 +108,8 @@ def fitted_label_layer(survey: Survey) -> Layer:
         return scale_layer(name, values, texts_of(values, short), short)
     key = class_key(np.where(hidden, np.array(None), labels.astype(object)))
     classes = [(short(level), colour) for level, colour in key.classes]
-    texts = [""] * len(labels)
-    return {"name": name, "classes": classes, "shades": np.array(key.codes).tolist(), "texts": texts}
+    shades, texts = np.array(key.codes).tolist(), [""] * len(labels)
+    return {"name": name, "classes": classes, "shades": shades, "texts": texts}
 
 
 def map_layers(survey: Survey) -> list[Layer]:

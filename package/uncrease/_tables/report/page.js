@@ -162,6 +162,8 @@ function unitAt(event) {
 }
 
 menu.append(...layers.map((layer) => make("option", {}, layer.name)));
+// A map with a label opens on it, and on its rate if it has two levels.
+if (data.labels.length) menu.selectedIndex = layers.indexOf(data.columns[data.columns[0].classes?.length === 2 ? 1 : 0]);
 menu.onchange = showMap;
 Object.assign(slider, { max: data.cuts.length - 1, value: data.fitted, oninput: showCut });
 chart.style.width = `${pitch * extent[0]}px`;

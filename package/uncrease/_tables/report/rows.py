@@ -58,7 +58,9 @@ def oddest_rows(survey: Survey) -> dict[str, Any]:
     """List the outliers that are farthest beyond their limit, with their reasons."""
     outliers, columns = survey.outliers, survey.carried[:4] + survey.labels
     rows = np.flatnonzero(outliers.flagged)
-    rows = rows[np.argsort(-outliers.excess[rows], kind="stable")][: MOST_OUTLIERS * survey.with_rows]
+    rows = rows[np.argsort(-outliers.excess[rows], kind="stable")][
+        : MOST_OUTLIERS * survey.with_rows
+    ]
     notes = [(int(survey.units[row]), short(outliers.reason(row), 200)) for row in rows.tolist()]
     return {
         "header": header(survey, columns),

@@ -36,7 +36,7 @@ def stabilities(survey: Survey, cuts: list[Indices]) -> list[Floats]:
         som = KohonenSOM(**options).fit(features[half])
         units = som.predict(features)
         hits = np.bincount(units[half], minlength=len(som.prototypes_))
-        segments = Segments(som, hits, clear_groups(som, survey.coded, rows[half], som._runner()))
+        segments = Segments(som, hits, clear_groups(som, hits, survey.coded, rows[half]))
         for cut, total in zip(cuts, totals, strict=True):
             others = segments.cut(min(len(total), segments.most))[units]
             total += overlaps(cut[survey.units[rows]], others, len(total)) / REFITS

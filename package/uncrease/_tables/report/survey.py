@@ -32,10 +32,10 @@ def most_telling(model: Any) -> list[str]:
 
 
 def has_a_pattern(column: Column, cells: Floats) -> bool:
-    """Return False for names and remarks, of which nearly every row has its own."""
+    """Return False for names and remarks, of which most are too rare to get a colour."""
     if not isinstance(column, CategoryColumn) or column.levels[-1] != OTHER_LEVELS:
         return True
-    return np.count_nonzero(cells == 0) >= LEAST_ROWS
+    return bool(np.mean(cells == len(column.levels) - 1) < 0.9)
 
 
 class Survey:
