@@ -53,6 +53,7 @@ MODULES = (
     group_rows,
     cluster_rows,
     table_rows,
+    residual_rows,
     dask_rows,
     manifold_rows,
 )

@@ -180,3 +180,26 @@ def test_the_graph_colours_its_clusters(ax):
     assert fills(ax.collections[-1]) == [key_of(ax)[name] for name in "0110"]
     with pytest.raises(ValueError, match="clusters has 2 values, but needs 4"):
         plot.prototype_graph(gas, clusters=[0, 1], ax=ax)
+
+
+def test_a_tables_level_has_one_colour_and_a_heavy_tail_a_compressed_scale():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"income": rng.lognormal(5, 2, 400), "kind": ["a"] * 2 + ["b", "c"] * 199})
+    table, legends = uncrease.TableMap(2, 6).fit(frame), []
+    left, middle, right = Figure().subplots(1, 3)
+    for axes in (
+        plot.hits(table, frame, color=frame["kind"], ax=left),
+        plot.component_plane(table, "kind", ax=middle),
+    ):
+        entries = zip(axes.get_legend().get_texts(), axes.get_legend().get_patches(), strict=True)
+        legends.append({text.get_text(): patch.get_facecolor() for text, patch in entries})
+    assert "a" not in set(table.units()["kind"])
+    assert legends[0] == legends[1]
+    [tiles] = plot.component_plane(table, "income", ax=right).collections
+    assert np.median(tiles.norm(tiles.get_array()).data) > 0.25
+
+
+def test_a_letter_that_the_font_lacks_is_written_in_another(ax):
+    som, _ = fitted("KohonenSOM")
+    plot.units(som, ["\N{CIRCLED LATIN CAPITAL LETTER A}", "b"] * 3, ax=ax)
+    assert sorted(len(text.get_fontfamily()) for text in ax.get_legend().get_texts()) == [1, 2]

@@ -32,9 +32,12 @@ def mixture_of(precision: Floats, coded: Coded, som: KohonenSOM, hits: Indices) 
     return Mixture(precision, som.prototypes_.T[modelled(coded.columns)[0]], hits)
 
 
-def optimism(hits: Indices) -> float:
-    """Return how much farther new rows lie from a map than its own (Akaike's prediction error)."""
-    share = min(np.count_nonzero(hits) / int(hits.sum()), 0.5)
+def optimism(hits: Indices, slopes: int = 0) -> float:
+    """Return how much farther new rows lie from a map than its own (Akaike's prediction error).
+
+    The parameters behind a cell are the units with rows, and any `slopes` on other cells.
+    """
+    share = min((int(np.count_nonzero(hits)) + slopes) / int(hits.sum()), 2 / 3)
     return math.sqrt((1 + share) / (1 - share))
 
 
@@ -70,7 +73,8 @@ def fit_residuals(
     lowest, highest = np.array([(np.nanmin(own), np.nanmax(own)) for own in coded.cells]).T
     model = Residuals(precision, lowest.copy(), highest.copy(), LEAST_LIMIT)
     usual = ref.typical_distance(odd_cells(model, coded, som, hits, units, rows).scores[rows])
-    return model._replace(limit=optimism(hits) * max(LEAST_LIMIT, LIMIT_FACTOR * usual))
+    factor = optimism(hits, len(precision) - 1)
+    return model._replace(limit=factor * max(LEAST_LIMIT, LIMIT_FACTOR * usual))
 
 
 def completed_cells(
