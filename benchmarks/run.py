@@ -27,6 +27,7 @@ import neighbor_rows
 import picture_rows
 import prototype_rows
 import repair_rows
+import residual_rows
 import table_rows
 from workload import Peer, Workload
 

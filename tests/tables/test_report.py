@@ -146,7 +146,7 @@ def test_few_rows_and_no_rows_make_a_page(show, count, rows):
     page = show(table, frame[:count], rows=rows)
     expect(page.locator("#origin")).to_contain_text("only a convenient number")
     assert page.locator("#search").is_visible() == rows
-    page.select_option("#view", "label of the fitted rows")
+    page.select_option("#view", "label of the fitted rows" if rows else "a")
     page.mouse.click(*pixel(page, table, table.predict(frame)[0]))
     assert page.locator("#rows table").count() == rows
 

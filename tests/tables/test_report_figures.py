@@ -98,7 +98,7 @@ def test_only_differences_beyond_chance_are_marked():
     table, coin = TableMap().fit(frame), rng.random(1500) < 0.5
     report = table.report(frame, compare=coin)
     assert data_of(report)["differences"][0]["marked"] == 0
-    assert report.html.count('<span class="note">near the rest') == 2
+    assert report.html.count('<span class="note">no clear trait') == 2
     [layer] = data_of(table.report(frame[frame["a"] > 0.5]))["differences"]
     shades, a = np.array(layer["shades"]), table.units()["a"]
     assert shades[a > 1].mean() > 18
@@ -127,10 +127,20 @@ def test_a_heavy_tail_does_not_darken_its_plane_and_colours_have_one_meaning(tab
 
 def test_without_rows_a_report_holds_none(table):
     frame = FRAME.assign(wealth=FRAME["wealth"].mask(FRAME.index == 5, 987654321))
+    frame.loc[5, "species"] = "Emperor"
+    with pytest.raises(ValueError, match="a group of fewer than 5 rows"):
+        table.report(frame, compare="species", rows=False)
+    assert "label of the fitted" not in table.report(frame.drop(columns="species"), rows=False).html
     assert "987654321" in table.report(frame).html
     report = table.report(frame, rows=False)
-    assert not re.search("Bird|987,?654", report.html)
+    assert not re.search("Bird|Emperor|987,?654", report.html)
     data = data_of(report)
     assert not any(data["rows"])
     for layer in data["columns"]:
         assert not any(np.array(layer["texts"])[np.array(data["hits"]) < 5])
+
+
+def test_the_dates_that_label_a_map_get_a_scale():
+    days = pd.Series(pd.date_range("2020", periods=len(FRAME)))
+    layer = data_of(TableMap().fit(FRAME, days).report(FRAME))["views"][-1]
+    assert [tick[:5] for tick in layer["ticks"]] == ["2020-"] * 3

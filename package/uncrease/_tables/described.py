@@ -7,7 +7,7 @@ import numpy as np
 from uncrease._estimators.labels import MOST_CLASSES, is_continuous
 from uncrease._tables.cells import Cells
 from uncrease._tables.coded import Coded
-from uncrease._tables.columns import CategoryColumn, Column, NumberColumn
+from uncrease._tables.columns import CategoryColumn, Column
 from uncrease._tables.encoder import fit_column
 from uncrease._tables.frames import Table
 from uncrease._tables.levels import read_levels
@@ -38,20 +38,24 @@ def read_extra(
     return column, np.where(levels.codes < 0, np.nan, levels.codes)
 
 
-def with_few_levels(column: Column, cells: Floats) -> tuple[Column, Floats]:
-    """Put a category's commonest levels first, and gather the rare ones in a last level."""
+def with_few_levels(
+    column: Column, cells: Floats, least: int, ordered: bool
+) -> tuple[Column, Floats]:
+    """Keep the commonest levels that have `least` rows, and gather the others in a last level."""
     if not isinstance(column, CategoryColumn):
         return column, cells
     codes = np.nan_to_num(cells, nan=-1).astype(np.int64)
     counts = np.bincount(codes[codes >= 0], minlength=len(column.levels))
     kept = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
+    kept = kept[counts[kept] >= least]
+    kept = np.sort(kept) if ordered else kept
     places = np.r_[np.full(len(counts), len(kept)), np.nan]
     places[kept] = np.arange(len(kept))
     levels = (*(column.levels[at] for at in kept), *[OTHER_LEVELS] * (len(counts) > len(kept)))
     return column._replace(levels=levels), places[codes]
 
 
-def described(model: Any, table: Table, coded: Coded, names: list[str]) -> Coded:
+def described(model: Any, table: Table, coded: Coded, names: list[str], least: int = 0) -> Coded:
     """Read the named columns, whether learnt or not. Those without any cell are left out."""
     learnt = {column.name: (column, cells) for column, cells in zip(*coded, strict=True)}
     kept = []
@@ -59,10 +63,10 @@ def described(model: Any, table: Table, coded: Coded, names: list[str]) -> Coded
         column, cells = learnt.get(name) or read_extra(
             table, table.columns[name], declared_by(model.encoder_), model.columns_[name] == "label"
         )
-        if isinstance(column, NumberColumn) and column.order:  # a mean rank would say little
-            column = CategoryColumn(name, column.order, 1.0)
+        if order := getattr(column, "order", ()):  # a mean rank would say little
+            column = CategoryColumn(name, order, 1.0)
         if not np.isnan(cells).all():
-            kept.append(with_few_levels(column, cells))
+            kept.append(with_few_levels(column, cells, least, bool(order)))
     return Coded([column for column, _ in kept], [cells for _, cells in kept])
 
 

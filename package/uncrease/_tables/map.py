@@ -67,7 +67,8 @@ class TableMap(Estimator):
         The columns to learn from, even if they look like ids or dates. By default, all numbers and
         categories.
     ignore : sequence of str, default=()
-        Columns not to learn from. None of their cells is kept in the model, or shown in a report.
+        Columns not to learn from. None of their cells is kept in the model, and a report shows
+        one only if it is told to compare it.
     categories : sequence of str, default=()
         Columns to learn from as words, exactly as they are spelt: numeric codes, or levels like NA.
     weights : dict of str to float, optional
@@ -455,6 +456,7 @@ class TableMap(Estimator):
             dates are split at their median.
         rows : bool, default=True
             If False, the page holds no row, and no figure of fewer than five rows but their count.
+            Such a figure may still follow from those of larger groups.
 
         Returns
         -------

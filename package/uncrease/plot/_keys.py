@@ -99,11 +99,26 @@ def key_for(values: NDArray[Any]) -> Key:
     return class_key(values)
 
 
+def ticks_of(scale: ScalarMappable) -> dict[str, Any]:
+    """Return the options that give a compressed colour bar evenly spaced ticks."""
+    if not isinstance(scale.norm, AsinhNorm):
+        return {}
+    ticks = [float(f"{scale.norm.inverse(at):.2g}") for at in np.linspace(0.08, 0.92, 4)]
+    return {"ticks": ticks, "format": "{x:,g}"}
+
+
 def add_key(ax: Axes, key: Key, title: str | None, below: bool = False, more: Any = ()) -> None:
     """Add a colour bar or a legend beside the Axes. `more` holds extra legend entries."""
     if key.scale is not None:
         place = "bottom" if below else "right"
-        ax.figure.colorbar(key.scale, ax=ax, label=literal(title or ""), location=place, aspect=30)
+        ax.figure.colorbar(
+            key.scale,
+            ax=ax,
+            label=literal(title or ""),
+            location=place,
+            aspect=30,
+            **ticks_of(key.scale),
+        )
     handles = [*(Patch(color=colour) for _, colour in key.classes), *more]
     names = [*(literal(name) for name, _ in key.classes), *(item.get_label() for item in more)]
     if not handles:

@@ -12,7 +12,16 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from uncrease.plot._fonts import legible
-from uncrease.plot._keys import Key, add_key, as_values, key_for, literal, name_of, number_key
+from uncrease.plot._keys import (
+    Key,
+    add_key,
+    as_values,
+    key_for,
+    literal,
+    name_of,
+    number_key,
+    ticks_of,
+)
 from uncrease.plot._lattice import border_lines, centres, tiles
 from uncrease.plot._models import axes_for, column_of, feature_key, features_of, map_of
 
@@ -218,7 +227,9 @@ def component_planes(
         if key.scale is None:
             add_key(ax, key, None)
         else:  # attach the bar to the grid, so that a legend in another row cannot displace it
-            figure.colorbar(key.scale, cax=ax.inset_axes((1.04, 0.05, 0.04, 0.9)))
+            figure.colorbar(
+                key.scale, cax=ax.inset_axes((1.04, 0.05, 0.04, 0.9)), **ticks_of(key.scale)
+            )
         ax.set_title(literal(name), fontsize="medium")
         ax.set_axis_off()
     return figure

@@ -37,6 +37,11 @@ def compare_rows(survey: Survey, compare: Any) -> Comparison | None:
     if not 2 <= (count := len(column.levels)) <= MOST_GROUPS:
         raise ValueError(f"compare needs 2 to {MOST_GROUPS} groups, but it has {count:,}")
     groups = np.nan_to_num(cells, nan=-1).astype(np.int64)
+    if not survey.with_rows and np.bincount(groups[groups >= 0]).min() < survey.least:
+        raise ValueError(
+            f"compare has a group of fewer than {survey.least} rows, which a report without rows"
+            " does not show"
+        )
     columns = [
         (own, tally(own, values, groups, count))
         for own, values in zip(*survey.profiles.columns, strict=True)

@@ -4,6 +4,7 @@ A text is the figure of the unit's own rows. A shade includes the rows of the un
 since a unit alone has so few that chance would speckle the picture.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from uncrease._tables.columns import CategoryColumn, Column, NumberColumn
 from uncrease._tables.described import CELLS, FEATURES, OTHER_LEVELS, averages
 from uncrease._tables.profile import MOST_LEVELS, Profiles
 from uncrease._tables.report.survey import Survey
+from uncrease._tables.scaling import Scaling
 from uncrease._tables.texts import percent, short, shown
 from uncrease.plot._keys import OTHERS, class_key, in_colour_order
 from uncrease_ref import Floats
@@ -47,13 +49,13 @@ def number_layer(survey: Survey, column: NumberColumn, tallies: Floats) -> Layer
     """The shades follow the encoded feature, so that a heavy tail does not darken all the rest."""
     means = averages(column, tallies, survey.least)[:, CELLS]
     features = averages(column, survey.pooled(tallies), survey.least)[:, FEATURES]
-    noise = 1e-9 * np.nanmax(np.abs(means), initial=0)
+    noise = 1e-12 * np.abs(column.decode(np.array([[-1.0], [1.0]]))).max()
 
     def tick(feature: float) -> str:
         [value] = column.decode(np.array([[feature]]))
         return shown(column, value if abs(value) > noise else 0.0)
 
-    return scale_layer(column.name, features, texts_of(means, lambda v: shown(column, v)), tick)
+    return scale_layer(column.name, features, texts_of(means, partial(shown, column)), tick)
 
 
 def category_layer(survey: Survey, column: CategoryColumn, tallies: Floats) -> Layer:
@@ -102,11 +104,15 @@ def column_layers(survey: Survey, profiles: Profiles) -> list[Layer]:
 def fitted_label_layer(survey: Survey) -> Layer:
     """Show the labels that the fit gave the units, for rows that have no label themselves."""
     labels, name = survey.model.unit_labels_, "label of the fitted rows"
-    hidden = (survey.model.hits_ < survey.least) & (not survey.with_rows)
     if labels.dtype.kind == "f":
-        values = np.where(hidden, np.nan, labels)
-        return scale_layer(name, values, texts_of(values, short), short)
-    key = class_key(np.where(hidden, np.array(None), labels.astype(object)))
+        return scale_layer(name, labels, texts_of(labels, short), short)
+    if labels.dtype.kind in "Mm":
+        column = NumberColumn(
+            name, Scaling(0, 1), form="date" if labels.dtype.kind == "M" else "duration"
+        )
+        seconds, write = labels.astype(np.int64) / 1e6, partial(shown, column)
+        return scale_layer(name, seconds, texts_of(seconds, write), write)
+    key = class_key(labels.astype(object))
     classes = [(short(level), colour) for level, colour in key.classes]
     shades, texts = np.array(key.codes).tolist(), [""] * len(labels)
     return {"name": name, "classes": classes, "shades": shades, "texts": texts}
@@ -118,6 +124,7 @@ def map_layers(survey: Survey) -> list[Layer]:
         scale_layer("rows", hits, texts_of(hits, "{:,.0f}".format), short, "Blues"),
         scale_layer("distance to neighbours", ridges, texts_of(ridges, short), short, "Blues"),
     ]
-    if survey.model.unit_labels_ is not None and not survey.has_label:
+    # A unit's label may be that of a single row.
+    if survey.model.unit_labels_ is not None and not survey.has_label and survey.with_rows:
         layers.append(fitted_label_layer(survey))
     return layers

@@ -125,7 +125,7 @@ function clusterRow(cluster) {
     make("td", {}, swatch(clusterColour(cluster.number)), name),
     ...[cluster.rows, cluster.share, cluster.stability, ...cluster.groups].map(number),
     ...cluster.labels.map((lines) => make("td", { className: "number" }, ...lines.map((line) => make("div", {}, line)))),
-    make("td", {}, ...(traits.length ? traits : [note("near the rest in every column")])),
+    make("td", {}, ...(traits.length ? traits : [note("no clear trait")])),
   );
 }
 

@@ -60,7 +60,8 @@ class Survey:
 
         self.labels, self.planes = present("label")[:1], most_telling(model)
         self.carried = (present("id") + present("text", "date"))[:MOST_CARRIED] * with_rows
-        main = described(model, table, self.coded, self.labels + self.planes)
+        least = 0 if with_rows else LEAST_ROWS
+        main = described(model, table, self.coded, self.labels + self.planes, least)
         self.profiles = Profiles(main, self.units, count)
         self.hits = self.profiles.hits
         self.has_label = self.labels == [main.columns[0].name]
