@@ -25,7 +25,7 @@ class Figure(NamedTuple):
 
 def medians(ascending: Floats, clusters: Indices, count: int) -> Floats:
     sizes = np.bincount(clusters, minlength=count)
-    order = np.argsort(clusters.astype(np.min_scalar_type(count)), kind="stable")
+    order = np.argsort(clusters, kind="stable")
     starts, result = (sizes.cumsum() - sizes)[sizes > 0], np.full(count, np.nan)
     low, high = (ascending[order[starts + (sizes[sizes > 0] - odd) // 2]] for odd in (1, 0))
     result[sizes > 0] = low / 2 + high / 2
@@ -42,6 +42,8 @@ class Profiles:
 
     def figures(self, cuts: list[Indices], least: int = 1) -> Iterator[list[Figure]]:
         """Yield each figure for every cut. It is NaN if it rests on fewer than `least` cells."""
+        # NumPy sorts the smallest integers fastest.
+        cuts = [cut.astype(np.min_scalar_type(cut.max() + 1)) for cut in cuts]
         for column, cells, tallies in zip(*self.columns, self.tallies, strict=True):
             means = [averages(column, regrouped(tallies, cut), least) for cut in cuts]
             if isinstance(column, CategoryColumn):

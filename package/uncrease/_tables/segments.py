@@ -107,8 +107,8 @@ def clear_groups(som: KohonenSOM, hits: Indices, coded: Coded, rows: Indices) ->
     none = np.zeros(len(som.prototypes_), np.int64)
     if not measured:
         return none
-    own = Coded(*([part[at] for at in measured] for part in coded))  # type: ignore[arg-type]
-    features = own.features(rows[np.isin(rows, own.usable())])
+    own = Coded([coded.columns[at] for at in measured], [coded.cells[at][rows] for at in measured])
+    features = own.features(own.usable())
     prototypes = np.ascontiguousarray(som.prototypes_[:, starts_of(coded.columns)[measured]])
     space = ref.Space(ignore_missing=True)
     groups = som._runner()(ref.cluster_prototypes, prototypes, features, None, space)

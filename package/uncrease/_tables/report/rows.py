@@ -12,15 +12,16 @@ from uncrease._tables.texts import short
 from uncrease_ref import Indices
 
 ROW_BYTES = 4_000_000  # for all listed rows
-STEP = 500  # rows to write before the size is checked
+STEP = 3000  # rows to fetch at once
 MOST_OUTLIERS = 20
 
 
 def cell_text(value: Any) -> str:
+    if isinstance(value, float) and abs(value) % 1 > 0:
+        return f"{value:.10g}"
     if not isinstance(value, np.ndarray) and is_missing(value):
         return ""
-    fraction = isinstance(value, float) and not (value.is_integer() and abs(value) < 2**53)
-    return f"{value:.10g}" if fraction else short(as_word(value), 60)
+    return short(as_word(value), 60)
 
 
 def listed(survey: Survey, rows: Indices, columns: list[str]) -> list[list[str]]:
@@ -45,12 +46,12 @@ def unit_rows(survey: Survey) -> dict[str, Any]:
     rows: list[list[list[str]]] = [[] for _ in survey.hits]
     for first in range(0, len(order) * survey.with_rows, STEP):
         chosen = order[first : first + STEP]
-        texts = listed(survey, chosen, columns)
-        room -= len(json.dumps(texts))
+        for row, cells in zip(chosen, listed(survey, chosen, columns), strict=True):
+            room -= len(json.dumps(cells))
+            if room >= 0:
+                rows[units[row]].append(cells)
         if room < 0:
             break
-        for row, cells in zip(chosen, texts, strict=True):
-            rows[units[row]].append(cells)
     return {"header": header(survey, columns), "rows": rows}
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 import uncrease_ref as ref
 from uncrease._estimators.som import KohonenSOM
+from uncrease._tables.coded import Coded
 from uncrease._tables.report.survey import Survey
 from uncrease._tables.segments import Segments, clear_groups
 from uncrease_ref import Floats, Indices
@@ -22,8 +23,10 @@ def overlaps(clusters: Indices, others: Indices, count: int) -> Floats:
 
 def stabilities(survey: Survey, cuts: list[Indices]) -> list[Floats]:
     """Return the mean overlap of each cluster of each cut (Hennig, 2007), or NaN for few rows."""
-    model, rows = survey.model, survey.coded.in_order_of_content()
-    rows = rows[np.sort(ref.random_sample(0, 0, len(rows), min(len(rows), MOST_ROWS)))]
+    model, rows = survey.model, np.flatnonzero(survey.units >= 0)
+    rows = rows[ref.random_sample(0, 0, len(rows), min(len(rows), MOST_ROWS))]
+    sample = Coded(survey.coded.columns, [cells[rows] for cells in survey.coded.cells])
+    rows = rows[sample.in_order_of_content()]
     totals = [np.zeros(cut.max() + 1) for cut in cuts]
     if len(rows) < LEAST_ROWS:
         return [own + np.nan for own in totals]
