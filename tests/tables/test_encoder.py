@@ -49,6 +49,7 @@ def test_the_way_back_gives_the_table():
     frame = PENGUINS.assign(income=RNG.lognormal(0, 2, 344), wild=np.r_[1e7, RNG.normal(size=343)])
     encoder = TableEncoder().set_output(transform="pandas").fit(frame)
     back = encoder.inverse_transform(encoder.transform(frame[5:]))
+    back = back.mask(back.isna(), np.nan)  # pandas 2 tells None from NaN among strings
     pd.testing.assert_frame_equal(back, frame[5:], check_dtype=False, rtol=1e-9)
     assert encoder.inverse_transform(encoder.transform(frame))["wild"][0] == pytest.approx(1e7)
 
