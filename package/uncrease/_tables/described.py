@@ -98,7 +98,7 @@ def regrouped(tallies: Floats, groups: Indices) -> Floats:
 
 
 def counts_of(column: Column, tallies: Floats) -> Floats:
-    return tallies.sum(1) if isinstance(column, CategoryColumn) else tallies[:, 0]
+    return tallies.sum(1) if isinstance(column, CategoryColumn) else tallies[:, COUNT]
 
 
 def averages(column: Column, tallies: Floats, least: int = 1) -> Floats:

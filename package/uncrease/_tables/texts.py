@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from uncrease._io.text import LONGEST_TEXT, shortened
 from uncrease._tables.columns import Column
 from uncrease._tables.numbers import Notation
 from uncrease._tables.words import CURRENCY
-
-LONGEST_TEXT = 40
 
 
 def short(value: Any, most: int = LONGEST_TEXT) -> str:
     """Write a computed number with four digits or so, and shorten long text."""
     if not isinstance(value, float):
-        return text if len(text := str(value)) <= most else text[: most - 1] + "…"
+        return shortened(value, most)
     return f"{value:,.0f}" if 9999.5 <= abs(value) < 1e12 else f"{value:.4g}"
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 import uncrease
+from uncrease._tables.described import names_of_kind
 from uncrease._tables.frames import distinct_name
 from uncrease._tables.schema import LEARNT, Reading, describe
 from uncrease.cli import files
@@ -79,7 +80,7 @@ def make_map(arguments: Namespace) -> None:
 
 
 def read_new_rows(arguments: Namespace, model: Any) -> FileTable:
-    learnt = [name for name, kind in model.columns_.items() if kind in LEARNT]
+    learnt = names_of_kind(model, *LEARNT)
     with opened(arguments, learnt, list(model.columns_)) as table:
         coded = model.encoder_.cells(table)
         numbers = {

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from uncrease._io.cells import is_missing
 from uncrease._io.containers import unwrapped
+from uncrease._io.text import shortened
 from uncrease_ref import Floats, Indices
 
 # Tableau's strong colours, its pale ones, and six dark ones. Grey is kept for what is missing.
@@ -23,7 +24,6 @@ PALETTE = [
 ]
 MISSING = "#bbbbbb"
 OTHERS = "#222222"
-LONGEST_NAME = 40
 
 
 class Key(NamedTuple):
@@ -33,11 +33,6 @@ class Key(NamedTuple):
     classes: list[tuple[str, str]]  # (name, colour); for numbers, only the entry for missing values
     codes: Indices | None = None  # each value's index into `classes`
     scale: ScalarMappable | None = None
-
-
-def shortened(text: Any, most: int = LONGEST_NAME) -> str:
-    whole = str(text)
-    return whole if len(whole) <= most else whole[: most - 1] + "…"
 
 
 def literal(text: Any) -> str:

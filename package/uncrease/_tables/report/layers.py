@@ -84,7 +84,7 @@ def rate_layers(survey: Survey, column: Column, tallies: Floats) -> list[Layer]:
     count = len(column.levels)
     return [
         scale_layer(column.feature_names[at], pooled[:, at], texts_of(own[:, at], percent), percent)
-        for at in range(count <= 2, min(count, MOST_LEVELS))
+        for at in range(1 if count <= 2 else 0, min(count, MOST_LEVELS))
     ]
 
 

@@ -44,7 +44,7 @@ def unit_rows(survey: Survey) -> dict[str, Any]:
     ranks = np.arange(len(order)) - (survey.hits.cumsum() - survey.hits)[units[order]]
     order, room = order[np.argsort(ranks, kind="stable")], ROW_BYTES
     rows: list[list[list[str]]] = [[] for _ in survey.hits]
-    for first in range(0, len(order) * survey.with_rows, STEP):
+    for first in range(0, len(order) if survey.with_rows else 0, STEP):
         chosen = order[first : first + STEP]
         for row, cells in zip(chosen, listed(survey, chosen, columns), strict=True):
             room -= len(json.dumps(cells))
@@ -59,9 +59,8 @@ def oddest_rows(survey: Survey) -> dict[str, Any]:
     """List the outliers that are farthest beyond their limit, with their reasons."""
     outliers, columns = survey.outliers, survey.carried[:4] + survey.labels
     rows = np.flatnonzero(outliers.flagged)
-    rows = rows[np.argsort(-outliers.excess[rows], kind="stable")][
-        : MOST_OUTLIERS * survey.with_rows
-    ]
+    most = MOST_OUTLIERS if survey.with_rows else 0
+    rows = rows[np.argsort(-outliers.excess[rows], kind="stable")[:most]]
     notes = [(int(survey.units[row]), short(outliers.reason(row), 200)) for row in rows.tolist()]
     return {
         "header": header(survey, columns),

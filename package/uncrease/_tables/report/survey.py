@@ -59,7 +59,7 @@ class Survey:
             return [name for name in names_of_kind(model, *kinds) if name in table.columns]
 
         self.labels, self.planes = present("label")[:1], most_telling(model)
-        self.carried = (present("id") + present("text", "date"))[:MOST_CARRIED] * with_rows
+        self.carried = (present("id") + present("text", "date"))[:MOST_CARRIED] if with_rows else []
         least = 0 if with_rows else LEAST_ROWS
         main = described(model, table, self.coded, self.labels + self.planes, least)
         self.profiles = Profiles(main, self.units, count)
