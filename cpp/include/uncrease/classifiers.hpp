@@ -26,7 +26,7 @@ struct ClassifierOptions {
   double beta = 8;   ///< the sigmoid's slope; a higher one focuses on samples near a class border
   std::optional<double> gamma_init;  ///< default: n_prototypes_per_class / 2
   double gamma_final = 0.01;         ///< the final neighbourhood range, in ranks within a class
-  Training training{30, 42, {}};
+  Training training;                 ///< max_iter defaults to 30
   std::optional<Indices> counts_by_class = std::nullopt;  ///< overrides n_prototypes_per_class
 };
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "uncrease/clusters.hpp"
 #include "uncrease/spaces.hpp"
@@ -14,7 +15,9 @@ enum class Algorithm : std::uint8_t { online, batch };
 
 /// The number of epochs, the random seed and the progress callback.
 struct Training {
-  Index max_iter = 100;  ///< epochs
+  /// The number of epochs over all rows. By default, up to 2,000 rows get 100 epochs, and more rows
+  /// get a shorter schedule whose early epochs use samples.
+  std::optional<Index> max_iter;
   std::uint64_t random_seed = 42;
   /// Called after each epoch, counted from 0, on the calling thread. Returning true stops.
   std::function<bool(Index epoch, double loss)> callback;

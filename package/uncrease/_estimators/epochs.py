@@ -11,7 +11,7 @@ from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import as_points
 from uncrease._io.values import (
     as_floats,
-    as_integer,
+    as_optional_integer,
     as_seed,
 )
 from uncrease_ref import Floats, Indices
@@ -37,7 +37,7 @@ def stopping(callback: Callback | None) -> Callable[[int, float], bool] | None:
 
 
 class TrainedByEpochs(Estimator):
-    max_iter: int
+    max_iter: int | None
     random_seed: int
     callback: Callback | None
     prototypes_: Floats
@@ -55,7 +55,7 @@ class TrainedByEpochs(Estimator):
 
     def _training(self) -> ref.Training:
         return ref.Training(
-            max_iter=as_integer("max_iter", self.max_iter),
+            max_iter=as_optional_integer("max_iter", self.max_iter),
             random_seed=as_seed("random_seed", self.random_seed),
             callback=stopping(self.callback),
         )

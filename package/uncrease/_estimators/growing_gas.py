@@ -124,7 +124,7 @@ class GrowingNeuralGas(PrototypeModel):
         metric: Metric = "euclidean",
         scale: Scale = None,
         missing: Missing = "error",
-        max_iter: int = 100,
+        max_iter: int | None = None,
         random_seed: int = 42,
         callback: Callback | None = None,
         backend: Backend = "auto",

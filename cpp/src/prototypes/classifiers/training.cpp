@@ -15,6 +15,7 @@ namespace uncrease {
 namespace detail {
 namespace {
 
+constexpr Index kEpochs = 30;          // the default
 constexpr double kMomentumRate = 0.1;  // 1 - beta1 in Adam's notation
 constexpr double kPowerRate = 0.01;    // 1 - beta2 in Adam's notation
 constexpr double kRateDrop = 20;       // the first learning rate divided by the last
@@ -55,7 +56,7 @@ class ClassifierLearner final : public Learner {
   ClassifierLearner(const Rows& rows, const Indices& labels, const ClassifierOptions& options)
       : rows_(rows),
         labels_(labels),
-        epochs_(options.training, nullptr, rows.workers),
+        epochs_(options.training, options.training.max_iter.value_or(kEpochs), rows.workers),
         start_(start_classifier(rows, labels, options)),
         model_(start_.model),
         working_(model_, encode_prototypes(model_.prototypes, rows), rows.workers),

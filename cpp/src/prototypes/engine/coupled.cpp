@@ -6,22 +6,23 @@
 
 namespace uncrease::detail {
 
-Coupling Plan::at(Index epoch, Index epochs) const {
+Coupling Plan::at(Index epoch) const {
   if (epoch < ordering) return {Coupling::Rule::kohonen, widths.at(epoch, ordering), coupling.grid};
-  return {coupling.rule, ordering > 0 ? widths.last : widths.at(epoch, epochs - 1), coupling.grid};
+  const double width = ordering > 0 ? widths.last : widths.at(epoch, counts.total() - 1);
+  return {coupling.rule, width, coupling.grid};
 }
 
-CoupledLearner::CoupledLearner(Population samples, Matrix prototypes, const Plan& schedule,
-                               Epochs own_epochs)
-    : population(std::move(samples)),
-      rows(population.rows()),
+CoupledLearner::CoupledLearner(const Population& population, Matrix prototypes,
+                               const Plan& schedule, const Training& training,
+                               const Vector& history, const Fringe& fringe)
+    : rows(population.rows()),
       plan(schedule),
-      epochs(std::move(own_epochs)),
+      epochs(training, plan.counts.total(), rows.workers, history),
       state(state_of(std::move(prototypes), plan.coupling, rows)),
-      search(rows, state.frames.rows,
-             plan.algorithm == Algorithm::batch && epochs.count() > 2 ? WinnerSearch::new_memory()
-                                                                      : nullptr),
-      strides_(epochs.count() * population.counted()) {}
+      stages(population, state.frames.rows, plan.counts, epochs.count() > 2, fringe),
+      strides_(stages.steps_before(epochs.count())) {
+  state.fringe = fringe;
+}
 
 void CoupledLearner::add_earlier_masses(const Vector& masses, const Matrix& observed) {
   check_range("len(masses)", size_of(masses), state.frames.rows, state.frames.rows);
@@ -38,10 +39,11 @@ void CoupledLearner::tune(double width, double rate) {
 
 double CoupledLearner::train(Index epoch) {
   if (plan.algorithm == Algorithm::online) return train_online(epoch);
-  state.coupling = plan.at(epoch, epochs.count());
+  state.coupling = plan.at(epoch);
   state.rate = plan.rates.at(epoch, epochs.count() - 1);
-  const Statistics statistics = population.gather_statistics(state, search, nullptr);
-  advance(state, statistics, rows.workers);
+  // Only the shortened schedule looks ahead. Its last epoch does not, which lets the map settle.
+  const bool hurries = plan.counts.early() > 0 && epoch <= plan.counts.early();
+  const Statistics statistics = momentum_.step(state, stages.of(epoch), hurries);
   return rows.boundary.loss(statistics.loss / statistics.weight);
 }
 
@@ -51,7 +53,10 @@ double CoupledLearner::train_online(Index epoch) {
   Ranking ranking(prototypes.size(), rows.workers);
   Vector rdists(padded(prototypes.size()));
   Vector shares(padded(prototypes.size()));
-  const double loss = epochs.online(epoch, rows, [&](Index step, const double* sample) {
+  const Index earlier = stages.steps_before(epoch);
+  const Rows& visited = stages.of(epoch).rows();
+  const double loss = epochs.online(epoch, visited, [&](Index position, const double* sample) {
+    const Index step = earlier + position;
     if (strides_.begins(step)) {
       tune(strides_.value(plan.widths, step), strides_.value(plan.rates, step));
       rule_ = make_rule(state.coupling, prototypes.size(), false, rows.workers);
@@ -71,7 +76,7 @@ double CoupledLearner::finish() {
   tune(plan.widths.last, 1);
   state.frames = encode_prototypes(outcome.prototypes, rows);
   state.learning = false;
-  const Statistics statistics = population.gather_statistics(state, search, &outcome.labels);
+  const Statistics statistics = stages.full.gather_statistics(state, &outcome.labels);
   const Masses earlier{state.masses, state.observed};
   const Masses own = masses_of(state, statistics, rows.workers);
   outcome.masses = earlier.whole;

@@ -1,7 +1,7 @@
 // The training loop of Neural Gas and both maps, which have a fixed number of prototypes.
 #pragma once
 
-#include "prototypes/engine/epoch.hpp"
+#include "prototypes/engine/momentum.hpp"
 #include "prototypes/engine/schedule.hpp"
 #include "prototypes/engine/training.hpp"
 
@@ -12,12 +12,16 @@ struct Plan {
   Schedule widths;
   Schedule rates;
   Algorithm algorithm;
+  EpochCounts counts;
   /// The number of initial epochs that use Kohonen's rule. The width decays entirely within them.
   Index ordering = 0;
 
-  [[nodiscard]] Plan ended() const { return {coupling, widths.ended(), rates.ended(), algorithm}; }
+  /// The plan of one more epoch at the final values.
+  [[nodiscard]] Plan ended() const {
+    return {coupling, widths.ended(), rates.ended(), algorithm, {}};
+  }
   /// The coupling of a batch epoch.
-  [[nodiscard]] Coupling at(Index epoch, Index epochs) const;
+  [[nodiscard]] Coupling at(Index epoch) const;
 };
 
 struct Outcome {
@@ -29,27 +33,28 @@ struct Outcome {
   double mean_rdist = 0;  ///< the loss before it is converted to the data's units
 };
 
-/// Borrows the rows, which must outlive it.
+/// Borrows the rows and the training settings, which must outlive it.
 class CoupledLearner : public Learner {
  public:
-  CoupledLearner(Population samples, Matrix prototypes, const Plan& schedule, Epochs own_epochs);
+  CoupledLearner(const Population& population, Matrix prototypes, const Plan& schedule,
+                 const Training& training, const Vector& history = {}, const Fringe& fringe = {});
 
   void add_earlier_masses(const Vector& masses, const Matrix& observed);
   double train(Index epoch) override;
   double finish() override;
 
-  const Population population;
   const Rows& rows;  ///< the rows in memory
   const Plan plan;
   Epochs epochs;
   EpochState state;
-  const WinnerSearch search;
+  const Stages stages;
   Outcome outcome;  ///< set by finish()
 
  private:
   void tune(double width, double rate);
   double train_online(Index epoch);
 
+  Momentum momentum_;
   Strides strides_;
   std::unique_ptr<Rule> rule_;  // of the current stride
 };

@@ -11,10 +11,6 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-bool sums_by_winner(const EpochState& state, const Metric& metric) {
-  return state.coupling.rule != Coupling::Rule::rank && (metric.traits.straight || !state.learning);
-}
-
 Wanted wanted_by(const EpochState& state, const Metric& metric) {
   const Index dims = state.frames.cols;
   const bool scores = state.coupling.rule == Coupling::Rule::nearest && !state.learning;
@@ -62,6 +58,10 @@ Rows rows_for(const EpochState& state, SampleView X, std::optional<double> large
 }
 
 }  // namespace
+
+bool sums_by_winner(const EpochState& state, const Metric& metric) {
+  return state.coupling.rule != Coupling::Rule::rank && (metric.traits.straight || !state.learning);
+}
 
 void check_statistics(const EpochState& state, const Statistics& statistics, const Metric& metric) {
   if (!have_same_shapes(statistics, no_statistics(state.frames.rows, wanted_by(state, metric)))) {

@@ -7,6 +7,9 @@ namespace uncrease::detail {
 
 EpochState state_of(Matrix encoded, const Coupling& coupling, const Rows& rows);
 
+/// Whether the statistics sum the rows that each prototype won, and not the weighted steps to rows.
+bool sums_by_winner(const EpochState& state, const Metric& metric);
+
 /// Requires finite sums, and the shapes that this state produces.
 void check_statistics(const EpochState& state, const Statistics& statistics, const Metric& metric);
 

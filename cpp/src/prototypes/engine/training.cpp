@@ -65,13 +65,13 @@ Matrix random_start(const Population& population, Index count, std::uint64_t see
   return encoded;
 }
 
-Epochs::Epochs(const Training& training, const Vector* history, Workers& workers)
+Epochs::Epochs(const Training& training, Index count, Workers& workers, Vector history)
     : training_(training),
-      history_(history != nullptr ? *history : Vector()),
+      history_(std::move(history)),
       earlier_(size_of(history_)),
-      count_(history != nullptr ? 1 : training_.max_iter),
+      count_(count),
       workers_(workers) {
-  check_range("max_iter", training_.max_iter, 1);
+  check_range("max_iter", training_.max_iter.value_or(count), 1);
 }
 
 Vector Epochs::run(Learner& learner) {

@@ -34,9 +34,9 @@ class Learner {
 /// Runs the epochs of one call. Their numbering continues from the loss history.
 class Epochs {
  public:
-  /// Runs one epoch when resuming from a `history`, and otherwise training.max_iter. It borrows
-  /// `training`, because copying the callback might need a lock of the caller's, such as the GIL.
-  Epochs(const Training& training, const Vector* history, Workers& workers);
+  /// It borrows `training`, because copying the callback might need a lock of the caller's, such as
+  /// the GIL. `history` holds the losses of earlier calls.
+  Epochs(const Training& training, Index count, Workers& workers, Vector history = {});
 
   [[nodiscard]] bool resumes() const { return earlier_ > 0; }
   [[nodiscard]] Index count() const { return count_; }
@@ -48,7 +48,7 @@ class Epochs {
   /// Returns a random visiting order. Rows of nonzero weight are resampled by weight.
   [[nodiscard]] Indices order(Index epoch, const Rows& rows) const;
 
-  /// Calls visit(step, encoded row) in the epoch's order, and averages the returned losses.
+  /// Calls visit(position, encoded row) in the epoch's order, and averages the returned losses.
   template <class Visit>
   double online(Index epoch, const Rows& rows, const Visit& visit) const {
     const Indices visits = order(epoch, rows);
@@ -58,7 +58,7 @@ class Epochs {
     for (Index i = 0; i < n; ++i) {
       if (i % 16 == 0) report(epoch, i, n);
       if (i + 2 < n) rows.prefetch_row(visits[i + 2]);
-      losses[i] = visit(epoch * n + i, rows.read(visits[i], visits[i] + 1, scratch).data);
+      losses[i] = visit(i, rows.read(visits[i], visits[i] + 1, scratch).data);
     }
     return rows.boundary.loss(blocked_mean(losses));
   }

@@ -1,5 +1,6 @@
 // Growing Neural Gas (Fritzke, 1995). In the original, edges age only when an end is the nearest
 // node, so nodes that the data has left stay for ever. Here long-idle nodes are removed too.
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "prototypes/clusters/tree.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/edges.hpp"
+#include "prototypes/engine/stages.hpp"
 #include "prototypes/engine/training.hpp"
 #include "search/cache/winners.hpp"
 #include "uncrease/neural_gas.hpp"
@@ -19,6 +21,8 @@ namespace {
 // A chunk needs this many rows of an earlier cluster to estimate its density and judge it again.
 constexpr Index kMinClusterRows = 32;
 constexpr Index kRowsPerNode = 5;  // with fewer, edges are rarely renewed and the graph splits
+// Training lasts this many times as long as growth. By then the error has stopped falling.
+constexpr double kSettling = 20;
 
 void check_growing_options(const GrowingOptions& options) {
   check_range("max_nodes", options.max_nodes, 2);
@@ -27,6 +31,14 @@ void check_growing_options(const GrowingOptions& options) {
   check_range("max_age", options.max_age, 1);
   check_range("insert_interval", options.insert_interval, 1);
   check_rate("error_decay", options.error_decay);
+}
+
+// Returns the epochs in which the graph can grow to its full size and then settle.
+Index default_epochs(const GrowingOptions& options, const Rows& rows) {
+  const double steps = kSettling * static_cast<double>(options.max_nodes) *
+                       static_cast<double>(options.insert_interval);
+  const double epochs = std::ceil(steps / static_cast<double>(size_of(rows.counted())));
+  return static_cast<Index>(std::min(epochs, static_cast<double>(kMostEpochs)));
 }
 
 class GrowingGas final : public Learner {
@@ -278,7 +290,8 @@ GrowingModel growing_gas_fit(SampleView X, const GrowingOptions& options,
   model.errors.resize(encoded.rows);
   model.idle_steps.resize(encoded.rows);
   model.scale = rows.boundary.scale;
-  return GrowingGas(model, encoded, rows, options, {options.training, nullptr, workers}).run();
+  const Index epochs = options.training.max_iter.value_or(default_epochs(options, rows));
+  return GrowingGas(model, encoded, rows, options, {options.training, epochs, workers}).run();
 }
 
 GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
@@ -289,7 +302,7 @@ GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
   Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
   prototype_rows("prototypes", model.prototypes, options.space, workers).rescale(model.scale);
   rows.rescale(model.scale);
-  const Epochs epochs(options.training, &model.loss_history, workers);
+  const Epochs epochs(options.training, 1, workers, model.loss_history);
   return GrowingGas(model, encode_prototypes(model.prototypes, rows), rows, options, epochs).run();
 }
 

@@ -16,9 +16,7 @@ class RelocatingLearner final : public CoupledLearner {
 
   double finish() override {
     if (state.coupling.width <= kMaxRelocationLambda) {
-      std::vector<Matrix> starts{state.frames};
-      if (given.rows > 0) starts.push_back(given);
-      state.frames = relocate(*this, starts);
+      state.frames = relocate(*this, given);
     }
     return CoupledLearner::finish();
   }
@@ -26,13 +24,18 @@ class RelocatingLearner final : public CoupledLearner {
   Matrix given;  // the user's initial prototypes; the result must be no worse
 };
 
-Plan gas_plan(const GasOptions& options) {
+// Relocation ends with k-means steps on all rows, so the gas itself needs only a rough result.
+constexpr EpochCounts kEpochsBeforeRelocation{5, 5, 0};
+
+Plan gas_plan(const GasOptions& options, Index rows = 0) {
   check_range("n_prototypes", options.n_prototypes, 1);
   const Schedule rates = learning_rates(options.lr_init, options.lr_final, options.algorithm);
   const Schedule lambdas =
       widths("lambda_init", options.lambda_init, static_cast<double>(options.n_prototypes) / 2,
              "lambda_final", options.lambda_final);
-  return {{}, lambdas, rates, options.algorithm};
+  const bool relocates = options.relocate && lambdas.last <= kMaxRelocationLambda;
+  const EpochCounts usual = relocates ? kEpochsBeforeRelocation : kUsualEpochs;
+  return {{}, lambdas, rates, options.algorithm, count_epochs(options.training, rows, usual)};
 }
 
 void check_count(const char* name, const Matrix& prototypes, const GasOptions& options) {
@@ -58,18 +61,17 @@ GasModel train_gas(CoupledLearner& learner, EdgeSet edges) {
 std::unique_ptr<CoupledLearner> gas_learner(const Population& population,
                                             const GasOptions& options) {
   const Rows& rows = population.rows();
-  const Epochs epochs(options.training, nullptr, rows.workers);
+  const Plan plan = gas_plan(options, population.counted());
   const bool given = options.init.rows > 0;
   if (given) check_count("init", options.init, options);
   Matrix encoded =
       given ? encode_prototypes(options.init, rows)
             : random_start(population, options.n_prototypes, options.training.random_seed);
   if (!options.relocate) {
-    return std::make_unique<CoupledLearner>(population, std::move(encoded), gas_plan(options),
-                                            epochs);
+    return std::make_unique<CoupledLearner>(population, std::move(encoded), plan, options.training);
   }
-  auto learner = std::make_unique<RelocatingLearner>(population, std::move(encoded),
-                                                     gas_plan(options), epochs);
+  auto learner =
+      std::make_unique<RelocatingLearner>(population, std::move(encoded), plan, options.training);
   if (given) learner->given = learner->state.frames;
   return learner;
 }
@@ -99,8 +101,8 @@ GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions
   Workers workers(execution);
   const Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
   check_count("prototypes", model.prototypes, options);
-  CoupledLearner learner(rows, encode_prototypes(model.prototypes, rows), plan,
-                         {options.training, &model.loss_history, workers});
+  CoupledLearner learner(rows, encode_prototypes(model.prototypes, rows), plan, options.training,
+                         model.loss_history);
   learner.add_earlier_masses(model.masses, model.observed);
   EdgeSet edges = edge_set(model.edges, options.n_prototypes);
   if (options.relocate && plan.widths.last <= kMaxRelocationLambda) {

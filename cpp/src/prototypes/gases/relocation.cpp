@@ -18,23 +18,35 @@ constexpr Index kMaxFailures = 4 * kDepth;
 // Voronoi region, instead of serving only its edge.
 constexpr double kSplit = 0.125;
 
+// How long one run of rounds goes on.
+struct Effort {
+  Index rounds;
+  Index failures;  // it stops after this many rounds that gain less than `gain`
+  double gain;
+};
+
+// The shortened schedule searches for a good arrangement on its sample, where rounds are cheap and
+// gains under a thousandth are noise. The rounds on all rows then serve the small clusters and the
+// tails that the sample missed, for as long as they gain.
+constexpr Effort kOnSample{15, 2 * kDepth, 1e-3};
+constexpr Effort kOnAllRows{10, 1, 1e-3};
+
 struct Trial {
   Matrix prototypes;
   Statistics statistics;
 };
 
-Trial refine(EpochState state, Matrix prototypes, const CoupledLearner& learner) {
-  const auto gather = [&] {
-    return learner.population.gather_statistics(state, learner.search, nullptr);
-  };
-  state.masses.assign(prototypes.rows, 0);
-  state.frames = std::move(prototypes);
-  for (Index step = 0; step < kSteps; ++step) {
-    advance(state, gather(), learner.rows.workers);
-  }
+Trial refine(Matrix prototypes, const Stage& stage, bool look_ahead) {
+  EpochState state = state_of(std::move(prototypes), {Coupling::Rule::nearest}, stage.rows());
+  Momentum momentum;
+  for (Index step = 0; step < kSteps; ++step) momentum.step(state, stage, look_ahead);
   state.learning = false;
-  Statistics statistics = gather();
+  Statistics statistics = stage.gather_statistics(state);
   return {std::move(state.frames), std::move(statistics)};
+}
+
+Trial better(Trial first, Trial second) {
+  return std::move(second.statistics.loss < first.statistics.loss ? second : first);
 }
 
 // Adds prototypes where the error is highest: on the worst rows, or by turns as splits.
@@ -80,36 +92,40 @@ Matrix remove_prototypes(const Trial& trial, Index count, const Metric& metric) 
   return take_rows(prototypes, kept);
 }
 
+Trial run_rounds(Trial best, const Stage& stage, Effort effort, bool look_ahead) {
+  const Metric& metric = stage.rows().metric();
+  const Index count = best.prototypes.rows;
+  Index failures = 0;
+  for (Index done = 0; done < effort.rounds; ++done) {
+    const double loss = best.statistics.loss;
+    if (failures == effort.failures || count == 1 || loss == 0) break;
+    stage.rows().workers.report("relocation",
+                                static_cast<double>(done) / static_cast<double>(effort.rounds));
+    Trial trial = refine(add_prototypes(best, failures, done, metric), stage, look_ahead);
+    trial = refine(remove_prototypes(trial, count, metric), stage, look_ahead);
+    if (!(trial.statistics.loss < loss * (1 - effort.gain))) ++failures;
+    if (trial.statistics.loss < loss * (1 - kMinGain)) best = std::move(trial);
+  }
+  return best;
+}
+
 }  // namespace
 
-Matrix relocate(const CoupledLearner& learner, const std::vector<Matrix>& starts) {
-  const EpochState& state = learner.state;
-  const EpochState blank{
-      {Coupling::Rule::nearest}, {}, 1, true, state.space, state.scale, state.cols};
-  const auto refined = [&](Matrix start) { return refine(blank, std::move(start), learner); };
-  Trial best = refined(starts[0]);
-  for (Index i = 1; i < size_of(starts); ++i) {
-    Trial other = refined(starts[i]);
-    if (other.statistics.loss < best.statistics.loss) best = std::move(other);
+Matrix relocate(const CoupledLearner& learner, const Matrix& given) {
+  const Stage& full = learner.stages.full;
+  const bool shortened = learner.plan.counts.early() > 0;
+  Matrix start = learner.state.frames;
+  if (shortened) {
+    const Stage& sample = learner.stages.fine();
+    start = run_rounds(refine(std::move(start), sample, true), sample, kOnSample, true).prototypes;
   }
-  const Metric& metric = learner.rows.metric();
-  const Index count = best.prototypes.rows;
-  const Index rounds = std::max<Index>(2, learner.epochs.count() / 3);
-  Index failures = 0;
-  for (Index done = 0; done < rounds; ++done) {
-    if (failures == kMaxFailures || count == 1 || best.statistics.loss == 0) break;
-    learner.rows.workers.report("relocation",
-                                static_cast<double>(done) / static_cast<double>(rounds));
-    Trial trial = refined(
-        remove_prototypes(refined(add_prototypes(best, failures, done, metric)), count, metric));
-    if (trial.statistics.loss < best.statistics.loss * (1 - kMinGain)) {
-      best = std::move(trial);
-    } else {
-      ++failures;
-    }
-  }
-  Trial last = refined(best.prototypes);
-  return std::move((last.statistics.loss <= best.statistics.loss ? last : best).prototypes);
+  Trial best = refine(std::move(start), full, shortened);
+  // Without momentum no step raises the loss, so the result is no worse than the given prototypes.
+  if (given.rows > 0) best = better(std::move(best), refine(given, full, false));
+  const Effort thorough{std::max<Index>(2, learner.epochs.count() / 3), kMaxFailures, kMinGain};
+  best = run_rounds(std::move(best), full, shortened ? kOnAllRows : thorough, shortened);
+  Trial last = refine(best.prototypes, full, false);
+  return better(std::move(last), std::move(best)).prototypes;
 }
 
 }  // namespace uncrease::detail

@@ -12,7 +12,7 @@ namespace uncrease::detail {
 /// Up to this lambda the runner-up's weight is under 1%, so the loss is nearly that of k-means.
 inline constexpr double kMaxRelocationLambda = 0.2;
 
-/// Improves on the best of the starts, in at most one round per three epochs of training.
-Matrix relocate(const CoupledLearner& learner, const std::vector<Matrix>& starts);
+/// Improves on the learner's prototypes, or on `given` if there are any and they are better.
+Matrix relocate(const CoupledLearner& learner, const Matrix& given);
 
 }  // namespace uncrease::detail

@@ -13,7 +13,12 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-Plan map_plan(const MapOptions& options, const Grid& grid, const InitialSchedule& initial) {
+// The epochs of Heskes's rule in the shortened schedule. They bring the energy within 1% of that
+// after 100 epochs.
+constexpr Index kHeskesEpochs = 10;
+
+Plan map_plan(const MapOptions& options, const Grid& grid, const InitialSchedule& initial,
+              Index rows = 0) {
   if (options.heskes &&
       (options.algorithm == Algorithm::online || options.lr_init || options.lr_final)) {
     refuse("a Heskes map trains in batch, without learning rates");
@@ -23,13 +28,19 @@ Plan map_plan(const MapOptions& options, const Grid& grid, const InitialSchedule
   const Schedule sigmas =
       widths("sigma_init", options.sigma_init, initial.sigma, "sigma_final", options.sigma_final);
   // At a large sigma Heskes's rule favours border units, and inner units that lose their rows never
-  // recover. So Kohonen's rule orders the map in the first half of the epochs.
+  // recover. So Kohonen's rule orders the map first. Heskes's own epochs use all rows, so that
+  // their loss never rises.
   const bool orders = options.heskes && options.sigma_init != options.sigma_final;
-  const Index ordering = orders ? options.training.max_iter / 2 : 0;
+  EpochCounts usual = kUsualEpochs;
+  if (options.heskes) usual.full = kHeskesEpochs;
+  if (options.heskes && !orders) usual = {0, 0, usual.total()};
+  const EpochCounts counts = count_epochs(options.training, rows, usual);
+  const Index ordering = !orders ? 0 : counts.early() > 0 ? counts.early() : counts.full / 2;
   return {{rule_of(options), 1, grid},
           orders && ordering == 0 ? sigmas.ended() : sigmas,
           rates,
           options.algorithm,
+          counts,
           ordering};
 }
 
@@ -50,16 +61,15 @@ MapModel train_map(CoupledLearner& learner, MapInit init) {
 // `own` is the rows if they are in memory. Their outliers are down-weighted once, here; for remote
 // rows, accumulate does that in every epoch.
 MapModel fit_map(const Population& population, Rows* own, const MapOptions& options) {
-  const Epochs epochs(options.training, nullptr, population.rows().workers);
   const SeedSample sample = seed_sample(population);
   MapStart start = start_map(population, sample, options);
   Fringe fringe;
   if (options.heskes)
     fringe = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows);
+  const Plan plan = map_plan(options, start.grid, {start.sigma, start.rate}, population.counted());
+  CoupledLearner learner(population, std::move(start.prototypes), plan, options.training, {},
+                         fringe);
   if (own != nullptr) downweight_outliers(*own, fringe);
-  CoupledLearner learner(population, std::move(start.prototypes),
-                         map_plan(options, start.grid, {start.sigma, start.rate}), epochs);
-  learner.state.fringe = std::move(fringe);
   return train_map(learner, start.init);
 }
 
@@ -102,8 +112,7 @@ MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& optio
     units.rescale(rows.boundary.scale);
     downweight_outliers(rows, outliers_of(find_inliers(units, encoded), seed_sample(rows).rows));
   }
-  CoupledLearner learner(rows, std::move(encoded), plan,
-                         {options.training, &model.loss_history, workers});
+  CoupledLearner learner(rows, std::move(encoded), plan, options.training, model.loss_history);
   learner.add_earlier_masses(model.masses, model.observed);
   return train_map(learner, model.init);
 }

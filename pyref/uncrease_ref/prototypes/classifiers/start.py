@@ -16,7 +16,6 @@ from uncrease_ref.prototypes.classifiers.loss import (
 )
 from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.training import (
-    Epochs,
     Training,
 )
 from uncrease_ref.prototypes.gases.neural_gas import GasOptions, gas_learner
@@ -37,7 +36,7 @@ class ClassifierOptions(NamedTuple):
     beta: float = 8.0
     gamma_init: float | None = None
     gamma_final: float = 0.01
-    training: Training = Training(30)
+    training: Training = Training()  # max_iter defaults to 30
     counts_by_class: Indices | None = None  # in place of n_prototypes_per_class
 
 
@@ -96,7 +95,7 @@ def place_prototypes(
         options = GasOptions(
             count, algorithm="batch", training=Training(START_EPOCHS, seed), relocate=count > 1
         )
-        gas = gas_learner(Population(members), options, Epochs(options.training, None, execution))
+        gas = gas_learner(Population(members), options, execution)
         gas.epochs.run(gas)
         prototypes.append(gas.outcome.prototypes)
         squares += gas.outcome.mean_rdist * members.size

@@ -37,6 +37,7 @@ from uncrease_ref.prototypes.engine.training import (
 )
 from uncrease_ref.spaces.rows import Rows
 
+EPOCHS = 30  # the default
 MOMENTUM_RATE = 0.1  # 1 - beta1 in Adam's notation
 POWER_RATE = 0.01  # 1 - beta2 in Adam's notation
 RATE_DROP = 20  # the first learning rate divided by the last
@@ -147,6 +148,7 @@ def classifier_fit(
     check_rate("lr", options.lr)
     check_beta(options.beta)
     rows = training_rows(without_weights("X", X), NO_ROWS, options.space)
-    learner = ClassifierLearner(rows, labels, options, Epochs(options.training, None, execution))
+    count = EPOCHS if options.training.max_iter is None else options.training.max_iter
+    learner = ClassifierLearner(rows, labels, options, Epochs(options.training, count, execution))
     loss_history = learner.epochs.run(learner)
     return learner.model._replace(loss_history=loss_history)

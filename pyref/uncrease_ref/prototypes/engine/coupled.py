@@ -9,15 +9,15 @@ from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.prototypes.engine.assignment import encode_prototypes
 from uncrease_ref.prototypes.engine.coupling import Coupling, make_rule
 from uncrease_ref.prototypes.engine.epoch import (
-    EpochState,
-    advance,
     by_column,
     masses_of,
     state_of,
 )
+from uncrease_ref.prototypes.engine.momentum import Momentum
+from uncrease_ref.prototypes.engine.outlier_weights import NO_OUTLIERS, Fringe
 from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.schedule import Schedule, Strides
-from uncrease_ref.prototypes.engine.statistics import Statistics
+from uncrease_ref.prototypes.engine.stages import EpochCounts, Stages
 from uncrease_ref.prototypes.engine.training import Epochs, Learner
 
 
@@ -26,14 +26,19 @@ class Plan(NamedTuple):
     widths: Schedule
     rates: Schedule
     algorithm: str
+    counts: EpochCounts
     # The number of initial epochs that use Kohonen's rule. The width decays entirely within them.
     ordering: int = 0
 
     def ended(self) -> "Plan":
-        return self._replace(widths=self.widths.ended(), rates=self.rates.ended(), ordering=0)
+        """Return the plan of one more epoch at the final values."""
+        return Plan(
+            self.coupling, self.widths.ended(), self.rates.ended(), self.algorithm, EpochCounts()
+        )
 
-    def at(self, epoch: int, epochs: int) -> tuple[Coupling, float]:
+    def at(self, epoch: int) -> tuple[Coupling, float]:
         """Return the coupling and the rate of a batch epoch."""
+        epochs = self.counts.total
         rate = self.rates.at(epoch, epochs - 1)
         if epoch < self.ordering:
             return Coupling(
@@ -56,14 +61,20 @@ class CoupledLearner(Learner):
     outcome: Outcome  # set by finish()
 
     def __init__(
-        self, population: Population, prototypes: Floats, plan: Plan, epochs: Epochs
+        self,
+        population: Population,
+        prototypes: Floats,
+        plan: Plan,
+        epochs: Epochs,
+        fringe: Fringe = NO_OUTLIERS,
     ) -> None:
-        self.population = population
         self.rows = population.rows
         self.plan = plan
         self.epochs = epochs
-        self.state = state_of(prototypes, plan.coupling, self.rows)
-        self.strides = Strides(epochs.count * population.counted())
+        self.state = state_of(prototypes, plan.coupling, self.rows)._replace(fringe=fringe)
+        self.stages = Stages(population, len(prototypes), plan.counts, fringe)
+        self.momentum = Momentum()
+        self.strides = Strides(self.stages.steps_before(epochs.count))
 
     def add_earlier_masses(self, masses: Floats, observed: Floats) -> None:
         check_range("len(masses)", len(masses), len(self.state.frames), len(self.state.frames))
@@ -75,16 +86,16 @@ class CoupledLearner(Learner):
         coupling = self.plan.coupling._replace(width=width)
         self.state = self.state._replace(coupling=coupling, rate=rate)
 
-    def gather(self, state: EpochState) -> Statistics:
-        return self.population.gather_statistics(state)[0]
-
     def train(self, epoch: int) -> float:
+        stage, early = self.stages.of(epoch), self.plan.counts.early
         if self.plan.algorithm == "online":
-            return self.epochs.online(epoch, self.rows, self.step)
-        coupling, rate = self.plan.at(epoch, self.epochs.count)
+            earlier = self.stages.steps_before(epoch)
+            return self.epochs.online(epoch, stage.rows, lambda i, x: self.step(earlier + i, x))
+        coupling, rate = self.plan.at(epoch)
         self.state = self.state._replace(coupling=coupling, rate=rate)
-        statistics = self.gather(self.state)
-        self.state = advance(self.state, statistics)
+        # Only the shortened schedule looks ahead. Its last epoch does not, which lets the map settle.
+        hurries = early > 0 and epoch <= early
+        self.state, statistics = self.momentum.step(self.state, stage, hurries)
         return self.rows.boundary.loss(statistics.loss / statistics.weight)
 
     def step(self, step: int, sample: Floats) -> float:
@@ -103,7 +114,7 @@ class CoupledLearner(Learner):
         prototypes = self.rows.boundary.decode(self.state.frames)
         self.tune(self.plan.widths.last, 1.0)
         state = self.state._replace(frames=encode_prototypes(prototypes, self.rows), learning=False)
-        statistics, labels = self.population.gather_statistics(state)
+        statistics, labels = self.stages.full.gather_statistics(state)
         masses, observed = masses_of(state, statistics)
         if observed.size or state.observed.size:
             observed = by_column(state.masses, state.observed) + by_column(masses, observed)

@@ -18,6 +18,9 @@ class Fringe(NamedTuple):
     others: Floats = np.zeros((0, 0))  # the outliers in a sample of the rows, encoded
 
 
+NO_OUTLIERS = Fringe()
+
+
 def downweight_outliers(rows: Rows, fringe: Fringe) -> Rows:
     """Multiply each outlier's weight by limit / rdist, unless it is in a cluster of outliers."""
     if not len(fringe.centre):

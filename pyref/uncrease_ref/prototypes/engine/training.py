@@ -19,11 +19,12 @@ from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space
 
 NO_ROWS = np.zeros((0, 0))
+NO_LOSSES = np.zeros(0)
 DRAW_STREAMS = 2**61  # the first of the random streams that draw rows by weight
 
 
 class Training(NamedTuple):
-    max_iter: int = 100
+    max_iter: int | None = None  # by default the schedule depends on the size of the data
     random_seed: int = 42
     callback: Callable[[int, float], bool] | None = None  # after each epoch; True stops
 
@@ -78,14 +79,16 @@ class Learner(ABC):
 
 
 class Epochs:
-    """Runs the epochs of one call: one if it resumes from a history, else training.max_iter."""
+    """Runs the epochs of one call. Their numbering continues from the loss history."""
 
-    def __init__(self, training: Training, history: Floats | None, execution: Execution) -> None:
-        check_range("max_iter", training.max_iter, 1)
+    def __init__(
+        self, training: Training, count: int, execution: Execution, history: Floats = NO_LOSSES
+    ) -> None:
+        check_range("max_iter", count if training.max_iter is None else training.max_iter, 1)
         self.training = training
-        self.history: list[float] = [] if history is None else history.tolist()
+        self.history: list[float] = history.tolist()
         self.earlier = len(self.history)
-        self.count = training.max_iter if history is None else 1
+        self.count = count
         self.execution = execution
 
     def run(self, learner: Learner) -> Floats:
@@ -113,11 +116,11 @@ class Epochs:
         return counted[random_sample(seed, stream, n, n)]
 
     def online(self, epoch: int, rows: Rows, visit: Callable[[int, Floats], float]) -> float:
-        """Call visit(step, encoded row) in the epoch's order, and average the returned losses."""
+        """Call visit(position, encoded row) in the epoch's order, and average the returned losses."""
         order = self.order(epoch, rows)
         n = len(order)
         losses = np.zeros(n)
         for i, row in enumerate(order.tolist()):
             self.report(epoch, i, n)
-            losses[i] = visit(epoch * n + i, rows.read(slice(row, row + 1)))
+            losses[i] = visit(i, rows.read(slice(row, row + 1)))
         return rows.boundary.loss(blocked_mean(losses))

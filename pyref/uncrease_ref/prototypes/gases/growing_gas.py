@@ -4,6 +4,7 @@ In the original, edges age only when an end is the nearest node, so nodes that t
 stay for ever. Here long-idle nodes are removed too.
 """
 
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from uncrease_ref.prototypes.clusters.tree import build_tree, cut_tree
 from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototype_rows
 from uncrease_ref.prototypes.engine.edges import edge_set, edge_table
 from uncrease_ref.prototypes.engine.population import Population
+from uncrease_ref.prototypes.engine.stages import MOST_EPOCHS
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
     Epochs,
@@ -33,6 +35,8 @@ from uncrease_ref.spaces.space import EUCLIDEAN, Space
 # A chunk needs this many rows of an earlier cluster to estimate its density and judge it again.
 MIN_CLUSTER_ROWS = 32
 ROWS_PER_NODE = 5  # with fewer, edges are rarely renewed and the graph splits
+# Training lasts this many times as long as growth. By then the error has stopped falling.
+SETTLING = 20.0
 
 
 class GrowingOptions(NamedTuple):
@@ -71,6 +75,12 @@ def check_growing_options(options: GrowingOptions) -> None:
     check_range("max_age", options.max_age, 1)
     check_range("insert_interval", options.insert_interval, 1)
     check_rate("error_decay", options.error_decay)
+
+
+def default_epochs(options: GrowingOptions, rows: Rows) -> int:
+    """Return the epochs in which the graph can grow to its full size and then settle."""
+    steps = SETTLING * float(options.max_nodes) * float(options.insert_interval)
+    return min(math.ceil(steps / len(rows.counted())), MOST_EPOCHS)
 
 
 class GrowingGas(Learner):
@@ -243,8 +253,10 @@ def growing_gas_fit(
         rows_seen=0,
         scale=rows.boundary.scale,
     )
+    given = options.training.max_iter
+    count = default_epochs(options, rows) if given is None else given
     return GrowingGas(
-        model, encoded, rows, options, Epochs(options.training, None, execution)
+        model, encoded, rows, options, Epochs(options.training, count, execution)
     ).run()
 
 
@@ -257,5 +269,5 @@ def growing_gas_resume(
     rows = training_rows(X, model.prototypes, options.space, resumed=True)
     prototype_rows("prototypes", model.prototypes, options.space).rescale(model.scale)
     rows.rescale(model.scale)
-    epochs = Epochs(options.training, model.loss_history, execution)
+    epochs = Epochs(options.training, 1, execution, model.loss_history)
     return GrowingGas(model, encode_prototypes(model.prototypes, rows), rows, options, epochs).run()

@@ -12,6 +12,7 @@ from uncrease_ref.prototypes.engine.coupling import Coupling
 from uncrease_ref.prototypes.engine.edges import Edge, edge_set, edge_table
 from uncrease_ref.prototypes.engine.population import Population, Remote, RemoteRows
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
+from uncrease_ref.prototypes.engine.stages import USUAL_EPOCHS, EpochCounts, count_epochs
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
     Epochs,
@@ -19,9 +20,12 @@ from uncrease_ref.prototypes.engine.training import (
     random_start,
     training_rows,
 )
-from uncrease_ref.prototypes.gases.relocation import MAX_RELOCATION_LAMBDA, Relocation
+from uncrease_ref.prototypes.gases.relocation import MAX_RELOCATION_LAMBDA, relocate
 from uncrease_ref.prototypes.gases.stream_relocation import relocate_in_stream
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
+
+# Relocation ends with k-means steps on all rows, so the gas itself needs only a rough result.
+EPOCHS_BEFORE_RELOCATION = EpochCounts(5, 5, 0)
 
 
 class GasOptions(NamedTuple):
@@ -53,20 +57,22 @@ class RelocatingLearner(CoupledLearner):
 
     def finish(self) -> float:
         if self.state.coupling.width <= MAX_RELOCATION_LAMBDA:
-            starts = [self.state.frames] + ([] if self.given is None else [self.given])
-            relocation = Relocation(self.state, self.gather, self.epochs.execution)
-            self.state = self.state._replace(frames=relocation.relocate(starts, self.epochs.count))
+            self.state = self.state._replace(frames=relocate(self, self.given))
         return super().finish()
 
 
-def gas_plan(options: GasOptions) -> Plan:
+def gas_plan(options: GasOptions, rows: int = 0) -> Plan:
     count = options.n_prototypes
     check_range("n_prototypes", count, 1)
     rates = learning_rates(options.lr_init, options.lr_final, options.algorithm)
     lambdas = widths(
         "lambda_init", options.lambda_init, count / 2, "lambda_final", options.lambda_final
     )
-    return Plan(Coupling("rank"), lambdas, rates, options.algorithm)
+    relocates = options.relocate and lambdas.last <= MAX_RELOCATION_LAMBDA
+    counts = count_epochs(
+        options.training, rows, EPOCHS_BEFORE_RELOCATION if relocates else USUAL_EPOCHS
+    )
+    return Plan(Coupling("rank"), lambdas, rates, options.algorithm, counts)
 
 
 def check_count(name: str, prototypes: Floats, options: GasOptions) -> None:
@@ -76,15 +82,19 @@ def check_count(name: str, prototypes: Floats, options: GasOptions) -> None:
         )
 
 
-def gas_learner(population: Population, options: GasOptions, epochs: Epochs) -> CoupledLearner:
+def gas_learner(
+    population: Population, options: GasOptions, execution: Execution
+) -> CoupledLearner:
+    plan = gas_plan(options, population.counted())
+    epochs = Epochs(options.training, plan.counts.total, execution)
     if len(options.init):
         check_count("init", options.init, options)
         encoded = encode_prototypes(options.init, population.rows)
     else:
         encoded = random_start(population, options.n_prototypes, options.training.random_seed)
     if not options.relocate:
-        return CoupledLearner(population, encoded, gas_plan(options), epochs)
-    learner = RelocatingLearner(population, encoded, gas_plan(options), epochs)
+        return CoupledLearner(population, encoded, plan, epochs)
+    learner = RelocatingLearner(population, encoded, plan, epochs)
     learner.given = encoded.copy() if len(options.init) else None
     return learner
 
@@ -106,8 +116,7 @@ def neural_gas_fit(X: Samples, options: GasOptions, execution: Execution = DEFAU
     """Train a gas from random rows, or from options.init."""
     gas_plan(options)  # validates the options before the rows are read
     rows = training_rows(X, options.init, options.space)
-    learner = gas_learner(Population(rows), options, Epochs(options.training, None, execution))
-    return train_gas(learner, [])
+    return train_gas(gas_learner(Population(rows), options, execution), [])
 
 
 def neural_gas_fit_remote(
@@ -116,8 +125,7 @@ def neural_gas_fit_remote(
     """Train a gas in batch on remote rows. The model has no labels."""
     gas_plan(options)
     population = Remote(X, options.init, options.space, options.algorithm)
-    learner = gas_learner(population, options, Epochs(options.training, None, execution))
-    return train_gas(learner, [])
+    return train_gas(gas_learner(population, options, execution), [])
 
 
 def neural_gas_resume(
@@ -127,7 +135,7 @@ def neural_gas_resume(
     plan = gas_plan(options).ended()
     rows = training_rows(X, model.prototypes, options.space, resumed=True)
     check_count("prototypes", model.prototypes, options)
-    epochs = Epochs(options.training, model.loss_history, execution)
+    epochs = Epochs(options.training, 1, execution, model.loss_history)
     learner = CoupledLearner(
         Population(rows), encode_prototypes(model.prototypes, rows), plan, epochs
     )

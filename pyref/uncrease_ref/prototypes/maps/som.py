@@ -12,11 +12,16 @@ from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
 from uncrease_ref.prototypes.engine.outlier_weights import Fringe, downweight_outliers
 from uncrease_ref.prototypes.engine.population import Population, Remote, RemoteRows
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
+from uncrease_ref.prototypes.engine.stages import USUAL_EPOCHS, EpochCounts, count_epochs
 from uncrease_ref.prototypes.engine.training import NO_ROWS, Epochs, training_rows
 from uncrease_ref.prototypes.maps.initial_sigma import InitialSchedule
 from uncrease_ref.prototypes.maps.inliers import find_inliers, outliers_of
 from uncrease_ref.prototypes.maps.seed_sample import seed_sample
 from uncrease_ref.prototypes.maps.start import MapOptions, given_start, start_map
+
+# The epochs of Heskes's rule in the shortened schedule. They bring the energy within 1% of that
+# after 100 epochs.
+HESKES_EPOCHS = 10
 
 
 class MapModel(NamedTuple):
@@ -30,7 +35,7 @@ class MapModel(NamedTuple):
     observed: Floats = NO_ROWS  # `masses` per column, if any rows had missing values
 
 
-def map_plan(options: MapOptions, grid: Grid, initial: InitialSchedule) -> Plan:
+def map_plan(options: MapOptions, grid: Grid, initial: InitialSchedule, rows: int = 0) -> Plan:
     given = (options.algorithm, options.lr_init, options.lr_final)
     if options.heskes and given != ("batch", None, None):
         raise ValueError("a Heskes map trains in batch, without learning rates")
@@ -39,12 +44,19 @@ def map_plan(options: MapOptions, grid: Grid, initial: InitialSchedule) -> Plan:
         "sigma_init", options.sigma_init, initial.sigma, "sigma_final", options.sigma_final
     )
     # At a large sigma Heskes's rule favours border units, and inner units that lose their rows
-    # never recover. So Kohonen's rule orders the map in the first half of the epochs.
+    # never recover. So Kohonen's rule orders the map first. Heskes's own epochs use all rows, so
+    # that their loss never rises.
     orders = options.heskes and options.sigma_init != options.sigma_final
-    ordering = options.training.max_iter // 2 if orders else 0
+    usual = USUAL_EPOCHS._replace(full=HESKES_EPOCHS) if options.heskes else USUAL_EPOCHS
+    if options.heskes and not orders:
+        usual = EpochCounts(0, 0, usual.total)
+    counts = count_epochs(options.training, rows, usual)
+    ordering = (counts.early or counts.full // 2) if orders else 0
     if orders and not ordering:
         sigmas = sigmas.ended()
-    return Plan(Coupling(options.rule, 1.0, grid), sigmas, rates, options.algorithm, ordering)
+    return Plan(
+        Coupling(options.rule, 1.0, grid), sigmas, rates, options.algorithm, counts, ordering
+    )
 
 
 def train_map(learner: CoupledLearner, init: str) -> MapModel:
@@ -63,16 +75,15 @@ def train_map(learner: CoupledLearner, init: str) -> MapModel:
 
 
 def fit_map(population: Population, options: MapOptions, execution: Execution) -> MapModel:
-    epochs, sample = Epochs(options.training, None, execution), seed_sample(population)
+    sample = seed_sample(population)
     start, fringe = start_map(population, sample, options, execution), Fringe()
     if options.heskes:
         fringe = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows)
-    if not isinstance(population, Remote):  # for remote rows, accumulate does this every epoch
-        population = Population(downweight_outliers(population.rows, fringe))
-    plan = map_plan(options, start.grid, InitialSchedule(start.sigma, start.rate))
-    learner = CoupledLearner(population, start.prototypes, plan, epochs)
-    learner.state = learner.state._replace(fringe=fringe)
-    return train_map(learner, start.init)
+    plan = map_plan(
+        options, start.grid, InitialSchedule(start.sigma, start.rate), population.counted()
+    )
+    epochs = Epochs(options.training, plan.counts.total, execution)
+    return train_map(CoupledLearner(population, start.prototypes, plan, epochs, fringe), start.init)
 
 
 def map_fit(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapModel:
@@ -102,7 +113,7 @@ def map_resume(
         )
     rows = training_rows(X, model.prototypes, options.space, resumed=True)
     check_rule(options.rule, rows.metric)
-    epochs = Epochs(options.training, model.loss_history, execution)
+    epochs = Epochs(options.training, 1, execution, model.loss_history)
     encoded = encode_prototypes(model.prototypes, rows)
     if options.heskes:  # a chunk may be too small to define the inliers, so use the map
         units = prototype_rows("prototypes", model.prototypes, options.space)

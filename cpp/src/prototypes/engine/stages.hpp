@@ -1,0 +1,78 @@
+// The stages of a fit: how many epochs it runs, and on which rows.
+//
+// While the neighbourhood is wide, each prototype averages the rows of many others, so a small
+// sample orders the model as well as all rows do. Unless the user sets max_iter, a fit of more than
+// a few rows therefore trains on a coarse sample, then on a finer one that contains it, and only
+// then on all rows. The samples depend on the data alone.
+#pragma once
+
+#include <memory>
+
+#include "prototypes/engine/population.hpp"
+#include "uncrease/prototypes.hpp"
+
+namespace uncrease::detail {
+
+inline constexpr Index kMostEpochs = 100;  ///< the default for small data
+
+/// The number of epochs in each stage.
+struct EpochCounts {
+  Index coarse = 0;
+  Index fine = 0;
+  Index full = 1;
+
+  [[nodiscard]] Index early() const { return coarse + fine; }
+  [[nodiscard]] Index total() const { return early() + full; }
+};
+
+/// With these counts and Momentum, the quantization error of a batch map is within 1% of that
+/// after 100 epochs on all rows.
+inline constexpr EpochCounts kUsualEpochs{12, 10, 2};
+
+/// Returns `usual`, unless max_iter is given or the data is small.
+EpochCounts count_epochs(const Training& training, Index rows, EpochCounts usual);
+
+/// The rows of some epochs: a sample, or all of them. Copies share the rows and their cache.
+class Stage {
+ public:
+  /// `cached` says whether the rows will be searched often enough to be worth a cache.
+  Stage(const Population& all, Index prototypes, bool cached);
+  Stage(Rows sample, Index prototypes, bool cached);
+
+  /// A remote fit leaves `labels` untouched.
+  Statistics gather_statistics(const EpochState& state, Indices* labels = nullptr) const {
+    return population_.gather_statistics(state, search_, labels);
+  }
+  /// The rows in memory.
+  [[nodiscard]] const Rows& rows() const { return population_.rows(); }
+  [[nodiscard]] Index counted() const { return population_.counted(); }
+
+ private:
+  std::shared_ptr<const Rows> sample_;
+  Population population_;
+  WinnerSearch search_;
+};
+
+struct Stages {
+  /// A stage without epochs, or whose sample would be most of the rows, uses all rows. The
+  /// samples are drawn from the rows as they are given, and then their outliers are down-weighted.
+  Stages(const Population& population, Index prototypes, EpochCounts epochs, bool cached,
+         const Fringe& fringe);
+
+  [[nodiscard]] const Stage& of(Index epoch) const {
+    return epoch < counts.coarse ? coarse() : epoch < counts.early() ? fine() : full;
+  }
+  [[nodiscard]] const Stage& coarse() const { return coarse_ ? *coarse_ : full; }
+  [[nodiscard]] const Stage& fine() const { return fine_ ? *fine_ : full; }
+  /// The number of rows that online training visits before this epoch.
+  [[nodiscard]] Index steps_before(Index epoch) const;
+
+  EpochCounts counts;
+  Stage full;
+
+ private:
+  std::optional<Stage> coarse_;
+  std::optional<Stage> fine_;
+};
+
+}  // namespace uncrease::detail

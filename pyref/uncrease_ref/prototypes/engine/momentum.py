@@ -1,0 +1,38 @@
+"""Batch steps that look ahead (Nesterov's momentum).
+
+A batch step moves a prototype only within its own cell, so prototypes take many epochs to travel to
+where they are needed. Assigning the rows to where the prototypes are heading gets them there about
+four times as fast. Each step still ends at a weighted mean of rows, so no prototype leaves the
+range of the data.
+"""
+
+from uncrease_ref.prototypes.engine.epoch import EpochState, advance, sums_by_winner
+from uncrease_ref.prototypes.engine.population import Population
+from uncrease_ref.prototypes.engine.statistics import Statistics
+from uncrease_ref.prototypes.engine.training import NO_ROWS
+
+# The share of the last step that is expected again. At 0.9 maps begin to swing and twist.
+MOMENTUM = 0.8
+
+
+class Momentum:
+    def __init__(self) -> None:
+        self.steps = 0
+        self.previous = NO_ROWS  # the prototypes before the last step
+
+    def step(
+        self, state: EpochState, stage: Population, look_ahead: bool
+    ) -> tuple[EpochState, Statistics]:
+        """Run one batch epoch.
+
+        It looks ahead only if asked to, from the third step on, and where a step ends at a mean of
+        the rows that the prototypes won.
+        """
+        searched = now = state.frames
+        self.steps += 1
+        # The first step only corrects the start, so it says nothing about the next.
+        if look_ahead and self.steps > 2 and sums_by_winner(state, stage.rows.metric):
+            searched = now + MOMENTUM * (now - self.previous)
+        statistics, _ = stage.gather_statistics(state._replace(frames=searched))
+        self.previous = now
+        return advance(state, statistics), statistics
