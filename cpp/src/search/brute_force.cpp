@@ -1,5 +1,6 @@
 #include "search/brute_force.hpp"
 
+#include <array>
 #include <mutex>
 
 namespace uncrease::detail {
@@ -32,6 +33,35 @@ void fill_tile(MatrixView points, Index first, Index start, const DistanceKernel
 }
 
 }  // namespace
+
+Neighbors brute_force_by_rows(MatrixView points, const Rows& rows, Index k, const Vector& offsets) {
+  Neighbors found(rows.size(), k);
+  const Index dims = points.cols;
+  const Index grain = kPanel * grain_for(kPanel * (points.rows + 4) * (dims + 4) / 2);
+  rows.workers.for_ranges(rows.size(), grain, [&](Index first, Index last, Index) {
+    const Buffer<double> panel(dims * kPanel);
+    Vector scratch(dims);
+    std::array<double, 2 * kPanel> rdists;
+    std::array<double, 2 * kPanel> indices;
+    for (; first < last; first += kPanel) {
+      const Index count = std::min(kPanel, last - first);
+      for (Index r = 0; r < kPanel; ++r) {  // the last row is repeated to fill the panel
+        const double* row = rows.encoded_point(first + std::min(r, count - 1), scratch.data());
+        for (Index f = 0; f < dims; ++f) panel[f * kPanel + r] = row[f];
+      }
+      rows.traits().norm->nearest_two(panel.data(), points.data,
+                                      offsets.empty() ? nullptr : offsets.data(), points.rows, dims,
+                                      rdists.data(), indices.data());
+      for (Index rank = 0; rank < k; ++rank) {
+        for (Index r = 0; r < count; ++r) {
+          found.rdists[(first + r) * k + rank] = rdists[rank * kPanel + r];
+          found.indices[(first + r) * k + rank] = static_cast<Node>(indices[rank * kPanel + r]);
+        }
+      }
+    }
+  });
+  return found;
+}
 
 Neighbors brute_force_pairs(MatrixView points, Index k, const DistanceKernels::Norm& norm,
                             Workers& workers) {

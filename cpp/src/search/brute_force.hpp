@@ -56,6 +56,10 @@ Neighbors brute_force(const Metric& metric, MatrixView points, Index queries,
   return brute_force(queries, points.rows, k, metric.cost(points.cols), workers, fill, allows);
 }
 
+/// The same for one or two nearest points of complete rows, in a metric that has kernels. The rows
+/// fill the SIMD lanes, so none is idle when the points are few.
+Neighbors brute_force_by_rows(MatrixView points, const Rows& rows, Index k, const Vector& offsets);
+
 /// Each point's k nearest other points. Every pair is computed once, for both of its ends.
 Neighbors brute_force_pairs(MatrixView points, Index k, const DistanceKernels::Norm& norm,
                             Workers& workers);

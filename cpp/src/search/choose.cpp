@@ -16,9 +16,13 @@ constexpr double kEstimatesPerDistance = 8;
 // If more than this share of the points passes the filter, as when nearly all distances between
 // one-hot rows tie, it is faster to compute every distance.
 constexpr double kMostPassing = 1.0 / 16;
+// Up to this many terms per row, counting four for each point's comparison, exact distances cost
+// less than preparing the row for the filter.
+constexpr Index kFewTerms = 600;
 
 // With fewer rows or points, building the cache costs more than it saves.
 constexpr Index kLeastCachedRows = 8192;
+constexpr Index kLeastRowsForManyEpochs = 2048;
 constexpr Index kLeastCachedPoints = 128;
 // Projecting wide rows costs as much as comparing them with this many points.
 constexpr Index kProjectionCost = 1500;
@@ -58,11 +62,18 @@ SearchMethod choose_for_dense_index(const DenseTask& task, const Workers& worker
 
 bool should_pack(Index queries) { return queries > kFewQueries; }
 
-SearchMethod choose_without_index(const Rows& rows) {
+SearchMethod choose_without_index(const Rows& rows, Index points) {
   const bool can_filter = rows.traits().euclidean_rdists && rows.traits().straight;
-  return can_filter && rows.workers.search_method() != SearchMethod::brute_force
+  const bool few = is_automatic(rows.workers) && should_search_by_rows(rows) &&
+                   points * (rows.dims() + 4) <= kFewTerms;
+  return can_filter && !few && rows.workers.search_method() != SearchMethod::brute_force
              ? SearchMethod::float32
              : SearchMethod::brute_force;
+}
+
+bool should_search_by_rows(const Rows& rows) {
+  return rows.traits().norm != nullptr && rows.traits().straight && !rows.has_missing() &&
+         !rows.source.is_sparse && rows.size() > kFewQueries;
 }
 
 bool should_cache_rows(const Rows& rows, Index points, bool many_epochs) {
@@ -71,7 +82,9 @@ bool should_cache_rows(const Rows& rows, Index points, bool many_epochs) {
     return false;
   }
   if (!is_automatic(rows.workers)) return rows.workers.search_method() == SearchMethod::int16;
-  if (rows.size() < kLeastCachedRows || points < kLeastCachedPoints) return false;
+  if (rows.size() < (many_epochs ? kLeastRowsForManyEpochs : kLeastCachedRows) ||
+      points < kLeastCachedPoints)
+    return false;
   return !should_project(rows.dims()) || many_epochs || points > kProjectionCost;
 }
 

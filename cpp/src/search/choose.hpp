@@ -34,7 +34,10 @@ SearchMethod choose_for_dense_index(const DenseTask& task, const Workers& worker
 bool should_pack(Index queries);
 
 /// For each row's nearest among a few points, such as prototypes. Returns brute_force or float32.
-SearchMethod choose_without_index(const Rows& rows);
+SearchMethod choose_without_index(const Rows& rows, Index points);
+
+/// Whether brute force for one or two nearest points should put the rows in the SIMD lanes.
+bool should_search_by_rows(const Rows& rows);
 
 /// Whether best-matching units should be found through a cache of the rows in 16-bit integers.
 bool should_cache_rows(const Rows& rows, Index points, bool many_epochs);

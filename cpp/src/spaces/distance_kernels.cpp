@@ -94,6 +94,38 @@ void box_rdists(const double* panel, Index stride, Index count, Index dims, cons
   });
 }
 
+template <class Norm>
+void nearest_two(const double* panel, const double* points, const double* offsets, Index count,
+                 Index dims, double* rdists, double* indices) {
+  constexpr int kWide = 4;
+  for (Index at = 0; at < kPanel; at += kWide * kDoubles) {
+    Doubles least[2][kWide];
+    Doubles places[2][kWide] = {};
+    for (int v = 0; v < kWide; ++v) least[0][v] = least[1][v] = splat(kInfinity);
+    for (Index k = 0; k < count; ++k) {
+      double sums[kWide * kDoubles];
+      const double* point = points + k * dims;
+      sum_features<kWide>(panel + at, kPanel, dims, sums,
+                          [point](Index f, Doubles row) { return Norm::term(row - point[f]); });
+      const Doubles place = splat(static_cast<double>(k));
+      UNCREASE_UNROLL
+      for (int v = 0; v < kWide; ++v) {
+        const Doubles sum = load(sums + v * kDoubles) + (offsets != nullptr ? offsets[k] : 0);
+        const auto wins = sum < least[0][v];
+        places[1][v] = wins ? places[0][v] : sum < least[1][v] ? place : places[1][v];
+        places[0][v] = wins ? place : places[0][v];
+        least[1][v] = lesser(least[1][v], greater(least[0][v], sum));
+        least[0][v] = lesser(least[0][v], sum);
+      }
+    }
+    for (int i = 0; i < 2 * kWide; ++i) {
+      const Index to = i / kWide * kPanel + at + i % kWide * kDoubles;
+      store(rdists + to, least[i / kWide][i % kWide]);
+      store(indices + to, places[i / kWide][i % kWide]);
+    }
+  }
+}
+
 // Four pairs at once hide the latency of the ordered additions.
 template <class Norm>
 UNCREASE_INLINE void four_rdists(const double* const* a, const double* const* b, Index dims,
@@ -222,8 +254,9 @@ void paired_rdists(const double* const* left, const double* const* right, Index 
 }
 
 template <class Norm>
-constexpr DistanceKernels::Norm kKernelsOf{panel_rdists<Norm>, add_panel<Norm>, box_rdists<Norm>,
-                                           listed_rdists<Norm>, paired_rdists<Norm>};
+constexpr DistanceKernels::Norm kKernelsOf{panel_rdists<Norm>,  add_panel<Norm>,
+                                           box_rdists<Norm>,    listed_rdists<Norm>,
+                                           paired_rdists<Norm>, nearest_two<Norm>};
 
 }  // namespace
 

@@ -25,6 +25,11 @@ struct DistanceKernels {
     /// Computes the rdists of the pairs (left[i], right[i]).
     void (*paired)(const double* const* left, const double* const* right, Index count, Index dims,
                    double* rdists);
+    /// Finds the two nearest of `count` points for each of the kPanel rows at
+    /// panel[feature * kPanel + row]. Ties go to the lower index. `offsets` is null, or is added to
+    /// each point's rdists. The outputs hold the nearest of all rows, and then the second nearest.
+    void (*nearest_two)(const double* panel, const double* points, const double* offsets,
+                        Index count, Index dims, double* rdists, double* indices);
   };
   Norm squared;
   Norm absolute;

@@ -41,7 +41,7 @@ double CoupledLearner::train(Index epoch) {
   if (plan.algorithm == Algorithm::online) return train_online(epoch);
   state.coupling = plan.at(epoch);
   state.rate = plan.rates.at(epoch, epochs.count() - 1);
-  // Only the shortened schedule looks ahead. Its last epoch does not, which lets the map settle.
+  // Only the shortened schedule looks ahead. Its last epoch does not, so the map settles.
   const bool hurries = plan.counts.early() > 0 && epoch <= plan.counts.early();
   const Statistics statistics = momentum_.step(state, stages.of(epoch), hurries);
   return rows.boundary.loss(statistics.loss / statistics.weight);

@@ -5,6 +5,7 @@
 #include "numeric/scaling.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/outlier_weights.hpp"
+#include "prototypes/engine/schedule.hpp"
 #include "search/choose.hpp"
 
 namespace uncrease {
@@ -88,6 +89,16 @@ Statistics gather_statistics(const EpochState& state, const WinnerSearch& search
             : winner_rule(state.coupling, rows.workers)->winners(state.frames, search);
     if (labels != nullptr) *labels = labels_of(winners.found);
     return sum_by_winner(rows, winners, state.frames.rows, wanted);
+  }
+  // A gas at its final lambda only needs each row's two nearest prototypes to be evaluated.
+  const Index count = state.frames.rows;
+  if (!state.learning && metric->traits.flat && rank_weights(state.coupling.width, 2).size() == 1 &&
+      state.coupling.rule == Coupling::Rule::rank) {
+    const Winners winners{nearest_of(state.frames, rows, std::min<Index>(2, count))};
+    if (labels != nullptr) *labels = labels_of(winners.found);
+    Statistics statistics = sum_by_winner(rows, winners, count, wanted);
+    statistics.links = links_of(rows, winners.found, count);
+    return statistics;
   }
   if (labels != nullptr) labels->resize(rows.size());
   const auto rule = make_rule(state.coupling, state.frames.rows, !state.learning, rows.workers);

@@ -7,7 +7,6 @@
 namespace uncrease::detail {
 namespace {
 
-constexpr Index kSmallRows = 2000;  // up to here, 100 epochs take about a tenth of a second
 // Rows per prototype. With half as many, maps follow the noise of the sample and become twisted.
 constexpr Index kCoarseRows = 12;
 constexpr Index kFineRows = 48;

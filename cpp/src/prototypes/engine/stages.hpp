@@ -13,7 +13,10 @@
 
 namespace uncrease::detail {
 
-inline constexpr Index kMostEpochs = 100;  ///< the default for small data
+/// By default, data of up to kSmallRows rows gets kMostEpochs, which take about a tenth of a
+/// second.
+inline constexpr Index kMostEpochs = 100;
+inline constexpr Index kSmallRows = 2000;
 
 /// The number of epochs in each stage.
 struct EpochCounts {

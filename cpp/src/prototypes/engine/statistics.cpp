@@ -215,6 +215,20 @@ Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, 
   return sum.total();
 }
 
+IndexMatrix links_of(const Rows& rows, const Neighbors& found, Index count) {
+  EdgeSet links;
+  std::vector<std::vector<Node>> seconds(count);  // a short list is searched faster than the set
+  for (Index r = 0; r < found.rows && found.k > 1; ++r) {
+    const Node winner = found.at(r, 0).index;
+    const Node second = found.at(r, 1).index;
+    std::vector<Node>& known = seconds[winner];
+    if (rows.weight(r) == 0 || std::count(known.begin(), known.end(), second) > 0) continue;
+    known.push_back(second);
+    links.emplace(std::min(winner, second), std::max(winner, second));
+  }
+  return edge_table(links);
+}
+
 Statistics sum_by_share(const Rows& rows, MatrixView prototypes, const Metric& metric,
                         const Rule& rule, Wanted wanted, Indices* labels) {
   TreeSum<Statistics> sum(add_statistics);

@@ -17,6 +17,9 @@ bool have_same_shapes(const Statistics& a, const Statistics& b);
 
 Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, Wanted wanted);
 
+/// Lists the pairs of prototypes that are the two nearest of some row of nonzero weight.
+IndexMatrix links_of(const Rows& rows, const Neighbors& found, Index count);
+
 /// Sums the neighbourhood-weighted steps. Writes each row's winner to `labels` unless null.
 Statistics sum_by_share(const Rows& rows, MatrixView prototypes, const Metric& metric,
                         const Rule& rule, Wanted wanted, Indices* labels);

@@ -21,8 +21,6 @@ namespace {
 // A chunk needs this many rows of an earlier cluster to estimate its density and judge it again.
 constexpr Index kMinClusterRows = 32;
 constexpr Index kRowsPerNode = 5;  // with fewer, edges are rarely renewed and the graph splits
-// Training lasts this many times as long as growth. By then the error has stopped falling.
-constexpr double kSettling = 20;
 
 void check_growing_options(const GrowingOptions& options) {
   check_range("max_nodes", options.max_nodes, 2);
@@ -33,12 +31,14 @@ void check_growing_options(const GrowingOptions& options) {
   check_rate("error_decay", options.error_decay);
 }
 
-// Returns the epochs in which the graph can grow to its full size and then settle.
+// The graph needs time to grow, and then to settle. Each pass over more rows settles it further, so
+// fewer are needed. With this many, the error is within its own noise of that after 100 epochs.
 Index default_epochs(const GrowingOptions& options, const Rows& rows) {
-  const double steps = kSettling * static_cast<double>(options.max_nodes) *
-                       static_cast<double>(options.insert_interval);
-  const double epochs = std::ceil(steps / static_cast<double>(size_of(rows.counted())));
-  return static_cast<Index>(std::min(epochs, static_cast<double>(kMostEpochs)));
+  const auto n = static_cast<double>(size_of(rows.counted()));
+  const double growing =
+      static_cast<double>(options.max_nodes) * static_cast<double>(options.insert_interval) / n;
+  const double settling = kMostEpochs * std::sqrt(kSmallRows / n);
+  return static_cast<Index>(std::min<double>(std::ceil(growing + settling), kMostEpochs));
 }
 
 class GrowingGas final : public Learner {

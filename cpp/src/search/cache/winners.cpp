@@ -51,7 +51,7 @@ void search_whole_rows(const Rows& rows, const std::vector<Node>& members, Index
       if (first + i + 8 < size_of(members)) rows.prefetch_row(members[first + i + 8]);
       rows.copy(members[first + i], chunk.row(i));
     }
-    filter.best_matches(row_range(chunk, 0, count), scratch, indices.data(), rdists.data());
+    filter.best_matches(row_range(chunk, 0, count), 1, scratch, indices.data(), rdists.data());
     for (Index i = 0; i < count; ++i) {
       found.indices[members[first + i]] = static_cast<Node>(candidates.listed[indices[i]]);
       found.rdists[members[first + i]] = rdists[i];

@@ -18,15 +18,16 @@ Neighbors DenseFilter::nearest(const Rows& queries, Index k) const {
     return queries.read(first, last, scratch);
   };
   const MatrixView points = estimates_.points;
-  if (k > 1) return search(queries.size(), read, k, any_point, workers);
-  Neighbors found(queries.size(), 1);
+  if (k > 2) return search(queries.size(), read, k, any_point, workers);
+  Neighbors found(queries.size(), k);
   // A task takes whole blocks of queries, and each thread gets a few tasks.
   const Index most = std::clamp<Index>(queries.size() / (16 * kRows * workers.count()), 2, 16);
   const Index grain = 4 * kRows * std::min(most, grain_for(points.rows * points.cols / 4));
   workers.for_ranges(queries.size(), grain, [&](Index first, Index last, Index) {
     Vector values;
     Scratch scratch;
-    best_matches(read(first, last, values), scratch, &found.indices[first], &found.rdists[first]);
+    best_matches(read(first, last, values), k, scratch, &found.indices[first * k],
+                 &found.rdists[first * k]);
   });
   return found;
 }
@@ -75,20 +76,15 @@ Neighbors DenseFilter::nearest_others(Index k, Workers& workers) const {
   return found;
 }
 
-void DenseFilter::best_matches(MatrixView queries, Scratch& scratch, Node* indices,
+void DenseFilter::best_matches(MatrixView queries, Index k, Scratch& scratch, Node* indices,
                                double* rdists) const {
   const MatrixView points = estimates_.points;
   const Index cols = padded(points.rows);
   // Few queries keep a wide tile in the cache. More queries share each read of uncached points.
   const Index grain = cols * points.cols > kCachedFloats || cols <= 128 ? 4 * kRows : kRows;
-  auto& [prepared, tile, hits, hit_rdists] = scratch;
-  hits.resize(cols);
-  hit_rdists.resize(cols);
-  const auto rdist_of = [&](Index query, Node point, double sum) {
-    const double rdist = sum * scratch.prepared.stretch(query, points.cols);
-    return offsets_.empty() ? rdist : rdist + offsets_[point];
-  };
-  const auto listed = estimates_.exact.listed;
+  auto& [prepared, tile, hits, lefts, rights, sums] = scratch;
+  hits.resize(grain * cols);
+  std::array<Index, 4 * kRows + 1> starts{};  // of each query's hits
   for (Index first = 0; first < queries.rows; first += grain) {
     Workers::poll_after(cols * points.cols / 2);
     const MatrixView block = row_range(queries, first, std::min(first + grain, queries.rows));
@@ -96,22 +92,33 @@ void DenseFilter::best_matches(MatrixView queries, Scratch& scratch, Node* indic
     estimates_.fill(prepared, 0, block.rows, 0, cols, tile);
     for (Index q = 0; q < block.rows; ++q) {
       const float* row = &tile[q * cols];
-      const float limit =
-          estimates_.limit(estimates_.kernels.least(row, cols), prepared.margins[q]);
-      const Index count = estimates_.kernels.below_limit(row, cols, limit, hits.data());
-      Neighbor best{kInf, hits[0]};
-      if (count > 1) {
-        listed(block.row(q), 0, points.data, hits.data(), count, block.cols, hit_rdists.data());
-        for (Index h = 0; h < count; ++h) {
-          best = std::min(best, Neighbor{rdist_of(q, hits[h], hit_rdists[h]), hits[h]});
-        }
-      }
-      indices[first + q] = best.index;
+      const float kth = (k == 1 ? estimates_.kernels.least : estimates_.kernels.second)(row, cols);
+      const float limit = estimates_.limit(kth, prepared.margins[q]);
+      starts[q + 1] =
+          starts[q] + estimates_.kernels.below_limit(row, cols, limit, &hits[starts[q]]);
     }
-    listed(block.data, block.cols, points.data, indices + first, block.rows, block.cols,
-           rdists + first);
+    // The exact distances of the whole block are computed together, which fills the SIMD lanes.
+    lefts.resize(starts[block.rows]);
+    rights.resize(lefts.size());
+    sums.resize(lefts.size());
     for (Index q = 0; q < block.rows; ++q) {
-      rdists[first + q] = rdist_of(q, indices[first + q], rdists[first + q]);
+      for (Index h = starts[q]; h < starts[q + 1]; ++h) {
+        lefts[h] = block.row(q);
+        rights[h] = points.row(hits[h]);
+      }
+    }
+    estimates_.exact.paired(lefts.data(), rights.data(), size_of(sums), points.cols, sums.data());
+    for (Index q = 0; q < block.rows; ++q) {
+      const double stretch = prepared.stretch(q, points.cols);
+      std::array<Neighbor, 2> best{{{kInf, kNoNode}, {kInf, kNoNode}}};
+      for (Index h = starts[q]; h < starts[q + 1]; ++h) {
+        const Neighbor hit{sums[h] * stretch + (offsets_.empty() ? 0 : offsets_[hits[h]]), hits[h]};
+        best = {std::min(best[0], hit), std::min(best[1], std::max(best[0], hit))};
+      }
+      for (Index rank = 0; rank < k; ++rank) {
+        indices[(first + q) * k + rank] = best[rank].index;
+        rdists[(first + q) * k + rank] = best[rank].rdist;
+      }
     }
   }
 }

@@ -44,11 +44,14 @@ class DenseFilter {
     Estimates::Queries prepared;
     std::vector<float> tile;
     std::vector<Node> hits;
-    Vector hit_rdists;
+    std::vector<const double*> lefts;
+    std::vector<const double*> rights;
+    Vector sums;
   };
-  /// Finds the single nearest point of each query, on the calling thread. It estimates a query's
-  /// distances to all points at once, and so needs no list of candidates.
-  void best_matches(MatrixView queries, Scratch& scratch, Node* indices, double* rdists) const;
+  /// Finds the nearest point, or the k = 2 nearest, of each query, on the calling thread. It
+  /// estimates a query's distances to all points at once, and so needs no list of candidates.
+  void best_matches(MatrixView queries, Index k, Scratch& scratch, Node* indices,
+                    double* rdists) const;
 
  private:
   Vector offsets_;

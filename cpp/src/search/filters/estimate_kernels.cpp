@@ -143,6 +143,21 @@ float least(const float* values, Index count) {
   return across_lanes(lesser(first, second), [](float a, float b) { return lesser(a, b); });
 }
 
+float second(const float* values, Index count) {
+  const auto infinity = static_cast<float>(kInfinity);
+  Floats low = splat(infinity);
+  Floats next = low;
+  for (Index c = 0; c < count; c += kFloats) {
+    next = lesser(next, greater(low, load(values + c)));
+    low = lesser(low, load(values + c));
+  }
+  const auto smaller = [](float a, float b) { return lesser(a, b); };
+  const float best = across_lanes(low, smaller);
+  // A lane that holds the least offers its next value. If two lanes hold it, it is the second too.
+  const unsigned holders = ~below(splat(best), low) & ((1U << kFloats) - 1);
+  return (holders & (holders - 1)) != 0 ? best : across_lanes(low == best ? next : low, smaller);
+}
+
 void fold(const float* values, Index count, Index width, float* out) {
   for (Index c = 0; c < width; c += kFloats) {
     Floats low = load(values + c);
@@ -209,8 +224,8 @@ Index below_limits(const float* values, Index count, const float* limits, Node* 
 }  // namespace
 
 const EstimateKernels EstimateKernels::UNCREASE_LEVEL = {
-    kGroup,           detail::narrow,      detail::estimate,    detail::estimate_quantized,
-    detail::subtract, detail::combine,     detail::least,       detail::fold,
-    detail::at_rank,  detail::below_limit, detail::below_limits};
+    kGroup,           detail::narrow,  detail::estimate,    detail::estimate_quantized,
+    detail::subtract, detail::combine, detail::least,       detail::second,
+    detail::fold,     detail::at_rank, detail::below_limit, detail::below_limits};
 
 }  // namespace uncrease::detail

@@ -27,7 +27,9 @@ struct EstimateKernels {
   /// out = the sum of cells[i] times row listed[i] of `table`, for a multiple of kPanel columns.
   void (*combine)(const float* cells, const Node* listed, Index count, const float* table,
                   Index cols, float* out);
+  /// The least of a multiple of kPanel values, and the second least.
   float (*least)(const float* values, Index count);
+  float (*second)(const float* values, Index count);
   /// out[c] is the least of the values at c, c + width, and so on. Both sizes are whole panels.
   void (*fold)(const float* values, Index count, Index width, float* out);
   /// The value that sorting would put at this rank, in count^2 steps without a branch. There is

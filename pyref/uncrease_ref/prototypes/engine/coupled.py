@@ -93,7 +93,7 @@ class CoupledLearner(Learner):
             return self.epochs.online(epoch, stage.rows, lambda i, x: self.step(earlier + i, x))
         coupling, rate = self.plan.at(epoch)
         self.state = self.state._replace(coupling=coupling, rate=rate)
-        # Only the shortened schedule looks ahead. Its last epoch does not, which lets the map settle.
+        # Only the shortened schedule looks ahead. Its last epoch does not, so the map settles.
         hurries = early > 0 and epoch <= early
         self.state, statistics = self.momentum.step(self.state, stage, hurries)
         return self.rows.boundary.loss(statistics.loss / statistics.weight)

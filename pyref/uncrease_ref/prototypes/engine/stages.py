@@ -15,8 +15,9 @@ from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.sample import spread_sample
 from uncrease_ref.prototypes.engine.training import Training
 
-MOST_EPOCHS = 100  # the default for small data
-SMALL_ROWS = 2000  # up to here, 100 epochs take about a tenth of a second
+# By default, data of up to SMALL_ROWS rows gets MOST_EPOCHS, which take about a tenth of a second.
+MOST_EPOCHS = 100
+SMALL_ROWS = 2000
 # Rows per prototype. With half as many, maps follow the noise of the sample and become twisted.
 COARSE_ROWS = 12
 FINE_ROWS = 48

@@ -116,7 +116,7 @@ class Epochs:
         return counted[random_sample(seed, stream, n, n)]
 
     def online(self, epoch: int, rows: Rows, visit: Callable[[int, Floats], float]) -> float:
-        """Call visit(position, encoded row) in the epoch's order, and average the returned losses."""
+        """Call visit(position, encoded row) in the epoch's order, and average the losses."""
         order = self.order(epoch, rows)
         n = len(order)
         losses = np.zeros(n)

@@ -19,7 +19,7 @@ from uncrease_ref.prototypes.clusters.tree import build_tree, cut_tree
 from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototype_rows
 from uncrease_ref.prototypes.engine.edges import edge_set, edge_table
 from uncrease_ref.prototypes.engine.population import Population
-from uncrease_ref.prototypes.engine.stages import MOST_EPOCHS
+from uncrease_ref.prototypes.engine.stages import MOST_EPOCHS, SMALL_ROWS
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
     Epochs,
@@ -35,8 +35,6 @@ from uncrease_ref.spaces.space import EUCLIDEAN, Space
 # A chunk needs this many rows of an earlier cluster to estimate its density and judge it again.
 MIN_CLUSTER_ROWS = 32
 ROWS_PER_NODE = 5  # with fewer, edges are rarely renewed and the graph splits
-# Training lasts this many times as long as growth. By then the error has stopped falling.
-SETTLING = 20.0
 
 
 class GrowingOptions(NamedTuple):
@@ -78,9 +76,15 @@ def check_growing_options(options: GrowingOptions) -> None:
 
 
 def default_epochs(options: GrowingOptions, rows: Rows) -> int:
-    """Return the epochs in which the graph can grow to its full size and then settle."""
-    steps = SETTLING * float(options.max_nodes) * float(options.insert_interval)
-    return min(math.ceil(steps / len(rows.counted())), MOST_EPOCHS)
+    """Return the epochs in which the graph can grow, and then settle.
+
+    Each pass over more rows settles it further, so fewer are needed. With this many, the error is
+    within its own noise of that after 100 epochs.
+    """
+    n = len(rows.counted())
+    growing = float(options.max_nodes) * float(options.insert_interval) / n
+    settling = MOST_EPOCHS * math.sqrt(SMALL_ROWS / n)
+    return min(math.ceil(growing + settling), MOST_EPOCHS)
 
 
 class GrowingGas(Learner):
