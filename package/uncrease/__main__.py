@@ -1,5 +1,5 @@
 """``python -m uncrease``."""
 
-from uncrease.cli.main import main
+from uncrease.cli.main import run_program
 
-raise SystemExit(main())
+raise SystemExit(run_program())

@@ -66,6 +66,7 @@ from uncrease_ref.numeric.samples import Sparse, Weighted
 from uncrease_ref.numeric.scaling import safe_scale as safe_scale
 from uncrease_ref.numeric.scaling import unit_scale as unit_scale
 from uncrease_ref.numeric.sums import ROW_BLOCK as ROW_BLOCK
+from uncrease_ref.numeric.sums import cross_product as cross_product
 from uncrease_ref.numeric.sums import tree_sum as tree_sum
 from uncrease_ref.numeric.top_eigen import top_eigenpairs
 from uncrease_ref.prototypes.classifiers.gradient import classifier_gradient

@@ -19,6 +19,8 @@ constexpr double kMostPassing = 1.0 / 16;
 // Up to this many terms per row, counting four for each point's comparison, exact distances cost
 // less than preparing the row for the filter.
 constexpr Index kFewTerms = 600;
+// Preparing the points for the filter costs as much as their exact distances from this many rows.
+constexpr Index kFewRows = 64;
 
 // With fewer rows or points, building the cache costs more than it saves.
 constexpr Index kLeastCachedRows = 8192;
@@ -65,7 +67,7 @@ bool should_pack(Index queries) { return queries > kFewQueries; }
 SearchMethod choose_without_index(const Rows& rows, Index points) {
   const bool can_filter = rows.traits().euclidean_rdists && rows.traits().straight;
   const bool few = is_automatic(rows.workers) && should_search_by_rows(rows) &&
-                   points * (rows.dims() + 4) <= kFewTerms;
+                   (points * (rows.dims() + 4) <= kFewTerms || rows.size() <= kFewRows);
   return can_filter && !few && rows.workers.search_method() != SearchMethod::brute_force
              ? SearchMethod::float32
              : SearchMethod::brute_force;
@@ -77,7 +79,7 @@ bool should_search_by_rows(const Rows& rows) {
 }
 
 bool should_cache_rows(const Rows& rows, Index points, bool many_epochs) {
-  if (!rows.traits().euclidean_rdists || rows.has_missing() || rows.source.is_sparse ||
+  if (!rows.traits().euclidean_rdists || rows.source.is_sparse ||
       rows.dims() > LeadingAxes::kWidestInput || rows.size() == 0) {
     return false;
   }

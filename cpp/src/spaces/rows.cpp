@@ -35,11 +35,16 @@ Rows::Rows(const char* label, SampleView X, const Space& space, Workers& pool, I
   metric().check(name, X);
   dims_ = metric().encoded_size(X.cols);
   if (X.is_weighted) weights_ = check_weights(X.weights, X.weight_count, X.rows);
-  if (has_missing() && missing_.empty()) {  // complete rows can use the faster metric
-    boundary.space.ignore_missing = false;
-    boundary.metric = make_metric(boundary.space, workers);
-  }
+  drop_missing_if_complete();
   choose_scale(largest);
+}
+
+void Rows::drop_missing_if_complete() {
+  const auto is_zero = [](Node count) { return count == 0; };
+  if (!has_missing() || !std::all_of(missing_.begin(), missing_.end(), is_zero)) return;
+  missing_ = {};
+  boundary.space.ignore_missing = false;
+  boundary.metric = make_metric(boundary.space, workers);
 }
 
 // Rejects non-finite cells. Finds the largest divided magnitude and the NaNs per row.
@@ -76,8 +81,7 @@ void Rows::scan_cells() {
     magnitudes[worker] = std::max(magnitudes[worker], most);
   });
   largest = largest_magnitude(magnitudes.data(), size_of(magnitudes));
-  if (std::all_of(missing_.begin(), missing_.end(), [](Node count) { return count == 0; }))
-    missing_ = {};
+  if (!has_missing()) missing_ = {};
 }
 
 void Rows::refuse_cell(double given, Index row, Index column) const {

@@ -81,6 +81,8 @@ class Rows {
   /// Lists the rows with missing values if `wanted` is true, and otherwise the complete rows.
   [[nodiscard]] Indices with_missing(bool wanted) const;
   [[nodiscard]] Rows subset(const Indices& rows) const;
+  /// Switches to the faster metric for complete rows, if none of these has a missing value.
+  void drop_missing_if_complete();
 
   const char* name;
   SampleView source;

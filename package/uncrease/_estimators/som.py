@@ -52,6 +52,11 @@ class SelfOrganisingMap(PrototypeModel):
         """The pairs of units that are adjacent on the grid, of shape (m, 2)."""
         return self._runner()(ref.grid_edges, self._grid_)
 
+    def _touching_units(self) -> Indices:
+        """List the pairs of units whose tiles share a side in a picture, and not just a corner."""
+        edges, places = self.edges_, self.grid_positions_
+        return edges[np.square(places[edges[:, 0]] - places[edges[:, 1]]).sum(1) < 1.5]
+
     @lazy
     def predict(self, X: ArrayLike) -> Indices:
         """Return the index of each row's best-matching unit.

@@ -1,19 +1,22 @@
 """The parsed cells of a table's learnt columns, and their conversion to features."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from uncrease._backend import require_memory
-from uncrease._tables.columns import CategoryColumn, Column
+from uncrease._tables.columns import CategoryColumn, Column, NumberColumn
 from uncrease._tables.frames import Table
 from uncrease._tables.numbers import BadCell, Declared
+from uncrease._tables.scaling import encode_rows, measure_rows
 from uncrease_ref import Floats, Indices, random_uniform
 
 # From this many features per column, a map trains faster on sparse rows, with identical results.
 SPARSE = 8
+GROUP_CELLS = 2**15
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -47,22 +50,36 @@ class Coded(NamedTuple):
         """List the rows that have at least one value that is not missing."""
         return np.flatnonzero(np.logical_or.reduce([~np.isnan(cells) for cells in self.cells]))
 
+    def numbers(self, rows: Indices, soften: bool = True) -> Iterator[tuple[Indices, Floats]]:
+        """Yield groups of numeric columns, with their features in one row per column.
+
+        Extreme numbers are softened if asked. A long column is alone in its group, so that it stays
+        in the cache, and short ones share the overhead of a call.
+        """
+        places = [at for at, own in enumerate(self.columns) if isinstance(own, NumberColumn)]
+        step, scale = 1 + GROUP_CELLS // (1 + len(rows)), encode_rows if soften else measure_rows
+        for group in (places[first : first + step] for first in range(0, len(places), step)):
+            columns: Any = [self.columns[at] for at in group]
+            scalings = np.fromiter(chain(*(own.scaling for own in columns)), np.float64)
+            cells = np.array([self.cells[at][rows] for at in group])
+            yield np.array(group), scale(scalings.reshape(len(group), -1), cells)
+
+    def categories(self) -> list[tuple[int, CategoryColumn]]:
+        return [(at, own) for at, own in enumerate(self.columns) if isinstance(own, CategoryColumn)]
+
     def features(self, rows: Indices) -> Floats:
         starts = starts_of(self.columns)
         require_memory(
             len(rows) * int(starts[-1]), f"{len(rows):,} rows of {starts[-1]:,} features"
         )
         result = np.zeros((len(rows), starts[-1]))
-        for column, cells, part in zip(*self, by_column(self.columns, result), strict=True):
-            own = cells[rows]
-            if isinstance(column, CategoryColumn):
-                known = np.flatnonzero(~np.isnan(own))
-                part[known, own[known].astype(np.int64)], part[np.isnan(own)] = (
-                    column.height,
-                    np.nan,
-                )
-            else:
-                part[:, 0] = column.scaling.encode(own)
+        for places, features in self.numbers(rows):
+            result[:, starts[places]] = features.T
+        for at, column in self.categories():
+            own, part = self.cells[at][rows], result[:, starts[at] : starts[at + 1]]
+            known = np.flatnonzero(~np.isnan(own))
+            part[known, own[known].astype(np.int64)] = column.height
+            part[np.isnan(own)] = np.nan
         return result
 
     def compact_features(self, rows: Indices) -> Floats | csr_matrix:
@@ -70,12 +87,13 @@ class Coded(NamedTuple):
         starts = starts_of(self.columns)
         if starts[-1] < SPARSE * len(self.columns):
             return self.features(rows)
-        parts = []
-        for column, cells, start in zip(*self, starts, strict=False):
-            own, places = cells[rows], np.arange(len(rows))
-            if not isinstance(column, CategoryColumn):
-                parts.append((column.scaling.encode(own), places, np.full(len(rows), start)))
-                continue
+        places = np.arange(len(rows))
+        parts = [
+            (features.ravel(), np.tile(places, len(group)), starts[group].repeat(len(rows)))
+            for group, features in self.numbers(rows)
+        ]
+        for at, column in self.categories():
+            own, start = self.cells[at][rows], starts[at]
             missing, width = np.isnan(own), len(column.levels)
             require_memory(6 * width * int(missing.sum()), f"the missing values of {column.name!r}")
             features = (
@@ -95,10 +113,11 @@ class Coded(NamedTuple):
         """
         rows = self.usable()
         hashes, heights = np.zeros(len(rows), np.uint64), np.zeros(len(rows))
+        scaled = (own for _, features in self.numbers(rows) for own in features)
         for column, cells, slope in zip(*self, random_uniform(0, 0, len(self.cells)), strict=True):
             own = cells[rows]
-            near = own if isinstance(column, CategoryColumn) else column.scaling.encode(own)
-            heights += (1 + slope) * np.nan_to_num(near).clip(-1e100, 1e100)
+            near = own if isinstance(column, CategoryColumn) else next(scaled)
+            heights += (1 + slope) * np.where(np.isnan(near), 0, near).clip(-1e100, 1e100)
             hashes ^= np.where(np.isnan(own), np.inf, own + 0.0).view(np.uint64)
             hashes = (hashes ^ hashes >> np.uint64(32)) * MULTIPLIER
         return rows[np.lexsort((hashes, heights))]

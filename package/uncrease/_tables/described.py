@@ -92,9 +92,10 @@ def tally(column: Column, cells: Floats, groups: Indices, count: int) -> Floats:
 
 
 def regrouped(tallies: Floats, groups: Indices) -> Floats:
-    total = np.zeros((groups.max() + 1, *tallies.shape[1:]))
-    np.add.at(total, groups, tallies)
-    return total
+    width = tallies.shape[1]
+    places = (groups[:, None] * width + np.arange(width)).ravel()
+    count = int(groups.max()) + 1
+    return np.bincount(places, tallies.ravel(), count * width).reshape(count, width).astype(float)
 
 
 def counts_of(column: Column, tallies: Floats) -> Floats:

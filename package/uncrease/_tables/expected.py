@@ -18,6 +18,7 @@ LIKELY_UNITS = 64  # the nearest units of a row; others have next to no share of
 # A Gaussian cell is this many standard deviations out once in two million. Real residuals have
 # heavier tails, so the limit is also this multiple of the 90th percentile of a row's largest.
 LEAST_LIMIT, LIMIT_FACTOR = 5.0, 2.0
+LEAST_BLOCK = 64  # rows to judge at once, since each block has a cost per column
 
 
 class OddCells(NamedTuple):
@@ -50,7 +51,7 @@ def odd_cells(
     low, high = features_of(ranges, np.arange(2), soften=False).T[..., None]
     is_number = np.array([isinstance(column, NumberColumn) for column in coded.columns])[owners]
     found = OddCells(np.zeros(len(units)), np.zeros(len(units), np.int64), np.zeros(len(units)))
-    for some in blocks(rows, 8 * len(owners)):
+    for some in blocks(rows, min(8 * len(owners), residuals.BLOCK_VALUES // LEAST_BLOCK)):
         features, each = features_of(coded, some, soften=False), np.arange(len(some))
         judged = ~np.isnan(features) & is_number[:, None]
         mixture.complete(features, units[None, some])

@@ -32,7 +32,7 @@ class Table:
         self.frame, self.ids = frame, frozenset(ids)
         series: Iterable[Any] = frame.iter_columns()
         self.columns = {str(own.name): Cells(str(own.name), own) for own in series}
-        self.parsed: dict[Any, Any] = {}  # the schema's cache of parsed columns
+        self.parsed: dict[Any, Any] = {}  # a cache of what was computed from the cells
 
     def __len__(self) -> int:
         return len(self.frame)

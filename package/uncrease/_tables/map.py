@@ -29,7 +29,7 @@ from uncrease._tables.filling import filled
 from uncrease._tables.frames import Table, as_labels, as_table, distinct_name, new_frame
 from uncrease._tables.grouping import read_groups
 from uncrease._tables.numbers import declared_by
-from uncrease._tables.placing import find_units, place, random_distance, unit_cells
+from uncrease._tables.placing import find_units, place_table, random_distance, unit_cells
 from uncrease._tables.profile import Profiles
 from uncrease._tables.reasons import Outliers
 from uncrease._tables.residuals import Residuals
@@ -235,7 +235,7 @@ class TableMap(Estimator):
             n_threads=self.n_threads,
             verbose=self.verbose,
         ).fit(coded.compact_features(rows))
-        units, distances, _ = place(coded, self.som_)
+        units, distances, _ = place_table(self, table)[1]
         self.hits_ = np.bincount(units[units >= 0], minlength=len(self.som_.prototypes_))
         floor = min(OUTLIER_FLOOR, random_distance(self.encoder_.learnt_))
         usual = optimism(self.hits_) * ref.typical_distance(distances[units >= 0])
@@ -340,8 +340,8 @@ class TableMap(Estimator):
             names the cell at fault and says what was expected.
         """
         table = as_table(frame)
-        coded = self._coded(table)
-        placed = place(coded, self.som_)
+        check_is_fitted(self)
+        coded, placed = place_table(self, table)
         units, outliers = placed.units, Outliers(self, table, coded, placed)
         result = self._places(units) | {"distance": placed.distances, "outlier": outliers.flagged}
         if self.unit_labels_ is not None:

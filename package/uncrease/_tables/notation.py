@@ -1,5 +1,6 @@
 """Numbers that are written as text: their decimal mark, grouped digits, signs and unit."""
 
+import re
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -50,7 +51,8 @@ class NumberText:
         """The numbers, if Arrow can cast all cells. pandas is not used, as it accepts 18_24."""
         if self.cells.series.implementation.is_pyarrow() and self.cells.series.dtype == nw.String:
             with suppress(ValueError):
-                floats_of(self.cells.series[:HEAD])
+                if len(self.cells) > 10 * HEAD:  # a cast that fails still reads the whole column
+                    floats_of(self.cells.series[:HEAD])
                 if np.isfinite(values := floats_of(self.cells.series)).all():
                     return values
         return None
@@ -89,12 +91,14 @@ class NumberText:
     def marks(self) -> str:
         """The decimal mark that the cells show; ".," if both fit, and "" if none is needed."""
         if self.bare is not None:
-            for text in (self.cells.series[:HEAD].cast(nw.String).fill_null(""), None):
-                text = self.where(self.known) if text is None else text.str.strip_chars()
-                pointed = matches(text, ".*[.].*") & matches(text, BARE)
-                if (pointed & ~matches(text, "[-+]?" + digits_with(","))).any():
+            grouped = "[-+]?" + digits_with(",")  # such as 1.234, where the point may group digits
+            for cell in (str(own).strip() for own in self.cells.series[:HEAD].to_list()):
+                if "." in cell and re.fullmatch(BARE, cell) and not re.fullmatch(grouped, cell):
                     return "."
-            return ".," * bool(pointed.any())
+            text = self.where(self.known)
+            if not (pointed := text.str.contains(".", literal=True).to_numpy()).any():
+                return ""
+            return "." if (pointed & ~matches(text, grouped)).any() else ".,"
         points, commas = (int(self.fits[mark].sum()) for mark in ".,")
         if (self.fits["."] != self.fits[","]).any():
             return "." if points >= commas else ","

@@ -1,13 +1,14 @@
 """Finds each row's best-matching unit, and its distance from that unit."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from uncrease._estimators.som import KohonenSOM
-from uncrease._tables.coded import Coded, by_column
+from uncrease._tables.coded import Coded, by_column, starts_of
 from uncrease._tables.columns import CategoryColumn, Column
+from uncrease._tables.frames import Table
 from uncrease_ref import Floats, Indices
 
 BLOCK_CELLS = 2**22  # the most feature values to hold at once, since a category has many
@@ -19,19 +20,27 @@ class Placed(NamedTuple):
     worst: Indices  # the column that adds most to the distance
 
 
-def squared_offsets(
-    column: Column, cells: Floats, prototypes: Floats, scale: float, units: Indices
-) -> Floats:
-    """Return each cell's squared distance from its unit, whose features are in `prototypes`."""
-    if not isinstance(column, CategoryColumn):
-        with np.errstate(over="ignore"):
-            return np.asarray(
-                np.square((column.scaling.measure(cells) - prototypes[units, 0]) / scale)
-            )
-    own, height = prototypes[units, np.nan_to_num(cells).astype(np.int64)], column.height
-    lengths = np.square(prototypes).cumsum(1)[:, -1]  # in order, for the same bits everywhere
-    squares = np.maximum(lengths[units] - 2 * own * height + height * height, 0) / (scale * scale)
-    return np.where(np.isnan(cells), np.nan, squares)
+def squared_offsets(coded: Coded, som: KohonenSOM, units: Indices) -> Iterator[Floats]:
+    """Yield for each column the squared distances of its cells from their rows' units."""
+    starts, prototypes = starts_of(coded.columns), som.prototypes_
+
+    def of_numbers() -> Iterator[Floats]:
+        for places, features in coded.numbers(np.arange(len(units)), soften=False):
+            own = prototypes.T[starts[places]].take(units, axis=1)
+            with np.errstate(over="ignore"):
+                squares = np.square((features - own) / som.scale_[starts[places], None])
+            yield from squares
+
+    numbers = of_numbers()
+    for column, cells, start in zip(*coded, starts.tolist(), strict=False):
+        if not isinstance(column, CategoryColumn):
+            yield next(numbers)
+            continue
+        part, scale = prototypes[:, start : start + len(column.levels)], som.scale_[start]
+        own, height = part[units, np.nan_to_num(cells).astype(np.int64)], column.height
+        lengths = np.square(part).cumsum(1)[:, -1]  # in order, for the same bits everywhere
+        squares = np.maximum(lengths[units] - 2 * own * height + height * height, 0)
+        yield np.where(np.isnan(cells), np.nan, squares / (scale * scale))
 
 
 def find_units(coded: Coded, som: KohonenSOM) -> Indices:
@@ -47,9 +56,9 @@ def place(coded: Coded, som: KohonenSOM) -> Placed:
     units = find_units(coded, som)
     totals, largest, observed = np.zeros((3, len(units)))
     worst, whole = np.zeros_like(units), 0.0
-    parts = (by_column(coded.columns, own) for own in (som.prototypes_, som.scale_[None]))
-    for at, (column, cells, prototypes, scales) in enumerate(zip(*coded, *parts, strict=True)):
-        squares = np.fmax(squared_offsets(column, cells, prototypes, scales[0, 0], units), 0)
+    offsets = squared_offsets(coded, som, units)
+    for at, (column, cells, own) in enumerate(zip(*coded, offsets, strict=True)):
+        squares = np.fmax(own, 0)
         totals += squares
         worst[squares > largest] = at
         np.maximum(largest, squares, out=largest)
@@ -59,6 +68,16 @@ def place(coded: Coded, som: KohonenSOM) -> Placed:
     return Placed(
         units, np.sqrt(totals * (whole / np.where(observed > 0, observed, np.nan))), worst
     )
+
+
+def place_table(model: Any, table: Table) -> tuple[Coded, Placed]:
+    """Parse and place a table's rows. The table keeps the result for the same map's next call."""
+    key = "placed", model.som_
+    if key not in table.parsed:
+        coded = model.encoder_.cells(table)
+        table.parsed[key] = coded, place(coded, model.som_)
+    found: tuple[Coded, Placed] = table.parsed[key]
+    return found
 
 
 def unit_cells(columns: Sequence[Column], som: KohonenSOM) -> dict[str, Floats]:

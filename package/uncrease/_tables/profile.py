@@ -13,6 +13,8 @@ from uncrease_ref import Floats, Indices
 
 MOST_LEVELS = 5  # of a category; more would crowd out the other columns
 MOST_GROUPS = 100
+# Medians counts the cells in up to this many runs. Shorter runs would cost more than they save.
+RUNS, LEAST_RUN = 64, 1024
 
 
 class Figure(NamedTuple):
@@ -23,13 +25,36 @@ class Figure(NamedTuple):
     values: Floats
 
 
-def medians(ascending: Floats, clusters: Indices, count: int) -> Floats:
-    sizes = np.bincount(clusters, minlength=count)
-    order = np.argsort(clusters, kind="stable")
-    starts, result = (sizes.cumsum() - sizes)[sizes > 0], np.full(count, np.nan)
-    low, high = (ascending[order[starts + (sizes[sizes > 0] - odd) // 2]] for odd in (1, 0))
-    result[sizes > 0] = low / 2 + high / 2
-    return result
+class Medians:
+    """One column's cells in ascending order, from which any grouping's medians are found quickly.
+
+    The sorted cells are split into runs, and each unit's cells are counted per run. The counts tell
+    which run holds a cluster's median, so only that run is searched.
+    """
+
+    def __init__(self, cells: Floats, units: Indices, count: int) -> None:
+        rows = np.flatnonzero(~np.isnan(cells) & (units >= 0))
+        rows = rows[np.argsort(cells[rows])]
+        self.ascending, length = cells[rows], max(len(rows) // RUNS + 1, LEAST_RUN)
+        # The last run is filled up with a unit that is in no cluster.
+        self.units = np.r_[units[rows], np.full(length - len(rows) % length, count)]
+        self.units = self.units.reshape(-1, length)
+        self.counts = np.array([np.bincount(run, minlength=count + 1) for run in self.units]).T
+
+    def of(self, clusters: Indices) -> Floats:
+        ends = regrouped(self.counts[:-1], clusters).astype(np.int64).cumsum(1)
+        result, found = np.full(len(ends), np.nan), np.flatnonzero(ends[:, -1])
+
+        def at_ranks(ranks: Indices) -> Floats:
+            runs = (ends[found] <= ranks[:, None]).sum(1)
+            seen = (np.r_[clusters, -1][self.units[runs]] == found[:, None]).cumsum(1)
+            earlier = ends[found, runs] - seen[:, -1]
+            places = (seen <= (ranks - earlier)[:, None]).sum(1)
+            return self.ascending[runs * self.units.shape[1] + places]
+
+        sizes = ends[found, -1]
+        result[found] = at_ranks((sizes - 1) // 2) / 2 + at_ranks(sizes // 2) / 2
+        return result
 
 
 class Profiles:
@@ -42,8 +67,6 @@ class Profiles:
 
     def figures(self, cuts: list[Indices], least: int = 1) -> Iterator[list[Figure]]:
         """Yield each figure for every cut. It is NaN if it rests on fewer than `least` cells."""
-        # NumPy sorts the smallest integers fastest.
-        cuts = [cut.astype(np.min_scalar_type(cut.max() + 1)) for cut in cuts]
         for column, cells, tallies in zip(*self.columns, self.tallies, strict=True):
             means = [averages(column, regrouped(tallies, cut), least) for cut in cuts]
             if isinstance(column, CategoryColumn):
@@ -51,11 +74,9 @@ class Profiles:
                     yield [Figure(name, column, own[:, at]) for own in means]
                 continue
             yield [Figure(f"{column.name} mean", column, own[:, CELLS]) for own in means]
-            rows = np.flatnonzero(~np.isnan(cells) & (self.units >= 0))
-            rows = rows[np.argsort(cells[rows])]
-            ascending, units = cells[rows], self.units[rows]
+            medians = Medians(cells, self.units, len(self.hits))
             middles = (
-                np.where(np.isnan(own[:, CELLS]), np.nan, medians(ascending, cut[units], len(own)))
+                np.where(np.isnan(own[:, CELLS]), np.nan, medians.of(cut))
                 for cut, own in zip(cuts, means, strict=True)
             )
             yield [Figure(f"{column.name} median", column, own) for own in middles]

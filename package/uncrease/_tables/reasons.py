@@ -5,20 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from uncrease._tables.coded import Coded, by_column
+from uncrease._tables.coded import Coded, starts_of
 from uncrease._tables.columns import CategoryColumn
 from uncrease._tables.expected import odd_cells
 from uncrease._tables.frames import Table
 from uncrease._tables.placing import Placed
 from uncrease._tables.texts import percent, shown
-from uncrease_ref import Floats
+from uncrease_ref import Floats, Indices
 
 
-def unlike_its_unit(model: Any, coded: Coded, placed: Placed, row: int) -> str:
+def unlike_its_unit(model: Any, coded: Coded, placed: Placed, starts: Indices, row: int) -> str:
     """Name the cell that adds most to a row's distance from its best-matching unit."""
     at = placed.worst[row]
     column, cell = coded.columns[at], coded.cells[at][row]
-    own = by_column(coded.columns, model.som_.prototypes_)[at][placed.units[row]]
+    own = model.som_.prototypes_[placed.units[row], starts[at] : starts[at + 1]]
     if isinstance(column, CategoryColumn):
         usual = f"as in {percent(own[int(cell)] / column.height)} of similar rows"
     else:
@@ -34,7 +34,7 @@ class Outliers:
         # How far each row is beyond its limit. Above 1 it is an outlier.
         self.excess: Floats = np.nan_to_num(placed.distances / model.outlier_distance_)
         self.unseen: dict[str, NDArray[np.bool_]] = {}
-        self.odd = None
+        self.odd, self.starts = None, starts_of(coded.columns)
         if (residuals := model.residuals_) is not None:
             rows = np.flatnonzero(placed.units >= 0)
             self.odd = odd_cells(residuals, coded, model.som_, model.hits_, placed.units, rows)
@@ -46,7 +46,7 @@ class Outliers:
         for name in (name for name, rows in self.unseen.items() if rows[row]):
             return f"{name} is {self.table.columns[name].word(row)}, which the map has never seen"
         if self.odd is None or self.odd.scores[row] <= self.model.residuals_.limit:
-            return unlike_its_unit(self.model, self.coded, self.placed, row)
+            return unlike_its_unit(self.model, self.coded, self.placed, self.starts, row)
         at, residuals = self.odd.columns[row], self.model.residuals_
         column, cell = self.coded.columns[at], self.coded.cells[at][row]
         [usual] = column.decode(self.odd.expected[row].reshape(1, 1))

@@ -13,7 +13,7 @@ import numpy as np
 import uncrease_ref as ref
 from uncrease._estimators.state import check_shape
 from uncrease._tables.coded import Coded, starts_of
-from uncrease._tables.columns import CategoryColumn, Column
+from uncrease._tables.columns import Column
 from uncrease_ref import Floats, Indices
 
 MOST_LEVELS = 8  # of a category, since rarer ones have too few rows for a covariance
@@ -60,18 +60,16 @@ def modelled(columns: Sequence[Column]) -> tuple[Indices, Indices]:
 
 def features_of(coded: Coded, rows: Indices, soften: bool) -> Floats:
     """Return the modelled features, with one row per feature. Extreme numbers may be softened."""
-    features = []
-    for column, cells in zip(*coded, strict=True):
-        own = cells[rows]
-        if isinstance(column, CategoryColumn):
-            levels = np.arange(min(len(column.levels), MOST_LEVELS))[:, None]
-            features += list(
-                np.where(np.isnan(own), np.nan, (own == levels) * float(column.height))
-            )
-        else:
-            scaled = column.scaling.encode(own) if soften else column.scaling.measure(own)
-            features.append(scaled.clip(-1e100, 1e100))
-    return np.array(features)
+    starts = np.minimum(np.diff(starts_of(coded.columns), prepend=0), MOST_LEVELS).cumsum()
+    result = np.empty((starts[-1], len(rows)))
+    for places, features in coded.numbers(rows, soften):
+        result[starts[places]] = features.clip(-1e100, 1e100)
+    for at, column in coded.categories():
+        own, levels = coded.cells[at][rows], np.arange(starts[at + 1] - starts[at])[:, None]
+        result[starts[at] : starts[at + 1]] = np.where(
+            np.isnan(own), np.nan, (own == levels) * float(column.height)
+        )
+    return result
 
 
 def times(precision: Floats, vectors: Floats) -> Floats:
@@ -157,7 +155,7 @@ def fit_precision(features: Floats, means: Floats, units: Indices, hits: Indices
         both = np.hstack([filled - means[:, units], np.sqrt(SHRINKAGE) * centred])
         if size > MOST_FEATURES:
             return np.asarray(1 / ((both * both).cumsum(1)[None, :, -1] / count + RIDGE))
-        covariance = np.array([(own * both).cumsum(1)[:, -1] for own in both]) / count
+        covariance = ref.cross_product(both.T, both.T) / count
         identity = np.eye(size)[..., None]
         precision = solve(covariance[..., None] + RIDGE * identity, identity)[..., 0]
         if rounds_left:

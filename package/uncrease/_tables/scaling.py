@@ -73,24 +73,39 @@ class Scaling(NamedTuple):
     softness: float = 1.0  # the scale of that logarithm; 0 clips the feature
 
     def measure(self, cells: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            return ((asinh(cells / self.knee) if self.knee else cells) - self.centre) / self.divisor
+        return measure_rows(np.array([self]), cells[None])[0]
 
     def encode(self, cells: Floats) -> Floats:
-        return self.beyond(self.measure(cells), asinh)
+        return encode_rows(np.array([self]), cells[None])[0]
 
     def decode(self, features: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            measured = self.beyond(features, sinh) * self.divisor + self.centre
+            measured = bend_extremes(np.array([self]), features[None], sinh)[0]
+            measured = measured * self.divisor + self.centre
             return sinh(measured) * self.knee if self.knee else measured
 
-    def beyond(self, values: Floats, bend: Callable[[Floats], Floats]) -> Floats:
-        inside = values.clip(self.low, self.high)
-        if self.softness and (extreme := np.abs(values - inside) > 0).any():
-            inside[extreme] += self.softness * bend(
-                (values[extreme] - inside[extreme]) / self.softness
-            )
-        return inside
+
+def measure_rows(scalings: Floats, cells: Floats) -> Floats:
+    """Apply `Scaling.measure` to many columns. Both arguments have one row per column."""
+    centres, divisors, knees = scalings.T[:3, :, None]
+    with np.errstate(over="ignore"):
+        if (bent := knees[:, 0] != 0).any():
+            cells = cells.astype(np.float64)
+            cells[bent] = asinh(cells[bent] / knees[bent])
+        return np.asarray((cells - centres) / divisors)
+
+
+def encode_rows(scalings: Floats, cells: Floats) -> Floats:
+    return bend_extremes(scalings, measure_rows(scalings, cells), asinh)
+
+
+def bend_extremes(scalings: Floats, values: Floats, bend: Callable[[Floats], Floats]) -> Floats:
+    lows, highs, softness = scalings.T[3:, :, None]
+    inside = values.clip(lows, highs)
+    extreme = np.nonzero(((values < lows) | (values > highs)) & (softness != 0))
+    if len(scales := softness[extreme[0], 0]):
+        inside[extreme] += scales * bend((values[extreme] - inside[extreme]) / scales)
+    return inside
 
 
 def choose_knee(ascending: Floats) -> float:
@@ -108,7 +123,8 @@ def choose_knee(ascending: Floats) -> float:
     least = min(-values[len(values) // 20], values[-1 - len(values) // 20])
     knees = [float(max(sizes[int(share * (len(sizes) - 1))], least)) for share in KNEES]
     with np.errstate(over="ignore"):
-        left, knee = min((abs(moments(asinh(values / knee))[2]), knee) for knee in knees)
+        bent = asinh(values / np.array(knees)[:, None])
+    left, knee = min((abs(moments(own)[2]), knee) for own, knee in zip(bent, knees, strict=True))
     return knee if 2 * left < skewness else 0.0
 
 
@@ -119,7 +135,7 @@ def fit_scaling(cells: Floats, weight: float, compress: bool | None) -> Scaling:
         centre, spread, _ = moments(values)
         return Scaling(centre, spread / weight)
     knee = choose_knee(values) or (float(np.median(np.abs(values[values != 0]))) if compress else 0)
-    values = Scaling(0.0, 1.0, knee).measure(values)
+    values = Scaling(0.0, 1.0, knee).measure(values) if knee else values
     tail = len(values) // 20
     if values[tail] == values[-1 - tail]:  # as in a column of rare events
         tail = 0

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -207,6 +207,15 @@ def read_column(table: Table, cells: Cells, declared: Declared, options: ColumnO
 def read_schema(table: Table, declared: Declared, options: ColumnOptions) -> dict[str, Reading]:
     """Infer each column's kind from all its cells. One error lists all columns with bad cells."""
 
+    key = (
+        "schema",
+        declared,
+        *(own if own is None else frozenset(own) for own in options[:3]),
+        options.sentinels,
+    )
+    if key in table.parsed:
+        return dict(table.parsed[key])
+
     def read(cells: Cells) -> Reading | BadCell:
         try:
             return read_column(table, cells, declared, options)
@@ -214,10 +223,12 @@ def read_schema(table: Table, declared: Declared, options: ColumnOptions) -> dic
             return problem
 
     # Arrow and polars release the GIL, so threads speed up long columns.
-    with ThreadPoolExecutor(thread_count(None) if len(table) > 10_000 else 1) as pool:
-        found = dict(zip(table.columns, pool.map(read, table.columns.values()), strict=True))
+    with ThreadPoolExecutor(thread_count(None)) as pool:
+        each: Any = pool.map if len(table) > 10_000 else map
+        found = dict(zip(table.columns, each(read, table.columns.values()), strict=True))
     if problems := [own for own in found.values() if isinstance(own, BadCell)]:
         raise numbers.refusal(table, problems)
+    table.parsed[key] = found
     return {name: own for name, own in found.items() if isinstance(own, Reading)}
 
 

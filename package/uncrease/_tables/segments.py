@@ -32,30 +32,35 @@ class GridLinkage(ref.Linkage):
     def __init__(self, som: KohonenSOM, hits: Indices, groups: Indices) -> None:
         self.centres, self.sizes = som.prototypes_ / som.scale_, hits.astype(np.float64)
         self.groups = groups.copy()
-        self.touching: list[set[int]] = [set() for _ in hits]
-        places = som.grid_positions_
-        for a, b in som.edges_.tolist():
-            if np.square(places[a] - places[b]).sum() < 1.5:  # a corner is not enough
-                self.touching[a].add(b)
-                self.touching[b].add(a)
+        # For each segment, its join with each one that it touches. Two empty ones cannot join.
+        self.joins: list[dict[int, ref.Join | None]] = [{} for _ in hits]
+        self.price(*som._touching_units().T)
+
+    def price(self, first: Indices, second: Indices) -> None:
+        squares = np.square(self.centres[second] - self.centres[first]).cumsum(1)[:, -1]
+        product = self.sizes[first] * self.sizes[second]
+        total = self.sizes[first] + self.sizes[second]
+        costs = np.where(product > 0, squares * (product / np.maximum(total, 1)), squares)
+        across = self.groups[first] != self.groups[second]
+        ranks = np.where(product > 0, WITHIN, EMPTY_UNIT) + across + costs / (1 + costs)
+        for a, b, rank, size in zip(
+            *map(np.ndarray.tolist, (first, second, ranks, total)), strict=True
+        ):
+            join = ref.Join(rank, min(a, b), max(a, b)) if size else None
+            self.joins[a][b] = self.joins[b][a] = join
 
     def candidates(self, a: int) -> list[ref.Join]:
-        others = np.array([b for b in self.touching[a] if self.sizes[a] or self.sizes[b]], np.int64)
-        squares = np.square(self.centres[others] - self.centres[a]).cumsum(1)[:, -1]
-        product, total = self.sizes[a] * self.sizes[others], self.sizes[a] + self.sizes[others]
-        costs = np.where(product > 0, squares * (product / total), squares)
-        tiers = np.where(product > 0, WITHIN, EMPTY_UNIT) + (self.groups[others] != self.groups[a])
-        ranked = zip((tiers + costs / (1 + costs)).tolist(), others.tolist(), strict=True)
-        return [ref.Join(cost, min(a, b), max(a, b)) for cost, b in ranked]
+        return [join for join in self.joins[a].values() if join]
 
     def join(self, a: int, b: int) -> None:
         if self.sizes[b] > self.sizes[a]:
             self.groups[a] = self.groups[b]
         self.sizes[a] += self.sizes[b]
         self.centres[a] += (self.centres[b] - self.centres[a]) * (self.sizes[b] / self.sizes[a])
-        for other in self.touching[b]:
-            self.touching[other] = self.touching[other] - {b} | {a}
-        self.touching[a] = (self.touching[a] | self.touching[b]) - {a, b}
+        for other in self.joins[b]:
+            del self.joins[other][b]
+        others = np.array([*(self.joins[a].keys() | self.joins[b].keys()) - {a}], np.int64)
+        self.price(np.full(len(others), a), others)
 
 
 class Segments:

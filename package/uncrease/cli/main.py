@@ -1,6 +1,7 @@
 """The arguments of the ``uncrease`` command, and how it reports errors."""
 
 import argparse
+import gc
 import sys
 import warnings
 from collections.abc import Sequence
@@ -266,6 +267,16 @@ def build_parser() -> argparse.ArgumentParser:
     )
     info.set_defaults(run=about.info)
     return parser
+
+
+def run_program() -> int:
+    """Run the command line as a process of its own."""
+    # Importing the libraries creates many objects that all stay in use. Python's usual thresholds
+    # would search them for garbage again and again, for a fifth of a short command's time.
+    gc.set_threshold(1_000_000)
+    status = main()
+    gc.freeze()  # and once more at exit
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

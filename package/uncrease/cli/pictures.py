@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from uncrease import plot
+from uncrease._drawing.colours import PALETTE
 from uncrease._io.atomic import replacing
 from uncrease._tables.levels import gap_spellings
 from uncrease._tables.numbers import Declared
 from uncrease.cli.data import Data
-from uncrease.plot._keys import PALETTE
 
 
 def color_values(labels: Any) -> NDArray[Any] | None:

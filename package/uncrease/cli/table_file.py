@@ -43,8 +43,8 @@ def distinct_names(file: File, fitted: Sequence[str], all_fitted: Sequence[str])
     if not any(file.names) and len(all_fitted) == len(file.used):
         return dict(zip(file.used, all_fitted, strict=True))
     ids, names = row_names_of(file), [""] * len(file.names)
+    index = "index" if "id" in file.names else "id"
     for at in file.used:
-        index = "index" if "id" in file.names else "id"
         names[at] = file.names[at] or (index if at in ids else f"column {at + 1}")
     found = {find(names, name, by_position=False): name for name in fitted}
     taken = {*fitted}

@@ -8,9 +8,9 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
+from uncrease._drawing.lattice import centres
 from uncrease.plot._fonts import legible
 from uncrease.plot._keys import Key, add_key, as_values, class_key, name_of, number_key
-from uncrease.plot._lattice import centres
 from uncrease.plot._models import axes_for, features_of, level_order, map_of
 from uncrease.plot._tiles import draw_grid, paint
 from uncrease_ref import Floats

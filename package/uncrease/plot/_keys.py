@@ -1,29 +1,21 @@
 """Map values to colours, and draw the legend or colour bar (the "key") that explains them."""
 
 import numbers
-from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import AsinhNorm, Normalize, to_hex, to_rgba, to_rgba_array
+from matplotlib.colors import AsinhNorm, Normalize, to_rgba, to_rgba_array
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
+from uncrease._drawing.colours import MISSING, PALETTE, colour_classes
 from uncrease._io.cells import is_missing
 from uncrease._io.containers import unwrapped
 from uncrease._io.text import shortened
 from uncrease_ref import Floats, Indices
-
-# Tableau's strong colours, its pale ones, and six dark ones. Grey is kept for what is missing.
-PALETTE = [
-    *(to_hex(colormaps["tab20"](i)) for i in [*range(0, 20, 2), *range(1, 20, 2)] if i // 2 != 7),
-    *(to_hex(colormaps["tab20b"](i)) for i in (0, 4, 8, 12, 16, 10)),
-]
-MISSING = "#bbbbbb"
-OTHERS = "#222222"
 
 
 class Key(NamedTuple):
@@ -51,24 +43,8 @@ def as_values(name: str, values: Any, count: int) -> NDArray[Any]:
     return np.asarray(np.ma.asarray(values, object).filled(np.nan)).ravel()
 
 
-def in_colour_order(levels: list[Any]) -> list[Any]:
-    """Sort the levels that get a colour of their own, given that the commonest come first."""
-    shown = levels[: len(PALETTE)]
-    shown.sort(key=lambda v: (0, v, "") if isinstance(v, numbers.Real) else (1, 0, str(v)))
-    return shown + levels[len(PALETTE) :]
-
-
 def class_key(values: NDArray[Any], order: list[Any] | None = None) -> Key:
-    """Give each class a colour. If there are too many classes, the rarest ones share a colour."""
-    counts = Counter(values.tolist())
-    found = [value for value, _ in counts.most_common() if not is_missing(value)]
-    known = in_colour_order(found) if order is None else list(dict.fromkeys(order + found))
-    shown = known[: len(PALETTE)]
-    classes = [(str(value), PALETTE[place]) for place, value in enumerate(shown)]
-    places = dict.fromkeys(known, len(shown)) | {value: place for place, value in enumerate(shown)}
-    classes += [(f"{len(known) - len(shown):,} more", OTHERS)] * (len(known) > len(shown))
-    codes = np.array([places.get(value, len(classes)) for value in values.tolist()], np.int64)
-    classes += [("missing", MISSING)] * bool((codes == len(classes)).any())
+    classes, codes = colour_classes(values, order)
     return Key(to_rgba_array([colour for _, colour in classes])[codes], classes, codes)
 
 

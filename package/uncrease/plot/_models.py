@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
-from uncrease.plot._keys import Key, class_key, in_colour_order, key_for, number_key
+from uncrease._drawing.colours import in_colour_order
+from uncrease.plot._keys import Key, class_key, key_for, number_key
 
 
 def axes_for(model: Any, ax: Axes | None) -> Axes:

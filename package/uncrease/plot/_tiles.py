@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
+from uncrease._drawing.lattice import border_lines, centres, tiles
 from uncrease.plot._fonts import legible
 from uncrease.plot._keys import (
     Key,
@@ -22,7 +23,6 @@ from uncrease.plot._keys import (
     number_key,
     ticks_of,
 )
-from uncrease.plot._lattice import border_lines, centres, tiles
 from uncrease.plot._models import axes_for, column_of, feature_key, features_of, map_of
 
 MAX_PLANES = 100

@@ -79,20 +79,8 @@ class Heskes final : public Kohonen {
 
   [[nodiscard]] Winners winners(MatrixView prototypes, const WinnerSearch& search) const override {
     const NeighborhoodMoments moments = neighborhood_.moments(prototypes, workers_);
-    const Rows& rows = search.rows;
-    if (!rows.has_missing()) return search.winners(moments.means, moments.variances);
-    Neighbors found(rows.size(), 1);
-    for (const bool missing : {false, true}) {
-      const Indices listed = rows.with_missing(missing);
-      const Neighbors part =
-          missing ? least_costs(prototypes, rows.subset(listed))
-                  : nearest_of(moments.means, rows.subset(listed), 1, moments.variances);
-      for (Index i = 0; i < part.rows; ++i) {
-        found.indices[listed[i]] = part.indices[i];
-        found.rdists[listed[i]] = part.rdists[i];
-      }
-    }
-    return {found};
+    return search.winners(moments.means, moments.variances,
+                          [&](const Rows& rows) { return least_costs(prototypes, rows); });
   }
 
  private:

@@ -37,6 +37,9 @@ class WinnerSearch {
 
   /// `offsets`, if there are any, are added to the reduced distances.
   [[nodiscard]] Winners winners(MatrixView points, const Vector& offsets) const;
+  /// The same for the complete rows, which have faster methods. `others` searches the rest.
+  [[nodiscard]] Winners winners(MatrixView points, const Vector& offsets,
+                                const std::function<Neighbors(const Rows&)>& others) const;
 
   const Rows& rows;
 

@@ -1,5 +1,6 @@
 #include "search/filters/estimates.hpp"
 
+#include <array>
 #include <cmath>
 
 #include "numeric/arrays.hpp"
@@ -11,15 +12,19 @@ namespace {
 
 constexpr float kQuantizedLength = 32000;  // keeps an entry in 16 bits, and a product in 32
 
-// The column medians of a few rows are central enough, and outliers do not move them.
+double median_of(double a, double b, double c) {
+  return std::max(std::min(a, b), std::min(std::max(a, b), c));
+}
+
+// In each column, the median of three medians of three rows. That is central enough, and three
+// outliers do not move it.
 Vector robust_centre(MatrixView points) {
-  const Index count = std::min<Index>(points.rows, 15);
+  std::array<const double*, 9> rows{};
+  for (Index i = 0; i < 9; ++i) rows[i] = points.row(i * points.rows / 9);
   Vector centre(points.cols);
-  Vector column(count);
   for (Index f = 0; f < points.cols; ++f) {
-    for (Index i = 0; i < count; ++i) column[i] = points(i * points.rows / count, f);
-    std::nth_element(column.begin(), column.begin() + count / 2, column.end());
-    centre[f] = column[count / 2];
+    const auto of = [&](Index i) { return median_of(rows[i][f], rows[i + 3][f], rows[i + 6][f]); };
+    centre[f] = median_of(of(0), of(1), of(2));
   }
   return centre;
 }

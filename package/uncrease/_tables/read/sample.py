@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from uncrease._tables.words import NUMBER_MISSING_MARKS, is_number, is_quantity
@@ -49,6 +51,7 @@ def is_missing_mark(cell: str) -> bool:
     return cell.lower() in NUMBER_MISSING_MARKS
 
 
+@lru_cache(HEAD_CELLS)  # the same rows are summarised for the header, and again without it
 def unit_of(cell: str) -> str | None:
     """Return what a number has besides digits and punctuation, such as $ or kg. Text gives None."""
     if is_number(cell):
@@ -60,7 +63,7 @@ def summarise(rows: list[Row], width: int) -> list[Column]:
     """Count each column's cells, and tell whether it is mostly numbers."""
     columns = []
     for at in range(width):
-        counts = Counter(row.cells[at] for row in rows if not is_missing_mark(row.cells[at]))
+        counts = Counter(filterfalse(is_missing_mark, [row.cells[at] for row in rows]))
         units = Counter(map(unit_of, counts.elements()))
         unit, count = max(units.items(), key=lambda item: item[1], default=(None, 0))
         columns.append(Column(counts, unit if 2 * count > counts.total() else None))

@@ -11,13 +11,13 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
+from uncrease._drawing.colours import OTHERS, colour_classes, in_colour_order
 from uncrease._tables.columns import CategoryColumn, Column, NumberColumn
 from uncrease._tables.described import CELLS, FEATURES, OTHER_LEVELS, averages
 from uncrease._tables.profile import MOST_LEVELS, Profiles
 from uncrease._tables.report.survey import Survey
 from uncrease._tables.scaling import Scaling
 from uncrease._tables.texts import percent, short, shown
-from uncrease.plot._keys import OTHERS, class_key, in_colour_order
 from uncrease_ref import Floats
 
 Layer = dict[str, Any]
@@ -62,7 +62,7 @@ def category_layer(survey: Survey, column: CategoryColumn, tallies: Floats) -> L
     own, pooled = (averages(column, t, survey.least) for t in (tallies, survey.pooled(tallies)))
     names = [shown(column, at) for at in range(len(column.levels))]
     order = in_colour_order([level for level in column.levels if level != OTHER_LEVELS])
-    colours = dict(zip(order, class_key(np.array(order, object), order).classes, strict=False))
+    colours = dict(zip(order, colour_classes(np.array(order, object), order)[0], strict=False))
     # A unit's own rows decide, unless it has too few.
     shares = np.where(np.isnan(own), pooled, own + pooled / 1e6)
     return {
@@ -112,9 +112,9 @@ def fitted_label_layer(survey: Survey) -> Layer:
         )
         seconds, write = labels.astype(np.int64) / 1e6, partial(shown, column)
         return scale_layer(name, seconds, texts_of(seconds, write), write)
-    key = class_key(labels.astype(object))
-    classes = [(short(level), colour) for level, colour in key.classes]
-    shades, texts = np.array(key.codes).tolist(), [""] * len(labels)
+    named, codes = colour_classes(labels.astype(object))
+    classes = [(short(level), colour) for level, colour in named]
+    shades, texts = codes.tolist(), [""] * len(labels)
     return {"name": name, "classes": classes, "shades": shades, "texts": texts}
 
 

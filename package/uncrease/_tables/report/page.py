@@ -6,6 +6,7 @@ from typing import Any
 
 import jinja2
 
+from uncrease._drawing.lattice import centres, outline
 from uncrease._io.atomic import replacing
 from uncrease._tables.frames import Table
 from uncrease._tables.report import findings, layers, rows
@@ -14,7 +15,6 @@ from uncrease._tables.report.cuts import describe_cuts
 from uncrease._tables.report.survey import Survey
 from uncrease._tables.texts import percent, short
 from uncrease._version import VERSION
-from uncrease.plot._lattice import centres, outline
 
 MOST_NAMES = 500  # in the list of columns
 

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
-from scipy.spatial import KDTree
 
 from uncrease._tables.coded import Coded, starts_of
 from uncrease._tables.columns import CategoryColumn, Column
 from uncrease._tables.described import OTHER_LEVELS, described, names_of_kind
 from uncrease._tables.frames import Table
-from uncrease._tables.placing import place
+from uncrease._tables.placing import place_table
 from uncrease._tables.profile import Profiles
 from uncrease._tables.reasons import Outliers
 from uncrease._tables.schema import LEARNT
@@ -48,8 +47,7 @@ class Survey:
             )
         self.model, self.table, self.with_rows = model, table, with_rows
         self.least = 1 if with_rows else LEAST_ROWS
-        self.coded = model.encoder_.cells(table)
-        self.placed = place(self.coded, model.som_)
+        self.coded, self.placed = place_table(model, table)
         self.units = self.placed.units
         if (self.units < 0).all():
             raise ValueError("no row of the frame has a usable cell")
@@ -70,10 +68,12 @@ class Survey:
         self.extras = Profiles(
             Coded([column for column, _ in kept], [cells for _, cells in kept]), self.units, count
         )
-        places = KDTree(model.som_.grid_positions_)
-        self.near: list[list[int]] = list(places.query_ball_point(places.data, 1.01))
-        starts = np.cumsum([0, *map(len, self.near)])
-        self._pools = csr_matrix((np.ones(starts[-1]), np.concatenate(self.near), starts))
+        pairs = model.som_._touching_units()
+        pairs = np.vstack([pairs, pairs[:, ::-1], np.arange(count).repeat(2).reshape(-1, 2)])
+        self._pools = csr_matrix((np.ones(len(pairs)), pairs.T))
+        self.near = [
+            own.tolist() for own in np.split(self._pools.indices, self._pools.indptr[1:-1])
+        ]
 
     def pooled(self, tallies: Floats) -> Floats:
         """Add to each unit's tallies those of the units that touch it."""

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 
 from uncrease_ref import Floats
 
@@ -30,7 +29,7 @@ def tiles(som: Any) -> Floats:
 def border_lines(som: Any, groups: NDArray[Any]) -> Floats:
     """Return the borders between adjacent units of different groups, as line segments."""
     places = centres(som)
-    first, second = KDTree(places).query_pairs(1.01, output_type="ndarray").T
+    first, second = som._touching_units().T
     differs = groups[first] != groups[second]
     a, b = places[first[differs]], places[second[differs]]
     half = (b - a)[:, ::-1] * [1, -1] * np.tan(np.pi / len(outline(som))) / 2

@@ -1,0 +1,1 @@
+"""The colours and shapes that the plots and the report share."""
