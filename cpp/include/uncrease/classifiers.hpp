@@ -20,13 +20,13 @@ struct ClassifierOptions {
   Space space;
   Variant variant = Variant::srng;
   Index n_prototypes_per_class = 1;
-  /// The number of rows of each Omega. Default: the number of coordinates, or 1 for stng.
+  /// The number of rows of each Omega. Default: the number of coordinates up to 64, or 1 for stng.
   std::optional<Index> rank;
   double lr = 0.03;  ///< the initial step length, relative to the spread within the classes
   double beta = 8;   ///< the sigmoid's slope; a higher one focuses on samples near a class border
   std::optional<double> gamma_init;  ///< default: n_prototypes_per_class / 2
   double gamma_final = 0.01;         ///< the final neighbourhood range, in ranks within a class
-  Training training;                 ///< max_iter defaults to 30
+  Training training;  ///< by default, 3 to 30 epochs according to the shape of the data
   std::optional<Indices> counts_by_class = std::nullopt;  ///< overrides n_prototypes_per_class
 };
 

@@ -84,6 +84,8 @@ UNCREASE_INLINE Lanes greater(Lanes a, Lanes b) {
 }
 
 #if UNCREASE_X86_BYTES == 64
+UNCREASE_INLINE Doubles greater(Doubles a, Doubles b) { return _mm512_maskz_max_pd(0xFF, a, b); }
+UNCREASE_INLINE Floats greater(Floats a, Floats b) { return _mm512_maskz_max_ps(0xFFFF, a, b); }
 UNCREASE_INLINE Doubles root(Doubles a) { return _mm512_maskz_sqrt_pd(0xFF, a); }
 UNCREASE_INLINE Floats fused(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
 UNCREASE_INLINE unsigned below(Doubles a, Doubles b) { return _mm512_cmplt_pd_mask(a, b); }

@@ -60,9 +60,14 @@ Neighbors brute_force(const Metric& metric, MatrixView points, Index queries,
 /// fill the SIMD lanes, so none is idle when the points are few.
 Neighbors brute_force_by_rows(MatrixView points, const Rows& rows, Index k, const Vector& offsets);
 
-/// Each point's k nearest other points. Every pair is computed once, for both of its ends.
+/// Each point's k nearest other points. Every pair is computed once, for both of its ends. With
+/// `missing`, the points may hold NaN, and `norm` must skip it.
 Neighbors brute_force_pairs(MatrixView points, Index k, const DistanceKernels::Norm& norm,
-                            Workers& workers);
+                            bool missing, Workers& workers);
+
+/// The k nearest points of each row, where both may hold NaN. `norm` must skip it.
+Neighbors brute_force_with_missing(MatrixView points, const Rows& rows, Index k,
+                                   const DistanceKernels::Norm& norm);
 
 /// Calls visit(block, partner, scratch) once for each unordered pair of blocks, a block with itself
 /// first. A block takes the partners that follow it in a ring, so all tasks are about equally long.

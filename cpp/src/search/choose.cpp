@@ -45,7 +45,8 @@ bool is_automatic(const Workers& workers) {
 SearchMethod choose_for_dense_index(const DenseTask& task, const Workers& workers) {
   // Missing values break the triangle inequality, and a tree needs kernels to bound its boxes.
   if (task.has_missing || task.traits.norm == nullptr) return SearchMethod::brute_force;
-  const bool can_filter = task.traits.euclidean_rdists && task.points.rows > 1;
+  const bool can_filter =
+      (task.traits.euclidean_rdists || task.traits.manhattan_rdists) && task.points.rows > 1;
   const SearchMethod asked = workers.search_method();
   if (asked == SearchMethod::brute_force || asked == SearchMethod::kd_tree) return asked;
   if (can_filter && (asked == SearchMethod::float32 || asked == SearchMethod::int16))
@@ -65,7 +66,8 @@ SearchMethod choose_for_dense_index(const DenseTask& task, const Workers& worker
 bool should_pack(Index queries) { return queries > kFewQueries; }
 
 SearchMethod choose_without_index(const Rows& rows, Index points) {
-  const bool can_filter = rows.traits().euclidean_rdists && rows.traits().straight;
+  const bool can_filter = (rows.traits().euclidean_rdists && rows.traits().straight) ||
+                          (rows.traits().manhattan_rdists && !rows.has_missing());
   const bool few = is_automatic(rows.workers) && should_search_by_rows(rows) &&
                    (points * (rows.dims() + 4) <= kFewTerms || rows.size() <= kFewRows);
   return can_filter && !few && rows.workers.search_method() != SearchMethod::brute_force

@@ -52,7 +52,8 @@ class DenseIndex final : public MetricIndex {
       case SearchMethod::float32:
         return filter(workers).nearest_others(k, workers);
       default:
-        if (has_kernels()) return brute_force_pairs(points_, k, norm(workers), workers);
+        if (const auto* own = metric(origin_.has_missing, workers)->traits.norm)
+          return brute_force_pairs(points_, k, *own, origin_.has_missing, workers);
         return compare_all(points_, k, other_point, workers);
     }
   }
@@ -91,6 +92,8 @@ class DenseIndex final : public MetricIndex {
   [[nodiscard]] Neighbors nearest_to_rows(const Rows& rows, Index k) const override {
     Workers& workers = rows.workers;
     if (origin_.has_missing) {
+      if (const auto* own = metric(true, workers)->traits.norm)
+        return brute_force_with_missing(points_, rows, k, *own);
       const auto query_at = [&](Index r, Vector& room) { return rows.read(r, r + 1, room).data; };
       return brute_force(*metric(true, workers), points_, rows.size(), query_at, k, any_point,
                          workers);
@@ -153,7 +156,8 @@ class DenseIndex final : public MetricIndex {
     return {tree(workers), tree(workers), norm(workers), workers};
   }
   const DenseFilter& filter(Workers& workers) const {
-    return filter_.get([&] { return DenseFilter(points_, workers); });
+    return filter_.get(
+        [&] { return DenseFilter(points_, workers, {}, false, origin_.traits.manhattan_rdists); });
   }
 
   Vector storage_;

@@ -12,9 +12,10 @@ Neighbors nearest_of(MatrixView points, const Rows& rows, Index k, const Vector&
     return brute_force(rows.metric(), points, rows.size(), query_at, k, any_point, rows.workers,
                        offsets);
   }
-  if (rows.source.is_sparse && !rows.has_missing())
+  const bool manhattan = rows.traits().manhattan_rdists;
+  if (rows.source.is_sparse && !rows.has_missing() && !manhattan)
     return nearest_of_sparse(points, rows, k, offsets);
-  return DenseFilter(points, rows.workers, offsets, rows.has_missing()).nearest(rows, k);
+  return DenseFilter(points, rows.workers, offsets, rows.has_missing(), manhattan).nearest(rows, k);
 }
 
 Nearest as_nearest(const Neighbors& found) {

@@ -7,7 +7,7 @@
 // only as a filter.
 #include "numeric/arrays.hpp"
 #include "numeric/lazy.hpp"
-#include "search/filters/sparse_filter.hpp"
+#include "search/brute_force.hpp"
 #include "search/index.hpp"
 
 namespace uncrease::detail {
@@ -51,6 +51,19 @@ double own_sum(const FlatMetric& metric, Cells row) {
   double sum = 0;
   for (Index i = 0; i < row.count; ++i) sum = metric.fold(sum, row.values[i]);
   return sum;
+}
+
+// Calls keep(point) for each allowed point that may be among a query's k nearest. `lows` holds a
+// lower bound on the reduced distance to each point, and high_of(point) gives an upper bound.
+template <class HighOf, class Allows, class Keep>
+void for_candidates(Index query, const Vector& lows, const HighOf& high_of, BestK& scratch,
+                    const Allows& allows, const Keep& keep) {
+  offer_points(scratch, query, 0, size_of(lows), [&](Node point) { return lows[point]; }, allows);
+  double limit = 0;
+  scratch.drain([&](Neighbor likely) { limit = std::max(limit, high_of(likely.index)); });
+  for (Node point = 0; point < size_of(lows); ++point) {
+    if (lows[point] <= limit && allows(query, point)) keep(point);
+  }
 }
 
 class SparseIndex final : public MetricIndex {

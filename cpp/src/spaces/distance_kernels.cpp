@@ -19,19 +19,20 @@ struct Absolute {
   }
 };
 
-struct One {
+// Counts the differences that are not NaN, which is the only one whose square is not at least 0.
+struct Known {
   template <class Lanes>
-  static UNCREASE_INLINE Lanes term(Lanes /*difference*/) {
-    return 1 - Lanes{};
+  static UNCREASE_INLINE Lanes term(Lanes difference) {
+    return Squared::term(difference) >= Lanes{} ? 1 - Lanes{} : Lanes{};
   }
 };
 
-// Skips missing values: NaN is the only difference whose square is not at least 0.
+// Skips missing values. No term is negative, and greater(NaN, 0) is 0.
 template <class Norm>
 struct Observed {
   template <class Lanes>
   static UNCREASE_INLINE Lanes term(Lanes difference) {
-    return Squared::term(difference) >= Lanes{} ? Norm::term(difference) : Lanes{};
+    return greater(Norm::term(difference), Lanes{});
   }
 };
 
@@ -262,6 +263,6 @@ constexpr DistanceKernels::Norm kKernelsOf{panel_rdists<Norm>,  add_panel<Norm>,
 
 const DistanceKernels DistanceKernels::UNCREASE_LEVEL = {
     kKernelsOf<Squared>, kKernelsOf<Absolute>, kKernelsOf<Observed<Squared>>,
-    kKernelsOf<Observed<Absolute>>, kKernelsOf<Observed<One>>};
+    kKernelsOf<Observed<Absolute>>, kKernelsOf<Known>};
 
 }  // namespace uncrease::detail

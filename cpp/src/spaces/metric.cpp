@@ -7,14 +7,6 @@
 #include "spaces/neighbor.hpp"
 
 namespace uncrease::detail {
-namespace {
-
-// Scales an rdist over `shared` observed columns up to all `dims` columns.
-double scaled_up(double rdist, Index dims, double shared) {
-  return shared > 0 ? rdist * (static_cast<double>(dims) / shared) : kNoSharedColumns;
-}
-
-}  // namespace
 
 void Metric::move(double* encoded_point, const double* sample, Index dims, double share) const {
   if (share == 0) return;

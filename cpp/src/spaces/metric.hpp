@@ -19,12 +19,18 @@ namespace uncrease::detail {
 /// The rdist of two rows that share no observed column. It is finite, but exceeds every other.
 inline constexpr double kNoSharedColumns = 0x1p1000;
 
+/// Scales an rdist over `shared` observed columns up to all `dims` columns.
+inline double scaled_up(double rdist, Index dims, double shared) {
+  return shared > 0 ? rdist * (static_cast<double>(dims) / shared) : kNoSharedColumns;
+}
+
 struct MetricTraits {
   bool flat = true;               ///< encoding keeps the columns, and zeros stay zeros
   bool plain = true;              ///< encoding leaves a row unchanged
   bool squared = false;           ///< an rdist is the square of the distance
   bool scales = true;             ///< distances are in proportion to the data
   bool euclidean_rdists = false;  ///< without missing values, rdists are squared Euclidean
+  bool manhattan_rdists = false;  ///< without missing values, rdists are sums of |differences|
   bool straight = true;           ///< steps are differences, so a batch step gives the mean
   double bending = 0;             ///< minus the least curvature, or 0
   double per_rdist = 1;           ///< distance / rdist, if the rdist is not squared

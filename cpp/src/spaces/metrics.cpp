@@ -26,6 +26,7 @@ class Euclidean : public FlatMetric {
 class Manhattan final : public FlatMetric {
  public:
   Manhattan(bool missing, const Workers& workers) : FlatMetric(missing, workers) {
+    traits.manhattan_rdists = true;
     traits.norm = missing ? &distances_.absolute_observed : &distances_.absolute;
   }
 

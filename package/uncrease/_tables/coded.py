@@ -15,7 +15,7 @@ from uncrease._tables.scaling import encode_rows, measure_rows
 from uncrease_ref import Floats, Indices, random_uniform
 
 # From this many features per column, a map trains faster on sparse rows, with identical results.
-SPARSE = 8
+SPARSE = 4
 GROUP_CELLS = 2**15
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 

@@ -15,10 +15,27 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-constexpr Index kEpochs = 30;          // the default
 constexpr double kMomentumRate = 0.1;  // 1 - beta1 in Adam's notation
 constexpr double kPowerRate = 0.01;    // 1 - beta2 in Adam's notation
 constexpr double kRateDrop = 20;       // the first learning rate divided by the last
+
+// Small data gets kMostEpochs, and larger data fewer, until kVisits samples are seen. On a manifold
+// a learnt metric also stops after kEpochsPerRow epochs for each row per coordinate. A covariance
+// has many noisy coordinates, and with few rows further epochs only memorise their noise.
+Index default_epochs(const ClassifierOptions& options, const Rows& rows) {
+  constexpr Index kLeastEpochs = 3;
+  constexpr Index kMostEpochs = 30;
+  constexpr Index kVisits = 200000;
+  constexpr Index kEpochsPerRow = 3;
+  Index epochs = kVisits / rows.size();
+  const bool learns_metric = options.variant == Variant::smng || options.variant == Variant::slng;
+  if (learns_metric && options.space.is_manifold()) {
+    const Index size =
+        geometry_for(options.space, rows.source.cols, rows.workers)->shape.tangent_size;
+    epochs = std::min(epochs, kEpochsPerRow * rows.size() / size);
+  }
+  return std::clamp(epochs, kLeastEpochs, kMostEpochs);
+}
 
 // Adam (Kingma and Ba, 2015), with one scale per block of rows instead of one per entry: steps
 // then depend neither on the units of the data nor on the choice of coordinates.
@@ -56,7 +73,8 @@ class ClassifierLearner final : public Learner {
   ClassifierLearner(const Rows& rows, const Indices& labels, const ClassifierOptions& options)
       : rows_(rows),
         labels_(labels),
-        epochs_(options.training, options.training.max_iter.value_or(kEpochs), rows.workers),
+        epochs_(options.training, options.training.max_iter.value_or(default_epochs(options, rows)),
+                rows.workers),
         start_(start_classifier(rows, labels, options)),
         model_(start_.model),
         working_(model_, encode_prototypes(model_.prototypes, rows), rows.workers),

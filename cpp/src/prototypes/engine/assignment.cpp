@@ -64,17 +64,19 @@ Matrix prototype_distances(MatrixView prototypes, SampleView X, const Space& spa
   const Query query(prototypes, X, space, workers);
   const Metric& metric = query.rows.metric();
   const PackedPoints packed = metric.arrange(query.encoded);
-  Matrix distances(X.rows, prototypes.rows);
+  Matrix distances = large_matrix(X.rows, prototypes.rows);
   const Index grain = grain_for(packed.size() * metric.cost(packed.dims()) / 4);
   workers.for_ranges(X.rows, grain, [&](Index first, Index last, Index) {
     Vector scratch;
-    Vector rdists(padded(packed.size()));
+    Vector rdists;
     for (Index r = first; r < last; ++r) {
+      rdists.resize(padded(packed.size()));
       metric.rdists(query.rows.read(r, r + 1, scratch).data, packed, rdists.data());
-      std::copy_n(rdists.data(), packed.size(), distances.row(r));
+      rdists.resize(packed.size());
+      query.rows.boundary.to_distances(rdists);
+      std::copy(rdists.begin(), rdists.end(), distances.row(r));
     }
   });
-  query.rows.boundary.to_distances(distances.values);
   return distances;
 }
 

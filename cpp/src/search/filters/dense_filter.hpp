@@ -1,4 +1,4 @@
-// Exact Euclidean searches in many dimensions. Float32 estimates keep every point that could be
+// Exact searches in many dimensions. Float32 estimates keep every point that could be
 // among the nearest, and exact distances decide among those, so the bits are those of brute force.
 #pragma once
 
@@ -11,9 +11,10 @@ namespace uncrease::detail {
 class DenseFilter {
  public:
   /// `offsets` is empty, or is added to each point's reduced distances; it needs k = 1. With
-  /// `missing`, queries may hold NaN.
-  DenseFilter(MatrixView points, Workers& workers, Vector offsets = {}, bool missing = false)
-      : offsets_(std::move(offsets)), estimates_(points, offsets_, missing, workers) {}
+  /// `missing`, queries may hold NaN. `manhattan` allows neither.
+  DenseFilter(MatrixView points, Workers& workers, Vector offsets = {}, bool missing = false,
+              bool manhattan = false)
+      : offsets_(std::move(offsets)), estimates_(points, offsets_, missing, manhattan, workers) {}
 
   [[nodiscard]] Neighbors nearest(const Rows& queries, Index k) const;
   [[nodiscard]] Neighbors nearest_others(Index k, Workers& workers) const;

@@ -34,6 +34,7 @@ float narrow(const double* __restrict row, const double* __restrict centre, doub
   return norm;
 }
 
+template <bool Larger>
 void estimate(const float* queries, const float* query_norms, Index rows, const float* packed,
               const float* point_norms, Index cols, Index dims, float* tile) {
   for (Index from = 0; from < dims; from += kDepth) {
@@ -56,8 +57,10 @@ void estimate(const float* queries, const float* query_norms, Index rows, const 
           UNCREASE_UNROLL
           for (Index i = 0; i < kTileRows; ++i) {
             const Floats value = splat(query[i * dims + f]);
-            sums[i][0] = fused(value, first, sums[i][0]);
-            sums[i][1] = fused(value, second, sums[i][1]);
+            sums[i][0] =
+                Larger ? sums[i][0] + greater(value, first) : fused(value, first, sums[i][0]);
+            sums[i][1] =
+                Larger ? sums[i][1] + greater(value, second) : fused(value, second, sums[i][1]);
           }
         }
         UNCREASE_UNROLL
@@ -118,7 +121,7 @@ void subtract(const float* values, Index cols, float* row) {
 }
 
 void combine(const float* cells, const Node* listed, Index count, const float* table, Index cols,
-             float* out) {
+             float start, float* out) {
   // Many rows are read side by side, so that their cache misses overlap.
   constexpr Index kWays = kPanel / kFloats;
   for (Index c = 0; c < cols; c += kPanel) {
@@ -129,7 +132,7 @@ void combine(const float* cells, const Node* listed, Index count, const float* t
       for (Index v = 0; v < kWays; ++v)
         sums[v] = fused(splat(cells[i]), load(row + v * kFloats), sums[v]);
     }
-    for (Index v = 0; v < kWays; ++v) store(out + c + v * kFloats, sums[v]);
+    for (Index v = 0; v < kWays; ++v) store(out + c + v * kFloats, sums[v] + start);
   }
 }
 
@@ -223,9 +226,18 @@ Index below_limits(const float* values, Index count, const float* limits, Node* 
 
 }  // namespace
 
-const EstimateKernels EstimateKernels::UNCREASE_LEVEL = {
-    kGroup,           detail::narrow,  detail::estimate,    detail::estimate_quantized,
-    detail::subtract, detail::combine, detail::least,       detail::second,
-    detail::fold,     detail::at_rank, detail::below_limit, detail::below_limits};
+const EstimateKernels EstimateKernels::UNCREASE_LEVEL = {kGroup,
+                                                         detail::narrow,
+                                                         detail::estimate<false>,
+                                                         detail::estimate<true>,
+                                                         detail::estimate_quantized,
+                                                         detail::subtract,
+                                                         detail::combine,
+                                                         detail::least,
+                                                         detail::second,
+                                                         detail::fold,
+                                                         detail::at_rank,
+                                                         detail::below_limit,
+                                                         detail::below_limits};
 
 }  // namespace uncrease::detail

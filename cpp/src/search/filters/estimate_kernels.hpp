@@ -17,16 +17,19 @@ struct EstimateKernels {
   /// tile[r][c] = query_norms[r] + point_norms[c] + queries[r] . packed[c].
   void (*estimate)(const float* queries, const float* query_norms, Index rows, const float* packed,
                    const float* point_norms, Index cols, Index dims, float* tile);
-  /// The same for vectors from Int16Kernels::round. Each product is multiplied by both their units.
+  /// The same with the sum of the larger entries in place of the product.
+  decltype(estimate) estimate_by_larger;
+  /// Like `estimate`, for vectors from Int16Kernels::round. Each product is multiplied by both
+  /// their units.
   void (*estimate_quantized)(const float* queries, const float* query_norms,
                              const float* query_units, Index rows, const float* packed,
                              const float* point_norms, const float* point_units, Index cols,
                              Index words, float* tile);
   /// row[c] -= values[c], for a multiple of kPanel columns.
   void (*subtract)(const float* values, Index cols, float* row);
-  /// out = the sum of cells[i] times row listed[i] of `table`, for a multiple of kPanel columns.
+  /// out = start + the sum of cells[i] times row listed[i] of `table`, for whole panels of columns.
   void (*combine)(const float* cells, const Node* listed, Index count, const float* table,
-                  Index cols, float* out);
+                  Index cols, float start, float* out);
   /// The least of a multiple of kPanel values, and the second least.
   float (*least)(const float* values, Index count);
   float (*second)(const float* values, Index count);

@@ -29,6 +29,20 @@ Vector robust_centre(MatrixView points) {
   return centre;
 }
 
+struct Sums {
+  float plain = 0;
+  float absolute = 0;
+};
+
+Sums sums_of(const float* values, Index count) {
+  Sums sums;
+  for (Index i = 0; i < count; ++i) {
+    sums.plain += values[i];
+    sums.absolute += std::abs(values[i]);
+  }
+  return sums;
+}
+
 double largest_deviation(MatrixView points, const Vector& centre, const Vector& offsets) {
   Vector largest(points.cols);
   for (Index r = 0; r < points.rows; ++r) {
@@ -43,26 +57,25 @@ double largest_deviation(MatrixView points, const Vector& centre, const Vector& 
 
 }  // namespace
 
-Estimates::Estimates(MatrixView all, const Vector& offsets, bool missing,
+Estimates::Estimates(MatrixView all, const Vector& offsets, bool missing, bool manhattan,
                      const std::vector<Node>& slots, bool quantized, Workers& workers)
     : points(all),
       kernels(workers.kernels<EstimateKernels>()),
-      exact(missing ? workers.kernels<DistanceKernels>().squared_observed
-                    : workers.kernels<DistanceKernels>().squared),
+      exact(manhattan ? workers.kernels<DistanceKernels>().absolute
+            : missing ? workers.kernels<DistanceKernels>().squared_observed
+                      : workers.kernels<DistanceKernels>().squared),
       int16_(workers.kernels<Int16Kernels>()),
       dims_(points.cols),
+      manhattan_(manhattan),
       quantized_(quantized),
       words_(quantized ? (dims_ + 1) / 2 : dims_),
       centre_(robust_centre(points)),
       error_(error_of(dims_, quantized) + static_cast<float>(missing ? dims_ + 4 : 0) * 0x1.1p-24F),
-      growth_(1 + 5 * error_),  // at least (1 + 2c) / (1 - 2c)
       packed_(padded(std::max(points.rows, size_of(slots))) * words_),
       norms_(padded(std::max(points.rows, size_of(slots))), kNoLimit),
       units_(quantized ? norms_.size() : 0),
       squares_(missing ? dims_ : 0, padded(points.rows)) {
-  // With the points scaled to about 2^30, float32 squares neither overflow for distant queries nor
-  // underflow for data beside an outlier.
-  scale_ = std::min(unit_scale(largest_deviation(points, centre_, offsets)), 0x1p370) * 0x1p30;
+  scale_ = scale_for(largest_deviation(points, centre_, offsets));
   const Index group = kernels.group;
   const Index grain = kPanel * grain_for(kPanel * dims_);
   workers.for_ranges(size_of(norms_), grain, [&](Index first, Index last, Index) {
@@ -73,6 +86,7 @@ Estimates::Estimates(MatrixView all, const Vector& offsets, bool missing,
         prefetch_doubles(points.row(slots[r + 4]), std::min<Index>(dims_, 64));
       if (point < points.rows) {
         norms_[r] = kernels.narrow(points.row(point), centre_.data(), scale_, dims_, row.data());
+        if (manhattan_) norms_[r] = -sums_of(row.data(), dims_).plain / 2;
         if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[point] * scale_ * scale_);
       }
       float* out = &packed_[(r - r % group) * words_ + r % group];
@@ -83,7 +97,7 @@ Estimates::Estimates(MatrixView all, const Vector& offsets, bool missing,
         units_[r] = real ? -2 * unit : 0;
         continue;
       }
-      for (Index f = 0; f < dims_; ++f) out[f * group] = -2 * row[f];
+      for (Index f = 0; f < dims_; ++f) out[f * group] = manhattan_ ? row[f] : -2 * row[f];
       for (Index f = 0; f < squares_.rows; ++f) squares_(f, r) = row[f] * row[f];
     }
   });
@@ -130,7 +144,6 @@ void Estimates::prepare(MatrixView rows, Queries& queries) const {
   queries.units.resize(quantized_ ? count : 0);
   queries.norms.resize(count);
   queries.margins.resize(count);
-  const float underflow = static_cast<float>(dims_) * 0x1p-100F;
   const bool missing = squares_.rows > 0;
   queries.missing_starts.assign(missing ? 1 : 0, 0);
   queries.missing.resize(missing ? count * dims_ : 0);
@@ -140,8 +153,14 @@ void Estimates::prepare(MatrixView rows, Queries& queries) const {
     const double* row = missing ? filled.data() : rows.row(r);
     float* values = &queries.values[r * words_];
     queries.norms[r] = kernels.narrow(row, centre_.data(), scale_, dims_, values);
-    queries.margins[r] = error_ * (3 * queries.norms[r] + 2 * lost) + underflow;
-    if (queries.norms[r] > 0x1p110F || error_ > 0.02F) {  // no bound holds, so every point passes
+    float size = queries.norms[r];
+    if (manhattan_) {
+      const Sums sums = sums_of(values, dims_);
+      queries.norms[r] = -sums.plain / 2;
+      size = sums.absolute;
+    }
+    queries.margins[r] = margin_of(error_, size, dims_) + 2 * error_ * lost;
+    if (size > 0x1p110F || error_ > kLargestError) {  // no bound holds, so every point passes
       std::fill_n(values, dims_, 0.0F);
       row = centre_.data();
       queries.norms[r] = 0;
@@ -176,8 +195,9 @@ void Estimates::fill(const Queries& queries, Index first_query, Index rows, Inde
                                tile.data());
     return;
   }
-  kernels.estimate(&queries.values[first_query * dims_], &queries.norms[first_query], rows,
-                   &packed_[first_point * dims_], &norms_[first_point], cols, dims_, tile.data());
+  const auto estimate = manhattan_ ? kernels.estimate_by_larger : kernels.estimate;
+  estimate(&queries.values[first_query * dims_], &queries.norms[first_query], rows,
+           &packed_[first_point * dims_], &norms_[first_point], cols, dims_, tile.data());
   for (Index r = 0; r < with_missing; ++r) {
     const Index* starts = &queries.missing_starts[first_query + r];
     for (Index at = starts[0]; at < starts[1]; ++at) {

@@ -9,10 +9,14 @@
 // A query's missing value is set to the centre, and the points' squares in that column are
 // subtracted again. Those squares add their own share of c to the query's margin.
 //
+// Half a Manhattan distance is the sum of max(q, p), less half the sums of q and of p. The same
+// bound holds for that estimate, with the sum of the absolute entries in place of a squared norm.
+//
 // Quantized estimates scale each vector to a length of 32,000 and round it to 16-bit integers. That
 // moves it by e = sqrt(dims) / 64,000 of its length, adds 2e to c, and halves the work.
 #pragma once
 
+#include "numeric/scaling.hpp"
 #include "numeric/workers.hpp"
 #include "search/filters/estimate_kernels.hpp"
 #include "search/filters/int16_kernels.hpp"
@@ -45,13 +49,14 @@ class Estimates {
 
   /// `offsets` is empty, or holds one non-negative value per point that is added to its distances.
   /// With `missing`, queries may hold NaN, and their estimates are sums over the other columns.
-  Estimates(MatrixView all, const Vector& offsets, bool missing, Workers& workers)
-      : Estimates(all, offsets, missing, {}, false, workers) {}
+  /// `manhattan` allows neither.
+  Estimates(MatrixView all, const Vector& offsets, bool missing, bool manhattan, Workers& workers)
+      : Estimates(all, offsets, missing, manhattan, {}, false, workers) {}
 
   /// Stores the points in the order of `slots`, where kNoNode is padding. Queries are complete.
   static Estimates in_slots(MatrixView all, const std::vector<Node>& slots, bool quantized,
                             Workers& workers) {
-    return {all, {}, false, slots, quantized, workers};
+    return {all, {}, false, false, slots, quantized, workers};
   }
 
   /// The constant c of the error bound, for complete queries.
@@ -70,16 +75,28 @@ class Estimates {
 
   /// If k points have estimates up to `estimate`, the k nearest all have estimates below this.
   [[nodiscard]] float limit(float estimate, float margin) const {
-    return (estimate + margin) * growth_ + margin;
+    return limit_of(estimate, margin, error_);
   }
+  /// The same for any c. The factor is at least (1 + 2c) / (1 - 2c), up to kLargestError.
+  static float limit_of(float estimate, float margin, float error) {
+    return (estimate + margin) * (1 + 5 * error) + margin;
+  }
+  static constexpr float kLargestError = 0.02F;
+  /// The margin of a query of this squared norm. Its last term covers underflow.
+  static float margin_of(float error, float norm, Index dims) {
+    return 3 * error * norm + static_cast<float>(dims) * 0x1p-100F;
+  }
+  /// Scales points of this size to about 2^30. Float32 squares then neither overflow for distant
+  /// queries nor underflow for data beside an outlier.
+  static double scale_for(double size) { return std::min(unit_scale(size), 0x1p370) * 0x1p30; }
 
   MatrixView points;
   const EstimateKernels& kernels;
   const DistanceKernels::Norm& exact;  ///< computes the sums that are estimated here
 
  private:
-  Estimates(MatrixView all, const Vector& offsets, bool missing, const std::vector<Node>& slots,
-            bool quantized, Workers& workers);
+  Estimates(MatrixView all, const Vector& offsets, bool missing, bool manhattan,
+            const std::vector<Node>& slots, bool quantized, Workers& workers);
 
   // Lists a row's missing columns, and returns the sum of the points' largest squares in them.
   float fill_missing(const double* row, Vector& filled, Queries& queries) const;
@@ -88,13 +105,13 @@ class Estimates {
 
   const Int16Kernels& int16_;
   Index dims_;
+  bool manhattan_;
   bool quantized_;
   Index words_;  // of a row: its floats, or its pairs of integers
   Vector centre_;
   double scale_ = 1;
   float error_;
-  float growth_;
-  Buffer<float> packed_;  // -2 p
+  Buffer<float> packed_;  // -2 p, or p for Manhattan distances
   std::vector<float> norms_;
   std::vector<float> units_;
   Table<float> squares_;  // by column and point, for missing values

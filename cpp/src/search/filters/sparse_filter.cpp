@@ -1,8 +1,9 @@
 // Sparse rows against dense points. The estimate |x|^2 + |w|^2 - 2 x.w needs only the cells that a
 // row stores, while an exact distance runs over all columns.
 //
-// With the product in float32, an estimate is off by at most (stored + 3) 2^-24 (|x|^2 + |w|^2).
-// The float64 norms and the exact distance each add less than dims 2^-52 of the same sum.
+// In float32, an estimate is off by at most c (|x|^2 + |w|^2), with c = (stored + 8) 2^-23. The
+// float64 norms and the exact distance each add less than dims 2^-52 to c. The limits then follow
+// as in estimates.hpp.
 #include "search/filters/sparse_filter.hpp"
 
 #include <array>
@@ -10,7 +11,7 @@
 #include "numeric/arrays.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
-#include "search/filters/estimate_kernels.hpp"
+#include "search/filters/estimates.hpp"
 
 namespace uncrease::detail {
 namespace {
@@ -20,66 +21,79 @@ class SparseEstimates {
   SparseEstimates(MatrixView points, const Vector& offsets, Workers& workers)
       : count_(points.rows),
         dims_(points.cols),
-        columns_(dims_ * padded(count_)),
-        norms_(count_),
-        combine_(workers.kernels<EstimateKernels>().combine) {
+        columns_((dims_ + 1) * padded(count_)),
+        kernels_(workers.kernels<EstimateKernels>()) {
     const Vector origin(dims_);
     std::vector<Node> all(count_);
     std::iota(all.begin(), all.end(), 0);
+    Vector norms(count_);
     const auto listed = workers.kernels<DistanceKernels>().squared.listed;
     workers.for_ranges(count_, 4 * grain_for(dims_), [&](Index first, Index last, Index) {
-      listed(origin.data(), 0, points.data, &all[first], last - first, dims_, &norms_[first]);
+      listed(origin.data(), 0, points.data, &all[first], last - first, dims_, &norms[first]);
     });
-    scale_ = unit_scale(std::sqrt(largest_magnitude(norms_.data(), count_)));
-    for (Index k = 0; k < size_of(offsets); ++k) norms_[k] += offsets[k];
+    for (Index k = 0; k < size_of(offsets); ++k) norms[k] += offsets[k];
+    scale_ = Estimates::scale_for(std::sqrt(largest_magnitude(norms.data(), count_)));
     workers.for_ranges(dims_, 16, [&](Index first, Index last, Index) {
       for (Index k = 0; k < padded(count_); ++k) {
         for (Index f = first; f < last; ++f) {
           columns_[f * padded(count_) + k] =
-              k < count_ ? static_cast<float>(points(k, f) * scale_) : 0;
+              k < count_ ? static_cast<float>(-2 * points(k, f) * scale_) : 0;
         }
       }
     });
+    for (Index k = 0; k < padded(count_); ++k) {
+      columns_[dims_ * padded(count_) + k] =
+          k < count_ ? static_cast<float>(norms[k] * scale_ * scale_) : kNoLimit;
+    }
   }
 
   struct Scratch {
     std::vector<float> cells;
-    std::vector<float> products;
-    Vector lows;
+    std::vector<Node> columns;
+    std::vector<float> estimates;
+    std::vector<Node> hits;
   };
 
-  // Calls add(point) for each point that may be among the nearest, as many as `best` holds.
-  template <class Add>
-  void list(Cells row, BestK& best, Scratch& scratch, const Add& add) const {
-    auto& [cells, products, lows] = scratch;
-    const double norm = squared_norm(row.values, row.count);
-    const double own_scale = unit_scale(std::sqrt(norm));
-    cells.resize(row.count);
-    for (Index i = 0; i < row.count; ++i) cells[i] = static_cast<float>(row.values[i] * own_scale);
-    products.resize(padded(count_));
-    combine_(cells.data(), row.columns, row.count, columns_.data(), padded(count_),
-             products.data());
+  // Lists the points that may be among the k nearest in scratch.hits, and returns how many.
+  Index list(Cells row, Index k, Scratch& scratch) const {
+    auto& [cells, columns, estimates, hits] = scratch;
+    const Index cols = padded(count_);
+    hits.resize(cols);
+    const double norm = squared_norm(row.values, row.count) * scale_ * scale_;
     const auto stored = static_cast<double>(row.count);
-    const double error = (stored + 8) * 0x1p-23 + static_cast<double>(dims_) * 0x1p-49;
-    const double factor = 2 / scale_ / own_scale;
-    const double underflow = factor * stored * 0x1p-120 + 0x1p-900;
-    lows.resize(count_);
-    const auto slack = [&](Index c) { return error * (norm + norms_[c]) + underflow; };
-    for (Index c = 0; c < count_; ++c) lows[c] = norm + norms_[c] - factor * products[c] - slack(c);
-    // The bound ignores terms of second order, which is safe only while the error is small.
-    const auto high_of = [&](Node c) {
-      return error > 0.1 ? kInf : scratch.lows[c] + 2 * slack(c);
-    };
-    for_candidates(0, lows, high_of, best, any_point, add);
+    const auto error =
+        static_cast<float>((stored + 8) * 0x1.1p-23 + static_cast<double>(dims_) * 0x1p-49);
+    if (norm > 0x1p110 || error > Estimates::kLargestError) {  // no bound holds
+      std::iota(hits.begin(), hits.end(), 0);
+      return count_;
+    }
+    cells.resize(row.count);
+    for (Index i = 0; i < row.count; ++i) cells[i] = static_cast<float>(row.values[i] * scale_);
+    columns.assign(row.columns, row.columns + row.count);
+    cells.push_back(1);
+    columns.push_back(static_cast<Node>(dims_));
+    estimates.resize(cols);
+    kernels_.combine(cells.data(), columns.data(), row.count + 1, columns_.data(), cols,
+                     static_cast<float>(norm), estimates.data());
+    float kth = 0;
+    if (k <= 2) {
+      kth = (k == 1 ? kernels_.least : kernels_.second)(estimates.data(), cols);
+    } else {
+      cells = estimates;
+      std::nth_element(cells.begin(), cells.begin() + k - 1, cells.end());
+      kth = cells[k - 1];
+    }
+    const float margin = Estimates::margin_of(error, static_cast<float>(norm), dims_);
+    const float limit = Estimates::limit_of(kth, margin, error);
+    return kernels_.below_limit(estimates.data(), cols, limit, hits.data());
   }
 
  private:
   Index count_;
   Index dims_;
   double scale_ = 1;
-  Buffer<float> columns_;
-  Vector norms_;
-  decltype(EstimateKernels::combine) combine_;
+  Buffer<float> columns_;  // -2 w by column and point, and then a row of |w|^2
+  const EstimateKernels& kernels_;
 };
 
 struct Pair {
@@ -133,8 +147,8 @@ Neighbors nearest_of_sparse(MatrixView points, const Rows& rows, Index k, const 
     Vector values;
     for (auto row = static_cast<Node>(first); row < last; ++row) {
       if (row % 64 == 0) rows.workers.poll();
-      estimates.list(rows.cells(row, values), best[row - first], scratch,
-                     [&](Node point) { pairs.push_back({point, row}); });
+      const Index hits = estimates.list(rows.cells(row, values), k, scratch);
+      for (Index h = 0; h < hits; ++h) pairs.push_back({scratch.hits[h], row});
       if (row + 1 == last || size_of(pairs) > kMostPairs) exact_rdists(points, rows, pairs, offer);
     }
     for (Index row = first; row < last; ++row) found.take(row, best[row - first]);

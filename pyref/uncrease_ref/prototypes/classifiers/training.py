@@ -25,6 +25,7 @@ from uncrease_ref.prototypes.classifiers.start import (
     normalise_omegas,
     place_prototypes,
     prototype_counts,
+    rank_of,
     starting_omegas,
 )
 from uncrease_ref.prototypes.engine.assignment import encode_prototypes
@@ -37,10 +38,24 @@ from uncrease_ref.prototypes.engine.training import (
 )
 from uncrease_ref.spaces.rows import Rows
 
-EPOCHS = 30  # the default
+LEAST_EPOCHS, MOST_EPOCHS, VISITS, EPOCHS_PER_ROW = 3, 30, 200_000, 3  # see default_epochs
 MOMENTUM_RATE = 0.1  # 1 - beta1 in Adam's notation
 POWER_RATE = 0.01  # 1 - beta2 in Adam's notation
 RATE_DROP = 20  # the first learning rate divided by the last
+
+
+def default_epochs(options: ClassifierOptions, rows: Rows) -> int:
+    """Give small data MOST_EPOCHS, and larger data fewer, until VISITS samples are seen.
+
+    On a manifold a learnt metric also stops after EPOCHS_PER_ROW epochs for each row per
+    coordinate. A covariance has many noisy coordinates, and with few rows further epochs only
+    memorise their noise.
+    """
+    epochs = VISITS // rows.size
+    if options.variant in ("smng", "slng") and options.space.is_manifold:
+        size = geometry_for(options.space, rows.source.shape[1]).tangent_size
+        epochs = min(epochs, EPOCHS_PER_ROW * rows.size // size)
+    return min(max(epochs, LEAST_EPOCHS), MOST_EPOCHS)
 
 
 class BlockAdam:
@@ -78,10 +93,11 @@ class ClassifierLearner(Learner):
         self.rates = Schedule(options.lr, options.lr / RATE_DROP)
         self.objective = Objective(balancing_weights(labels, classes), options.beta, 0.0)
         self.rows, self.labels, self.epochs = rows, labels, epochs
-        omegas = starting_omegas(options, int(counts.sum()), size)
+        rank = 0 if options.variant == "srng" else rank_of(options, size)
         prototypes, self.spread = place_prototypes(
-            rows, labels, counts, options.training.random_seed, epochs.execution
+            rows, labels, counts, options.training, epochs.execution
         )
+        omegas = starting_omegas(options, rows, prototypes, rank, size)
         self.model = Classifier(
             space=options.space,
             variant=options.variant,
@@ -148,7 +164,8 @@ def classifier_fit(
     check_rate("lr", options.lr)
     check_beta(options.beta)
     rows = training_rows(without_weights("X", X), NO_ROWS, options.space)
-    count = EPOCHS if options.training.max_iter is None else options.training.max_iter
+    given = options.training.max_iter
+    count = default_epochs(options, rows) if given is None else given
     learner = ClassifierLearner(rows, labels, options, Epochs(options.training, count, execution))
     loss_history = learner.epochs.run(learner)
     return learner.model._replace(loss_history=loss_history)
