@@ -1,7 +1,7 @@
 """Time uncrease and other libraries, and print ratios, peak memory and quality as Markdown.
 
 Each library runs in its own process, with two threads. Its time is the median of as many complete
-fits as take three seconds, at most nine. Its memory is the peak resident size of the process,
+fits as take two seconds, at most nine. Its memory is the peak resident size of the process,
 including imports and data.
 """
 
@@ -20,7 +20,9 @@ from typing import Any
 
 import cluster_rows
 import dask_rows
+import default_rows
 import group_rows
+import growth_rows
 import isomap_rows
 import manifold_rows
 import neighbor_rows
@@ -32,6 +34,8 @@ import table_rows
 from workload import Peer, Workload
 
 GROUPS = (
+    "defaults",
+    "growth",
     "peers",
     "neighbours",
     "pictures",
@@ -46,6 +50,8 @@ GROUPS = (
     "shapes",
 )
 MODULES = (
+    default_rows,
+    growth_rows,
     isomap_rows,
     neighbor_rows,
     picture_rows,
@@ -76,7 +82,7 @@ def measure_here(workload: Workload, contender: str) -> dict[str, Any]:
     beside = workload.ours(data) if peer.paired else None
     times: list[float] = []
     ours: list[float] = []
-    while not times or (len(times) < 9 and (beside or sum(times) < 3) and not peer.once):
+    while not times or (len(times) < 9 and (beside or sum(times) < 2) and not peer.once):
         result = None  # so that two results are never held at once
         if beside:
             ours.append(timed(beside)[0])
@@ -132,7 +138,7 @@ def run(workload: Workload, options: argparse.Namespace, times: dict[str, float]
     times[workload.name] = ours["seconds"]
     if workload.tenth in times:
         growth = ours["seconds"] / times[workload.tenth]
-        text = f"{growth:.1f}× a tenth of the rows, limit {workload.most_growth:g}"
+        text = f"{growth:.1f}× a tenth of the size, limit {workload.most_growth:g}"
         notes.append(verdict(text, growth <= workload.most_growth))
     if limit := workload.memory_limit_mib:
         notes.append(verdict(f"limit {limit:g} MiB", ours["mib"] < limit))

@@ -26,7 +26,7 @@ class Workload:
     quality: Callable[[Any, Any], str]  # takes the data and the result of the timed call
     ours: Contender
     peers: dict[str, Peer] = field(default_factory=dict)
-    tenth: str | None = None  # the workload with a tenth of the rows
+    tenth: str | None = None  # the workload with a tenth of the rows, columns or prototypes
     memory_limit_mib: float | None = None
     most_growth: float = 14  # the maximum ratio of this workload's time to that of `tenth`
     simd: str | None = None  # a narrower level for uncrease than the CPU's widest

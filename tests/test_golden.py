@@ -58,6 +58,10 @@ def core_hashes():
         "clusters": ref.cluster_tree(wide[:60], wide).merges,
         "kohonen": ref.map_fit(thin, ref.MapOptions(algorithm="online", training=twice)).prototypes,
         "heskes": ref.map_fit(folded_sheet(8300, 4), heskes).prototypes,
+        "default-schedule": ref.map_fit(
+            folded_sheet(6100, 3),
+            heskes._replace(grid_height=2, grid_width=2, training=ref.Training()),
+        ).prototypes,
     }
     X = folded_sheet(200, 9)
     X[np.arange(0, 200, 3), np.arange(0, 200, 3) % 7] = np.nan

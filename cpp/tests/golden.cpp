@@ -75,6 +75,9 @@ void hash_flat_models(Hashes& hashes, const Execution& run) {
   map.lattice = Grid::Lattice::hexagonal;
   map.init = MapInit::pca;
   hashes["heskes"] = hash(map_fit(folded_sheet(8300, 4), map, run).prototypes);
+  map.training = {};
+  map.grid_height = map.grid_width = 2;
+  hashes["default-schedule"] = hash(map_fit(folded_sheet(6100, 3), map, run).prototypes);
 }
 
 void hash_measures(Hashes& hashes, const Execution& run) {

@@ -32,6 +32,9 @@ MODELS = {
     "map": KohonenSOM(max_iter=2),
     "random map": KohonenSOM(4, 5, init="random", metric="manhattan", max_iter=3),
     "heskes": HeskesSOM(5, 4, max_iter=4),
+    "default map": KohonenSOM(9, 10),
+    "default heskes": HeskesSOM(3, 4),
+    "default gas": NeuralGas(4, algorithm="batch"),
     "gas": NeuralGas(7, algorithm="batch", max_iter=3),
     "cosine gas": NeuralGas(5, algorithm="batch", metric="cosine", max_iter=3),
 }

@@ -9,7 +9,7 @@ from scipy.special import expit, log_softmax, softmax
 from sklearn.datasets import load_digits
 
 import uncrease_ref as ref
-from helpers import MANIFOLDS, assert_same_bytes, planted_clusters
+from helpers import MANIFOLDS, assert_parity, assert_same_bytes, planted_clusters
 from uncrease import RiemannianSLNG, RiemannianSMNG, RiemannianSRNG, RiemannianSTNG
 from uncrease.manifolds import SPD
 from uncrease_ref.spaces.manifolds import make_geometry
@@ -237,3 +237,30 @@ def test_flat_rows_may_be_sparse_and_of_any_magnitude(backend, iris, factor):
 def test_a_list_of_counts_must_suit_the_classes(backend, iris, counts, message):
     with pytest.raises(ValueError, match=message):
         RiemannianSRNG(None, counts, backend=backend).fit(iris, np.arange(150) // 50)
+
+
+@pytest.mark.native
+def test_a_wide_omega_starts_from_the_principal_directions():
+    rng = np.random.default_rng(0)
+    y = np.arange(300) % 3
+    X = (rng.normal(size=(300, 5)) + 2 * np.eye(5)[y]) @ rng.normal(size=(5, 400))
+    X += rng.normal(0, 0.1, X.shape)
+    options = ref.ClassifierOptions(ref.Space(), "smng", training=ref.Training(1), lr=1e-6)
+    omega = assert_parity(ref.classifier_fit, X, y, options).omegas
+    axes = np.linalg.svd(X - X.mean(0), full_matrices=False)[2][:5]
+    assert omega.shape == (64, 400)
+    assert np.linalg.norm(8 * omega @ axes.T, axis=0).min() > 0.999
+
+
+@pytest.mark.native
+def test_the_default_epochs_follow_the_shape_of_the_data():
+    def epochs(X, space):
+        options = ref.ClassifierOptions(space, "smng")
+        return len(
+            assert_parity(ref.classifier_fit, X, np.arange(len(X)) % 2, options).loss_history
+        )
+
+    rng = np.random.default_rng(0)
+    assert epochs(rng.normal(size=(30, 21)), ref.Space()) == 30
+    assert epochs(rng.normal(size=(20_000, 2)), ref.Space()) == 10
+    assert epochs(ref.manifold_random_points(ref.Space("spd", 6), 30, 0), ref.Space("spd", 6)) == 4

@@ -30,7 +30,6 @@ def test_no_small_cluster_is_missed(algorithm, small, seed):
     gas = NeuralGas(8, algorithm=algorithm, random_seed=seed).fit(X)
     assert groups.rand_index(y, gas.labels_) == 1
     assert gas.loss_ < 2.1
-    assert gas.n_iter_ == gas.max_iter
 
 
 @pytest.mark.native

@@ -52,3 +52,31 @@ def test_rows_with_missing_values(method, k):
     X[:, 1:][np.random.default_rng(0).random((400, 11)) < 0.3] = np.nan
     space = ref.Space(ignore_missing=True)
     assert_matches_brute_force(method, ref.nearest_prototypes, prototypes, X, k, space)
+
+
+@pytest.mark.parametrize("method", ["auto", "brute_force", "float32"])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("units", [2, 70])
+def test_the_two_nearest(method, metric, kind, units):
+    X = hard_input(kind, 330, 13)
+    arguments = X[1 : units + 1], X, 2, ref.Space(metric)
+    assert_matches_brute_force(method, ref.nearest_prototypes, *arguments)
+
+
+@pytest.mark.parametrize("method", ["auto", "int16"])
+def test_complete_rows_are_searched_apart_from_the_others(method):
+    X, space = hard_input("lattice", 900, 6), ref.Space(ignore_missing=True)
+    prototypes = X[:140].copy()
+    X[::7, 2] = np.nan
+    for sigma in (0, 0.4):
+        arguments = prototypes, ref.Grid(10, 14), sigma, X, space
+        assert_matches_brute_force(method, ref.map_winners, *arguments)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("width", [3, 100])
+def test_many_prototypes_are_ranked_in_buckets(kind, width):
+    X = hard_input(kind, 400, 7)
+    state = ref.epoch_state(X[1:301], ref.Coupling("rank", width))
+    assert_matches_brute_force("auto", ref.accumulate, state, X[1:200])

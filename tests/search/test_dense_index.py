@@ -78,3 +78,23 @@ def test_small_tables_with_categories_get_the_same_bridges(seed, columns):
     numbers = rng.normal(size=(60, columns)) / 2
     X = np.hstack([numbers, *(3 * np.eye(size)[rng.integers(0, size, 60)] for size in (3, 2))])
     assert assert_parity(ref.isomap_fit, X, ref.IsomapOptions()).graph.n_bridges > 0
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_filter_for_manhattan_distances(kind):
+    X, space = hard_input(kind, 420, 21), ref.Space("manhattan")
+    assert_matches_brute_force("float32", ref.knn_graph, X, 3, space)
+    assert_matches_brute_force("float32", ref.nearest_points, X[1:300], X * (1 + 1e-9), 4, space)
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("p", [3, 70])
+def test_missing_values_on_both_sides(metric, p):
+    X, space = hard_input("lattice", 300, p), ref.Space(metric, ignore_missing=True)
+    hidden = np.random.default_rng(0).random(X.shape) < 0.5
+    hidden[np.arange(300), np.arange(300) % p] = False
+    X[hidden] = np.nan
+    assert_matches_brute_force("auto", ref.knn_graph, X, 4, space)
+    assert_matches_brute_force("auto", ref.nearest_points, X[:170], X, 3, space)

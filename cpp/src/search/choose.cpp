@@ -18,9 +18,7 @@ constexpr double kEstimatesPerDistance = 8;
 constexpr double kMostPassing = 1.0 / 16;
 // Up to this many terms per row, counting four for each point's comparison, exact distances cost
 // less than preparing the row for the filter.
-constexpr Index kFewTerms = 600;
-// Preparing the points for the filter costs as much as their exact distances from this many rows.
-constexpr Index kFewRows = 64;
+constexpr Index kFewTerms = 720;
 
 // With fewer rows or points, building the cache costs more than it saves.
 constexpr Index kLeastCachedRows = 8192;
@@ -69,7 +67,7 @@ SearchMethod choose_without_index(const Rows& rows, Index points) {
   const bool can_filter = (rows.traits().euclidean_rdists && rows.traits().straight) ||
                           (rows.traits().manhattan_rdists && !rows.has_missing());
   const bool few = is_automatic(rows.workers) && should_search_by_rows(rows) &&
-                   (points * (rows.dims() + 4) <= kFewTerms || rows.size() <= kFewRows);
+                   points * (rows.dims() + 4) <= kFewTerms;
   return can_filter && !few && rows.workers.search_method() != SearchMethod::brute_force
              ? SearchMethod::float32
              : SearchMethod::brute_force;

@@ -11,21 +11,24 @@
 
 namespace uncrease::detail {
 
+/// The leading 32 bits of a non-negative float64, which rise with it.
+inline std::int32_t leading_bits(double value) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  return static_cast<std::int32_t>(bits >> 32U);
+}
+
 class CountingSort {
  public:
   CountingSort(Index capacity, const StepKernels& kernels)
       : kernels_(kernels), leading_bits_(padded(capacity)), smaller_(padded(capacity)) {}
 
-  /// Writes the positions of the values in ascending order. The leading 32 bits of a non-negative
-  /// float64 rise with it, and place nearly every value. Where they are equal, before(i, j) tells
+  /// Writes the positions of the values in ascending order. The leading bits
+  /// place nearly every value. Where they are equal, before(i, j) tells
   /// whether position i goes before an earlier position j.
   template <class Before>
   void operator()(const double* rdists, Index size, Node* order, const Before& before) {
-    for (Index i = 0; i < size; ++i) {
-      std::uint64_t bits = 0;
-      std::memcpy(&bits, &rdists[i], sizeof bits);
-      leading_bits_[i] = static_cast<std::int32_t>(bits >> 32U);
-    }
+    for (Index i = 0; i < size; ++i) leading_bits_[i] = leading_bits(rdists[i]);
     kernels_.count_smaller(leading_bits_.data(), size, smaller_.data());
     std::fill_n(order, size, kNoNode);
     for (Node i = 0; i < size; ++i) {

@@ -246,8 +246,9 @@ class RiemannianSRNG(SupervisedGas):
     n_prototypes_per_class : int or array-like of int, default=1
         The number of prototypes in each class. A list gives one count per class, in the order of
         ``classes_``.
-    max_iter : int, default=30
-        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32.
+    max_iter : int, optional
+        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32. The
+        default is from 3 to 30, according to the shape of the data.
     lr : float, default=0.03
         The initial learning rate: the step length as a fraction of the spread of the classes.
     beta : float, default=8
@@ -382,9 +383,11 @@ class RiemannianSMNG(WithProjections):
         The number of prototypes in each class. A list gives one count per class, in the order of
         ``classes_``.
     latent_dim : int, optional
-        The number of rows of Ω, which limits the rank of the metric. The default is full rank.
-    max_iter : int, default=30
-        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32.
+        The number of rows of Ω, which limits the rank of the metric. The default is the number of
+        coordinates, but at most 64.
+    max_iter : int, optional
+        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32. The
+        default is from 3 to 30, according to the shape of the data.
     lr : float, default=0.03
         The initial learning rate: the step length as a fraction of the spread of the classes.
     beta : float, default=8
@@ -456,9 +459,11 @@ class RiemannianSLNG(WithProjections):
         The number of prototypes in each class. A list gives one count per class, in the order of
         ``classes_``.
     latent_dim : int, optional
-        The number of rows of Ω, which limits the rank of the metric. The default is full rank.
-    max_iter : int, default=30
-        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32.
+        The number of rows of Ω, which limits the rank of the metric. The default is the number of
+        coordinates, but at most 64.
+    max_iter : int, optional
+        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32. The
+        default is from 3 to 30, according to the shape of the data.
     lr : float, default=0.03
         The initial learning rate: the step length as a fraction of the spread of the classes.
     beta : float, default=8
@@ -531,8 +536,9 @@ class RiemannianSTNG(WithRelevances):
         ``classes_``.
     subspace_dim : int, optional
         The dimension of each prototype's subspace. The default is 1.
-    max_iter : int, default=30
-        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32.
+    max_iter : int, optional
+        The number of epochs. Each visits the samples in shuffled mini-batches of at most 32. The
+        default is from 3 to 30, according to the shape of the data.
     lr : float, default=0.03
         The initial learning rate: the step length as a fraction of the spread of the classes.
     beta : float, default=8

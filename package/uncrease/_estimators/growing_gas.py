@@ -50,8 +50,9 @@ class GrowingNeuralGas(PrototypeModel):
     missing : {"error", "ignore"}, default="error"
         How to treat missing values (NaN). "error" raises. With "ignore", distances use only the
         observed columns, and their sum is scaled by p over the number of those columns.
-    max_iter : int, default=100
-        The number of epochs.
+    max_iter : int, optional
+        The number of epochs. By default, up to 2,000 rows get 100, and more rows get fewer: 15 for
+        100,000 rows. The default also allows for the time that the graph needs to grow.
     random_seed : int, default=42
         The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional

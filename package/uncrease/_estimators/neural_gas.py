@@ -55,8 +55,10 @@ class NeuralGas(PrototypeModel):
     missing : {"error", "ignore"}, default="error"
         How to treat missing values (NaN). "error" raises. With "ignore", distances use only the
         observed columns, and their sum is scaled by p over the number of those columns.
-    max_iter : int, default=100
-        The number of epochs. There is no convergence test, so the decay schedules always complete.
+    max_iter : int, optional
+        The number of epochs over all rows. By default, up to 2,000 rows get 100 epochs, and more
+        rows get a shorter schedule of equal quality, whose early epochs use samples. There is no
+        convergence test, so the decay schedules always complete.
     random_seed : int, default=42
         The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
@@ -206,8 +208,10 @@ class RiemannianNeuralGas(NeuralGas):
     relocate : bool, default=True
         Whether to move prototypes that contribute little to regions of high error, once λ is at
         most 0.2. False gives the textbook algorithm.
-    max_iter : int, default=100
-        The number of epochs. There is no convergence test, so the decay schedules always complete.
+    max_iter : int, optional
+        The number of epochs over all rows. By default, up to 2,000 rows get 100 epochs, and more
+        rows get a shorter schedule of equal quality, whose early epochs use samples. There is no
+        convergence test, so the decay schedules always complete.
     random_seed : int, default=42
         The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional

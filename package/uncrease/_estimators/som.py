@@ -251,8 +251,10 @@ class KohonenSOM(SelfOrganisingMap):
     missing : {"error", "ignore"}, default="error"
         How to treat missing values (NaN). "error" raises. With "ignore", distances use only the
         observed columns, and their sum is scaled by p over the number of those columns.
-    max_iter : int, default=100
-        The number of epochs. There is no convergence test, so the decay schedules always complete.
+    max_iter : int, optional
+        The number of epochs over all rows. By default, up to 2,000 rows get 100 epochs, and more
+        rows get a shorter schedule of equal quality, whose early epochs use samples. There is no
+        convergence test, so the decay schedules always complete.
     random_seed : int, default=42
         The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
@@ -378,8 +380,10 @@ class HeskesSOM(SelfOrganisingMap):
     missing : {"error", "ignore"}, default="error"
         How to treat missing values (NaN). "error" raises. With "ignore", distances use only the
         observed columns, and their sum is scaled by p over the number of those columns.
-    max_iter : int, default=100
-        The number of epochs. There is no convergence test, so the decay schedules always complete.
+    max_iter : int, optional
+        The number of epochs over all rows. By default, up to 2,000 rows get 100 epochs, and more
+        rows get a shorter schedule of equal quality, whose early epochs use samples. There is no
+        convergence test, so the decay schedules always complete.
     random_seed : int, default=42
         The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional

@@ -108,6 +108,10 @@ def bend_extremes(scalings: Floats, values: Floats, bend: Callable[[Floats], Flo
     return inside
 
 
+def has_many_values(ascending: Floats) -> bool:
+    return bool(np.count_nonzero(ascending[1:] > ascending[:-1]) + 1 >= LEAST_VALUES)
+
+
 def choose_knee(ascending: Floats) -> float:
     """Return the knee that leaves the least skewness, or 0 if the values are best left alone."""
     values = ascending[
@@ -116,7 +120,7 @@ def choose_knee(ascending: Floats) -> float:
         // (2 * count)
     ]
     skewness = abs(moments(values)[2])
-    if skewness < SKEWED or np.count_nonzero(np.diff(values)) + 1 < LEAST_VALUES:
+    if skewness < SKEWED or not has_many_values(values):
         return 0.0
     sizes = np.sort(np.abs(values[values != 0]))
     # A knee inside a bulk that lies on both sides of zero would split it in two.

@@ -16,7 +16,7 @@ import uncrease_ref as ref
 from uncrease._estimators.som import KohonenSOM
 from uncrease._tables.coded import Coded, starts_of
 from uncrease._tables.columns import NumberColumn
-from uncrease._tables.scaling import LEAST_VALUES
+from uncrease._tables.scaling import has_many_values
 from uncrease_ref import Indices
 
 MOST_GROUPS = 20  # a reader cannot tell more apart
@@ -107,7 +107,7 @@ def clear_groups(som: KohonenSOM, hits: Indices, coded: Coded, rows: Indices) ->
     measured = [
         at
         for at, (column, cells) in enumerate(zip(*coded, strict=True))
-        if isinstance(column, NumberColumn) and len(np.unique(cells[rows])) >= LEAST_VALUES
+        if isinstance(column, NumberColumn) and has_many_values(np.sort(cells[rows]))
     ]
     none = np.zeros(len(som.prototypes_), np.int64)
     if not measured:

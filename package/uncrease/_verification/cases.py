@@ -229,6 +229,14 @@ def epochs(call: Call, X: Floats) -> None:
         call(f"{rule} at rest", ref.accumulate, state._replace(learning=False), X)
 
 
+def default_schedules(call: Call, X: Floats) -> None:
+    """These need enough rows to be sampled, so the first two columns are repeated."""
+    many = np.resize(X[:, :2], (6100, min(2, X.shape[1])))
+    many = many * (1 + ref.random_uniform(0, 0, len(many))[:, None] / -8)
+    call("default", ref.map_fit, many, ref.MapOptions(False, 2, 2, init="random"))
+    call("default", ref.neural_gas_fit, many, ref.GasOptions(3, algorithm="batch"))
+
+
 def remote_rows(X: Floats, space: ref.Space) -> ref.RemoteRows:
     """Wrap in-memory rows in the interface for distributed data."""
     return ref.RemoteRows(
@@ -300,6 +308,7 @@ AREAS = (
     maps,
     measures,
     epochs,
+    default_schedules,
     remote_fits,
     manifolds,
 )

@@ -41,9 +41,13 @@ double CoupledLearner::train(Index epoch) {
   if (plan.algorithm == Algorithm::online) return train_online(epoch);
   state.coupling = plan.at(epoch);
   state.rate = plan.rates.at(epoch, epochs.count() - 1);
-  // Only the shortened schedule looks ahead. Its last epoch does not, so the map settles.
+  // Only the shortened schedule looks ahead, and not in its last epoch, so that the map settles.
+  // The share grows as in Nesterov's method. A large one from the start would throw a coarse map
+  // across the layers of a fold.
   const bool hurries = plan.counts.early() > 0 && epoch <= plan.counts.early();
-  const Statistics statistics = momentum_.step(state, stages.of(epoch), hurries);
+  const double share =
+      hurries ? static_cast<double>(epoch - 1) / static_cast<double>(epoch + 2) : 0;
+  const Statistics statistics = momentum_.step(state, stages.of(epoch), share);
   return rows.boundary.loss(statistics.loss / statistics.weight);
 }
 

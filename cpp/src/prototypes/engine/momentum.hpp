@@ -12,9 +12,10 @@ namespace uncrease::detail {
 
 class Momentum {
  public:
-  /// Runs one batch epoch and returns its statistics. It looks ahead only if asked to, from the
-  /// third step on, and where a step ends at a mean of the rows that the prototypes won.
-  Statistics step(EpochState& state, const Stage& stage, bool look_ahead);
+  /// Runs one batch epoch and returns its statistics. From the third step on, it looks ahead by
+  /// this share of the last step, provided that a step ends at a mean of the rows that a prototype
+  /// won.
+  Statistics step(EpochState& state, const Stage& stage, double share);
 
  private:
   Index steps_ = 0;

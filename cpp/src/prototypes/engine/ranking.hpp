@@ -20,12 +20,15 @@ class Ranking {
 
  private:
   void pick_one_by_one(double* rdists, Index count);
+  void sort_in_buckets(const double* rdists, Index count);
 
   Index size_;
   const StepKernels& kernels_;
   Vector picked_;
   std::vector<Node> order_;
   CountingSort by_counting_;
+  std::vector<Node> buckets_;
+  std::vector<Node> starts_;
 };
 
 }  // namespace uncrease::detail

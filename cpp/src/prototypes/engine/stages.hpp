@@ -57,7 +57,7 @@ class Stage {
 };
 
 struct Stages {
-  /// A stage without epochs, or whose sample would be most of the rows, uses all rows. The
+  /// If there are no early epochs, or a sample would be most of the rows, a stage uses all. The
   /// samples are drawn from the rows as they are given, and then their outliers are down-weighted.
   Stages(const Population& population, Index prototypes, EpochCounts epochs, bool cached,
          const Fringe& fringe);

@@ -25,7 +25,7 @@ class RelocatingLearner final : public CoupledLearner {
 };
 
 // Relocation ends with k-means steps on all rows, so the gas itself needs only a rough result.
-constexpr EpochCounts kEpochsBeforeRelocation{5, 5, 0};
+constexpr EpochCounts kEpochsBeforeRelocation{8, 0, 0};
 
 Plan gas_plan(const GasOptions& options, Index rows = 0) {
   check_range("n_prototypes", options.n_prototypes, 1);

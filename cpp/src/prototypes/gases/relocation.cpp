@@ -9,8 +9,9 @@ namespace {
 
 // Prototypes added per round at first: Fritzke's default, or a sixteenth of a large gas.
 constexpr Index kDepth = 5;
-constexpr Index kSteps = 4;        // k-means steps after each change; they give most of the gain
-constexpr double kMinGain = 1e-4;  // the relative drop in loss that counts as a success
+constexpr Index kSteps = 4;         // k-means steps after each change; they give most of the gain
+constexpr double kLookAhead = 0.8;  // their momentum in the shortened schedule; 0.9 overshoots
+constexpr double kMinGain = 1e-4;   // the relative drop in loss that counts as a success
 // Failures lower the number added, in a cycle of five. With four cycles, 1 fit in 100 ends 1% above
 // the loss of restarted k-means; with two cycles, 1 in 40 does.
 constexpr Index kMaxFailures = 4 * kDepth;
@@ -27,9 +28,13 @@ struct Effort {
 
 // The shortened schedule searches for a good arrangement on its sample, where rounds are cheap and
 // gains under a thousandth are noise. The rounds on all rows then serve the small clusters and the
-// tails that the sample missed, for as long as they gain.
-constexpr Effort kOnSample{15, 2 * kDepth, 1e-3};
-constexpr Effort kOnAllRows{10, 1, 1e-3};
+// tails that the sample missed, for as long as they gain. Two failures try both ways of adding.
+constexpr Effort kOnAllRows{10, 2, 1e-3};
+
+// With many prototypes a round tries many places at once, so fewer failures are conclusive.
+Effort on_sample(Index count) {
+  return {25, std::clamp<Index>(320 / count, 2, kMaxFailures), 1e-3};
+}
 
 struct Trial {
   Matrix prototypes;
@@ -39,7 +44,8 @@ struct Trial {
 Trial refine(Matrix prototypes, const Stage& stage, bool look_ahead) {
   EpochState state = state_of(std::move(prototypes), {Coupling::Rule::nearest}, stage.rows());
   Momentum momentum;
-  for (Index step = 0; step < kSteps; ++step) momentum.step(state, stage, look_ahead);
+  for (Index step = 0; step < kSteps; ++step)
+    momentum.step(state, stage, look_ahead ? kLookAhead : 0);
   state.learning = false;
   Statistics statistics = stage.gather_statistics(state);
   return {std::move(state.frames), std::move(statistics)};
@@ -117,7 +123,8 @@ Matrix relocate(const CoupledLearner& learner, const Matrix& given) {
   Matrix start = learner.state.frames;
   if (shortened) {
     const Stage& sample = learner.stages.fine();
-    start = run_rounds(refine(std::move(start), sample, true), sample, kOnSample, true).prototypes;
+    const Effort effort = on_sample(start.rows);
+    start = run_rounds(refine(std::move(start), sample, true), sample, effort, true).prototypes;
   }
   Trial best = refine(std::move(start), full, shortened);
   // Without momentum no step raises the loss, so the result is no worse than the given prototypes.

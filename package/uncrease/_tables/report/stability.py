@@ -37,7 +37,7 @@ def stabilities(survey: Survey, cuts: list[Indices]) -> list[Floats]:
     options = {"lattice": model.lattice, "backend": model.backend, "n_threads": model.n_threads}
     for seed in range(REFITS):
         half = np.sort(ref.random_sample(seed + 1, 0, len(rows), len(rows) // 2))
-        som = KohonenSOM(max_iter=EPOCHS, **options).fit(features[half])
+        som = KohonenSOM(init=model.som_.init_, max_iter=EPOCHS, **options).fit(features[half])
         units = som.predict(features)
         hits = np.bincount(units[half], minlength=len(som.prototypes_))
         segments = Segments(som, hits, clear_groups(som, hits, survey.coded, rows[half]))

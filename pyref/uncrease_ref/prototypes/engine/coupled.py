@@ -93,9 +93,11 @@ class CoupledLearner(Learner):
             return self.epochs.online(epoch, stage.rows, lambda i, x: self.step(earlier + i, x))
         coupling, rate = self.plan.at(epoch)
         self.state = self.state._replace(coupling=coupling, rate=rate)
-        # Only the shortened schedule looks ahead. Its last epoch does not, so the map settles.
-        hurries = early > 0 and epoch <= early
-        self.state, statistics = self.momentum.step(self.state, stage, hurries)
+        # Only the shortened schedule looks ahead, and not in its last epoch, so that the map
+        # settles. The share grows as in Nesterov's method. A large one from the start would throw a
+        # coarse map across the layers of a fold.
+        share = (epoch - 1) / (epoch + 2) if early > 0 and epoch <= early else 0.0
+        self.state, statistics = self.momentum.step(self.state, stage, share)
         return self.rows.boundary.loss(statistics.loss / statistics.weight)
 
     def step(self, step: int, sample: Floats) -> float:

@@ -11,9 +11,6 @@ from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.statistics import Statistics
 from uncrease_ref.prototypes.engine.training import NO_ROWS
 
-# The share of the last step that is expected again. At 0.9 maps begin to swing and twist.
-MOMENTUM = 0.8
-
 
 class Momentum:
     def __init__(self) -> None:
@@ -21,18 +18,18 @@ class Momentum:
         self.previous = NO_ROWS  # the prototypes before the last step
 
     def step(
-        self, state: EpochState, stage: Population, look_ahead: bool
+        self, state: EpochState, stage: Population, share: float
     ) -> tuple[EpochState, Statistics]:
         """Run one batch epoch.
 
-        It looks ahead only if asked to, from the third step on, and where a step ends at a mean of
-        the rows that the prototypes won.
+        From the third step on, it looks ahead by this share of the last step, provided that a step
+        ends at a mean of the rows that a prototype won.
         """
         searched = now = state.frames
         self.steps += 1
         # The first step only corrects the start, so it says nothing about the next.
-        if look_ahead and self.steps > 2 and sums_by_winner(state, stage.rows.metric):
-            searched = now + MOMENTUM * (now - self.previous)
+        if self.steps > 2 and share > 0 and sums_by_winner(state, stage.rows.metric):
+            searched = now + share * (now - self.previous)
         statistics, _ = stage.gather_statistics(state._replace(frames=searched))
         self.previous = now
         return advance(state, statistics), statistics

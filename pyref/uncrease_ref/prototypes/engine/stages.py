@@ -67,8 +67,8 @@ def design_effect(population: Population) -> float:
 class Stages:
     """The rows of each stage.
 
-    A stage without epochs, or whose sample would be most of the rows, uses all rows. The samples
-    are drawn from the rows as they are given, and then the outliers of each are down-weighted.
+    If there are no early epochs, or a sample would be most of the rows, a stage uses all. The
+    samples are drawn from the rows as they are given, and then outliers are down-weighted.
     """
 
     def __init__(

@@ -25,7 +25,7 @@ from uncrease_ref.prototypes.gases.stream_relocation import relocate_in_stream
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 # Relocation ends with k-means steps on all rows, so the gas itself needs only a rough result.
-EPOCHS_BEFORE_RELOCATION = EpochCounts(5, 5, 0)
+EPOCHS_BEFORE_RELOCATION = EpochCounts(8, 0, 0)
 
 
 class GasOptions(NamedTuple):

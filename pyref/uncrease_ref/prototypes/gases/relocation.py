@@ -25,6 +25,7 @@ MAX_RELOCATION_LAMBDA = 0.2
 # Prototypes added per round at first: Fritzke's default, or a sixteenth of a large gas.
 DEPTH = 5
 STEPS = 4  # k-means steps after each change; they give most of the gain
+LOOK_AHEAD = 0.8  # their momentum in the shortened schedule; 0.9 overshoots
 MIN_GAIN = 1e-4  # the relative drop in loss that counts as a success
 # Failures lower the number added, in a cycle of five. With four cycles, 1 fit in 100 ends 1% above
 # the loss of restarted k-means; with two cycles, 1 in 40 does.
@@ -44,9 +45,13 @@ class Effort(NamedTuple):
 
 # The shortened schedule searches for a good arrangement on its sample, where rounds are cheap and
 # gains under a thousandth are noise. The rounds on all rows then serve the small clusters and the
-# tails that the sample missed, for as long as they gain.
-ON_SAMPLE = Effort(15, 2 * DEPTH, 1e-3)
-ON_ALL_ROWS = Effort(10, 1, 1e-3)
+# tails that the sample missed, for as long as they gain. Two failures try both ways of adding.
+ON_ALL_ROWS = Effort(10, 2, 1e-3)
+
+
+def on_sample(count: int) -> Effort:
+    """With many prototypes a round tries many places at once, so fewer failures are conclusive."""
+    return Effort(25, min(max(320 // count, 2), MAX_FAILURES), 1e-3)
 
 
 class Trial(NamedTuple):
@@ -57,7 +62,7 @@ class Trial(NamedTuple):
 def refine(prototypes: Floats, stage: Population, look_ahead: bool) -> Trial:
     state, momentum = state_of(prototypes, Coupling("nearest"), stage.rows), Momentum()
     for _ in range(STEPS):
-        state, _ = momentum.step(state, stage, look_ahead)
+        state, _ = momentum.step(state, stage, LOOK_AHEAD * look_ahead)
     return Trial(state.frames, stage.gather_statistics(state._replace(learning=False))[0])
 
 
@@ -119,7 +124,7 @@ def relocate(learner: CoupledLearner, given: Floats | None) -> Floats:
     if shortened:
         sample = learner.stages.fine
         start = run_rounds(
-            refine(start, sample, True), sample, ON_SAMPLE, True, execution
+            refine(start, sample, True), sample, on_sample(len(start)), True, execution
         ).prototypes
     best = refine(start, full, shortened)
     # Without momentum no step raises the loss, so the result is no worse than the given prototypes.
