@@ -89,10 +89,10 @@ def test_momentum_carries_no_prototype_out_of_the_data():
     assert (prototypes <= X.max(0) * (1 + 1e-9)).all()
 
 
-@pytest.mark.parametrize(("sigma_init", "falling"), [(None, 10), (0.5, 32)])
+@pytest.mark.parametrize(("sigma_init", "falling"), [(None, 10), (0.5, 34)])
 def test_the_energy_never_rises_under_heskess_rule(pixels, sigma_init, falling):
     history = HeskesSOM(8, 8, sigma_init=sigma_init).fit(pixels).loss_history_
-    assert len(history) == 32
+    assert len(history) == 34
     assert (np.diff(history[-falling:]) <= 0).all()
 
 

@@ -253,8 +253,8 @@ class KohonenSOM(SelfOrganisingMap):
         observed columns, and their sum is scaled by p over the number of those columns.
     max_iter : int, optional
         The number of epochs over all rows. By default, up to 2,000 rows get 100 epochs, and more
-        rows get a shorter schedule of equal quality, whose early epochs use samples. There is no
-        convergence test, so the decay schedules always complete.
+        rows get a shorter schedule whose early epochs use samples. There is no convergence
+        test, so the decay schedules always complete.
     random_seed : int, default=42
         The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional
@@ -382,8 +382,8 @@ class HeskesSOM(SelfOrganisingMap):
         observed columns, and their sum is scaled by p over the number of those columns.
     max_iter : int, optional
         The number of epochs over all rows. By default, up to 2,000 rows get 100 epochs, and more
-        rows get a shorter schedule of equal quality, whose early epochs use samples. There is no
-        convergence test, so the decay schedules always complete.
+        rows get a shorter schedule whose early epochs use samples. There is no convergence
+        test, so the decay schedules always complete.
     random_seed : int, default=42
         The seed for choosing the initial prototypes and for shuffling the rows in each epoch.
     callback : callable, optional

@@ -13,8 +13,8 @@ namespace uncrease {
 namespace detail {
 namespace {
 
-// The epochs of Heskes's rule in the shortened schedule. They bring the energy within 1% of that
-// after 100 epochs.
+// The epochs of Heskes's rule that follow Kohonen's shortened schedule. They bring the quantization
+// error within 1% of that after 100 epochs.
 constexpr Index kHeskesEpochs = 10;
 
 Plan map_plan(const MapOptions& options, const Grid& grid, const InitialSchedule& initial,
@@ -32,10 +32,10 @@ Plan map_plan(const MapOptions& options, const Grid& grid, const InitialSchedule
   // their loss never rises.
   const bool orders = options.heskes && options.sigma_init != options.sigma_final;
   EpochCounts usual = kUsualEpochs;
-  if (options.heskes) usual.full = kHeskesEpochs;
+  if (options.heskes) usual.full += kHeskesEpochs;
   if (options.heskes && !orders) usual = {0, 0, usual.total()};
   const EpochCounts counts = count_epochs(options.training, rows, usual);
-  const Index ordering = !orders ? 0 : counts.early() > 0 ? counts.early() : counts.full / 2;
+  const Index ordering = !orders ? 0 : counts.early() > 0 ? kUsualEpochs.total() : counts.full / 2;
   return {{rule_of(options), 1, grid},
           orders && ordering == 0 ? sigmas.ended() : sigmas,
           rates,

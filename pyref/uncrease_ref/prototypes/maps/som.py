@@ -19,8 +19,8 @@ from uncrease_ref.prototypes.maps.inliers import find_inliers, outliers_of
 from uncrease_ref.prototypes.maps.seed_sample import seed_sample
 from uncrease_ref.prototypes.maps.start import MapOptions, given_start, start_map
 
-# The epochs of Heskes's rule in the shortened schedule. They bring the energy within 1% of that
-# after 100 epochs.
+# The epochs of Heskes's rule that follow Kohonen's shortened schedule. They bring the quantization
+# error within 1% of that after 100 epochs.
 HESKES_EPOCHS = 10
 
 
@@ -47,11 +47,11 @@ def map_plan(options: MapOptions, grid: Grid, initial: InitialSchedule, rows: in
     # never recover. So Kohonen's rule orders the map first. Heskes's own epochs use all rows, so
     # that their loss never rises.
     orders = options.heskes and options.sigma_init != options.sigma_final
-    usual = USUAL_EPOCHS._replace(full=HESKES_EPOCHS) if options.heskes else USUAL_EPOCHS
+    usual = USUAL_EPOCHS._replace(full=USUAL_EPOCHS.full + HESKES_EPOCHS * options.heskes)
     if options.heskes and not orders:
         usual = EpochCounts(0, 0, usual.total)
     counts = count_epochs(options.training, rows, usual)
-    ordering = (counts.early or counts.full // 2) if orders else 0
+    ordering = (USUAL_EPOCHS.total if counts.early else counts.full // 2) if orders else 0
     if orders and not ordering:
         sigmas = sigmas.ended()
     return Plan(
