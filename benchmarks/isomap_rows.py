@@ -104,7 +104,7 @@ WORKLOADS = [
         roll(100_000),
         disparity,
         ours,
-        {"recipe": Peer(recipe, 20), "tapkee": Peer(with_tapkee)},
+        {"recipe": Peer(recipe, 20)},
     ),
     Workload(
         "peers/isomap-roll-100k-avx2",
@@ -122,7 +122,6 @@ WORKLOADS = [
         partial(ours, d=10),
         {
             "recipe": Peer(partial(recipe, d=10), 3),
-            "tapkee": Peer(partial(with_tapkee, d=10)),
             "scikit-learn": Peer(partial(full_isomap, d=10)),
         },
     ),

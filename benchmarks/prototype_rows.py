@@ -42,17 +42,6 @@ def with_python_som(X: Array) -> Callable[[], Any]:
     return fit
 
 
-def with_somoclu(X: Array) -> Callable[[], Any]:
-    from somoclu import Somoclu
-
-    def fit() -> Any:
-        som = Somoclu(SIDE, SIDE, initialization="pca")
-        som.train(X.astype(np.float32), epochs=10)
-        return som.codebook
-
-    return fit
-
-
 def with_faiss(X: Array) -> Callable[[], Any]:
     import faiss
 
@@ -146,7 +135,6 @@ WORKLOADS = [
         {
             "python-som": Peer(with_python_som, 15),
             "faiss k-means": Peer(with_faiss, 1 / 1.5),
-            "somoclu": Peer(with_somoclu),
         },
     ),
     Workload(
@@ -162,23 +150,6 @@ WORKLOADS = [
         map_errors,
         batch,
         {"fastersom": Peer(with_fastersom, 2)},
-    ),
-    # These use the sigma_final at which our map is as smooth as fastersom's.
-    Workload(
-        "peers/kohonen-overlapping-smooth",
-        datasets.overlapping,
-        map_errors,
-        partial(batch, sigma_final=0.62),
-        {"fastersom": Peer(with_fastersom, 4)},
-        peers_from="peers/kohonen-overlapping",
-    ),
-    Workload(
-        "peers/kohonen-images-smooth",
-        partial(datasets.mnist, 4),
-        map_errors,
-        partial(batch, sigma_final=0.7),
-        {"fastersom": Peer(with_fastersom, 2)},
-        peers_from="peers/kohonen-images",
     ),
     Workload("peers/kohonen-start-alone", blobs, map_errors, start_alone),
     Workload("peers/heskes", blobs, map_errors, heskes),
