@@ -9,7 +9,6 @@ import argparse
 import functools
 import json
 import os
-import resource
 import statistics
 import subprocess
 import sys
@@ -74,6 +73,18 @@ def timed(fit: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - start, result
 
 
+def peak_mib() -> float:
+    """Return the peak resident size of this process."""
+    if sys.platform == "win32":
+        import psutil
+
+        return float(psutil.Process().memory_info().peak_wset / 2**20)
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
 def measure_here(workload: Workload, contender: str) -> dict[str, Any]:
     warnings.simplefilter("ignore")
     peer = workload.peers.get(contender, Peer(workload.ours))
@@ -88,11 +99,10 @@ def measure_here(workload: Workload, contender: str) -> dict[str, Any]:
             ours.append(timed(beside)[0])
         seconds, result = timed(fit)
         times.append(seconds)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {
         "seconds": statistics.median(times),
         "ours": statistics.median(ours) if ours else None,
-        "mib": peak / (2**20 if sys.platform == "darwin" else 2**10),
+        "mib": peak_mib(),
         "quality": workload.quality(data, result),
     }
 

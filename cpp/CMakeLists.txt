@@ -4,19 +4,30 @@ include(cmake/Abi.cmake)
 include(cmake/Kernels.cmake)
 
 find_package(Threads REQUIRED)
+# The reference follows the QR iteration of Eigen 3.4 step for step, so the bits depend on it.
 if(SKBUILD)
   set(eigen_version 3.4.1 EXACT)
 else()
   set(eigen_version 3.4)
 endif()
 find_package(Eigen3 ${eigen_version} CONFIG REQUIRED PATH_SUFFIXES cmeel.prefix/share/eigen3/cmake)
+if(NOT Eigen3_VERSION MATCHES "^3\\.4\\.")
+  message(FATAL_ERROR "uncrease needs Eigen 3.4 to give the same bits everywhere, but found "
+    "${Eigen3_VERSION} in ${Eigen3_DIR}. Set Eigen3_DIR; see docs/cpp.md.")
+endif()
 
 function(uncrease_configure target)
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON INTERPROCEDURAL_OPTIMIZATION OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /fp:precise /bigobj)
+    target_compile_options(${target} PRIVATE /fp:precise /bigobj /utf-8 /permissive-)
+    # Under /fp:precise Clang fuses multiply-adds, and so did MSVC before version 19.30.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+      target_compile_options(${target} PRIVATE /clang:-ffp-contract=off /clang:-fno-slp-vectorize)
+    elseif(MSVC_VERSION LESS 1930)
+      message(FATAL_ERROR "uncrease needs Visual Studio 2022 or later, or clang-cl")
+    endif()
   else()
     # One rounding per operation. Without the last flag g++ fuses multiply-adds in spite of
     # -ffp-contract=off when the target has FMA.

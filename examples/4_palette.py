@@ -16,7 +16,7 @@ photograph = load_sample_image("china.jpg") / 255
 colours, of_pixel, counts = np.unique(
     photograph.reshape(-1, 3), axis=0, return_inverse=True, return_counts=True
 )
-gas = NeuralGas(16, algorithm="batch", max_iter=30).fit(colours, sample_weight=counts)
+gas = NeuralGas(16).fit(colours, sample_weight=counts)
 reduced = gas.prototypes_[gas.labels_[of_pixel]].reshape(photograph.shape)
 
 figure, (left, right) = pyplot.subplots(1, 2, figsize=(9, 3.6), layout="constrained")

@@ -1,7 +1,7 @@
 """Every public name has a valid docstring, and its examples run."""
 
 import doctest
-import importlib
+import importlib.util
 import inspect
 import pkgutil
 import re
@@ -23,9 +23,11 @@ mpl.use("agg")
 OPTIONAL = {"GL01", "ES01", "SA01"}
 # Result types and base classes need no example, since users never construct them.
 NEVER_MADE = {"Check", "Graph", "Manifold", "Mds", "Report", "SeedRace"}
+# anndata requires pandas < 3, so the test extra omits it and CI installs it afterwards.
+HAS_ANNDATA = importlib.util.find_spec("anndata") is not None
 NAMES = [
     f"{module.__name__}.{name}"
-    for module in (uncrease, manifolds, plot)
+    for module in (uncrease, manifolds, plot, *([uncrease.anndata] if HAS_ANNDATA else []))
     for name in module.__all__
     if name != "manifolds"
 ]
@@ -50,6 +52,8 @@ def test_numpydoc_finds_no_fault(name):
 def test_the_defaults_are_those_of_the_signature(name):
     item = pkgutil.resolve_name(name)
     for entry in NumpyDocString(inspect.getdoc(item))["Parameters"]:
+        if entry.name.startswith("**"):
+            continue
         default = inspect.signature(item).parameters[entry.name].default
         if default is None:
             assert entry.type.endswith("optional"), entry.name
@@ -60,7 +64,10 @@ def test_the_defaults_are_those_of_the_signature(name):
 @pytest.mark.native
 def test_the_examples_run():
     found = pkgutil.walk_packages(uncrease.__path__, "uncrease.")
-    modules = [importlib.import_module(m.name) for m in found if "__" not in m.name]
+    names = [
+        m.name for m in found if "__" not in m.name and (HAS_ANNDATA or "anndata" not in m.name)
+    ]
+    modules = map(importlib.import_module, names)
     results = [doctest.testmod(module) for module in modules]
     pyplot.close("all")
     assert sum(result.failed for result in results) == 0

@@ -21,7 +21,8 @@ UNCREASE_RECORD(Statistics, FIELD(weight), FIELD(loss), FIELD(hits), FIELD(masse
                 FIELD(worst_rows));
 UNCREASE_RECORD(EpochResult, FIELD(prototypes), FIELD(loss), FIELD(masses), FIELD(observed));
 
-UNCREASE_RECORD(Census, FIELD(counted), FIELD(largest), FIELD(has_gaps));
+UNCREASE_RECORD(Census, FIELD(counted), FIELD(largest), FIELD(has_gaps), FIELD(lightest),
+                FIELD(heaviest));
 UNCREASE_RECORD(Drawn, FIELD(rows), FIELD(weights));
 UNCREASE_RECORD(RemoteRows, FIELD(census), FIELD(draw), FIELD(accumulate));
 

@@ -1,4 +1,5 @@
 # Compiles kernel sources once per SIMD level, and adds the objects to a target.
+include(CheckCXXCompilerFlag)
 include(CheckCXXSourceCompiles)
 
 function(uncrease_add_kernels target)
@@ -8,6 +9,13 @@ function(uncrease_add_kernels target)
   check_cxx_source_compiles(
     "#ifndef __x86_64__\n#error\n#endif\nint main() { return __builtin_cpu_supports(\"avx2\"); }"
     UNCREASE_HAS_X86_LEVELS)
+  # On Windows g++ spills AVX vectors to a stack that it cannot align (GCC bug 54412). The assembler
+  # can make those moves unaligned. If it is too old for that, the AVX levels are left out.
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND UNCREASE_HAS_X86_LEVELS)
+    set(unaligned -Wa,-muse-unaligned-vector-move)
+    check_cxx_compiler_flag(${unaligned} UNCREASE_HAS_UNALIGNED_MOVES)
+    set(UNCREASE_HAS_X86_LEVELS "${UNCREASE_HAS_UNALIGNED_MOVES}")
+  endif()
   foreach(flag UNCREASE_HAS_VECTORS UNCREASE_HAS_X86_LEVELS UNCREASE_EMULATE_AVX512)
     target_compile_definitions(${target} PRIVATE ${flag}=$<BOOL:${${flag}}>)
   endforeach()
@@ -16,9 +24,9 @@ function(uncrease_add_kernels target)
   set(scalar_bytes 0)
   set(baseline_bytes 16)
   set(avx2_bytes 32)
-  set(avx2_flags -mavx2 -mfma)
+  set(avx2_flags -mavx2 -mfma ${unaligned})
   set(avx512_bytes 64)
-  set(avx512_flags -mavx512f -mavx512dq -mavx512bw -mfma)
+  set(avx512_flags -mavx512f -mavx512dq -mavx512bw -mfma ${unaligned})
   if(UNCREASE_EMULATE_AVX512)
     set(avx512_flags ${avx2_flags} -Wno-psabi)
   endif()

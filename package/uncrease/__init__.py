@@ -77,8 +77,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name == "plot":
-        return importlib.import_module("uncrease.plot")
+    if name in ("anndata", "plot"):  # these need extras
+        return importlib.import_module(f"uncrease.{name}")
     if name not in _ESTIMATORS:
         raise AttributeError(f"module 'uncrease' has no attribute {name!r}")
     return _estimator_class(name)

@@ -38,7 +38,6 @@ from uncrease_ref.graph.landmarks import farthest_point_landmarks
 from uncrease_ref.graph.neighbor_graph import knn_graph
 from uncrease_ref.graph.paths.geodesics import landmark_geodesics
 from uncrease_ref.graph.supplied_graph import undirected_graph
-from uncrease_ref.numeric.arrays import Dense as Dense
 from uncrease_ref.numeric.arrays import Floats as Floats
 from uncrease_ref.numeric.arrays import Indices as Indices
 from uncrease_ref.numeric.arrays import Mask as Mask
@@ -82,6 +81,7 @@ from uncrease_ref.prototypes.classifiers.prediction import (
     classifier_scores,
 )
 from uncrease_ref.prototypes.classifiers.start import ClassifierOptions
+from uncrease_ref.prototypes.classifiers.start import default_rank as default_rank
 from uncrease_ref.prototypes.classifiers.training import classifier_fit
 from uncrease_ref.prototypes.clusters.labels import label_prototypes
 from uncrease_ref.prototypes.clusters.linkage import Join as Join

@@ -8,7 +8,7 @@ import pytest
 
 import uncrease
 import uncrease_ref as ref
-from helpers import assert_same_bytes, planted_clusters, swiss_roll
+from helpers import assert_same_bytes, planted_clusters, run_python, swiss_roll
 from uncrease._backend import native_module
 from uncrease._verification import cases, report
 from uncrease.cli.main import main
@@ -129,9 +129,25 @@ def test_demo_and_info(capsys):
     assert run("demo") == run("info") == 0
     out = capsys.readouterr().out
     assert out.count("backend: native") == 2
-    assert "trustworthiness 0.99" in out
-    repaired, glued = map(float, re.findall(r"true sheet (\S+)", out))
+    glued, repaired = map(float, re.findall(r"true sheet (\S+)", out))
     assert repaired < 0.01 < 0.3 < glued
+    assert Path("uncrease-demo/roll.png").read_bytes().startswith(b"\x89PNG")
+    assert "cultivar" in Path("uncrease-demo/wine.html").read_text(encoding="utf-8")
+    assert run("map uncrease-demo/wine.csv --label cultivar -o again.html") == 0
+
+
+@pytest.mark.native
+def test_the_demo_runs_without_the_extras(tmp_path):
+    code = """
+        import sys
+        sys.modules.update(matplotlib=None, pandas=None, pyarrow=None, jinja2=None)
+        from uncrease.cli.main import main
+        raise SystemExit(main(["demo"]))
+    """
+    done = run_python(code, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert "its 'report' extra" in done.stdout
+    assert not (tmp_path / "uncrease-demo").exists()
 
 
 def test_verify_checks_a_users_file(capsys, monkeypatch):

@@ -139,7 +139,7 @@ def test_a_job_too_large_for_memory_is_rejected_with_its_size():
             lambda: u.KohonenSOM(4000, 4000).fit(X),
             lambda: gas.transform(X),
             lambda: SPD(100).random_points(10**5),
-            lambda: u.RiemannianSLNG(SPD(200)).fit([np.eye(200)] * 2, [0, 1]),
+            lambda: u.RiemannianSLNG(SPD(200), latent_dim=20_000).fit([np.eye(200)] * 2, [0, 1]),
         ):
             try:
                 job()

@@ -115,7 +115,7 @@ def test_clusters_too_small_for_the_sample_are_covered(algorithm, seed):
 
 def test_a_few_heavy_rows_are_not_left_out_of_the_samples():
     rng = np.random.default_rng(0)
-    X, weights = rng.random((40_000, 2)), np.where(np.arange(40_000) % 100, 1e-4, 1)
+    X, weights = rng.random((40_000, 2)), np.where(np.arange(40_000) % 100, 1e-6, 1)
     short, long = (KohonenSOM(8, 8, max_iter=e).fit(X, sample_weight=weights) for e in (None, 100))
     assert short.quantization_error(X, weights) < 1.02 * long.quantization_error(X, weights)
 

@@ -97,7 +97,9 @@ def test_random_tables_in_each_notation_are_read_back(seed, notations, marks):
 
     frame = pd.DataFrame([list(map(spelt, row, notations)) for row in values]).add_prefix("v")
     frame["name"], frame["day"] = [f"row {i}" for i in range(40)], pd.date_range("2020", periods=40)
-    np.testing.assert_array_equal(numbers(frame.to_csv(sep=separator, index=False)), values)
+    np.testing.assert_array_equal(
+        numbers(frame.to_csv(sep=separator, index=False, lineterminator="\n")), values
+    )
     typed = frame.assign(
         kind=rng.choice(["a", "b"], 40), took=pd.to_timedelta(rng.integers(9, 999, 40), "s")
     )
@@ -114,7 +116,9 @@ def test_carried_numbers_keep_their_digits(name):
     )
     frame.to_csv(name, index=False) if name == "in.csv" else frame.to_parquet(name)
     mapped(name)
-    assert Path("rows.csv").read_text().splitlines()[1].startswith("1001,1234567890123456789,")
+    assert (
+        Path("rows.csv").read_text("utf-8").splitlines()[1].startswith("1001,1234567890123456789,")
+    )
 
 
 @pytest.mark.parametrize("command", ["embed in.csv -o out.csv", "fit kohonen in.csv -o m.npz"])
@@ -175,10 +179,12 @@ def test_a_sentinel_is_never_learnt_in_silence(capsys):
 
 def test_repeated_and_colliding_names():
     Path("in.csv").write_text(
-        ROWS.assign(a=1, b=2, unit="u", unit_="v").to_csv(index=False).replace("a,b", "a,a", 1)
+        ROWS.assign(a=1, b=2, unit="u", unit_="v")
+        .to_csv(index=False, lineterminator="\n")
+        .replace("a,b", "a,a", 1)
     )
     mapped("in.csv", "--columns x,y")
-    assert Path("rows.csv").read_text().startswith("a,a_,unit__,unit_,unit,row,")
+    assert Path("rows.csv").read_text("utf-8").startswith("a,a_,unit__,unit_,unit,row,")
 
 
 def test_an_empty_column_and_a_damaged_array_are_named(capsys):

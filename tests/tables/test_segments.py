@@ -88,3 +88,13 @@ def test_measurements_as_labels_are_averaged_and_numbered_classes_are_not():
     classes = np.arange(len(X)) % 26
     for labels in (TableMap().fit(X, classes).unit_labels_, som.label_prototypes(X, classes)):
         assert labels.dtype.kind == "i"
+
+
+def test_groups_that_share_a_columns_name_are_read_from_their_own_cells():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"price": [f"${n}.50" for n in range(1, 61)], "size": rng.random(60)})
+    bands = frame["price"].map(lambda price: "low" if len(price) < 6 else "high")
+    profile = TableMap(n_clusters=1).fit(frame).profile(frame, by=bands)
+    assert profile[["rows with price = high", "rows with price = low"]].to_numpy().tolist() == [
+        [51, 9]
+    ]

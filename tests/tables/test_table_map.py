@@ -194,7 +194,7 @@ def test_both_backends_and_a_file_give_the_same_bits(tmp_path):
 
 
 def test_a_long_table_is_trained_on_a_sample_and_counted_whole(monkeypatch):
-    monkeypatch.setattr(table_map, "MOST_ROWS", 100)
+    monkeypatch.setattr(table_map, "MOST_TRAINING_ROWS", 100)
     table = TableMap().fit(PENGUINS, "species")
     assert (len(table.som_.labels_), table.hits_.sum()) == (100, 344)
     assert len(set(table.unit_labels_)) == 3

@@ -15,8 +15,8 @@ enum class Algorithm : std::uint8_t { online, batch };
 
 /// The number of epochs, the random seed and the progress callback.
 struct Training {
-  /// The number of epochs over all rows. By default, up to 2,000 rows get 100 epochs, and more rows
-  /// get a shorter schedule whose early epochs use samples.
+  /// The number of epochs over all rows. By default it is chosen from the data. A map or a gas gets
+  /// 100 epochs for up to 2,000 rows, and a shorter schedule for more.
   std::optional<Index> max_iter;
   std::uint64_t random_seed = 42;
   /// Called after each epoch, counted from 0, on the calling thread. Returning true stops.

@@ -1,7 +1,8 @@
 // Batch fits of rows that are not in memory, but in files or on other machines.
 //
-// The fit requests a sample for initialisation, and then one pass of statistics per epoch. If those
-// are merged as epoch.hpp describes, the model has the same bits as a fit in memory.
+// The fit draws samples, on which it starts and runs the early part of a default schedule. It then
+// requests one pass of statistics for each step on all rows. If those are merged as epoch.hpp
+// describes, the model has the same bits as a fit in memory.
 #pragma once
 
 #include <functional>
@@ -12,12 +13,14 @@
 
 namespace uncrease {
 
-/// A summary of all the rows. To combine chunks, add up `counted` and take the maximum of the other
-/// two fields.
+/// A summary of all the rows. To combine chunks, add up `counted`, take the minimum of `lightest`,
+/// and the maximum of the other fields.
 struct Census {
   Index counted = 0;   ///< rows whose weight is not zero
   double largest = 0;  ///< the largest magnitude of a cell, after dividing by the space's divisors
   bool has_gaps = false;
+  double lightest = 1;  ///< the least weight above zero
+  double heaviest = 1;
 };
 
 /// Selected rows, not encoded or scaled, and their weights.

@@ -1,5 +1,7 @@
 #include "embedding/projector.hpp"
 
+#include <tuple>
+
 #include "embedding/extension.hpp"
 #include "embedding/interpolation.hpp"
 #include "embedding/isomap_model.hpp"

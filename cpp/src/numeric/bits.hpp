@@ -6,7 +6,7 @@
 namespace uncrease::detail {
 
 static inline int lowest_bit(std::uint64_t mask) {
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
   return __builtin_ctzll(mask);
 #else
   int bit = 0;
@@ -16,7 +16,7 @@ static inline int lowest_bit(std::uint64_t mask) {
 }
 
 static inline void prefetch([[maybe_unused]] const void* address) {
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
   __builtin_prefetch(address);
   asm volatile("");  // without this, g++ removes calls to a function that only prefetches
 #endif

@@ -14,7 +14,7 @@
 #include "numeric/bits.hpp"
 #include "numeric/kernel_types.hpp"
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define UNCREASE_INLINE inline __attribute__((always_inline))
 #define UNCREASE_INLINE_LAMBDA __attribute__((always_inline))
 #define UNCREASE_UNROLL _Pragma("GCC unroll 32")

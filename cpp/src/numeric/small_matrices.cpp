@@ -7,7 +7,6 @@
 #include "numeric/sums.hpp"
 
 namespace uncrease::detail {
-namespace {
 
 bool append_if_long(Matrix& basis, Vector vector, double least_square) {
   const double square = remove_span(vector, basis);
@@ -16,8 +15,6 @@ bool append_if_long(Matrix& basis, Vector vector, double least_square) {
   append_rows(basis, {vector.data(), 1, basis.cols});
   return true;
 }
-
-}  // namespace
 
 Matrix identity(Index n) {
   Matrix result(n, n);

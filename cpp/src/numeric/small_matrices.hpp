@@ -24,6 +24,8 @@ Matrix cholesky(MatrixView matrix, double tolerance);
 
 /// Projects out the span of an orthonormal basis, twice for accuracy. Returns the squared norm.
 double remove_span(Vector& vector, MatrixView basis);
+/// Orthonormalises and appends `vector` if its squared residual exceeds least_square, and says so.
+bool append_if_long(Matrix& basis, Vector vector, double least_square);
 /// Appends the first of the orthonormal candidates that is well outside the span of the basis,
 /// made orthonormal to it. There is one if the candidates span more than the basis.
 void extend_basis(Matrix& basis, MatrixView candidates);

@@ -56,6 +56,13 @@ Neighbors brute_force(const Metric& metric, MatrixView points, Index queries,
   return brute_force(queries, points.rows, k, metric.cost(points.cols), workers, fill, allows);
 }
 
+/// The same for all of some rows.
+inline Neighbors brute_force(const Metric& metric, MatrixView points, const Rows& rows, Index k,
+                             const Vector& offsets = {}) {
+  const auto query_at = [&](Index r, Vector& room) { return rows.read(r, r + 1, room).data; };
+  return brute_force(metric, points, rows.size(), query_at, k, any_point, rows.workers, offsets);
+}
+
 /// The same for one or two nearest points of complete rows, in a metric that has kernels. The rows
 /// fill the SIMD lanes, so none is idle when the points are few.
 Neighbors brute_force_by_rows(MatrixView points, const Rows& rows, Index k, const Vector& offsets);

@@ -94,9 +94,7 @@ class DenseIndex final : public MetricIndex {
     if (origin_.has_missing) {
       if (const auto* own = metric(true, workers)->traits.norm)
         return brute_force_with_missing(points_, rows, k, *own);
-      const auto query_at = [&](Index r, Vector& room) { return rows.read(r, r + 1, room).data; };
-      return brute_force(*metric(true, workers), points_, rows.size(), query_at, k, any_point,
-                         workers);
+      return brute_force(*metric(true, workers), points_, rows, k);
     }
     if (rows.has_missing() || rows.source.is_sparse) return nearest_of(points_, rows, k);
     Vector storage;

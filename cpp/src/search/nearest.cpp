@@ -8,9 +8,7 @@ namespace uncrease::detail {
 Neighbors nearest_of(MatrixView points, const Rows& rows, Index k, const Vector& offsets) {
   if (choose_without_index(rows, points.rows) == SearchMethod::brute_force) {
     if (k <= 2 && should_search_by_rows(rows)) return brute_force_by_rows(points, rows, k, offsets);
-    const auto query_at = [&](Index r, Vector& room) { return rows.read(r, r + 1, room).data; };
-    return brute_force(rows.metric(), points, rows.size(), query_at, k, any_point, rows.workers,
-                       offsets);
+    return brute_force(rows.metric(), points, rows, k, offsets);
   }
   const bool manhattan = rows.traits().manhattan_rdists;
   if (rows.source.is_sparse && !rows.has_missing() && !manhattan)

@@ -5,6 +5,8 @@
 // in the columns that they share. A list of the rows in each column gives that for all rows at
 // once. It rounds differently, by less than (stored cells + 4) 2^-49 of the two sums, so it serves
 // only as a filter.
+#include <tuple>
+
 #include "numeric/arrays.hpp"
 #include "numeric/lazy.hpp"
 #include "search/brute_force.hpp"

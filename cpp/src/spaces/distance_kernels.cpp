@@ -263,6 +263,6 @@ constexpr DistanceKernels::Norm kKernelsOf{panel_rdists<Norm>,  add_panel<Norm>,
 
 const DistanceKernels DistanceKernels::UNCREASE_LEVEL = {
     kKernelsOf<Squared>, kKernelsOf<Absolute>, kKernelsOf<Observed<Squared>>,
-    kKernelsOf<Observed<Absolute>>, kKernelsOf<Known>};
+    kKernelsOf<Observed<Absolute>>, panel_rdists<Known>};
 
 }  // namespace uncrease::detail

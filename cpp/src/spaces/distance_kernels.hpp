@@ -36,7 +36,7 @@ struct DistanceKernels {
   // The first two skip differences that are NaN. `observed` counts the differences that are not.
   Norm squared_observed;
   Norm absolute_observed;
-  Norm observed;
+  decltype(Norm::panel) observed;
 
   static const DistanceKernels scalar, baseline, avx2, avx512;
 };

@@ -59,7 +59,7 @@ void FlatMetric::rdists(const double* sample, const PackedPoints& encoded, doubl
       traits.norm->panel(sample, encoded.at(first), kPanel, count, dims, 0, own);
       if (encoded.has_missing()) {
         std::array<double, kPanel> shared;
-        distances_.observed.panel(sample, encoded.at(first), kPanel, count, dims, 0, shared.data());
+        distances_.observed(sample, encoded.at(first), kPanel, count, dims, 0, shared.data());
         for (Index i = 0; i < count; ++i) own[i] = scaled_up(own[i], dims, shared[i]);
       } else if (observed < dims) {
         const double factor = scaled_up(1, dims, static_cast<double>(observed));

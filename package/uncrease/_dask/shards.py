@@ -134,7 +134,8 @@ class Shards:
     @contextmanager
     def remote(self, space: ref.Space) -> Iterator[ref.RemoteRows]:
         """Yield the rows for one fit, and free the workers' caches afterwards, even on failure."""
-        counts, largest, has_missing = zip(*self.each(partial(shard_census, space)), strict=True)
+        each = self.each(partial(shard_census, space))
+        counts, largest, has_missing, lightest, heaviest = zip(*each, strict=True)
         starts = np.cumsum([0, *counts])
 
         def draw(indices: Indices) -> ref.Drawn:
@@ -149,7 +150,9 @@ class Shards:
             return ref.Drawn(*rows)
 
         fit = uuid.uuid4().hex
-        census = ref.Census(sum(counts), max(largest), any(has_missing))
+        census = ref.Census(
+            sum(counts), max(largest), any(has_missing), min(lightest), max(heaviest)
+        )
         try:
             yield ref.RemoteRows(
                 census,

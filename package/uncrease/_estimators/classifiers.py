@@ -218,7 +218,7 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
         if options.counts_by_class is not None:
             count = sum(options.counts_by_class.tolist())
         size = ref.geometry_for(options.space, self.n_features_in_).tangent_size
-        rank = min(options.rank or (1 if self._variant == "stng" else size), size)
+        rank = min(options.rank or ref.default_rank(self._variant, size), size)
         omegas = (count + 5 * count_omegas(self._variant, count)) * rank
         require_memory(
             size * (100 * count + (0 if self._variant == "srng" else omegas)),

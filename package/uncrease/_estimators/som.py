@@ -55,7 +55,8 @@ class SelfOrganisingMap(PrototypeModel):
     def _touching_units(self) -> Indices:
         """List the pairs of units whose tiles share a side in a picture, and not just a corner."""
         edges, places = self.edges_, self.grid_positions_
-        return edges[np.square(places[edges[:, 0]] - places[edges[:, 1]]).sum(1) < 1.5]
+        squares = np.square(places[edges[:, 0]] - places[edges[:, 1]]).sum(1)
+        return edges.compress(squares < 1.5, axis=0)
 
     @lazy
     def predict(self, X: ArrayLike) -> Indices:
@@ -342,10 +343,10 @@ class HeskesSOM(SelfOrganisingMap):
     2σ²), and is normalised to sum to 1 over k. The energy is the mean of that cost, and it never
     increases while σ is fixed.
 
-    The first half of the epochs orders the map with Kohonen's nearest-unit rule while σ shrinks.
-    The second half minimises the energy at `sigma_final`. If `sigma_init` equals `sigma_final`, all
-    epochs minimise the energy. Isolated outliers are down-weighted, since they would dominate a sum
-    of squares.
+    The first epochs order the map with Kohonen's nearest-unit rule while σ shrinks. The others
+    minimise the energy at `sigma_final`: these are the second half, or the last ten of the default
+    schedule for more than 2,000 rows. If `sigma_init` equals `sigma_final`, all epochs minimise the
+    energy. Isolated outliers are down-weighted, since they would dominate a sum of squares.
 
     Parameters
     ----------

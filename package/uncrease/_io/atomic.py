@@ -8,15 +8,15 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO
 
 
-def descriptor_of(path: Path) -> int | None:
-    """Return the file descriptor that a path like /dev/stdout refers to, or None."""
+def descriptor_of(path: PurePath) -> int | None:
+    """Return the file descriptor that a path like /dev/stdout refers to, on any system."""
     names = {"/dev/stdout": 1, "/dev/stderr": 2}
-    match = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", str(path))
-    return int(match[1]) if match else names.get(str(path))
+    match = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", path.as_posix())
+    return int(match[1]) if match else names.get(path.as_posix())
 
 
 def copy_access(source: Path, temporary: Path) -> None:

@@ -8,7 +8,8 @@ def refuse_anndata(name: str, kind: type) -> None:
     """Raise for an AnnData, which NumPy would treat as an endlessly nested sequence of rows."""
     if hasattr(kind, "obs_names") and hasattr(kind, "var_names"):  # adata.raw and MuData too
         raise TypeError(
-            f"{name} must be one array or DataFrame, but an AnnData holds several. Pass adata.X or"
+            f"{name} must be one array or DataFrame, but an AnnData holds several. Call"
+            " uncrease.anndata.embed(adata) or uncrease.anndata.cluster(adata). Or pass adata.X or"
             ' adata.obsm["X_pca"] as rows, adata.obs["name"] as labels or weights, or'
             " adata.to_df() to a TableMap"
         )

@@ -45,10 +45,13 @@ class NumberColumn(NamedTuple):
     def decode(self, features: Floats) -> Floats:
         return self.scaling.decode(features[:, 0])
 
+    def nearest_ranks(self, cells: Floats) -> Floats:
+        return np.floor(cells + 0.5).clip(0, len(self.order) - 1)
+
     def values(self, cells: Floats) -> NDArray[Any]:
         """Convert parsed cells back to numbers, dates, durations or ordered levels."""
         if self.form == "ordered":
-            return levels_at(self.order, np.floor(cells + 0.5).clip(0, len(self.order) - 1))
+            return levels_at(self.order, self.nearest_ranks(cells))
         if self.form == "plain":
             return cells
         spans = np.rint(cells * 1e6).astype("timedelta64[us]")

@@ -1,4 +1,4 @@
-"""The columns that a profile or a report describes, and their totals in groups of rows."""
+"""The columns that a profile or a report describes."""
 
 from typing import Any
 
@@ -13,11 +13,10 @@ from uncrease._tables.frames import Table
 from uncrease._tables.levels import read_levels
 from uncrease._tables.numbers import BadCell, Declared, declared_by
 from uncrease._tables.schema import ColumnOptions, read_column
-from uncrease_ref import Floats, Indices
+from uncrease_ref import Floats
 
-MOST_LEVELS = 24  # as many as there are colours to tell apart
+COLOURED_LEVELS = 24  # as many as there are colours to tell apart
 OTHER_LEVELS = "(others)"
-COUNT, CELLS, FEATURES, SQUARES = range(4)  # the parts of a number's tally
 
 
 def read_extra(
@@ -46,7 +45,7 @@ def with_few_levels(
         return column, cells
     codes = np.nan_to_num(cells, nan=-1).astype(np.int64)
     counts = np.bincount(codes[codes >= 0], minlength=len(column.levels))
-    kept = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
+    kept = np.argsort(-counts, kind="stable")[:COLOURED_LEVELS]
     kept = kept[counts[kept] >= least]
     kept = np.sort(kept) if ordered else kept
     places = np.r_[np.full(len(counts), len(kept)), np.nan]
@@ -72,37 +71,3 @@ def described(model: Any, table: Table, coded: Coded, names: list[str], least: i
 
 def names_of_kind(model: Any, *kinds: str) -> list[str]:
     return [name for name, kind in model.columns_.items() if kind in kinds]
-
-
-def tally(column: Column, cells: Floats, groups: Indices, count: int) -> Floats:
-    """Total the cells of each group. Rows in the group -1 and missing values are left out.
-
-    A category gives the count of each level. A number gives its count, its sum, and the sums of its
-    features and of their squares. So the tallies of groups can be added.
-    """
-    known = ~np.isnan(cells) & (groups >= 0)
-    cells, groups = cells[known], groups[known]
-    if isinstance(column, CategoryColumn):
-        width = len(column.levels)
-        counts = np.bincount(groups * width + cells.astype(np.int64), minlength=count * width)
-        return counts.reshape(count, width).astype(np.float64)
-    features = column.scaling.encode(cells)
-    terms = np.ones(len(cells)), cells, features, features * features
-    return np.column_stack([np.bincount(groups, own, count) for own in terms]).astype(np.float64)
-
-
-def regrouped(tallies: Floats, groups: Indices) -> Floats:
-    width = tallies.shape[1]
-    places = (groups[:, None] * width + np.arange(width)).ravel()
-    count = int(groups.max()) + 1
-    return np.bincount(places, tallies.ravel(), count * width).reshape(count, width).astype(float)
-
-
-def counts_of(column: Column, tallies: Floats) -> Floats:
-    return tallies.sum(1) if isinstance(column, CategoryColumn) else tallies[:, COUNT]
-
-
-def averages(column: Column, tallies: Floats, least: int = 1) -> Floats:
-    """Divide the tallies by their counts. A group with fewer than `least` cells gets NaN."""
-    counts = counts_of(column, tallies)[:, None]
-    return tallies / np.where(counts >= least, counts, np.nan)

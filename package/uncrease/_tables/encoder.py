@@ -19,17 +19,10 @@ from uncrease._tables.coded import Coded, by_column, starts_of
 from uncrease._tables.columns import CategoryColumn, Column, NumberColumn, category_column
 from uncrease._tables.frames import Library, Table, as_names, as_table, distinct_name, new_frame
 from uncrease._tables.levels import UNSEEN, match_levels
+from uncrease._tables.notes import describe, listed, notes_on
 from uncrease._tables.numbers import Declared, Notation, declared_by
 from uncrease._tables.scaling import Scaling, fit_scaling
-from uncrease._tables.schema import (
-    LEARNT,
-    ColumnOptions,
-    Reading,
-    describe,
-    listed,
-    notes_on,
-    read_schema,
-)
+from uncrease._tables.schema import LEARNT, ColumnOptions, Reading, read_schema
 from uncrease_ref import Floats
 
 if TYPE_CHECKING:

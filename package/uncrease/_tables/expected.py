@@ -29,8 +29,12 @@ class OddCells(NamedTuple):
     expected: Floats  # as a feature
 
 
+def means_of(coded: Coded, som: KohonenSOM) -> Floats:
+    return som.prototypes_.T[modelled(coded.columns)[0]]
+
+
 def mixture_of(precision: Floats, coded: Coded, som: KohonenSOM, hits: Indices) -> Mixture:
-    return Mixture(precision, som.prototypes_.T[modelled(coded.columns)[0]], hits)
+    return Mixture(precision, means_of(coded, som), hits)
 
 
 def optimism(hits: Indices, slopes: int = 0) -> float:
@@ -68,8 +72,8 @@ def fit_residuals(
     coded: Coded, rows: Indices, som: KohonenSOM, units: Indices, hits: Indices
 ) -> Residuals:
     """`rows` are the training rows, in an order that depends on their cells alone."""
-    rows = rows[:: -(-len(rows) // residuals.MOST_ROWS)]
-    means = som.prototypes_.T[modelled(coded.columns)[0]]
+    rows = rows[:: -(-len(rows) // residuals.COVARIANCE_ROWS)]
+    means = means_of(coded, som)
     precision = residuals.fit_precision(features_of(coded, rows, True), means, units[rows], hits)
     lowest, highest = np.array([(np.nanmin(own), np.nanmax(own)) for own in coded.cells]).T
     model = Residuals(precision, lowest.copy(), highest.copy(), LEAST_LIMIT)

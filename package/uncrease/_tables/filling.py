@@ -42,9 +42,7 @@ def filled(own: Cells, column: Column, cells: Floats, rows: Indices, new: Floats
     if isinstance(column, CategoryColumn):
         return with_levels(own, column, cells, rows, new)
     if column.form == "ordered":
-        return with_levels(
-            own, column, cells, rows, np.floor(new + 0.5).clip(0, len(column.order) - 1)
-        )
+        return with_levels(own, column, cells, rows, column.nearest_ranks(new))
     name, library, dtype = own.series.name, own.series.implementation, own.series.dtype
     whole = cells.copy()
     whole[rows] = new

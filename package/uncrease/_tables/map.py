@@ -28,12 +28,13 @@ from uncrease._tables.expected import completed_cells, fit_residuals, optimism
 from uncrease._tables.filling import filled
 from uncrease._tables.frames import Table, as_labels, as_table, distinct_name, new_frame
 from uncrease._tables.grouping import read_groups
+from uncrease._tables.notes import describe
 from uncrease._tables.numbers import declared_by
 from uncrease._tables.placing import find_units, place_table, random_distance, unit_cells
 from uncrease._tables.profile import Profiles
 from uncrease._tables.reasons import Outliers
 from uncrease._tables.residuals import Residuals
-from uncrease._tables.schema import LEARNT, describe
+from uncrease._tables.schema import LEARNT
 from uncrease._tables.segments import Segments, clear_groups, named
 from uncrease_ref import Floats, Indices
 
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 # The most rows to train on. They give about 1,100 units, which is as many as a screen can show.
-MOST_ROWS = 50_000
+MOST_TRAINING_ROWS = 50_000
 # A row is an outlier if its distance from its best-matching unit is more than this many times the
 # 90th percentile of the distances that are expected of new rows.
 OUTLIER_FACTOR = 2
@@ -219,7 +220,7 @@ class TableMap(Estimator):
                 print(describe(self.columns_), *self.encoder_.notes_, sep="\n", file=sys.stderr)
             coded = self.encoder_.cells(table)
             rows = coded.in_order_of_content()
-            count = min(len(rows), MOST_ROWS)
+            count = min(len(rows), MOST_TRAINING_ROWS)
             self._train(
                 coded, rows[np.sort(ref.random_sample(seed, 0, len(rows), count))], labels, table
             )

@@ -11,9 +11,7 @@ from numpy.typing import NDArray
 
 from uncrease._tables import words
 from uncrease._tables.cells import Cells
-from uncrease_ref import Floats
-
-Mask = NDArray[np.bool_]
+from uncrease_ref import Floats, Mask
 
 BARE = "[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?"
 CHOICE = "(?:1[0-9]|[1-9])"  # the number of an answer to a multiple-choice question

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ SENTINEL_SIZE = 3
 SENTINEL_STEPS = 10
 # It occurs at least this often, since a true extreme seldom repeats.
 SENTINEL_COUNT = 3
+# One error describes this many columns, and offers an option that lists this many.
+MOST_PROBLEMS, MOST_NAMES = 8, 50
 
 
 class Declared(NamedTuple):
@@ -65,12 +68,23 @@ class BadCell(ValueError):
         )
 
 
+def joined(problems: Sequence[object]) -> str:
+    """Put the first few problems, each of one column, into one sentence."""
+    more = len(problems) - MOST_PROBLEMS
+    return "; ".join(map(str, problems[:MOST_PROBLEMS])) + f"; and {more:,} more columns" * (
+        more > 0
+    )
+
+
+def names_of(problems: list[BadCell]) -> list[str]:
+    return [problem.name for problem in problems[:MOST_NAMES]]
+
+
 def refusal(table: Table, problems: list[BadCell]) -> ValueError:
     """Build one error that names each column's first bad cell, and the options that help."""
-    names = [problem.name for problem in problems[:50]]
-    more = f"; and {len(problems) - 8:,} more columns" * (len(problems) > 8)
+    names = names_of(problems)
     return ValueError(
-        f"{'; '.join(map(str, problems[:8]))}{more}. Correct it, or pass"
+        f"{joined(problems)}. Correct it, or pass"
         f" {table.option('ignore', names)} to leave the column out,"
         f" {table.option('na_values', [problems[0].word[:40]])} if that marks a missing value, or"
         f" {table.option('categories', names)} to learn from it as words"
@@ -78,7 +92,7 @@ def refusal(table: Table, problems: list[BadCell]) -> ValueError:
 
 
 def text_of(table: Table, cells: Cells, declared: Declared) -> NumberText:
-    key = "text", cells.name, declared.missing_words
+    key = "text", cells, declared.missing_words
     text: NumberText = table.parsed.setdefault(
         key, NumberText(cells, NUMBER_MISSING_MARKS | key[2])
     )

@@ -7,12 +7,12 @@ import numpy as np
 
 from uncrease._tables.coded import Coded
 from uncrease._tables.columns import CategoryColumn, Column
-from uncrease._tables.described import CELLS, averages, regrouped, tally
 from uncrease._tables.frames import distinct_name
+from uncrease._tables.tallies import CELLS, averages, regrouped, tally
 from uncrease_ref import Floats, Indices
 
-MOST_LEVELS = 5  # of a category; more would crowd out the other columns
-MOST_GROUPS = 100
+PROFILED_LEVELS = 5  # of a category; more would crowd out the other columns
+MOST_COUNTED_GROUPS = 100
 # Medians counts the cells in up to this many runs. Shorter runs would cost more than they save.
 RUNS, LEAST_RUN = 64, 1024
 
@@ -39,7 +39,8 @@ class Medians:
         # The last run is filled up with a unit that is in no cluster.
         self.units = np.r_[units[rows], np.full(length - len(rows) % length, count)]
         self.units = self.units.reshape(-1, length)
-        self.counts = np.array([np.bincount(run, minlength=count + 1) for run in self.units]).T
+        counts = [np.bincount(run, minlength=count + 1) for run in self.units]
+        self.counts = np.array(counts, np.float64).T
 
     def of(self, clusters: Indices) -> Floats:
         ends = regrouped(self.counts[:-1], clusters).astype(np.int64).cumsum(1)
@@ -50,7 +51,7 @@ class Medians:
             seen = (np.r_[clusters, -1][self.units[runs]] == found[:, None]).cumsum(1)
             earlier = ends[found, runs] - seen[:, -1]
             places = (seen <= (ranks - earlier)[:, None]).sum(1)
-            return self.ascending[runs * self.units.shape[1] + places]
+            return np.asarray(self.ascending[runs * self.units.shape[1] + places])
 
         sizes = ends[found, -1]
         result[found] = at_ranks((sizes - 1) // 2) / 2 + at_ranks(sizes // 2) / 2
@@ -70,7 +71,7 @@ class Profiles:
         for column, cells, tallies in zip(*self.columns, self.tallies, strict=True):
             means = [averages(column, regrouped(tallies, cut), least) for cut in cuts]
             if isinstance(column, CategoryColumn):
-                for at, name in enumerate(column.feature_names[:MOST_LEVELS]):
+                for at, name in enumerate(column.feature_names[:PROFILED_LEVELS]):
                     yield [Figure(name, column, own[:, at]) for own in means]
                 continue
             yield [Figure(f"{column.name} mean", column, own[:, CELLS]) for own in means]
@@ -87,8 +88,8 @@ class Profiles:
         rows = np.bincount(clusters, self.hits).astype(np.int64)
         result = {"cluster": names, "rows": rows, "share": rows / max(rows.sum(), 1)}
         if by is not None:
-            if (count := len(by[0].levels)) > MOST_GROUPS:
-                raise ValueError(f"by has {count:,} groups, but the limit is {MOST_GROUPS}")
+            if (count := len(by[0].levels)) > MOST_COUNTED_GROUPS:
+                raise ValueError(f"by has {count:,} groups, but the limit is {MOST_COUNTED_GROUPS}")
             counts = regrouped(tally(*by, self.units, len(clusters)), clusters).astype(np.int64)
             for name, own in zip(by[0].feature_names, counts.T, strict=True):
                 result[distinct_name(f"rows with {name}", result)] = own

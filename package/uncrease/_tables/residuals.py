@@ -16,9 +16,9 @@ from uncrease._tables.coded import Coded, starts_of
 from uncrease._tables.columns import Column
 from uncrease_ref import Floats, Indices
 
-MOST_LEVELS = 8  # of a category, since rarer ones have too few rows for a covariance
+MODELLED_LEVELS = 8  # of a category, since rarer ones have too few rows for a covariance
 MOST_FEATURES = 160  # with more, the covariance is diagonal, since there are seldom rows enough
-MOST_ROWS = 3000  # estimate a covariance to within a few percent
+COVARIANCE_ROWS = 3000  # estimate a covariance to within a few percent
 # The prototypes were fitted to a few rows each, so their residuals understate those of new rows.
 # This share of the rows' own covariance is added.
 SHRINKAGE = 0.2
@@ -50,17 +50,21 @@ def diagonal_of(precision: Floats) -> Floats:
     return diagonal
 
 
+def modelled_widths(columns: Sequence[Column]) -> Indices:
+    return np.minimum(np.diff(starts_of(columns)), MODELLED_LEVELS)
+
+
 def modelled(columns: Sequence[Column]) -> tuple[Indices, Indices]:
     """List the features that the model has, and the column of each."""
     starts = starts_of(columns)
-    widths = np.minimum(np.diff(starts), MOST_LEVELS)
+    widths = modelled_widths(columns)
     owners = np.repeat(np.arange(len(columns)), widths)
     return starts[owners] + np.arange(len(owners)) - (widths.cumsum() - widths)[owners], owners
 
 
 def features_of(coded: Coded, rows: Indices, soften: bool) -> Floats:
     """Return the modelled features, with one row per feature. Extreme numbers may be softened."""
-    starts = np.minimum(np.diff(starts_of(coded.columns), prepend=0), MOST_LEVELS).cumsum()
+    starts = np.r_[0, modelled_widths(coded.columns).cumsum()]
     result = np.empty((starts[-1], len(rows)))
     for places, features in coded.numbers(rows, soften):
         result[starts[places]] = features.clip(-1e100, 1e100)

@@ -73,10 +73,10 @@ class Scaling(NamedTuple):
     softness: float = 1.0  # the scale of that logarithm; 0 clips the feature
 
     def measure(self, cells: Floats) -> Floats:
-        return measure_rows(np.array([self]), cells[None])[0]
+        return np.asarray(measure_rows(np.array([self]), cells[None])[0])
 
     def encode(self, cells: Floats) -> Floats:
-        return encode_rows(np.array([self]), cells[None])[0]
+        return np.asarray(encode_rows(np.array([self]), cells[None])[0])
 
     def decode(self, features: Floats) -> Floats:
         with np.errstate(over="ignore"):
@@ -114,11 +114,8 @@ def has_many_values(ascending: Floats) -> bool:
 
 def choose_knee(ascending: Floats) -> float:
     """Return the knee that leaves the least skewness, or 0 if the values are best left alone."""
-    values = ascending[
-        np.arange(1, 2 * (count := min(len(ascending), MOST_VALUES)), 2)
-        * len(ascending)
-        // (2 * count)
-    ]
+    count = min(len(ascending), MOST_VALUES)
+    values = ascending[np.arange(1, 2 * count, 2, dtype=np.int64) * len(ascending) // (2 * count)]
     skewness = abs(moments(values)[2])
     if skewness < SKEWED or not has_many_values(values):
         return 0.0

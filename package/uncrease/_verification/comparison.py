@@ -15,7 +15,8 @@ def leaves(result: Any, path: str = "result") -> Iterator[tuple[str, NDArray[Any
         for name, item in zip(names, result, strict=True):
             yield from leaves(item, f"{path}.{name}")
     elif result is not None:
-        yield path, np.asarray(result)
+        # NumPy 1 would make a Python integer 32 bits wide on Windows.
+        yield path, np.asarray(result, np.int64 if type(result) is int else None)
 
 
 def first_difference(native: Any, reference: Any) -> str | None:

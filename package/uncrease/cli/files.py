@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from uncrease._io.atomic import replacing
+from uncrease._io.atomic import descriptor_of, replacing
 from uncrease._io.extras import with_extra
 from uncrease.cli.data import Data, say
 
@@ -49,7 +49,7 @@ def check_outputs(inputs: list[Path], outputs: dict[str, Path | None]) -> None:
         if given is None:
             continue
         path, suffix = as_file(given), given.suffix.lower()
-        if path.is_dir() or not path.parent.is_dir():
+        if descriptor_of(path) is None and (path.is_dir() or not path.parent.is_dir()):
             raise ValueError(f"cannot write {path}: it must be a file in a folder that exists")
         for other in taken:
             both = path.exists() and other.exists()

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import uncrease
-from uncrease.cli import about, commands
+from uncrease.cli import about, commands, demo
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
@@ -255,9 +255,19 @@ def build_parser() -> argparse.ArgumentParser:
     add_table_options(verify)
     verify.set_defaults(run=commands.verify)
 
-    demo = add("demo", help="embed two example data sets and print the time and quality")
-    add_run_options(demo)
-    demo.set_defaults(run=about.demo)
+    example = add(
+        "demo", help="unroll a noisy swiss roll and map a table, as a picture and a report"
+    )
+    example.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("uncrease-demo"),
+        metavar="FOLDER",
+        help="where to write the files (default: uncrease-demo)",
+    )
+    add_run_options(example)
+    example.set_defaults(run=demo.demo)
 
     info = add("info", help="show the version, the backend and the SIMD levels")
     info.add_argument(
@@ -275,7 +285,7 @@ def run_program() -> int:
     # would search them for garbage again and again, for a fifth of a short command's time.
     gc.set_threshold(1_000_000)
     status = main()
-    gc.freeze()  # and once more at exit
+    gc.freeze()  # so that they are not searched at exit either
     return status
 
 

@@ -9,7 +9,8 @@ import numpy as np
 import uncrease
 from uncrease._tables.described import names_of_kind
 from uncrease._tables.frames import distinct_name
-from uncrease._tables.schema import LEARNT, Reading, describe
+from uncrease._tables.notes import describe
+from uncrease._tables.schema import LEARNT, Reading
 from uncrease.cli import files
 from uncrease.cli.data import Data, say
 from uncrease.cli.table_file import FileTable, opened

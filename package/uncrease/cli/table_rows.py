@@ -8,13 +8,12 @@ import pandas as pd
 
 import uncrease
 from uncrease._tables.levels import refuse_near_spellings
-from uncrease._tables.numbers import BadCell, declared_by, read_numbers
-from uncrease._tables.schema import ColumnOptions, Reading, describe, notes_on, read_schema
+from uncrease._tables.notes import describe, notes_on
+from uncrease._tables.numbers import BadCell, declared_by, joined, names_of, read_numbers
+from uncrease._tables.schema import ColumnOptions, Reading, read_schema
 from uncrease.cli.data import Data, say
 from uncrease.cli.table_file import FileTable, opened
 from uncrease_ref import Floats
-
-MOST_PROBLEMS = 8  # columns that one error describes
 
 
 def encoder_options(table: FileTable, arguments: Namespace, label: list[str]) -> dict[str, Any]:
@@ -68,11 +67,8 @@ def refuse_missing(table: FileTable, columns: dict[str, Floats], sentinels: dict
                 problem, keep = f"{word} is a code for a missing value", ", or --keep-sentinels"
             problems.append(f"{table.place(row, name)}: {problem}")
     if problems:
-        more = f"; and {len(problems) - MOST_PROBLEMS:,} more columns" * (
-            len(problems) > MOST_PROBLEMS
-        )
         raise ValueError(
-            f"{'; '.join(problems[:MOST_PROBLEMS])}{more}. Correct it, or pass --missing ignore"
+            f"{joined(problems)}. Correct it, or pass --missing ignore"
             f" when fitting, to allow missing values{keep}"
         )
 
@@ -87,8 +83,8 @@ def as_numbers(table: FileTable, arguments: Namespace, names: list[str]) -> dict
             problems.append(problem)
     if problems:
         raise ValueError(
-            f"{'; '.join(map(str, problems[:MOST_PROBLEMS]))}. Correct it, or pass"
-            f" {table.option('ignore', [problem.name for problem in problems[:50]])} to carry"
+            f"{joined(problems)}. Correct it, or pass"
+            f" {table.option('ignore', names_of(problems))} to carry"
             " it through as text. Only map, and embed in a flat metric, learn from categories"
         )
     return columns

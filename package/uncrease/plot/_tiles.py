@@ -134,7 +134,7 @@ def u_matrix(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = No
     """
     ax, som = axes_for(som, ax), map_of(som)
     key = number_key(som.u_matrix().ravel(), "bone_r")
-    return paint(ax, som, key, "mean distance to touching units", borders)
+    return paint(ax, som, key, "mean distance to adjacent units", borders)
 
 
 @legible

@@ -14,7 +14,6 @@ struct SlicedGraph {
 
   SlicedGraph(const Graph& graph, Workers& workers);
 
-  [[nodiscard]] Index slices() const { return static_cast<Index>(starts.size()) - 1; }
   [[nodiscard]] Index degree(Index slice) const {
     return (starts[slice + 1] - starts[slice]) / kSlice;
   }

@@ -6,6 +6,16 @@
 
 namespace uncrease::detail {
 
+namespace {
+
+// An online map searches for best-matching units only once. An online gas does so to relocate.
+bool searches_often(const Plan& plan) {
+  return plan.counts.total() > 2 &&
+         (plan.algorithm == Algorithm::batch || plan.coupling.rule == Coupling::Rule::rank);
+}
+
+}  // namespace
+
 Coupling Plan::at(Index epoch) const {
   if (epoch < ordering) return {Coupling::Rule::kohonen, widths.at(epoch, ordering), coupling.grid};
   const double width = ordering > 0 ? widths.last : widths.at(epoch, counts.total() - 1);
@@ -19,7 +29,7 @@ CoupledLearner::CoupledLearner(const Population& population, Matrix prototypes,
       plan(schedule),
       epochs(training, plan.counts.total(), rows.workers, history),
       state(state_of(std::move(prototypes), plan.coupling, rows)),
-      stages(population, state.frames.rows, plan.counts, epochs.count() > 2, fringe),
+      stages(population, state.frames.rows, plan.counts, searches_often(plan), fringe),
       strides_(stages.steps_before(epochs.count())) {
   state.fringe = fringe;
 }

@@ -1,5 +1,7 @@
 #include "prototypes/engine/epoch.hpp"
 
+#include <tuple>
+
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"

@@ -70,6 +70,15 @@ Index Population::counted() const {
   return remote_ ? remote_->source.census.counted : size_of(rows_->counted());
 }
 
+std::pair<double, double> Population::weight_range() const {
+  if (remote_) return {remote_->source.census.lightest, remote_->source.census.heaviest};
+  if (!rows_->source.is_weighted) return {1, 1};
+  std::pair<double, double> range(kInf, 0);
+  for (const Index row : rows_->counted())
+    range = {std::min(range.first, rows_->weight(row)), std::max(range.second, rows_->weight(row))};
+  return range;
+}
+
 Rows Population::draw(const Indices& places) const {
   if (!remote_) return rows_->subset(take(rows_->counted(), places));
   Rows part = remote_->fetch(places, rows_->boundary.space, rows_->workers);
@@ -97,7 +106,8 @@ Census census(SampleView X, const Space& space, const Execution& execution) {
   Workers workers(execution);
   check_not_empty("X", X);
   const Rows rows("X", X, space, workers);
-  return {size_of(rows.counted()), rows.largest, rows.has_missing()};
+  const auto [lightest, heaviest] = Population(rows).weight_range();
+  return {size_of(rows.counted()), rows.largest, rows.has_missing(), lightest, heaviest};
 }
 
 Drawn draw_rows(SampleView X, const Indices& places) {

@@ -20,6 +20,8 @@ class Population {
   [[nodiscard]] const Rows& rows() const { return *rows_; }
   /// The number of rows of nonzero weight.
   [[nodiscard]] Index counted() const;
+  /// The least weight above zero, and the greatest.
+  [[nodiscard]] std::pair<double, double> weight_range() const;
   /// The rows at these positions among the counted ones. Valid while this or a copy of it exists.
   [[nodiscard]] Rows draw(const Indices& places) const;
   /// Returns the column means of the encoded rows if values are missing, and otherwise zeros.

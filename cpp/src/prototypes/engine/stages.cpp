@@ -12,21 +12,9 @@ constexpr Index kCoarseRows = 12;
 constexpr Index kFineRows = 48;
 constexpr Index kLeastSample = 4000;  // it has a few rows of any cluster above a thousandth
 
-// Unequal weights make a sample worth fewer rows. This is by what factor (Kish's design effect).
-double design_effect(const Population& population) {
-  if (!population.rows().source.is_weighted) return 1;
-  const Rows sample = spread_sample(population, kLeastSample);
-  double largest = 0;
-  for (Index r = 0; r < sample.size(); ++r) largest = std::max(largest, sample.weight(r));
-  double sum = 0;
-  double squares = 0;
-  for (Index r = 0; r < sample.size(); ++r) {
-    const double weight = sample.weight(r) / largest;
-    sum += weight;
-    squares += weight * weight;
-  }
-  return static_cast<double>(sample.size()) * squares / (sum * sum);
-}
+// A uniform sample could miss the few rows that hold most of the weight. So there are samples only
+// if no weight is more than this many times another, which keeps two thirds of their worth.
+constexpr double kMostUnequal = 4;
 
 WinnerSearch::Memory memory_if(bool cached) {
   return cached ? WinnerSearch::new_memory() : nullptr;
@@ -53,15 +41,15 @@ Stages::Stages(const Population& population, Index prototypes, EpochCounts epoch
                const Fringe& fringe)
     : counts(epochs), full(population, prototypes, cached) {
   if (counts.early() == 0) return;
-  const double effect = design_effect(population);
+  const auto [lightest, heaviest] = population.weight_range();
+  if (heaviest > kMostUnequal * lightest) return;
   std::optional<Rows> drawn;
   for (const auto& [stage, per_prototype] :
        {std::pair(&fine_, kFineRows), std::pair(&coarse_, kCoarseRows)}) {
-    const double size =
-        effect * static_cast<double>(std::max(kLeastSample, per_prototype * prototypes));
+    const Index size = std::max(kLeastSample, per_prototype * prototypes);
     // Leaving out less than a third of the rows saves less than a second cache costs.
-    if (3 * size > 2 * static_cast<double>(population.counted())) continue;
-    Rows sample = spread_sample(drawn ? Population(*drawn) : population, static_cast<Index>(size));
+    if (3 * size > 2 * population.counted()) continue;
+    Rows sample = spread_sample(drawn ? Population(*drawn) : population, size);
     drawn.emplace(sample);
     downweight_outliers(sample, fringe);
     stage->emplace(std::move(sample), prototypes, cached);

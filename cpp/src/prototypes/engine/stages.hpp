@@ -57,8 +57,8 @@ class Stage {
 };
 
 struct Stages {
-  /// If there are no early epochs, or a sample would be most of the rows, a stage uses all. The
-  /// samples are drawn from the rows as they are given, and then their outliers are down-weighted.
+  /// A stage uses all rows if its sample would be most of them, or if their weights differ widely.
+  /// The samples are drawn from the rows as they are given, and then outliers are down-weighted.
   Stages(const Population& population, Index prototypes, EpochCounts epochs, bool cached,
          const Fringe& fringe);
 

@@ -21,11 +21,15 @@ class RelocatingLearner final : public CoupledLearner {
     return CoupledLearner::finish();
   }
 
-  Matrix given;  // the user's initial prototypes; the result must be no worse
+  Matrix given;  // the user's initial prototypes; they compete with the trained ones
 };
 
 // Relocation ends with k-means steps on all rows, so the gas itself needs only a rough result.
 constexpr EpochCounts kEpochsBeforeRelocation{8, 0, 0};
+
+bool relocates(const GasOptions& options) {
+  return options.relocate && options.lambda_final <= kMaxRelocationLambda;
+}
 
 Plan gas_plan(const GasOptions& options, Index rows = 0) {
   check_range("n_prototypes", options.n_prototypes, 1);
@@ -33,8 +37,7 @@ Plan gas_plan(const GasOptions& options, Index rows = 0) {
   const Schedule lambdas =
       widths("lambda_init", options.lambda_init, static_cast<double>(options.n_prototypes) / 2,
              "lambda_final", options.lambda_final);
-  const bool relocates = options.relocate && lambdas.last <= kMaxRelocationLambda;
-  const EpochCounts usual = relocates ? kEpochsBeforeRelocation : kUsualEpochs;
+  const EpochCounts usual = relocates(options) ? kEpochsBeforeRelocation : kUsualEpochs;
   return {{}, lambdas, rates, options.algorithm, count_epochs(options.training, rows, usual)};
 }
 
@@ -105,7 +108,7 @@ GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions
                          model.loss_history);
   learner.add_earlier_masses(model.masses, model.observed);
   EdgeSet edges = edge_set(model.edges, options.n_prototypes);
-  if (options.relocate && plan.widths.last <= kMaxRelocationLambda) {
+  if (relocates(options)) {
     std::vector<bool> moved(options.n_prototypes);
     for (const Index k : relocate_in_stream(learner.state, rows)) moved[k] = true;
     for (auto edge = edges.begin(); edge != edges.end();) {

@@ -127,7 +127,7 @@ Matrix relocate(const CoupledLearner& learner, const Matrix& given) {
     start = run_rounds(refine(std::move(start), sample, true), sample, effort, true).prototypes;
   }
   Trial best = refine(std::move(start), full, shortened);
-  // Without momentum no step raises the loss, so the result is no worse than the given prototypes.
+  // Without momentum no step raises a squared loss, so the result is no worse than `given`.
   if (given.rows > 0) best = better(std::move(best), refine(given, full, false));
   const Effort thorough{std::max<Index>(2, learner.epochs.count() / 3), kMaxFailures, kMinGain};
   best = run_rounds(std::move(best), full, shortened ? kOnAllRows : thorough, shortened);

@@ -1,5 +1,6 @@
 #include "prototypes/gases/stream_relocation.hpp"
 
+#include <tuple>
 #include <utility>
 
 #include "numeric/arrays.hpp"

@@ -25,10 +25,7 @@ Matrix orthonormal_columns(MatrixView rows) {
   for (Index r = 0; r + 1 < LeadingAxes::kWidth; ++r) {
     Vector row(rows.row(r), rows.row(r + 1));
     const double least = 0x1p-40 * squared_norm(row.data(), rows.cols) + 0x1p-900;
-    const double square = remove_span(row, basis);
-    if (square <= least) continue;
-    for (double& value : row) value /= std::sqrt(square);
-    append_rows(basis, {row.data(), 1, rows.cols});
+    append_if_long(basis, std::move(row), least);
   }
   append_rows(basis, Matrix(LeadingAxes::kWidth - basis.rows, rows.cols));
   return transposed(basis);

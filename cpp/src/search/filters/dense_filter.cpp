@@ -9,6 +9,9 @@ constexpr Index kTile = Candidates::kTile;
 constexpr Index kRows = EstimateKernels::kRows;
 // This many floats (128 KiB) stay in the second-level cache while the queries pass.
 constexpr Index kCachedFloats = 32768;
+constexpr Index kMostHits = 4096;  // waiting for their exact distances; it bounds memory under ties
+// With more points, the tiles of the general search use less memory than whole rows of estimates.
+constexpr Index kMostPointsForTwo = 8192;
 
 }  // namespace
 
@@ -18,7 +21,8 @@ Neighbors DenseFilter::nearest(const Rows& queries, Index k) const {
     return queries.read(first, last, scratch);
   };
   const MatrixView points = estimates_.points;
-  if (k > 2) return search(queries.size(), read, k, any_point, workers);
+  if (k > (points.rows <= kMostPointsForTwo ? 2 : 1))
+    return search(queries.size(), read, k, any_point, workers);
   Neighbors found(queries.size(), k);
   // A task takes whole blocks of queries, and each thread gets a few tasks.
   const Index most = std::clamp<Index>(queries.size() / (16 * kRows * workers.count()), 2, 16);
@@ -82,42 +86,45 @@ void DenseFilter::best_matches(MatrixView queries, Index k, Scratch& scratch, No
   const Index cols = padded(points.rows);
   // Few queries keep a wide tile in the cache. More queries share each read of uncached points.
   const Index grain = cols * points.cols > kCachedFloats || cols <= 128 ? 4 * kRows : kRows;
+  const EstimateKernels& kernels = estimates_.kernels;
   auto& [prepared, tile, hits, lefts, rights, sums] = scratch;
-  hits.resize(grain * cols);
   std::array<Index, 4 * kRows + 1> starts{};  // of each query's hits
   for (Index first = 0; first < queries.rows; first += grain) {
     Workers::poll_after(cols * points.cols / 2);
     const MatrixView block = row_range(queries, first, std::min(first + grain, queries.rows));
     estimates_.prepare(block, prepared);
     estimates_.fill(prepared, 0, block.rows, 0, cols, tile);
-    for (Index q = 0; q < block.rows; ++q) {
-      const float* row = &tile[q * cols];
-      const float kth = (k == 1 ? estimates_.kernels.least : estimates_.kernels.second)(row, cols);
-      const float limit = estimates_.limit(kth, prepared.margins[q]);
-      starts[q + 1] =
-          starts[q] + estimates_.kernels.below_limit(row, cols, limit, &hits[starts[q]]);
-    }
-    // The exact distances of the whole block are computed together, which fills the SIMD lanes.
-    lefts.resize(starts[block.rows]);
-    rights.resize(lefts.size());
-    sums.resize(lefts.size());
-    for (Index q = 0; q < block.rows; ++q) {
-      for (Index h = starts[q]; h < starts[q + 1]; ++h) {
-        lefts[h] = block.row(q);
-        rights[h] = points.row(hits[h]);
+    for (Index from = 0, to = 0; from < block.rows; from = to) {
+      // The exact distances of several queries are computed together, which fills the SIMD lanes.
+      for (starts[from] = 0; to < block.rows && starts[to] <= kMostHits; ++to) {
+        const float* row = &tile[to * cols];
+        const float kth = (k == 1 ? kernels.least : kernels.second)(row, cols);
+        const float limit = estimates_.limit(kth, prepared.margins[to]);
+        hits.resize(std::max(size_of(hits), starts[to] + cols));
+        starts[to + 1] = starts[to] + kernels.below_limit(row, cols, limit, &hits[starts[to]]);
       }
-    }
-    estimates_.exact.paired(lefts.data(), rights.data(), size_of(sums), points.cols, sums.data());
-    for (Index q = 0; q < block.rows; ++q) {
-      const double stretch = prepared.stretch(q, points.cols);
-      std::array<Neighbor, 2> best{{{kInf, kNoNode}, {kInf, kNoNode}}};
-      for (Index h = starts[q]; h < starts[q + 1]; ++h) {
-        const Neighbor hit{sums[h] * stretch + (offsets_.empty() ? 0 : offsets_[hits[h]]), hits[h]};
-        best = {std::min(best[0], hit), std::min(best[1], std::max(best[0], hit))};
+      lefts.resize(starts[to]);
+      rights.resize(starts[to]);
+      sums.resize(starts[to]);
+      for (Index q = from; q < to; ++q) {
+        for (Index h = starts[q]; h < starts[q + 1]; ++h) {
+          lefts[h] = block.row(q);
+          rights[h] = points.row(hits[h]);
+        }
       }
-      for (Index rank = 0; rank < k; ++rank) {
-        indices[(first + q) * k + rank] = best[rank].index;
-        rdists[(first + q) * k + rank] = best[rank].rdist;
+      estimates_.exact.paired(lefts.data(), rights.data(), starts[to], points.cols, sums.data());
+      for (Index q = from; q < to; ++q) {
+        const double stretch = prepared.stretch(q, points.cols);
+        std::array<Neighbor, 2> best;
+        for (Index h = starts[q]; h < starts[q + 1]; ++h) {
+          const Neighbor hit{sums[h] * stretch + (offsets_.empty() ? 0 : offsets_[hits[h]]),
+                             hits[h]};
+          best = {std::min(best[0], hit), std::min(best[1], std::max(best[0], hit))};
+        }
+        for (Index rank = 0; rank < k; ++rank) {
+          indices[(first + q) * k + rank] = best[rank].index;
+          rdists[(first + q) * k + rank] = best[rank].rdist;
+        }
       }
     }
   }

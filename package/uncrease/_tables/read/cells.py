@@ -20,17 +20,17 @@ QUOTED = r'"[^"]*(?:""[^"]*)*"'
 Utf8 = bytes | bytearray
 
 
-class Cells(NamedTuple):
+class RawColumns(NamedTuple):
     columns: list[Any]  # pyarrow arrays
     lines: Indices  # on which each row begins
     places: Indices  # each row's position among all rows, empty ones too
     widths: Indices  # each row's count of cells as written
 
-    def rows(self, chosen: slice | Indices) -> "Cells":
+    def rows(self, chosen: slice | Indices) -> "RawColumns":
         columns = [c[chosen] if isinstance(chosen, slice) else c.take(chosen) for c in self.columns]
-        return Cells(columns, self.lines[chosen], self.places[chosen], self.widths[chosen])
+        return RawColumns(columns, self.lines[chosen], self.places[chosen], self.widths[chosen])
 
-    def without(self, rows: Indices) -> "Cells":
+    def without(self, rows: Indices) -> "RawColumns":
         kept = len(self.lines) - len(rows)
         if not len(rows) or rows[0] == kept:  # dropping the last rows needs no copy
             return self.rows(slice(kept))
@@ -98,7 +98,7 @@ def parse(text: Utf8, separator: str, width: int) -> tuple[Any, list[Any]]:
         return read(set_aside), others
 
 
-def split(text: Utf8, separator: str, width: int, first_line: int) -> Cells:
+def split(text: Utf8, separator: str, width: int, first_line: int) -> RawColumns:
     """Split the text, most of whose lines have `width` cells. Shorter rows are padded."""
     table, others = parse(text, separator, width)
     widths = np.full(len(table) + len(others), width)
@@ -120,4 +120,4 @@ def split(text: Utf8, separator: str, width: int, first_line: int) -> Cells:
     if b'"' in text and text.count(b"\n", 0, -1) >= len(table):  # some cells span lines
         breaks = sum(pc.count_substring(c, "\n").fill_null(0).to_numpy() for c in table.columns)
         lines += np.cumsum(breaks) - breaks
-    return Cells(table.columns, lines, np.arange(len(table)), widths)
+    return RawColumns(table.columns, lines, np.arange(len(table)), widths)

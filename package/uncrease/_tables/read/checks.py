@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pyarrow import compute as pc
 
-from uncrease._tables.read.cells import Cells, is_filled
+from uncrease._tables.read.cells import RawColumns, is_filled
 from uncrease._tables.read.questions import footer_start
 from uncrease._tables.read.sample import END_ROWS, Row, is_missing_mark, usual
 from uncrease._tables.words import is_quantity
@@ -16,7 +16,7 @@ from uncrease_ref import Indices
 RowsFrom = Callable[[int], int]
 
 
-def footer_advice(cells: Cells, wrong: Indices, rows_from: RowsFrom) -> str:
+def footer_advice(cells: RawColumns, wrong: Indices, rows_from: RowsFrom) -> str:
     """Offer --skip-footer if the wrong rows are the last few, and there are none between them."""
     if len(wrong) > END_ROWS or wrong[0] + len(wrong) < len(cells.lines):
         return ""
@@ -31,7 +31,7 @@ def check_footer(head: list[Row], tail: list[Row], rows_from: RowsFrom) -> None:
         )
 
 
-def used_columns(names: list[str], cells: Cells, rows_from: RowsFrom) -> list[int]:
+def used_columns(names: list[str], cells: RawColumns, rows_from: RowsFrom) -> list[int]:
     """Return the columns with a name or cells. Refuse an unnamed, mostly empty one."""
     used, named, count = [], any(names), len(cells.lines)
     for at, (name, column) in enumerate(zip(names, cells.columns, strict=True)):
@@ -51,7 +51,7 @@ def used_columns(names: list[str], cells: Cells, rows_from: RowsFrom) -> list[in
     return used
 
 
-def check_widths(cells: Cells, needed: int, rows_from: RowsFrom) -> None:
+def check_widths(cells: RawColumns, needed: int, rows_from: RowsFrom) -> None:
     if len(rows := np.flatnonzero(cells.widths < needed)):
         raise ValueError(
             f"line {cells.lines[rows[0]]} ends after {cells.widths[rows[0]]} of {needed} cells"
@@ -78,7 +78,7 @@ def rows_where(found: Any) -> Indices:
     return np.flatnonzero(found.fill_null(False).to_numpy())
 
 
-def check_quotes(cells: Cells, separator: str, numeric: list[int]) -> None:
+def check_quotes(cells: RawColumns, separator: str, numeric: list[int]) -> None:
     """Refuse a number with an opening quote alone, and a quoted cell that holds whole rows."""
     for at in numeric:
         for row in rows_where(pc.starts_with(cells.columns[at], '"'))[:1]:

@@ -5,7 +5,14 @@ Such rows are never dropped silently. Each raises an error that names the option
 
 import re
 
-from uncrease._tables.read.sample import END_ROWS, Column, Row, is_missing_mark, summarise, usual
+from uncrease._tables.read.sample import (
+    END_ROWS,
+    ColumnSummary,
+    Row,
+    is_missing_mark,
+    summarise,
+    usual,
+)
 from uncrease._tables.words import is_number, is_quantity
 
 # Qualtrics and Orange write the longest headers in common use.
@@ -16,7 +23,7 @@ WORD = re.compile(r"[^\W\d]|[%‰°$€£]")
 NOTE = re.compile(r"[^\W\d]+( [^\W\d]+){0,2} ?:( |$)|[*†©]")
 
 
-def name_evidence(row: Row, columns: list[Column]) -> int:
+def name_evidence(row: Row, columns: list[ColumnSummary]) -> int:
     """Score a row of the summarised sample: above 1 it looks like names, and below 0 like data.
 
     A word above numbers counts 2, and a word that a column of categories never repeats counts 1.

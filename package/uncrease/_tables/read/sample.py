@@ -33,7 +33,7 @@ class Row(NamedTuple):
         return f"line {self.line} ({cells})"
 
 
-class Column(NamedTuple):
+class ColumnSummary(NamedTuple):
     counts: Counter[str]  # of the cells that are not missing values
     unit: str | None  # that of most cells: "" for bare numbers, and None if they are not numbers
 
@@ -59,12 +59,12 @@ def unit_of(cell: str) -> str | None:
     return re.sub(r"[-+−0-9.,'’()\s]", "", cell) if is_quantity(cell) else None
 
 
-def summarise(rows: list[Row], width: int) -> list[Column]:
+def summarise(rows: list[Row], width: int) -> list[ColumnSummary]:
     """Count each column's cells, and tell whether it is mostly numbers."""
     columns = []
     for at in range(width):
         counts = Counter(filterfalse(is_missing_mark, [row.cells[at] for row in rows]))
         units = Counter(map(unit_of, counts.elements()))
         unit, count = max(units.items(), key=lambda item: item[1], default=(None, 0))
-        columns.append(Column(counts, unit if 2 * count > counts.total() else None))
+        columns.append(ColumnSummary(counts, unit if 2 * count > counts.total() else None))
     return columns

@@ -9,7 +9,7 @@ from pyarrow import compute as pc
 from uncrease._tables.read import checks
 from uncrease._tables.read.cells import (
     LONGEST_LINE,
-    Cells,
+    RawColumns,
     Utf8,
     as_text,
     is_filled,
@@ -33,7 +33,7 @@ from uncrease._tables.words import is_number, is_quantity
 from uncrease_ref import Indices
 
 
-def sample(cells: Cells, chosen: slice | Indices) -> list[Row]:
+def sample(cells: RawColumns, chosen: slice | Indices) -> list[Row]:
     part = cells.rows(chosen)
     rows = map(list, zip(*(as_text(column).to_pylist() for column in part.columns), strict=True))
     return list(map(Row, part.lines.tolist(), part.places.tolist(), rows, part.widths.tolist()))
@@ -46,7 +46,7 @@ def end_of_lines(text: Utf8, count: int) -> int:
     return end
 
 
-def empty_rows(cells: Cells) -> Indices:
+def empty_rows(cells: RawColumns) -> Indices:
     rows = np.flatnonzero(~is_filled(cells.columns[0]))
     for column in cells.columns[1:]:
         if len(rows):
@@ -54,7 +54,7 @@ def empty_rows(cells: Cells) -> Indices:
     return rows
 
 
-def split_text(text: Utf8, options: ReadOptions) -> tuple[Cells, str, int]:
+def split_text(text: Utf8, options: ReadOptions) -> tuple[RawColumns, str, int]:
     """Return the rows that are not empty, their separator and their usual width."""
     if options.skip:
         text = text[end_of_lines(text, options.skip) :]
@@ -69,7 +69,7 @@ def split_text(text: Utf8, options: ReadOptions) -> tuple[Cells, str, int]:
     return cells.without(empty_rows(cells)), separator, width
 
 
-def comment_rows(cells: Cells, separator: str, width: int) -> Indices:
+def comment_rows(cells: RawColumns, separator: str, width: int) -> Indices:
     """Find the lines that begin with a comment mark, and can't be rows with an id like #12."""
     first = as_text(cells.columns[0])
     marked = pc.or_(*(pc.starts_with(first, mark) for mark in COMMENT_MARKS)).to_numpy()
@@ -114,7 +114,7 @@ def over_row_names(names: list[str], header: Row, rows: list[Row]) -> list[str]:
 
 
 def read_top(
-    rows: list[Row], comments: Cells, separator: str, width: int, options: ReadOptions
+    rows: list[Row], comments: RawColumns, separator: str, width: int, options: ReadOptions
 ) -> tuple[list[str], int, list[str]]:
     """Return the column names, the count of rows above the data, and notes on what was skipped."""
     start = count_titles(rows, options)

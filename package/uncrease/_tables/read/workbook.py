@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 
 from uncrease._tables.read import checks
-from uncrease._tables.read.cells import Cells
+from uncrease._tables.read.cells import RawColumns
 from uncrease._tables.read.file import File, ReadOptions, nothing_left, skipped_note
 from uncrease._tables.read.header import count_titles, find_header
 from uncrease._tables.read.sample import END_ROWS, Row, head_size
@@ -50,7 +50,7 @@ def read_workbook(content: bytearray, options: ReadOptions) -> File:
     checks.check_footer(rows[titles + size :], tail, rows_from)
     columns = list(map(typed_column, zip(*sheet.rows[start:end], strict=True)))
     lines = np.array(sheet.lines[start:end], np.int64)
-    cells = Cells(columns, lines, lines, np.full(len(lines), len(names)))
+    cells = RawColumns(columns, lines, lines, np.full(len(lines), len(names)))
     notes = [
         *skipped_note(sheet.lines[top : top + titles], "a title"),
         *skipped_note(sheet.lines[top + titles + 1 : start], "part of the header"),

@@ -5,17 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.stats import false_discovery_control, hypergeom
 
-from uncrease._tables.described import tally
 from uncrease._tables.grouping import UNNAMED, read_groups
 from uncrease._tables.numbers import declared_by
 from uncrease._tables.report.layers import Layer, scale_layer, texts_of
 from uncrease._tables.report.survey import Survey
 from uncrease._tables.report.traits import traits
+from uncrease._tables.tallies import tally
 from uncrease._tables.texts import percent, short, shown
 from uncrease_ref import Floats
 
-MOST_GROUPS = 8
-MOST_TRAITS = 10
+MOST_COMPARED_GROUPS = 8
+TRAITS_PER_GROUP = 10
 FALSE_DISCOVERIES = 0.05  # the share of the marked units that may be marked by chance
 
 
@@ -34,8 +34,8 @@ def compare_rows(survey: Survey, compare: Any) -> Comparison | None:
         counts = np.column_stack([survey.hits, model.hits_]).astype(np.float64)
         return Comparison(["these rows", "the fitted rows"], counts, None)
     column, cells = read_groups("compare", compare, survey.table, declared_by(model.encoder_))
-    if not 2 <= (count := len(column.levels)) <= MOST_GROUPS:
-        raise ValueError(f"compare needs 2 to {MOST_GROUPS} groups, but it has {count:,}")
+    if not 2 <= (count := len(column.levels)) <= MOST_COMPARED_GROUPS:
+        raise ValueError(f"compare needs 2 to {MOST_COMPARED_GROUPS} groups, but it has {count:,}")
     groups = np.nan_to_num(cells, nan=-1).astype(np.int64)
     if not survey.with_rows and np.bincount(groups[groups >= 0]).min() < survey.least:
         raise ValueError(
@@ -51,7 +51,7 @@ def compare_rows(survey: Survey, compare: Any) -> Comparison | None:
     return Comparison(
         [prefix + shown(column, at) for at in range(count)],
         tally(column, cells, survey.units, len(survey.hits)),
-        [traits(columns, group, survey.least)[:MOST_TRAITS] for group in range(count)],
+        [traits(columns, group, survey.least)[:TRAITS_PER_GROUP] for group in range(count)],
         any(own.name == column.name for own in survey.coded.columns),
     )
 

@@ -7,7 +7,6 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
 from uncrease._tables.columns import CategoryColumn
-from uncrease._tables.described import regrouped
 from uncrease._tables.profile import Figure
 from uncrease._tables.report.comparison import Comparison
 from uncrease._tables.report.layers import texts_of
@@ -15,12 +14,13 @@ from uncrease._tables.report.stability import stabilities
 from uncrease._tables.report.survey import Survey
 from uncrease._tables.report.traits import summary, traits
 from uncrease._tables.segments import Segments
+from uncrease._tables.tallies import regrouped
 from uncrease._tables.texts import percent, short, shown
 from uncrease_ref import Floats, Indices
 
 COUNTS = range(2, 13)
 MOST_CLUSTERS = 100  # that a table describes
-MOST_TRAITS = 4
+TRAITS_PER_CLUSTER = 4
 # Soft colours, which leave the strong ones to the levels of a category. The ninth is grey.
 COLOURS = [to_hex(colormaps["Set3"](at)) for at in range(12) if at != 8]
 COLOURS += [to_hex(colormaps["Set2"](at)) for at in (6, 0, 1, 2, 3, 4, 5)]
@@ -49,7 +49,7 @@ def cluster_rows(
             "stability": "" if np.isnan(stability[at]) or not sizes[at] else f"{stability[at]:.2f}",
             "labels": [summary(*label, at, survey.least) for label in labels],
             "groups": [percent(own) * bool(counts[at].sum() >= survey.least) for own in shares[at]],
-            "traits": traits(others, at, survey.least)[:MOST_TRAITS],
+            "traits": traits(others, at, survey.least)[:TRAITS_PER_CLUSTER],
         }
         for at in sorted(np.argsort(-sizes, kind="stable")[:MOST_CLUSTERS].tolist())
     ]

@@ -13,10 +13,11 @@ from matplotlib.colors import to_hex
 
 from uncrease._drawing.colours import OTHERS, colour_classes, in_colour_order
 from uncrease._tables.columns import CategoryColumn, Column, NumberColumn
-from uncrease._tables.described import CELLS, FEATURES, OTHER_LEVELS, averages
-from uncrease._tables.profile import MOST_LEVELS, Profiles
+from uncrease._tables.described import OTHER_LEVELS
+from uncrease._tables.profile import PROFILED_LEVELS, Profiles
 from uncrease._tables.report.survey import Survey
 from uncrease._tables.scaling import Scaling
+from uncrease._tables.tallies import CELLS, FEATURES, averages
 from uncrease._tables.texts import percent, short, shown
 from uncrease_ref import Floats
 
@@ -84,7 +85,7 @@ def rate_layers(survey: Survey, column: Column, tallies: Floats) -> list[Layer]:
     count = len(column.levels)
     return [
         scale_layer(column.feature_names[at], pooled[:, at], texts_of(own[:, at], percent), percent)
-        for at in range(1 if count <= 2 else 0, min(count, MOST_LEVELS))
+        for at in range(1 if count <= 2 else 0, min(count, PROFILED_LEVELS))
     ]
 
 

@@ -54,7 +54,6 @@ def make_page(model: Any, table: Table, title: str, compare: Any, with_rows: boo
         "groups": comparison.names if comparison else [],
         "hits": survey.hits.tolist(),
         "near": survey.near,
-        "width": som.grid_shape_[1],
         "centres": centres(som).round(3).tolist(),
         "outline": outline(som).round(3).tolist(),
     }

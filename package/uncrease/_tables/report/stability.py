@@ -4,6 +4,7 @@ import numpy as np
 
 import uncrease_ref as ref
 from uncrease._estimators.som import KohonenSOM
+from uncrease._functions.stability import best_overlaps
 from uncrease._tables.coded import Coded
 from uncrease._tables.report.survey import Survey
 from uncrease._tables.segments import Segments, clear_groups
@@ -11,25 +12,17 @@ from uncrease_ref import Floats, Indices
 
 REFITS = 4
 EPOCHS = 20  # of a refit; further epochs move units within their clusters
-LEAST_ROWS, MOST_ROWS = 20, 4000
-
-
-def overlaps(clusters: Indices, others: Indices, count: int) -> Floats:
-    """Return each cluster's Jaccard index with the most similar of the others."""
-    shared = np.zeros((count, others.max() + 1))
-    np.add.at(shared, (clusters, others), 1)
-    either = shared.sum(1)[:, None] + shared.sum(0) - shared
-    return np.asarray((shared / np.maximum(either, 1)).max(1))
+LEAST_REFIT_ROWS, MOST_REFIT_ROWS = 20, 4000
 
 
 def stabilities(survey: Survey, cuts: list[Indices]) -> list[Floats]:
     """Return the mean overlap of each cluster of each cut (Hennig, 2007), or NaN for few rows."""
     model, rows = survey.model, np.flatnonzero(survey.units >= 0)
-    rows = rows[ref.random_sample(0, 0, len(rows), min(len(rows), MOST_ROWS))]
+    rows = rows[ref.random_sample(0, 0, len(rows), min(len(rows), MOST_REFIT_ROWS))]
     sample = Coded(survey.coded.columns, [cells[rows] for cells in survey.coded.cells])
     rows = rows[sample.in_order_of_content()]
     totals = [np.zeros(cut.max() + 1) for cut in cuts]
-    if len(rows) < LEAST_ROWS:
+    if len(rows) < LEAST_REFIT_ROWS:
         return [own + np.nan for own in totals]
     features = survey.coded.compact_features(rows)
     if np.isnan(features.sum()):  # a half might lack a whole column
@@ -43,5 +36,5 @@ def stabilities(survey: Survey, cuts: list[Indices]) -> list[Floats]:
         segments = Segments(som, hits, clear_groups(som, hits, survey.coded, rows[half]))
         for cut, total in zip(cuts, totals, strict=True):
             others = segments.cut(min(len(total), segments.most))[units]
-            total += overlaps(cut[survey.units[rows]], others, len(total)) / REFITS
+            total += best_overlaps(cut[survey.units[rows]], others, len(total)) / REFITS
     return totals

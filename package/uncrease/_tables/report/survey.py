@@ -16,17 +16,17 @@ from uncrease._tables.schema import LEARNT
 from uncrease_ref import Floats
 
 # These limits keep the page quick and small, whatever the table.
-MOST_COLUMNS = 48  # learnt ones
+MOST_LEARNT = 48  # learnt ones
 MOST_CARRIED = 8
 MOST_UNITS = 2500
-LEAST_ROWS = 5  # behind a figure of a report without rows, as in official statistics
+ROWS_PER_FIGURE = 5  # behind a figure of a report without rows, as in official statistics
 
 
 def most_telling(model: Any) -> list[str]:
     """Return the columns that vary most over the map, in the table's order."""
     som, learnt = model.som_, model.encoder_.learnt_
     spreads = np.add.reduceat((som.prototypes_ / som.scale_).var(0), starts_of(learnt)[:-1])
-    best = {learnt[at].name for at in np.argsort(-spreads, kind="stable")[:MOST_COLUMNS]}
+    best = {learnt[at].name for at in np.argsort(-spreads, kind="stable")[:MOST_LEARNT]}
     return [name for name in names_of_kind(model, *LEARNT) if name in best]
 
 
@@ -46,7 +46,7 @@ class Survey:
                 f"the map has {count:,} units, and a report shows at most {MOST_UNITS:,}"
             )
         self.model, self.table, self.with_rows = model, table, with_rows
-        self.least = 1 if with_rows else LEAST_ROWS
+        self.least = 1 if with_rows else ROWS_PER_FIGURE
         self.coded, self.placed = place_table(model, table)
         self.units = self.placed.units
         if (self.units < 0).all():
@@ -58,7 +58,7 @@ class Survey:
 
         self.labels, self.planes = present("label")[:1], most_telling(model)
         self.carried = (present("id") + present("text", "date"))[:MOST_CARRIED] if with_rows else []
-        least = 0 if with_rows else LEAST_ROWS
+        least = 0 if with_rows else ROWS_PER_FIGURE
         main = described(model, table, self.coded, self.labels + self.planes, least)
         self.profiles = Profiles(main, self.units, count)
         self.hits = self.profiles.hits

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from uncrease._tables.columns import CategoryColumn, Column
-from uncrease._tables.described import CELLS, FEATURES, SQUARES, averages, counts_of
+from uncrease._tables.tallies import CELLS, FEATURES, SQUARES, averages, counts_of
 from uncrease._tables.texts import percent, short, shown
 from uncrease_ref import Floats
 

@@ -73,11 +73,15 @@ def principal_directions(
     return directions
 
 
+def default_rank(variant: str, size: int) -> int:
+    return 1 if variant == "stng" else min(size, MOST_RANK)
+
+
 def rank_of(options: ClassifierOptions, size: int) -> int:
     subspace = options.variant == "stng"
     if subspace and size == 1:
         raise ValueError("with n_features=1, no coordinate is left beside a subspace to measure by")
-    rank = (1 if subspace else min(size, MOST_RANK)) if options.rank is None else options.rank
+    rank = default_rank(options.variant, size) if options.rank is None else options.rank
     check_range("subspace_dim" if subspace else "latent_dim", rank, 1, size - subspace)
     return rank
 

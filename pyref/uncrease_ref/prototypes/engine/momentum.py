@@ -1,9 +1,9 @@
 """Batch steps that look ahead (Nesterov's momentum).
 
-A batch step moves a prototype only within its own cell, so prototypes take many epochs to travel to
-where they are needed. Assigning the rows to where the prototypes are heading gets them there about
-four times as fast. Each step still ends at a weighted mean of rows, so no prototype leaves the
-range of the data.
+A batch step moves a prototype only within its Voronoi region, so prototypes take many epochs to
+travel to where they are needed. Assigning the rows to where the prototypes are heading gets them
+there about four times as fast. Each step still ends at a weighted mean of rows, so no prototype
+leaves the range of the data.
 """
 
 from uncrease_ref.prototypes.engine.epoch import EpochState, advance, sums_by_winner

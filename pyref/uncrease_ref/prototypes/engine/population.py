@@ -35,12 +35,15 @@ from uncrease_ref.spaces.space import EUCLIDEAN, Space
 class Census(NamedTuple):
     """A summary of all the rows.
 
-    To combine chunks, add up `counted` and take the maximum of the other two fields.
+    To combine chunks, add up `counted`, take the minimum of `lightest`, and the maximum of the
+    other fields.
     """
 
     counted: int  # rows whose weight is not zero
     largest: float  # the largest magnitude of a cell, after dividing by the space's divisors
     has_gaps: bool
+    lightest: float = 1.0  # the least weight above zero
+    heaviest: float = 1.0
 
 
 class Drawn(NamedTuple):
@@ -55,10 +58,12 @@ class RemoteRows(NamedTuple):
 
 
 def census(X: Samples, space: Space = EUCLIDEAN, execution: Execution = DEFAULT) -> Census:
-    """Validate and summarises one chunk of the rows."""
+    """Validate and summarise one chunk of the rows."""
     check_not_empty("X", X)
     rows = Rows("X", X, space)
-    return Census(len(rows.counted()), rows.largest, rows.has_missing)
+    return Census(
+        len(rows.counted()), rows.largest, rows.has_missing, *Population(rows).weight_range()
+    )
 
 
 def draw_rows(X: Samples, places: Indices) -> Drawn:
@@ -79,6 +84,11 @@ class Population:
     def counted(self) -> int:
         """Count the rows whose weight is not zero."""
         return len(self.rows.counted())
+
+    def weight_range(self) -> tuple[float, float]:
+        """Return the least weight above zero, and the greatest."""
+        weights = self.rows.weights[self.rows.counted()]
+        return float(weights.min(initial=np.inf)), float(weights.max(initial=0))
 
     def draw(self, places: Indices) -> Rows:
         """Return the rows at these positions, counting only rows of nonzero weight."""
@@ -139,6 +149,9 @@ class Remote(Population):
 
     def counted(self) -> int:
         return self.source.census.counted
+
+    def weight_range(self) -> tuple[float, float]:
+        return self.source.census.lightest, self.source.census.heaviest
 
     def draw(self, places: Indices) -> Rows:
         part = self.fetch(places, self.rows.boundary.space)

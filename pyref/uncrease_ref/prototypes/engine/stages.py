@@ -9,7 +9,6 @@ rows. The samples depend on the data alone.
 from typing import NamedTuple
 
 from uncrease_ref.numeric.checks import check_range
-from uncrease_ref.numeric.sums import ordered_sum
 from uncrease_ref.prototypes.engine.outlier_weights import Fringe
 from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.sample import spread_sample
@@ -22,6 +21,9 @@ SMALL_ROWS = 2000
 COARSE_ROWS = 12
 FINE_ROWS = 48
 LEAST_SAMPLE = 4000  # it has a few rows of any cluster above a thousandth
+# A uniform sample could miss the few rows that hold most of the weight. So there are samples only
+# if no weight is more than this many times another, which keeps two thirds of their worth.
+MOST_UNEQUAL = 4
 
 
 class EpochCounts(NamedTuple):
@@ -54,21 +56,11 @@ def count_epochs(training: Training, rows: int, usual: EpochCounts) -> EpochCoun
     return EpochCounts(0, 0, epochs)
 
 
-def design_effect(population: Population) -> float:
-    """Return by what factor unequal weights make a sample worth fewer rows (Kish)."""
-    if not population.rows.is_weighted:
-        return 1.0
-    weights = spread_sample(population, LEAST_SAMPLE).weights
-    weights = weights / weights.max()
-    total = float(ordered_sum(weights))
-    return len(weights) * float(ordered_sum(weights * weights)) / (total * total)
-
-
 class Stages:
     """The rows of each stage.
 
-    If there are no early epochs, or a sample would be most of the rows, a stage uses all. The
-    samples are drawn from the rows as they are given, and then outliers are down-weighted.
+    A stage uses all rows if its sample would be most of them, or if their weights differ widely.
+    The samples are drawn from the rows as they are given, and then outliers are down-weighted.
     """
 
     def __init__(
@@ -76,12 +68,13 @@ class Stages:
     ) -> None:
         self.counts, self.full = counts, population.without_outliers(fringe)
         stages, source = [self.full, self.full], population
-        effect = design_effect(population) if counts.early else 0
-        for i, per_prototype in enumerate((FINE_ROWS, COARSE_ROWS) if counts.early else ()):
-            size = effect * max(LEAST_SAMPLE, per_prototype * prototypes)
+        lightest, heaviest = population.weight_range()
+        sampled = counts.early and heaviest <= MOST_UNEQUAL * lightest
+        for i, per_prototype in enumerate((FINE_ROWS, COARSE_ROWS) if sampled else ()):
+            size = max(LEAST_SAMPLE, per_prototype * prototypes)
             # Leaving out less than a third of the rows saves less than a second cache costs.
             if 3 * size <= 2 * population.counted():
-                source = Population(spread_sample(source, int(size)))
+                source = Population(spread_sample(source, size))
                 stages[i] = source.without_outliers(fringe)
         self.fine, self.coarse = stages
 

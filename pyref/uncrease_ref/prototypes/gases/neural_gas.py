@@ -53,12 +53,16 @@ class GasModel(NamedTuple):
 class RelocatingLearner(CoupledLearner):
     """Relocates prototypes after the last epoch, if lambda is small enough by then."""
 
-    given: Floats | None = None  # the user's initial prototypes; the result must be no worse
+    given: Floats | None = None  # the user's initial prototypes; they compete with the trained ones
 
     def finish(self) -> float:
         if self.state.coupling.width <= MAX_RELOCATION_LAMBDA:
             self.state = self.state._replace(frames=relocate(self, self.given))
         return super().finish()
+
+
+def relocates(options: GasOptions) -> bool:
+    return options.relocate and options.lambda_final <= MAX_RELOCATION_LAMBDA
 
 
 def gas_plan(options: GasOptions, rows: int = 0) -> Plan:
@@ -68,9 +72,8 @@ def gas_plan(options: GasOptions, rows: int = 0) -> Plan:
     lambdas = widths(
         "lambda_init", options.lambda_init, count / 2, "lambda_final", options.lambda_final
     )
-    relocates = options.relocate and lambdas.last <= MAX_RELOCATION_LAMBDA
     counts = count_epochs(
-        options.training, rows, EPOCHS_BEFORE_RELOCATION if relocates else USUAL_EPOCHS
+        options.training, rows, EPOCHS_BEFORE_RELOCATION if relocates(options) else USUAL_EPOCHS
     )
     return Plan(Coupling("rank"), lambdas, rates, options.algorithm, counts)
 
@@ -141,7 +144,7 @@ def neural_gas_resume(
     )
     learner.add_earlier_masses(model.masses, model.observed)
     edges = edge_set(model.edges, options.n_prototypes)
-    if options.relocate and plan.widths.last <= MAX_RELOCATION_LAMBDA:
+    if relocates(options):
         moved = set(relocate_in_stream(learner.state, rows))
         edges = [edge for edge in edges if moved.isdisjoint(edge)]
     return train_gas(learner, edges)

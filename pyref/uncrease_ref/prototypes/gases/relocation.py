@@ -127,7 +127,7 @@ def relocate(learner: CoupledLearner, given: Floats | None) -> Floats:
             refine(start, sample, True), sample, on_sample(len(start)), True, execution
         ).prototypes
     best = refine(start, full, shortened)
-    # Without momentum no step raises the loss, so the result is no worse than the given prototypes.
+    # Without momentum no step raises a squared loss, so the result is no worse than `given`.
     if given is not None:
         best = better(best, refine(given, full, False))
     thorough = Effort(max(2, learner.epochs.count // 3), MAX_FAILURES, MIN_GAIN)

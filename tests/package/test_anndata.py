@@ -1,0 +1,83 @@
+"""The tools that write embeddings and clusters into an AnnData."""
+
+import numpy as np
+import pytest
+from scipy.sparse import csc_matrix, csr_matrix
+from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score
+
+import uncrease
+from helpers import assert_same_bytes, ignore_shape_warnings
+
+# anndata requires pandas < 3, so the test extra omits it and CI installs it afterwards.
+anndata = pytest.importorskip("anndata")
+pytestmark = [pytest.mark.native, ignore_shape_warnings]
+X, TYPES = make_blobs([60, 200, 120], 60, random_state=0)
+
+
+def cells(columns=60, store=np.asarray):
+    return anndata.AnnData(store(X[:, :columns]), obsm={"X_pca": X[:, :8] * 2})
+
+
+@pytest.mark.parametrize(
+    ("method", "kind"),
+    [("neighbors", uncrease.NeighborEmbedding), ("isomap", uncrease.LandmarkIsomap)],
+)
+def test_embed_writes_the_estimators_result(method, kind):
+    adata = cells()
+    assert uncrease.anndata.embed(adata, method, n_components=3) is None
+    assert_same_bytes(adata.obsm[f"X_{method}"], kind(3).fit_transform(X[:, :8] * 2))
+    uncrease.anndata.embed(adata, method, use_rep="X", key_added="mine")
+    assert_same_bytes(adata.obsm["mine"], kind().fit_transform(X))
+
+
+@pytest.mark.parametrize("store", [np.asarray, csr_matrix, csc_matrix])
+def test_a_few_markers_are_used_as_they_are(store):
+    uncrease.anndata.embed(adata := cells(20, store))
+    expected = uncrease.NeighborEmbedding().fit_transform(X[:, :20])
+    assert_same_bytes(adata.obsm["X_neighbors"], expected)
+
+
+def test_clusters_are_categories_from_large_to_small():
+    uncrease.anndata.cluster(adata := cells())
+    found = adata.obs["uncrease"]
+    assert adjusted_rand_score(TYPES, found) == 1
+    assert found.value_counts(sort=False).to_dict() == {"0": 200, "1": 120, "2": 60}
+    uncrease.anndata.cluster(adata, 5, key_added="finer", linkage="ward", grid_height=6)
+    assert adata.obs["finer"].cat.categories.tolist() == list("01234")
+
+
+@pytest.mark.parametrize("store", [np.asarray, csr_matrix])
+def test_a_file_opened_in_backed_mode_gives_the_same_and_can_be_written(store, tmp_path):
+    adata = cells(20, store)
+    adata.write_h5ad(tmp_path / "cells.h5ad")
+    backed = anndata.read_h5ad(tmp_path / "cells.h5ad", backed="r")
+    for own in (adata, backed):
+        uncrease.anndata.embed(own)
+        uncrease.anndata.cluster(own)
+    backed.file.close()
+    adata.write_h5ad(tmp_path / "done.h5ad")
+    again = anndata.read_h5ad(tmp_path / "done.h5ad")
+    assert_same_bytes(backed.obsm["X_neighbors"], again.obsm["X_neighbors"])
+    assert backed.obs["uncrease"].tolist() == again.obs["uncrease"].tolist()
+
+
+@pytest.mark.parametrize("tool", ["embed", "cluster"])
+def test_bad_arguments_leave_the_cells_unchanged(tool):
+    adata, run = cells(), getattr(uncrease.anndata, tool)
+    with pytest.raises(ValueError, match=r"no 'X_scvi'.*\['X', 'X_pca'\]"):
+        run(adata, use_rep="X_scvi")
+    with pytest.raises(TypeError, match="must be an AnnData"):
+        run(X)
+    with pytest.raises(TypeError, match="key_added"):
+        run(adata, key_added=3)
+    with pytest.raises(TypeError, match="min_dist"):
+        run(adata, min_dist=0.1)
+    with pytest.raises(ValueError, match="method"):
+        uncrease.anndata.embed(adata, "umap")
+    assert (list(adata.obsm), list(adata.obs)) == (["X_pca"], [])
+
+
+def test_an_estimator_names_these_tools():
+    with pytest.raises(TypeError, match=r"uncrease\.anndata\.embed.*uncrease\.anndata\.cluster"):
+        uncrease.KohonenSOM().fit(cells())
