@@ -17,7 +17,7 @@ table = TableMap(ignore=["Status"], n_clusters=6).fit(loans)
 is_bad = (loans["Status"] == "bad").astype(float).rename("share of bad loans")
 
 figure, (left, right) = pyplot.subplots(1, 2, figsize=(10, 4), layout="compressed")
-plot.units(table, table.unit_clusters_, "segment", borders=table.unit_clusters_, ax=left)
+plot.units(table, table.unit_clusters_, label="segment", borders=table.unit_clusters_, ax=left)
 plot.hits(table, loans, color=is_bad, borders=table.unit_clusters_, ax=right)
 pyplot.show()
 

@@ -114,7 +114,7 @@ def cluster(
 
     key, rows = _checked_key(key_added, "uncrease"), _rows_of(adata, use_rep)
     som = uncrease.KohonenSOM(**options).fit(rows)
-    clusters = som.cluster_prototypes(rows, n_clusters, linkage)[som.labels_]
+    clusters = som.cluster_prototypes(rows, n_clusters, linkage=linkage)[som.labels_]
     _, clusters, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
     ranks = np.argsort(np.argsort(-sizes, kind="stable"))
     adata.obs[key] = pd.Categorical.from_codes(ranks[clusters], list(map(str, range(len(sizes)))))
