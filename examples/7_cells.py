@@ -19,19 +19,18 @@ uncrease.anndata.cluster(adata, 6)
 # %%
 # Each cluster is named after the cell type whose marker gene it expresses most strongly.
 markers = {
-    "T cells": "CD3D",
+    "T and NK cells": "CD3D",
     "B cells": "CD79A",
-    "NK cells": "GNLY",
-    "CD16 monocytes": "FCGR3A",
-    "CD14 monocytes": "S100A8",
-    "dendritic cells": "FCER1A",
     "plasma cells": "MZB1",
+    "monocytes": "FCGR3A",
+    "myeloid dendritic cells": "FCER1A",
+    "plasmacytoid dendritic cells": "IRF8",
 }
 genes = adata[:, list(markers.values())].to_df().set_axis(list(markers), axis=1)
 strongest = genes.groupby(adata.obs["uncrease"], observed=True).mean().idxmax(axis=1)
 adata.rename_categories("uncrease", [f"{number}: {name}" for number, name in strongest.items()])
 
-figure, ax = pyplot.subplots(figsize=(7.5, 4.5), layout="constrained")
+figure, ax = pyplot.subplots(figsize=(8, 4.5), layout="constrained")
 scanpy.pl.embedding(adata, "neighbors", color="uncrease", title="", size=40, ax=ax, show=False)
 pyplot.show()
 
@@ -39,4 +38,4 @@ pyplot.show()
 # The data set has labels of its own, which were not used. This is each cluster's commonest one.
 for name, labels in adata.obs.groupby("uncrease", observed=True)["bulk_labels"]:
     shares = labels.value_counts(normalize=True)
-    print(f"{name:20} {len(labels):4} cells, {shares.iloc[0]:.0%} {shares.index[0]}")
+    print(f"{name:32} {len(labels):4} cells, {shares.iloc[0]:.0%} {shares.index[0]}")
