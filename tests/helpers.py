@@ -20,6 +20,7 @@ from uncrease.manifolds import SO, SPD, Grassmannian, HyperbolicPoincare, Sphere
 MANIFOLDS = [SO(3), SO(4), SPD(3), Grassmannian(5, 2), HyperbolicPoincare(3), Sphere(4)]
 EMBEDDINGS = ("LandmarkIsomap", "NeighborEmbedding")
 
+reads_workbooks = pytest.mark.skipif(sys.version_info < (3, 11), reason="needs Python 3.11")
 ignore_shape_warnings = pytest.mark.filterwarnings(
     "ignore:With n_neighbors:UserWarning", "ignore:The data has only:UserWarning"
 )

@@ -7,7 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from helpers import run_python
+from helpers import reads_workbooks, run_python
 from uncrease._tables.read import ReadOptions, read_file
 
 
@@ -34,6 +34,14 @@ def test_a_line_has_limits(tmp_path, text, message):
         read_file(path, ReadOptions())
 
 
+def test_a_workbook_on_an_older_python_is_refused(tmp_path, monkeypatch):
+    path = write_book(tmp_path / "book.xlsx", "A4")
+    monkeypatch.setattr(sys, "version_info", (3, 10, 0))
+    with pytest.raises(ValueError, match=r"Python 3\.11 or later; save the sheet as CSV"):
+        read_file(path, ReadOptions())
+
+
+@reads_workbooks
 def test_a_cell_far_from_the_others_is_refused(tmp_path):
     near, far = write_book(tmp_path / "near.xlsx", "A999"), tmp_path / "far.xlsx"
     with zipfile.ZipFile(near) as source, zipfile.ZipFile(far, "w") as copy:
@@ -45,6 +53,7 @@ def test_a_cell_far_from_the_others_is_refused(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this cap")
+@reads_workbooks
 def test_refusals_under_a_cap_on_memory(tmp_path):
     (tmp_path / "rows.csv.gz").write_bytes(gzip.compress(b"1,2\n" * 2**20) * 1000)
     write_book(tmp_path / "sparse.xlsx", "CA1048576")

@@ -11,8 +11,10 @@ import xlwt
 from odf import opendocument, table
 from openpyxl.styles import Font
 
+from helpers import reads_workbooks
 from uncrease._tables.read import ReadOptions, read_file
 
+pytestmark = reads_workbooks
 PEOPLE = [["id", "height", "weight"], *([f"p{i}", 170 + i, 60.5 + i] for i in range(8))]
 
 

@@ -1,15 +1,17 @@
 """Choosing the reader for a file, by the ending of its name."""
 
+import sys
 from pathlib import Path
+from typing import cast
 
 import pyarrow as pa
 
 from uncrease._backend.memory import memory_limit
+from uncrease._io.extras import with_extra
 from uncrease._tables.read import source
 from uncrease._tables.read.file import File, ReadOptions
 from uncrease._tables.read.parquet import read_parquet
 from uncrease._tables.read.text import read_text
-from uncrease._tables.read.workbook import read_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -36,7 +38,10 @@ def read_file(path: Path, options: ReadOptions) -> File:
         if ending == ".parquet":
             return read_parquet(source.read_bytes(path), options)
         if ending in WORKBOOKS:
-            return read_workbook(source.read_bytes(path), options)
+            if sys.version_info < (3, 11):
+                raise ValueError("workbooks need Python 3.11 or later; save the sheet as CSV")
+            reader = with_extra("uncrease._tables.read.workbook", "cli")
+            return cast(File, reader.read_workbook(source.read_bytes(path), options))
         return read_text(source.read_utf8(path, options.encoding), options)
     except MemoryError as error:
         if type(error) is MemoryError and error.args:  # our own estimate, which names the limit
