@@ -59,9 +59,22 @@ def parity_unless_refused(match, function, *arguments):
     return expected
 
 
-def run_python(code, **options):
-    """Run code in a fresh interpreter. The timeout only guards against a hang."""
-    command = [sys.executable, "-c", textwrap.dedent(code)]
+HIDE_MODULES = """
+import sys
+class Hidden:
+    def find_spec(name, *_):
+        if name in {!r}:
+            raise ModuleNotFoundError(name, name=name)
+sys.meta_path.insert(0, Hidden)
+"""
+
+
+def run_python(code, without=(), **options):
+    """Run code in a fresh interpreter that cannot import the modules in `without`.
+
+    The timeout only guards against a hang.
+    """
+    command = [sys.executable, "-c", HIDE_MODULES.format(without) + textwrap.dedent(code)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
 

@@ -139,12 +139,10 @@ def test_demo_and_info(capsys):
 @pytest.mark.native
 def test_the_demo_runs_without_the_extras(tmp_path):
     code = """
-        import sys
-        sys.modules.update(matplotlib=None, pandas=None, pyarrow=None, jinja2=None)
         from uncrease.cli.main import main
         raise SystemExit(main(["demo"]))
     """
-    done = run_python(code, cwd=tmp_path)
+    done = run_python(code, without=["matplotlib", "pandas", "pyarrow", "jinja2"], cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "its 'report' extra" in done.stdout
     assert not (tmp_path / "uncrease-demo").exists()

@@ -53,7 +53,9 @@ def use(model, X, named_when_used):
             *((TypeError, ValueError, MemoryError) if named_when_used else ())
         ):
             model.set_params(max_iter=1).partial_fit(X)
-    return [getattr(model, name) for name in dir(model) if name[0] != "_" == name[-1]]
+    # A negative distortion marks a model from before that measure, which lacks the attribute.
+    names = set(dir(model)) - {"distortion_"}
+    return [getattr(model, name) for name in names if name[0] != "_" == name[-1]]
 
 
 @pytest.mark.native

@@ -25,11 +25,12 @@ from uncrease.manifolds import SPD
 
 pytestmark = ignore_shape_warnings
 EACH = pytest.mark.parametrize("name", list(small_models()))
+MAKERS = [pd.DataFrame, pl.DataFrame, pa.table, pa.RecordBatch.from_pydict]
 NUMBERS = {"a": [0.0, 1, 5, 6], "b": [2, 3, 7, 1]}
 
 
 @EACH
-@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table, pa.record_batch])
+@pytest.mark.parametrize("make", MAKERS)
 def test_swapped_columns_are_refused(make, name):
     model, X, y = small_models()[name]
     columns = dict(zip("abcd", X.reshape(len(X), -1).T, strict=False))
@@ -39,7 +40,7 @@ def test_swapped_columns_are_refused(make, name):
         output_of(model, make(dict(reversed(columns.items()))))
 
 
-@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table, pa.record_batch])
+@pytest.mark.parametrize("make", MAKERS)
 @pytest.mark.parametrize(
     ("cells", "message"),
     [

@@ -88,8 +88,8 @@ def test_a_census_and_a_draw_leave_out_rows_without_weight(core):
     X = np.array([[1, -2], [3, 4], [np.nan, -8], [5, 6.0]])
     rows = ref.Weighted(X, np.array([1, 0, 2, 0.5]))
     space = ref.Space(divisors=np.array([1, 2.0]), ignore_missing=True)
-    assert core.census(rows, space) == (3, 5, True)
-    assert core.census(X[:2], space) == (2, 3, False)
+    assert core.census(rows, space) == (3, 5, True, 0.5, 2)
+    assert core.census(X[:2], space) == (2, 3, False, 1, 1)
     drawn = core.draw_rows(rows, np.array([2, 0, 1]))
     np.testing.assert_array_equal(drawn.rows, X[[3, 0, 2]])
     assert drawn.weights.tolist() == [0.5, 1, 2]

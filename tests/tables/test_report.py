@@ -180,31 +180,27 @@ def test_the_size_has_a_bound():
 
 @pytest.mark.parametrize(("absent", "extra"), [("jinja2", "report"), ("pyarrow", "cli")])
 def test_a_missing_extra_is_named(tmp_path, absent, extra):
-    code = f"""
+    code = """
         import sys
-        sys.modules[{absent!r}] = None
         from uncrease.cli.main import main
         sys.exit(main(["map", "in.csv", "-o", "out.html"]))
     """
-    done = run_python(code, cwd=tmp_path)
+    done = run_python(code, without=[absent], cwd=tmp_path)
     assert done.returncode == 2
     assert f"its {extra!r} extra" in done.stderr
 
 
 def test_all_else_works_without_pandas():
     code = """
-        import sys
-        sys.modules["pandas"] = None
         from uncrease import *
         import uncrease.cli.main
         print(NeuralGas(1).fit([[3.0]]).prototypes_)
-        sys.modules["pyarrow"] = None
         import polars
         frame = polars.DataFrame({"price": ["$1", "$5", None, "$2"], "kind": [*"abab"]})
         table = TableMap(1, 2).fit(frame, list("ppqq"))
         print(table.annotate(frame).shape, table.impute(frame)["price"].null_count())
         table.units()
     """
-    done = run_python(code)
+    done = run_python(code, without=["pandas", "pyarrow"])
     assert done.stdout == "[[3.]]\n(4, 8) 0\n"
     assert "its 'report' extra" in done.stderr

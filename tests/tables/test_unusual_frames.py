@@ -35,6 +35,7 @@ def test_a_loaded_model_can_be_refitted_with_tuple_names(tmp_path):
     assert uncrease.load(tmp_path / "model").fit(frame).columns_ == encoder.columns_
 
 
+@pytest.mark.skipif(not hasattr(pa, "string_view"), reason="needs pyarrow 16")
 def test_arrow_string_views_and_128_bit_integers_are_read():
     views = pa.table(FRAME).set_column(2, "group", pa.array([*"abcd"] * 10, pa.string_view()))
     wide = pl.from_pandas(FRAME).cast({"n": pl.Int128})

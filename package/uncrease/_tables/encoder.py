@@ -341,7 +341,7 @@ class TableEncoder(TransformerMixin, Estimator):
     def _restore_state(self, state: dict[str, Any]) -> None:
         def column(fields: dict[str, Any]) -> Column:
             if "levels" in fields:
-                return CategoryColumn(**fields)
+                return CategoryColumn(**fields)._replace(height=float(fields["height"]))
             parts: dict[str, Any] = {
                 "scaling": Scaling(*map(float, fields["scaling"])),
                 "notation": Notation(*fields["notation"]),
