@@ -139,6 +139,18 @@ def test_both_backends_agree_on_awkward_rows(rows, d, k, seed):
 
 
 @pytest.mark.native
+def test_the_distortion_is_right_where_the_repair_leaves_few_edges():
+    X = swiss_roll(400, noise=0.5, seed=5)[0]
+    model = NeighborEmbedding(n_neighbors=10, max_iter=20).fit(X)
+    assert np.diff(model.graph_.indptr).min() < 10
+    distances = cdist(X, X)
+    shown = kneighbors_graph(model.embedding_, 10).multiply(distances).sum(1).A1
+    expected = np.log(shown / np.sort(distances)[:, 1:11].sum(1)).mean()
+    assert model.distortion_ == pytest.approx(expected, abs=0.01)
+    assert_parity(ref.neighbor_fit, X, ref.NeighborOptions(2, 10, max_iter=20))
+
+
+@pytest.mark.native
 def test_both_backends_agree_over_several_tasks_with_approximate_neighbours():
     rng = np.random.default_rng(0)
     rows = rng.normal(size=(2300, 4)) @ rng.normal(size=(4, 12))

@@ -32,8 +32,8 @@ struct IsomapOptions {
   /// Bytes allowed for stored geodesics. If they need more, they are recomputed with the same bits.
   Index memory_budget = Index{1} << 30;
   /// Merges duplicate rows and keeps outliers from being landmarks. Where the distortion supports
-  /// it, also cuts shortcut edges and closes rings that sampling left open. Data that needs none of
-  /// this gives the same bits with `repair` off.
+  /// it, also cuts shortcut edges, merges near duplicates, imputes missing values, and closes rings
+  /// that sampling left open. Data that needs none of this gives the same bits with `repair` off.
   bool repair = true;
   NeighborSearch neighbors = NeighborSearch::automatic;
 };
@@ -57,11 +57,12 @@ struct IsomapModel {
   // The rest is needed to embed new rows. Lengths are multiplied by `scale`, a power of two.
   Space space;
   double scale = 1;
-  SharedMatrix points;  ///< the training rows as given; none if they are distances or sparse
+  /// The training rows, imputed if the repair did so. None if they are distances or sparse.
+  SharedMatrix points;
   Graph graph;
   Extension extension;
   SharedMatrix geodesics;  ///< nodes x landmarks, in source order; empty if over the budget
-  Indices originals;       ///< for each training row, the row that it duplicates, or itself
+  Indices originals;       ///< for each training row, the row that it was merged into, or itself
   Index n_cut = 0;         ///< edges that the repair removed
   SparseMatrix sparse_points;
   std::optional<double> neighbor_recall;  ///< as measured, if the neighbours are approximate

@@ -18,8 +18,9 @@ double sum_of_least(Vector values, Index count) {
   return ordered_sum(values.data(), count);
 }
 
-// Returns the distances from a node to the listed ones, and to a superset of its true nearest
-// neighbours. The graph's edges are that superset if k is large enough.
+// Returns the distances from a node to the listed ones, and to candidates for its nearest
+// neighbours. Its edges serve as those if k is large enough and the repair has left it enough.
+// They then lack only what an approximate search missed, or what the repair cut.
 std::pair<Vector, Vector> lengths_from(const Nodes& nodes, Node row,
                                        const std::vector<Node>& listed, Workers& workers) {
   const CompactGraph& graph = nodes.compact;
@@ -33,7 +34,7 @@ std::pair<Vector, Vector> lengths_from(const Nodes& nodes, Node row,
     return lengths;
   };
   const Index* starts = &graph.starts[graph.node_of_row[row]];
-  if (nodes.k >= size_of(listed))
+  if (std::min(nodes.k, starts[1] - starts[0]) >= size_of(listed))
     return {measure(listed),
             Vector(graph.weights.data() + starts[0], graph.weights.data() + starts[1])};
   std::vector<Node> others(graph.size - 1);

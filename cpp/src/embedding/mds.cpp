@@ -6,6 +6,7 @@
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
+#include "numeric/small_matrices.hpp"
 #include "numeric/top_eigen.hpp"
 #include "search/precomputed_index.hpp"
 #include "uncrease/isomap.hpp"

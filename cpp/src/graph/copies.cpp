@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "numeric/arrays.hpp"
+#include "spaces/neighbor.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -1,7 +1,8 @@
 // Finds exact duplicate rows, which would otherwise fill each other's neighbour lists.
 #pragma once
 
-#include "search/index.hpp"
+#include "numeric/samples.hpp"
+#include "numeric/workers.hpp"
 
 namespace uncrease::detail {
 

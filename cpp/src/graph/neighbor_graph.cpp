@@ -7,7 +7,7 @@
 #include "numeric/bits.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
-#include "spaces/step_kernels.hpp"
+#include "numeric/rank_kernels.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -50,7 +50,7 @@ std::vector<Addition> missing_reverse_edges(const Neighbors& chosen, bool exact,
 
 // Computes the rank of each of some distinct nodes. For a short list, counting the smaller ones is
 // faster than a sort, whose branches are unpredictable.
-void find_ranks(std::vector<Node>& nodes, std::vector<Node>& ranks, const StepKernels& kernels) {
+void find_ranks(std::vector<Node>& nodes, std::vector<Node>& ranks, const RankKernels& kernels) {
   const Index count = size_of(nodes);
   ranks.resize(padded(count));
   if (count <= 128) {
@@ -98,7 +98,7 @@ Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
     graph.indices[at] = addition.other;
     graph.weights[at] = addition.rdist;
   }
-  const auto& kernels = workers.kernels<StepKernels>();
+  const auto& kernels = workers.kernels<RankKernels>();
   workers.for_ranges(n, grain_for(32 * chosen.k), [&](Index first, Index last, Index) {
     std::vector<Node> others;
     std::vector<Node> ranks;

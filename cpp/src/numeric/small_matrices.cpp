@@ -8,6 +8,14 @@
 
 namespace uncrease::detail {
 
+Matrix symmetrised(MatrixView matrix) {
+  Matrix result(matrix.rows, matrix.rows);
+  for (Index r = 0; r < matrix.rows; ++r) {
+    for (Index c = 0; c <= r; ++c) result(r, c) = result(c, r) = (matrix(r, c) + matrix(c, r)) / 2;
+  }
+  return result;
+}
+
 bool append_if_long(Matrix& basis, Vector vector, double least_square) {
   const double square = remove_span(vector, basis);
   if (square <= least_square) return false;

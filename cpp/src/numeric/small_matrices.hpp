@@ -8,6 +8,8 @@
 namespace uncrease::detail {
 
 Matrix identity(Index n);
+/// (A + A') / 2.
+Matrix symmetrised(MatrixView matrix);
 Matrix minus(MatrixView left, MatrixView right);
 Matrix multiply(MatrixView left, MatrixView right);
 /// left times the transpose of right.

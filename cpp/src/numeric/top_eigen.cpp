@@ -108,14 +108,6 @@ class Krylov {
 
 }  // namespace
 
-Matrix symmetrised(MatrixView matrix) {
-  Matrix result(matrix.rows, matrix.rows);
-  for (Index r = 0; r < matrix.rows; ++r) {
-    for (Index c = 0; c <= r; ++c) result(r, c) = result(c, r) = (matrix(r, c) + matrix(c, r)) / 2;
-  }
-  return result;
-}
-
 Eigenpairs largest_eigenpairs(MatrixView matrix, Index count, Workers& workers) {
   const Index n = matrix.rows;
   if (count > 0 && n > 2 * (kGrowthBlocks + kKeptBlocks) * (count + 2)) {

@@ -9,7 +9,4 @@ namespace uncrease::detail {
 /// The matrix must be exactly symmetric, and `count` at most its size.
 Eigenpairs largest_eigenpairs(MatrixView matrix, Index count, Workers& workers);
 
-/// (A + A') / 2.
-Matrix symmetrised(MatrixView matrix);
-
 }  // namespace uncrease::detail

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "search/neighbors.hpp"
-#include "spaces/step_kernels.hpp"
+#include "numeric/rank_kernels.hpp"
 
 namespace uncrease::detail {
 
@@ -20,7 +20,7 @@ inline std::int32_t leading_bits(double value) {
 
 class CountingSort {
  public:
-  CountingSort(Index capacity, const StepKernels& kernels)
+  CountingSort(Index capacity, const RankKernels& kernels)
       : kernels_(kernels), leading_bits_(padded(capacity)), smaller_(padded(capacity)) {}
 
   /// Writes the positions of the values in ascending order. The leading bits
@@ -40,7 +40,7 @@ class CountingSort {
   }
 
  private:
-  const StepKernels& kernels_;
+  const RankKernels& kernels_;
   std::vector<std::int32_t> leading_bits_;
   std::vector<std::int32_t> smaller_;
 };

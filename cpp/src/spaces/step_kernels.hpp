@@ -18,8 +18,6 @@ struct StepKernels {
                        double* observed);
   /// Returns the index of the first minimum. The padding must hold infinity.
   Index (*least)(const double* rdists, Index count);
-  /// For each value, how many of the `count` values are smaller.
-  void (*count_smaller)(const std::int32_t* values, Index count, std::int32_t* smaller);
 
   static const StepKernels scalar, baseline, avx2, avx512;
 };

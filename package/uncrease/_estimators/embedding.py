@@ -123,7 +123,8 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Returns
         -------
         ndarray of shape (m, d)
-            The coordinates. A training row gets exactly its coordinates in ``embedding_``.
+            The coordinates. A training row gets exactly its coordinates in ``embedding_``. In a
+            precomputed graph, it must list itself at distance 0 for that.
         """
         check_is_fitted(self)
         run = self._runner()
@@ -160,8 +161,9 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def graph_(self) -> csr_matrix:
         """The neighbour graph that was used, as an (n, n) CSR matrix of edge lengths.
 
-        A duplicate row is linked to its original by an explicitly stored zero. The matrix is
-        rebuilt on each access.
+        A duplicate row, or a near duplicate that was merged, is linked to its original by an
+        explicitly stored zero. The edges that were added to join connected components are included.
+        The matrix is rebuilt on each access.
         """
         check_is_fitted(self)
         graph = self._runner().twin(ref.isomap_graph)(self._isomap)

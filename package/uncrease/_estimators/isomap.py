@@ -64,9 +64,10 @@ class LandmarkIsomap(GraphEmbedding):
     repair : bool, default=True
         Whether to make the neighbour graph robust. Duplicate rows count once, and outliers are
         never landmarks. Where ``distortion_`` supports it, shortcut edges between the layers of a
-        fold are removed, and a loop that sampling left open is closed. False gives the textbook
-        algorithm, and so does True on data that needs no repair. For a precomputed graph, only
-        shortcut edges and outliers are handled, since the other steps need more distances.
+        fold are removed, near duplicates are merged, missing values are imputed, and a loop that
+        sampling left open is closed. False gives the textbook algorithm, and so does True on data
+        that needs no repair. For a precomputed graph, only shortcut edges and outliers are
+        handled, since the other steps need more distances.
     backend : {"auto", "native", "reference"}, default="auto"
         Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
         are bit-identical. "auto" uses the C++ core if it is installed.
@@ -133,8 +134,7 @@ class LandmarkIsomap(GraphEmbedding):
         self._store(locals())
 
     def _runner(self, training: bool = False) -> Runner:
-        verbose = super()._runner(training=training).verbose
-        return Runner(self.backend, self.n_threads, verbose, self.path_method)
+        return Runner(self.backend, self.n_threads, training and self.verbose, self.path_method)
 
     @property
     def _isomap(self) -> ref.IsomapModel:

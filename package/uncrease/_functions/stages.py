@@ -162,8 +162,9 @@ def landmark_geodesics(
     Parameters
     ----------
     graph : Graph or sparse matrix of shape (n, n)
-        Each stored entry, including an explicit zero, is the length of an edge. The graph is
-        treated as undirected. If both directions are stored, the shorter length is used.
+        Each stored entry, including an explicit zero, is the length of an edge. A sparse
+        matrix is treated as undirected: if both directions are stored, the shorter length is used.
+        A ``Graph`` must list each edge at both ends, as that of ``knn_graph`` does.
     landmarks : array-like of int of shape (L,)
         The indices of the source nodes.
     path_method : {"auto", "dijkstra"}, default="auto"

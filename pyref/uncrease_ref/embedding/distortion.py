@@ -40,8 +40,10 @@ def distortion(nodes: Nodes, embedding: Floats, axes: int, execution: Execution)
         if points is not None:
             lengths = np.where(lengths == NO_SHARED_COLUMNS, np.inf, points.length(lengths))
         others = np.delete(lengths, row)
-        if points is not None and nodes.k >= count:  # the graph's edges include the nearest
-            others = graph.weights[graph.indptr[row] : graph.indptr[row + 1]]
+        # Enough edges include the nearest rows, but for those that were missed or cut.
+        edges = graph.weights[graph.indptr[row] : graph.indptr[row + 1]]
+        if points is not None and min(nodes.k, len(edges)) >= count:
+            others = edges
         shown = lengths[nearest[nearest != row][:count]]
         sums[i] = ordered_sum(np.sort(shown)), ordered_sum(np.sort(others)[:count])
     embedded, least = sums[:, 0], sums.min(1)

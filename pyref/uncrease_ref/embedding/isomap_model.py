@@ -40,11 +40,11 @@ class IsomapModel(NamedTuple):
     # The rest is needed to embed new rows. Lengths are multiplied by `scale`, a power of two.
     space: Space
     scale: float
-    points: Floats  # the training rows as given; none if they are distances or sparse
+    points: Floats  # the training rows, imputed if the repair did so; none if distances or sparse
     graph: Graph
     extension: Extension
     geodesics: Floats  # (nodes, L), columns in the order of the sources; empty past the budget
-    originals: Indices  # for each training row, the row that it duplicates, or itself
+    originals: Indices  # for each training row, the row that it was merged into, or itself
     n_cut: int
     sparse_points: Sparse = NO_SPARSE_ROWS
     neighbor_recall: float | None = None  # as measured, if the neighbours are approximate

@@ -8,8 +8,9 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.checks import check_not_empty, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.scaling import safe_scale, unscale, unscale_squares
+from uncrease_ref.numeric.small_matrices import symmetrised
 from uncrease_ref.numeric.sums import column_means, dot, largest_magnitude, ordered_sum, product
-from uncrease_ref.numeric.top_eigen import largest_eigenpairs, symmetrised
+from uncrease_ref.numeric.top_eigen import largest_eigenpairs
 from uncrease_ref.search.precomputed_index import check_distance_matrix
 
 

@@ -12,6 +12,10 @@ def transposed(matrices: Floats) -> Floats:
     return matrices.swapaxes(-1, -2)
 
 
+def symmetrised(matrices: Floats) -> Floats:
+    return (matrices + transposed(matrices)) / 2
+
+
 def row_products(left: Floats, right: Floats) -> Floats:
     return product(left, transposed(right))
 

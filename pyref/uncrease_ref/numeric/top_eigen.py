@@ -14,16 +14,13 @@ from uncrease_ref.numeric.dense_eigen import Eigenpairs, dense_eigenpairs
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.random import random_uniform
 from uncrease_ref.numeric.scaling import safe_scale, unit_scale, unscale
+from uncrease_ref.numeric.small_matrices import symmetrised
 from uncrease_ref.numeric.sums import dot, largest_magnitude, product
 
 TOLERANCE = 1e-13  # on residuals, relative to the largest |Ritz value|
 GROWTH_BLOCKS = 4  # blocks added between two Rayleigh-Ritz steps
 KEPT_BLOCKS = 2  # blocks of Ritz vectors kept at a restart
 START_SEED = 0  # fixed, so that results are reproducible
-
-
-def symmetrised(matrix: Floats) -> Floats:
-    return (matrix + matrix.swapaxes(-1, -2)) / 2
 
 
 def normalise(vector: Floats) -> float:

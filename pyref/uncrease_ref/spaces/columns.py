@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from uncrease_ref.numeric.arrays import Floats, row_blocks
+from uncrease_ref.numeric.arrays import Floats, Mask, row_blocks
 from uncrease_ref.numeric.checks import check_not_empty
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
@@ -34,14 +34,22 @@ def column_sums(rows: Rows, term: Callable[[Floats], Floats]) -> Floats:
     return tree_sum(map(block_sum, range(0, rows.size, ROW_BLOCK)))
 
 
+def one_if_observed(encoded: Floats) -> Floats:
+    return np.where(np.isnan(encoded), 0.0, 1.0)
+
+
 def observed_weights(rows: Rows) -> Floats:
-    return column_sums(rows, lambda encoded: np.where(np.isnan(encoded), 0.0, 1.0))
+    return column_sums(rows, one_if_observed)
+
+
+def refuse_empty_columns(name: str, is_empty: Mask) -> None:
+    if is_empty.any():
+        raise ValueError(f"column {is_empty.argmax()} of {name} has no observed cell")
 
 
 def check_columns_observed(rows: Rows) -> None:
     if rows.has_missing:
-        for column in np.flatnonzero(observed_weights(rows) == 0):
-            raise ValueError(f"column {column} of {rows.name} has no observed cell")
+        refuse_empty_columns(rows.name, observed_weights(rows) == 0)
 
 
 def encoded_means(rows: Rows) -> Floats:
@@ -52,14 +60,13 @@ def deviations(
     low: Floats, high: Floats, sums: Callable[[Callable[[Floats], Floats]], Floats]
 ) -> Floats:
     """Return the divisors, from the columns' ranges and a function that acts as column_sums."""
-    for column in np.flatnonzero(low > high):
-        raise ValueError(f"column {column} of X has no observed cell")
+    refuse_empty_columns("X", low > high)
     scales = unit_scales(np.maximum(-low, high))
 
     def scaled(encoded: Floats) -> Floats:
         return np.clip(encoded, low, high) * scales  # clips only rows of zero weight
 
-    masses = sums(lambda x: np.where(np.isnan(x), 0.0, 1.0))
+    masses = sums(one_if_observed)
     means = sums(scaled) / masses
     squares = sums(lambda x: np.where(x == 0, 0.0, np.square(scaled(x) - means)))
     of_zeros = masses - sums(lambda x: np.where((x == 0) | np.isnan(x), 0.0, 1.0))

@@ -110,8 +110,9 @@ NeighborModel lay_out(IsomapModel start, const NeighborOptions& options, Workers
 
 void measure(NeighborModel& model, std::shared_ptr<const SearchIndex> points, Workers& workers) {
   const IsomapModel& start = model.start;
-  const Nodes nodes{start.originals,   std::move(points), {start.graph, workers}, {},
-                    start.n_neighbors, start.scale};
+  // The edges may have been measured on imputed rows, and then do not show the nearest rows.
+  const Index k = start.space.ignore_missing ? 0 : start.n_neighbors;
+  const Nodes nodes{start.originals, std::move(points), {start.graph, workers}, {}, k, start.scale};
   model.distortion = distortion(nodes, model.embedding, model.embedding.cols, workers);
 }
 

@@ -5,7 +5,7 @@
 
 #include "embedding/repair/constants.hpp"
 #include "graph/components.hpp"
-#include "search/neighbors.hpp"
+#include "spaces/neighbor.hpp"
 
 namespace uncrease::detail::repair {
 namespace {

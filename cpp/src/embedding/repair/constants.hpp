@@ -1,4 +1,4 @@
-// Every constant of the graph repair, with its reason.
+// The thresholds that decide what the graph repair does, with their reasons.
 #pragma once
 
 #include <array>

@@ -13,6 +13,7 @@ namespace detail {
 namespace {
 
 constexpr Index kRun = 32;  // part of the order of the sums, and so of the results
+static_assert(kRun == kPanel, "a run of landmarks is solved as one panel");
 constexpr Index kPivots =
     4;  // enough coordinates to tell apart the landmarks of a sheet or a solid
 // Past this many nodes a group's distances (32 MiB) have left the cache, so memory of their own for

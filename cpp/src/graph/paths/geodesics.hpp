@@ -27,10 +27,11 @@ struct GroupPaths {
   }
 };
 
+using GroupConsumer = std::function<void(Index first, Index count, const GroupPaths& paths)>;
+
 /// Solves the sources a run at a time, and passes on each run with the position of
 /// its first source and its size. If `in_order` is not needed, several threads may pass theirs at
 /// once. `stage` names the progress.
-using GroupConsumer = std::function<void(Index first, Index count, const GroupPaths& paths)>;
 void for_each_group(const CompactGraph& graph, const Indices& sources, bool in_order,
                     const char* stage, Workers& workers, const GroupConsumer& consume);
 

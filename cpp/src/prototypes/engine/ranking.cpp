@@ -12,7 +12,7 @@ Ranking::Ranking(Index size, const Workers& workers)
       kernels_(workers.kernels<StepKernels>()),
       picked_(size),
       order_(size),
-      by_counting_(size, kernels_) {}
+      by_counting_(size, workers.kernels<RankKernels>()) {}
 
 const Node* Ranking::sort(double* rdists, Index count) {
   // The thresholds affect only speed. Picking scans once per rank, and counting compares all pairs.

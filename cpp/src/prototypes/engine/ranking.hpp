@@ -6,6 +6,7 @@
 
 #include "numeric/workers.hpp"
 #include "search/counting_sort.hpp"
+#include "spaces/step_kernels.hpp"
 
 namespace uncrease::detail {
 

@@ -83,7 +83,7 @@ Neighbors Winners::measured(const Rows& rows) const {
 
 Winners WinnerSearch::winners(MatrixView points, const Vector& offsets,
                               const std::function<Neighbors(const Rows&)>& others) const {
-  if (!rows.has_missing()) return winners(points, offsets);
+  if (!rows.has_missing()) return of_complete_rows(points, offsets);
   Neighbors found(rows.size(), 1);
   for (const bool missing : {false, true}) {
     const Indices listed = rows.with_missing(missing);
@@ -91,7 +91,7 @@ Winners WinnerSearch::winners(MatrixView points, const Vector& offsets,
     Rows part = rows.subset(listed);
     part.drop_missing_if_complete();
     const WinnerSearch search(part, point_count_, many_epochs_ ? cache_ : nullptr);
-    const Neighbors own = missing ? others(part) : search.winners(points, offsets).measured(part);
+    const Neighbors own = missing ? others(part) : search.of_complete_rows(points, offsets).measured(part);
     for (Index i = 0; i < own.rows; ++i) {
       found.indices[listed[i]] = own.indices[i];
       found.rdists[listed[i]] = own.rdists[i];
@@ -101,10 +101,11 @@ Winners WinnerSearch::winners(MatrixView points, const Vector& offsets,
 }
 
 Winners WinnerSearch::winners(MatrixView points, const Vector& offsets) const {
-  if (rows.has_missing()) {
-    return winners(points, offsets,
-                   [&](const Rows& part) { return nearest_of(points, part, 1, offsets); });
-  }
+  return winners(points, offsets,
+                 [&](const Rows& part) { return nearest_of(points, part, 1, offsets); });
+}
+
+Winners WinnerSearch::of_complete_rows(MatrixView points, const Vector& offsets) const {
   if (!should_cache_rows(rows, point_count_, many_epochs_))
     return {nearest_of(points, rows, 1, offsets)};
   const RowCache& cache =

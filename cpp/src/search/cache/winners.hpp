@@ -44,6 +44,8 @@ class WinnerSearch {
   const Rows& rows;
 
  private:
+  [[nodiscard]] Winners of_complete_rows(MatrixView points, const Vector& offsets) const;
+
   Index point_count_;
   bool many_epochs_;
   Memory cache_;

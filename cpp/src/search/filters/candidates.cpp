@@ -14,7 +14,7 @@ constexpr Index kLongestCounted = 128;  // longer lists are sorted faster by com
 
 Candidates::Candidates(const Estimates& estimates, MatrixView queries, Index k,
                        const Workers& workers)
-    : steps_(workers.kernels<StepKernels>()),
+    : ranks_(workers.kernels<RankKernels>()),
       estimates_(estimates),
       queries_(queries),
       k_(k),
@@ -106,7 +106,7 @@ void Candidates::rank(Index query, Ranked& ranked) const {
 void Candidates::make_room(Index query) {
   tighten(query);
   if (2 * sizes_[query] <= k_ + capacity_) return;
-  Ranked ranked(capacity_, steps_);  // estimates can't separate near-ties
+  Ranked ranked(capacity_, ranks_);  // estimates can't separate near-ties
   rank(query, ranked);
   const Neighbor worst = {ranked.rdists[ranked.order[k_ - 1]],
                           listed_[query * capacity_ + ranked.order[k_ - 1]]};

@@ -56,7 +56,7 @@ class Candidates {
   /// Writes the nearest points of the queries [first, last) to the rows row_of(query) of `found`.
   template <class RowOf>
   void finish(Index first, Index last, const Neighbors& found, const RowOf& row_of) {
-    Ranked ranked(capacity_, steps_);
+    Ranked ranked(capacity_, ranks_);
     for (Index query = first; query < last; ++query) tighten(query);
     for (Index query = first; query < last; ++query) {
       if (query + 1 < last) prefetch_candidates(query + 1);
@@ -72,7 +72,7 @@ class Candidates {
 
  private:
   struct Ranked {
-    Ranked(Index capacity, const StepKernels& kernels)
+    Ranked(Index capacity, const RankKernels& kernels)
         : rdists(capacity), order(capacity), by_counting(capacity, kernels) {}
 
     Vector rdists;            // of the candidates, in their order
@@ -95,7 +95,7 @@ class Candidates {
   template <class Stays>
   void keep(Index query, const Stays& stays);
 
-  const StepKernels& steps_;
+  const RankKernels& ranks_;
   const Estimates& estimates_;
   MatrixView queries_;
   Index k_;

@@ -187,7 +187,8 @@ Matrix manifold_random_points(const Space& space, Index count, std::uint64_t see
   const auto geometry = detail::make_geometry(space, workers);
   const auto& shape = geometry->shape;
   detail::check_range("count", count, 0, detail::kMaxCount / shape.point_size);
-  if (shape.bending == 0) {  // on a compact manifold, projected normal draws are uniform
+  // Projected normal draws are uniform on a compact manifold, and stay normal in flat space.
+  if (shape.bending == 0) {
     const Vector draws = random_normal(seed, 0, count * shape.point_size);
     return detail::project_rows(*geometry, {draws.data(), count, shape.point_size});
   }

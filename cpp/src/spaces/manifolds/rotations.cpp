@@ -3,7 +3,6 @@
 #include "spaces/manifolds/rotations.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
@@ -78,10 +77,9 @@ Matrix logarithm(MatrixView rotation, const Planes& planes) {
   for (Index r = 0; r < n; ++r) {
     for (Index c = 0; c < n; ++c) skew(r, c) = (rotation(r, c) - rotation(c, r)) / 2;
   }
-  Indices order(n);
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return planes.cosines[a] > planes.cosines[b]; });
+  Vector negated = planes.cosines;
+  for (double& cosine : negated) cosine = -cosine;
+  const Indices order = order_of(negated);
   const Matrix sorted = take_rows(planes.directions, order);
   const Index ordinary = count_away_from_pi(take(planes.cosines, order));
 
@@ -143,14 +141,14 @@ void Rotations::to_point(const double* encoded_point, double* point) const {
   std::copy_n(encoded_point, n_ * n_, point);
 }
 
-// Gives M = base' other for each pair, and the rows of [I + M | I] with I + M made orthogonal.
-Matrix Rotations::decompose(Pairs encoded, Matrix& relatives) const {
-  relatives = Matrix(0, n_ * n_);
+// Gives the rows of [I + M | I] for each pair, with I + M made orthogonal, where M = base' other.
+// Each M is appended to `relatives`, unless that is null.
+Matrix Rotations::decompose(Pairs encoded, Matrix* relatives) const {
   Matrix stack(encoded.count(), 2 * n_ * n_);
   const Matrix unit = identity(n_);
   for (Index i = 0; i < stack.rows; ++i) {
     Matrix m = multiply(transposed(square(encoded.base(i))), square(encoded.other(i)));
-    append_rows(relatives, {m.row(0), 1, n_ * n_});
+    if (relatives != nullptr) append_rows(*relatives, {m.row(0), 1, n_ * n_});
     for (Index j = 0; j < n_; ++j) m(j, j) += 1;
     side_by_side({m, unit}, stack.row(i));
   }
@@ -159,8 +157,7 @@ Matrix Rotations::decompose(Pairs encoded, Matrix& relatives) const {
 }
 
 Vector Rotations::squared_distances(Pairs encoded) const {
-  Matrix relatives;
-  const Matrix stack = decompose(encoded, relatives);
+  const Matrix stack = decompose(encoded, nullptr);
   Vector squares(stack.rows);
   for (Index i = 0; i < stack.rows; ++i) {
     squares[i] = squared_norm(Planes(stack.row(i), n_).angles.data(), n_) / 2;
@@ -169,8 +166,8 @@ Vector Rotations::squared_distances(Pairs encoded) const {
 }
 
 Matrix Rotations::logs(Pairs encoded) const {
-  Matrix relatives;
-  const Matrix stack = decompose(encoded, relatives);
+  Matrix relatives(0, n_ * n_);
+  const Matrix stack = decompose(encoded, &relatives);
   Matrix coordinates(stack.rows, shape.tangent_size);
   for (Index i = 0; i < stack.rows; ++i) {
     const Matrix log = logarithm(square(relatives.row(i)), Planes(stack.row(i), n_));

@@ -25,7 +25,7 @@ class Rotations : public Geometry {
 
  private:
   [[nodiscard]] MatrixView square(const double* values) const { return {values, n_, n_}; }
-  [[nodiscard]] Matrix decompose(Pairs encoded, Matrix& relatives) const;
+  [[nodiscard]] Matrix decompose(Pairs encoded, Matrix* relatives) const;
 
   Index n_;
 };

@@ -13,7 +13,6 @@
 #include "numeric/product_kernels.hpp"
 #include "numeric/small_matrices.hpp"
 #include "numeric/sums.hpp"
-#include "numeric/top_eigen.hpp"
 #include "spaces/manifolds/geometry.hpp"
 
 namespace uncrease::detail {

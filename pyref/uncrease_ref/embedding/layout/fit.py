@@ -105,7 +105,9 @@ def measured(
     model: NeighborModel, points: SearchIndex | None, execution: Execution
 ) -> NeighborModel:
     start, d = model.start, model.embedding.shape[1]
-    nodes = Nodes(start.originals, points, start.graph, start.n_neighbors, start.scale)
+    # The edges may have been measured on imputed rows, and then do not show the nearest rows.
+    k = 0 if start.space.ignore_missing else start.n_neighbors
+    nodes = Nodes(start.originals, points, start.graph, k, start.scale)
     return model._replace(distortion=distortion(nodes, model.embedding, d, execution))
 
 

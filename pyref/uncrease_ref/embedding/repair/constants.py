@@ -1,4 +1,4 @@
-"""Every constant of the graph repair, with its reason."""
+"""The thresholds that decide what the graph repair does, with their reasons."""
 
 # A distortion is clearly lower if it is under this fraction of the other. On real data, cuts that
 # only tear the graph change it by about a tenth, and cuts that unroll a fold by a third or more.

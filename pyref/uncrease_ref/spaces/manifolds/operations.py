@@ -146,7 +146,8 @@ def manifold_random_points(
     geometry = make_geometry(space)
     size = geometry.point_size
     check_range("count", count, 0, MAX_COUNT // size)
-    if geometry.bending == 0:  # on a compact manifold, projected normal draws are uniform
+    # Projected normal draws are uniform on a compact manifold, and stay normal in flat space.
+    if geometry.bending == 0:
         return project_rows(geometry, random_normal(seed, 0, count * size).reshape(count, size))
     draws = random_normal(seed, 0, count * geometry.tangent_size) / math.sqrt(space.n)
     origin = np.eye(space.n) if space.kind == "spd" else np.zeros(space.n)

@@ -12,9 +12,14 @@ from uncrease_ref.numeric.arrays import Floats, Mask
 from uncrease_ref.numeric.elementary import portable_exp, portable_log
 from uncrease_ref.numeric.jacobi import orthogonalise_rows
 from uncrease_ref.numeric.scaling import unit_scales
-from uncrease_ref.numeric.small_matrices import cholesky, row_products, solve_lower, transposed
+from uncrease_ref.numeric.small_matrices import (
+    cholesky,
+    row_products,
+    solve_lower,
+    symmetrised,
+    transposed,
+)
 from uncrease_ref.numeric.sums import norm, product, squared_norm
-from uncrease_ref.numeric.top_eigen import symmetrised
 from uncrease_ref.spaces.manifolds.geometry import OFF_MANIFOLD, Geometry, flat
 
 LN4 = 1.3862943611198906
