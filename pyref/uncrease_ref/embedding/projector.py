@@ -47,14 +47,14 @@ class IsomapProjector:
 
     def transform(self, X: Samples, execution: Execution = DEFAULT) -> Floats:
         """Embed new rows. Each row's result is independent of the others in the batch."""
-        hops, space = self.nearest(X, execution), self._model.space
+        hops, space = self._nearest(X, execution), self._model.space
         if space.ignore_missing and space.kind != "precomputed":
             hops = drop_shortcuts(self._model.graph, hops, Rows("X", X, space).missing > 0)
         return self._extend(hops, execution)
 
     def transform_graph(self, X: Graph, execution: Execution = DEFAULT) -> Floats:
         """Embed new rows that each list their distances to some of the training rows."""
-        return self._extend(self.nearest_listed(X), execution)
+        return self._extend(self._nearest_listed(X), execution)
 
     def inverse_transform(self, Y: Floats, execution: Execution = DEFAULT) -> Floats:
         """Interpolate rows at these coordinates from the nearest embedded training rows."""
@@ -74,7 +74,9 @@ class IsomapProjector:
             result[block] = blend(rows, blending_shares(offsets), model.space)
         return unscale(result, 1)
 
-    def nearest(self, X: Samples, execution: Execution) -> Neighbors:
+    # The neighbour embedding calls these two as well. They are private because the native twin
+    # does not bind them.
+    def _nearest(self, X: Samples, execution: Execution) -> Neighbors:
         """Find each new row's nearest nodes, with distances in place of reduced distances."""
         model, X = self._model, without_weights("X", X)
         if model.space.kind == "precomputed":
@@ -83,7 +85,7 @@ class IsomapProjector:
         nearest = self._points.nearest_to("X", X, self._k, execution)
         return Neighbors(nearest.indices, self._points.length(nearest.rdists))
 
-    def nearest_listed(self, X: Graph) -> Neighbors:
+    def _nearest_listed(self, X: Graph) -> Neighbors:
         nodes = nodes_of_rows(self._model.originals)
         return nearest_in_lists("X", X, nodes, self._model.scale, self._k)
 

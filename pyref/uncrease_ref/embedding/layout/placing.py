@@ -61,12 +61,12 @@ class NeighborProjector:
 
     def transform(self, X: Samples, execution: Execution = DEFAULT) -> Floats:
         """Place new rows. Each row's result is independent of the others in the batch."""
-        nearest = self._start.nearest(X, execution)
+        nearest = self._start._nearest(X, execution)
         return place_rows(self._model.positions, nearest, self._model.n_neighbors)
 
     def transform_graph(self, X: Graph, execution: Execution = DEFAULT) -> Floats:
         """Place new rows that each list their distances to some of the training rows."""
-        nearest = self._start.nearest_listed(X)
+        nearest = self._start._nearest_listed(X)
         return place_rows(self._model.positions, nearest, self._model.n_neighbors)
 
 
