@@ -6,8 +6,8 @@
 #include "numeric/arrays.hpp"
 #include "numeric/bits.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/scaling.hpp"
 #include "numeric/rank_kernels.hpp"
+#include "numeric/scaling.hpp"
 
 namespace uncrease {
 namespace detail {

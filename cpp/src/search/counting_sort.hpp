@@ -6,8 +6,8 @@
 #include <cstring>
 #include <vector>
 
-#include "search/neighbors.hpp"
 #include "numeric/rank_kernels.hpp"
+#include "search/neighbors.hpp"
 
 namespace uncrease::detail {
 

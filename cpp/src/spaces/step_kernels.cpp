@@ -99,7 +99,7 @@ Index least(const double* rdists, Index count) {
 
 }  // namespace
 
-const StepKernels StepKernels::UNCREASE_LEVEL = {detail::pull<false>,  detail::pull<true>,
+const StepKernels StepKernels::UNCREASE_LEVEL = {detail::pull<false>, detail::pull<true>,
                                                  detail::add_weighted, detail::add_observed,
                                                  detail::least};
 

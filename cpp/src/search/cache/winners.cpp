@@ -91,7 +91,8 @@ Winners WinnerSearch::winners(MatrixView points, const Vector& offsets,
     Rows part = rows.subset(listed);
     part.drop_missing_if_complete();
     const WinnerSearch search(part, point_count_, many_epochs_ ? cache_ : nullptr);
-    const Neighbors own = missing ? others(part) : search.of_complete_rows(points, offsets).measured(part);
+    const Neighbors own =
+        missing ? others(part) : search.of_complete_rows(points, offsets).measured(part);
     for (Index i = 0; i < own.rows; ++i) {
       found.indices[listed[i]] = own.indices[i];
       found.rdists[listed[i]] = own.rdists[i];
