@@ -13,8 +13,14 @@ constexpr Index kFineRows = 48;
 constexpr Index kLeastSample = 4000;  // it has a few rows of any cluster above a thousandth
 
 // A uniform sample could miss the few rows that hold most of the weight. So there are samples only
-// if no weight is more than this many times another, which keeps two thirds of their worth.
+// if no weight is more than this many times another. A sample's weighted mean is then as precise
+// as the plain mean of at least 64% as many rows (Kish's effective sample size).
 constexpr double kMostUnequal = 4;
+
+bool has_similar_weights(const Population& population) {
+  const auto [lightest, heaviest] = population.weight_range();
+  return heaviest <= kMostUnequal * lightest;
+}
 
 WinnerSearch::Memory memory_if(bool cached) {
   return cached ? WinnerSearch::new_memory() : nullptr;
@@ -40,9 +46,7 @@ Stage::Stage(Rows sample, Index prototypes, bool cached)
 Stages::Stages(const Population& population, Index prototypes, EpochCounts epochs, bool cached,
                const Fringe& fringe)
     : counts(epochs), full(population, prototypes, cached) {
-  if (counts.early() == 0) return;
-  const auto [lightest, heaviest] = population.weight_range();
-  if (heaviest > kMostUnequal * lightest) return;
+  if (counts.early() == 0 || !has_similar_weights(population)) return;
   std::optional<Rows> drawn;
   for (const auto& [stage, per_prototype] :
        {std::pair(&fine_, kFineRows), std::pair(&coarse_, kCoarseRows)}) {

@@ -22,7 +22,8 @@ COARSE_ROWS = 12
 FINE_ROWS = 48
 LEAST_SAMPLE = 4000  # it has a few rows of any cluster above a thousandth
 # A uniform sample could miss the few rows that hold most of the weight. So there are samples only
-# if no weight is more than this many times another, which keeps two thirds of their worth.
+# if no weight is more than this many times another. A sample's weighted mean is then as precise
+# as the plain mean of at least 64% as many rows (Kish's effective sample size).
 MOST_UNEQUAL = 4
 
 
@@ -56,6 +57,11 @@ def count_epochs(training: Training, rows: int, usual: EpochCounts) -> EpochCoun
     return EpochCounts(0, 0, epochs)
 
 
+def has_similar_weights(population: Population) -> bool:
+    lightest, heaviest = population.weight_range()
+    return heaviest <= MOST_UNEQUAL * lightest
+
+
 class Stages:
     """The rows of each stage.
 
@@ -68,8 +74,7 @@ class Stages:
     ) -> None:
         self.counts, self.full = counts, population.without_outliers(fringe)
         stages, source = [self.full, self.full], population
-        lightest, heaviest = population.weight_range()
-        sampled = counts.early and heaviest <= MOST_UNEQUAL * lightest
+        sampled = counts.early and has_similar_weights(population)
         for i, per_prototype in enumerate((FINE_ROWS, COARSE_ROWS) if sampled else ()):
             size = max(LEAST_SAMPLE, per_prototype * prototypes)
             # Leaving out less than a third of the rows saves less than a second cache costs.
