@@ -68,23 +68,22 @@ class BadCell(ValueError):
         )
 
 
-def joined(problems: Sequence[object]) -> str:
+def describe_problems(problems: Sequence[object]) -> str:
     """Put the first few problems, each of one column, into one sentence."""
+    shown = "; ".join(map(str, problems[:MOST_PROBLEMS]))
     more = len(problems) - MOST_PROBLEMS
-    return "; ".join(map(str, problems[:MOST_PROBLEMS])) + f"; and {more:,} more columns" * (
-        more > 0
-    )
+    return f"{shown}; and {more:,} more columns" if more > 0 else shown
 
 
-def names_of(problems: list[BadCell]) -> list[str]:
+def bad_column_names(problems: list[BadCell]) -> list[str]:
     return [problem.name for problem in problems[:MOST_NAMES]]
 
 
 def refusal(table: Table, problems: list[BadCell]) -> ValueError:
     """Build one error that names each column's first bad cell, and the options that help."""
-    names = names_of(problems)
+    names = bad_column_names(problems)
     return ValueError(
-        f"{joined(problems)}. Correct it, or pass"
+        f"{describe_problems(problems)}. Correct it, or pass"
         f" {table.option('ignore', names)} to leave the column out,"
         f" {table.option('na_values', [problems[0].word[:40]])} if that marks a missing value, or"
         f" {table.option('categories', names)} to learn from it as words"

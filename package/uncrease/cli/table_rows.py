@@ -9,7 +9,13 @@ import pandas as pd
 import uncrease
 from uncrease._tables.levels import refuse_near_spellings
 from uncrease._tables.notes import describe, notes_on
-from uncrease._tables.numbers import BadCell, declared_by, joined, names_of, read_numbers
+from uncrease._tables.numbers import (
+    BadCell,
+    bad_column_names,
+    declared_by,
+    describe_problems,
+    read_numbers,
+)
 from uncrease._tables.schema import ColumnOptions, Reading, read_schema
 from uncrease.cli.data import Data, say
 from uncrease.cli.table_file import FileTable, opened
@@ -68,7 +74,7 @@ def refuse_missing(table: FileTable, columns: dict[str, Floats], sentinels: dict
             problems.append(f"{table.place(row, name)}: {problem}")
     if problems:
         raise ValueError(
-            f"{joined(problems)}. Correct it, or pass --missing ignore"
+            f"{describe_problems(problems)}. Correct it, or pass --missing ignore"
             f" when fitting, to allow missing values{keep}"
         )
 
@@ -83,8 +89,8 @@ def as_numbers(table: FileTable, arguments: Namespace, names: list[str]) -> dict
             problems.append(problem)
     if problems:
         raise ValueError(
-            f"{joined(problems)}. Correct it, or pass"
-            f" {table.option('ignore', names_of(problems))} to carry"
+            f"{describe_problems(problems)}. Correct it, or pass"
+            f" {table.option('ignore', bad_column_names(problems))} to carry"
             " it through as text. Only map, and embed in a flat metric, learn from categories"
         )
     return columns

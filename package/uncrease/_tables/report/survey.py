@@ -16,10 +16,11 @@ from uncrease._tables.schema import LEARNT
 from uncrease_ref import Floats
 
 # These limits keep the page quick and small, whatever the table.
-MOST_LEARNT = 48  # learnt ones
-MOST_CARRIED = 8
+MOST_LEARNT = 48  # columns that the map was trained on
+MOST_CARRIED = 8  # columns that are only carried through, such as ids
 MOST_UNITS = 2500
-ROWS_PER_FIGURE = 5  # behind a figure of a report without rows, as in official statistics
+# A report without rows shows no figure that rests on fewer rows, as in official statistics.
+ROWS_PER_FIGURE = 5
 
 
 def most_telling(model: Any) -> list[str]:
