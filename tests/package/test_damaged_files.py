@@ -55,7 +55,8 @@ def use(model, X, named_when_used):
             model.set_params(max_iter=1).partial_fit(X)
     # A negative distortion marks a model from before that measure, which lacks the attribute.
     names = set(dir(model)) - {"distortion_"}
-    return [getattr(model, name) for name in names if name[0] != "_" == name[-1]]
+    fitted = [getattr(model, name) for name in names if name[0] != "_" == name[-1]]
+    return [*fitted, getattr(model, "distortion_", None)]
 
 
 @pytest.mark.native
