@@ -151,6 +151,23 @@ WORKLOADS = [
         batch,
         {"fastersom": Peer(with_fastersom, 2)},
     ),
+    # These use the sigma_final at which our map is as smooth as fastersom's.
+    Workload(
+        "peers/kohonen-overlapping-smooth",
+        datasets.overlapping,
+        map_errors,
+        partial(batch, sigma_final=0.62),
+        {"fastersom": Peer(with_fastersom, 4)},
+        peers_from="peers/kohonen-overlapping",
+    ),
+    Workload(
+        "peers/kohonen-images-smooth",
+        partial(datasets.mnist, 4),
+        map_errors,
+        partial(batch, sigma_final=0.7),
+        {"fastersom": Peer(with_fastersom, 2)},
+        peers_from="peers/kohonen-images",
+    ),
     Workload("peers/kohonen-start-alone", blobs, map_errors, start_alone),
     Workload("peers/heskes", blobs, map_errors, heskes),
     Workload(
