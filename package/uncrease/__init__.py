@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from uncrease._estimators.neighbor_embedding import NeighborEmbedding
     from uncrease._estimators.neural_gas import NeuralGas, RiemannianNeuralGas
     from uncrease._estimators.som import HeskesSOM, KohonenSOM
-    from uncrease._tables.encoder import TableEncoder
-    from uncrease._tables.map import TableMap
+    from uncrease._tables.encoder.estimator import TableEncoder
+    from uncrease._tables.map.estimator import TableMap
 
 __version__ = _VERSION
 native_available()  # loads the core, so that threadpoolctl finds it before the first fit

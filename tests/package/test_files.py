@@ -144,7 +144,7 @@ def test_foreign_archives_and_pickles_are_refused(saved, content):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda header, _: header.update(version=4), "format version 4.*newer release"),
+        (lambda header, _: header.update(version=5), "format version 5.*newer release"),
         (lambda header, _: header.update(model="load"), "there is no model"),
         (lambda _, arrays: arrays.pop("state.prototypes_"), "damaged.*prototypes_"),
         (lambda header, _: header["state"].pop("prototypes_"), "damaged.*prototypes_"),

@@ -16,7 +16,8 @@ from sklearn.pipeline import make_pipeline
 import uncrease
 from helpers import assert_same_bytes
 from uncrease import TableEncoder, TableMap
-from uncrease._tables import coded, scaling
+from uncrease._tables.encoder import features as coded
+from uncrease._tables.encoder import scaling
 
 pytestmark = pytest.mark.native
 PENGUINS = load_penguins()

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from uncrease._tables.profile import Medians
+from uncrease._tables.map.profile import Medians
 
 
 @pytest.mark.parametrize("n", [1, 2, 1024, 5001, 70_000])

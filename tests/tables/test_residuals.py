@@ -10,7 +10,7 @@ from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer
 
 from uncrease import TableMap
-from uncrease._tables.residuals import TEMPERATURE, Mixture
+from uncrease._tables.map.residuals import TEMPERATURE, Mixture
 
 pytestmark = pytest.mark.native
 

@@ -11,7 +11,7 @@ import groups
 import uncrease
 from helpers import assert_same_bytes
 from uncrease import TableMap
-from uncrease._tables import map as table_map
+from uncrease._tables.map import estimator as table_map
 
 pytestmark = pytest.mark.native
 PENGUINS = load_penguins()

@@ -23,8 +23,8 @@ ESTIMATORS = {
     "RiemannianSMNG": "_estimators.classifiers",
     "RiemannianSRNG": "_estimators.classifiers",
     "RiemannianSTNG": "_estimators.classifiers",
-    "TableEncoder": "_tables.encoder",
-    "TableMap": "_tables.map",
+    "TableEncoder": "_tables.encoder.estimator",
+    "TableMap": "_tables.map.estimator",
 }
 
 

@@ -85,6 +85,17 @@ def add_encoder(parameters: Header, state: Header) -> None:
     state["som_"]["tuple"][1]["mapping"].pop("feature_names_in_")
 
 
+def from_version_3(header: Header, arrays: Arrays) -> None:
+    state = header["state"]
+    if header["model"] in ("TableEncoder", "TableMap"):  # any of the notes may quote a cell
+        encoder = state["encoder_"]["tuple"][1]["mapping"] if "encoder_" in state else state
+        encoder["_notes_without_cells_"] = {"tuple": []}
+
+
 # Entry i upgrades version i + 1 to version i + 2, in place.
-MIGRATIONS: tuple[Callable[[Header, Arrays], None], ...] = (from_version_1, from_version_2)
+MIGRATIONS: tuple[Callable[[Header, Arrays], None], ...] = (
+    from_version_1,
+    from_version_2,
+    from_version_3,
+)
 VERSION = len(MIGRATIONS) + 1

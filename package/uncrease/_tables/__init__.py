@@ -1,1 +1,1 @@
-"""Tables of mixed columns. Data flows one way: read, schema, encoder, map, report."""
+"""Raw tables, in four stages: read, schema, encoder and map. Each uses only those before it."""

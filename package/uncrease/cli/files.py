@@ -25,7 +25,7 @@ ENDINGS = {
 WRITERS = {
     "table": ("uncrease.cli.writing", "cli"),
     "image": ("uncrease.cli.pictures", "plot"),
-    "report": ("uncrease._tables.report.page", "report"),
+    "report": ("uncrease._pages.report.page", "report"),
 }
 
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 import uncrease
-from uncrease._tables.described import names_of_kind
-from uncrease._tables.frames import distinct_name
-from uncrease._tables.notes import describe
-from uncrease._tables.schema import LEARNT, Reading
+from uncrease._tables.map.profiled_columns import names_of_kind
+from uncrease._tables.schema.frames import distinct_name
+from uncrease._tables.schema.kinds import LEARNT, Reading
+from uncrease._tables.schema.notes import describe
 from uncrease.cli import files
 from uncrease.cli.data import Data, say
 from uncrease.cli.table_file import FileTable, opened

@@ -9,10 +9,10 @@ import narwhals.stable.v2 as nw
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from uncrease._tables.frames import Library, Table, distinct_name
 from uncrease._tables.read import File, ReadOptions, read_file
-from uncrease._tables.schema import Reading
-from uncrease._tables.totals import refuse_totals
+from uncrease._tables.schema.frames import Library, Table, distinct_name
+from uncrease._tables.schema.kinds import Reading
+from uncrease._tables.schema.totals import refuse_totals
 from uncrease.cli.data import say
 from uncrease_ref import Indices
 

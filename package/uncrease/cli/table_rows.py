@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 
 import uncrease
-from uncrease._tables.levels import refuse_near_spellings
-from uncrease._tables.notes import describe, notes_on
-from uncrease._tables.numbers import (
+from uncrease._tables.schema.kinds import ColumnOptions, Reading, read_schema
+from uncrease._tables.schema.levels import refuse_near_spellings
+from uncrease._tables.schema.notes import describe, notes_on
+from uncrease._tables.schema.numbers import (
     BadCell,
     bad_column_names,
     declared_by,
     describe_problems,
     read_numbers,
 )
-from uncrease._tables.schema import ColumnOptions, Reading, read_schema
 from uncrease.cli.data import Data, say
 from uncrease.cli.table_file import FileTable, opened
 from uncrease_ref import Floats

@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from uncrease._tables.words import is_number
+from uncrease._tables.patterns import is_number
 from uncrease.cli.data import Columns
 
 

@@ -5,6 +5,7 @@ Such rows are never dropped silently. Each raises an error that names the option
 
 import re
 
+from uncrease._tables.patterns import is_number, is_quantity
 from uncrease._tables.read.sample import (
     END_ROWS,
     ColumnSummary,
@@ -13,7 +14,6 @@ from uncrease._tables.read.sample import (
     summarise,
     usual,
 )
-from uncrease._tables.words import is_number, is_quantity
 
 # Qualtrics and Orange write the longest headers in common use.
 LONGEST_HEADER = 3

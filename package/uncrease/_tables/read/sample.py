@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
 
-from uncrease._tables.words import NUMBER_MISSING_MARKS, is_number, is_quantity
+from uncrease._tables.patterns import NUMBER_MISSING_MARKS, is_number, is_quantity
 
 # The sample from the top has this many rows, which outnumber any title and take milliseconds.
 HEAD_ROWS = 1000

@@ -2,8 +2,8 @@
 
 import re
 
+from uncrease._tables.patterns import is_number
 from uncrease._tables.read.sample import usual
-from uncrease._tables.words import is_number
 
 COMMENT_MARKS = ("#", "%")
 NAMED_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " "}

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyarrow import compute as pc
 
+from uncrease._tables.patterns import is_number, is_quantity
 from uncrease._tables.read import checks
 from uncrease._tables.read.cells import (
     LONGEST_LINE,
@@ -29,7 +30,6 @@ from uncrease._tables.read.sample import (
     usual,
 )
 from uncrease._tables.read.separators import COMMENT_MARKS, choose_separator, plain_lines
-from uncrease._tables.words import is_number, is_quantity
 from uncrease_ref import Indices
 
 

@@ -1,0 +1,82 @@
+"""The rows that a report holds, as text."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from uncrease._io.cells import is_missing
+from uncrease._io.text import shortened
+from uncrease._pages.report.survey import Survey
+from uncrease._tables.map.formatting import short
+from uncrease._tables.schema.cells import as_word
+from uncrease_ref import Indices
+
+ROW_BYTES = 4_000_000  # for all listed rows
+STEP = 3000  # rows to fetch at once
+MOST_OUTLIERS = 20
+LONGEST_CELL = 60
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, float) and abs(value) % 1 > 0:
+        return f"{value:.10g}"
+    if isinstance(value, str) and value.isascii():  # the commonest case, which needs no more
+        return shortened(value.strip(), LONGEST_CELL)
+    if not isinstance(value, np.ndarray) and is_missing(value):
+        return ""
+    return shortened(as_word(value), LONGEST_CELL)
+
+
+def column_texts(cells: list[Any]) -> list[str]:
+    """Write each distinct cell once, since most columns repeat a few."""
+    if len(kinds := set(map(type, cells)) - {type(None)}) > 1 or kinds - {str, int, float}:
+        return list(map(cell_text, cells))
+    texts = {cell: cell_text(cell) for cell in set(cells)}
+    return list(map(texts.__getitem__, cells))
+
+
+def listed(survey: Survey, rows: Indices, columns: list[str]) -> list[tuple[str, ...]]:
+    """Return these rows as text, after their index."""
+    if not len(rows):
+        return []
+    cells = [survey.table.names_of_rows(rows)[1]]
+    cells += [survey.table.columns[name].series[rows].to_list() for name in columns]
+    return list(zip(*map(column_texts, cells), strict=True))
+
+
+def header(survey: Survey, columns: list[str]) -> list[str]:
+    return list(map(short, [survey.table.names_of_rows(np.zeros(0, np.int64))[0], *columns]))
+
+
+def unit_rows(survey: Survey) -> dict[str, Any]:
+    """List as many of each unit's first rows as the page has room for."""
+    units, columns = survey.units, survey.carried + survey.labels + survey.planes
+    order = np.argsort(units, kind="stable")[np.count_nonzero(units < 0) :]
+    ranks = np.arange(len(order)) - (survey.hits.cumsum() - survey.hits)[units[order]]
+    order, room = order[np.argsort(ranks, kind="stable")], ROW_BYTES
+    rows: list[list[tuple[str, ...]]] = [[] for _ in survey.hits]
+    for first in range(0, len(order) if survey.with_rows else 0, STEP):
+        chosen = order[first : first + STEP]
+        for unit, cells in zip(
+            units[chosen].tolist(), listed(survey, chosen, columns), strict=True
+        ):
+            room -= len(json.dumps("".join(cells))) + 4 * len(cells)  # with punctuation
+            if room >= 0:
+                rows[unit].append(cells)
+        if room < 0:
+            break
+    return {"header": header(survey, columns), "rows": rows}
+
+
+def oddest_rows(survey: Survey) -> dict[str, Any]:
+    """List the outliers that are farthest beyond their limit, with their reasons."""
+    outliers, columns = survey.outliers, survey.carried[:4] + survey.labels
+    rows = np.flatnonzero(outliers.flagged)
+    most = MOST_OUTLIERS if survey.with_rows else 0
+    rows = rows[np.argsort(-outliers.excess[rows], kind="stable")[:most]]
+    notes = [(int(survey.units[row]), short(outliers.reason(row), 200)) for row in rows.tolist()]
+    return {
+        "header": header(survey, columns),
+        "rows": list(zip(listed(survey, rows, columns), notes, strict=True)),
+    }

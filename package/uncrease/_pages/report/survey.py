@@ -1,0 +1,81 @@
+"""A table's rows on a fitted map, as every part of the report needs them."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from uncrease._tables.encoder.columns import CategoryColumn, Column
+from uncrease._tables.encoder.features import Coded, starts_of
+from uncrease._tables.map.outliers import Outliers
+from uncrease._tables.map.placing import place_table
+from uncrease._tables.map.profile import Profiles
+from uncrease._tables.map.profiled_columns import OTHER_LEVELS, described, names_of_kind
+from uncrease._tables.schema.frames import Table
+from uncrease._tables.schema.kinds import LEARNT
+from uncrease_ref import Floats
+
+# These limits keep the page quick and small, whatever the table.
+MOST_LEARNT = 48  # columns that the map was trained on
+MOST_CARRIED = 8  # columns that are only carried through, such as ids
+MOST_UNITS = 2500
+# A report without rows shows no figure that rests on fewer rows, as in official statistics.
+ROWS_PER_FIGURE = 5
+
+
+def most_telling(model: Any) -> list[str]:
+    """Return the columns that vary most over the map, in the table's order."""
+    som, learnt = model.som_, model.encoder_.learnt_
+    spreads = np.add.reduceat((som.prototypes_ / som.scale_).var(0), starts_of(learnt)[:-1])
+    best = {learnt[at].name for at in np.argsort(-spreads, kind="stable")[:MOST_LEARNT]}
+    return [name for name in names_of_kind(model, *LEARNT) if name in best]
+
+
+def has_a_pattern(column: Column, cells: Floats) -> bool:
+    """Return False for names and remarks, of which most are too rare to get a colour."""
+    if not isinstance(column, CategoryColumn) or column.levels[-1] != OTHER_LEVELS:
+        return True
+    return bool(np.mean(cells == len(column.levels) - 1) < 0.9)
+
+
+class Survey:
+    """A column that was ignored, or that the fit did not see, is never shown."""
+
+    def __init__(self, model: Any, table: Table, with_rows: bool) -> None:
+        if (count := len(model.hits_)) > MOST_UNITS:
+            raise ValueError(
+                f"the map has {count:,} units, and a report shows at most {MOST_UNITS:,}"
+            )
+        self.model, self.table, self.with_rows = model, table, with_rows
+        self.least = 1 if with_rows else ROWS_PER_FIGURE
+        self.coded, self.placed = place_table(model, table)
+        self.units = self.placed.units
+        if (self.units < 0).all():
+            raise ValueError("no row of the frame has a usable cell")
+        self.outliers = Outliers(model, table, self.coded, self.placed)
+
+        def present(*kinds: str) -> list[str]:
+            return [name for name in names_of_kind(model, *kinds) if name in table.columns]
+
+        self.labels, self.planes = present("label")[:1], most_telling(model)
+        self.carried = (present("id") + present("text", "date"))[:MOST_CARRIED] if with_rows else []
+        least = 0 if with_rows else ROWS_PER_FIGURE
+        main = described(model, table, self.coded, self.labels + self.planes, least)
+        self.profiles = Profiles(main, self.units, count)
+        self.hits = self.profiles.hits
+        self.has_label = self.labels == [main.columns[0].name]
+        others = zip(*described(model, table, self.coded, self.carried), strict=True)
+        kept = [own for own in others if has_a_pattern(*own)]
+        self.extras = Profiles(
+            Coded([column for column, _ in kept], [cells for _, cells in kept]), self.units, count
+        )
+        pairs = model.som_._touching_units()
+        pairs = np.vstack([pairs, pairs[:, ::-1], np.arange(count).repeat(2).reshape(-1, 2)])
+        self._pools = csr_matrix((np.ones(len(pairs)), pairs.T))
+        self.near = [
+            own.tolist() for own in np.split(self._pools.indices, self._pools.indptr[1:-1])
+        ]
+
+    def pooled(self, tallies: Floats) -> Floats:
+        """Add to each unit's tallies those of the units that touch it."""
+        return np.asarray(self._pools @ tallies)

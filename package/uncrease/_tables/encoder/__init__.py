@@ -1,0 +1,1 @@
+"""Turns the parsed cells of a table into features, and back."""

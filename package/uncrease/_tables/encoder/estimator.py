@@ -1,0 +1,390 @@
+"""TableEncoder, which turns a raw table into rows of numbers."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import narwhals.stable.v2 as nw
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+import uncrease_ref as ref
+from uncrease._estimators.base import Estimator
+from uncrease._estimators.state import check_type
+from uncrease._io.values import as_flag, as_matrix, as_real
+from uncrease._tables.encoder.columns import CategoryColumn, Column, NumberColumn, category_column
+from uncrease._tables.encoder.features import Coded, by_column, starts_of
+from uncrease._tables.encoder.scaling import Scaling, fit_scaling
+from uncrease._tables.schema.cells import Value, plain
+from uncrease._tables.schema.frames import (
+    Library,
+    Table,
+    as_names,
+    as_table,
+    distinct_name,
+    new_frame,
+)
+from uncrease._tables.schema.kinds import LEARNT, ColumnOptions, Reading, read_schema
+from uncrease._tables.schema.levels import UNSEEN, match_levels
+from uncrease._tables.schema.notes import describe, listed, notes_on
+from uncrease._tables.schema.numbers import Declared, Notation, declared_by
+from uncrease_ref import Floats
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+Compress = Literal["auto"] | bool | Sequence[str]
+Decimal = Literal[".", ","]
+# The most levels kept per category. A map's prototypes then stay within a few tens of megabytes.
+MOST_LEVELS = 5000
+WEIGHTS = 1e-6, 1e6  # Beyond this range, rounding would erase some columns from a distance.
+PARAMETERS = (
+    "columns",
+    "ignore",
+    "categories",
+    "weights",
+    "na_values",
+    "compress",
+    "decimal",
+    "sentinels",
+)
+
+
+def as_saved(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Return the encoder's parameters as values that a model file can hold."""
+
+    def saved(name: str, value: Any) -> Any:
+        if name not in PARAMETERS or isinstance(value, str | bool | None):
+            return value
+        if hasattr(value, "keys"):
+            return {str(key): float(value[key]) for key in value.keys()}  # noqa: SIM118
+        if name == "na_values":
+            return tuple(map(plain, value if np.iterable(value) else [value]))
+        return tuple(as_names(value))
+
+    return {name: saved(name, value) for name, value in parameters.items()}
+
+
+class TableEncoder(TransformerMixin, Estimator):
+    """Turn a pandas, polars or Arrow frame into rows of numbers, with NaN for missing values.
+
+    A number is standardised, and a category gets one feature per level, so that each column weighs
+    the same. Ids, free text and dates are left out. The features are in the order of the columns'
+    names, so the order of the frame's rows and columns changes nothing.
+
+    Parameters
+    ----------
+    columns : sequence of str, optional
+        The columns to learn from, even if they look like ids or dates. By default, all numbers and
+        categories.
+    ignore : sequence of str, default=()
+        Columns to leave out. None of their cells is kept in the model.
+    categories : sequence of str, default=()
+        Columns to learn from as words, exactly as they are spelt: numeric codes, or levels like NA.
+    weights : dict of str to float, optional
+        A factor for the features of each named column. The others have 1, and 0 leaves one out.
+    na_values : sequence of str or float, default=()
+        Further marks of a missing value, in any column.
+    compress : "auto", bool or sequence of str, default="auto"
+        The numbers whose heavy tails are compressed by asinh: those that are strongly skewed, all,
+        none, or the named ones.
+    decimal : {".", ","}, optional
+        The decimal mark of numbers that are written as text. By default, the cells decide.
+    sentinels : bool, default=True
+        Take a code such as -999, repeated far outside a column's other values, as a missing value.
+
+    Attributes
+    ----------
+    columns_ : dict of str to str
+        How each column was taken: as a "number" or a "category", or left out as an "id", "text", a
+        "date", "constant", "empty" or "ignored".
+    notes_ : tuple of str
+        What the fit did that may be unexpected, such as compressing a column or finding a sentinel.
+    learnt_ : list
+        For each number and category, in the order of the features, a record of how it is encoded.
+    n_features_in_ : int
+        The number of columns, those left out included.
+    feature_names_in_ : ndarray of shape (columns,)
+        Their names.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from uncrease import TableEncoder
+    >>> frame = pd.DataFrame({"price": ["$1.50", "$3.50", None, "$2.50"], "size": [*"SLLS"]})
+    >>> encoder = TableEncoder().fit(frame)
+    >>> encoder.get_feature_names_out().tolist()
+    ['price', 'size = L', 'size = S']
+    >>> encoder.inverse_transform(encoder.transform(frame))["price"].tolist()
+    [1.5, 3.5, nan, 2.5]
+    """
+
+    columns: Sequence[str] | None
+    ignore: Sequence[str]
+    categories: Sequence[str]
+    weights: Mapping[str, float] | None
+    na_values: Sequence[str | float]
+    compress: Compress
+    decimal: Decimal | None
+    sentinels: bool
+    columns_: dict[str, str]
+    notes_: tuple[str, ...]
+    learnt_: list[Column]
+    _notes_without_cells_: tuple[str, ...]  # the same notes, for a report that must quote no cell
+    _na_values_: tuple[Value, ...]
+    _library_: Library
+
+    def __init__(
+        self,
+        columns: Sequence[str] | None = None,
+        ignore: Sequence[str] = (),
+        *,
+        categories: Sequence[str] = (),
+        weights: Mapping[str, float] | None = None,
+        na_values: Sequence[str | float] = (),
+        compress: Compress = "auto",
+        decimal: Decimal | None = None,
+        sentinels: bool = True,
+    ) -> None:
+        self._store(locals())
+
+    def fit(self, X: Any, y: Any = None) -> "Self":
+        """Find what each column is, and how to scale it.
+
+        Parameters
+        ----------
+        X : pandas.DataFrame, polars.DataFrame or pyarrow.Table
+            The table, as it is.
+        y : None
+            Not used. It is there for pipelines.
+
+        Returns
+        -------
+        self
+            The fitted encoder.
+        """
+        table = as_table(X)
+        if len(table) < 2:
+            raise ValueError(f"a fit needs at least 2 rows, but the table has {len(table)}")
+        weights, compressed = self._weights(table), self._compressed(table)
+        declared = declared_by(self)
+        options = ColumnOptions(
+            None if self.columns is None else set(table.named("columns", self.columns)),
+            {*table.named("ignore", self.ignore), *(name for name in weights if not weights[name])},
+            set(table.named("categories", self.categories)),
+            as_flag("sentinels", self.sentinels),
+        )
+        readings = read_schema(table, declared, options)
+        kinds = {name: reading.kind for name, reading in readings.items()}
+        names = sorted((n for n in kinds if kinds[n] in LEARNT), key=lambda n: (n.casefold(), n))
+        if not names:
+            raise ValueError(
+                f"none of the columns of these {len(table):,} rows is a number or a category that"
+                f" varies; {describe(kinds) or 'the table has no columns'}"
+            )
+        for name in sorted(name for name in weights if kinds[name] not in (*LEARNT, "ignored"))[:1]:
+            raise ValueError(
+                f"the column {name!r} has a weight, but is not learnt from:"
+                f" it is taken as {kinds[name]!r}"
+            )
+        learnt = [fit_column(n, readings[n], weights.get(n, 1.0), compressed[n]) for n in names]
+
+        notes = notes_on(table, readings)
+        if skewed := [c.name for c in learnt if isinstance(c, NumberColumn) and c.scaling.knee]:
+            notes.append(f"heavy tails are compressed by asinh in {listed(skewed)}")
+        if cut := [
+            n for n in names if (own := readings[n].levels) and len(own.values) > MOST_LEVELS
+        ]:
+            notes.append(
+                f"levels beyond the {MOST_LEVELS:,} commonest are missing values in {listed(cut)}"
+            )
+        self.columns_, self.learnt_, self.notes_ = kinds, learnt, tuple(notes)
+        self._notes_without_cells_ = ()
+        self._na_values_ = declared.na_values
+        self.n_features_in_, self.feature_names_in_ = len(kinds), np.array(list(kinds), object)
+        self._library_ = table.library
+        return self
+
+    def _weights(self, table: Table) -> dict[str, float]:
+        given: Any = {} if self.weights is None else self.weights
+        if not hasattr(given, "keys"):
+            raise TypeError(f"weights={given!r} must map names of columns to numbers")
+        weights = {str(n): as_real(f"weights[{n!r}]", given[n]) for n in given.keys()}  # noqa: SIM118
+        for name in table.named("weights", weights):
+            if weights[name] != 0 and not WEIGHTS[0] <= weights[name] <= WEIGHTS[1]:
+                raise ValueError(
+                    f"the weight of {name!r} is {weights[name]:g}, but must be 0, or from"
+                    f" {WEIGHTS[0]:g} to {WEIGHTS[1]:g}"
+                )
+        return weights
+
+    def _compressed(self, table: Table) -> dict[str, bool | None]:
+        """Return for each column whether to compress it, or None to decide by skewness."""
+        if isinstance(self.compress, bool | np.bool_ | None):
+            return dict.fromkeys(table.columns, bool(self.compress))
+        if isinstance(self.compress, str):
+            if self.compress != "auto":
+                raise ValueError(
+                    f"compress={self.compress!r} must be 'auto', True, False or a list of columns"
+                )
+            return dict.fromkeys(table.columns)
+        named = set(table.named("compress", self.compress))
+        return {name: name in named for name in table.columns}
+
+    def _declared(self, table: Table) -> Declared:
+        return Declared(tuple(dict.fromkeys((*self._na_values_, *table.na_values))), table.decimal)
+
+    def cells(self, X: Any) -> Coded:
+        """Parse the learnt columns, without scaling them.
+
+        Parameters
+        ----------
+        X : pandas.DataFrame, polars.DataFrame or pyarrow.Table
+            With the columns that were learnt from, in any order.
+
+        Returns
+        -------
+        named tuple
+            ``columns`` is ``learnt_``. ``cells`` has an array for each: its numbers in the table's
+            own units, or each row's index into its levels, with NaN for a missing value.
+        """
+        check_is_fitted(self)
+        table = as_table(X)
+        return Coded.of(self.learnt_, table, self._declared(table))
+
+    def unseen(self, X: Any) -> dict[str, NDArray[np.bool_]]:
+        """Find the cells with a level that the fit did not see, which count as missing values.
+
+        Parameters
+        ----------
+        X : pandas.DataFrame, polars.DataFrame or pyarrow.Table
+            With the columns that were learnt from, in any order.
+
+        Returns
+        -------
+        dict of str to ndarray of shape (n,)
+            For each column that has such cells, whether each row has one.
+        """
+        check_is_fitted(self)
+        table, found = as_table(X), {}
+        for column in self.learnt_:
+            levels = column.levels if isinstance(column, CategoryColumn) else column.order
+            if levels and column.name in table.columns:
+                found[column.name] = (
+                    match_levels(table.columns[column.name], levels, self._declared(table))
+                    == UNSEEN
+                )
+        return {name: rows for name, rows in found.items() if rows.any()}
+
+    def transform(self, X: Any) -> Floats:
+        """Return each row's features.
+
+        Parameters
+        ----------
+        X : pandas.DataFrame, polars.DataFrame or pyarrow.Table
+            With the columns that were learnt from, in any order.
+
+        Returns
+        -------
+        ndarray of shape (n, features)
+            A missing value, or a level that the fit did not see, is NaN in all its features.
+        """
+        coded = self.cells(X)
+        return coded.features(np.arange(len(coded.cells[0])))
+
+    def inverse_transform(self, X: ArrayLike) -> Any:
+        """Return the learnt columns that these features stand for, in the table's own units.
+
+        Parameters
+        ----------
+        X : array-like of shape (n, features)
+            Features, such as the centres of clusters. A category gets its largest feature's level.
+
+        Returns
+        -------
+        DataFrame
+            Of the fitted frame's library, with the columns in its order.
+        """
+        check_is_fitted(self)
+        features, width = as_matrix("X", X), starts_of(self.learnt_)[-1]
+        if features.shape[1] != width:
+            raise ValueError(f"X has {features.shape[1]} features, but the encoder gives {width}")
+        parts = zip(self.learnt_, by_column(self.learnt_, features), strict=True)
+        values = {column.name: column.values(column.decode(part)) for column, part in parts}
+        values = {name: values[name] for name in self.columns_ if name in values}
+        if isinstance(given := nw.from_native(X, pass_through=True), nw.DataFrame):
+            return Table(given).with_only(values)
+        return new_frame(values, self._library_)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Name the features: a number by its column, and a level as ``column = level``.
+
+        Parameters
+        ----------
+        input_features : array-like of str, optional
+            Not used. It is there for pipelines.
+
+        Returns
+        -------
+        ndarray of shape (features,)
+            A level's name that is taken gets underscores added.
+        """
+        check_is_fitted(self)
+        taken, names = {c.name for c in self.learnt_ if isinstance(c, NumberColumn)}, []
+        for column in self.learnt_:
+            for name in column.feature_names:
+                names.append(
+                    distinct_name(name, taken) if isinstance(column, CategoryColumn) else name
+                )
+                taken.add(names[-1])
+        return np.array(names, object)
+
+    def _saved_parameters(self) -> dict[str, Any]:
+        return as_saved(super()._saved_parameters())
+
+    def _saved_state(self) -> dict[str, Any]:
+        return super()._saved_state() | {"learnt_": tuple(c._asdict() for c in self.learnt_)}
+
+    def _restore_state(self, state: dict[str, Any]) -> None:
+        def column(fields: dict[str, Any]) -> Column:
+            if "levels" in fields:
+                return CategoryColumn(**fields)._replace(height=float(fields["height"]))
+            parts: dict[str, Any] = {
+                "scaling": Scaling(*map(float, fields["scaling"])),
+                "notation": Notation(*fields["notation"]),
+            }
+            return NumberColumn(**fields | parts)
+
+        super()._restore_state(state | {"learnt_": list(map(column, state["learnt_"]))})
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        learnt = sorted(name for name, kind in self.columns_.items() if kind in LEARNT)
+        for column in self.learnt_:
+            check_type("a learnt column", column, type(column))
+            size = column.height if isinstance(column, CategoryColumn) else column.scaling.divisor
+            ref.check_positive("a column's scale", size)
+            if not WEIGHTS[0] <= column.weight <= WEIGHTS[1]:
+                raise ValueError(f"the weight of {column.name!r} is {column.weight}")
+        if not learnt or sorted(column.name for column in self.learnt_) != learnt:
+            raise ValueError("the encoder's features are not those of the learnt columns")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags: Tags = super().__sklearn_tags__()  # type: ignore[no-untyped-call]
+        inputs = tags.input_tags
+        inputs.allow_nan = inputs.categorical = inputs.string = True
+        return tags
+
+
+def fit_column(name: str, reading: Reading, weight: float, compress: bool | None) -> Column:
+    if reading.levels is not None:
+        values, counts = reading.levels.values[:MOST_LEVELS], reading.levels.counts[:MOST_LEVELS]
+        return category_column(name, values, counts.tolist(), weight)
+    assert reading.numbers is not None
+    has_zero = reading.form in ("plain", "duration")  # asinh needs a meaningful zero
+    scaling = fit_scaling(reading.numbers, weight, compress if has_zero else False)
+    return NumberColumn(
+        name, scaling, weight, reading.form, reading.notation, reading.sentinels, reading.order
+    )

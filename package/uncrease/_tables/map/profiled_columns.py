@@ -1,0 +1,73 @@
+"""The columns that a profile or a report describes."""
+
+from typing import Any
+
+import numpy as np
+
+from uncrease._estimators.labels import MOST_CLASSES, is_continuous
+from uncrease._tables.encoder.columns import CategoryColumn, Column
+from uncrease._tables.encoder.estimator import fit_column
+from uncrease._tables.encoder.features import Coded
+from uncrease._tables.schema.cells import Cells
+from uncrease._tables.schema.frames import Table
+from uncrease._tables.schema.kinds import ColumnOptions, read_column
+from uncrease._tables.schema.levels import read_levels
+from uncrease._tables.schema.numbers import BadCell, Declared, declared_by
+from uncrease_ref import Floats
+
+COLOURED_LEVELS = 24  # as many as there are colours to tell apart
+OTHER_LEVELS = "(others)"
+
+
+def read_extra(
+    table: Table, cells: Cells, declared: Declared, is_label: bool = False
+) -> tuple[Column, Floats]:
+    """Read a column that is not learnt from: as numbers or dates if it has them, else as levels."""
+    try:
+        reading = read_column(table, cells, declared, ColumnOptions([cells.name]))
+    except (BadCell, ValueError):
+        reading = None
+    if reading and reading.kind == "number" and reading.numbers is not None:
+        known = np.unique(reading.numbers[~np.isnan(reading.numbers)])
+        continuous = is_continuous(known) or (len(known) > MOST_CLASSES and not is_label)
+        if reading.form != "ordered" and (continuous or reading.form != "plain"):
+            return fit_column(cells.name, reading, 1.0, None), reading.numbers
+    levels = read_levels(cells, declared, False)
+    column = CategoryColumn(cells.name, tuple(levels.values), 1.0)
+    return column, np.where(levels.codes < 0, np.nan, levels.codes)
+
+
+def with_few_levels(
+    column: Column, cells: Floats, least: int, ordered: bool
+) -> tuple[Column, Floats]:
+    """Keep the commonest levels that have `least` rows, and gather the others in a last level."""
+    if not isinstance(column, CategoryColumn):
+        return column, cells
+    codes = np.nan_to_num(cells, nan=-1).astype(np.int64)
+    counts = np.bincount(codes[codes >= 0], minlength=len(column.levels))
+    kept = np.argsort(-counts, kind="stable")[:COLOURED_LEVELS]
+    kept = kept[counts[kept] >= least]
+    kept = np.sort(kept) if ordered else kept
+    places = np.r_[np.full(len(counts), len(kept)), np.nan]
+    places[kept] = np.arange(len(kept))
+    levels = (*(column.levels[at] for at in kept), *[OTHER_LEVELS] * (len(counts) > len(kept)))
+    return column._replace(levels=levels), places[codes]
+
+
+def described(model: Any, table: Table, coded: Coded, names: list[str], least: int = 0) -> Coded:
+    """Read the named columns, whether learnt or not. Those without any cell are left out."""
+    learnt = {column.name: (column, cells) for column, cells in zip(*coded, strict=True)}
+    kept = []
+    for name in filter(table.columns.__contains__, names):
+        column, cells = learnt.get(name) or read_extra(
+            table, table.columns[name], declared_by(model.encoder_), model.columns_[name] == "label"
+        )
+        if order := getattr(column, "order", ()):  # a mean rank would say little
+            column = CategoryColumn(name, order, 1.0)
+        if not np.isnan(cells).all():
+            kept.append(with_few_levels(column, cells, least, bool(order)))
+    return Coded([column for column, _ in kept], [cells for _, cells in kept])
+
+
+def names_of_kind(model: Any, *kinds: str) -> list[str]:
+    return [name for name, kind in model.columns_.items() if kind in kinds]

@@ -1,0 +1,152 @@
+"""Numbers that are written as text: their decimal mark, grouped digits, signs and unit."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+from numpy.typing import NDArray
+
+from uncrease._tables import patterns
+from uncrease._tables.schema.cells import Cells
+from uncrease_ref import Floats, Mask
+
+BARE = "[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?"
+CHOICE = "(?:1[0-9]|[1-9])"  # the number of an answer to a multiple-choice question
+HEAD = 100  # This many cells are checked first, where a single cell can decide the result.
+
+
+def digits_with(mark: str) -> str:
+    """Return the pattern of an unsigned number, which may be grouped in threes or as in India."""
+    group = f"[{'.,'.replace(mark, '')}'’{patterns.SPACES}]"
+    whole = f"[0-9]*|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+"
+    whole += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" * (mark == ".")
+    return f"(?:{whole})(?:[{mark}][0-9]*)?{patterns.EXPONENT}"
+
+
+def matches(text: nw.Series[Any], pattern: str) -> Mask:
+    return np.asarray(text.str.contains(f"^(?:{pattern})$").to_numpy(), np.bool_)
+
+
+def floats_of(text: nw.Series[Any]) -> Floats:
+    return np.asarray(text.cast(nw.Float64).to_numpy(), np.float64)
+
+
+class NumberText:
+    """A text column, parsed as numbers where possible. Each property is computed on first use."""
+
+    def __init__(self, cells: Cells, missing_words: frozenset[str]) -> None:
+        self.cells, self.missing_words = cells, missing_words
+        self.converted: dict[str, Floats] = {}
+
+    def where(self, mask: Mask) -> nw.Series[Any]:
+        return self.cells.text if mask.all() else self.cells.text[np.flatnonzero(mask)]
+
+    @cached_property
+    def as_stored(self) -> Floats | None:
+        """The numbers, if Arrow can cast all cells. pandas is not used, as it accepts 18_24."""
+        if self.cells.series.implementation.is_pyarrow() and self.cells.series.dtype == nw.String:
+            with suppress(ValueError):
+                if len(self.cells) > 10 * HEAD:  # a cast that fails still reads the whole column
+                    floats_of(self.cells.series[:HEAD])
+                if np.isfinite(values := floats_of(self.cells.series)).all():
+                    return values
+        return None
+
+    @cached_property
+    def known(self) -> Mask:
+        """Which cells are not missing values."""
+        if self.as_stored is not None:
+            return np.ones(len(self.cells), np.bool_)
+        return ~self.cells.text.str.to_lowercase().is_in(list(self.missing_words)).to_numpy()
+
+    @cached_property
+    def bare(self) -> Floats | None:
+        """The numbers, if none has a decimal comma, a thousands separator or a unit."""
+        if self.as_stored is not None or not matches(self.where(self.known), BARE).all():
+            return self.as_stored
+        values = np.full(len(self.cells), np.nan)
+        values[self.known] = floats_of(self.where(self.known))
+        return values
+
+    @cached_property
+    def fits(self) -> dict[str, Mask]:
+        """For each decimal mark, the cells that are numbers with it."""
+        quantities = self.known & matches(self.cells.text, patterns.QUANTITY.pattern)
+        forms = {mark: patterns.BEFORE + digits_with(mark) + patterns.AFTER for mark in ".,"}
+        return {
+            mark: quantities & matches(self.cells.text, p) if quantities.any() else quantities
+            for mark, p in forms.items()
+        }
+
+    @cached_property
+    def numeric(self) -> Mask:
+        return self.known if self.bare is not None else self.fits["."] | self.fits[","]
+
+    @cached_property
+    def marks(self) -> str:
+        """The decimal mark that the cells show; ".," if both fit, and "" if none is needed."""
+        if self.bare is not None:
+            grouped = "[-+]?" + digits_with(",")  # such as 1.234, where the point may group digits
+            for cell in (str(own).strip() for own in self.cells.series[:HEAD].to_list()):
+                if "." in cell and re.fullmatch(BARE, cell) and not re.fullmatch(grouped, cell):
+                    return "."
+            text = self.where(self.known)
+            if not (pointed := text.str.contains(".", literal=True).to_numpy()).any():
+                return ""
+            return "." if (pointed & ~matches(text, grouped)).any() else ".,"
+        points, commas = (int(self.fits[mark].sum()) for mark in ".,")
+        if (self.fits["."] != self.fits[","]).any():
+            return "." if points >= commas else ","
+        return ".," * bool(matches(self.where(self.numeric), ".*[.,].*").any())
+
+    @cached_property
+    def lists_choices(self) -> bool:
+        """Whether the cells could be answers such as 1,3 to a multiple-choice question."""
+        if (
+            self.bare is not None
+            or not matches(self.where(self.known), f"{CHOICE}(?:,{CHOICE})*").all()
+        ):
+            return False
+        answers = [cell.split(",") for cell in self.where(self.known).unique().to_list()]
+        return all(len(set(answer)) == len(answer) for answer in answers)
+
+    @cached_property
+    def has_padded_codes(self) -> bool:
+        """Whether some whole number is padded with zeros, which suggests a code."""
+        if self.bare is not None and (np.floor(self.bare[:HEAD]) < self.bare[:HEAD]).any():
+            return False
+        padded = matches(self.cells.text, "0[0-9]+").any()
+        return bool(padded and matches(self.where(self.numeric), "[0-9]+").all())
+
+    @cached_property
+    def units(self) -> NDArray[np.str_]:
+        """Each cell's currency or unit: what is left without its digits and signs."""
+        if (
+            self.bare is not None
+            or matches(self.where(self.numeric), patterns.NUMBER.pattern).all()
+        ):
+            return np.zeros(len(self.cells), "U1")
+        digits = f"[.,]?[0-9][0-9.,'’]*{patterns.EXPONENT}|[-+−(){patterns.SPACES}]"
+        rest = Cells("", self.cells.text.str.replace_all(digits, ""))
+        return np.asarray(rest.mapped([unit[:20] for unit in rest.distinct[0]], ""))
+
+    def values(self, mark: str) -> Floats:
+        """Return the numbers with this decimal mark, and NaN for all other cells."""
+        if self.bare is not None and (mark == "." or not self.marks):
+            return self.bare
+        if mark not in self.converted:
+            self.converted[mark] = np.full(len(self.cells), np.nan)
+            if self.fits[mark].any():
+                self.converted[mark][self.fits[mark]] = convert(self.where(self.fits[mark]), mark)
+        return self.converted[mark]
+
+
+def convert(text: nw.Series[Any], mark: str) -> Floats:
+    """Parse text in which every cell is a number with this decimal mark."""
+    digits = text.str.replace_all(f"^{patterns.BEFORE}|{patterns.AFTER}$", "")
+    digits = digits.str.replace_all(f"[^0-9eE+−{mark}-]", "")
+    digits = digits.str.replace_all(",", ".", literal=True).str.replace_all("−", "-", literal=True)
+    return np.where(matches(text, "[^0-9]*[-−(].*"), -1, 1) * floats_of(digits)

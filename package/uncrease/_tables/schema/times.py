@@ -1,0 +1,48 @@
+"""Dates, times of day and durations as numbers of seconds."""
+
+import datetime
+import re
+from typing import Any
+
+import numpy as np
+
+from uncrease._tables.patterns import MISSING_MARKS
+from uncrease._tables.schema.cells import Cells, as_word
+from uncrease._tables.schema.frames import Table
+from uncrease_ref import Floats
+
+CLOCK = "[0-9]+:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?"
+DURATION = f"-?[0-9]+ days?,? [+]?{CLOCK}"  # as pandas and Python write one
+DATE = (
+    "(?:[0-9]{1,4}[-/. ](?:[0-9]{1,2}|[A-Za-z]{3,9})[-/. ][0-9]{1,4}"
+    "|[A-Za-z]{3,9} [0-9]{1,2}, [0-9]{4})(?:[ T].*)?|[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}.*)?"
+)
+EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
+
+
+def seconds_of(value: Any) -> float:
+    """Return seconds since 1970 in UTC, or since midnight. Text must have the year first."""
+    if isinstance(value, datetime.timedelta):
+        return value.total_seconds()
+    word = as_word(value)
+    if re.fullmatch(f"{DURATION}|{CLOCK}|-?[0-9]+ days", word):
+        parts = re.findall("-?[0-9.]+", word if "day" in word else f"0 {word}")
+        days, hours, minutes, seconds = map(float, [*parts, "0", "0", "0"][:4])
+        return ((days * 24 + hours) * 60 + minutes) * 60 + seconds
+    moment = datetime.datetime.fromisoformat(word.replace("/", "-").replace("Z", "+00:00"))
+    return (moment.replace(tzinfo=moment.tzinfo or EPOCH.tzinfo) - EPOCH).total_seconds()
+
+
+def read_seconds(table: Table, cells: Cells, missing_words: frozenset[str]) -> Floats:
+    (values, codes), seconds = cells.distinct, list[float]()
+    missing = MISSING_MARKS | missing_words | {"nat"}
+    try:
+        seconds.extend(np.nan if as_word(v).lower() in missing else seconds_of(v) for v in values)
+    except ValueError:
+        row = int(np.argmax(codes == len(seconds)))
+        raise ValueError(
+            f"{table.place(row, cells.name)}: {cells.word(row)[:40]!r} is not a date like"
+            " 2024-03-31 or a time like 14:30. Write it so, or pass"
+            f" {table.option('categories', [cells.name])} to learn from it as words"
+        ) from None
+    return np.asarray(cells.mapped(seconds, np.nan))
