@@ -20,6 +20,7 @@ from uncrease._functions.metrics import flatten_points
 from uncrease._io.archive import Saved, write_model
 from uncrease._io.cells import missing_as_nan, other_frame
 from uncrease._io.samples import as_sparse_rows, canonical_copy, is_sparse
+from uncrease._io.vectors import vectors_as_rows
 from uncrease.manifolds import Manifold
 from uncrease_ref import Cells
 
@@ -65,6 +66,7 @@ class Estimator(BaseEstimator):
                 "this needs its rows in memory, and won't gather a Dask array unasked; pass"
                 " X.compute(), or a sample such as X[::100].compute()"
             )
+        X = vectors_as_rows("X", X)
         rows = canonical_copy("X", X) if is_sparse(X) else missing_as_nan("X", X)
         rows = flatten_points("X", rows, self._plain_space())
         options: dict[str, Any] = {

@@ -13,10 +13,14 @@ MOST_CLASSES = 24  # more distinct whole numbers are measurements, and not the n
 
 
 def is_continuous(classes: NDArray[Any]) -> bool:
-    """Take the sorted distinct labels. Whole numbers that count up from 0 or 1 are classes."""
+    """Take the sorted distinct labels, and return whether they are measurements.
+
+    Many whole numbers are still classes if they count up from about 0, with a few of them absent.
+    """
     if classes.dtype.kind not in "iuf" or not np.isfinite(classes).all():
         return False
-    numbered = classes[0] in (0, 1) and classes[-1] == classes[0] + len(classes) - 1
+    first, last = float(classes[0]), float(classes[-1])
+    numbered = -1 <= first <= 2 and 3 * (last - first + 1) <= 4 * len(classes)
     return bool((classes % 1).any() or (len(classes) > MOST_CLASSES and not numbered))
 
 

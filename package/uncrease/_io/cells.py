@@ -1,14 +1,14 @@
 """Detect missing values, dates and text in DataFrames and masked arrays before NumPy hides them."""
 
 import datetime
-import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from uncrease._io.containers import refuse_anndata, unwrapped
+from uncrease._io.containers import as_arrow_table, refuse_anndata, unwrapped
+from uncrease._io.vectors import vectors_as_rows
 
 TEMPORAL = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)
 
@@ -85,9 +85,7 @@ def other_frame(values: Any) -> Any:
         return None
     import narwhals.stable.v2 as nw
 
-    if type(values).__name__ == "RecordBatch":
-        values = sys.modules["pyarrow"].table(values)
-    own = nw.from_native(values, allow_series=True, pass_through=True)
+    own = nw.from_native(as_arrow_table(values), allow_series=True, pass_through=True)
     if isinstance(own, nw.LazyFrame):
         raise TypeError("a LazyFrame is not supported; call collect() on it")
     frame = own.to_frame() if isinstance(own, nw.Series) else own
@@ -96,7 +94,7 @@ def other_frame(values: Any) -> Any:
 
 def missing_as_nan(name: str, values: Any) -> Any:
     """Convert masked and NA entries to NaN, which the backends either skip or report."""
-    values = unwrapped(name, values)
+    values = vectors_as_rows(name, unwrapped(name, values))
     if hasattr(values, "iloc"):
         return from_pandas(name, values)
     if (frame := other_frame(values)) is not None:
@@ -115,6 +113,8 @@ def missing_as_nan(name: str, values: Any) -> Any:
 
 def frame_like(X: Any, values: NDArray[Any]) -> Any:
     """If X is a DataFrame, wrap the values in one of the same type and labels."""
+    if vectors_as_rows("X", X) is not X:
+        return values
     if hasattr(X, "iloc"):
         return type(X)(values, X.index, X.columns)
     if (frame := other_frame(X)) is None:

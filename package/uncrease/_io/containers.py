@@ -1,4 +1,4 @@
-"""Unwrap xarray arrays, and reject containers that hold several arrays."""
+"""Unwrap xarray arrays and Arrow batches, and reject containers that hold several arrays."""
 
 import sys
 from typing import Any
@@ -13,6 +13,15 @@ def refuse_anndata(name: str, kind: type) -> None:
             ' adata.obsm["X_pca"] as rows, adata.obs["name"] as labels or weights, or'
             " adata.to_df() to a TableMap"
         )
+
+
+def as_arrow_table(values: Any) -> Any:
+    """Turn an Arrow RecordBatch into a Table, and an Array into a ChunkedArray, for narwhals."""
+    if (pa := sys.modules.get("pyarrow")) is None:
+        return values
+    if isinstance(values, pa.Array):
+        return pa.chunked_array([values])
+    return pa.table(values) if isinstance(values, pa.RecordBatch) else values
 
 
 def unwrapped(name: str, values: Any) -> Any:

@@ -17,9 +17,10 @@ SPREADSHEET_ERRORS = (
 # The marks of a missing value, in lower case. Among categories, a dash or "none" may be an answer.
 MISSING_MARKS = frozenset(["", "na", "n/a", "<na>", "nan", "null", "?", *SPREADSHEET_ERRORS])
 NUMBER_MISSING_MARKS = MISSING_MARKS | {"none", "-", "."}
+UNUSUAL_MISSING_MARKS = frozenset(["?", "none", "-", "."])  # these could mean something else
 
 THINGS = "sample|subject|patient|participant|user|customer|row|record|item|case|cell|gene|image"
-# A column with such a name is an id, whatever it holds.
+# A column with such a name is an id, unless it holds floats or a few values that repeat.
 ID_NAME = re.compile(
     rf"(?i:(.*[ _.-]|{THINGS})?(id|uid|uuid|guid)|({THINGS}|serial)[ _.-]?(no|nr|num|number)"
     r"|index|idx|name|sample|rownames?|no\.|nr\.?|#|unnamed: 0(\.[0-9]+)?)|.*[a-z]I[dD]"
@@ -31,11 +32,14 @@ NUMBER = re.compile(r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+−]?[0-
 SPACES = " \xa0\u202f"
 CURRENCY = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₽₺₪฿])"
 LETTER = "A-Za-zµμΩ°"
-UNIT = f"(?:[%‰]|{CURRENCY}|[{LETTER}][{LETTER}/²³]{{0,9}})"
+UNIT = f"(?:[%‰]|[kKM]?{CURRENCY}|°[{SPACES}][NSEW]|[{LETTER}][{LETTER}/²³]{{0,9}})"
 BEFORE = f"[(]?[-+−]?(?:{CURRENCY}[{SPACES}]?)?[(]?[-+−]?"
 AFTER = f"[)]?(?:[{SPACES}]?{UNIT})?[)]?"
+TRAILING_MINUS = "(?:[0-9][0-9.,'’]*)?[0-9]-"  # as accounting programs write -3.3
 EXPONENT = "(?:[eE][-+−]?[0-9]+)?"
-QUANTITY = re.compile(f"{BEFORE}[.,]?[0-9]+(?:[.,'’{SPACES}][0-9]+)*[.,]?{EXPONENT}{AFTER}")
+QUANTITY = re.compile(
+    f"{BEFORE}[.,]?[0-9]+(?:[.,'’{SPACES}][0-9]+)*[.,]?{EXPONENT}{AFTER}|{TRAILING_MINUS}"
+)
 
 
 def composed(word: str) -> str:

@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import math
 import re
 from argparse import Namespace
 from pathlib import Path
@@ -13,8 +12,9 @@ from numpy.typing import NDArray
 
 import uncrease
 from uncrease._io.extras import with_extra
-from uncrease.cli.data import Data, say
+from uncrease.cli.data import say
 from uncrease.cli.files import as_file, check_outputs, draw, read_data, run_options, write_result
+from uncrease.cli.training_data import read_for
 
 MODELS = {
     "isomap": "LandmarkIsomap",
@@ -29,8 +29,6 @@ MODELS = {
     "slng": "RiemannianSLNG",
     "stng": "RiemannianSTNG",
 }
-# A column with more than this fraction of the total variance makes the others almost irrelevant.
-DOMINANT = 0.95
 
 
 def estimator_named(name: str) -> Any:
@@ -72,54 +70,6 @@ def parse_settings(estimator: Any, arguments: Namespace) -> dict[str, Any]:
 
 def axis_columns(coordinates: NDArray[Any]) -> dict[str, NDArray[Any]]:
     return {f"axis_{i}": axis for i, axis in enumerate(coordinates.T)}
-
-
-def dominant_column(features: Any) -> str | None:
-    """Return the name of a column that dominates the variance of three or more columns, or None."""
-    with np.errstate(all="ignore"):
-        variances = np.ma.masked_invalid(np.asarray(features)).var(0).filled(0)
-    if len(variances) < 3 or not variances.max() > DOMINANT * variances.sum():
-        return None
-    return str(getattr(features, "columns", range(1, len(variances) + 1))[variances.argmax()])
-
-
-def impute_encoded(data: Data, arguments: Namespace) -> Data:
-    """Impute the missing values in encoded rows from each row's nearest Neural Gas prototype.
-
-    If only observed columns were compared, a row with just one or two categories would be at
-    distance zero from many other rows, and would pull them all onto one point.
-    """
-    if arguments.missing == "error":
-        raise ValueError(f"{arguments.input} has missing values, which --missing error forbids")
-    count = math.isqrt(len(data.features))  # many prototypes, each with many rows
-    gas = uncrease.NeuralGas(
-        count, algorithm="batch", missing="ignore", max_iter=10, **run_options(arguments)
-    )
-    say("missing values are filled from similar rows")
-    return data._replace(features=gas.fit(data.features).impute(data.features))
-
-
-def read_for(model: Any, arguments: Namespace, may_encode: bool = False) -> Data:
-    """Read the training rows, and set the model's `missing` and `scale` as the options say."""
-    if not hasattr(model, "scale"):
-        if arguments.scale == "yes" or arguments.missing == "ignore":
-            raise ValueError(f"{arguments.model} takes neither --scale yes nor --missing ignore")
-        return read_data(arguments, model)
-    model.missing = arguments.missing or model.missing
-    data = read_data(arguments, model, may_encode)
-    if data.rows is not None:  # the encoder has scaled the columns
-        return impute_encoded(data, arguments) if np.isnan(data.features).any() else data
-    plain = model.metric in ("euclidean", "manhattan") and model.scale is None
-    free = arguments.scale == "auto" and plain and data.lines is not None
-    dominant = dominant_column(data.features) if free else None
-    if arguments.scale == "yes" or dominant:
-        model.scale = "std"
-    if dominant:
-        say(
-            f"column {dominant!r} holds over {DOMINANT:.0%} of the variance, so each column is"
-            " divided by its standard deviation; --scale no leaves them as they are"
-        )
-    return data
 
 
 def report_outputs(arguments: Namespace) -> dict[str, Path | None]:

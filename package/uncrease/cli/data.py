@@ -13,7 +13,8 @@ class Data(NamedTuple):
     carried: Columns  # text columns that are copied to the output
     labels: NDArray[Any] | None = None
     lines: NDArray[Any] | None = None  # the line number of each row, if the input is a table
-    rows: NDArray[Any] | None = None  # the table row of each row of features, if they were encoded
+    rows: NDArray[Any] | None = None  # the table row of each row of features, if any were moved
+    may_scale: bool = False  # whether the columns are a table's raw numbers, in units of their own
 
 
 def say(message: str) -> None:

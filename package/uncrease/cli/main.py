@@ -69,10 +69,13 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         help="treat a repeated code such as -999 as a number, not as a missing value",
     )
     # Defaults for the commands that lack these options.
-    parser.set_defaults(label=None, columns=[], category=[], weight=[], compress="auto")
+    parser.set_defaults(
+        label=None, columns=[], category=[], weight=[], compress="auto", takes_weights=False
+    )
 
 
 def add_encoder_options(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(takes_weights=True)
     group = parser.add_argument_group("encoding numeric and categorical columns")
     group.add_argument(
         "--category", action="append", metavar="A,B", help="treat these columns as categorical"
@@ -115,7 +118,7 @@ def add_training_options(parser: argparse.ArgumentParser, label: str) -> None:
         "--scale",
         choices=("auto", "yes", "no"),
         default="auto",
-        help="divide each column by its standard deviation; auto does so if one column dominates",
+        help="divide each column by its standard deviation; auto does so if some columns dwarf the others",
     )
     parser.add_argument(
         "--missing",
@@ -245,6 +248,7 @@ def build_parser() -> argparse.ArgumentParser:
     predict = add("predict", help="apply a saved model to the rows of a file")
     predict.add_argument("model", type=Path, metavar="FILE", help="a saved model")
     add_job(predict, table, "also plot the model, with these rows if possible")
+    add_columns_option(predict)
     predict.set_defaults(run=commands.predict)
 
     verify = add("verify", help="check the native core against the reference and golden hashes")
@@ -253,6 +257,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     verify.add_argument("--json", action="store_true", help="print the report as JSON")
     add_table_options(verify)
+    add_columns_option(verify)
     verify.set_defaults(run=commands.verify)
 
     example = add(

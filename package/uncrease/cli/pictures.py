@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from uncrease import plot
 from uncrease._drawing.colours import PALETTE
 from uncrease._io.atomic import replacing
+from uncrease._tables.schema.declared import Declared
 from uncrease._tables.schema.levels import gap_spellings
-from uncrease._tables.schema.numbers import Declared
 from uncrease.cli.data import Data
 
 

@@ -16,7 +16,20 @@ from uncrease._tables.schema.totals import refuse_totals
 from uncrease.cli.data import say
 from uncrease_ref import Indices
 
-FLAGS = {"ignore": "--id", "categories": "--category", "na_values": "--na", "decimal": "--decimal"}
+FLAGS = {
+    "categories": "--category",
+    "columns": "--columns",
+    "decimal": "--decimal",
+    "ignore": "--id",
+    "na_values": "--na",
+}
+SWITCHES = {"compress": "--compress no", "sentinels": "--keep-sentinels"}
+
+
+def with_value(flag: str, value: str) -> str:
+    """Write an option so that it can be pasted into a shell."""
+    quoted = value.replace("'", "'\\''")
+    return f"{flag}{'=' if value.startswith('-') else ' '}'{quoted}'"
 
 
 def find(names: list[str], name: str, by_position: bool = True) -> int:
@@ -55,7 +68,7 @@ def distinct_names(file: File, fitted: Sequence[str], all_fitted: Sequence[str])
 
 
 class FileTable(Table):
-    asks_about_case = True
+    how_to_change_decimal_mark = "Correct it, or pass --decimal"
 
     def __init__(self, file: File, names: dict[int, str], arguments: Namespace) -> None:
         frame = pa.table({name: file.columns[at] for at, name in names.items()})
@@ -63,6 +76,7 @@ class FileTable(Table):
         self.file, self.names = file, names
         self.points_are_ambiguous = file.separator == ";"  # semicolons suggest decimal commas
         self.na_values, self.decimal = tuple(arguments.na_values), arguments.decimal
+        self.takes_weights = arguments.takes_weights
 
     @property
     def library(self) -> Library:
@@ -76,9 +90,19 @@ class FileTable(Table):
         return f"line {self.file.lines[row]}{column}"
 
     def option(self, parameter: str, value: Any) -> str:
-        if parameter == "sentinels":
-            return "--keep-sentinels"
-        return f"{FLAGS[parameter]} {','.join(value)!r}"
+        if parameter in SWITCHES:
+            return SWITCHES[parameter]
+        words = [value] if isinstance(value, str) else value
+        if parameter != "na_values" and not any("," in word for word in words):
+            words = [",".join(words)]
+        return " ".join(with_value(FLAGS[parameter], word) for word in words)
+
+    def option_name(self, parameter: str) -> str:
+        return FLAGS[parameter]
+
+    def how_to_learn_from(self, name: str) -> str:
+        weight = f", or pass {with_value('--weight', f'{name}=1')}" * self.takes_weights
+        return f"to learn from one, name it in --columns{weight}"
 
     def find_all(self, lists: Sequence[str]) -> list[str]:
         """Resolve option values to columns. Each value is a name or a comma-separated list."""

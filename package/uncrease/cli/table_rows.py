@@ -1,23 +1,23 @@
 """Which of a file's columns a command learns from, and which it carries to its output."""
 
 from argparse import Namespace
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 import uncrease
-from uncrease._tables.schema.kinds import ColumnOptions, Reading, read_schema
-from uncrease._tables.schema.levels import refuse_near_spellings
-from uncrease._tables.schema.notes import describe, notes_on
-from uncrease._tables.schema.numbers import (
-    BadCell,
-    bad_column_names,
-    declared_by,
-    describe_problems,
-    read_numbers,
-)
-from uncrease.cli.data import Data, say
+from uncrease._tables.encoder.parameters import column_options
+from uncrease._tables.schema.declared import Declared, declared_by
+from uncrease._tables.schema.identifiers import is_named_like_an_id
+from uncrease._tables.schema.kinds import LEARNT, Reading, read_schema
+from uncrease._tables.schema.levels import BLANK, read_levels
+from uncrease._tables.schema.notes import Note, describe, notes_on, spelling_examples
+from uncrease._tables.schema.numbers import read_numbers
+from uncrease._tables.schema.refusals import BadCell, bad_column_names, describe_problems
+from uncrease.cli.data import Columns, Data, say
 from uncrease.cli.table_file import FileTable, opened
 from uncrease_ref import Floats
 
@@ -54,19 +54,25 @@ def checked_schema(
     If the metric is not `flat`, the numbers are coordinates on a manifold, so none of them is
     taken for an id or a sentinel.
     """
-    columns, ignore, categories = ({*(options[name] or ())} for name in ColumnOptions._fields[:3])
-    chosen = ColumnOptions(columns or None, ignore, categories, options["sentinels"] and flat)
+    chosen = column_options(table, options | {"sentinels": options["sentinels"] and flat})
     readings = read_schema(table, declared_by(arguments), chosen)
     table.refuse_totals(readings)
     ids = [] if flat else [name for name, own in readings.items() if own.numbers is not None]
     return readings | {name: readings[name]._replace(kind="number") for name in ids}
 
 
+def holds_words(reading: Reading) -> bool:
+    """Return whether a column is a category that cannot stand as numbers, as one of 0 and 1 can."""
+    if reading.kind != "category" or reading.levels is None:
+        return reading.form == "ordered"
+    return reading.numbers is None or BLANK in reading.levels.values
+
+
 def refuse_missing(table: FileTable, columns: dict[str, Floats], sentinels: dict[str, Any]) -> None:
     problems, keep = [], ""
     for name, values in columns.items():
         if np.isnan(values).any():
-            row = int(np.isnan(values).argmax())
+            row = int(np.nonzero(np.isnan(values))[0][0])
             word = table.columns[name].word(row)
             problem = f"{word[:40]!r} is not a number" if word else "the cell is empty"
             if sentinels.get(name) and any(map(str.isdigit, word)):
@@ -99,7 +105,8 @@ def as_numbers(table: FileTable, arguments: Namespace, names: list[str]) -> dict
 def encoded_rows(table: FileTable, options: dict[str, Any]) -> tuple[Floats, Any, list[str]]:
     """Return the usable rows' features and indices, sorted by content, and the learnt columns."""
     encoder = uncrease.TableEncoder(**options).fit(table)
-    table.refuse_repeated_names(names := [column.name for column in encoder.learnt_])
+    names = [name for name, kind in encoder.columns_.items() if kind in LEARNT]
+    table.refuse_repeated_names(names)
     say("the table is encoded so that each column weighs the same")
     for note in (describe(encoder.columns_), *encoder.notes_):
         say(note)
@@ -115,9 +122,11 @@ def plain_rows(
     words: list[str],
     allow_missing: bool,
 ) -> dict[str, Floats]:
-    """Return the columns of numbers as they are. `words` must be readable as numbers too."""
+    """Return the numbers and vectors as they are. `words` must be readable as numbers too."""
     found = {
-        name: r.numbers for name, r in readings.items() if r.numbers is not None and r.kind != "id"
+        name: r.numbers if r.vectors is None else r.vectors
+        for name, r in readings.items()
+        if (r.numbers is not None or r.vectors is not None) and r.kind != "id"
     }
     found |= as_numbers(table, arguments, words)
     columns = {name: found[name] for name in table.columns if name in found}
@@ -127,23 +136,50 @@ def plain_rows(
         refuse_missing(
             table, columns, {name: reading.sentinels for name, reading in readings.items()}
         )
-    for note in notes_on(table, readings):
-        say(note)
+    used = {
+        name: readings[name]._replace(kind="number", levels=None)
+        for name, values in columns.items()
+        if values.ndim == 1
+    }
+    for note in notes_on(table, readings | used, declared_by(arguments)):
+        say(note.sentence())
     return columns
 
 
-def as_features(table: FileTable, columns: dict[str, Floats]) -> Any:
-    """Return a frame if the file has a name for each column, and otherwise an array."""
+def plain_data(table: FileTable, columns: dict[str, Floats], labels: NDArray[Any] | None) -> Data:
+    """The features are a frame if the file has a name for each, and otherwise an array."""
+    carried, parts = carried_columns(table, columns), list(columns.values())
+    if any(part.ndim == 2 for part in parts):
+        features = parts[0] if len(parts) == 1 else np.column_stack(parts)
+        return Data(features, carried, labels, table.file.lines, may_scale=False)
     names = {table.file.names[at] for at, name in table.names.items() if name in columns}
     frame = pd.DataFrame(columns, copy=False)
-    return frame if len(names - {""}) == len(columns) else frame.to_numpy()
+    features = frame if len(names - {""}) == len(columns) else frame.to_numpy()
+    return Data(features, carried, labels, table.file.lines, may_scale=True)
 
 
-def data_of(
-    table: FileTable, features: Any, learnt: Any, label: list[str], rows: Any = None
-) -> Data:
-    carried = [(name, table.words(name)) for name in table.columns if name not in learnt]
-    return Data(features, carried, table.words(label[0]) if label else None, table.file.lines, rows)
+def carried_columns(table: FileTable, learnt: Collection[str]) -> Columns:
+    return [(name, table.words(name)) for name in table.columns if name not in learnt]
+
+
+def as_ids(readings: dict[str, Reading], names: list[str]) -> list[str]:
+    """Carry the categories that are named like ids, such as batch_id. Return the other names."""
+    ids = set(filter(is_named_like_an_id, names))
+    readings |= dict.fromkeys(ids, Reading("id"))
+    return [name for name in names if name not in ids]
+
+
+def class_labels(table: FileTable, name: str) -> NDArray[Any]:
+    """Return a classifier's labels, with one spelling for each class."""
+    labels, merged = (
+        table.words(name).copy(),
+        read_levels(table.columns[name], Declared(), False).merged,
+    )
+    for word, first in merged:
+        labels[labels == word] = first
+    if merged:
+        say(Note("in {}, spellings are merged", [name], cells=spelling_examples(merged)).sentence())
+    return labels
 
 
 def read_for_training(
@@ -152,26 +188,33 @@ def read_for_training(
     """Read the numbers as they are, or a table with categories through TableEncoder."""
     with opened(arguments) as table:
         label = table.find_all([arguments.label])[:1] if arguments.label else []
+        labels = (
+            (class_labels(table, *label) if classes else table.words(*label)) if label else None
+        )
         options = encoder_options(table, arguments, label)
         readings = checked_schema(table, arguments, options, flat)
-        words = [n for n, r in readings.items() if r.kind == "category" or r.form == "ordered"]
-        first = next(iter(table.columns))
+        words = [name for name, reading in readings.items() if holds_words(reading)]
+        first, may_encode = next(iter(table.columns)), may_encode and flat
         asked = options["weights"] or options["categories"] or options["columns"]
-        if may_encode and flat and (options["weights"] or (words and (asked or words != [first]))):
+        if may_encode and (options["weights"] or (words and (asked or words != [first]))):
             features, rows, learnt = encoded_rows(table, options)
-            return data_of(table, features, learnt, label, rows)
+            return Data(features, carried_columns(table, learnt), labels, table.file.lines, rows)
 
-        if first in words and not asked:  # a first column of words names the rows
-            readings[words.pop(0)] = Reading("id")
+        if not asked:
+            if first in words:  # a first column of words names the rows
+                readings[words.pop(0)] = Reading("id")
+            words = as_ids(readings, words)
         for name in (name for name, reading in readings.items() if reading.kind == "empty"):
-            raise ValueError(
-                f"the column {name!r} has no value;"
-                f" pass {table.option('ignore', [name])} to carry it through"
-            )
-        if classes:
-            refuse_near_spellings(table, table.columns[label[0]])
-        columns = plain_rows(table, arguments, readings, words, allow_missing)
-        return data_of(table, as_features(table, columns), columns, label)
+            if not may_encode:  # the model would be saved without a column that its user expects
+                raise ValueError(
+                    f"the column {name!r} has no value;"
+                    f" pass {table.option('ignore', [name])} to carry it through"
+                )
+            readings[name] = Reading("empty")
+        allow_missing |= may_encode and arguments.missing is None  # the command fills them
+        return plain_data(
+            table, plain_rows(table, arguments, readings, words, allow_missing), labels
+        )
 
 
 def read_for_prediction(
@@ -186,7 +229,10 @@ def read_for_prediction(
         if named:
             words = [name for name in fitted if readings[name].numbers is None]
         else:
-            words = [n for n in list(readings)[1:] if readings[n].kind in ("category", "empty")]
+            others = list(readings)[1:]
+            words = [n for n in others if holds_words(readings[n]) or readings[n].kind == "empty"]
+            words = as_ids(readings, words)
         columns = plain_rows(table, arguments, readings, words, allow_missing)
-        columns = {name: columns[name] for name in fitted} if named else columns
-        return data_of(table, as_features(table, columns), columns, [])
+        return plain_data(
+            table, {name: columns[name] for name in fitted} if named else columns, None
+        )

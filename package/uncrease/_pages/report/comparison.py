@@ -11,7 +11,7 @@ from uncrease._pages.report.traits import traits
 from uncrease._tables.map.compared_groups import UNNAMED, read_groups
 from uncrease._tables.map.formatting import percent, short, shown
 from uncrease._tables.map.group_sums import tally
-from uncrease._tables.schema.numbers import declared_by
+from uncrease._tables.schema.declared import declared_by
 from uncrease_ref import Floats
 
 MOST_COMPARED_GROUPS = 8

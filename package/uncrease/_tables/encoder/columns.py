@@ -1,6 +1,5 @@
 """Fitted columns, which convert their cells to features and back."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,10 +8,12 @@ from numpy.typing import NDArray
 from uncrease._tables.encoder.scaling import Scaling
 from uncrease._tables.schema import numbers, times
 from uncrease._tables.schema.cells import Value, as_word
+from uncrease._tables.schema.declared import Declared
 from uncrease._tables.schema.frames import Table
 from uncrease._tables.schema.kinds import Form
 from uncrease._tables.schema.levels import match_levels
-from uncrease._tables.schema.numbers import Declared, Notation
+from uncrease._tables.schema.units import Notation
+from uncrease._tables.schema.vectors import read_vectors
 from uncrease_ref import Floats
 
 
@@ -26,13 +27,23 @@ class NumberColumn(NamedTuple):
     notation: Notation = Notation()
     sentinels: tuple[float, ...] = ()
     order: tuple[Value, ...] = ()
+    # One of the numbers of a vector column has that column's name, its own place, and the length.
+    vector: tuple[str, int, int] | None = None
+
+    @property
+    def source(self) -> str:
+        """The name of the table's column that holds the cells."""
+        return self.vector[0] if self.vector else self.name
 
     @property
     def feature_names(self) -> list[str]:
         return [self.name]
 
     def cells(self, table: Table, declared: Declared) -> Floats:
-        own = table.columns[self.name]
+        own = table.columns[self.source]
+        if self.vector:
+            _, place, length = self.vector
+            return read_vectors(table, own, length)[:, place].astype(np.float64)
         if self.form == "ordered":
             places = match_levels(own, self.order, declared)
             return np.where(places < 0, np.nan, places)
@@ -65,13 +76,18 @@ class CategoryColumn(NamedTuple):
     levels: tuple[Value, ...]
     height: float
     weight: float = 1.0
+    sentinels: tuple[float, ...] = ()
+
+    @property
+    def source(self) -> str:
+        return self.name
 
     @property
     def feature_names(self) -> list[str]:
         return [f"{self.name} = {as_word(level) or '(blank)'}" for level in self.levels]
 
     def cells(self, table: Table, declared: Declared) -> Floats:
-        places = match_levels(table.columns[self.name], self.levels, declared)
+        places = match_levels(table.columns[self.name], self.levels, declared, self.sentinels)
         return np.where(places < 0, np.nan, places)
 
     def decode(self, features: Floats) -> Floats:
@@ -86,11 +102,3 @@ Column = NumberColumn | CategoryColumn
 
 def levels_at(levels: tuple[Value, ...], places: Floats) -> NDArray[np.object_]:
     return np.array([*levels, None], object)[np.nan_to_num(places, nan=-1).astype(np.int64)]
-
-
-def category_column(
-    name: str, levels: list[Value], counts: list[int], weight: float
-) -> CategoryColumn:
-    """Scale the features so that their variances add up to the square of the weight."""
-    variance = 1 - sum(count * count for count in counts) / sum(counts) ** 2
-    return CategoryColumn(name, tuple(levels), weight / math.sqrt(variance), weight)

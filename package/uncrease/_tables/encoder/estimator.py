@@ -1,5 +1,6 @@
 """TableEncoder, which turns a raw table into rows of numbers."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -13,23 +14,20 @@ from sklearn.utils.validation import check_is_fitted
 import uncrease_ref as ref
 from uncrease._estimators.base import Estimator
 from uncrease._estimators.state import check_type
-from uncrease._io.values import as_flag, as_matrix, as_real
-from uncrease._tables.encoder.columns import CategoryColumn, Column, NumberColumn, category_column
+from uncrease._io.values import as_matrix
+from uncrease._tables.encoder.columns import CategoryColumn, Column, NumberColumn
 from uncrease._tables.encoder.features import Coded, by_column, starts_of
-from uncrease._tables.encoder.scaling import Scaling, fit_scaling
-from uncrease._tables.schema.cells import Value, plain
-from uncrease._tables.schema.frames import (
-    Library,
-    Table,
-    as_names,
-    as_table,
-    distinct_name,
-    new_frame,
-)
-from uncrease._tables.schema.kinds import LEARNT, ColumnOptions, Reading, read_schema
+from uncrease._tables.encoder.fitting import MOST_LEVELS, fit_column, fit_vector
+from uncrease._tables.encoder.parameters import as_saved, checked_weights, column_options
+from uncrease._tables.encoder.scaling import Scaling
+from uncrease._tables.schema.cells import Value
+from uncrease._tables.schema.declared import Declared, declared_by
+from uncrease._tables.schema.frames import Library, Table, as_table, distinct_name, new_frame
+from uncrease._tables.schema.kinds import LEARNT, Reading, read_schema
 from uncrease._tables.schema.levels import UNSEEN, match_levels
-from uncrease._tables.schema.notes import describe, listed, notes_on
-from uncrease._tables.schema.numbers import Declared, Notation, declared_by
+from uncrease._tables.schema.notes import Note, describe, notes_on
+from uncrease._tables.schema.numbers import decimal_of_table
+from uncrease._tables.schema.units import Notation
 from uncrease_ref import Floats
 
 if TYPE_CHECKING:
@@ -37,34 +35,6 @@ if TYPE_CHECKING:
 
 Compress = Literal["auto"] | bool | Sequence[str]
 Decimal = Literal[".", ","]
-# The most levels kept per category. A map's prototypes then stay within a few tens of megabytes.
-MOST_LEVELS = 5000
-WEIGHTS = 1e-6, 1e6  # Beyond this range, rounding would erase some columns from a distance.
-PARAMETERS = (
-    "columns",
-    "ignore",
-    "categories",
-    "weights",
-    "na_values",
-    "compress",
-    "decimal",
-    "sentinels",
-)
-
-
-def as_saved(parameters: dict[str, Any]) -> dict[str, Any]:
-    """Return the encoder's parameters as values that a model file can hold."""
-
-    def saved(name: str, value: Any) -> Any:
-        if name not in PARAMETERS or isinstance(value, str | bool | None):
-            return value
-        if hasattr(value, "keys"):
-            return {str(key): float(value[key]) for key in value.keys()}  # noqa: SIM118
-        if name == "na_values":
-            return tuple(map(plain, value if np.iterable(value) else [value]))
-        return tuple(as_names(value))
-
-    return {name: saved(name, value) for name, value in parameters.items()}
 
 
 class TableEncoder(TransformerMixin, Estimator):
@@ -168,14 +138,9 @@ class TableEncoder(TransformerMixin, Estimator):
         table = as_table(X)
         if len(table) < 2:
             raise ValueError(f"a fit needs at least 2 rows, but the table has {len(table)}")
-        weights, compressed = self._weights(table), self._compressed(table)
+        weights, compressed = checked_weights(table, self.weights), self._compressed(table)
         declared = declared_by(self)
-        options = ColumnOptions(
-            None if self.columns is None else set(table.named("columns", self.columns)),
-            {*table.named("ignore", self.ignore), *(name for name in weights if not weights[name])},
-            set(table.named("categories", self.categories)),
-            as_flag("sentinels", self.sentinels),
-        )
+        options = column_options(table, self.get_params())  # type: ignore[no-untyped-call]
         readings = read_schema(table, declared, options)
         kinds = {name: reading.kind for name, reading in readings.items()}
         names = sorted((n for n in kinds if kinds[n] in LEARNT), key=lambda n: (n.casefold(), n))
@@ -189,36 +154,47 @@ class TableEncoder(TransformerMixin, Estimator):
                 f"the column {name!r} has a weight, but is not learnt from:"
                 f" it is taken as {kinds[name]!r}"
             )
-        learnt = [fit_column(n, readings[n], weights.get(n, 1.0), compressed[n]) for n in names]
+        learnt: list[Column] = []
+        for name in names:
+            reading, weight = readings[name], weights.get(name, 1.0)
+            if reading.kind == "vector":
+                learnt += fit_vector(name, reading, weight)
+                continue
+            if reading.kind == "number" and not reading.notation.decimal:
+                # Later rows may need a decimal mark where these do not, and the table's holds.
+                notation = reading.notation._replace(decimal=decimal_of_table(table, declared))
+                reading = reading._replace(notation=notation)
+            learnt.append(fit_column(name, reading, weight, compressed[name]))
+        if repeated := [n for n, count in Counter(c.name for c in learnt).items() if count > 1]:
+            raise ValueError(f"{repeated[0]!r} names both a column and a number of a vector")
 
-        notes = notes_on(table, readings)
-        if skewed := [c.name for c in learnt if isinstance(c, NumberColumn) and c.scaling.knee]:
-            notes.append(f"heavy tails are compressed by asinh in {listed(skewed)}")
-        if cut := [
-            n for n in names if (own := readings[n].levels) and len(own.values) > MOST_LEVELS
-        ]:
-            notes.append(
-                f"levels beyond the {MOST_LEVELS:,} commonest are missing values in {listed(cut)}"
-            )
-        self.columns_, self.learnt_, self.notes_ = kinds, learnt, tuple(notes)
-        self._notes_without_cells_ = ()
+        notes = notes_on(table, readings, declared) + self._notes_on_features(
+            table, readings, learnt
+        )
+        self.columns_, self.learnt_ = kinds, learnt
+        self.notes_ = tuple(note.sentence() for note in notes)
+        self._notes_without_cells_ = tuple(note.sentence(with_cells=False) for note in notes)
         self._na_values_ = declared.na_values
         self.n_features_in_, self.feature_names_in_ = len(kinds), np.array(list(kinds), object)
         self._library_ = table.library
         return self
 
-    def _weights(self, table: Table) -> dict[str, float]:
-        given: Any = {} if self.weights is None else self.weights
-        if not hasattr(given, "keys"):
-            raise TypeError(f"weights={given!r} must map names of columns to numbers")
-        weights = {str(n): as_real(f"weights[{n!r}]", given[n]) for n in given.keys()}  # noqa: SIM118
-        for name in table.named("weights", weights):
-            if weights[name] != 0 and not WEIGHTS[0] <= weights[name] <= WEIGHTS[1]:
-                raise ValueError(
-                    f"the weight of {name!r} is {weights[name]:g}, but must be 0, or from"
-                    f" {WEIGHTS[0]:g} to {WEIGHTS[1]:g}"
-                )
-        return weights
+    def _notes_on_features(
+        self, table: Table, readings: dict[str, Reading], learnt: list[Column]
+    ) -> list[Note]:
+        skewed = [c.name for c in learnt if isinstance(c, NumberColumn) and c.scaling.knee]
+        is_guess = isinstance(self.compress, str)
+        advice = f"pass {table.option('compress', False)} to keep them" * is_guess
+        cut = [
+            column.name
+            for column in learnt
+            if (levels := readings[column.source].levels) and len(levels.values) > MOST_LEVELS
+        ]
+        notes = [
+            Note("heavy tails are compressed by asinh in {}", skewed, advice),
+            Note(f"levels beyond the {MOST_LEVELS:,} commonest are missing values in {{}}", cut),
+        ]
+        return [note for note in notes if note.names]
 
     def _compressed(self, table: Table) -> dict[str, bool | None]:
         """Return for each column whether to compress it, or None to decide by skewness."""
@@ -272,9 +248,9 @@ class TableEncoder(TransformerMixin, Estimator):
         for column in self.learnt_:
             levels = column.levels if isinstance(column, CategoryColumn) else column.order
             if levels and column.name in table.columns:
+                cells, declared = table.columns[column.name], self._declared(table)
                 found[column.name] = (
-                    match_levels(table.columns[column.name], levels, self._declared(table))
-                    == UNSEEN
+                    match_levels(cells, levels, declared, column.sentinels) == UNSEEN
                 )
         return {name: rows for name, rows in found.items() if rows.any()}
 
@@ -313,7 +289,10 @@ class TableEncoder(TransformerMixin, Estimator):
             raise ValueError(f"X has {features.shape[1]} features, but the encoder gives {width}")
         parts = zip(self.learnt_, by_column(self.learnt_, features), strict=True)
         values = {column.name: column.values(column.decode(part)) for column, part in parts}
-        values = {name: values[name] for name in self.columns_ if name in values}
+        for name in (name for name, kind in self.columns_.items() if kind == "vector"):
+            numbers = [values[column.name] for column in self.learnt_ if column.source == name]
+            values[name] = np.fromiter(np.column_stack(numbers).tolist(), object)
+        values = {n: values[n] for n, kind in self.columns_.items() if kind in LEARNT}
         if isinstance(given := nw.from_native(X, pass_through=True), nw.DataFrame):
             return Table(given).with_only(values)
         return new_frame(values, self._library_)
@@ -366,9 +345,12 @@ class TableEncoder(TransformerMixin, Estimator):
             check_type("a learnt column", column, type(column))
             size = column.height if isinstance(column, CategoryColumn) else column.scaling.divisor
             ref.check_positive("a column's scale", size)
-            if not WEIGHTS[0] <= column.weight <= WEIGHTS[1]:
-                raise ValueError(f"the weight of {column.name!r} is {column.weight}")
-        if not learnt or sorted(column.name for column in self.learnt_) != learnt:
+            ref.check_positive("a column's weight", column.weight)
+            if vector := getattr(column, "vector", None):
+                ref.check_range("a place in a vector", vector[1], 0, vector[2] - 1)
+        names = {column.name for column in self.learnt_}
+        sources = sorted({column.source for column in self.learnt_})
+        if not learnt or sources != learnt or len(names) < len(self.learnt_):
             raise ValueError("the encoder's features are not those of the learnt columns")
 
     def __sklearn_tags__(self) -> Tags:
@@ -376,15 +358,3 @@ class TableEncoder(TransformerMixin, Estimator):
         inputs = tags.input_tags
         inputs.allow_nan = inputs.categorical = inputs.string = True
         return tags
-
-
-def fit_column(name: str, reading: Reading, weight: float, compress: bool | None) -> Column:
-    if reading.levels is not None:
-        values, counts = reading.levels.values[:MOST_LEVELS], reading.levels.counts[:MOST_LEVELS]
-        return category_column(name, values, counts.tolist(), weight)
-    assert reading.numbers is not None
-    has_zero = reading.form in ("plain", "duration")  # asinh needs a meaningful zero
-    scaling = fit_scaling(reading.numbers, weight, compress if has_zero else False)
-    return NumberColumn(
-        name, scaling, weight, reading.form, reading.notation, reading.sentinels, reading.order
-    )

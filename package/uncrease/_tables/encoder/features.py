@@ -10,8 +10,9 @@ from scipy.sparse import csr_matrix
 from uncrease._backend import require_memory
 from uncrease._tables.encoder.columns import CategoryColumn, Column, NumberColumn
 from uncrease._tables.encoder.scaling import encode_rows, measure_rows
+from uncrease._tables.schema.declared import Declared
 from uncrease._tables.schema.frames import Table
-from uncrease._tables.schema.numbers import BadCell, Declared
+from uncrease._tables.schema.refusals import BadCell, OtherDecimalMark
 from uncrease_ref import Floats, Indices, random_uniform
 
 # From this many features per column, a map trains faster on sparse rows, with identical results.
@@ -39,10 +40,12 @@ class Coded(NamedTuple):
 
     @classmethod
     def of(cls, columns: Sequence[Column], table: Table, declared: Declared) -> "Coded":
-        if absent := [column.name for column in columns if column.name not in table.columns]:
+        if absent := sorted({column.source for column in columns} - table.columns.keys()):
             raise ValueError(f"the model was fitted on columns that the frame lacks: {absent[:20]}")
         try:
             return cls(columns, [column.cells(table, declared) for column in columns])
+        except OtherDecimalMark as problem:
+            raise problem.with_advice(table.how_to_change_decimal_mark) from None
         except BadCell as problem:
             raise ValueError(f"{problem}. Correct it, or leave the cell empty") from None
 

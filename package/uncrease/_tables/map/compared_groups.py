@@ -7,8 +7,8 @@ import numpy as np
 from uncrease._tables.encoder.columns import CategoryColumn
 from uncrease._tables.map.formatting import shown
 from uncrease._tables.map.profiled_columns import read_extra
+from uncrease._tables.schema.declared import Declared
 from uncrease._tables.schema.frames import Table, as_labels
-from uncrease._tables.schema.numbers import Declared
 from uncrease_ref import Floats
 
 UNNAMED = "group"

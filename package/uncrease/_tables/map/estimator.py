@@ -20,10 +20,11 @@ from uncrease._estimators.state import check_shape
 from uncrease._io.extras import with_extra
 from uncrease._io.values import as_classes, as_flag, as_optional_integer, as_seed
 from uncrease._tables.encoder.columns import CategoryColumn, Column
-from uncrease._tables.encoder.estimator import PARAMETERS, Compress, Decimal, TableEncoder, as_saved
+from uncrease._tables.encoder.estimator import Compress, Decimal, TableEncoder
 from uncrease._tables.encoder.features import Coded, starts_of
+from uncrease._tables.encoder.parameters import PARAMETERS, as_saved
 from uncrease._tables.map.compared_groups import read_groups
-from uncrease._tables.map.imputation import filled
+from uncrease._tables.map.imputation import filled_frame
 from uncrease._tables.map.outliers import Outliers
 from uncrease._tables.map.placing import find_units, place_table, random_distance, unit_cells
 from uncrease._tables.map.predictions import completed_cells, fit_residuals, optimism
@@ -32,10 +33,10 @@ from uncrease._tables.map.profiled_columns import described, names_of_kind, read
 from uncrease._tables.map.residuals import Residuals
 from uncrease._tables.map.segments import Segments, clear_groups, named
 from uncrease._tables.schema.cells import Cells
+from uncrease._tables.schema.declared import declared_by
 from uncrease._tables.schema.frames import Table, as_labels, as_table, distinct_name, new_frame
 from uncrease._tables.schema.kinds import LEARNT
 from uncrease._tables.schema.notes import describe
-from uncrease._tables.schema.numbers import declared_by
 from uncrease_ref import Floats, Indices
 
 if TYPE_CHECKING:
@@ -363,25 +364,17 @@ class TableMap(Estimator):
         Returns
         -------
         DataFrame
-            A row with no usable cell, and a category that the map has not seen, stay as they are.
-            Filled columns of whole numbers, or of numbers written as text, become floats.
-            Sentinels are filled too.
+            Cells that were empty, or marks or codes of a missing value, are filled in the column's
+            own type. All other cells stay as they are, and so does a row with no usable cell.
         """
         table = as_table(frame)
-        coded, unseen = self._coded(table), self.encoder_.unseen(table)
+        coded = self._coded(table)
         if self.residuals_ is None:
             units, own = find_units(coded, self.som_), unit_cells(coded.columns, self.som_)
             new = [np.where(units < 0, np.nan, own[c.name][units]) for c in coded.columns]
         else:
             new = completed_cells(self.residuals_, coded, self.som_, self.hits_, self._runner())
-        columns = []
-        for column, cells, values in zip(*coded, new, strict=True):
-            wanted = np.isnan(cells) & ~np.isnan(values) & ~unseen.get(column.name, np.False_)
-            if len(rows := np.flatnonzero(wanted)):
-                columns.append(
-                    filled(table.columns[column.name], column, cells, rows, values[rows])
-                )
-        return table.frame.clone().with_columns(*columns).to_native()
+        return filled_frame(table, self.encoder_, coded, new)
 
     def units(self) -> Any:
         """Return each unit's position, cluster, hits, label, and its value in each learnt column.

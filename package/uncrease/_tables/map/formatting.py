@@ -8,7 +8,7 @@ import numpy as np
 from uncrease._io.text import LONGEST_TEXT, shortened
 from uncrease._tables.encoder.columns import Column
 from uncrease._tables.patterns import CURRENCY
-from uncrease._tables.schema.numbers import Notation
+from uncrease._tables.schema.units import Notation
 
 
 def short(value: Any, most: int = LONGEST_TEXT) -> str:

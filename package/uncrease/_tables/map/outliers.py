@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from uncrease._tables.encoder.columns import CategoryColumn
+from uncrease._tables.encoder.columns import CategoryColumn, NumberColumn
 from uncrease._tables.encoder.features import Coded, starts_of
 from uncrease._tables.map.formatting import percent, shown
 from uncrease._tables.map.placing import Placed
+from uncrease._tables.map.possible_values import nearest_possible
 from uncrease._tables.map.predictions import odd_cells
 from uncrease._tables.schema.frames import Table
 from uncrease_ref import Floats, Indices
@@ -45,12 +46,13 @@ class Outliers:
     def reason(self, row: int) -> str:
         for name in (name for name, rows in self.unseen.items() if rows[row]):
             return f"{name} is {self.table.columns[name].word(row)}, which the map has never seen"
-        if self.odd is None or self.odd.scores[row] <= self.model.residuals_.limit:
+        if self.odd is None or self.odd.faults[row] <= self.model.residuals_.limit:
             return unlike_its_unit(self.model, self.coded, self.placed, self.starts, row)
         at, residuals = self.odd.columns[row], self.model.residuals_
         column, cell = self.coded.columns[at], self.coded.cells[at][row]
-        [usual] = column.decode(self.odd.expected[row].reshape(1, 1))
-        usual = min(max(usual, residuals.lowest[at]), residuals.highest[at])
+        assert isinstance(column, NumberColumn)
+        estimate = column.decode(self.odd.expected[row].reshape(1, 1))
+        [usual] = nearest_possible(residuals, at, column, estimate)
         expected = f"where about {shown(column, usual)} was expected"
         return f"{column.name} is {shown(column, cell)}, {expected}"
 

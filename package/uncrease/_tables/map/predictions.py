@@ -11,6 +11,7 @@ from uncrease._estimators.som import KohonenSOM
 from uncrease._tables.encoder.columns import CategoryColumn, NumberColumn
 from uncrease._tables.encoder.features import Coded, by_column
 from uncrease._tables.map import residuals
+from uncrease._tables.map.possible_values import describe_values, nearest_possible
 from uncrease._tables.map.residuals import Mixture, Residuals, blocks, features_of, modelled
 from uncrease_ref import Floats, Indices
 
@@ -25,7 +26,10 @@ class OddCells(NamedTuple):
     """Each row's number that is farthest from what its other cells suggest."""
 
     scores: Floats  # in conditional standard deviations; 0 if the row has no number
+    # The other cells may suggest a value beyond the column's range, such as a negative amount. A
+    # cell at that end of the range is not at fault, so these go by the nearest value in the range.
     columns: Indices
+    faults: Floats  # as `scores`
     expected: Floats  # as a feature
 
 
@@ -54,7 +58,8 @@ def odd_cells(
     ranges = Coded(coded.columns, list(np.column_stack([model.lowest, model.highest])))
     low, high = features_of(ranges, np.arange(2), soften=False).T[..., None]
     is_number = np.array([isinstance(column, NumberColumn) for column in coded.columns])[owners]
-    found = OddCells(np.zeros(len(units)), np.zeros(len(units), np.int64), np.zeros(len(units)))
+    scores, faults, expected = np.zeros((3, len(units)))
+    found = OddCells(scores, np.zeros(len(units), np.int64), faults, expected)
     for some in blocks(rows, min(8 * len(owners), residuals.BLOCK_VALUES // LEAST_BLOCK)):
         features, each = features_of(coded, some, soften=False), np.arange(len(some))
         judged = ~np.isnan(features) & is_number[:, None]
@@ -62,9 +67,11 @@ def odd_cells(
         offsets, spreads = mixture.deviations(features, units[some])
         outside = np.abs(features - np.minimum(np.maximum(features, low), high))
         scores = np.where(judged, (np.abs(offsets) + outside) / spreads[:, None], 0)
-        worst = scores.argmax(0)
-        found.scores[some], found.columns[some] = scores[worst, each], owners[worst]
-        found.expected[some] = (features - offsets)[worst, each]
+        expected = np.minimum(np.maximum(features - offsets, low), high)
+        faults = np.where(judged, (np.abs(features - expected) + outside) / spreads[:, None], 0)
+        worst = faults.argmax(0)
+        found.scores[some], found.columns[some] = scores.max(0), owners[worst]
+        found.faults[some], found.expected[some] = faults[worst, each], expected[worst, each]
     return found
 
 
@@ -75,8 +82,8 @@ def fit_residuals(
     rows = rows[:: -(-len(rows) // residuals.COVARIANCE_ROWS)]
     means = means_of(coded, som)
     precision = residuals.fit_precision(features_of(coded, rows, True), means, units[rows], hits)
-    lowest, highest = np.array([(np.nanmin(own), np.nanmax(own)) for own in coded.cells]).T
-    model = Residuals(precision, lowest.copy(), highest.copy(), LEAST_LIMIT)
+    lowest, highest, is_whole, gaps = describe_values(coded.cells)
+    model = Residuals(precision, lowest, highest, LEAST_LIMIT, is_whole, gaps)
     usual = ref.typical_distance(odd_cells(model, coded, som, hits, units, rows).scores[rows])
     factor = optimism(hits, len(precision) - 1)
     return model._replace(limit=factor * max(LEAST_LIMIT, LIMIT_FACTOR * usual))
@@ -109,7 +116,7 @@ def completed_cells(
                 # decoding a compressed feature would bring.
                 step = spreads[owners == at]
                 values = column.decode(own - step) / 2 + column.decode(own + step) / 2
+                cells[some[missing]] = nearest_possible(model, at, column, values)
             else:
-                values = column.decode(own)
-            cells[some[missing]] = values.clip(model.lowest[at], model.highest[at])
+                cells[some[missing]] = column.decode(own)
     return result

@@ -6,13 +6,14 @@ import numpy as np
 
 from uncrease._estimators.labels import MOST_CLASSES, is_continuous
 from uncrease._tables.encoder.columns import CategoryColumn, Column
-from uncrease._tables.encoder.estimator import fit_column
 from uncrease._tables.encoder.features import Coded
+from uncrease._tables.encoder.fitting import fit_column
 from uncrease._tables.schema.cells import Cells
+from uncrease._tables.schema.declared import ColumnOptions, Declared, declared_by
 from uncrease._tables.schema.frames import Table
-from uncrease._tables.schema.kinds import ColumnOptions, read_column
+from uncrease._tables.schema.kinds import read_column
 from uncrease._tables.schema.levels import read_levels
-from uncrease._tables.schema.numbers import BadCell, Declared, declared_by
+from uncrease._tables.schema.refusals import BadCell
 from uncrease_ref import Floats
 
 COLOURED_LEVELS = 24  # as many as there are colours to tell apart

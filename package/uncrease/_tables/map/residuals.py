@@ -34,12 +34,18 @@ class Residuals(NamedTuple):
     lowest: Floats  # each column's least and greatest cell, between which filled values stay
     highest: Floats
     limit: float  # a number is odd beyond this many conditional standard deviations
+    # What else the filled values keep to, as in `possible_values`. Models of release 0.3 lack these.
+    is_whole: Indices | None = None
+    gaps: Floats | None = None
 
     def check(self, columns: Sequence[Column]) -> None:
         size = len(modelled(columns)[0])
         check_shape("precision", self.precision, 1 if size > MOST_FEATURES else size, size)
         for bounds in (self.lowest, self.highest):
             check_shape("a column's range", bounds, len(columns))
+        if self.is_whole is not None or self.gaps is not None:
+            check_shape("is_whole", self.is_whole, len(columns))
+            check_shape("the columns' gaps", self.gaps, len(columns), 4)
         ref.check_finite("precision", self.precision)
         ref.check_positive("the residuals' limit", self.limit)
         ref.check_positive("a precision", float(diagonal_of(self.precision).min()))

@@ -10,11 +10,16 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from uncrease._io.cells import is_missing
+from uncrease._io.vectors import Lists, lists_of
 from uncrease._tables.patterns import composed
 from uncrease_ref import Floats, Indices
 
 # How the DataFrame stores a column. Only "text" is parsed further, as numbers or dates.
-Storage = Literal["number", "date", "duration", "ordered", "categorical", "text", "other"]
+Storage = Literal[
+    "number", "date", "duration", "ordered", "categorical", "boolean", "vector", "text"
+]
+# A pattern in this many rows is unlikely to be chance. It is also the most values that are "few".
+MANY = 20
 Value = str | int | float  # what a model file can hold; a bool is an int
 
 
@@ -48,19 +53,38 @@ def is_numpy_integer(dtype: nw.dtypes.DType) -> bool:
 def storage_of(kinds: set[type]) -> Storage:
     """Classify a column of Python objects by the types that it contains."""
     known: list[tuple[Any, Storage]] = [
-        (bool | np.bool_, "other"),
+        (bool | np.bool_, "boolean"),
         (datetime.timedelta | np.timedelta64, "duration"),
         (numbers.Real | decimal.Decimal, "number"),
         (datetime.date | datetime.time | np.datetime64, "date"),
     ]
+    if kinds and all(hasattr(kind, "to_timestamp") for kind in kinds):  # pandas's periods
+        return "date"
     return next((name for base, name in known if all(issubclass(k, base) for k in kinds)), "text")
+
+
+def in_a_common_type(series: nw.Series[Any]) -> nw.Series[Any]:
+    """Convert those of Arrow's types that few of its own functions accept."""
+    if not series.implementation.is_pyarrow():
+        return series
+    import pyarrow as pa
+    from pyarrow import compute as pc
+
+    column = series.to_native()
+    if pa.types.is_run_end_encoded(column.type):
+        column = pc.run_end_decode(column)
+    if str(column.type) == "string_view":
+        column = column.cast(pa.large_string())
+    if getattr(column.type, "extension_name", "") == "pandas.period":
+        column = pa.chunked_array([pa.array(column.to_pandas().dt.to_timestamp())])
+    if column is series.to_native():
+        return series
+    return nw.from_native(column, series_only=True).alias(series.name)
 
 
 class Cells:
     def __init__(self, name: str, series: nw.Series[Any]) -> None:
-        if series.implementation.is_pyarrow() and str(series.to_native().type) == "string_view":
-            series = series.cast(nw.String)  # few of pyarrow's functions accept a string view
-        self.name, self.series = name, series
+        self.name, self.series = name, in_a_common_type(series)
 
     def __len__(self) -> int:
         return len(self.series)
@@ -78,7 +102,16 @@ class Cells:
             return "categorical"
         if dtype.is_temporal():
             return "duration" if dtype == nw.Duration else "date"
+        if (lists := self.lists) and (width := lists.width) > 1:
+            # A few lists of another length are faults in a vector column. More make it text.
+            filled, odd = np.count_nonzero(lists.lengths), len(lists.odd_rows(width))
+            if 2 * filled >= len(self) and MANY * odd <= filled:
+                return "vector"
         return storage_of({type(value) for value in self.distinct[0]})
+
+    @cached_property
+    def lists(self) -> Lists | None:
+        return lists_of(self.series)
 
     def is_ordered_dictionary(self) -> bool:
         return self.series.implementation.is_pyarrow() and nw.is_ordered_categorical(self.series)
@@ -128,6 +161,18 @@ class Cells:
         return np.asarray(self.mapped(list(map(to_float, self.distinct[0])), np.nan))
 
     @cached_property
+    def numbers_among_text(self) -> Floats | None:
+        """In a column of Python objects, the cells that are numbers, and NaN for the others."""
+        if self.series.dtype != nw.Object:
+            return None
+        is_number = (isinstance(own, numbers.Real | decimal.Decimal) for own in self.distinct[0])
+        values = [
+            to_float(own) if it_is else np.nan
+            for own, it_is in zip(self.distinct[0], is_number, strict=True)
+        ]
+        return np.asarray(self.mapped(values, np.nan))
+
+    @cached_property
     def text(self) -> nw.Series[Any]:
         """Every cell as text without spaces around it. A null is empty."""
         if self.series.dtype == nw.String:
@@ -139,6 +184,9 @@ class Cells:
             self.name, words.tolist(), nw.String, backend=self.series.implementation
         )
 
+    def value(self, row: int) -> Any:
+        return self.series[row : row + 1].to_list()[0]
+
     def word(self, row: int) -> str:
-        [value] = self.series[row : row + 1].to_list()
-        return "" if is_missing(value) else as_word(value)
+        value = self.value(row)
+        return "" if not isinstance(value, np.ndarray) and is_missing(value) else as_word(value)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from uncrease._io.cells import is_missing, labels_as_objects
-from uncrease._io.containers import refuse_anndata
+from uncrease._io.containers import as_arrow_table, refuse_anndata
 from uncrease._tables.schema.cells import Cells
 from uncrease_ref import Indices
 
@@ -21,11 +21,10 @@ class Table:
 
     # Whether 1.234 may have a thousands separator although no other column has a decimal comma.
     points_are_ambiguous = False
-    # Whether levels that differ only in case are an error. Otherwise they are merged.
-    asks_about_case = False
     # Options for this table alone, which apply in addition to those of a fitted model.
     na_values: tuple[str, ...] = ()
     decimal: str | None = None
+    how_to_change_decimal_mark = "The fit chose that mark, so convert the column to numbers first"
 
     def __init__(self, frame: nw.DataFrame[Any], ids: Iterable[str] = ()) -> None:
         """`ids` are the columns that the source itself declares as the names of its rows."""
@@ -57,6 +56,13 @@ class Table:
     def option(self, parameter: str, value: Any) -> str:
         """Spell a parameter of TableEncoder as the user would pass it."""
         return f"{parameter}={value!r}"
+
+    def option_name(self, parameter: str) -> str:
+        return f"{parameter}="
+
+    def how_to_learn_from(self, name: str) -> str:
+        """Say how to learn from a column that was left out."""
+        return f"to learn from one, name it in columns=, or pass weights={{{name!r}: 1}}"
 
     def is_one_name(self, value: Any) -> bool:
         """Tell one column's name, which may be a number or a tuple, from a sequence of values."""
@@ -108,7 +114,9 @@ def as_table(frame: Any) -> Table:
     refuse_anndata("frame", type(frame))
     if hasattr(type(frame), "collect"):
         raise TypeError("frame is lazy; pass frame.collect()")
-    names = getattr(frame, "column_names", None) or getattr(frame, "columns", ())
+    frame = as_arrow_table(frame)
+    is_arrow = type(frame).__module__.startswith("pyarrow")
+    names = getattr(frame, "column_names" if is_arrow else "columns", ())
     for name, count in Counter(map(str, names)).most_common(1):
         if count > 1:
             raise ValueError(f"several columns are named {name!r}")

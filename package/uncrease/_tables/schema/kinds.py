@@ -1,196 +1,183 @@
 """Infers the kind of each column. Files, DataFrames and all commands share these rules."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from uncrease._backend.threads import thread_count
-from uncrease._tables.patterns import ID_NAME
 from uncrease._tables.schema import numbers, times
-from uncrease._tables.schema.cells import Cells, Value, as_word
+from uncrease._tables.schema.cells import MANY, Cells, Value, as_word
+from uncrease._tables.schema.declared import ColumnOptions, Declared
 from uncrease._tables.schema.frames import Table
-from uncrease._tables.schema.levels import Levels, match_levels, read_levels, refuse_near_spellings
+from uncrease._tables.schema.identifiers import identifies_rows, is_named_like_an_id
+from uncrease._tables.schema.levels import BLANK, Levels, levels_of_flag, match_levels, read_levels
 from uncrease._tables.schema.notation import NumberText, matches
-from uncrease._tables.schema.numbers import BadCell, Declared, Notation
+from uncrease._tables.schema.refusals import BadCell, OtherDecimalMark, refusal
+from uncrease._tables.schema.sentinels import Sentinels, find_sentinels
+from uncrease._tables.schema.units import Notation, find_notation
+from uncrease._tables.schema.vectors import chosen_vectors, read_vectors
 from uncrease_ref import Floats
 
 # What a column's numbers stand for: seconds for dates and durations, ranks for ordered levels.
 Form = Literal["plain", "date", "duration", "ordered"]
-LEARNT = ("number", "category")
-# A column of integers with such a name is an id if 90% of its values are distinct.
-KEY_NAME = re.compile(
-    r"(?i)(.*\W|.*_)?(no|nr|num|number|key|code|ref|account)\W*|(?-i:.*[a-z](No|Nr|Num|Number|Key|Code|Ref))"
-)
-# A column of integers with such a name is always an id.
-POSTAL_NAME = re.compile(r"(?i)(.*[ _.-])?(zip|zip5|plz|fips|(zip|post|postal)[ _.-]?code|phone)")
-LONG_NUMBER = 1e15  # Integers this large are ids, since no count has 16 digits.
-# A pattern in this many rows is unlikely to be chance. It is also the most levels that are "few".
-MANY = 20
+LEARNT = ("number", "category", "vector")
 HANDFUL = 5  # A map can learn nothing about a level with this many rows or fewer.
 # A column of words is an id unless this many of its commonest levels cover 90% of the rows.
 COMMON_LEVELS = 100
 # Free text has eight words, which a level rarely has, or three words and a full stop.
 SENTENCE = re.compile(r"(\S+\s+){7}.*|(\S+\s+){2}.*[a-z]{4}[.!?]", re.S)
-
-
-class ColumnOptions(NamedTuple):
-    """The user's options that apply to individual columns."""
-
-    columns: Collection[str] | None = None  # learnt from, even if they look like ids or dates
-    ignore: Collection[str] = ()
-    categories: Collection[str] = ()
-    sentinels: bool = True  # whether to detect codes such as -999
+# A code has a digit, and may have capitals and separators, as 136A and 98115-4820 do.
+CODE = "[A-Z0-9 ./_-]*[0-9][A-Z0-9 ./_-]*"
 
 
 class Reading(NamedTuple):
-    """A column's inferred kind, with its parsed numbers or levels if it has any."""
+    """A column's inferred kind, with its parsed numbers, levels or vectors if it has any."""
 
     kind: str
-    numbers: Floats | None = None
+    numbers: Floats | None = None  # a category of 0 and 1 has both numbers and levels
     form: Form = "plain"
     notation: Notation = Notation()
     sentinels: tuple[float, ...] = ()
     order: tuple[Value, ...] = ()  # the ordered levels, if the numbers are their ranks
     levels: Levels | None = None
+    vectors: Any = None
+    doubtful: tuple[float, ...] = ()  # numbers that look like sentinels, and were kept
+    odd_words: tuple[str, ...] = ()  # the cells that kept a column of numbers from being one
 
 
-def of_numbers(values: Floats, **details: object) -> Reading:
+def of_numbers(values: Floats, **details: Any) -> Reading:
     low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
     kind = "number" if low < high else "constant" if low == high else "empty"
-    return Reading(kind, values, **details)  # type: ignore[arg-type]
+    return Reading(kind, values, **details)
 
 
-def is_row_identifier(cells: Cells, values: Floats) -> bool:
-    """Return whether the values are integer ids or row numbers, whatever the row order."""
-    if (values[:MANY] % 1 > 0).any():
-        return False
-    known = values[~np.isnan(values)]
-    if not len(known) or (known % 1).any():
-        return False
-    is_long = known.min() >= LONG_NUMBER and not cells.series.dtype.is_float()
-    if POSTAL_NAME.fullmatch(cells.name) or (is_long and matches(cells.text, "[0-9]*").all()):
-        return True
-    counts = len(known) == len(values) >= MANY and np.ptp(known) == len(known) - 1
-    share = 0.9 if KEY_NAME.fullmatch(cells.name) else 1 if counts else None
-    return share is not None and len(np.unique(known)) >= share * len(known)
-
-
-def has_few_levels(text: NumberText) -> bool:
-    levels = text.where(text.known).n_unique()
-    return bool(levels <= MANY and 2 * levels <= text.known.sum())
-
-
-def holds_codes(text: NumberText) -> bool:
-    """Return whether integers and words form one set of codes, as 17599 and PC 17600 do.
-
-    The alternative is a column of numbers with a few typing errors, which is refused.
-    """
-    whole = matches(text.cells.text, "[0-9]+")
-    others = text.known & ~whole
-    if (text.numeric & others & (text.units == "")).any() or MANY * others.sum() < text.known.sum():
-        return False
-    words = text.where(others).unique()
-    in_one_unit = text.numeric[others].all() and len(set(text.units[others])) == 1
-    if in_one_unit or not matches(words, ".*[0-9A-Za-z].*").all():
-        return False
-    return has_few_levels(text) or bool(matches(words, ".*[0-9].*").sum() >= 3)
-
-
-def holds_codes_with_unit(text: NumberText, unit: str) -> bool:
-    """Return whether whole numbers with a unit are levels among words, as in 100m, 400m, Mile."""
-    words = text.known & ~text.numeric & (text.cells.text != unit).to_numpy()
-    return bool(
-        MANY * words.sum() >= text.known.sum()
-        and matches(text.where(words), ".*[A-Za-z].*").all()
-        and matches(text.where(text.numeric), "[^.,]*").all()
-        and has_few_levels(text)
-    )
-
-
-def holds_numbers(table: Table, text: NumberText, declared: Declared) -> bool:
-    if text.lists_choices:  # 1,3 is a number only if the table uses decimal commas
-        usual = numbers.decimal_of_table(table, declared) or "," * table.points_are_ambiguous
-        return usual == "," and bool((text.numeric == text.known).all())
-    if not numbers.is_mostly_numbers(text) or text.has_padded_codes:
-        return False
-    if text.bare is not None or (notation := numbers.shared_unit(text)) is None:
-        return text.bare is not None
-    return not (holds_codes_with_unit(text, notation.unit) if notation.unit else holds_codes(text))
-
-
-def kind_of_words(name: str, levels: Levels) -> str:
+def kind_of_words(levels: Levels) -> str:
     counts, words = levels.counts, list(map(as_word, levels.values))
     sentences = [SENTENCE.fullmatch(word) is not None for word in words]
-    usual = counts[len(counts) // 2]
-    if 2 * (counts == 1).sum() > counts.sum() or (
-        usual == 1 and 2 * counts[sentences].sum() > counts.sum()
-    ):
+    rows, median = counts.sum(), counts[len(counts) // 2]
+    if 2 * (counts == 1).sum() > rows or (median == 1 and 2 * counts[sentences].sum() > rows):
         return "text"
-    if len(counts) > MANY and (usual <= HANDFUL or POSTAL_NAME.fullmatch(name)):
-        return "id"
-    return "id" if 10 * counts[:COMMON_LEVELS].sum() < 9 * counts.sum() else "category"
+    mostly_rare = median <= HANDFUL and 3 * counts[counts <= HANDFUL].sum() > rows
+    scattered = 10 * counts[:COMMON_LEVELS].sum() < 9 * rows
+    return "id" if len(counts) > MANY and (mostly_rare or scattered) else "category"
 
 
-def read_words(
-    table: Table, cells: Cells, declared: Declared, wanted: bool, exact: bool
-) -> Reading:
-    if (
-        not wanted
-        and cells.storage == "text"
-        and 4 * cells.text.n_unique() > 3 * len(cells) + 4 * MANY
-    ):
+def read_words(cells: Cells, declared: Declared, wanted: bool, exact: bool = False) -> Reading:
+    is_text = cells.storage == "text"
+    if not wanted and is_text and 4 * cells.text.n_unique() > 3 * len(cells) + 4 * MANY:
         return Reading("text")  # a shortcut for a column in which most values occur once
     levels = read_levels(cells, declared, exact)
     if len(levels.values) < 2:
         return Reading("constant" if levels.values else "empty")
-    kind = "category" if wanted else kind_of_words(cells.name, levels)
-    if kind == "text" and cells.storage == "categorical" and len(levels.values) <= MANY:
-        kind = "category"
-    few = kind == "category" and len(levels.values) <= MANY
-    if few and table.asks_about_case and not exact and cells.storage == "text":
-        advice = f", or pass {table.option('categories', [cells.name])} if they do differ"
-        refuse_near_spellings(table, cells, advice)
-    return Reading(kind, levels=levels)
+    declares_groups = cells.storage == "categorical" and len(levels.values) <= MANY
+    return Reading(
+        "category" if wanted or declares_groups else kind_of_words(levels), levels=levels
+    )
+
+
+def read_numbers_and_words(text: NumberText, problem: BadCell, words: Reading) -> Reading:
+    """Decide on a column of numbers in which some cells are not, or raise the problem.
+
+    `words` is its reading as words. That loses nothing if it has few values. Other columns are
+    carried if they are codes or nearly empty, and what is left is a measurement with bad cells.
+    """
+    odd, count = problem.words(), int(text.known.sum())
+    words = words._replace(odd_words=tuple(sorted(odd)))
+    # Cells such as 0.45 beside 45%, or 3,25 beside 1.5, are numbers whose value is in doubt.
+    in_doubt = isinstance(problem, OtherDecimalMark) or "%" in text.units[text.numeric]
+    if any(re.fullmatch("(?i)[-+]?inf(inity)?", word) for word in odd) or (
+        in_doubt and text.numeric[problem.rows].all()
+    ):
+        raise problem
+    if text.has_few_values:
+        return words._replace(kind="category")
+    if count < 2 * MANY and 2 * count < len(text.cells):
+        return words._replace(kind="text")
+    are_whole = matches(text.text, "[0-9]+").sum() + len(problem.rows) == count
+    codes = sum(re.fullmatch(CODE, word) is not None for word in odd)
+    if not are_whole or 2 * codes < len(odd):
+        raise problem
+    return words if MANY * len(problem.rows) >= count else words._replace(kind="id")
 
 
 def form_of(table: Table, cells: Cells, declared: Declared) -> str:
-    """Return "number", "date", "duration" or "ordered". Any other result means words."""
+    """Return "number", "date", "duration", "ordered" or "vector". Anything else means words."""
     if cells.storage != "text":
         return cells.storage
     text = numbers.text_of(table, cells, declared)
     if text.bare is None:
         for form, pattern in (("date", times.DATE), ("duration", times.DURATION)):
-            found = matches(cells.text, pattern) & (form == "duration" or ~text.numeric)
+            found = matches(text.text, pattern) & (form == "duration" or ~text.numeric)
             if 2 * found.sum() > text.known.sum():
                 return form
-    return "number" if holds_numbers(table, text, declared) else "words"
+    if text.lists_choices:  # 1,3 is a number only if the table uses decimal commas
+        usual = numbers.decimal_of_table(table, declared) or "," * table.points_are_ambiguous
+        return "number" if usual == "," and (text.numeric == text.known).all() else "words"
+    if not text.is_mostly_numbers or text.has_padded_codes:
+        return "words"
+    return "number" if text.bare is not None or find_notation(text) else "words"
 
 
-def read_column(table: Table, cells: Cells, declared: Declared, options: ColumnOptions) -> Reading:
-    name, wanted = cells.name, options.columns is not None
+def read_as_numbers(table: Table, cells: Cells, declared: Declared, wanted: bool) -> Reading:
+    try:
+        values, notation = numbers.read_numbers(table, cells, declared)
+    except BadCell as problem:
+        if cells.storage != "text":
+            raise
+        text = numbers.text_of(table, cells, declared)
+        found = read_numbers_and_words(text, problem, read_words(cells, declared, wanted))
+        if wanted and found.kind != "category":
+            raise
+        return found
+    is_whole_in_units = notation.other_units and not numbers.has_fractions(values)
+    if is_whole_in_units and numbers.text_of(table, cells, declared).has_few_values:
+        return read_words(cells, declared, wanted=True)  # as 1st, 2nd, 4th and 5th are
+    if not wanted and not notation.unit and identifies_rows(cells, values):
+        return Reading("id", values)
+    found = of_numbers(values, notation=notation)
+    if found.kind == "constant" and np.isnan(values).any():  # a tick box may hold 1 or nothing
+        words = read_words(cells, declared, wanted=True)
+        if words.levels and len(words.levels.values) == 2 and BLANK in words.levels.values:
+            return found._replace(kind="category", levels=words.levels)
+    return found
+
+
+def read_named_id(table: Table, cells: Cells, declared: Declared) -> Reading | None:
+    """Read a column that is named like an id. Return None if its cells show that it is not one."""
+    if cells.storage in ("categorical", "ordered"):
+        return None if 2 * len(cells.distinct[0]) <= len(cells) else Reading("id")
+    if cells.storage == "number" and numbers.has_fractions(cells.numbers):
+        return None
+    text = numbers.text_of(table, cells, declared)
+    if cells.storage == "text" and text.has_only_measurements:
+        return None
+    groups = read_words(cells, declared, wanted=True) if text.has_few_values else None
+    return groups if groups and groups.kind == "category" else Reading("id")
+
+
+def parse_column(table: Table, cells: Cells, declared: Declared, options: ColumnOptions) -> Reading:
+    """Read a column by itself. Sentinels are still among its numbers."""
+    name, wanted = cells.name, options.asks_for(cells.name)
     if name in options.ignore:
         return Reading("ignored")
     if name in options.categories:
-        return read_words(table, cells, declared, wanted=True, exact=True)
+        return read_words(cells, declared, wanted=True, exact=True)
     if options.columns is not None and name not in options.columns:
         return Reading("ignored")
-    if not wanted and (name in table.ids or ID_NAME.fullmatch(name)):
-        declares_groups = cells.storage in ("categorical", "ordered") and name not in table.ids
-        if not declares_groups or 2 * len(cells.distinct[0]) > len(cells):
-            return Reading("id")
+    if not wanted and name in table.ids:
+        return Reading("id")
+    is_named_id = not wanted and cells.storage != "vector" and is_named_like_an_id(name)
+    if is_named_id and (found := read_named_id(table, cells, declared)):
+        return found
 
     form = form_of(table, cells, declared)
     if form == "number":
-        values, notation = numbers.read_numbers(table, cells, declared)
-        if not wanted and not notation.unit and is_row_identifier(cells, values):
-            return Reading("id", values)
-        sentinels = numbers.find_sentinels(values) if options.sentinels else ()
-        return of_numbers(
-            numbers.without(values, sentinels), notation=notation, sentinels=sentinels
-        )
+        return read_as_numbers(table, cells, declared, wanted)
+    if form == "vector":
+        return Reading("vector", vectors=read_vectors(table, cells))
     if form == "ordered":
         order = tuple(
             v for v in cells.declared_levels() if as_word(v).lower() not in declared.missing_words
@@ -201,32 +188,63 @@ def read_column(table: Table, cells: Cells, declared: Declared, options: ColumnO
         seconds = times.read_seconds(table, cells, declared.missing_words)
         of_day = ":" in (word := as_word(next(iter(cells.distinct[0]), ""))) and word.index(":") < 3
         return of_numbers(seconds, form="duration" if of_day else form)
-    return Reading("date") if form == "date" else read_words(table, cells, declared, wanted, False)
+    return Reading("date") if form == "date" else read_words(cells, declared, wanted)
+
+
+def settle_numbers(readings: dict[str, Reading], sentinels: bool) -> dict[str, Reading]:
+    """Take the sentinels out of the numbers, and make categories of those that are flags."""
+    plain = {
+        name: own.numbers
+        for name, own in readings.items()
+        if own.numbers is not None and own.form == "plain" and own.kind != "id"
+    }
+    found, settled = find_sentinels(plain) if sentinels else Sentinels({}, {}), dict(readings)
+    for name, values in plain.items():
+        own = readings[name]._replace(doubtful=found.doubtful.get(name, ()))
+        if codes := found.codes.get(name):
+            values = numbers.without(values, codes)
+            own = of_numbers(values, notation=own.notation, sentinels=codes)
+        if not own.notation.unit and (levels := levels_of_flag(values)):
+            own = own._replace(kind="category", levels=levels)
+        settled[name] = own
+    return settled
+
+
+def read_column(table: Table, cells: Cells, declared: Declared, options: ColumnOptions) -> Reading:
+    """Read a column that stands apart from the table's schema, such as a label."""
+    reading = parse_column(table, cells, declared, options)
+    return settle_numbers({cells.name: reading}, options.sentinels)[cells.name]
 
 
 def read_schema(table: Table, declared: Declared, options: ColumnOptions) -> dict[str, Reading]:
     """Infer each column's kind from all its cells. One error lists all columns with bad cells."""
-
     key = (
         "schema",
         declared,
-        *(own if own is None else frozenset(own) for own in options[:3]),
+        *(own if own is None else frozenset(own) for own in options[:-1]),
         options.sentinels,
     )
     if key in table.parsed:
         return dict(table.parsed[key])
+    vectors = chosen_vectors(table, options)
 
     def read(cells: Cells) -> Reading | BadCell:
+        if (
+            vectors
+            and cells.name not in (*vectors, *options.ignore)
+            and not options.asks_for(cells.name)
+        ):
+            return Reading("carried" if options.columns is None else "ignored")
         try:
-            return read_column(table, cells, declared, options)
+            return parse_column(table, cells, declared, options)
         except BadCell as problem:
             return problem
 
     # Arrow and polars release the GIL, so threads speed up long columns.
     with ThreadPoolExecutor(thread_count(None)) as pool:
-        each: Any = pool.map if len(table) > 10_000 else map
+        each: Callable[..., Any] = pool.map if len(table) > 10_000 else map
         found = dict(zip(table.columns, each(read, table.columns.values()), strict=True))
     if problems := [own for own in found.values() if isinstance(own, BadCell)]:
-        raise numbers.refusal(table, problems)
-    table.parsed[key] = found
-    return {name: own for name, own in found.items() if isinstance(own, Reading)}
+        raise refusal(table, problems)
+    table.parsed[key] = settle_numbers(found, options.sentinels)
+    return dict(table.parsed[key])

@@ -1,20 +1,31 @@
 """The cells of a column as the levels of a category."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from uncrease._tables.patterns import MISSING_MARKS, as_float, folded
-from uncrease._tables.schema.cells import Cells, Value, as_word, plain
-from uncrease._tables.schema.frames import Table
-from uncrease._tables.schema.numbers import Declared
-from uncrease_ref import Indices
+from uncrease._tables.schema.cells import MANY, Cells, Value, as_word, plain
+from uncrease._tables.schema.declared import Declared
+from uncrease_ref import Floats, Indices
 
-# The words that forms write for a ticked box. An unticked box is left blank.
-TICKS = frozenset(["x", "true", "yes", "y", "on", "checked", "selected", "✓", "✔", "☑"])
-BLANK = ""  # the level of a box that is not ticked
+BLANK = ""  # the level of the blank cells in a column that has just one value, such as a tick box
 UNSEEN = -2  # the level index of a word that the fit did not see
+# The spellings of true and false, as `loosely` gives them. A tick's opposite is a blank.
+OPPOSITES: dict[str | float, str | float] = {
+    1: 0,
+    "true": "false",
+    "yes": "no",
+    "y": "n",
+    "t": "f",
+    "on": "off",
+}
+OPPOSITES |= dict.fromkeys(["x", "checked", "selected", "✓", "✔", "☑"], BLANK)
+TRUTHS = dict.fromkeys(OPPOSITES, True) | dict.fromkeys(OPPOSITES.values(), False)
+GENOTYPE = re.compile(r"(?i)(([a-z])\2)+")  # such as Aa or AaBb, whose case is their meaning
 
 
 class Levels(NamedTuple):
@@ -22,19 +33,18 @@ class Levels(NamedTuple):
     counts: Indices
     codes: Indices  # each row's index into `values`, or -1 for a missing value
     merged: list[tuple[str, str]]  # pairs of a spelling and the level that it was merged into
+    marks: frozenset[str] = frozenset()  # the spellings of its missing values, in lower case
 
 
 def loosely(word: str) -> str | float:
     """Return a key that ignores case and notation, since other programs turn 01 or 1.0 into 1."""
-    number = as_float(word)
+    number = as_float(folded(word))
     return folded(word) if np.isnan(number) else number
 
 
 def gap_spellings(spellings: set[str], declared: Declared, exact: bool) -> set[str]:
     """Return the spellings that mark a missing value. Among two-letter codes, NA is a level."""
-    told = {word for word in spellings if word.lower() in declared.missing_words | {""}}
-    if declared.na_values:
-        told |= {word for word in spellings if as_float(word) in declared.missing_numbers}
+    told = {word for word in spellings if not word or declared.marks_as_missing(word)}
     usual = set() if exact else {word for word in spellings if word.lower() in MISSING_MARKS}
     others = spellings - told - usual
     for word, alike in (("NA", str.isupper), ("Na", str.istitle)):
@@ -44,20 +54,32 @@ def gap_spellings(spellings: set[str], declared: Declared, exact: bool) -> set[s
     return told | usual
 
 
-def is_one_word(spellings: list[str]) -> bool:
-    """Return whether spellings that differ only in case may be merged.
+def is_flag(spellings: Collection[str]) -> bool:
+    """Return whether all spellings mean true or false, and both occur.
 
-    Case matters in short or mixed-case words, such as the genotypes Aa and AaBb.
+    A single letter may be a code, so it counts only beside its opposite or a blank.
     """
-    plainly_cased = (
-        word.islower()
-        or word.isupper()
-        or word[1:].islower()
-        or word.istitle()
-        or word.lower() == word.upper()
-        for word in spellings
-    )
-    return len(folded(spellings[0])) > 2 and all(plainly_cased)
+    keys = set(map(loosely, spellings)) if len(spellings) <= MANY else {""}
+    letters = {key for key in keys if isinstance(key, str) and len(key) == 1}
+    paired = {key for pair in OPPOSITES.items() if keys >= {*pair} for key in pair}
+    lone = letters - paired if BLANK not in keys else set()
+    return not lone and {TRUTHS.get(key) for key in keys} == {True, False}
+
+
+def merged_spellings(ranked: list[str]) -> list[tuple[str, str]]:
+    """Pair each spelling with a commoner one that differs only in case, or means the same truth."""
+    firsts: dict[str | bool, str] = {}
+    flag, pairs = is_flag(ranked), []
+    for word in ranked:
+        key = TRUTHS[loosely(word)] if flag else word if GENOTYPE.fullmatch(word) else folded(word)
+        if (first := firsts.setdefault(key, word)) != word:
+            pairs.append((word, first))
+    return pairs
+
+
+def blanks_are_a_level(filled: int, blank: int) -> bool:
+    """In a column with one value, a stray blank or two are missing values, and more are an answer."""
+    return blank >= min(filled, 3) > 0
 
 
 def read_levels(cells: Cells, declared: Declared, exact: bool) -> Levels:
@@ -68,67 +90,66 @@ def read_levels(cells: Cells, declared: Declared, exact: bool) -> Levels:
     missing, counts = gap_spellings(set(spellings), declared, exact), Counter[str]()
     for word, count in zip(spellings, rows, strict=True):
         counts[word] += count
-    ranked = sorted(counts.keys() - missing, key=lambda word: (-counts[word], word))
 
-    groups = defaultdict(list)
-    for word in ranked:
-        groups[word if exact else folded(word)].append(word)
-    merged = [
-        (word, own[0])
-        for own in groups.values()
-        if len(own) > 1 and is_one_word(own)
-        for word in own[1:]
-    ]
-    if not exact and len(ranked) == 1 and ranked[0].lower() in TICKS and missing <= {BLANK}:
-        counts[BLANK] = len(cells) - counts[ranked[0]]
-        ranked += [BLANK] * (counts[BLANK] > 0)
+    def by_count(words: Collection[str]) -> list[str]:
+        return sorted(words, key=lambda word: (-counts[word], word))
+
+    merged = [] if exact else merged_spellings(by_count(counts.keys() - missing))
     for word, first in merged:
-        counts[first] += counts[word]
-    ranked = sorted(
-        {*ranked} - {word for word, _ in merged}, key=lambda word: (-counts[word], word)
-    )
+        counts[first] += counts.pop(word)
+    ranked = by_count(counts.keys() - missing)
+    blanks = {word for word in missing if not declared.marks_as_missing(word)}
+    # If a column holds both 1 and "1", the level is stored as the number.
+    pairs = zip(spellings, map(plain, distinct), strict=True)
+    values = dict(sorted(pairs, key=lambda pair: not isinstance(pair[1], str)))
+    if len(ranked) == 1:
+        counts[BLANK] = int((codes < 0).sum()) + sum(counts[word] for word in blanks)
+        if blanks_are_a_level(counts[ranked[0]], counts[BLANK]):
+            ranked, values = by_count([*ranked, BLANK]), {}
 
     places = {word: place for place, word in enumerate(ranked)}
     places |= {word: places[first] for word, first in merged}
-    # If a column holds both 1 and "1", the level is stored as the number.
-    pairs = sorted(
-        zip(spellings, map(plain, distinct), strict=True), key=lambda p: not isinstance(p[1], str)
-    )
-    values = dict(pairs)
+    places |= dict.fromkeys(blanks, blank := places.get(BLANK, -1))
     return Levels(
         [values.get(word, word) for word in ranked],
         np.array([counts[word] for word in ranked], np.int64),
-        cells.mapped([places.get(word, -1) for word in spellings], places.get(BLANK, -1)),
+        cells.mapped([places.get(word, -1) for word in spellings], blank),
         merged,
+        frozenset(word.lower() for word in missing),
     )
 
 
-def refuse_near_spellings(table: Table, cells: Cells, advice: str = "") -> None:
-    """Raise an error if two words differ only in case, width or a final full stop."""
-    (values, codes), firsts = cells.distinct, dict[str, str]()
-    for row in np.sort(np.unique(codes, return_index=True)[1][int(codes.min() < 0) :]).tolist():
-        word = as_word(values[codes[row]])
-        if (
-            first := firsts.setdefault(folded(word), word)
-        ) != word and word.lower() not in MISSING_MARKS:
-            raise ValueError(
-                f"{table.place(row, cells.name)}: {word!r} and {first!r} differ only in case or"
-                f" form; spell them alike{advice}"
-            )
+def levels_of_flag(values: Floats) -> Levels | None:
+    """Return the levels of numbers that are all 0 or 1, with both among them."""
+    if any(own not in (0, 1) and own == own for own in values[:MANY].tolist()):
+        return None
+    zeros, ones = (int(np.count_nonzero(values == own)) for own in (0, 1))
+    if not zeros or not ones or zeros + ones < np.count_nonzero(~np.isnan(values)):
+        return None
+    first = int(ones > zeros)
+    codes = np.where(np.isnan(values), -1, values != first)
+    return Levels([first, 1 - first], np.array([max(zeros, ones), min(zeros, ones)]), codes, [])
 
 
-def match_levels(cells: Cells, levels: tuple[Value, ...], declared: Declared) -> Indices:
+def match_levels(
+    cells: Cells, levels: tuple[Value, ...], declared: Declared, sentinels: tuple[float, ...] = ()
+) -> Indices:
     """Return each row's index into the fitted levels, -1 for a missing value, or UNSEEN."""
     places = {as_word(level): place for place, level in enumerate(levels)}
     counts = Counter(map(loosely, places))
     loose = {loosely(word): at for word, at in places.items() if counts[loosely(word)] == 1}
-    spellings = list(map(as_word, cells.distinct[0]))
-    marks = declared.missing_words | {""} | (MISSING_MARKS if cells.storage == "text" else set())
+    if len(places) == 2 and is_flag(places):
+        by_truth = {TRUTHS[loosely(word)]: at for word, at in places.items()}
+        loose = {key: by_truth[truth] for key, truth in TRUTHS.items()}
+    blank, is_declared = places.get(BLANK, -1), cells.storage in ("categorical", "ordered")
 
     def place_of(word: str) -> int:
         if word in places:
             return places[word]
-        is_missing_mark = word.lower() in marks or as_float(word) in declared.missing_numbers
-        return -1 if is_missing_mark else loose.get(loosely(word), UNSEEN)
+        if declared.marks_as_missing(word) or as_float(word) in sentinels:
+            return -1
+        if not word or (word.lower() in MISSING_MARKS and not is_declared):
+            return blank
+        return loose.get(loosely(word), UNSEEN)
 
-    return np.asarray(cells.mapped(list(map(place_of, spellings)), places.get(BLANK, -1)))
+    return np.asarray(cells.mapped([place_of(as_word(own)) for own in cells.distinct[0]], blank))

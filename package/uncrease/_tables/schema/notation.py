@@ -1,6 +1,7 @@
 """Numbers that are written as text: their decimal mark, grouped digits, signs and unit."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from uncrease._tables import patterns
-from uncrease._tables.schema.cells import Cells
+from uncrease._tables.schema.cells import MANY, Cells
 from uncrease_ref import Floats, Mask
 
 BARE = "[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -41,8 +42,17 @@ class NumberText:
         self.cells, self.missing_words = cells, missing_words
         self.converted: dict[str, Floats] = {}
 
+    @cached_property
+    def text(self) -> nw.Series[Any]:
+        """The cells, with full-width digits and signs replaced by the usual ones."""
+        text = self.cells.text
+        if self.as_stored is not None or not text.str.contains("[\uff10-\uff19]").any():
+            return text
+        words = [unicodedata.normalize("NFKC", word) for word in text.to_list()]
+        return nw.new_series(text.name, words, nw.String, backend=text.implementation)
+
     def where(self, mask: Mask) -> nw.Series[Any]:
-        return self.cells.text if mask.all() else self.cells.text[np.flatnonzero(mask)]
+        return self.text if mask.all() else self.text[np.flatnonzero(mask)]
 
     @cached_property
     def as_stored(self) -> Floats | None:
@@ -60,7 +70,7 @@ class NumberText:
         """Which cells are not missing values."""
         if self.as_stored is not None:
             return np.ones(len(self.cells), np.bool_)
-        return ~self.cells.text.str.to_lowercase().is_in(list(self.missing_words)).to_numpy()
+        return ~self.text.str.to_lowercase().is_in(list(self.missing_words)).to_numpy()
 
     @cached_property
     def bare(self) -> Floats | None:
@@ -74,16 +84,44 @@ class NumberText:
     @cached_property
     def fits(self) -> dict[str, Mask]:
         """For each decimal mark, the cells that are numbers with it."""
-        quantities = self.known & matches(self.cells.text, patterns.QUANTITY.pattern)
-        forms = {mark: patterns.BEFORE + digits_with(mark) + patterns.AFTER for mark in ".,"}
+        quantities = self.known & matches(self.text, patterns.QUANTITY.pattern)
+        forms = {
+            mark: f"{patterns.BEFORE}{digits_with(mark)}(?:{patterns.AFTER}|-)" for mark in ".,"
+        }
         return {
-            mark: quantities & matches(self.cells.text, p) if quantities.any() else quantities
+            mark: quantities & matches(self.text, p) if quantities.any() else quantities
             for mark, p in forms.items()
         }
 
     @cached_property
     def numeric(self) -> Mask:
         return self.known if self.bare is not None else self.fits["."] | self.fits[","]
+
+    @property
+    def is_mostly_numbers(self) -> bool:
+        return bool(0 < self.known.sum() <= 2 * self.numeric.sum())
+
+    @property
+    def has_only_measurements(self) -> bool:
+        """Whether every cell is a plain number, and some have a fraction."""
+        if self.bare is not None:
+            return bool((np.floor(self.bare) < self.bare).any())
+        numbers = self.where(self.known)
+        return bool(matches(numbers, patterns.NUMBER.pattern).all() and self.marks == ",")
+
+    @property
+    def has_few_values(self) -> bool:
+        """Whether there are few distinct cells, which on average occur twice or more."""
+        if self.cells.series[:HEAD].n_unique() > 2 * MANY:  # which saves a pass over an id
+            return False
+        count = self.where(self.known).n_unique()
+        return bool(count <= MANY and 2 * count <= self.known.sum())
+
+    @cached_property
+    def has_trailing_minus(self) -> Mask:
+        if self.bare is not None:
+            return np.zeros(len(self.cells), np.bool_)
+        return matches(self.text, patterns.TRAILING_MINUS)
 
     @cached_property
     def marks(self) -> str:
@@ -118,7 +156,7 @@ class NumberText:
         """Whether some whole number is padded with zeros, which suggests a code."""
         if self.bare is not None and (np.floor(self.bare[:HEAD]) < self.bare[:HEAD]).any():
             return False
-        padded = matches(self.cells.text, "0[0-9]+").any()
+        padded = matches(self.text, "0[0-9]+").any()
         return bool(padded and matches(self.where(self.numeric), "[0-9]+").all())
 
     @cached_property
@@ -130,7 +168,7 @@ class NumberText:
         ):
             return np.zeros(len(self.cells), "U1")
         digits = f"[.,]?[0-9][0-9.,'’]*{patterns.EXPONENT}|[-+−(){patterns.SPACES}]"
-        rest = Cells("", self.cells.text.str.replace_all(digits, ""))
+        rest = Cells("", self.text.str.replace_all(digits, ""))
         return np.asarray(rest.mapped([unit[:20] for unit in rest.distinct[0]], ""))
 
     def values(self, mark: str) -> Floats:
@@ -146,7 +184,7 @@ class NumberText:
 
 def convert(text: nw.Series[Any], mark: str) -> Floats:
     """Parse text in which every cell is a number with this decimal mark."""
-    digits = text.str.replace_all(f"^{patterns.BEFORE}|{patterns.AFTER}$", "")
+    digits = text.str.replace_all(f"^{patterns.BEFORE}|(?:{patterns.AFTER}|-)$", "")
     digits = digits.str.replace_all(f"[^0-9eE+−{mark}-]", "")
     digits = digits.str.replace_all(",", ".", literal=True).str.replace_all("−", "-", literal=True)
-    return np.where(matches(text, "[^0-9]*[-−(].*"), -1, 1) * floats_of(digits)
+    return np.where(matches(text, "[^0-9]*[-−(].*|.*-"), -1, 1) * floats_of(digits)

@@ -13,23 +13,42 @@ from uncrease_ref import Floats
 
 CLOCK = "[0-9]+:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?"
 DURATION = f"-?[0-9]+ days?,? [+]?{CLOCK}"  # as pandas and Python write one
+YEAR, MONTH = "(?:1[5-9]|2[0-2])[0-9]{2}", "(?:0[1-9]|1[0-2])"
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+NAMED_MONTH = f"(?i:({'|'.join(MONTHS)})[a-z]{{0,6}})[.]?[-/ ]({YEAR})"
+PERIOD = f"({YEAR})(?:[-/M]({MONTH})|[- ]?[Qq]([1-4]))"  # a month or a quarter
+COMPACT = f"({YEAR})({MONTH})([0-3][0-9])T([0-9]{{2}})([0-9]{{2}})([0-9]{{2}})?Z?"
 DATE = (
     "(?:[0-9]{1,4}[-/. ](?:[0-9]{1,2}|[A-Za-z]{3,9})[-/. ][0-9]{1,4}"
     "|[A-Za-z]{3,9} [0-9]{1,2}, [0-9]{4})(?:[ T].*)?|[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}.*)?"
-)
+    f"|{MONTH}[-/]{YEAR}|"
+) + re.sub(r"\((?!\?)", "(?:", f"{NAMED_MONTH}|{PERIOD}|{COMPACT}")  # pandas warns of groups
 EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
+
+
+def in_iso_form(word: str) -> str:
+    """Write a month or a quarter as its first day, and a compact time with its separators."""
+    if found := re.fullmatch(NAMED_MONTH, word):
+        return f"{found[2]}-{MONTHS.index(found[1].lower()) + 1:02}-01"
+    if found := re.fullmatch(f"({MONTH})[-/]({YEAR})", word):
+        return f"{found[2]}-{found[1]}-01"
+    if found := re.fullmatch(PERIOD, word):
+        return f"{found[1]}-{int(found[2] or 3 * int(found[3]) - 2):02}-01"
+    if found := re.fullmatch(COMPACT, word):
+        return "{}-{}-{}T{}:{}:{}".format(*found.groups("00"))
+    return word.replace("/", "-").replace("Z", "+00:00")
 
 
 def seconds_of(value: Any) -> float:
     """Return seconds since 1970 in UTC, or since midnight. Text must have the year first."""
     if isinstance(value, datetime.timedelta):
         return value.total_seconds()
-    word = as_word(value)
+    word = as_word(value.to_timestamp() if hasattr(value, "to_timestamp") else value)
     if re.fullmatch(f"{DURATION}|{CLOCK}|-?[0-9]+ days", word):
         parts = re.findall("-?[0-9.]+", word if "day" in word else f"0 {word}")
         days, hours, minutes, seconds = map(float, [*parts, "0", "0", "0"][:4])
         return ((days * 24 + hours) * 60 + minutes) * 60 + seconds
-    moment = datetime.datetime.fromisoformat(word.replace("/", "-").replace("Z", "+00:00"))
+    moment = datetime.datetime.fromisoformat(in_iso_form(word))
     return (moment.replace(tzinfo=moment.tzinfo or EPOCH.tzinfo) - EPOCH).total_seconds()
 
 
