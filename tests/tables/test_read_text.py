@@ -6,7 +6,7 @@ import lzma
 
 import pytest
 
-from uncrease._tables.read import ReadOptions, cells, read_file
+from uncrease._tables.read import ReadOptions, read_file, splitting
 
 CLEAN = "id,x,y\n007,1.5,-2\nb 2,0.25,30\nc,4,0.001\n"
 NUMBERS = [["1.5", "0.25", "4"], ["-2", "30", "0.001"]]
@@ -167,7 +167,7 @@ def test_a_comment_with_two_words_takes_no_column_of_three(read):
 
 
 def test_long_tables_are_checked_to_their_end(read, monkeypatch):
-    monkeypatch.setattr(cells, "LONGEST_LINE", 90)
+    monkeypatch.setattr(splitting, "LONGEST_LINE", 90)
     text = "x,y,\n" + "".join(f"{i},{i / 8},\n" for i in range(1500))
     assert columns(read(text))[1] == [str(i / 8) for i in range(1500)]
     with pytest.raises(ValueError, match="line 1502 has a stray cell in column 3"):

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from uncrease._backend.memory import memory_limit
 from uncrease._io.extras import with_extra
-from uncrease._tables.read import source
+from uncrease._tables.read import unpacking
 from uncrease._tables.read.file import File, ReadOptions
 from uncrease._tables.read.parquet import read_parquet
 from uncrease._tables.read.text import read_text
@@ -33,16 +33,16 @@ def checked(options: ReadOptions) -> ReadOptions:
 
 def read_file(path: Path, options: ReadOptions) -> File:
     """Read a table, or raise ValueError or MemoryError with the cause and the option that helps."""
-    options, ending = checked(options), source.format_of(path)
+    options, ending = checked(options), unpacking.format_of(path)
     try:
         if ending == ".parquet":
-            return read_parquet(source.read_bytes(path), options)
+            return read_parquet(unpacking.read_bytes(path), options)
         if ending in WORKBOOKS:
             if sys.version_info < (3, 11):
                 raise ValueError("workbooks need Python 3.11 or later; save the sheet as CSV")
             reader = with_extra("uncrease._tables.read.workbook", "cli")
-            return cast(File, reader.read_workbook(source.read_bytes(path), options))
-        return read_text(source.read_utf8(path, options.encoding), options)
+            return cast(File, reader.read_workbook(unpacking.read_bytes(path), options))
+        return read_text(unpacking.read_utf8(path, options.encoding), options)
     except MemoryError as error:
         if type(error) is MemoryError and error.args:  # our own estimate, which names the limit
             raise

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from uncrease._tables.patterns import ID_NAME, THINGS, is_number, is_quantity
 from uncrease._tables.read.file import ReadOptions
-from uncrease._tables.read.questions import ask_about_preamble, ask_about_second_header
-from uncrease._tables.read.sample import Row, is_missing_mark, summarise, unit_of, usual
+from uncrease._tables.read.non_data_rows import ask_about_preamble, ask_about_second_header
+from uncrease._tables.read.row_sample import Row, is_missing_mark, summarise, unit_of, usual
 
 
 class Header(NamedTuple):

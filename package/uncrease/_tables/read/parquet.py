@@ -11,7 +11,7 @@ from pyarrow import compute as pc
 from pyarrow import parquet
 
 from uncrease._tables.read.file import File, ReadOptions, nothing_left
-from uncrease._tables.read.source import check_fits
+from uncrease._tables.read.unpacking import check_fits
 
 BYTES = (pa.types.is_binary, pa.types.is_large_binary, pa.types.is_fixed_size_binary)
 NOT_TO_ENCODE = (pa.types.is_dictionary, pa.types.is_null)

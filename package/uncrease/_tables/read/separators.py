@@ -3,7 +3,7 @@
 import re
 
 from uncrease._tables.patterns import is_number
-from uncrease._tables.read.sample import usual
+from uncrease._tables.read.row_sample import usual
 
 COMMENT_MARKS = ("#", "%")
 NAMED_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " "}

@@ -17,8 +17,8 @@ from python_calamine import (
 
 from uncrease._backend import require_memory
 from uncrease._backend.memory import memory_limit
-from uncrease._tables.read.archive import Archive
 from uncrease._tables.read.sheet_cells import is_blank
+from uncrease._tables.read.workbook_xml import Archive
 
 # calamine holds each cell between a sheet's corners, empty or not, twice in 32 bytes. Python
 # adds a pointer in a row and one in a column.

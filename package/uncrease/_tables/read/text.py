@@ -7,20 +7,10 @@ from numpy.typing import NDArray
 from pyarrow import compute as pc
 
 from uncrease._tables.patterns import is_number, is_quantity
-from uncrease._tables.read import checks
-from uncrease._tables.read.cells import (
-    LONGEST_LINE,
-    RawColumns,
-    Utf8,
-    as_text,
-    is_filled,
-    split,
-    with_single_spaces,
-    with_sound_quotes,
-)
+from uncrease._tables.read import malformed_rows
 from uncrease._tables.read.file import File, ReadOptions, nothing_left, skipped_note
 from uncrease._tables.read.header import count_titles, find_header
-from uncrease._tables.read.sample import (
+from uncrease._tables.read.row_sample import (
     END_ROWS,
     HEAD_ROWS,
     Row,
@@ -30,6 +20,16 @@ from uncrease._tables.read.sample import (
     usual,
 )
 from uncrease._tables.read.separators import COMMENT_MARKS, choose_separator, plain_lines
+from uncrease._tables.read.splitting import (
+    LONGEST_LINE,
+    RawColumns,
+    Utf8,
+    as_text,
+    is_filled,
+    split,
+    with_single_spaces,
+    with_sound_quotes,
+)
 from uncrease_ref import Indices
 
 
@@ -159,10 +159,10 @@ def read_text(text: Utf8, options: ReadOptions) -> File:
     columns = summarise(rows, len(names))
     numeric = [at for at, column in enumerate(columns) if column.unit is not None]
     if b'"' in text:
-        checks.check_quotes(cells, separator, numeric)
-    checks.check_footer(rows, sample(cells, slice(-END_ROWS, None)), rows_from)
-    used = checks.used_columns(names, cells, rows_from)
+        malformed_rows.check_quotes(cells, separator, numeric)
+    malformed_rows.check_footer(rows, sample(cells, slice(-END_ROWS, None)), rows_from)
+    used = malformed_rows.used_columns(names, cells, rows_from)
     needed = max([min(2, len(used)), *(at + 1 for at in numeric)])
-    checks.check_widths(cells, needed, rows_from)
+    malformed_rows.check_widths(cells, needed, rows_from)
     notes += skipped_note(lines[end:].tolist(), "a footer")
     return File(names, cells.columns, used, cells.lines, separator, [], notes)

@@ -4,13 +4,13 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 
-from uncrease._tables.read import checks
-from uncrease._tables.read.cells import RawColumns
+from uncrease._tables.read import malformed_rows
 from uncrease._tables.read.file import File, ReadOptions, nothing_left, skipped_note
 from uncrease._tables.read.header import count_titles, find_header
-from uncrease._tables.read.sample import END_ROWS, Row, head_size
+from uncrease._tables.read.row_sample import END_ROWS, Row, head_size
 from uncrease._tables.read.sheet_cells import cell_text, typed_column
 from uncrease._tables.read.sheets import Sheet, read_sheet
+from uncrease._tables.read.splitting import RawColumns
 
 
 def sample(sheet: Sheet, start: int, end: int) -> list[Row]:
@@ -47,7 +47,7 @@ def read_workbook(content: bytearray, options: ReadOptions) -> File:
         return len(sheet.lines) - bisect_left(sheet.lines, line)
 
     tail = sample(sheet, max(start, end - END_ROWS), end)
-    checks.check_footer(rows[titles + size :], tail, rows_from)
+    malformed_rows.check_footer(rows[titles + size :], tail, rows_from)
     columns = list(map(typed_column, zip(*sheet.rows[start:end], strict=True)))
     lines = np.array(sheet.lines[start:end], np.int64)
     cells = RawColumns(columns, lines, lines, np.full(len(lines), len(names)))
@@ -57,4 +57,6 @@ def read_workbook(content: bytearray, options: ReadOptions) -> File:
         *skipped_note(sheet.lines[end:], "a footer"),
         *sheet.notes,
     ]
-    return File(names, columns, checks.used_columns(names, cells, rows_from), lines, "", [], notes)
+    return File(
+        names, columns, malformed_rows.used_columns(names, cells, rows_from), lines, "", [], notes
+    )

@@ -6,7 +6,7 @@ import zipfile
 from functools import reduce
 from xml.etree import ElementTree
 
-from uncrease._tables.read.source import check_fits
+from uncrease._tables.read.unpacking import check_fits
 
 # A cell with a formula: its attributes, and its stored value if it has one.
 FORMULA = re.compile(

@@ -7,9 +7,9 @@ import numpy as np
 from pyarrow import compute as pc
 
 from uncrease._tables.patterns import is_quantity
-from uncrease._tables.read.cells import RawColumns, is_filled
-from uncrease._tables.read.questions import footer_start
-from uncrease._tables.read.sample import END_ROWS, Row, is_missing_mark, usual
+from uncrease._tables.read.non_data_rows import footer_start
+from uncrease._tables.read.row_sample import END_ROWS, Row, is_missing_mark, usual
+from uncrease._tables.read.splitting import RawColumns, is_filled
 from uncrease_ref import Indices
 
 # Gives the value of --skip-footer that drops a line and all after it.

@@ -6,7 +6,7 @@ Such rows are never dropped silently. Each raises an error that names the option
 import re
 
 from uncrease._tables.patterns import is_number, is_quantity
-from uncrease._tables.read.sample import (
+from uncrease._tables.read.row_sample import (
     END_ROWS,
     ColumnSummary,
     Row,

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from uncrease._backend import require_memory
-from uncrease._tables.read.cells import LONGEST_LINE, Utf8
+from uncrease._tables.read.splitting import LONGEST_LINE, Utf8
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # The limits are checked after each part of this many bytes. It is less than the longest line, so
