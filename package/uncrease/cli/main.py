@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -9,6 +10,9 @@ from pathlib import Path
 
 import uncrease
 from uncrease.cli import about, commands, demo
+
+# The status that a shell reports for any program whose output was closed early: 128 + SIGPIPE.
+CLOSED_PIPE = 141
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
@@ -101,7 +105,8 @@ def add_job(parser: argparse.ArgumentParser, output: str, plot: str) -> None:
         "input",
         type=Path,
         metavar="IN",
-        help="a CSV, TSV, workbook, .parquet or .npy file, or - for standard input",
+        help="a CSV, TSV, workbook, Parquet or .npy file, a .zip file of one table, a folder of"
+        " Parquet files, or - for standard input",
     )
     parser.add_argument("-o", "--output", type=Path, required=True, help=output)
     parser.add_argument("--plot", type=Path, metavar="IMAGE", help=plot)
@@ -284,7 +289,16 @@ def run_program() -> int:
     # Importing the libraries creates many objects that all stay in use. Python's usual thresholds
     # would search them for garbage again and again, for a fifth of a short command's time.
     gc.set_threshold(1_000_000)
-    status = main()
+    try:
+        try:
+            status = main()
+        finally:  # argparse leaves by SystemExit after --help
+            print(end="", flush=True)
+    except BrokenPipeError:
+        # Python flushes both streams again at exit, and would report the same error there.
+        for descriptor in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        status = CLOSED_PIPE
     gc.freeze()  # so that they are not searched at exit either
     return status
 
@@ -299,6 +313,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         try:
             return int(arguments.run(arguments) or 0)
+        except BrokenPipeError:  # a reader such as head has all that it wants
+            return CLOSED_PIPE
         except (ImportError, MemoryError, OSError, TypeError, ValueError) as error:
             print(f"uncrease: error: {error}", file=sys.stderr)
             return 2
