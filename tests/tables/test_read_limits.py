@@ -4,8 +4,11 @@ import gzip
 import sys
 import zipfile
 
+import numpy as np
 import openpyxl
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from helpers import reads_workbooks, run_python
 from uncrease._tables.read import ReadOptions, read_file
@@ -74,3 +77,31 @@ def test_refusals_under_a_cap_on_memory(tmp_path):
     )
     assert result.stdout.count("may use 2.0 GiB") == 2, result.stderr
     assert "span 1,048,576 rows and 79 columns" in result.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this cap")
+def test_the_memory_check_counts_list_items_parts_and_zipped_bytes(tmp_path):
+    rows = pa.FixedSizeListArray.from_arrays(np.zeros(2**20, np.int8), 1024)
+    part = pa.table({"vector": rows})
+    (tmp_path / "parts").mkdir()
+    parquet.write_table(part, tmp_path / "part.parquet")
+    for number in range(70):
+        (tmp_path / f"parts/{number}.parquet").write_bytes((tmp_path / "part.parquet").read_bytes())
+    with zipfile.ZipFile(tmp_path / "rows.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        file.writestr("rows.csv", b"1\n" * 2**26)
+    result = run_python(
+        """
+        import resource
+        from pathlib import Path
+        from uncrease._tables.read import ReadOptions, read_file
+
+        resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
+        for name in ("parts", "rows.zip"):
+            try:
+                read_file(Path(name), ReadOptions())
+            except MemoryError as error:
+                print(error)
+        """,
+        cwd=tmp_path,
+    )
+    assert result.stdout.count("it is too large") == 2, result.stderr

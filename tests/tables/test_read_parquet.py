@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
+from helpers import run_python
 from uncrease._tables.read import ReadOptions, read_file
 
 
@@ -39,11 +40,12 @@ def test_other_types_become_text(path):
     key = uuid.UUID(int=2**127 + 255)
     columns = {
         "bytes": pa.array([b"\xff\x00", None]),
-        "list": pa.array([[1, 2], None]),
+        "list": pa.array([["a", "b"], None]),
+        "matrix": pa.array([[[1], [2]], None]),
         "struct": pa.array([{"a": 1}, None]),
         "map": pa.array([[("a", 1)], None], pa.map_(pa.string(), pa.int8())),
     }
-    expected = ["ff00", "[1, 2]", "{'a': 1}", "[('a', 1)]"]
+    expected = ["ff00", "['a', 'b']", "[[1], [2]]", "{'a': 1}", "[('a', 1)]"]
     if int(pa.__version__.split(".")[0]) >= 21:  # which marks them as such
         columns["uuid"] = pa.array([key.bytes, None], pa.uuid())
         expected.append(str(key))
@@ -107,3 +109,46 @@ def test_rows_can_be_skipped_and_damage_is_named(path):
     path.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(ValueError, match="not a complete Parquet file"):
         read(path)
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.list_(pa.int8()), pa.large_list(pa.float64()), pa.list_(pa.float32(), 2)]
+)
+def test_lists_of_numbers_are_kept(path, kind):
+    parquet.write_table(pa.table({"vector": pa.array([[1, 2], [3, None]], kind)}), path)
+    [column] = read(path).columns
+    assert (column.type, column.to_pylist()) == (kind, [[1, 2], [3, None]])
+
+
+def test_int96_dates_do_not_overflow(path):
+    dates = [dt.datetime(9999, 12, 31), dt.datetime(1, 1, 1), dt.datetime(2024, 5, 6, 7, 8, 9, 10)]
+    table = pa.table({"valid_to": [*dates, None]})
+    parquet.write_table(table, path, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert read(path).columns[0].to_pylist() == [*dates, None]
+
+
+@pytest.mark.parametrize("frequency", ["Y", "Q-MAR", "M", "2M", "W", "D", "h", "min"])
+def test_a_period_is_its_start(path, frequency):
+    periods = pd.PeriodIndex(["2024-02-14 10:30", None, "1960-01-01"], freq=frequency)
+    pd.DataFrame({"when": periods}, periods.rename("index")).to_parquet(path)
+    starts = [None if period is pd.NaT else period.start_time for period in periods]
+    assert [column.to_pylist() for column in read(path).columns] == [starts, starts]
+
+
+def test_a_period_of_an_older_pandas_is_read_in_a_new_process(path):
+    extension = {
+        "ARROW:extension:name": "pandas.period",
+        "ARROW:extension:metadata": '{"freq": "A-DEC"}',
+    }
+    schema = pa.schema([pa.field("year", pa.int64(), metadata=extension)])
+    parquet.write_table(pa.table([[54, 1030]], schema=schema), path)
+    result = run_python(
+        """
+        from pathlib import Path
+        from uncrease._tables.read import ReadOptions, read_file
+
+        print(*read_file(Path("table.parquet"), ReadOptions()).columns[0].to_pylist())
+        """,
+        cwd=path.parent,
+    )
+    assert result.stdout == "2024-01-01 00:00:00 3000-01-01 00:00:00\n", result.stderr

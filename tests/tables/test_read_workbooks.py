@@ -188,3 +188,97 @@ def test_a_style_alone_is_no_cell(read):
     book = book_of(PEOPLE)
     book.active["XFD1048576"].font = Font(bold=True)
     assert rows_in(read(book)) == PEOPLE
+
+
+def test_placeholders_are_found_beside_formulas_with_values(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["x", "twice", "square"])
+        for row in range(1, 5):
+            sheet.write(row, 0, row - 1)
+            sheet.write_formula(row, 1, f"=2*A{row + 1}", None, 2 * (row - 1))
+            sheet.write_formula(row, 2, f"=A{row + 1}^2")
+        sheet.write_formula(5, 2, "=SUM(C2:C5)", None, 14)
+    with pytest.raises(ValueError, match="cell C2 has a formula with no stored value"):
+        read_file(path, ReadOptions(skip_footer=1))
+
+
+def formatted_column(path, days, number_format, **options):
+    with xlsxwriter.Workbook(path, options) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("AB3", ["when", *days], book.add_format({"num_format": number_format}))
+    return read_file(path, ReadOptions()).columns[-1].to_pylist()
+
+
+@pytest.mark.parametrize("date_1904", [False, True])
+@pytest.mark.parametrize("number_format", [20, "hh:mm:ss", "[h]:mm", 'h:mm" today";[Red]-h:mm'])
+def test_hours_outside_a_day_are_durations(path, number_format, date_1904):
+    hours = [8.5, 24, -6, 0, 30, -30, 2000]
+    days = [hour / 24 for hour in hours]
+    found = formatted_column(path, days, number_format, date_1904=date_1904)
+    assert found == [dt.timedelta(hours=hour) for hour in hours]
+
+
+def test_early_dates_stay_dates(path):
+    dates = [dt.date(1900, 1, 1), dt.date(1850, 6, 1), dt.date(2024, 1, 1)]
+    days = [1, (dates[1] - dt.date(1899, 12, 30)).days, 45292]
+    assert formatted_column(path, days, "yyyy-mm-dd") == dates
+    assert formatted_column(path, [45292.5], "h:mm") == [dt.datetime(2024, 1, 1, 12)]
+
+
+def test_durations_in_an_ods_file(tmp_path):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="shifts")
+    book.spreadsheet.addElement(sheet)
+    for stored in ("PT05H30M00S", "PT30H00M00S", "-PT06H00M00S", "P1DT6H", "PT100H00M01.5S"):
+        sheet.addElement(row := table.TableRow())
+        row.addElement(table.TableCell(valuetype="time", timevalue=stored))
+    book.save(tmp_path / "a.ods")
+    [column] = read_file(tmp_path / "a.ods", ReadOptions(header="no")).columns
+    hours = [5.5, 30, -6, 30, 100 + 1.5 / 3600]
+    assert column.to_pylist() == [dt.timedelta(hours=hour) for hour in hours]
+
+
+def test_a_duration_among_text_is_written_in_hours(read):
+    cells = [dt.timedelta(hours=30), dt.timedelta(hours=-6.5), "sick"]
+    file = read([["n", "overtime"], *map(list, enumerate(cells))])
+    assert file.columns[1].to_pylist() == ["30:00:00", "-6:30:00", "sick"]
+
+
+def with_first_sheet(name, rows):
+    book = book_of(PEOPLE)
+    sheet = book.create_sheet(name, 0)
+    for row in rows:
+        sheet.append(row)
+    return book
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        [["Measured in May."]],
+        [["About"], [], ["Heights are in cm."], ["Ask Ann before sharing."]],
+        [["Author", "Ann"], ["Version", 2], ["Date", dt.date(2024, 1, 2)], ["Licence", "CC0"]],
+        [["Column", "Meaning"], ["height", "in cm"], ["weight", "in kg"]],
+    ],
+)
+def test_a_sheet_of_notes_is_passed_over(read, notes):
+    file = read(with_first_sheet("Hinweise", notes))
+    assert rows_in(file) == PEOPLE
+    assert file.notes == [
+        "Sheet 'Sheet' was read, since there seem to be only notes in 'Hinweise'. Pass --sheet to"
+        " read another."
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        PEOPLE[:3],
+        [["town", "price"], ["Ely", "$4"], ["Rye", "$7"]],
+        [["smokes", "drinks"], *[["yes", "no"], ["no", "no"]] * 3],
+        [["name", "town", "job"], ["Ann", "Ely", "vet"], ["Bo", "Rye", "cook"]],
+    ],
+)
+def test_a_second_table_is_a_question_whatever_its_name(read, rows):
+    with pytest.raises(ValueError, match=r"--sheet with one of \['Read me', 'Sheet'\]"):
+        read(with_first_sheet("Read me", rows))

@@ -45,6 +45,8 @@ def as_file(output: Path) -> Path:
 def check_outputs(inputs: list[Path], outputs: dict[str, Path | None]) -> None:
     """Check, before any work is done, that each output is writable and overwrites no other."""
     taken = [path for path in inputs if path.is_file()]  # a terminal may be read and written
+    for folder in filter(Path.is_dir, inputs):
+        taken += with_extra("uncrease._tables.read.parquet_folder", "cli").list_parts(folder)[0]
     for kind, given in outputs.items():
         if given is None:
             continue

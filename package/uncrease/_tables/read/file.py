@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from uncrease_ref import Indices
 
-MOST_LISTED = 8  # line numbers in a note, so that it fits on a line of a terminal
+MOST_LISTED = 8  # line numbers or names in a note, so that it fits on a line of a terminal
 
 
 class ReadOptions(NamedTuple):
@@ -31,14 +33,22 @@ class File(NamedTuple):
     separator: str  # "" for a workbook or Parquet
     row_names: list[int]  # the positions of the columns that the file declares as its index
     notes: list[str]  # sentences for the user, such as which lines were skipped
+    all_lines: Indices  # those that --skip-footer counts: `lines`, comments and a skipped footer
+
+    def rows_from(self, row: int) -> int:
+        """Return the value of --skip-footer that drops this row and all after it."""
+        return int(np.count_nonzero(self.all_lines >= self.lines[row]))
+
+
+def listed(items: Sequence[object]) -> str:
+    """Join the first few items with commas, and count the others."""
+    more = f" and {len(items) - MOST_LISTED:,} more" * (len(items) > MOST_LISTED)
+    return ", ".join(map(str, items[:MOST_LISTED])) + more
 
 
 def skipped_note(lines: list[int], reason: str) -> list[str]:
     """Say which lines were skipped, if any were."""
-    listed = ", ".join(map(str, lines[:MOST_LISTED]))
-    if len(lines) > MOST_LISTED:
-        listed += f" and {len(lines) - MOST_LISTED:,} more"
-    subject = f"Line {listed} was" if len(lines) == 1 else f"Lines {listed} were"
+    subject = f"Line {lines[0]} was" if len(lines) == 1 else f"Lines {listed(lines)} were"
     return [f"{subject} skipped as {reason}."] if lines else []
 
 

@@ -10,7 +10,8 @@ from uncrease._backend.memory import memory_limit
 from uncrease._io.extras import with_extra
 from uncrease._tables.read import unpacking
 from uncrease._tables.read.file import File, ReadOptions
-from uncrease._tables.read.parquet import read_parquet
+from uncrease._tables.read.parquet import PARQUET, read_parquet
+from uncrease._tables.read.parquet_folder import read_parquet_folder
 from uncrease._tables.read.text import read_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -31,18 +32,26 @@ def checked(options: ReadOptions) -> ReadOptions:
     return options._replace(header=implied)
 
 
+def read_source(source: unpacking.Source, options: ReadOptions) -> File:
+    if source.format in PARQUET:
+        return read_parquet(unpacking.read_bytes(source), options)
+    if source.format in WORKBOOKS:
+        if sys.version_info < (3, 11):
+            raise ValueError("workbooks need Python 3.11 or later; save the sheet as CSV")
+        reader = with_extra("uncrease._tables.read.workbook", "cli")
+        return cast(File, reader.read_workbook(unpacking.read_bytes(source), options))
+    return read_text(unpacking.read_utf8(source, options.encoding), options)
+
+
 def read_file(path: Path, options: ReadOptions) -> File:
     """Read a table, or raise ValueError or MemoryError with the cause and the option that helps."""
-    options, ending = checked(options), unpacking.format_of(path)
+    options = checked(options)
     try:
-        if ending == ".parquet":
-            return read_parquet(unpacking.read_bytes(path), options)
-        if ending in WORKBOOKS:
-            if sys.version_info < (3, 11):
-                raise ValueError("workbooks need Python 3.11 or later; save the sheet as CSV")
-            reader = with_extra("uncrease._tables.read.workbook", "cli")
-            return cast(File, reader.read_workbook(unpacking.read_bytes(path), options))
-        return read_text(unpacking.read_utf8(path, options.encoding), options)
+        if str(path) != "-" and path.is_dir():
+            return read_parquet_folder(path, options)
+        with unpacking.open_source(path) as source:
+            file = read_source(source, options)
+        return file._replace(notes=source.notes + file.notes)
     except MemoryError as error:
         if type(error) is MemoryError and error.args:  # our own estimate, which names the limit
             raise

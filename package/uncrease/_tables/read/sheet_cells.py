@@ -23,12 +23,20 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
+def duration_text(length: datetime.timedelta) -> str:
+    """Write a duration in hours, such as -6:00:00 or 30:00:00."""
+    hours, rest = divmod(abs(length), datetime.timedelta(hours=1))
+    return "-" * (length.days < 0) + f"{hours}{str(rest).removeprefix('0')}"
+
+
 def cell_text(value: Any) -> str:
     """Write a value as a sheet shows it, but a number in its shortest exact digits."""
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
+    if isinstance(value, datetime.timedelta):
+        return duration_text(value)
     if isinstance(value, CellError):
         return "#N/A"  # every error is a missing value
     return "" if value is None else str(value)
@@ -49,6 +57,12 @@ def typed_column(values: Sequence[Any]) -> Any:
         kinds, midnight = {datetime.datetime}, datetime.time()
         values = [
             datetime.datetime.combine(v, midnight) if type(v) is datetime.date else v
+            for v in values
+        ]
+    if kinds == {datetime.time, datetime.timedelta}:  # such as 8:00 beside 24:00
+        kinds, start = {datetime.timedelta}, datetime.datetime.min
+        values = [
+            datetime.datetime.combine(start, v) - start if type(v) is datetime.time else v
             for v in values
         ]
     if len(kinds) == 1 and (kind := kinds.pop()) in ARROW_TYPES:

@@ -165,4 +165,4 @@ def read_text(text: Utf8, options: ReadOptions) -> File:
     needed = max([min(2, len(used)), *(at + 1 for at in numeric)])
     malformed_rows.check_widths(cells, needed, rows_from)
     notes += skipped_note(lines[end:].tolist(), "a footer")
-    return File(names, cells.columns, used, cells.lines, separator, [], notes)
+    return File(names, cells.columns, used, cells.lines, separator, [], notes, lines)

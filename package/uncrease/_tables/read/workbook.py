@@ -21,9 +21,15 @@ def sample(sheet: Sheet, start: int, end: int) -> list[Row]:
 
 
 def check_formulas(sheet: Sheet, skip: int, end: int) -> None:
-    """Refuse formulas without a stored value, unless their rows are skipped."""
-    for column, line in sheet.uncalculated:
-        if line > skip and (end == len(sheet.lines) or line < sheet.lines[end]):
+    """Refuse formulas without a stored value, unless their rows are skipped.
+
+    A 0 is taken for a placeholder if no formula in its column has another value.
+    """
+    last = sheet.lines[end] if end < len(sheet.lines) else np.inf
+    formulas = [formula for formula in sheet.formulas if skip < formula.line < last]
+    calculated = {formula.column for formula in formulas if not formula.may_be_placeholder}
+    for column, line, has_value, _ in formulas:
+        if not has_value or column not in calculated:
             raise ValueError(
                 f"cell {column}{line} has a formula with no stored value. Open the workbook in a"
                 " spreadsheet program, have it recalculated, and save it"
@@ -57,6 +63,5 @@ def read_workbook(content: bytearray, options: ReadOptions) -> File:
         *skipped_note(sheet.lines[end:], "a footer"),
         *sheet.notes,
     ]
-    return File(
-        names, columns, malformed_rows.used_columns(names, cells, rows_from), lines, "", [], notes
-    )
+    used = malformed_rows.used_columns(names, cells, rows_from)
+    return File(names, columns, used, lines, "", [], notes, np.array(sheet.lines, np.int64))
