@@ -101,12 +101,10 @@ class FileTable(Table):
             )
 
     def refuse_totals(self, readings: dict[str, Reading]) -> None:
-        numbers = [
-            r.numbers for r in readings.values() if r.kind == "number" and r.numbers is not None
-        ]
-        for name, reading in readings.items():
-            if reading.numbers is None and self.columns[name].storage == "text":
-                refuse_totals(self, self.columns[name], numbers)
+        numbers = [r.numbers for r in readings.values() if r.numbers is not None and r.kind != "id"]
+        others = [self.columns[name] for name, r in readings.items() if r.numbers is None]
+        labels = [cells for cells in others if cells.storage == "text"]
+        refuse_totals(self, labels, numbers, self.file.rows_from)
 
     def words(self, name: str) -> NDArray[Any]:
         """Return a column's cells as text, without parsing them."""

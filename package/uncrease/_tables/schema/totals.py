@@ -1,5 +1,8 @@
 """Detects rows of totals or means in a file, which would otherwise be learnt as data."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 
 from uncrease._tables.schema.cells import Cells
@@ -8,7 +11,46 @@ from uncrease._tables.schema.notation import matches
 from uncrease_ref import Floats
 
 TOTAL, MEAN = "(?:grand total|total|subtotal|sum)", "(?:mean|average)"
-ROUNDING = 0.05  # standard deviations, by which a sheet's rounded total may be off
+ROUNDING = 0.05  # standard deviations, by which a row that is named a total or a mean may be off
+SUM_ROUNDING = 0.002  # the share by which the sum of rounded numbers may differ from their total
+LAST_ROWS = 3  # a total may have a mean and a count below it
+FEWEST_TERMS = 3  # one number is often the sum of two others, as in 1, 2, 3
+# A row is a total if the estimated chance that data would match the sums as well is below this.
+COINCIDENCE = 0.002
+
+
+def resolution(values: Floats) -> float:
+    """Return the largest step of which all values are multiples, to nine significant digits."""
+    largest = abs(values).max()
+    unit = 10.0 ** max(math.floor(math.log10(largest)) - 8, -300)
+    return float(np.gcd.reduce(np.rint(values / unit).astype(np.int64)) * unit)
+
+
+def is_sum_of_rows_above(columns: list[Floats], row: int) -> bool:
+    """Return whether a row's numbers match the sums of those above too well to be data.
+
+    One sum at least must lie outside the other values of its column. A rate or a mean lies among
+    them, so such a cell counts neither way. A cell outside them that is no sum counts against.
+    """
+    chances, against, stands_out = [], 0, False
+    for column in columns:
+        value = float(column[row])
+        above = column[:row][np.isfinite(column[:row])]
+        if not math.isfinite(value) or not len(above):
+            continue
+        with np.errstate(over="ignore", invalid="ignore"):
+            error, size = abs(value - float(above.sum())), abs(value)
+        is_outside = not above.min() <= value <= above.max()
+        if not error < SUM_ROUNDING * size:
+            against += is_outside
+        elif np.count_nonzero(above) >= FEWEST_TERMS:
+            chances.append(min(1, (2 * error + resolution(above)) / size))
+            stands_out |= is_outside
+    if not stands_out or len(chances) < against:
+        return False
+    # Any of the columns might have matched, but only one row in so many is the largest.
+    choices = math.log(math.comb(len(columns), len(chances))) - math.log(row)
+    return sum(map(math.log, chances)) + choices < math.log(COINCIDENCE)
 
 
 def sums_up(columns: list[Floats], row: int, mean: bool) -> bool:
@@ -23,8 +65,8 @@ def sums_up(columns: list[Floats], row: int, mean: bool) -> bool:
     return len(close) > 0 and bool(close.all())
 
 
-def refuse_totals(table: Table, cells: Cells, columns: list[Floats]) -> None:
-    """Raise an error if this column of text marks a row as a total or a mean.
+def named_totals(cells: Cells, columns: list[Floats]) -> list[int]:
+    """Return the first row that a column of text calls a total, and the one that it calls a mean.
 
     A word like "total" may also be a level. So it counts only in the last row, in a column of
     ids, or where the row's numbers match the sum or the mean of the others.
@@ -35,13 +77,30 @@ def refuse_totals(table: Table, cells: Cells, columns: list[Floats]) -> None:
     totals, means, found = rows[is_total], rows[~is_total], []
     if 0 < len(totals) < count / 2:
         is_last_or_id = totals[0] == count - 1 or 2 * text.n_unique() > count
-        found += [totals[0]] * bool(is_last_or_id or sums_up(columns, totals[-1], mean=False))
+        if is_last_or_id or sums_up(columns, totals[-1], mean=False):
+            found.append(int(totals[0]))
     if len(means) == 1 and sums_up(columns, means[0], mean=True):
-        found.append(means[0])
-    if not cells.word(count - 1) and sums_up(columns, -1, mean=False):
-        found.append(count - 1)
-    for row in map(int, found[:1]):
-        way = f"pass --skip-footer {count - row}" if count - row <= 3 else "remove it"
-        raise ValueError(
-            f"{table.place(row)} looks like a row of totals; {way}, or rename it if it is data"
-        )
+        found.append(int(means[0]))
+    return found
+
+
+def refuse_totals(
+    table: Table, labels: list[Cells], columns: list[Floats], rows_from: Callable[[int], int]
+) -> None:
+    """Raise an error if the numbers or one of the columns of text show a row to be a total.
+
+    `rows_from` gives the value of --skip-footer that drops a row and all after it.
+    """
+    last_rows = range(len(table))[-LAST_ROWS:]
+    summed = [row for row in last_rows if is_sum_of_rows_above(columns, row)]
+    named = [row for cells in labels for row in named_totals(cells, columns)]
+    if not summed and not named:
+        return
+    row = min(summed + named)
+    reason = ", since it holds the sums of the rows above it" * (row in summed)
+    drop = f"pass --skip-footer {rows_from(row)}" if row in last_rows else "remove it"
+    keep = ["rename it"] * (row in named) + ["move it above the other rows"] * (row in summed)
+    raise ValueError(
+        f"{table.place(row)} looks like a row of totals{reason}; {drop}, or"
+        f" {' and '.join(keep)} if it is data"
+    )
