@@ -15,7 +15,18 @@ NOT_TO_ENCODE = (pa.types.is_dictionary, pa.types.is_null)
 LISTS = (pa.types.is_list, pa.types.is_large_list, pa.types.is_fixed_size_list)
 NUMBERS = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
 # pandas 2.2 renamed these frequencies, and pandas 3 no longer knows the names in older files.
-RENAMED_FREQUENCIES = {"A": "Y", "H": "h", "T": "min", "S": "s", "L": "ms", "U": "us", "N": "ns"}
+# pandas 2.1 knows the new names too, except that of a year.
+YEAR = pd.Period("2000").freqstr[0]
+FREQUENCIES = {
+    "A": YEAR,
+    "Y": YEAR,
+    "H": "h",
+    "T": "min",
+    "S": "s",
+    "L": "ms",
+    "U": "us",
+    "N": "ns",
+}
 
 
 def is_list_of_numbers(kind: Any) -> bool:
@@ -37,7 +48,7 @@ def period_frequency(field: Any) -> str | None:
 
 def period_starts(ordinals: Any, frequency: str) -> Any:
     """Turn the integers in which pandas stores periods into the time at which each begins."""
-    frequency = re.sub("[A-Z]+", lambda m: RENAMED_FREQUENCIES.get(m[0], m[0]), frequency, count=1)
+    frequency = re.sub("[A-Z]+", lambda m: FREQUENCIES.get(m[0], m[0]), frequency, count=1)
     periods = pd.arrays.PeriodArray(
         ordinals.fill_null(pd.NaT.value).to_numpy(), dtype=pd.PeriodDtype(frequency)
     )
