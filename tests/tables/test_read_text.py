@@ -329,3 +329,13 @@ def test_compressed_text(tmp_path, name, module):
         path.write_bytes(damaged)
         with pytest.raises(ValueError, match="cannot be unpacked"):
             read_file(path, ReadOptions())
+
+
+@pytest.mark.parametrize("dashes", [",-,-", "----,---,---"])
+def test_dashes_below_the_names_are_asked_about(read, dashes):
+    with pytest.raises(ValueError, match="could be part of the header: pass --header-rows 2"):
+        read(CLEAN.replace("\n", f"\n{dashes}\n", 1))
+
+
+def test_dashes_in_several_rows_are_missing_values(read):
+    assert len(read("x,y\n-,-\n1,2\n-,-\n3,5\n").lines) == 4

@@ -59,10 +59,19 @@ def ask_about_preamble(rows: list[Row]) -> None:
         )
 
 
+def has_only_dashes(row: Row) -> bool:
+    return not "".join(row.cells).strip("-")
+
+
 def ask_about_second_header(rows: list[Row], after_title: bool) -> None:
     """Refuse rows of units, types or questions between the column names and the data."""
     columns = summarise(rows[1:], len(rows[0].cells))
-    if len(rows) < 3 or name_evidence(rows[1], columns) <= 1:
+    if len(rows) < 3:
+        return
+    # Dashes underline the names, or say that the columns have no unit. In a table of one column,
+    # or if other rows have them too, they are missing values.
+    dashes = len(rows[1].filled) > 1 and list(filter(has_only_dashes, rows)) == [rows[1]]
+    if not dashes and name_evidence(rows[1], columns) <= 1:
         return
     size = 2
     while size < min(len(rows) - 1, END_ROWS):
