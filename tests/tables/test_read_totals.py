@@ -98,3 +98,10 @@ def test_random_counts_are_not_totals(shape):
     rng = np.random.default_rng(1)
     tables = rng.negative_binomial(1, 0.2, (100, *shape)).astype(float)
     assert not any(is_sum_of_rows_above(list(table.T), len(table) - 1) for table in tables)
+
+
+def test_one_id_among_others_may_be_total(count_rows):
+    assert count_rows(TOWNS.replace("town 16", "Total")) == 30
+    for names in (["town 0"], ["town 9", "town 19"]):
+        with pytest.raises(ValueError, match="row of totals; remove it, or rename it"):
+            count_rows(TOWNS.replace(names, "Total"))

@@ -68,17 +68,23 @@ def sums_up(columns: list[Floats], row: int, mean: bool) -> bool:
 def named_totals(cells: Cells, columns: list[Floats]) -> list[int]:
     """Return the first row that a column of text calls a total, and the one that it calls a mean.
 
-    A word like "total" may also be a level. So it counts only in the last row, in a column of
-    ids, or where the row's numbers match the sum or the mean of the others.
+    "Total" may also be a level, or the name of a company. So it counts only in the last row, where
+    the row's numbers are sums, or in a column of ids that has it at either end or several times.
     """
     text, count = cells.text, len(cells)
     rows = np.flatnonzero(matches(text, f"(?i:(?:{TOTAL}|{MEAN})s?:?)"))
     is_total = matches(text[rows], f"(?i:{TOTAL}s?:?)") if len(rows) else np.zeros(0, np.bool_)
     totals, means, found = rows[is_total], rows[~is_total], []
     if 0 < len(totals) < count / 2:
-        is_last_or_id = totals[0] == count - 1 or 2 * text.n_unique() > count
-        if is_last_or_id or sums_up(columns, totals[-1], mean=False):
-            found.append(int(totals[0]))
+        first = int(totals[0])
+        is_placed = len(totals) > 1 or first == 0 or first >= count - LAST_ROWS
+        if (
+            first == count - 1
+            or (is_placed and 2 * text.n_unique() > count)
+            or sums_up(columns, totals[-1], mean=False)
+            or is_sum_of_rows_above(columns, first)
+        ):
+            found.append(first)
     if len(means) == 1 and sums_up(columns, means[0], mean=True):
         found.append(int(means[0]))
     return found
