@@ -106,10 +106,6 @@ def test_a_classifier_reads_its_labels_as_text():
         ("fit kmeans in.csv -o m.npz", "no model 'kmeans'"),
         ("fit kohonen in.csv -o m.npz --set size=3", "with one of grid_height"),
         ("fit kohonen in.npy -o in.csv", "a model is not a table"),
-        (
-            "fit srng cased.csv -o m.npz --manifold SPD(1) --label k",
-            "'Cat' and 'cat' differ only in case",
-        ),
         ("fit riemannian-gas in.csv -o m.npz", "needs --manifold"),
         ("fit srng in.csv -o m.npz --manifold SO(3)", "needs --label"),
         ("predict in.npy in.csv -o out.csv", "not an uncrease model"),
@@ -117,7 +113,6 @@ def test_a_classifier_reads_its_labels_as_text():
 )
 def test_user_errors_print_one_line_and_write_nothing(capsys, line, message):
     Path("cut.npy").write_bytes(Path("in.npy").read_bytes()[:300])
-    Path("cased.csv").write_text("v,k\n1,cat\n2,dog\n3,Cat\n")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert run(line) == 2
     assert message in capsys.readouterr().err.splitlines()[-1]

@@ -24,3 +24,13 @@ def test_labels_are_majority_votes(backend, iris):
 def test_bad_labels_are_named(iris, y, message):
     with pytest.raises(ValueError, match=message):
         NeuralGas(3, max_iter=2).fit(iris).label_prototypes(iris, y)
+
+
+@pytest.mark.parametrize(
+    "classes", [np.delete(np.arange(30), 11), np.arange(1, 30), np.arange(-1, 29), np.arange(2, 40)]
+)
+def test_many_numbered_classes_are_voted_on_although_one_is_absent(iris, classes):
+    y = classes[np.arange(len(iris)) % len(classes)]
+    labels = NeuralGas(5).fit(iris).label_prototypes(iris, y)
+    assert labels.dtype.kind == "i"
+    assert set(labels) <= set(classes)

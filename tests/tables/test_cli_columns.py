@@ -1,5 +1,7 @@
 """How the commands take a file's columns, and what they write of them."""
 
+import re
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -195,3 +197,67 @@ def test_an_empty_column_and_a_damaged_array_are_named(capsys):
     Path("in.npy").write_bytes(Path("in.npy").read_bytes().replace(b"), }", b"(, {"))
     assert run("embed in.npy -o out.csv") == 2
     assert "not a complete .npy" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "mark", ["not measured, because the patient's sample was lost", "--", "$x"]
+)
+def test_the_advice_for_a_bad_cell_works_when_pasted(capsys, mark):
+    cells = [{5: mark, 9: "lost"}.get(i, i / 8) for i in range(60)]
+    ROWS.assign(**{"z, raw": cells}).to_csv("in.csv", index=False)
+    assert run("map in.csv -o map.html") == 2
+    message = capsys.readouterr().err
+    for pattern in ("(--na.*) if that", "(--category.*) to learn", "(--id.*) to leave"):
+        advice = shlex.split(re.search(pattern, message)[1])
+        assert main(["map", "in.csv", "-o", "map.html", *advice]) == 0
+
+
+def test_spellings_are_merged_in_a_file_as_in_a_frame(capsys):
+    ROWS.assign(city=["Lyon", "lyon", "Lyon", "Nice"] * 15).to_csv("in.csv", index=False)
+    assert mapped("in.csv").encoder_.learnt_[0].levels == ("Lyon", "Nice")
+    assert "'lyon' as 'Lyon'); pass --category 'city'" in capsys.readouterr().err
+    assert run("fit srng in.csv -o m.npz --label city") == 0
+    assert uncrease.load("m.npz").classes_.tolist() == ["Lyon", "Nice"]
+
+
+def test_new_rows_may_come_in_a_file_with_the_other_decimal_mark(capsys):
+    frame = (ROWS + 5).round(3)
+    frame.to_csv("in.csv", index=False)
+    frame.to_csv("new.csv", index=False, sep=";", decimal=",")
+    mapped("in.csv")
+    assert run("predict m.npz new.csv -o again.csv") == 0
+    assert "the file has the decimal mark ','" in capsys.readouterr().err
+    assert Path("again.csv").read_bytes() == Path("rows.csv").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("factors", "scaled"), [([1000, 1000, 1], True), ([900, 1, 2000], True), ([1, 1, 0.05], False)]
+)
+def test_embed_scales_columns_in_other_units_and_not_a_thin_sheet(capsys, factors, scaled):
+    X = RNG.normal(size=(200, 3)) * factors
+    pd.DataFrame(X, columns=list("abc")).to_csv("in.csv", index=False)
+    assert run("embed in.csv -o out.npy") == 0
+    assert ("--scale no" in capsys.readouterr().err) == scaled
+    expected = uncrease.LandmarkIsomap(scale="std" if scaled else None).fit_transform(X)
+    assert_same_bytes(np.load("out.npy"), expected)
+
+
+def test_embed_fills_the_blank_cells_of_a_table_of_numbers(capsys):
+    t = np.linspace(0, 1, 200)
+    frame = pd.DataFrame(t[:, None] + RNG.normal(0, 0.02, (200, 4))).add_prefix("v")
+    frame.mask(RNG.random((200, 4)) < [0.1, 0.1, 0.1, 0]).assign(unused=None).to_csv(
+        "in.csv", index=False
+    )
+    assert run("embed in.csv -o out.npy -k 15") == 0
+    assert "missing values are filled" in capsys.readouterr().err
+    assert abs(np.corrcoef(t, np.load("out.npy")[:, 0])[0, 1]) > 0.99
+    assert run("embed in.csv -o out.npy --missing error") == 2
+
+
+def test_fit_keeps_flags_as_numbers_and_carries_groups_that_are_named_like_ids(capsys):
+    ROWS.assign(has_phone=np.arange(60) % 2, batch_id=np.arange(60) % 3).to_csv(
+        "in.csv", index=False
+    )
+    assert run("fit kohonen in.csv -o m.npz") == 0
+    assert uncrease.load("m.npz").feature_names_in_.tolist() == ["x", "y", "has_phone"]
+    assert "left out as ids: batch_id; to learn from one" in capsys.readouterr().err

@@ -120,13 +120,12 @@ def test_the_options_that_name_columns():
     ("text", "message"),
     [
         (TEXT.replace("3750.0", "3.7 kg", 1), "line 2, column 'body_mass_g': '3.7 kg'"),
-        (TEXT.replace(",male", ",Male", 1), "'male' and 'Male' differ only in case"),
         (TEXT[:-12], "line 345 ends after 7 of 8 cells"),
         (TEXT + "Source: Palmer\n", "pass --skip-footer 1"),
         (TEXT.replace("sex", "island"), "2 columns are named 'island'"),
         ("a,x\nb,x\na,y\nb,y\n", "could be column names or data"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_what_map_would_misread_is_named(capsys, text, message):
     Path("in.csv").write_text(text)

@@ -64,7 +64,9 @@ def test_asinh_and_sinh_are_numpys():
 def test_heavy_tails_are_compressed_and_the_fit_says_so():
     frame = pd.DataFrame({"heavy": RNG.lognormal(0, 1.5, 2000), "plain": RNG.normal(5, 1, 2000)})
     encoder = TableEncoder().fit(frame)
-    assert encoder.notes_ == ("heavy tails are compressed by asinh in heavy",)
+    assert encoder.notes_ == (
+        "heavy tails are compressed by asinh in heavy; pass compress=False to keep them",
+    )
     assert abs(skew(encoder.transform(frame)[:, 0])) < 0.5
     linear = TableEncoder(compress=False).fit_transform(frame)
     np.testing.assert_allclose(linear, (frame - frame.mean()) / frame.std(ddof=0))
@@ -184,7 +186,7 @@ def test_sentinels_ordered_levels_and_durations_are_imputed_in_their_own_types(t
     frame = pd.DataFrame(
         {"x": x, "gas": 500 * x, "band": pd.cut(x, 3), "took": pd.to_timedelta(x, "h")}
     )
-    gappy = frame.mask(np.arange(800).reshape(200, 4) % 41 == 1).fillna({"gas": -200})
+    gappy = frame.mask(np.arange(800).reshape(200, 4) % 41 == 1).fillna({"gas": -999})
     table = TableMap().fit(gappy)
     filled = table.impute(gappy)
     assert filled.notna().all(axis=None)
@@ -192,4 +194,4 @@ def test_sentinels_ordered_levels_and_durations_are_imputed_in_their_own_types(t
     assert (filled["gas"] - frame["gas"]).abs().max() < 50
     assert (filled["took"] - frame["took"]).abs().max() < pd.Timedelta("6min")
     table.report(gappy, tmp_path / "map.html")
-    assert "-200 is taken as a missing value" in (tmp_path / "map.html").read_text("utf-8")
+    assert "-999 is taken as a missing value" in (tmp_path / "map.html").read_text("utf-8")

@@ -63,7 +63,7 @@ def test_numbers_in_any_notation(library, cells, numbers):
         ("Unnamed: 0", SHUFFLED * 2, "id"),
         ("order", SHUFFLED + 1001, "id"),
         ("c", SHUFFLED * 7 + 10**18, "id"),
-        ("zip", cycle(90210, 10001, 60601), "id"),
+        ("zip", 10001 + 37 * (SHUFFLED % 30), "id"),
         ("key", SHUFFLED % 12, "number"),
         ("price index", SHUFFLED * 7, "number"),
         ("mass", (SHUFFLED + 1) * 1e24, "number"),
@@ -81,7 +81,7 @@ def test_numbers_in_any_notation(library, cells, numbers):
             cycle("I strongly agree.", "I do not really agree.", "I have no opinion."),
             "category",
         ),
-        ("country", cycle("US", "US", None), "constant"),
+        ("country", ["US"] * (N - 1) + [None], "constant"),
         ("when", cycle("2024-01-31", "2024-02-29"), "date"),
     ],
 )
@@ -117,7 +117,7 @@ def test_thousands_of_levels_are_learnt_only_if_asked_for():
 @pytest.mark.parametrize(
     ("others", "code", "is_gap"),
     [
-        (RNG.gamma(2, 100, N), -200, True),
+        (RNG.gamma(2, 100, N), -99, True),
         (RNG.normal(10, 8, N), -999, True),
         (RNG.integers(1, 6, N), 99, True),
         (RNG.gamma(2, 100, N) + 50, 0, False),
@@ -155,8 +155,9 @@ def test_declared_numbers_are_gaps_in_numbers_and_categories():
     [
         (["45%", "50%", "0.45"], "'0.45' is not a number in '%'"),
         (["1.5", "2.5", "3,25"], "'3,25' is not a number with the decimal mark '.'"),
-        (["1.5 kg", "2 kg", "heavy"], "'heavy' is not a number"),
-        (["3750", "3800", "3.7 kg"], "'3.7 kg' is not a number"),
+        ([*(f"{n / 2} kg" for n in range(30)), "heavy"], "'heavy' is not a number"),
+        ([*map(str, range(3750, 3780)), "3.7 kg"], "'3.7 kg' is not a number"),
+        ([*(f"{n}.5 MB" for n in range(900, 930)), "1.2 GB"], "'1.2 GB' is not a number in 'MB'"),
     ],
 )
 def test_a_cell_in_another_notation_is_refused(cells, message):

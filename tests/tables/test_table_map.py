@@ -155,7 +155,10 @@ def test_polars_gives_the_same(table, nulls):
     own = TableMap().fit(frame, frame["species"])
     notes = own.annotate(frame[:, ::-1])
     assert notes.to_dict(as_series=False) == table.annotate(PENGUINS).to_dict("list")
-    assert own.impute(frame).to_dict(as_series=False) == table.impute(PENGUINS).to_dict("list")
+    filled, expected = own.impute(frame), table.impute(PENGUINS)
+    assert filled.schema == frame.schema
+    numbers = filled.cast(dict.fromkeys(expected.select_dtypes(float), pl.Float64)).to_pandas()
+    pd.testing.assert_frame_equal(numbers, expected, check_dtype=False)  # text has six digits
 
 
 def test_imputing_keeps_types_and_digits():

@@ -123,7 +123,7 @@ def add_training_options(parser: argparse.ArgumentParser, label: str) -> None:
         "--scale",
         choices=("auto", "yes", "no"),
         default="auto",
-        help="divide each column by its standard deviation; auto does so if some columns dwarf the others",
+        help="divide each column by its standard deviation; auto does so if some dwarf the rest",
     )
     parser.add_argument(
         "--missing",

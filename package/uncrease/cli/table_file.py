@@ -28,7 +28,7 @@ SWITCHES = {"compress": "--compress no", "sentinels": "--keep-sentinels"}
 
 def with_value(flag: str, value: str) -> str:
     """Write an option so that it can be pasted into a shell."""
-    quoted = value.replace("'", "'\\''")
+    quoted = value.replace("'", "'\\''") + " " * (value == "--")  # argparse drops a bare --
     return f"{flag}{'=' if value.startswith('-') else ' '}'{quoted}'"
 
 

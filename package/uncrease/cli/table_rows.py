@@ -123,7 +123,7 @@ def plain_rows(
     allow_missing: bool,
 ) -> dict[str, Floats]:
     """Return the numbers and vectors as they are. `words` must be readable as numbers too."""
-    found = {
+    found: dict[str, Any] = {
         name: r.numbers if r.vectors is None else r.vectors
         for name, r in readings.items()
         if (r.numbers is not None or r.vectors is not None) and r.kind != "id"

@@ -29,7 +29,8 @@ def why_to_scale(features: Any) -> str | None:
         return f"column {names[0]!r} holds over {DOMINANT:.0%} of the variance"
     deviations = np.sqrt(variances[order])
     for last in np.flatnonzero(deviations[:-1] > OTHER_UNITS * deviations[1:])[:1]:
-        return f"the columns {names[: last + 1][:8]} vary over {OTHER_UNITS} times as much as the others"
+        large = names[: last + 1][:8]
+        return f"the columns {large} vary over {OTHER_UNITS} times as much as the others"
     return None
 
 

@@ -28,7 +28,7 @@ def fit_column(name: str, reading: Reading, weight: float, compress: bool | None
 
 
 def fit_vector(name: str, reading: Reading, weight: float) -> list[Column]:
-    """Centre a vector's numbers, and give them all one divisor, which keeps the vectors' geometry."""
+    """Centre a vector's numbers, and give them one divisor, which keeps their geometry."""
     known = (np.sort(own[~np.isnan(own)]).astype(np.float64) for own in reading.vectors.T)
     centres, spreads = np.array([moments(own)[:2] if len(own) else (0, 0) for own in known]).T
     if not (largest := float(spreads.max())):

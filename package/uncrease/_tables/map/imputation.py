@@ -1,4 +1,4 @@
-"""Writes estimates into the empty cells of a frame. Its other cells and its types stay as they are."""
+"""Writes estimates into the empty cells of a frame. Its other cells and its types stay."""
 
 import decimal
 import re
@@ -77,8 +77,8 @@ def number_cells(own: Cells, column: NumberColumn, new: Floats, declared: Declar
         mark = declared.decimal or column.notation.decimal
         return [as_text(number, column.notation, mark) for number in new.tolist()]
     if dtype.is_decimal():
-        step, context = decimal.Decimal(10) ** -getattr(dtype, "scale", 0), decimal.Context(400)
-        return [decimal.Decimal(repr(x)).quantize(step, context=context) for x in new.tolist()]
+        last, context = decimal.Decimal(10) ** -getattr(dtype, "scale", 0), decimal.Context(400)
+        return [decimal.Decimal(repr(x)).quantize(last, context=context) for x in new.tolist()]
     return list(map(int, np.rint(new))) if dtype.is_integer() else list(new.tolist())
 
 

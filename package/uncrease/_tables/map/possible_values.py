@@ -31,9 +31,9 @@ def describe_values(columns: list[Floats]) -> tuple[Floats, Floats, Indices, Flo
         is_wide = halves.max(1) > highest / 4 - lowest / 4
         gaps[~is_wide | (np.minimum(below, counts - below) < LEAST_GROUP)] = np.nan
         is_whole = ~(np.floor(values) < values).any(1)
-        parts.append((lowest, highest, is_whole.astype(np.int64), gaps))
+        parts.append((lowest, highest, is_whole, gaps))
     lowest, highest, is_whole, gaps = map(np.concatenate, zip(*parts, strict=True))
-    return lowest, highest, is_whole, gaps
+    return lowest, highest, is_whole.astype(np.int64), gaps
 
 
 def nearest_possible(model: Residuals, at: int, column: NumberColumn, values: Floats) -> Floats:

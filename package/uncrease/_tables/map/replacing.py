@@ -59,5 +59,7 @@ def replaced(column: nw.Series[Any], rows: Indices, values: list[Any]) -> nw.Ser
     """Return a copy of the column with these values in these rows. Times are given in UTC."""
     library = column.implementation
     replace = in_polars if library.is_polars() else in_arrow if library.is_pyarrow() else in_pandas
-    new = nw.from_native(replace(column.to_native(), rows, values), series_only=True)
+    new: nw.Series[Any] = nw.from_native(
+        replace(column.to_native(), rows, values), series_only=True
+    )
     return new.alias(column.name)

@@ -34,7 +34,7 @@ class Residuals(NamedTuple):
     lowest: Floats  # each column's least and greatest cell, between which filled values stay
     highest: Floats
     limit: float  # a number is odd beyond this many conditional standard deviations
-    # What else the filled values keep to, as in `possible_values`. Models of release 0.3 lack these.
+    # These further limit the filled values; see `possible_values`. Older models lack them.
     is_whole: Indices | None = None
     gaps: Floats | None = None
 

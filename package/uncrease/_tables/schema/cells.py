@@ -79,7 +79,8 @@ def in_a_common_type(series: nw.Series[Any]) -> nw.Series[Any]:
         column = pa.chunked_array([pa.array(column.to_pandas().dt.to_timestamp())])
     if column is series.to_native():
         return series
-    return nw.from_native(column, series_only=True).alias(series.name)
+    converted: nw.Series[Any] = nw.from_native(column, series_only=True)
+    return converted.alias(series.name)
 
 
 class Cells:

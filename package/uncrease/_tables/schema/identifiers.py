@@ -25,6 +25,9 @@ KEY_NAME = re.compile(
         | cod(?!on|ing)\w{{2,}} | id[\W_].+ | (?!.*({WORDS_IN_ID})$).+id
     )|.*[a-z](No|Key|Code|Ref)|(id|ID|Id)[A-Z][a-z].*"""
 )
+COUNTER_NAME = re.compile(
+    rf"(?i)(id|{NUMBERED}|obs|observation|person|individual|student|respondent)[\W_]?(num|number)?"
+)
 NEARLY_ALL = 0.9
 LONG_NUMBER = 1e15  # Integers this large are ids, since no count has 16 digits.
 
@@ -41,6 +44,8 @@ def identifies_rows(cells: Cells, values: Floats) -> bool:
         return bool(matches(cells.text, "[0-9]*").all())
     if KEY_NAME.fullmatch(cells.name):
         return len(np.unique(known)) >= NEARLY_ALL * len(known)
-    # A run of consecutive numbers counts the rows, unless it starts at 1, as ranks do.
+    # Ranks, years and ages are consecutive numbers too, so a row number needs a name or the 0.
+    if known.min() != 0 and not COUNTER_NAME.fullmatch(cells.name):
+        return False
     is_run = len(known) == len(values) >= MANY and np.ptp(known) == len(known) - 1
-    return bool(is_run and known.min() != 1 and len(np.unique(known)) == len(known))
+    return bool(is_run and len(np.unique(known)) == len(known))

@@ -29,8 +29,9 @@ HANDFUL = 5  # A map can learn nothing about a level with this many rows or fewe
 COMMON_LEVELS = 100
 # Free text has eight words, which a level rarely has, or three words and a full stop.
 SENTENCE = re.compile(r"(\S+\s+){7}.*|(\S+\s+){2}.*[a-z]{4}[.!?]", re.S)
-# A code has a digit, and may have capitals and separators, as 136A and 98115-4820 do.
-CODE = "[A-Z0-9 ./_-]*[0-9][A-Z0-9 ./_-]*"
+# A code has digits with letters or separators, as 136A, c168 and 98115-4820 do. A number with a
+# unit is not a code, but one of the alphabet's first letters marks a variant, as in 207a.
+CODE = re.compile(r"(?![0-9.,]+ ?([f-z]|[a-z]{2}.*)$)[\w ,./-]*[0-9][\w ,./-]*")
 
 
 class Reading(NamedTuple):
@@ -56,9 +57,9 @@ def of_numbers(values: Floats, **details: Any) -> Reading:
 
 def kind_of_words(levels: Levels) -> str:
     counts, words = levels.counts, list(map(as_word, levels.values))
-    sentences = [SENTENCE.fullmatch(word) is not None for word in words]
+    sentences = sum(SENTENCE.fullmatch(word) is not None for word in words)
     rows, median = counts.sum(), counts[len(counts) // 2]
-    if 2 * (counts == 1).sum() > rows or (median == 1 and 2 * counts[sentences].sum() > rows):
+    if 2 * (counts == 1).sum() > rows or (median == 1 and 2 * sentences > len(counts)):
         return "text"
     mostly_rare = median <= HANDFUL and 3 * counts[counts <= HANDFUL].sum() > rows
     scattered = 10 * counts[:COMMON_LEVELS].sum() < 9 * rows
@@ -97,8 +98,8 @@ def read_numbers_and_words(text: NumberText, problem: BadCell, words: Reading) -
     if count < 2 * MANY and 2 * count < len(text.cells):
         return words._replace(kind="text")
     are_whole = matches(text.text, "[0-9]+").sum() + len(problem.rows) == count
-    codes = sum(re.fullmatch(CODE, word) is not None for word in odd)
-    if not are_whole or 2 * codes < len(odd):
+    has_codes = are_whole and 2 * sum(CODE.fullmatch(word) is not None for word in odd) >= len(odd)
+    if not has_codes and not matches(text.text, "0[0-9]+").any():  # only codes are padded with 0
         raise problem
     return words if MANY * len(problem.rows) >= count else words._replace(kind="id")
 

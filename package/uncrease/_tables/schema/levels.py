@@ -78,7 +78,7 @@ def merged_spellings(ranked: list[str]) -> list[tuple[str, str]]:
 
 
 def blanks_are_a_level(filled: int, blank: int) -> bool:
-    """In a column with one value, a stray blank or two are missing values, and more are an answer."""
+    """Beside a single value, a stray blank or two are missing values, and more are an answer."""
     return blank >= min(filled, 3) > 0
 
 

@@ -75,7 +75,7 @@ def notes_on_left_out(table: Table, readings: dict[str, Reading]) -> Iterator[No
 
 
 def notes_on_sentinels(table: Table, readings: dict[str, Reading]) -> Iterator[Note]:
-    taken, kept = defaultdict(list), defaultdict(list)
+    taken, kept = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
     for name, reading in readings.items():
         for values, names in ((reading.sentinels, taken), (reading.doubtful, kept)):
             for value in values:
@@ -133,8 +133,8 @@ def notes_on_cells(
         for note in guesses:
             names[note.guess, tuple(note.cells)].append(name)
     for (guess, cells), own in names.items():
-        advice = f"pass {table.option('categories', own[:MOST_NAMES])} to take the cells as they are spelt"
-        yield Note(guess, own, advice, cells)
+        option = table.option("categories", own[:MOST_NAMES])
+        yield Note(guess, own, f"pass {option} to take the cells as they are spelt", cells)
 
 
 def notes_on_categories(table: Table, readings: dict[str, Reading]) -> Iterator[Note]:

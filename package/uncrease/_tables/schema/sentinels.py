@@ -34,13 +34,13 @@ class Candidate(NamedTuple):
 
     @property
     def repeats(self) -> bool:
-        return np.count_nonzero(self.rows) >= LEAST_COUNT
+        return int(np.count_nonzero(self.rows)) >= LEAST_COUNT
 
     def shares_rows_with(self, other: "Candidate") -> bool:
         both, either = (
             np.count_nonzero(own) for own in (self.rows & other.rows, self.rows | other.rows)
         )
-        return both >= SAME_ROWS * either
+        return bool(both >= SAME_ROWS * either)
 
 
 class Sentinels(NamedTuple):

@@ -15,25 +15,36 @@ CLOCK = "[0-9]+:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?"
 DURATION = f"-?[0-9]+ days?,? [+]?{CLOCK}"  # as pandas and Python write one
 YEAR, MONTH = "(?:1[5-9]|2[0-2])[0-9]{2}", "(?:0[1-9]|1[0-2])"
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-NAMED_MONTH = f"(?i:({'|'.join(MONTHS)})[a-z]{{0,6}})[.]?[-/ ]({YEAR})"
-PERIOD = f"({YEAR})(?:[-/M]({MONTH})|[- ]?[Qq]([1-4]))"  # a month or a quarter
+NAME = f"(?i:({'|'.join(MONTHS)})[a-z]{{0,6}})[.]?"
+MONTH_FIRST, YEAR_FIRST = (
+    f"(?:{NAME}|({MONTH}))[-/ ]({YEAR})",
+    f"({YEAR})[-/ M](?:{NAME}|({MONTH}))",
+)
+QUARTER, WEEK = f"({YEAR})[- ]?[Qq]([1-4])", f"({YEAR})[- ]?W([0-5][0-9])"
 COMPACT = f"({YEAR})({MONTH})([0-3][0-9])T([0-9]{{2}})([0-9]{{2}})([0-9]{{2}})?Z?"
 DATE = (
     "(?:[0-9]{1,4}[-/. ](?:[0-9]{1,2}|[A-Za-z]{3,9})[-/. ][0-9]{1,4}"
     "|[A-Za-z]{3,9} [0-9]{1,2}, [0-9]{4})(?:[ T].*)?|[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}.*)?"
-    f"|{MONTH}[-/]{YEAR}|"
-) + re.sub(r"\((?!\?)", "(?:", f"{NAMED_MONTH}|{PERIOD}|{COMPACT}")  # pandas warns of groups
+    f"|{MONTH_FIRST}|{YEAR_FIRST}|{QUARTER}|{WEEK}|{COMPACT}"
+)
+DATE = re.sub(r"\((?!\?)", "(?:", DATE)  # pandas warns of a pattern whose groups capture
 EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
 
 
 def in_iso_form(word: str) -> str:
-    """Write a month or a quarter as its first day, and a compact time with its separators."""
-    if found := re.fullmatch(NAMED_MONTH, word):
-        return f"{found[2]}-{MONTHS.index(found[1].lower()) + 1:02}-01"
-    if found := re.fullmatch(f"({MONTH})[-/]({YEAR})", word):
-        return f"{found[2]}-{found[1]}-01"
-    if found := re.fullmatch(PERIOD, word):
-        return f"{found[1]}-{int(found[2] or 3 * int(found[3]) - 2):02}-01"
+    """Write a period as its first day, and a compact time with its separators."""
+
+    def first_day(year: str, name: str | None, number: str | int) -> str:
+        return f"{year}-{MONTHS.index(name.lower()) + 1 if name else int(number):02}-01"
+
+    if found := re.fullmatch(MONTH_FIRST, word):
+        return first_day(found[3], found[1], found[2])
+    if found := re.fullmatch(YEAR_FIRST, word):
+        return first_day(*found.groups())
+    if found := re.fullmatch(QUARTER, word):
+        return first_day(found[1], None, 3 * int(found[2]) - 2)
+    if found := re.fullmatch(WEEK, word):
+        return datetime.date.fromisocalendar(int(found[1]), int(found[2]), 1).isoformat()
     if found := re.fullmatch(COMPACT, word):
         return "{}-{}-{}T{}:{}:{}".format(*found.groups("00"))
     return word.replace("/", "-").replace("Z", "+00:00")
