@@ -60,6 +60,18 @@ def test_each_area_uses_only_those_before_it(folder):
         assert all(level(name.replace(".", "/")) <= own for name in used), path
 
 
+def test_each_stage_of_a_table_uses_only_those_before_it():
+    stages = ["patterns", "read", "schema", "encoder", "map"]
+
+    def stage(module):
+        parts = module.split(".")
+        return stages.index(parts[2]) if parts[1:2] == ["_tables"] and parts[2:] else -1
+
+    for module, used in python_imports(ROOT / "package/uncrease").items():
+        if stage(module) >= 0:
+            assert max(map(stage, used), default=0) <= stage(module), module
+
+
 def test_each_file_of_the_reference_has_a_twin_in_the_core():
     reference, core = ROOT / "pyref/uncrease_ref", ROOT / "cpp/src"
     twins = {path.relative_to(core).with_suffix("") for path in core.rglob("*.?pp")}

@@ -41,8 +41,9 @@ class TableEncoder(TransformerMixin, Estimator):
     """Turn a pandas, polars or Arrow frame into rows of numbers, with NaN for missing values.
 
     A number is standardised, and a category gets one feature per level, so that each column weighs
-    the same. Ids, free text and dates are left out. The features are in the order of the columns'
-    names, so the order of the frame's rows and columns changes nothing.
+    the same. Ids, free text and dates are left out. A table with a column of vectors is learnt from
+    that alone. The fit decides how each column is read, so a row has the same features alone as in
+    any frame, and the order of the frame's rows and columns changes nothing.
 
     Parameters
     ----------
@@ -54,7 +55,8 @@ class TableEncoder(TransformerMixin, Estimator):
     categories : sequence of str, default=()
         Columns to learn from as words, exactly as they are spelt: numeric codes, or levels like NA.
     weights : dict of str to float, optional
-        A factor for the features of each named column. The others have 1, and 0 leaves one out.
+        A factor for the features of each named column. The others have 1, and 0 leaves one out. A
+        column with a weight is learnt from even if it looks like an id or a date.
     na_values : sequence of str or float, default=()
         Further marks of a missing value, in any column.
     compress : "auto", bool or sequence of str, default="auto"
@@ -63,17 +65,19 @@ class TableEncoder(TransformerMixin, Estimator):
     decimal : {".", ","}, optional
         The decimal mark of numbers that are written as text. By default, the cells decide.
     sentinels : bool, default=True
-        Take a code such as -999, repeated far outside a column's other values, as a missing value.
+        Take a number far outside a column's other values as a missing value, if it is all nines, as
+        -999 is, or if several columns share it.
 
     Attributes
     ----------
     columns_ : dict of str to str
-        How each column was taken: as a "number" or a "category", or left out as an "id", "text", a
-        "date", "constant", "empty" or "ignored".
+        How each column was taken: as a "number", a "category" or a "vector", or left out as an
+        "id", "text", a "date", "constant", "empty", "ignored", or "carried" beside a vector.
     notes_ : tuple of str
-        What the fit did that may be unexpected, such as compressing a column or finding a sentinel.
+        Each guess that the fit made, such as leaving a column out, with the option to reverse it.
     learnt_ : list
         For each number and category, in the order of the features, a record of how it is encoded.
+        A vector has one for each of its numbers.
     n_features_in_ : int
         The number of columns, those left out included.
     feature_names_in_ : ndarray of shape (columns,)

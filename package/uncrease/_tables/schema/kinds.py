@@ -111,8 +111,7 @@ def form_of(table: Table, cells: Cells, declared: Declared) -> str:
     text = numbers.text_of(table, cells, declared)
     if text.bare is None:
         for form, pattern in (("date", times.DATE), ("duration", times.DURATION)):
-            found = matches(text.text, pattern) & (form == "duration" or ~text.numeric)
-            if 2 * found.sum() > text.known.sum():
+            if 2 * matches(text.text, pattern).sum() > text.known.sum():
                 return form
     if text.lists_choices:  # 1,3 is a number only if the table uses decimal commas
         usual = numbers.decimal_of_table(table, declared) or "," * table.points_are_ambiguous
