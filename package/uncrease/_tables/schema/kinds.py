@@ -135,6 +135,8 @@ def read_as_numbers(table: Table, cells: Cells, declared: Declared, wanted: bool
     is_whole_in_units = notation.other_units and not numbers.has_fractions(values)
     if is_whole_in_units and numbers.text_of(table, cells, declared).has_few_values:
         return read_words(cells, declared, wanted=True)  # as 1st, 2nd, 4th and 5th are
+    if not wanted and not notation.unit and times.are_dates(cells.name, values):
+        return Reading("date")
     if not wanted and not notation.unit and identifies_rows(cells, values):
         return Reading("id", values)
     found = of_numbers(values, notation=notation)

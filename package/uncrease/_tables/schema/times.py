@@ -28,7 +28,21 @@ DATE = (
     f"|{MONTH_FIRST}|{YEAR_FIRST}|{QUARTER}|{WEEK}|{COMPACT}"
 )
 DATE = re.sub(r"\((?!\?)", "(?:", DATE)  # pandas warns of a pattern whose groups capture
+DATE_NAME = re.compile(
+    r"(?i:(.*[\W_])?(date|datetime|timestamp|datum|fecha|dob)([\W_].*)?)|.*[a-z]Date"
+)
+# A spreadsheet counts the days since 1900, and a database may write 2024-03-31 as 20240331. These
+# ranges are the years from 1927 to 2100.
+DATES_AS_NUMBERS = (10_000, 73_000), (19_270_101, 21_000_101)
 EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
+
+
+def are_dates(name: str, values: Floats) -> bool:
+    """Return whether a column is named like a date, and holds dates that were saved as numbers."""
+    if not DATE_NAME.fullmatch(name):
+        return False
+    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    return any(first <= low <= high <= last for first, last in DATES_AS_NUMBERS)
 
 
 def in_iso_form(word: str) -> str:
