@@ -261,3 +261,27 @@ def test_fit_keeps_flags_as_numbers_and_carries_groups_that_are_named_like_ids(c
     assert run("fit kohonen in.csv -o m.npz") == 0
     assert uncrease.load("m.npz").feature_names_in_.tolist() == ["x", "y", "has_phone"]
     assert "left out as ids: batch_id; to learn from one" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("cells", "option"),
+    [
+        (["900K", "1.2M", "300K"], ""),
+        (["2.500", "1.000,5", "3.100"], ""),
+        ([-999, 1.5, 2, 2.5], "--missing ignore"),
+        ([-999, 1.5, 2, 2.5], "--keep-sentinels"),
+        (["lost", 1.5, 2, 2.5], "--missing ignore --na lost"),
+    ],
+)
+def test_predict_reads_a_row_alone_as_fit_read_it(cells, option):
+    frame = ROWS.assign(c=cells * (60 // len(cells)))
+    frame.to_csv("in.csv", index=False)
+    frame[:1].to_csv("one.csv", index=False)
+    assert run(f"fit neural-gas in.csv -o m.npz {option}") == 0
+    for name in ("in", "one"):
+        assert run(f"predict m.npz {name}.csv -o {name}.npy") == 0
+    labels = uncrease.load("m.npz").labels_
+    assert (np.load("in.npy").tolist(), np.load("one.npy").tolist()) == (
+        labels.tolist(),
+        [labels[0]],
+    )

@@ -49,7 +49,7 @@ def test_a_true_extreme_in_one_or_two_columns_is_a_number(cells):
 @pytest.mark.parametrize("amounts", [0, 3])
 def test_a_code_that_several_columns_share_holds_in_all_of_them(amounts):
     skipped = ROWS % 7 == 0
-    answers = {f"grade {i}": RNG.integers(1, 6, N) for i in range(6)}
+    answers = {f"grade {i}": RNG.integers(0, 5, N) for i in range(6)}
     answers |= {f"amount {i}": RNG.gamma(2, 50, N) + 20 for i in range(amounts)}
     answers |= {"agrees": RNG.integers(0, 2, N), "children": RNG.integers(0, 4, N)}
     columns = {name: np.where(skipped, -1, cells) for name, cells in answers.items()}
@@ -75,6 +75,7 @@ def test_a_code_is_shared_whatever_its_rows_and_alone_it_is_pointed_out():
         (["100K", "990K"] * 20 + ["8.2M", "40M"], [1e5, 99e4] * 20 + [82e5, 4e7]),
         (["€565K", "€110.5M", "€0"], [565e3, 110.5e6, 0]),
         (["950", "1.2k"], [950, 1200]),
+        ([f"{n}K" for n in range(100, 130)], range(100_000, 130_000, 1000)),
         (["48.2 N", "51.5 N"] * 20 + ["33.9 S"], [48.2, 51.5] * 20 + [-33.9]),
         (["2.3° E", "74° W"], [2.3, -74]),
         (["273.1 K", "300 K"], [273.1, 300]),
@@ -102,6 +103,13 @@ def test_suffixes_signs_and_wide_digits_give_the_true_numbers(library, cells, nu
         ("order date", ROWS + 44_199, "date"),
         ("StartDate", 20240301 + ROWS % 28, "date"),
         ("sales to date", KEYS, "number"),
+        ("race", cycle("100m", "400m", "5k", "10k"), "category"),
+        ("size", cycle("32B", "34B", "34K"), "category"),
+        ("season", cycle("2007-08", "2011-12", "2012-13"), "category"),
+        ("series", cycle("Marvel 2019", "Junior 2020"), "category"),
+        ("screen", cycle([1920, 1080], [800, 600]), "category"),
+        ("sales_to_date", 12_000 + KEYS % 50_000, "number"),
+        ("code_size", KEYS, "number"),
         ("copy_number", KEYS, "number"),
         ("AMOUNT_PAID", KEYS, "number"),
         *((name, KEYS, "id") for name in ("id_client", "GEOID", "CODGEO", "Kundennummer")),
@@ -140,8 +148,28 @@ def test_the_kind_that_loses_least_is_taken_and_what_is_left_out_is_noted(
     assert encoder.columns_[name] == kind
     if kind not in ("number", "category"):
         assert any(
-            "left out" in note and name in note and "columns=" in note for note in encoder.notes_
+            "left out" in note and name in note and "pass" in note for note in encoder.notes_
         )
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        with_rare(18 + ROWS % 60, "20-25"),
+        with_rare(100 + ROWS, "1O5"),
+        with_rare([f"{n / 10} N" for n in ROWS], "20.5 S", "-33.9 S"),
+    ],
+)
+def test_a_slip_among_measurements_is_named(cells):
+    with pytest.raises(ValueError, match=f"'{cells[-1]}' is not a number"):
+        fit({"c": cells})
+
+
+def test_a_single_99_and_the_contrasts_of_a_regression_are_numbers():
+    contrasts = {f"level {i}": np.where(ROWS % 4 == 3, -1, i == ROWS % 4) for i in range(3)}
+    columns = {"q": np.where(ROWS % 50, ROWS % 19, 99), "goals": np.where(ROWS == 7, 99, ROWS % 29)}
+    found = fit(columns | contrasts)[1]
+    assert [name for name, cells in found.items() if np.isnan(cells).any()] == ["q"]
 
 
 def test_a_weight_brings_back_a_column_that_was_left_out():

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import compute as pc
 
 from uncrease import TableEncoder, TableMap
 
@@ -41,6 +42,8 @@ COLUMNS = {
     "durations": lambda n: pd.Series(pd.to_timedelta(n * 1_000_000_007, "ns")),
     "times": lambda n: pd.Series(DAY + pd.to_timedelta(n, "h")).dt.tz_localize("Asia/Tokyo"),
     "days": lambda n: pd.Series([DAY.date() + datetime.timedelta(int(v)) for v in n]),
+    "milliseconds": lambda n: pd.Series(pd.to_timedelta(1 + n % 49, "ms")).dt.as_unit("ms"),
+    "clock times": lambda n: pd.Series([datetime.time(v % 24, v % 60) for v in n]),
     "words": lambda n: text(n % 4, ["red", "Red", "blue", "01"].__getitem__),
     "ticks": lambda n: text(n % 2, ["x", ""].__getitem__),
     "categorical": lambda n: pd.Series(n % 3).map(dict(enumerate("abc"))).astype("category"),
@@ -114,6 +117,15 @@ def test_a_row_is_imputed_alone_as_in_its_frame(name, library):
     alone, whole = model.impute(frame[row : row + 1]), model.impute(frame)[row : row + 1]
     np.testing.assert_allclose(*map(model.encoder_.transform, (alone, whole)), atol=1e-3)
     assert cells_of(alone)[name][0] == cells_of(whole)[name][0]
+
+
+def test_imputing_keeps_arrows_rarer_types():
+    numbers = pa.array([None if i == 5 else i // 4 for i in range(N)])
+    months = pd.Series(pd.period_range("2020", periods=N, freq="M")).mask(np.arange(N) == 7)
+    frame = pa.table({"x": np.arange(N) / 2, "runs": pc.run_end_encode(numbers), "month": months})
+    filled = TableMap(2, 3, weights={"month": 1}).fit(frame).impute(frame)
+    assert filled.schema == frame.schema
+    assert None not in filled["runs"].to_pylist() + filled["month"].to_pylist()
 
 
 def test_the_declared_decimal_mark_holds_beside_a_column_of_floats():

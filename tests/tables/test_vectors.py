@@ -32,6 +32,8 @@ CONTAINERS = {
     "pandas arrays": lambda X: pd.Series(list(X)),
     "pandas lists": lambda X: pd.DataFrame({"v": X.tolist()}),
     "pandas Arrow": lambda X: pd.Series(pd.arrays.ArrowExtensionArray(pa.array(list(X)))),
+    "NumPy objects": lambda X: pd.Series(list(X)).to_numpy(),
+    "Arrow tensors": pa.FixedShapeTensorArray.from_numpy_ndarray,
     "polars List": lambda X: pl.Series(X.tolist()),
     "polars Array": lambda X: pl.DataFrame({"v": X}),
     "Arrow list": lambda X: pa.array(list(X)),
@@ -119,14 +121,14 @@ def test_columns_chooses_among_several_vectors_in_fit_and_predict(capsys):
     assert run("fit neural-gas in.parquet -o m.npz") == 2
     assert "choose one, as with --columns 'embedding'" in capsys.readouterr().err
     assert run("fit neural-gas in.parquet -o m.npz --columns image") == 0
-    assert run("predict m.npz in.parquet -o out.npy --columns image") == 0
+    assert run("predict m.npz in.parquet -o out.npy") == 0
     assert np.load("out.npy").tolist() == NeuralGas().fit(-X[:, :4]).labels_.tolist()
 
 
-def test_a_row_without_a_vector_gets_no_coordinates():
-    FRAME.assign(embedding=[None, *X[1:]]).to_parquet("in.parquet")
-    assert run("embed in.parquet -o out.npy -k 50") == 0
-    assert np.isnan(np.load("out.npy")).any(1).tolist() == [True] + [False] * 119
+def test_rows_without_a_vector_get_no_coordinates():
+    FRAME.assign(embedding=[*[None] * 70, *X[70:]]).to_parquet("in.parquet")
+    assert run("embed in.parquet -o out.npy -k 30") == 0
+    assert np.isnan(np.load("out.npy")).any(1).tolist() == [True] * 70 + [False] * 50
 
 
 def test_map_describes_the_vectors_by_the_other_columns():

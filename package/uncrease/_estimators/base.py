@@ -26,6 +26,8 @@ from uncrease_ref import Cells
 
 # These belong to the run, not to the model: a file must open where there is no C++ core.
 NOT_SAVED = ("callback", "backend", "n_threads", "verbose")
+# A model has these only if its columns had names, and if `uncrease fit` read them from a file.
+OF_COLUMNS = ("feature_names_in_", "_file_columns_")
 
 
 def is_fitted_attribute(name: str) -> bool:
@@ -59,7 +61,9 @@ class Estimator(BaseEstimator):
 
     def _samples(self, X: Any, *, reset: bool) -> Cells:
         """Give X as sparse rows, or C-ordered float64 or float32: without a copy if it is that."""
-        if not reset:
+        if reset:
+            vars(self).pop("_file_columns_", None)
+        else:
             check_is_fitted(self)
         if is_dask(X):
             raise TypeError(
@@ -116,7 +120,7 @@ class Estimator(BaseEstimator):
 
     def _saved_state(self) -> dict[str, Any]:
         """Give the fitted attributes that a file must hold."""
-        names = [*self._annotated_state(), "feature_names_in_"]
+        names = [*self._annotated_state(), *OF_COLUMNS]
         return {name: value for name, value in vars(self).items() if name in names}
 
     @classmethod
@@ -130,9 +134,7 @@ class Estimator(BaseEstimator):
         # A file of version 1 also holds any fitted-looking attribute that its user had added.
         if wrong := (known - state.keys()) | {n for n in state if not is_fitted_attribute(n)}:
             raise ValueError(f"missing or unknown attributes: {', '.join(sorted(wrong))}")
-        vars(self).update(
-            {n: v for n, v in state.items() if n in known or n == "feature_names_in_"}
-        )
+        vars(self).update({n: v for n, v in state.items() if n in known or n in OF_COLUMNS})
         self._check_state()
 
     def _check_state(self) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from uncrease._io.containers import as_arrow_table
-from uncrease_ref import Indices
+from uncrease_ref import Indices, Mask
 
 
 class Lists(NamedTuple):
@@ -49,49 +49,56 @@ def is_list_of_numbers(cell: Any) -> bool:
     )
 
 
-def lists_of(column: Any) -> Lists | None:
-    """Return a narwhals column's lists, or None unless each cell is a list of numbers or a null."""
-    import narwhals.stable.v2 as nw
-
-    if column.dtype not in (nw.List, nw.Array, nw.Object):
-        return None
-    known = ~column.is_null().to_numpy()
-    cells = (column if known.all() else column.drop_nulls()).to_numpy()
+def lists_among(cells: NDArray[Any], known: Mask) -> Lists | None:
+    """Take the cells that are `known` not to be null. Return None unless all list numbers."""
     if not all(map(is_list_of_numbers, cells)):
         return None
-    lengths = np.zeros(len(column), np.int64)
+    lengths = np.zeros(len(known), np.int64)
     lengths[known] = list(map(len, cells))
     return Lists(cells if lengths[known].all() else cells[lengths[known] > 0], lengths)
 
 
-def vectors_as_rows(name: str, values: Any) -> Any:
-    """Return the matrix in a list column, or in a frame of that column alone, or else `values`."""
+def lists_of(column: Any) -> Lists | None:
+    """Return a narwhals column's lists, or None unless each cell is a list of numbers or a null."""
+    if column.dtype.base_type().__name__ not in ("List", "Array", "Object", "Unknown"):
+        return None
+    known = ~column.is_null().to_numpy()
+    return lists_among((column if known.all() else column.drop_nulls()).to_numpy(), known)
+
+
+def lists_in(name: str, values: Any) -> Lists | None:
+    """Return the lists of a column, of a frame of that column alone, or of an array of objects."""
+    if hasattr(values, "_from_sequence"):  # the array behind a pandas column
+        values = np.asarray(values, object)
     if isinstance(values, np.ndarray | Sequence):
-        return values
+        if not isinstance(values, np.ndarray) or values.dtype != object or values.ndim != 1:
+            return None
+        known = np.array([cell is not None for cell in values], np.bool_)
+        return lists_among(values[known], known)
+    if hasattr(values, "iloc") and all(t.kind != "O" for t in np.atleast_1d(values.dtypes)):
+        return None  # narwhals would refuse a pandas frame with a repeated name
     import narwhals.stable.v2 as nw  # which is slow to import, and not needed for arrays
 
-    if hasattr(values, "iloc") and all(t.kind != "O" for t in np.atleast_1d(values.dtypes)):
-        return values  # narwhals would refuse a pandas frame with a repeated name
     own = nw.from_native(as_arrow_table(values), allow_series=True, pass_through=True)
-    if not isinstance(own, nw.Series | nw.DataFrame):
-        return values
-    frame = own.to_frame() if isinstance(own, nw.Series) else own
-    for at, dtype in enumerate(frame.schema.values()):
-        if (
-            dtype.is_numeric()
-            or not (lists := lists_of(frame[:, at]))
-            or not (width := lists.width)
-        ):
-            continue
-        if frame.shape[1] > 1:
-            title = frame.columns[at]
+    if not isinstance(own, nw.DataFrame):
+        return lists_of(own) if isinstance(own, nw.Series) else None
+    for at, (title, dtype) in enumerate(own.schema.items()):
+        if not dtype.is_numeric() and (lists := lists_of(own[:, at])) and lists.width:
+            if own.shape[1] == 1:
+                return lists
             raise ValueError(
                 f"{name} has the vector column {title!r} beside other columns; pass"
                 f" {name}[{title!r}] to learn from the vectors"
             )
-        for row in lists.odd_rows(width)[:1]:
-            raise ValueError(
-                f"row {row} of {name} has {lists.lengths[row]} numbers, but most have {width}"
-            )
-        return lists.matrix(width)
-    return values
+    return None
+
+
+def vectors_as_rows(name: str, values: Any) -> Any:
+    """Return the matrix that a list column holds, and any other values as they are."""
+    if not (lists := lists_in(name, values)) or not (width := lists.width):
+        return values
+    if len(odd := lists.odd_rows(width)):
+        raise ValueError(
+            f"row {odd[0]} of {name} has {lists.lengths[odd[0]]} numbers, but most have {width}"
+        )
+    return lists.matrix(width)

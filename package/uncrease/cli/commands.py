@@ -128,7 +128,10 @@ def fit(arguments: Namespace) -> None:
     if supervised and data.labels is not None and data.lines is not None:
         for line in data.lines[data.labels == ""][:1]:
             raise ValueError(f"{arguments.input}: line {line} has no label")
-    model.fit(data.features, data.labels if supervised else None).save(as_file(arguments.output))
+    model.fit(data.features, data.labels if supervised else None)
+    if data.columns:
+        model._file_columns_ = data.columns
+    model.save(as_file(arguments.output))
     draw(arguments.plot, model, data, new=False)
 
 

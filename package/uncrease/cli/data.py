@@ -15,6 +15,7 @@ class Data(NamedTuple):
     lines: NDArray[Any] | None = None  # the line number of each row, if the input is a table
     rows: NDArray[Any] | None = None  # the table row of each row of features, if any were moved
     may_scale: bool = False  # whether the columns are a table's raw numbers, in units of their own
+    columns: tuple[Any, ...] = ()  # a FittedColumn for each, if the command saves a model
 
 
 def say(message: str) -> None:

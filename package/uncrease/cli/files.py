@@ -78,10 +78,9 @@ def read_data(arguments: Namespace, model: Any = None, may_encode: bool = False)
     allow_missing = getattr(model, "missing", None) == "ignore"
     metric = getattr(model, "metric", getattr(model, "manifold", None))
     flat = metric is None or (isinstance(metric, str) and metric != "precomputed")
-    fitted = list(getattr(model, "feature_names_in_", ()))
     classes = hasattr(model, "decision_function")
     data: Data = (
-        reader().read_for_prediction(arguments, fitted, allow_missing, flat)
+        reader().read_for_prediction(arguments, model, allow_missing, flat)
         if hasattr(model, "n_features_in_")
         else reader().read_for_training(arguments, allow_missing, flat, may_encode, classes)
     )

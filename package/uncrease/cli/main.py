@@ -74,7 +74,13 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
     )
     # Defaults for the commands that lack these options.
     parser.set_defaults(
-        label=None, columns=[], category=[], weight=[], compress="auto", takes_weights=False
+        label=None,
+        columns=[],
+        category=[],
+        weight=[],
+        compress="auto",
+        takes_weights=False,
+        saves_model=False,
     )
 
 
@@ -248,7 +254,7 @@ def build_parser() -> argparse.ArgumentParser:
     add_training_options(
         fit, "column of class labels; for unsupervised models, it colours the plot"
     )
-    fit.set_defaults(run=commands.fit)
+    fit.set_defaults(run=commands.fit, saves_model=True)
 
     predict = add("predict", help="apply a saved model to the rows of a file")
     predict.add_argument("model", type=Path, metavar="FILE", help="a saved model")

@@ -8,12 +8,9 @@ import numpy as np
 
 import uncrease
 from uncrease._tables.map.profiled_columns import names_of_kind
-from uncrease._tables.schema.declared import declared_by
 from uncrease._tables.schema.frames import distinct_name
 from uncrease._tables.schema.kinds import LEARNT, Reading
 from uncrease._tables.schema.notes import describe
-from uncrease._tables.schema.numbers import decimal_of_table
-from uncrease._tables.schema.refusals import OtherDecimalMark
 from uncrease.cli import files
 from uncrease.cli.data import Data, say
 from uncrease.cli.table_file import FileTable, opened
@@ -83,25 +80,10 @@ def make_map(arguments: Namespace) -> None:
     files.draw(arguments.plot, model, Data(table, [], labels), new=False)
 
 
-def cells_in_either_notation(model: Any, table: FileTable) -> Any:
-    """Read a file with the fit's decimal mark, or with the other one if its cells rule that out."""
-    try:
-        return model.encoder_.cells(table)
-    except OtherDecimalMark:
-        if table.decimal or not (
-            mark := decimal_of_table(table, declared_by(model.encoder_)._replace(decimal=None))
-        ):
-            raise
-    table.decimal = mark
-    coded = model.encoder_.cells(table)
-    say(f"the file has the decimal mark {mark!r}, unlike the fitted table; --decimal sets the mark")
-    return coded
-
-
 def read_new_rows(arguments: Namespace, model: Any) -> FileTable:
     learnt = names_of_kind(model, *LEARNT)
     with opened(arguments, learnt, list(model.columns_)) as table:
-        coded = cells_in_either_notation(model, table)
+        coded = table.in_either_notation(lambda: model.encoder_.cells(table))
         numbers = {
             c.name: own
             for c, own in zip(*coded, strict=True)

@@ -1,21 +1,25 @@
 """A Table that is read from a file. Its messages name line numbers and command-line options."""
 
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import narwhals.stable.v2 as nw
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from uncrease._tables.read import File, ReadOptions, read_file
+from uncrease._tables.schema.declared import Declared
 from uncrease._tables.schema.frames import Library, Table, distinct_name
 from uncrease._tables.schema.kinds import Reading
+from uncrease._tables.schema.numbers import decimal_of_table
+from uncrease._tables.schema.refusals import OtherDecimalMark
 from uncrease._tables.schema.totals import refuse_totals
 from uncrease.cli.data import say
 from uncrease_ref import Indices
 
+T = TypeVar("T")
 FLAGS = {
     "categories": "--category",
     "columns": "--columns",
@@ -126,9 +130,25 @@ class FileTable(Table):
 
     def refuse_totals(self, readings: dict[str, Reading]) -> None:
         numbers = [r.numbers for r in readings.values() if r.numbers is not None and r.kind != "id"]
-        others = [self.columns[name] for name, r in readings.items() if r.numbers is None]
+        others = [
+            self.columns[name]
+            for name, r in readings.items()
+            if r.numbers is None and r.kind != "carried"
+        ]
         labels = [cells for cells in others if cells.storage == "text"]
         refuse_totals(self, labels, numbers, self.file.rows_from)
+
+    def in_either_notation(self, read: Callable[[], T]) -> T:
+        """Read with a fit's decimal marks, or with the file's own if its cells rule those out."""
+        try:
+            return read()
+        except OtherDecimalMark:
+            if self.decimal or not (mark := decimal_of_table(self, Declared(self.na_values))):
+                raise
+        self.decimal = mark
+        result = read()
+        say(f"the file has the decimal mark {mark!r}, unlike the fitted table; --decimal sets it")
+        return result
 
     def words(self, name: str) -> NDArray[Any]:
         """Return a column's cells as text, without parsing them."""

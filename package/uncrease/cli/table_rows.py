@@ -9,15 +9,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 import uncrease
+from uncrease._io.text import shortened
 from uncrease._tables.encoder.parameters import column_options
 from uncrease._tables.schema.declared import Declared, declared_by
 from uncrease._tables.schema.identifiers import is_named_like_an_id
 from uncrease._tables.schema.kinds import LEARNT, Reading, read_schema
 from uncrease._tables.schema.levels import BLANK, read_levels
-from uncrease._tables.schema.notes import Note, describe, notes_on, spelling_examples
+from uncrease._tables.schema.notes import describe, note_on_spellings, notes_on
 from uncrease._tables.schema.numbers import read_numbers
 from uncrease._tables.schema.refusals import BadCell, bad_column_names, describe_problems
 from uncrease.cli.data import Columns, Data, say
+from uncrease.cli.fitted_columns import FittedColumn
 from uncrease.cli.table_file import FileTable, opened
 from uncrease_ref import Floats
 
@@ -57,8 +59,8 @@ def checked_schema(
     chosen = column_options(table, options | {"sentinels": options["sentinels"] and flat})
     readings = read_schema(table, declared_by(arguments), chosen)
     table.refuse_totals(readings)
-    ids = [] if flat else [name for name, own in readings.items() if own.numbers is not None]
-    return readings | {name: readings[name]._replace(kind="number") for name in ids}
+    numeric = [] if flat else [name for name, own in readings.items() if own.numbers is not None]
+    return readings | {name: readings[name]._replace(kind="number") for name in numeric}
 
 
 def holds_words(reading: Reading) -> bool:
@@ -74,7 +76,7 @@ def refuse_missing(table: FileTable, columns: dict[str, Floats], sentinels: dict
         if np.isnan(values).any():
             row = int(np.nonzero(np.isnan(values))[0][0])
             word = table.columns[name].word(row)
-            problem = f"{word[:40]!r} is not a number" if word else "the cell is empty"
+            problem = f"{shortened(word)!r} is not a number" if word else "the cell is empty"
             if sentinels.get(name) and any(map(str.isdigit, word)):
                 problem, keep = f"{word} is a code for a missing value", ", or --keep-sentinels"
             problems.append(f"{table.place(row, name)}: {problem}")
@@ -146,15 +148,20 @@ def plain_rows(
     return columns
 
 
+def are_named(table: FileTable, columns: Collection[str]) -> bool:
+    """Return whether the file gives each of these columns a name of its own."""
+    names = {table.file.names[at] for at, name in table.names.items() if name in columns}
+    return len(names - {""}) == len(columns)
+
+
 def plain_data(table: FileTable, columns: dict[str, Floats], labels: NDArray[Any] | None) -> Data:
     """The features are a frame if the file has a name for each, and otherwise an array."""
     carried, parts = carried_columns(table, columns), list(columns.values())
     if any(part.ndim == 2 for part in parts):
         features = parts[0] if len(parts) == 1 else np.column_stack(parts)
         return Data(features, carried, labels, table.file.lines, may_scale=False)
-    names = {table.file.names[at] for at, name in table.names.items() if name in columns}
     frame = pd.DataFrame(columns, copy=False)
-    features = frame if len(names - {""}) == len(columns) else frame.to_numpy()
+    features = frame if are_named(table, columns) else frame.to_numpy()
     return Data(features, carried, labels, table.file.lines, may_scale=True)
 
 
@@ -178,7 +185,7 @@ def class_labels(table: FileTable, name: str) -> NDArray[Any]:
     for word, first in merged:
         labels[labels == word] = first
     if merged:
-        say(Note("in {}, spellings are merged", [name], cells=spelling_examples(merged)).sentence())
+        say(note_on_spellings(name, merged).sentence())
     return labels
 
 
@@ -210,19 +217,36 @@ def read_for_training(
                     f"the column {name!r} has no value;"
                     f" pass {table.option('ignore', [name])} to carry it through"
                 )
-            readings[name] = Reading("empty")
+            readings[name] = Reading("empty")  # without its numbers, so that it is carried
         allow_missing |= may_encode and arguments.missing is None  # the command fills them
-        return plain_data(
-            table, plain_rows(table, arguments, readings, words, allow_missing), labels
-        )
+        columns = plain_rows(table, arguments, readings, words, allow_missing)
+        data = plain_data(table, columns, labels)
+        if arguments.saves_model and are_named(table, columns):
+            data = data._replace(
+                columns=tuple(FittedColumn.of(table, n, readings[n]) for n in columns)
+            )
+        return data
 
 
-def read_for_prediction(
-    arguments: Namespace, fitted: list[str], allow_missing: bool, flat: bool
-) -> Data:
+def read_as_fitted(table: FileTable, fitted: list[FittedColumn], allow_missing: bool) -> Data:
+    columns = table.in_either_notation(lambda: {own.name: own.read(table) for own in fitted})
+    numbers = {name: Reading("number", own) for name, own in columns.items() if own.ndim == 1}
+    others = dict.fromkeys(table.columns, Reading("text" if numbers else "carried"))
+    table.refuse_totals(others | numbers)
+    if not allow_missing:
+        refuse_missing(table, columns, {own.name: own.sentinels for own in fitted})
+    return plain_data(table, columns, None)
+
+
+def read_for_prediction(arguments: Namespace, model: Any, allow_missing: bool, flat: bool) -> Data:
     """Read a model's columns by name. Without names, read all numeric columns in order."""
+    saved = list(map(FittedColumn.from_file, getattr(model, "_file_columns_", ())))
+    saved = [] if arguments.columns else saved
+    fitted = [own.name for own in saved] or list(getattr(model, "feature_names_in_", ()))
     with opened(arguments, fitted) as table:
         named = bool(fitted) and any(table.file.names)
+        if named and saved:
+            return read_as_fitted(table, saved, allow_missing)
         options = encoder_options(table, arguments, [])
         options |= {"columns": fitted, "ignore": ()} if named else {}
         readings = checked_schema(table, arguments, options, flat)

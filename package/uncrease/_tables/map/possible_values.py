@@ -10,7 +10,7 @@ from uncrease._tables.encoder.columns import NumberColumn
 from uncrease._tables.map.residuals import Residuals
 from uncrease_ref import Floats, Indices
 
-LEAST_GROUP = 5  # Fewer rows beyond a gap are outliers, and not a group.
+LEAST_GROUP = 2  # A single row beyond a gap is an outlier, and not a group.
 
 
 def describe_values(columns: list[Floats]) -> tuple[Floats, Floats, Indices, Floats]:

@@ -12,14 +12,14 @@ import numpy as np
 from uncrease._io.cells import is_missing
 from uncrease._io.vectors import Lists, lists_of
 from uncrease._tables.patterns import composed
+from uncrease._tables.schema.arrow_types import in_a_common_type
 from uncrease_ref import Floats, Indices
 
 # How the DataFrame stores a column. Only "text" is parsed further, as numbers or dates.
 Storage = Literal[
     "number", "date", "duration", "ordered", "categorical", "boolean", "vector", "text"
 ]
-# A pattern in this many rows is unlikely to be chance. It is also the most values that are "few".
-MANY = 20
+FEW = 20  # A column has few values if it has at most this many, and they repeat.
 Value = str | int | float  # what a model file can hold; a bool is an int
 
 
@@ -45,6 +45,28 @@ def to_float(number: Any) -> float:
         return np.inf if number > 0 else -np.inf
 
 
+def has_fractions(values: Floats) -> bool:
+    """The first few values settle most columns, without a pass over all."""
+    return any(bool((np.floor(part) < part).any()) for part in (values[:20], values))
+
+
+def range_of(values: Floats) -> tuple[float, float]:
+    """Return the least and the greatest value, or (inf, -inf) if all are missing."""
+    return np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+
+
+def are_vectors(lists: Lists) -> bool:
+    """Return whether lists are vectors, and not tags, or a few pairs such as a screen's size."""
+    if (width := lists.width) < 2:
+        return False
+    first = {np.asarray(cell, float).tobytes() for cell in lists.cells[: 5 * FEW]}
+    if len(first) <= FEW and 2 * len(first) <= len(lists.cells):
+        return False
+    # Lists of another length are faults among vectors. Tags are whole numbers, and vary more.
+    are_whole = not has_fractions(np.frombuffer(b"".join(first)))
+    return (20 if are_whole else 2) * len(lists.odd_rows(width)) < len(lists.cells)
+
+
 def is_numpy_integer(dtype: nw.dtypes.DType) -> bool:
     """Return whether this is an integer type that NumPy has too."""
     return dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)
@@ -63,29 +85,9 @@ def storage_of(kinds: set[type]) -> Storage:
     return next((name for base, name in known if all(issubclass(k, base) for k in kinds)), "text")
 
 
-def in_a_common_type(series: nw.Series[Any]) -> nw.Series[Any]:
-    """Convert those of Arrow's types that few of its own functions accept."""
-    if not series.implementation.is_pyarrow():
-        return series
-    import pyarrow as pa
-    from pyarrow import compute as pc
-
-    column = series.to_native()
-    if pa.types.is_run_end_encoded(column.type):
-        column = pc.run_end_decode(column)
-    if str(column.type) == "string_view":
-        column = column.cast(pa.large_string())
-    if getattr(column.type, "extension_name", "") == "pandas.period":
-        column = pa.chunked_array([pa.array(column.to_pandas().dt.to_timestamp())])
-    if column is series.to_native():
-        return series
-    converted: nw.Series[Any] = nw.from_native(column, series_only=True)
-    return converted.alias(series.name)
-
-
 class Cells:
     def __init__(self, name: str, series: nw.Series[Any]) -> None:
-        self.name, self.series = name, in_a_common_type(series)
+        self.name, self.stored, self.series = name, series, in_a_common_type(series)
 
     def __len__(self) -> int:
         return len(self.series)
@@ -103,11 +105,8 @@ class Cells:
             return "categorical"
         if dtype.is_temporal():
             return "duration" if dtype == nw.Duration else "date"
-        if (lists := self.lists) and (width := lists.width) > 1:
-            # A few lists of another length are faults in a vector column. More make it text.
-            filled, odd = np.count_nonzero(lists.lengths), len(lists.odd_rows(width))
-            if 2 * filled >= len(self) and MANY * odd <= filled:
-                return "vector"
+        if self.lists and are_vectors(self.lists):
+            return "vector"
         return storage_of({type(value) for value in self.distinct[0]})
 
     @cached_property

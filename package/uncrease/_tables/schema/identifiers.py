@@ -8,9 +8,8 @@ import re
 import numpy as np
 
 from uncrease._tables.patterns import ID_NAME, THINGS
-from uncrease._tables.schema.cells import MANY, Cells
+from uncrease._tables.schema.cells import FEW, Cells, has_fractions
 from uncrease._tables.schema.notation import matches
-from uncrease._tables.schema.numbers import has_fractions
 from uncrease_ref import Floats
 
 POSTAL_NAME = re.compile(r"(?i)(.*[ _.-])?(zip|zip5|plz|fips|(zip|post|postal)[ _.-]?code)")
@@ -22,7 +21,8 @@ KEY_NAME = re.compile(
     rf"""(?ix:
         (.*[\W_])? (no|key|code|ref|account|phone|({NUMBERED})[\W_]?(num|number)) \W*
         | .* (nummer|numero|número|numéro|nr) \W* | num | number
-        | cod(?!on|ing)\w{{2,}} | id[\W_].+ | (?!.*({WORDS_IN_ID})$).+id
+        | cod(?!e|on|ing)\w{{2,}} | code[\W_]?(client|{NUMBERED})
+        | id[\W_].+ | (?!.*({WORDS_IN_ID})$).+id
     )|.*[a-z](No|Key|Code|Ref)|(id|ID|Id)[A-Z][a-z].*"""
 )
 COUNTER_NAME = re.compile(
@@ -47,5 +47,5 @@ def identifies_rows(cells: Cells, values: Floats) -> bool:
     # Ranks, years and ages are consecutive numbers too, so a row number needs a name or the 0.
     if known.min() != 0 and not COUNTER_NAME.fullmatch(cells.name):
         return False
-    is_run = len(known) == len(values) >= MANY and np.ptp(known) == len(known) - 1
+    is_run = len(known) == len(values) >= FEW and np.ptp(known) == len(known) - 1
     return bool(is_run and len(np.unique(known)) == len(known))

@@ -9,7 +9,7 @@ import numpy as np
 
 from uncrease._backend.threads import thread_count
 from uncrease._tables.schema import numbers, times
-from uncrease._tables.schema.cells import MANY, Cells, Value, as_word
+from uncrease._tables.schema.cells import FEW, Cells, Value, as_word, has_fractions, range_of
 from uncrease._tables.schema.declared import ColumnOptions, Declared
 from uncrease._tables.schema.frames import Table
 from uncrease._tables.schema.identifiers import identifies_rows, is_named_like_an_id
@@ -29,9 +29,9 @@ HANDFUL = 5  # A map can learn nothing about a level with this many rows or fewe
 COMMON_LEVELS = 100
 # Free text has eight words, which a level rarely has, or three words and a full stop.
 SENTENCE = re.compile(r"(\S+\s+){7}.*|(\S+\s+){2}.*[a-z]{4}[.!?]", re.S)
-# A code has digits with letters or separators, as 136A, c168 and 98115-4820 do. A number with a
-# unit is not a code, but one of the alphabet's first letters marks a variant, as in 207a.
-CODE = re.compile(r"(?![0-9.,]+ ?([f-z]|[a-z]{2}.*)$)[\w ,./-]*[0-9][\w ,./-]*")
+# A variant of a numeric code, as 136A, 207a, c168 and 98115-4820 are. Other letters are units.
+VARIANT = re.compile(r"[A-Za-z]{1,3}[0-9]+|[0-9]+([A-Z]{1,2}|[a-e])|[0-9]{4,}[-/][0-9]+")
+RARE = 0.05  # Cells that are not numbers may be slips below this share, and are meant above it.
 
 
 class Reading(NamedTuple):
@@ -50,7 +50,7 @@ class Reading(NamedTuple):
 
 
 def of_numbers(values: Floats, **details: Any) -> Reading:
-    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    low, high = range_of(values)
     kind = "number" if low < high else "constant" if low == high else "empty"
     return Reading(kind, values, **details)
 
@@ -63,17 +63,17 @@ def kind_of_words(levels: Levels) -> str:
         return "text"
     mostly_rare = median <= HANDFUL and 3 * counts[counts <= HANDFUL].sum() > rows
     scattered = 10 * counts[:COMMON_LEVELS].sum() < 9 * rows
-    return "id" if len(counts) > MANY and (mostly_rare or scattered) else "category"
+    return "id" if len(counts) > FEW and (mostly_rare or scattered) else "category"
 
 
 def read_words(cells: Cells, declared: Declared, wanted: bool, exact: bool = False) -> Reading:
     is_text = cells.storage == "text"
-    if not wanted and is_text and 4 * cells.text.n_unique() > 3 * len(cells) + 4 * MANY:
+    if not wanted and is_text and 4 * cells.text.n_unique() > 3 * len(cells) + 4 * FEW:
         return Reading("text")  # a shortcut for a column in which most values occur once
     levels = read_levels(cells, declared, exact)
     if len(levels.values) < 2:
         return Reading("constant" if levels.values else "empty")
-    declares_groups = cells.storage == "categorical" and len(levels.values) <= MANY
+    declares_groups = cells.storage == "categorical" and len(levels.values) <= FEW
     return Reading(
         "category" if wanted or declares_groups else kind_of_words(levels), levels=levels
     )
@@ -95,13 +95,19 @@ def read_numbers_and_words(text: NumberText, problem: BadCell, words: Reading) -
         raise problem
     if text.has_few_values:
         return words._replace(kind="category")
-    if count < 2 * MANY and 2 * count < len(text.cells):
+    if count < 2 * FEW and 2 * count < len(text.cells):
         return words._replace(kind="text")
     are_whole = matches(text.text, "[0-9]+").sum() + len(problem.rows) == count
-    has_codes = are_whole and 2 * sum(CODE.fullmatch(word) is not None for word in odd) >= len(odd)
-    if not has_codes and not matches(text.text, "0[0-9]+").any():  # only codes are padded with 0
-        raise problem
-    return words if MANY * len(problem.rows) >= count else words._replace(kind="id")
+    are_rare = len(problem.rows) < RARE * count
+    if are_whole and are_rare and all(map(VARIANT.fullmatch, odd)):
+        return words._replace(kind="id")
+    in_one_unit = text.numeric[problem.rows].all() and len({*text.units[problem.rows]}) == 1
+    with_digits = sum(bool(re.search("[0-9]", word)) for word in odd)
+    if are_whole and not are_rare and not in_one_unit and with_digits >= 3:
+        return words  # codes of several forms, as 17599 and PC 17600 are
+    if matches(text.text, "0[0-9]+").any():  # only codes are padded with zeros
+        return words
+    raise problem
 
 
 def form_of(table: Table, cells: Cells, declared: Declared) -> str:
@@ -112,7 +118,7 @@ def form_of(table: Table, cells: Cells, declared: Declared) -> str:
     if text.bare is None:
         for form, pattern in (("date", times.DATE), ("duration", times.DURATION)):
             if 2 * matches(text.text, pattern).sum() > text.known.sum():
-                return form
+                return "words" if times.are_seasons(cells) else form
     if text.lists_choices:  # 1,3 is a number only if the table uses decimal commas
         usual = numbers.decimal_of_table(table, declared) or "," * table.points_are_ambiguous
         return "number" if usual == "," and (text.numeric == text.known).all() else "words"
@@ -132,9 +138,10 @@ def read_as_numbers(table: Table, cells: Cells, declared: Declared, wanted: bool
         if wanted and found.kind != "category":
             raise
         return found
-    is_whole_in_units = notation.other_units and not numbers.has_fractions(values)
-    if is_whole_in_units and numbers.text_of(table, cells, declared).has_few_values:
-        return read_words(cells, declared, wanted=True)  # as 1st, 2nd, 4th and 5th are
+    if notation.other_units or notation.suffixes:
+        text = numbers.text_of(table, cells, declared)
+        if text.has_few_values and not has_fractions(text.values(notation.decimal or ".")):
+            return read_words(cells, declared, wanted=True)  # as 1st and 4th, or 400m and 5k are
     if not wanted and not notation.unit and times.are_dates(cells.name, values):
         return Reading("date")
     if not wanted and not notation.unit and identifies_rows(cells, values):
@@ -151,7 +158,7 @@ def read_named_id(table: Table, cells: Cells, declared: Declared) -> Reading | N
     """Read a column that is named like an id. Return None if its cells show that it is not one."""
     if cells.storage in ("categorical", "ordered"):
         return None if 2 * len(cells.distinct[0]) <= len(cells) else Reading("id")
-    if cells.storage == "number" and numbers.has_fractions(cells.numbers):
+    if cells.storage == "number" and has_fractions(cells.numbers):
         return None
     text = numbers.text_of(table, cells, declared)
     if cells.storage == "text" and text.has_only_measurements:
@@ -188,8 +195,7 @@ def parse_column(table: Table, cells: Cells, declared: Declared, options: Column
         return of_numbers(np.where(places < 0, np.nan, places), form=form, order=order)
     if form == "duration" or (form == "date" and wanted):
         seconds = times.read_seconds(table, cells, declared.missing_words)
-        of_day = ":" in (word := as_word(next(iter(cells.distinct[0]), ""))) and word.index(":") < 3
-        return of_numbers(seconds, form="duration" if of_day else form)
+        return of_numbers(seconds, form="duration" if times.are_times_of_day(cells) else form)
     return Reading("date") if form == "date" else read_words(cells, declared, wanted)
 
 
@@ -220,12 +226,7 @@ def read_column(table: Table, cells: Cells, declared: Declared, options: ColumnO
 
 def read_schema(table: Table, declared: Declared, options: ColumnOptions) -> dict[str, Reading]:
     """Infer each column's kind from all its cells. One error lists all columns with bad cells."""
-    key = (
-        "schema",
-        declared,
-        *(own if own is None else frozenset(own) for own in options[:-1]),
-        options.sentinels,
-    )
+    key = "schema", declared, *(frozenset(own) if isinstance(own, set) else own for own in options)
     if key in table.parsed:
         return dict(table.parsed[key])
     vectors = chosen_vectors(table, options)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from uncrease._tables.patterns import MISSING_MARKS, as_float, folded
-from uncrease._tables.schema.cells import MANY, Cells, Value, as_word, plain
+from uncrease._tables.schema.cells import FEW, Cells, Value, as_word, plain
 from uncrease._tables.schema.declared import Declared
 from uncrease_ref import Floats, Indices
 
@@ -59,7 +59,7 @@ def is_flag(spellings: Collection[str]) -> bool:
 
     A single letter may be a code, so it counts only beside its opposite or a blank.
     """
-    keys = set(map(loosely, spellings)) if len(spellings) <= MANY else {""}
+    keys = set(map(loosely, spellings)) if len(spellings) <= FEW else {""}
     letters = {key for key in keys if isinstance(key, str) and len(key) == 1}
     paired = {key for pair in OPPOSITES.items() if keys >= {*pair} for key in pair}
     lone = letters - paired if BLANK not in keys else set()
@@ -121,7 +121,7 @@ def read_levels(cells: Cells, declared: Declared, exact: bool) -> Levels:
 
 def levels_of_flag(values: Floats) -> Levels | None:
     """Return the levels of numbers that are all 0 or 1, with both among them."""
-    if any(own not in (0, 1) and own == own for own in values[:MANY].tolist()):
+    if any(own not in (0, 1) and own == own for own in values[:FEW].tolist()):
         return None
     zeros, ones = (int(np.count_nonzero(values == own)) for own in (0, 1))
     if not zeros or not ones or zeros + ones < np.count_nonzero(~np.isnan(values)):

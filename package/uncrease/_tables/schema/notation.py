@@ -1,7 +1,6 @@
 """Numbers that are written as text: their decimal mark, grouped digits, signs and unit."""
 
 import re
-import unicodedata
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -11,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from uncrease._tables import patterns
-from uncrease._tables.schema.cells import MANY, Cells
+from uncrease._tables.schema.cells import FEW, Cells, has_fractions
 from uncrease_ref import Floats, Mask
 
 BARE = "[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]+)?"
 CHOICE = "(?:1[0-9]|[1-9])"  # the number of an answer to a multiple-choice question
 HEAD = 100  # This many cells are checked first, where a single cell can decide the result.
+FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
 
 
 def digits_with(mark: str) -> str:
@@ -46,9 +46,9 @@ class NumberText:
     def text(self) -> nw.Series[Any]:
         """The cells, with full-width digits and signs replaced by the usual ones."""
         text = self.cells.text
-        if self.as_stored is not None or not text.str.contains("[\uff10-\uff19]").any():
+        if self.as_stored is not None or not text.str.contains("[\uff01-\uff5e]").any():
             return text
-        words = [unicodedata.normalize("NFKC", word) for word in text.to_list()]
+        words = [word.translate(FULL_WIDTH) for word in text.to_list()]
         return nw.new_series(text.name, words, nw.String, backend=text.implementation)
 
     def where(self, mask: Mask) -> nw.Series[Any]:
@@ -105,17 +105,17 @@ class NumberText:
     def has_only_measurements(self) -> bool:
         """Whether every cell is a plain number, and some have a fraction."""
         if self.bare is not None:
-            return bool((np.floor(self.bare) < self.bare).any())
+            return has_fractions(self.bare)
         numbers = self.where(self.known)
         return bool(matches(numbers, patterns.NUMBER.pattern).all() and self.marks == ",")
 
     @property
     def has_few_values(self) -> bool:
         """Whether there are few distinct cells, which on average occur twice or more."""
-        if self.cells.series[:HEAD].n_unique() > 2 * MANY:  # which saves a pass over an id
+        if self.cells.series[:HEAD].n_unique() > 2 * FEW:  # which saves a pass over an id
             return False
         count = self.where(self.known).n_unique()
-        return bool(count <= MANY and 2 * count <= self.known.sum())
+        return bool(count <= FEW and 2 * count <= self.known.sum())
 
     @cached_property
     def has_trailing_minus(self) -> Mask:

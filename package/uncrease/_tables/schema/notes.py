@@ -1,17 +1,17 @@
 """Tells the user of every guess about a table, and of the option that reverses it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from uncrease._io.text import shortened
 from uncrease._tables.patterns import UNUSUAL_MISSING_MARKS
-from uncrease._tables.schema.cells import as_word
+from uncrease._tables.schema.cells import as_word, has_fractions
 from uncrease._tables.schema.declared import Declared
 from uncrease._tables.schema.frames import Table
 from uncrease._tables.schema.kinds import LEARNT, Reading
 from uncrease._tables.schema.levels import BLANK
-from uncrease._tables.schema.numbers import has_fractions, text_of
+from uncrease._tables.schema.numbers import text_of
 from uncrease._tables.schema.refusals import MOST_NAMES
 
 SUFFIXES = {
@@ -53,14 +53,21 @@ def quoted(words: Sequence[str]) -> list[str]:
     return [repr(shortened(word)) for word in words]
 
 
-def spelling_examples(merged: list[tuple[str, str]]) -> list[str]:
-    return [" as ".join(quoted(pair)) for pair in merged]
+def note_on_spellings(name: str, merged: list[tuple[str, str]]) -> Note:
+    examples = [" as ".join(quoted(pair)) for pair in merged]
+    return Note("in {}, spellings are merged", [name], cells=examples)
+
+
+def notes_on_marks(name: str, marks: Collection[str], declared: Declared) -> Iterator[Note]:
+    """Report those of a column's marks of a missing value that could mean something else."""
+    for mark in sorted(UNUSUAL_MISSING_MARKS.intersection(marks) - declared.missing_words):
+        yield Note(f"{mark!r} is taken as a missing value in {{}}", [name])
 
 
 def notes_on_left_out(table: Table, readings: dict[str, Reading]) -> Iterator[Note]:
-    names = defaultdict(list)
+    names = defaultdict[str, list[str]](list)
     for name, reading in readings.items():
-        names[reading.kind].append(name)
+        names[reading.kind] += [name] * (not reading.odd_words)  # those have a note of their own
     if vectors := names["vector"]:
         yield Note("the rows are learnt from the vectors in {}", vectors)
     if carried := names["carried"]:
@@ -68,7 +75,10 @@ def notes_on_left_out(table: Table, readings: dict[str, Reading]) -> Iterator[No
         yield Note("carried beside the vectors: {}", carried, advice)
     for kind, reason in LEFT_OUT.items():
         if own := names[kind]:
-            yield Note(f"left out {reason}: {{}}", own, table.how_to_learn_from(own[0]))
+            advice = table.how_to_learn_from(own[0]) + ", with the year written first" * (
+                kind == "date"
+            )
+            yield Note(f"left out {reason}: {{}}", own, advice)
     for kind in ("constant", "empty"):
         if own := names[kind]:
             yield Note(f"left out as {kind}: {{}}", own)
@@ -102,17 +112,15 @@ def guesses_about_numbers(
         yield Note("in {}, a final - is read as a minus sign", [name])
     if not text.known.all():
         blanks = text.where(~text.known).str.to_lowercase().unique().to_list()
-        for mark in sorted(UNUSUAL_MISSING_MARKS.intersection(blanks) - declared.missing_words):
-            yield Note(f"{mark!r} is taken as a missing value in {{}}", [name])
+        yield from notes_on_marks(name, blanks, declared)
 
 
 def guesses_about_levels(name: str, reading: Reading, declared: Declared) -> Iterator[Note]:
     """Yield the guesses that keeping every spelling would reverse."""
     assert reading.levels is not None
     if merged := reading.levels.merged:
-        yield Note("in {}, spellings are merged", [name], cells=spelling_examples(merged))
-    for mark in sorted(UNUSUAL_MISSING_MARKS & reading.levels.marks - declared.missing_words):
-        yield Note(f"{mark!r} is taken as a missing value in {{}}", [name])
+        yield note_on_spellings(name, merged)
+    yield from notes_on_marks(name, reading.levels.marks, declared)
 
 
 def notes_on_cells(
@@ -141,7 +149,12 @@ def notes_on_categories(table: Table, readings: dict[str, Reading]) -> Iterator[
     for name, reading in readings.items():
         if reading.odd_words:
             advice = f"name them in {table.option_name('na_values')} if they mark missing values"
-            guess = "{} is not taken as numbers, since some of its cells are not"
+            if reading.kind not in LEARNT:
+                advice += (
+                    f", or pass {table.option('categories', [name])} to learn from it as words"
+                )
+            taken = "taken as a category" if reading.kind in LEARNT else "left out"
+            guess = f"{{}} is {taken}, since some of its cells are not plain numbers"
             yield Note(guess, [name], advice, quoted(reading.odd_words))
     if own := [n for n, r in readings.items() if r.levels and BLANK in r.levels.values]:
         advice = f"pass {table.option('ignore', own[:MOST_NAMES])} if it tells nothing"

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from uncrease._tables.patterns import CURRENCY, ID_NAME, NUMBER_MISSING_MARKS
-from uncrease._tables.schema.cells import Cells, as_word
+from uncrease._tables.schema.cells import Cells, as_word, has_fractions
 from uncrease._tables.schema.declared import Declared
 from uncrease._tables.schema.frames import Table
 from uncrease._tables.schema.notation import NumberText
@@ -20,11 +20,6 @@ def text_of(table: Table, cells: Cells, declared: Declared) -> NumberText:
         key, NumberText(cells, NUMBER_MISSING_MARKS | key[2])
     )
     return text
-
-
-def has_fractions(values: Floats) -> bool:
-    """The first few values settle most columns, without a pass over all."""
-    return any(bool((np.floor(own) < own).any()) for own in (values[:20], values))
 
 
 def decimal_of_table(table: Table, declared: Declared) -> str:
@@ -106,7 +101,7 @@ def read_numbers(
     text = text_of(table, cells, declared)
     notation = notation_of(table, text, declared) if fitted is None else fitted
     mark = declared.decimal or notation.decimal or point_unless_ambiguous(table, text)
-    values, wrong = parse_text(text, notation, mark, unit_is_optional=fitted is not None)
+    values, wrong = parse_text(text, notation, mark, fitted is not None and notation.unit != "%")
     if (stored := cells.numbers_among_text) is not None:  # these have no notation
         values, wrong = np.where(np.isnan(stored), values, stored), wrong & ~np.isfinite(stored)
     if fitted is None and text.has_trailing_minus.any() and not has_fractions(values):

@@ -31,15 +31,15 @@ class Candidate(NamedTuple):
     name: str
     rows: Mask
     steps: float  # from the other values; 0 if there is only one of those
+    n_others: int  # distinct values
 
     @property
     def repeats(self) -> bool:
         return int(np.count_nonzero(self.rows)) >= LEAST_COUNT
 
-    def shares_rows_with(self, other: "Candidate") -> bool:
-        both, either = (
-            np.count_nonzero(own) for own in (self.rows & other.rows, self.rows | other.rows)
-        )
+    def is_in(self, rows: Mask) -> bool:
+        """Return whether it is in nearly the same rows."""
+        both, either = np.count_nonzero(self.rows & rows), np.count_nonzero(self.rows | rows)
         return bool(both >= SAME_ROWS * either)
 
 
@@ -62,24 +62,36 @@ def candidates_of(columns: dict[str, Floats]) -> dict[float, list[Candidate]]:
             if len(others) and abs(end) >= LEAST_SIZE * others.max():
                 spacings = np.diff(np.unique(others))
                 steps = (abs(end) - others.max()) / np.median(spacings) if len(spacings) else 0.0
-                found[float(end)].append(Candidate(name, rows, float(steps)))
+                found[float(end)].append(Candidate(name, rows, float(steps), len(spacings) + 1))
     return found
+
+
+def in_the_same_rows(candidates: list[Candidate]) -> list[Candidate]:
+    """Return the largest group of candidates that are in exactly the same rows."""
+    groups = defaultdict(list)
+    for own in candidates:
+        groups[np.packbits(own.rows).tobytes()].append(own)
+    return max(
+        groups.values(), key=lambda group: (len(group), min(own.name for own in group)), default=[]
+    )
 
 
 def columns_with_code(code: float, candidates: list[Candidate]) -> list[str]:
     """Return the columns in which this value is a code, if the evidence shows that it is one."""
-    apart = [own for own in candidates if own.steps > APART and own.repeats]
-    witnesses = [own for own in apart if own.steps > FAR]
+    repeated = [own for own in candidates if own.repeats]
+    witnesses = [own for own in repeated if own.steps > FAR]
     if len(witnesses) < (1 if NINES.fullmatch(as_word(code)) else SEVERAL):
-        # Questions that were not asked have the code in the same rows, however near it lies.
-        groups = defaultdict(list)
-        for own in apart:
-            groups[np.packbits(own.rows).tobytes()].append(own)
-        witnesses = [own for group in groups.values() if len(group) >= SEVERAL for own in group]
+        # Questions that were not asked have the code in the same rows, however near it lies. But
+        # so have the columns of -1, 0 and 1 that stand for one category in a regression.
+        witnesses = in_the_same_rows([own for own in repeated if own.n_others > 2])
+        if len(witnesses) < SEVERAL:
+            return []
+    skipped = in_the_same_rows(witnesses)[0].rows
+    # A single 99 may be a true score, but a single -99 among scores is not.
     return [
         own.name
-        for own in (candidates if witnesses else [])
-        if own.steps > APART or any(map(own.shares_rows_with, witnesses))
+        for own in candidates
+        if (own.steps > APART and (own.repeats or code < 0)) or own.is_in(skipped)
     ]
 
 

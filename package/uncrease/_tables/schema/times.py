@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from uncrease._io.text import shortened
 from uncrease._tables.patterns import MISSING_MARKS
-from uncrease._tables.schema.cells import Cells, as_word
+from uncrease._tables.schema.cells import Cells, as_word, range_of
 from uncrease._tables.schema.frames import Table
 from uncrease_ref import Floats
 
@@ -15,7 +16,7 @@ CLOCK = "[0-9]+:[0-9]{2}(?::[0-9]{2}(?:[.][0-9]+)?)?"
 DURATION = f"-?[0-9]+ days?,? [+]?{CLOCK}"  # as pandas and Python write one
 YEAR, MONTH = "(?:1[5-9]|2[0-2])[0-9]{2}", "(?:0[1-9]|1[0-2])"
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-NAME = f"(?i:({'|'.join(MONTHS)})[a-z]{{0,6}})[.]?"
+NAME = f"(?i:({'|'.join(MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?)[.]?"
 MONTH_FIRST, YEAR_FIRST = (
     f"(?:{NAME}|({MONTH}))[-/ ]({YEAR})",
     f"({YEAR})[-/ M](?:{NAME}|({MONTH}))",
@@ -39,10 +40,28 @@ EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
 
 def are_dates(name: str, values: Floats) -> bool:
     """Return whether a column is named like a date, and holds dates that were saved as numbers."""
-    if not DATE_NAME.fullmatch(name):
+    if not DATE_NAME.fullmatch(name) or re.search(r"(?i)to[\W_]?date", name):
         return False
-    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    low, high = range_of(values)
     return any(first <= low <= high <= last for first, last in DATES_AS_NUMBERS)
+
+
+def are_seasons(cells: Cells) -> bool:
+    """Return whether cells such as 2007-08 each span two years, and so are not months."""
+
+    def is_season(word: str) -> bool:
+        found = re.fullmatch("([0-9]{4})[-/]([0-9]{2})", word)
+        return bool(found and (int(found[1]) + 1) % 100 == int(found[2])) or not word
+
+    return is_season(cells.word(0)) and all(map(is_season, cells.text.unique().to_list()))
+
+
+def are_times_of_day(cells: Cells) -> bool:
+    return all(
+        re.fullmatch(CLOCK, as_word(value))
+        for value in cells.distinct[0]
+        if as_word(value).lower() not in MISSING_MARKS
+    )
 
 
 def in_iso_form(word: str) -> str:
@@ -85,7 +104,7 @@ def read_seconds(table: Table, cells: Cells, missing_words: frozenset[str]) -> F
     except ValueError:
         row = int(np.argmax(codes == len(seconds)))
         raise ValueError(
-            f"{table.place(row, cells.name)}: {cells.word(row)[:40]!r} is not a date like"
+            f"{table.place(row, cells.name)}: {shortened(cells.word(row))!r} is not a date like"
             " 2024-03-31 or a time like 14:30. Write it so, or pass"
             f" {table.option('categories', [cells.name])} to learn from it as words"
         ) from None

@@ -8,17 +8,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from uncrease._tables.patterns import CURRENCY
-from uncrease._tables.schema.notation import NumberText
+from uncrease._tables.schema.notation import NumberText, matches
 from uncrease_ref import Floats, Mask
 
 Suffixes = Literal["", "magnitudes", "latitudes", "longitudes"]
 # The suffixes that change the value of a number, and the factor that each stands for.
 FACTORS: dict[Suffixes, dict[str, int]] = {
-    "magnitudes": {"K": 10**3, "k": 10**3, "B": 10**9, "b": 10**9, "bn": 10**9, "T": 10**12}
-    | dict.fromkeys(["M", "m", "mn"], 10**6),
+    "magnitudes": {"K": 10**3, "k": 10**3, "M": 10**6, "m": 10**6, "B": 10**9, "bn": 10**9},
     "latitudes": {"N": 1, "S": -1},
     "longitudes": {"E": 1, "W": -1},
 }
+DEGREES: dict[Suffixes, int] = {"latitudes": 90, "longitudes": 180}  # at most, and never negative
 # A column has a unit if this share of its numbers with a unit have that one.
 SHARED_UNIT = 0.9
 
@@ -38,12 +38,12 @@ def split_unit(unit: str) -> tuple[str, str]:
     return symbol, unit.replace(symbol, "", 1)
 
 
-def notation_with_suffixes(units: set[str]) -> Notation | None:
+def notation_with_suffixes(text: NumberText, units: set[str]) -> Notation | None:
     """Return the notation of numbers such as 990K and 1.2M, or 33.9 S and 48.2 N."""
     symbols, suffixes = ({*own} - {""} for own in zip(*map(split_unit, units), strict=True))
-    # Beside plain numbers, a lone B or M is more often part of a code, as in the address 12B.
-    has_plain = any(not split_unit(unit)[1] for unit in units)
-    are_amounts = has_plain and bool(symbols - {"°"} or suffixes & {"K", "k"})
+    # A lone B or M is more often part of a code, as in the address 12B, and 300 K is a temperature.
+    is_money = bool(symbols - {"°"}) and any(not split_unit(unit)[1] for unit in units)
+    are_amounts = is_money or (suffixes <= {"K", "k"} and matches(text.text, ".*[0-9][Kk]").any())
     for family, factors in FACTORS.items():
         if not suffixes or suffixes - factors.keys() or len(symbols) > 1:
             continue
@@ -63,7 +63,7 @@ def find_notation(text: NumberText) -> Notation | None:
     plain = int(text.numeric.sum()) - counts.total()
     if not counts:
         return Notation()
-    if found := notation_with_suffixes({*counts, *[""] * (plain > 0)}):
+    if found := notation_with_suffixes(text, {*counts, *[""] * (plain > 0)}):
         return found
     unit, *others = sorted(counts, key=lambda unit: (-counts[unit], unit))
     if re.fullmatch(CURRENCY, unit):  # spreadsheets often omit it from some cells
@@ -89,6 +89,8 @@ def apply_suffixes(text: NumberText, values: Floats, notation: Notation) -> tupl
         symbol, suffix = split_unit(unit)
         if symbol in ("", notation.unit) and suffix in factors:
             rows = text.numeric & (text.units == unit)
+            if suffix and notation.suffixes in DEGREES:
+                rows &= (values >= 0) & (values <= DEGREES[notation.suffixes])
             distinct, places = np.unique(values[rows], return_inverse=True)
             # In floats, 8.2 times a million is not 8,200,000.
             exact = [float(Decimal(repr(own)) * factors[suffix]) for own in distinct.tolist()]
