@@ -84,16 +84,12 @@ from uncrease_ref.prototypes.classifiers.start import ClassifierOptions
 from uncrease_ref.prototypes.classifiers.start import default_rank as default_rank
 from uncrease_ref.prototypes.classifiers.training import classifier_fit
 from uncrease_ref.prototypes.clusters.labels import label_prototypes
-from uncrease_ref.prototypes.clusters.linkage import Join as Join
-from uncrease_ref.prototypes.clusters.linkage import Linkage as Linkage
-from uncrease_ref.prototypes.clusters.linkage import agglomerate as agglomerate
 from uncrease_ref.prototypes.clusters.tree import (
     ClusterTree,
     cluster_prototypes,
     cluster_tree,
     cut_tree,
 )
-from uncrease_ref.prototypes.clusters.tree import linkage_matrix as linkage_matrix
 from uncrease_ref.prototypes.engine.assignment import (
     imputed_cells,
     nearest_prototypes,

@@ -1,5 +1,6 @@
 """How well clusters survive a refit on other rows."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,13 @@ from numpy.typing import ArrayLike
 
 import uncrease_ref as ref
 from uncrease._choices import Linkage
-from uncrease._io.values import as_integer, as_seed
+from uncrease._io.values import as_integer, as_optional_integer, as_seed
 from uncrease_ref import Floats, Indices
+
+# Hennig's rule of thumb: a cluster above the first value is stable, and one below the second should
+# not be trusted.
+STABLE, UNSTABLE = 0.75, 0.6
+SEED = 42
 
 
 def best_overlaps(own: Indices, other: Indices, count: int) -> Floats:
@@ -20,6 +26,29 @@ def best_overlaps(own: Indices, other: Indices, count: int) -> Floats:
     return overlaps
 
 
+def stabilities(
+    cuts: Sequence[Indices],
+    counts: Sequence[int],
+    refit: Callable[[Indices, Sequence[int]], list[Indices]],
+    repeats: int,
+    seed: int = SEED,
+) -> list[Floats]:
+    """Return the stability of each cluster of each cut. It is NaN if no half has any of its rows.
+
+    A cut has each row's cluster, and `counts` has the number of clusters in each cut. `refit` takes
+    some of the rows and those counts, and returns new cuts of these rows.
+    """
+    sums, size = [np.zeros((2, count)) for count in counts], len(cuts[0])
+    for repeat in range(repeats):
+        chosen = np.sort(ref.random_sample(seed, repeat, size, (size + 1) // 2))
+        for own, other, (totals, appearances) in zip(
+            cuts, refit(chosen, counts), sums, strict=True
+        ):
+            totals += best_overlaps(own[chosen], other, len(totals))
+            appearances += np.bincount(own[chosen], minlength=len(totals)) > 0
+    return [totals / np.where(seen > 0, seen, np.nan) for totals, seen in sums]
+
+
 def cluster_stability(
     model: Any,
     X: ArrayLike,
@@ -27,7 +56,7 @@ def cluster_stability(
     n_repeats: int = 10,
     *,
     linkage: Linkage = "graph",
-    random_seed: int = 42,
+    random_seed: int = SEED,
 ) -> Floats:
     """Measure how well each cluster is found again in random halves of the rows.
 
@@ -36,24 +65,26 @@ def cluster_stability(
 
     Parameters
     ----------
-    model : prototype model
+    model : prototype model or TableMap
         A fitted gas or map. It is not changed.
-    X : array-like or sparse matrix of shape (n, p)
-        The rows that the model was fitted on.
+    X : array-like, sparse matrix or frame of shape (n, p)
+        The rows that the model was fitted on. A TableMap uses at most 4,000 of them.
     n_clusters : int, optional
-        The number of clusters. By default it is chosen from the data, in each half anew.
+        The number of clusters. By default it is chosen from the data, in each half anew, except
+        that a TableMap keeps its present number.
     n_repeats : int, default=10
         The number of refits.
     linkage : {"graph", "ward", "average"}, default="graph"
-        As in ``cluster_prototypes``.
+        As in ``cluster_prototypes``. A TableMap does not use it.
     random_seed : int, default=42
         Draws the halves.
 
     Returns
     -------
     ndarray of shape (n_clusters,)
-        A value from 0 to 1 for each cluster of ``model.cluster_prototypes(X, n_clusters)``. Above
-        0.75 a cluster is stable, and below 0.6 it should not be trusted.
+        A value from 0 to 1 for each cluster of ``model.cluster_prototypes(X, n_clusters)``, or of
+        the TableMap. Above 0.75 a cluster is stable, and below 0.6 it should not be trusted. A
+        cluster that has no rows in any half gets NaN.
 
     Examples
     --------
@@ -67,21 +98,20 @@ def cluster_stability(
     from sklearn.base import clone
     from sklearn.utils import _safe_indexing, indexable
 
-    if not hasattr(model, "cluster_tree"):
+    if not hasattr(model, "cluster_tree") and not hasattr(model, "_refits"):
         raise TypeError(f"model must be a gas or a map, but is a {type(model).__name__}")
     repeats, seed = as_integer("n_repeats", n_repeats), as_seed("random_seed", random_seed)
     ref.check_range("n_repeats", repeats, 1)
-    clusters = model.cluster_prototypes(X, n_clusters, linkage=linkage)
-    [rows], count = indexable(X), int(clusters.max()) + 1
-    own = clusters[np.asarray(model.predict(X))]
-    totals, appearances = np.zeros((2, count))
-    for repeat in range(repeats):
-        chosen = np.sort(ref.random_sample(seed, repeat, len(own), (len(own) + 1) // 2))
+    if hasattr(model, "_refits"):
+        own, count, refits = model._refits(X, as_optional_integer("n_clusters", n_clusters))
+        return stabilities([own], [count], refits.clusters, repeats, seed)[0]
+    clusters, [rows] = model.cluster_prototypes(X, n_clusters, linkage=linkage), indexable(X)
+
+    def refit(chosen: Indices, _: Sequence[int]) -> list[Indices]:
         half: Any = _safe_indexing(rows, chosen)
-        refit = clone(model).set_params(verbose=False, callback=None).fit(half)
-        wanted = n_clusters and min(n_clusters, len(refit.prototypes_))
-        other = refit.cluster_prototypes(half, wanted, linkage=linkage)[np.asarray(refit.labels_)]
-        totals += best_overlaps(own[chosen], other, count)
-        appearances += np.bincount(own[chosen], minlength=count) > 0
-    stability: Floats = totals / np.maximum(appearances, 1)
-    return stability
+        new = clone(model).set_params(verbose=False, callback=None).fit(half)
+        wanted = n_clusters and min(n_clusters, len(new.prototypes_))
+        return [new.cluster_prototypes(half, wanted, linkage=linkage)[np.asarray(new.labels_)]]
+
+    own = clusters[np.asarray(model.predict(X))]
+    return stabilities([own], [int(clusters.max()) + 1], refit, repeats, seed)[0]

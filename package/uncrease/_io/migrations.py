@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+import uncrease_ref as ref
+
 Header = dict[str, Any]
 Arrays = dict[str, NDArray[Any]]
 
@@ -51,8 +53,7 @@ def from_version_2(header: Header, arrays: Arrays) -> None:
         state = header["state"]
         add_encoder(header["parameters"], state)
         # Without a residual model, outliers and missing values go by the best-matching unit alone.
-        arrays["migrated.groups"] = np.zeros_like(arrays[state["hits_"]["array"]])
-        state.update(residuals_=None, cluster_names_=None, _groups_={"array": "migrated.groups"})
+        state.update(residuals_=None, cluster_names_=None)
 
 
 def add_encoder(parameters: Header, state: Header) -> None:
@@ -90,6 +91,15 @@ def from_version_3(header: Header, arrays: Arrays) -> None:
     if header["model"] in ("TableEncoder", "TableMap"):  # any of the notes may quote a cell
         encoder = state["encoder_"]["tuple"][1]["mapping"] if "encoder_" in state else state
         encoder["_notes_without_cells_"] = {"tuple": []}
+    if header["model"] == "TableMap":  # each row was in the cluster of its unit
+        clusters = arrays[state["unit_clusters_"]["array"]]
+        count = int(clusters.max()) + 1
+        ref.check_range("the number of clusters", count, 1, len(clusters))
+        cut = {"tuple": [count, state["unit_clusters_"], None]}
+        arrays["migrated.merged"] = np.arange(count)
+        state.pop("_groups_", None)
+        state["_segments_"] = {"tuple": [{"tuple": [cut]}, count, "file"]}
+        state.update(_merged_={"array": "migrated.merged"}, _baseline_=None)
 
 
 # Entry i upgrades version i + 1 to version i + 2, in place.

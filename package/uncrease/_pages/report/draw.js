@@ -58,6 +58,7 @@ function drawNames(pen, cut, pitch) {
   Object.assign(pen, { font: "14px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
   for (const { number } of cut.clusters) {
     const own = [...cut.units.keys()].filter((unit) => cut.units[unit] === number);
+    if (!own.length) continue; // a small cluster may be the commonest in no unit
     const middle = [0, 1].map((axis) => own.reduce((sum, u) => sum + data.centres[u][axis], 0) / own.length);
     const [x, y] = data.centres[nearestUnit(middle, own)].map((at) => (at + MARGIN) * pitch);
     const half = pen.measureText(cut.names[number]).width / 2 + 6;

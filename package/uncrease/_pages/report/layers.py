@@ -13,12 +13,12 @@ from matplotlib.colors import to_hex
 
 from uncrease._drawing.colours import OTHERS, colour_classes, in_colour_order
 from uncrease._pages.report.survey import Survey
-from uncrease._tables.encoder.columns import CategoryColumn, Column, NumberColumn
+from uncrease._tables.encoder.columns import CategoryColumn, NumberColumn
 from uncrease._tables.encoder.scaling import Scaling
-from uncrease._tables.map.formatting import percent, short, shown
-from uncrease._tables.map.group_sums import CELLS, FEATURES, averages
+from uncrease._tables.map.formatting import percent, resting_on, short, shown
+from uncrease._tables.map.group_sums import CELLS, FEATURES, averages, counts_of
 from uncrease._tables.map.profile import PROFILED_LEVELS, Profiles
-from uncrease._tables.map.profiled_columns import OTHER_LEVELS
+from uncrease._tables.map.profiled_columns import OTHER_LEVELS, rated_level
 from uncrease_ref import Floats
 
 Layer = dict[str, Any]
@@ -46,6 +46,12 @@ def texts_of(values: Floats, write: Any) -> list[str]:
     return ["" if np.isnan(value) else write(value) for value in values.tolist()]
 
 
+def counted_texts(values: Floats, write: Any, counts: Floats, sizes: Any) -> list[str]:
+    """Write the figure of each group, with its count of cells if many of its rows lack one."""
+    figures = zip(texts_of(values, write), counts.tolist(), sizes.tolist(), strict=True)
+    return [text and text + resting_on(count, size) for text, count, size in figures]
+
+
 def number_layer(survey: Survey, column: NumberColumn, tallies: Floats) -> Layer:
     """The shades follow the encoded feature, so that a heavy tail does not darken all the rest."""
     means = averages(column, tallies, survey.least)[:, CELLS]
@@ -56,7 +62,8 @@ def number_layer(survey: Survey, column: NumberColumn, tallies: Floats) -> Layer
         [value] = column.decode(np.array([[feature]]))
         return shown(column, value if abs(value) > noise else 0.0)
 
-    return scale_layer(column.name, features, texts_of(means, partial(shown, column)), tick)
+    texts = counted_texts(means, partial(shown, column), counts_of(column, tallies), survey.hits)
+    return scale_layer(column.name, features, texts, tick)
 
 
 def category_layer(survey: Survey, column: CategoryColumn, tallies: Floats) -> Layer:
@@ -73,32 +80,34 @@ def category_layer(survey: Survey, column: CategoryColumn, tallies: Floats) -> L
             for name, level in zip(names, column.levels, strict=True)
         ],
         "shades": np.where(np.isnan(shares[:, 0]), -1, shares.argmax(1)).tolist(),
-        "texts": texts_of(own.max(1), percent),
+        "texts": counted_texts(own.max(1), percent, counts_of(column, tallies), survey.hits),
     }
 
 
-def rate_layers(survey: Survey, column: Column, tallies: Floats) -> list[Layer]:
-    """Return the share of each common level. Of two levels, the rarer one says it all."""
-    if not isinstance(column, CategoryColumn):
-        return []
+def rate_layer(survey: Survey, column: CategoryColumn, tallies: Floats, at: int) -> Layer:
+    """Show the share of the rows that have one level."""
     own, pooled = (averages(column, t, survey.least) for t in (tallies, survey.pooled(tallies)))
-    count = len(column.levels)
-    return [
-        scale_layer(column.feature_names[at], pooled[:, at], texts_of(own[:, at], percent), percent)
-        for at in range(1 if count <= 2 else 0, min(count, PROFILED_LEVELS))
-    ]
+    texts = counted_texts(own[:, at], percent, counts_of(column, tallies), survey.hits)
+    return scale_layer(column.feature_names[at], pooled[:, at], texts, percent)
 
 
 def column_layers(survey: Survey, profiles: Profiles) -> list[Layer]:
-    """Return a layer for each column. That of a category is followed by its rates."""
+    """Return a layer for each column. That of a flag is its rate.
+
+    A category is followed by the rates of its common levels. Of two, the rarer one says it all.
+    """
     layers, room = [], MOST_RATES
     for column, tallies in zip(profiles.columns.columns, profiles.tallies, strict=True):
-        if isinstance(column, CategoryColumn):
-            layers.append(category_layer(survey, column, tallies) | {"plane": True})
-            rates = rate_layers(survey, column, tallies)[:room]
-            layers, room = layers + rates, room - len(rates)
-        else:
+        if not isinstance(column, CategoryColumn):
             layers.append(number_layer(survey, column, tallies) | {"plane": True})
+        elif (rated := rated_level(column)) is not None:
+            layers.append(rate_layer(survey, column, tallies, rated) | {"plane": True})
+        else:
+            layers.append(category_layer(survey, column, tallies) | {"plane": True})
+            count = len(column.levels)
+            levels = range(1 if count <= 2 else 0, min(count, PROFILED_LEVELS))[:room]
+            layers += [rate_layer(survey, column, tallies, at) for at in levels]
+            room -= len(levels)
     return layers
 
 

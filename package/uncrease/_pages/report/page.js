@@ -6,7 +6,9 @@ const [menu, slider, chart] = ["view", "count", "chart"].map(byId);
 const pitch = pitchFor(700, 560);
 const clusterLayer = { name: "clusters", texts: data.hits.map(() => "") };
 const layers = [clusterLayer, ...data.differences, ...data.views, ...data.columns];
-const held = data.rows.flatMap((rows, unit) => rows.map((cells) => ({ cells, unit })));
+// A row has a letter for each cut, which is A for the cluster 0.
+const clusterOf = (row) => row.clusters.charCodeAt(Number(slider.value)) - "A".charCodeAt(0);
+const held = data.rows.flatMap((rows, unit) => rows.map(([clusters, ...cells]) => ({ clusters, cells, unit })));
 const total = data.hits.reduce((a, b) => a + b);
 let cut;
 let selected = [];
@@ -51,13 +53,13 @@ function showUnit(unit) {
     const text = layer.texts[unit];
     return tableRow("td", [layer.name, level && (text || !layer.plane) ? `${level} ${text}` : text]);
   });
-  const place = `${counted(data.hits[unit])}, in cluster ${cut.names[cut.units[unit]]}`;
+  const place = `${counted(data.hits[unit])}, drawn in cluster ${cut.names[cut.units[unit]]}`;
   byId("unit").replaceChildren(make("div", {}, make("h3", {}, `Unit ${unit} `, note(place)), make("table", {}, ...rows)));
 }
 
 function rowTable(rows, propertiesOf) {
   const lines = rows.slice(0, MOST_LISTED).map((row) =>
-    tableRow("td", [row.unit, cut.names[cut.units[row.unit]], ...row.cells], propertiesOf(row)),
+    tableRow("td", [row.unit, cut.names[clusterOf(row)], ...row.cells], propertiesOf(row)),
   );
   const table = make("table", {}, tableRow("th", ["unit", "cluster", ...data.header]), ...lines);
   return rows.length ? make("div", { className: "scroll" }, table) : "";
@@ -137,7 +139,7 @@ function plane(layer) {
   };
   const save = make("button", { className: "link", onclick: () => savePicture(layer) }, "save");
   const canvas = drawMap(make("canvas", { onclick }), layer, cut, pitchFor(300, 260));
-  const verdict = layer.marked === 0 ? note("No unit differs by more than chance.") : "";
+  const verdict = layer.marked === 0 ? note("No unit is coloured: nowhere on the map is this share clearly higher or lower than overall.") : "";
   return make("figure", {}, make("h3", {}, save, layer.name), canvas, make("div", { className: "key" }, ...keyOf(layer)), verdict);
 }
 
@@ -152,8 +154,11 @@ function showCut() {
   byId("clusters").replaceChildren(header, ...cut.clusters.map(clusterRow));
   byId("planes").replaceChildren(...data.columns.filter((layer) => layer.plane).map(plane));
   byId("differences")?.replaceChildren(...data.differences.map(plane));
-  showMap();
   showProfile();
+  // The listed rows name their clusters, which are others now.
+  if (byId("search").value) search();
+  else if (selected.length) selectUnit(selected[0]);
+  else showMap();
 }
 
 function unitAt(event) {

@@ -5,10 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import numpy as np
 
 from uncrease._drawing.lattice import centres, outline
+from uncrease._functions.stability import STABLE, UNSTABLE
 from uncrease._io.atomic import replacing
 from uncrease._pages.report import findings, layers, rows
+from uncrease._pages.report.changes import find_changes
 from uncrease._pages.report.comparison import compare_rows, difference_layers
 from uncrease._pages.report.cuts import describe_cuts
 from uncrease._pages.report.survey import Survey
@@ -51,7 +54,7 @@ def make_page(model: Any, table: Table, title: str, compare: Any, with_rows: boo
         + layers.column_layers(survey, survey.extras),
         "ramps": layers.RAMPS,
         "labels": list(map(short, survey.labels)) * survey.has_label,
-        "groups": comparison.names if comparison else [],
+        "groups": comparison.names if comparison and comparison.groups else [],
         "hits": survey.hits.tolist(),
         "near": survey.near,
         "centres": centres(som).round(3).tolist(),
@@ -66,10 +69,14 @@ def make_page(model: Any, table: Table, title: str, compare: Any, with_rows: boo
         n_shown=len(survey.planes),
         shape=som.grid_shape_,
         comparison=comparison,
+        changes=find_changes(survey),
+        is_new=not np.array_equal(survey.hits, model.hits_),
+        stable=STABLE,
+        unstable=UNSTABLE,
         oddest=rows.oddest_rows(survey),
         errors=findings.errors(survey),
         columns=columns[:MOST_NAMES],
-        notes=model.encoder_.notes_ if with_rows else [],  # a note may quote a cell
+        notes=model.encoder_.notes_ if with_rows else model.encoder_._notes_without_cells_,
         n_columns=len(columns),
         data=data | describe_cuts(survey, comparison) | rows.unit_rows(survey),
     )

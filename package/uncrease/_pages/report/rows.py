@@ -16,6 +16,7 @@ ROW_BYTES = 4_000_000  # for all listed rows
 STEP = 3000  # rows to fetch at once
 MOST_OUTLIERS = 20
 LONGEST_CELL = 60
+FIRST_LETTER = ord("A")  # A row's cluster in each cut is written as one letter, which saves room.
 
 
 def cell_text(value: Any) -> str:
@@ -40,17 +41,17 @@ def listed(survey: Survey, rows: Indices, columns: list[str]) -> list[tuple[str,
     """Return these rows as text, after their index."""
     if not len(rows):
         return []
-    cells = [survey.table.names_of_rows(rows)[1]]
+    cells = [survey.row_names.of(rows)[1]]
     cells += [survey.table.columns[name].series[rows].to_list() for name in columns]
     return list(zip(*map(column_texts, cells), strict=True))
 
 
 def header(survey: Survey, columns: list[str]) -> list[str]:
-    return list(map(short, [survey.table.names_of_rows(np.zeros(0, np.int64))[0], *columns]))
+    return list(map(short, [survey.row_names.of(np.zeros(0, np.int64))[0], *columns]))
 
 
 def unit_rows(survey: Survey) -> dict[str, Any]:
-    """List as many of each unit's first rows as the page has room for."""
+    """List as many of each unit's first rows as the page has room for, each after its clusters."""
     units, columns = survey.units, survey.carried + survey.labels + survey.planes
     order = np.argsort(units, kind="stable")[np.count_nonzero(units < 0) :]
     ranks = np.arange(len(order)) - (survey.hits.cumsum() - survey.hits)[units[order]]
@@ -58,9 +59,11 @@ def unit_rows(survey: Survey) -> dict[str, Any]:
     rows: list[list[tuple[str, ...]]] = [[] for _ in survey.hits]
     for first in range(0, len(order) if survey.with_rows else 0, STEP):
         chosen = order[first : first + STEP]
-        for unit, cells in zip(
-            units[chosen].tolist(), listed(survey, chosen, columns), strict=True
-        ):
+        letters = np.ascontiguousarray(survey.clusters[:, chosen].T + FIRST_LETTER, np.uint32)
+        words = letters.view(f"U{len(survey.counts)}").ravel().tolist()
+        lines = zip(units[chosen].tolist(), words, listed(survey, chosen, columns), strict=True)
+        for unit, word, own in lines:
+            cells = (word, *own)
             room -= len(json.dumps("".join(cells))) + 4 * len(cells)  # with punctuation
             if room >= 0:
                 rows[unit].append(cells)

@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from uncrease._pages.report.row_names import RowNames
 from uncrease._tables.encoder.columns import CategoryColumn, Column
 from uncrease._tables.encoder.features import Coded, starts_of
 from uncrease._tables.map.outliers import Outliers
 from uncrease._tables.map.placing import place_table
 from uncrease._tables.map.profile import Profiles
 from uncrease._tables.map.profiled_columns import OTHER_LEVELS, described, names_of_kind
+from uncrease._tables.map.segments import COUNTS, segments_of
 from uncrease._tables.schema.frames import Table
 from uncrease._tables.schema.kinds import LEARNT
 from uncrease_ref import Floats
@@ -53,6 +55,8 @@ class Survey:
         if (self.units < 0).all():
             raise ValueError("no row of the frame has a usable cell")
         self.outliers = Outliers(model, table, self.coded, self.placed)
+        self.row_names = RowNames(table, model.columns_)
+        self.cut_rows()
 
         def present(*kinds: str) -> list[str]:
             return [name for name in names_of_kind(model, *kinds) if name in table.columns]
@@ -62,7 +66,7 @@ class Survey:
         least = 0 if with_rows else ROWS_PER_FIGURE
         main = described(model, table, self.coded, self.labels + self.planes, least)
         self.profiles = Profiles(main, self.units, count)
-        self.hits = self.profiles.hits
+        self.hits = self.profiles.sizes
         self.has_label = self.labels == [main.columns[0].name]
         others = zip(*described(model, table, self.coded, self.carried), strict=True)
         kept = [own for own in others if has_a_pattern(*own)]
@@ -75,6 +79,18 @@ class Survey:
         self.near = [
             own.tolist() for own in np.split(self._pools.indices, self._pools.indptr[1:-1])
         ]
+
+    def cut_rows(self) -> None:
+        """Find the clusters of the rows and of the units, for each number that the page offers."""
+        model, merged = self.model, self.model._merged_
+        present, most = int(merged.max()) + 1, np.count_nonzero(model.hits_)
+        self.counts = sorted({present, *(count for count in COUNTS if count <= most)})
+        self.fitted = self.counts.index(present)
+        cuts = [model._cut(None if count == present else count) for count in self.counts]
+        self.clusters = segments_of(cuts, self.coded, self.units, model._runner())
+        self.clusters[self.fitted] = np.r_[merged, -1][self.clusters[self.fitted]]
+        self.unit_clusters = [cut.units for cut in cuts]
+        self.unit_clusters[self.fitted] = model.unit_clusters_
 
     def pooled(self, tallies: Floats) -> Floats:
         """Add to each unit's tallies those of the units that touch it."""

@@ -1,57 +1,98 @@
 """What sets a group of rows apart from all the others."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from uncrease._pages.report.chance import FALSE_ALARMS, p_of_score, p_of_shares
 from uncrease._tables.encoder.columns import CategoryColumn, Column
-from uncrease._tables.map.formatting import percent, short, shown
+from uncrease._tables.map.formatting import percent, resting_on, short, shown
 from uncrease._tables.map.group_sums import CELLS, FEATURES, SQUARES, averages, counts_of
+from uncrease._tables.map.profiled_columns import rated_level
 from uncrease_ref import Floats
 
 LEAST_EFFECT = 0.2  # in standard deviations; by Cohen's rule, less is negligible
-LEAST_ERRORS = 3  # A difference of this many standard errors is seldom chance.
+LEAST_KNOWN = 0.5  # A column that most of a group's rows lack says nothing of the group.
 
 
-class Trait(NamedTuple):
-    effect: float
-    column: str
-    text: str
+class Contrast(NamedTuple):
+    """One column in each group, and in all the rows outside that group."""
+
+    column: Column
+    effects: Floats  # 0 where the column is no trait
+    places: list[int]  # of the level or of the mean, in the tallies
+    means: Floats  # inside and outside, for each group
+    counts: Floats  # of the cells that they rest on
 
 
-def trait(column: Column, tallies: Floats, group: int, least: int) -> Trait | None:
-    """The text gives true means. The effect is measured on the encoded feature."""
-    both = np.array([tallies[group], np.delete(tallies, group, 0).sum(0)])
-    sizes = counts_of(column, both)
-    if sizes.min() < least:
-        return None
-    (inside, outside), [whole] = averages(column, both), averages(column, both.sum(0)[None])
+def contrast(column: Column, tallies: Floats, sizes: Floats, least: int, level: float) -> Contrast:
+    """Find the strongest difference whose p-value is below `level`.
+
+    Each level of a category is measured by its own variance, and a number on its encoded feature.
+    """
+    total = tallies.sum(0)
+    both = np.vstack([tallies, total - tallies])
+    counts = counts_of(column, both).reshape(2, -1)
+    means = np.nan_to_num(averages(column, both)).reshape(2, len(tallies), -1)
+    excess, [whole] = means[0] - means[1], np.nan_to_num(averages(column, total[None]))
     if isinstance(column, CategoryColumn):
-        at, variance = int((inside - outside).argmax()), (1 - whole @ whole) / 2
-        text = f"{shown(column, at)} in {percent(inside[at])}, against {percent(outside[at])}"
+        effects = excess / np.sqrt(np.maximum(whole * (1 - whole), 1e-12))
+        p = p_of_shares(tallies, counts[0, :, None], total - tallies, counts[1, :, None])
+        effects[p > level] = 0
+        rated = rated_level(column)
+        places = effects.argmax(1).tolist() if rated is None else [rated] * len(tallies)
+        effects = effects.max(1)
     else:
-        at, variance = FEATURES, whole[SQUARES] - whole[FEATURES] ** 2
-        if (inside[at] > outside[at]) != (inside[CELLS] > outside[CELLS]):
-            return None  # a few extreme cells contradict the rest
-        side = "high" if inside[at] > outside[at] else "low"
-        text = f"{side}: {shown(column, inside[CELLS])}, against {shown(column, outside[CELLS])}"
-    effect = abs(inside[at] - outside[at]) / np.sqrt(variance) if variance > 1e-12 else 0.0
-    is_clear = effect >= max(LEAST_EFFECT, LEAST_ERRORS * np.sqrt((1 / sizes).sum()))
-    return Trait(float(effect), short(column.name), text) if is_clear else None
+        variance = whole[SQUARES] - whole[FEATURES] ** 2
+        effects = np.abs(excess[:, FEATURES]) / np.sqrt(variance if variance > 1e-12 else np.inf)
+        p = p_of_score(effects / np.sqrt((1 / np.maximum(counts, 1)).sum(0)))
+        # The text gives true means, in which a few extreme cells may contradict the rest.
+        effects[(p > level) | ((excess[:, FEATURES] > 0) != (excess[:, CELLS] > 0))] = 0
+        places = [CELLS] * len(tallies)
+    rests_on_enough = (counts.min(0) >= least) & (counts[0] >= LEAST_KNOWN * sizes)
+    effects *= rests_on_enough & (effects >= LEAST_EFFECT)
+    return Contrast(column, effects, places, means, counts)
 
 
-def traits(columns: list[tuple[Column, Floats]], group: int, least: int) -> list[tuple[str, str]]:
-    """Return the name and the text of each trait, the strongest first."""
-    found = filter(None, (trait(column, tallies, group, least) for column, tallies in columns))
-    return [own[1:] for own in sorted(found, reverse=True)]
+def trait_text(found: Contrast, group: int, sizes: Floats) -> str:
+    column, at = found.column, found.places[group]
+    inside, outside = found.means[:, group, at].tolist()
+    rows = sizes[group], sizes.sum() - sizes[group]
+    own, other = map(resting_on, found.counts[:, group], rows)
+    if isinstance(column, CategoryColumn):
+        return f"{shown(column, at)} in {percent(inside)}{own}, against {percent(outside)}{other}"
+    side = "high" if inside > outside else "low"
+    return f"{side}: {shown(column, inside)}{own}, against {shown(column, outside)}{other}"
 
 
-def summary(column: Column, tallies: Floats, group: int, least: int) -> list[str]:
-    """Give a group's mean, or the shares of its three commonest levels."""
+def traits(
+    columns: Sequence[tuple[Column, Floats]], sizes: Floats, least: int, most: int
+) -> list[list[tuple[str, str]]]:
+    """Return the name and the text of each group's strongest traits. `sizes` counts its rows."""
+    tests = len(sizes) * sum(len(getattr(column, "levels", [0])) for column, _ in columns)
+    found = [contrast(*own, sizes, least, FALSE_ALARMS / tests) for own in columns]
+    return [
+        [
+            (short(own.column.name), trait_text(own, group, sizes))
+            for own in sorted(found, key=lambda own: -own.effects[group])[:most]
+            if own.effects[group]
+        ]
+        for group in range(len(sizes))
+    ]
+
+
+def summary(column: Column, tallies: Floats, group: int, size: float, least: int) -> list[str]:
+    """Give a group's mean, its rate of a flag, or the shares of its three commonest levels."""
     own = averages(column, tallies, least)[group]
     if np.isnan(own).any():
         return []
     if not isinstance(column, CategoryColumn):
-        return [shown(column, own[CELLS])]
-    leaders = np.sort(np.argsort(-own, kind="stable")[:3]).tolist()
-    return [f"{shown(column, at)} {percent(own[at])}" for at in leaders if own[at]]
+        lines = [shown(column, own[CELLS])]
+    elif (rated := rated_level(column)) is not None:
+        lines = [f"{shown(column, rated)} in {percent(own[rated])}"]
+    else:
+        leaders = np.sort(np.argsort(-own, kind="stable")[:3]).tolist()
+        lines = [f"{shown(column, at)} {percent(own[at])}" for at in leaders if own[at]]
+    count = resting_on(counts_of(column, tallies)[group], size).strip()
+    return [*lines, count] if count else lines

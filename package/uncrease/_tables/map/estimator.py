@@ -23,6 +23,7 @@ from uncrease._tables.encoder.columns import CategoryColumn, Column
 from uncrease._tables.encoder.estimator import Compress, Decimal, TableEncoder
 from uncrease._tables.encoder.features import Coded, starts_of
 from uncrease._tables.encoder.parameters import PARAMETERS, as_saved
+from uncrease._tables.map.baseline import Baseline, count_unseen, fit_baseline
 from uncrease._tables.map.compared_groups import read_groups
 from uncrease._tables.map.imputation import filled_frame
 from uncrease._tables.map.outliers import Outliers
@@ -30,8 +31,17 @@ from uncrease._tables.map.placing import find_units, place_table, random_distanc
 from uncrease._tables.map.predictions import completed_cells, fit_residuals, optimism
 from uncrease._tables.map.profile import Profiles
 from uncrease._tables.map.profiled_columns import described, names_of_kind, read_extra
+from uncrease._tables.map.refits import Refits
 from uncrease._tables.map.residuals import Residuals
-from uncrease._tables.map.segments import Segments, clear_groups, named
+from uncrease._tables.map.segments import (
+    COUNTS,
+    Cut,
+    Segments,
+    check_cut,
+    fit_segments,
+    named,
+    segments_of,
+)
 from uncrease._tables.schema.cells import Cells
 from uncrease._tables.schema.declared import declared_by
 from uncrease._tables.schema.frames import Table, as_labels, as_table, distinct_name, new_frame
@@ -85,7 +95,7 @@ class TableMap(Estimator):
     sentinels : bool, default=True
         Take a code such as -999, repeated far outside a column's other values, as a missing value.
     n_clusters : int, optional
-        The number of clusters. By default it is chosen from the data.
+        The number of clusters. By default they are the table's clear groups, or else five segments.
     lattice : {"hexagonal", "rectangular"}, default="hexagonal"
         The shape of the units.
     random_seed : int, default=42
@@ -111,7 +121,7 @@ class TableMap(Estimator):
     hits_ : ndarray of shape (units,)
         Each unit's count of fitted rows.
     unit_clusters_ : ndarray of shape (units,)
-        Each unit's cluster. Each cluster is one patch of the grid, unless names merged several.
+        The commonest cluster of each unit's rows. `annotate` gives each row's own cluster.
     cluster_names_ : tuple of str or None
         The names that `set_clusters` gave.
     unit_labels_ : ndarray of shape (units,) or None
@@ -156,7 +166,9 @@ class TableMap(Estimator):
     outlier_distance_: float
     cluster_names_: tuple[str, ...] | None
     residuals_: Residuals | None
-    _groups_: Indices  # each unit's group by the density of the rows, or zeros
+    _segments_: Segments
+    _merged_: Indices  # the cluster of each segment of the present cut, since names may merge some
+    _baseline_: Baseline | None  # A model from release 0.3 or earlier has none.
     # Tell scikit-learn that `frame` is the data, and not metadata for a Pipeline to route.
     __metadata_request__fit = __metadata_request__predict = {"frame": UNUSED}  # noqa: RUF012
 
@@ -189,7 +201,7 @@ class TableMap(Estimator):
             setattr(self.som_, name, value)
 
     def fit(self, frame: Any, y: Any = None) -> "Self":
-        """Train the map, group its units, and label them.
+        """Train the map, divide the rows into clusters, and label the units.
 
         Parameters
         ----------
@@ -243,12 +255,14 @@ class TableMap(Estimator):
         usual = optimism(self.hits_) * ref.typical_distance(distances[units >= 0])
         self.outlier_distance_ = max(OUTLIER_FACTOR * usual, floor)
         self.residuals_ = fit_residuals(coded, rows, self.som_, units, self.hits_)
-        self._groups_ = clear_groups(self.som_, self.hits_, coded, rows)
-        self.set_clusters(self.n_clusters)
-        self.unit_labels_ = None
+        wanted = as_optional_integer("n_clusters", self.n_clusters)
+        self._segments_ = fit_segments(self.som_, coded, units, rows, [*COUNTS, wanted or 0])
+        self.set_clusters(wanted)
+        self.unit_labels_, label = None, None
         if labels is not None:
-            own = read_extra(table, labels, declared_by(self.encoder_), is_label=True)
-            self.unit_labels_ = self._labels_of_units(units, *own)
+            label = read_extra(table, labels, declared_by(self.encoder_), is_label=True)
+            self.unit_labels_ = self._labels_of_units(units, *label)
+        self._baseline_ = fit_baseline(coded, count_unseen(self.encoder_, table), label)
 
     def _labels_of_units(self, units: Indices, column: Column, cells: Floats) -> NDArray[Any]:
         prototypes, run = self.som_.prototypes_, self._runner()
@@ -267,13 +281,13 @@ class TableMap(Estimator):
     def set_clusters(
         self, n_clusters: int | None = None, names: Sequence[str] | Mapping[int, str] | None = None
     ) -> "Self":
-        """Cut the fitted map into clusters again, or name them. Nothing is refitted.
+        """Choose another number of clusters, or name them. It needs neither rows nor a new fit.
 
         Parameters
         ----------
         n_clusters : int, optional
-            The number of clusters. By default it is chosen from the data, unless `names` is given:
-            then the present clusters are named.
+            The number of clusters. By default they are the table's clear groups, or else five
+            segments, unless `names` is given: then the present clusters are named.
         names : sequence of str, or dict of int to str, optional
             A name for each cluster, or for some by their numbers. Clusters with one name merge.
 
@@ -285,31 +299,51 @@ class TableMap(Estimator):
         check_is_fitted(self)
         count = as_optional_integer("n_clusters", n_clusters)
         if count is None and names is not None:
-            clusters = self.unit_clusters_
+            cut, merged = self._cut(), self._merged_
         else:
-            segments = Segments(self.som_, self.hits_, self._groups_)
-            clusters = segments.cut(segments.usual_count() if count is None else count)
-        self.unit_clusters_, self.cluster_names_ = (
-            (clusters, None) if names is None else named(clusters, names)
-        )
+            cut = self._cut(self._segments_.usual if count is None else count)
+            merged = np.arange(cut.size)
+        if names is not None:
+            numbers, names = named(int(merged.max()) + 1, names)
+            merged = numbers[merged]
+        self._segments_, self._merged_ = self._segments_.including(cut), merged
+        self.unit_clusters_, self.cluster_names_ = merged[cut.units], names
         return self
+
+    def _cut(self, count: int | None = None) -> Cut:
+        """Return the cut into this many segments, or the present one."""
+        count = len(self._merged_) if count is None else count
+        return self._segments_.cut(count, self.som_, self.hits_, self.encoder_.learnt_)
+
+    def _clusters(self, coded: Coded, units: Indices) -> Indices:
+        """Return the number of each row's cluster, or -1 if it has no unit."""
+        [segments] = segments_of([self._cut()], coded, units, self._runner())
+        return np.where(units < 0, -1, self._merged_[segments])
 
     def _cluster_values(self) -> NDArray[Any]:
         """Return each cluster's name, or its number if they have no names."""
-        numbers = np.arange(self.unit_clusters_.max() + 1)
+        numbers = np.arange(self._merged_.max() + 1)
         return numbers if self.cluster_names_ is None else np.array(self.cluster_names_, object)
+
+    def _refits(self, frame: Any, count: int | None) -> tuple[Indices, int, Refits]:
+        """Give `cluster_stability` some rows' clusters, their number, and a way to refit them."""
+        coded = self._coded(frame)
+        refits, units = Refits(self, coded), find_units(coded, self.som_)
+        if count is None:
+            return self._clusters(coded, units)[refits.rows], len(self._cluster_values()), refits
+        [segments] = segments_of([self._cut(count)], coded, units, self._runner())
+        return segments[refits.rows], count, refits
 
     def _coded(self, frame: Any) -> Coded:
         check_is_fitted(self)
         return self.encoder_.cells(frame)
 
-    def _places(self, units: Indices) -> dict[str, NDArray[Any]]:
+    def _places(self, units: Indices, clusters: Indices) -> dict[str, NDArray[Any]]:
         rows, columns = np.divmod(units, self.som_.grid_shape_[1])
         places = {"unit": units, "row": rows, "column": columns}
         places = {name: np.where(units < 0, -1, values) for name, values in places.items()}
         nothing = np.array(-1 if self.cluster_names_ is None else None)
-        clusters = self._cluster_values()[self.unit_clusters_[units]]
-        return places | {"cluster": np.where(units < 0, nothing, clusters)}
+        return places | {"cluster": np.where(units < 0, nothing, self._cluster_values()[clusters])}
 
     def predict(self, frame: Any) -> Indices:
         """Return each row's best-matching unit, or -1 if all its learnt cells are missing.
@@ -345,7 +379,8 @@ class TableMap(Estimator):
         check_is_fitted(self)
         coded, placed = place_table(self, table)
         units, outliers = placed.units, Outliers(self, table, coded, placed)
-        result = self._places(units) | {"distance": placed.distances, "outlier": outliers.flagged}
+        result = self._places(units, self._clusters(coded, units))
+        result |= {"distance": placed.distances, "outlier": outliers.flagged}
         if self.unit_labels_ is not None:
             labels = self.unit_labels_[units]
             result["label"] = (
@@ -386,7 +421,8 @@ class TableMap(Estimator):
             of the table whose name is taken gets underscores added.
         """
         check_is_fitted(self)
-        result: dict[str, Any] = self._places(np.arange(len(self.hits_))) | {"hits": self.hits_}
+        result: dict[str, Any] = self._places(np.arange(len(self.hits_)), self.unit_clusters_)
+        result["hits"] = self.hits_
         if self.unit_labels_ is not None:
             result["label"] = self.unit_labels_
         columns = {column.name: column for column in self.encoder_.learnt_}
@@ -413,16 +449,19 @@ class TableMap(Estimator):
         DataFrame
             Of the same library, with a row per cluster: its ``rows`` and their ``share``, the mean
             and the median of each number, and the shares of each category's five commonest levels.
-            The label is described first.
+            The label is described first. A column with missing values also gets a ``count``, the
+            number of the cluster's rows that its figures rest on.
         """
         table = as_table(frame)
         coded = self._coded(table)
-        units = find_units(coded, self.som_)
+        clusters, values = (
+            self._clusters(coded, find_units(coded, self.som_)),
+            self._cluster_values(),
+        )
         groups = None if by is None else read_groups("by", by, table, declared_by(self.encoder_))
         names = names_of_kind(self, "label") + names_of_kind(self, *LEARNT)
-        profiles = Profiles(described(self, table, coded, names), units, len(self.hits_))
-        columns = profiles.as_columns(self.unit_clusters_, self._cluster_values(), groups)
-        return new_frame(columns, table.library)
+        profiles = Profiles(described(self, table, coded, names), clusters, len(values))
+        return new_frame(profiles.as_columns(values, groups), table.library)
 
     def report(
         self,
@@ -480,13 +519,18 @@ class TableMap(Estimator):
         check_shape("unit_clusters_", self.unit_clusters_, count, below=count)
         if self.unit_labels_ is not None:
             check_shape("unit_labels_", self.unit_labels_, count)
-        check_shape("_groups_", self._groups_, count, below=count)
+        for cut in self._segments_.cuts:
+            check_cut(cut, self.som_)
+        check_shape("_merged_", self._merged_, None, below=len(self._merged_))
+        if not {len(self._merged_), self._segments_.usual} <= {
+            c.size for c in self._segments_.cuts
+        }:
+            raise ValueError("the present or the default segments are missing")
+        if self._baseline_ is not None:
+            self._baseline_.check(self.encoder_.learnt_)
         if self.hits_.min() < 0 or not self.hits_.any():
             raise ValueError("hits_ must count the fitted rows")
-        if (
-            self.cluster_names_ is not None
-            and len(self.cluster_names_) <= self.unit_clusters_.max()
-        ):
+        if self.cluster_names_ is not None and len(self.cluster_names_) <= self._merged_.max():
             raise ValueError("cluster_names_ lacks a name")
         if self.residuals_ is not None:
             self.residuals_.check(self.encoder_.learnt_)
@@ -503,7 +547,15 @@ class TableMap(Estimator):
         )
         encoder = self._unpacked(TableEncoder, state["encoder_"])
         residuals = state["residuals_"] and Residuals(*state["residuals_"])
-        super()._restore_state(state | {"som_": som, "encoder_": encoder, "residuals_": residuals})
+        cuts, *others = state["_segments_"]
+        parts = {
+            "som_": som,
+            "encoder_": encoder,
+            "residuals_": residuals,
+            "_segments_": Segments(tuple(Cut(*cut) for cut in cuts), *others),
+            "_baseline_": state["_baseline_"] and Baseline(*state["_baseline_"]),
+        }
+        super()._restore_state(state | parts)
 
 
 def is_label(cells: Cells, labels: Cells) -> bool:

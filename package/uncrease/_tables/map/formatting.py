@@ -10,6 +10,9 @@ from uncrease._tables.encoder.columns import Column
 from uncrease._tables.patterns import CURRENCY
 from uncrease._tables.schema.units import Notation
 
+# A figure that rests on a smaller share of its group's rows gives their count.
+MOSTLY_KNOWN = 0.9
+
 
 def short(value: Any, most: int = LONGEST_TEXT) -> str:
     """Write a computed number with four digits or so, and shorten long text."""
@@ -22,6 +25,11 @@ def percent(share: float) -> str:
     if 0 < share < 0.0005 or 0.9995 <= share < 1:
         return "under 0.1%" if share < 0.5 else "over 99.9%"
     return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def resting_on(count: float, rows: float) -> str:
+    """Return the words to put after a figure of `count` cells, in a group of this many rows."""
+    return f" ({count:,.0f} of {rows:,.0f} known)" if count < MOSTLY_KNOWN * rows else ""
 
 
 def shown(column: Column, cell: float) -> str:

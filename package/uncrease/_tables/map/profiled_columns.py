@@ -8,7 +8,7 @@ from uncrease._estimators.labels import MOST_CLASSES, is_continuous
 from uncrease._tables.encoder.columns import CategoryColumn, Column
 from uncrease._tables.encoder.features import Coded
 from uncrease._tables.encoder.fitting import fit_column
-from uncrease._tables.schema.cells import Cells
+from uncrease._tables.schema.cells import Cells, as_word
 from uncrease._tables.schema.declared import ColumnOptions, Declared, declared_by
 from uncrease._tables.schema.frames import Table
 from uncrease._tables.schema.kinds import read_column
@@ -36,6 +36,17 @@ def read_extra(
     levels = read_levels(cells, declared, False)
     column = CategoryColumn(cells.name, tuple(levels.values), 1.0)
     return column, np.where(levels.codes < 0, np.nan, levels.codes)
+
+
+def rated_level(column: Column) -> int | None:
+    """Return the place of the level 1 or True, if the column is a flag. Its share is the rate."""
+    if not isinstance(column, CategoryColumn):
+        return None
+    words = [as_word(level).lower() for level in column.levels]
+    for no, yes in (("0", "1"), ("false", "true")):
+        if yes in words and {*words} <= {no, yes}:
+            return words.index(yes)
+    return None
 
 
 def with_few_levels(

@@ -1,129 +1,144 @@
-"""Cuts a table's map into segments, each of which is one patch of units.
+"""Divides a table's rows into segments, for each number of them that a user may ask for.
 
-The units are joined by Ward's linkage, and only where they touch on the grid. If the table's
-measurements fall into clear groups, no join crosses from one to another while any other is left.
+If the measurements fall into clear groups, those are the segments. Otherwise, and for any other
+number, a row's segment is its nearest centre of a Neural Gas. A model keeps no rows, so the fit
+finds the centres for all the usual numbers at once.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
 
 import uncrease_ref as ref
+from uncrease._backend import Runner
 from uncrease._estimators.som import KohonenSOM
-from uncrease._tables.encoder.columns import NumberColumn
+from uncrease._estimators.state import check_shape, check_type
+from uncrease._tables.encoder.columns import Column
 from uncrease._tables.encoder.features import Coded, starts_of
-from uncrease._tables.encoder.scaling import has_many_values
-from uncrease_ref import Indices
+from uncrease._tables.map.gas import SPACE, Gas, gas_rows
+from uncrease._tables.map.groups import clear_groups
+from uncrease._tables.map.placing import BLOCK_CELLS
+from uncrease_ref import Floats, Indices
 
-MOST_GROUPS = 20  # a reader cannot tell more apart
-FEW = range(4, 9)  # the numbers of segments to choose from, if the data shows no groups
-# Groups are clear only if the map keeps them whole, with this share of the rows in one patch each.
-LEAST_COHERENCE = 0.9
-LEAST_SHARE = 0.02  # a smaller stray patch of a group joins its neighbour
-# Joins go in the order of these tiers, and within a tier by their cost.
-EMPTY_UNIT, EMPTY_UNIT_ACROSS, WITHIN, ACROSS = range(4)
-
-
-class GridLinkage(ref.Linkage):
-    def __init__(self, som: KohonenSOM, hits: Indices, groups: Indices) -> None:
-        self.centres, self.sizes = som.prototypes_ / som.scale_, hits.astype(np.float64)
-        self.groups = groups.copy()
-        # For each segment, its join with each one that it touches. Two empty ones cannot join.
-        self.joins: list[dict[int, ref.Join | None]] = [{} for _ in hits]
-        self.price(*som._touching_units().T)
-
-    def price(self, first: Indices, second: Indices) -> None:
-        squares = np.square(self.centres[second] - self.centres[first]).cumsum(1)[:, -1]
-        product = self.sizes[first] * self.sizes[second]
-        total = self.sizes[first] + self.sizes[second]
-        costs = np.where(product > 0, squares * (product / np.maximum(total, 1)), squares)
-        across = self.groups[first] != self.groups[second]
-        ranks = np.where(product > 0, WITHIN, EMPTY_UNIT) + across + costs / (1 + costs)
-        for a, b, rank, size in zip(
-            *map(np.ndarray.tolist, (first, second, ranks, total)), strict=True
-        ):
-            join = ref.Join(rank, min(a, b), max(a, b)) if size else None
-            self.joins[a][b] = self.joins[b][a] = join
-
-    def candidates(self, a: int) -> list[ref.Join]:
-        return [join for join in self.joins[a].values() if join]
-
-    def join(self, a: int, b: int) -> None:
-        if self.sizes[b] > self.sizes[a]:
-            self.groups[a] = self.groups[b]
-        self.sizes[a] += self.sizes[b]
-        self.centres[a] += (self.centres[b] - self.centres[a]) * (self.sizes[b] / self.sizes[a])
-        for other in self.joins[b]:
-            del self.joins[other][b]
-        others = np.array([*(self.joins[a].keys() | self.joins[b].keys()) - {a}], np.int64)
-        self.price(np.full(len(others), a), others)
+USUAL_COUNT = 5  # few enough to keep in mind, and to be found again in other rows
+COUNTS = range(2, 13)  # that the fit prepares, and that the report's slider offers
+# Where the default segments came from: clear groups, the gas, or a file of an earlier release.
+Origin = Literal["groups", "gas", "file"]
 
 
-class Segments:
-    """The tree of segments. `groups` is the result of `clear_groups`."""
+class Cut(NamedTuple):
+    """One division of the rows. Without centres, a row is in the segment of its unit."""
 
-    def __init__(self, som: KohonenSOM, hits: Indices, groups: Indices) -> None:
-        self.hits, self.groups = hits, groups
-        self.joins = ref.agglomerate(GridLinkage(som, hits, groups), len(hits), ref.Execution())
-        self.tree = ref.ClusterTree(ref.linkage_matrix(self.joins), 1)
-        self.most = int(np.count_nonzero(hits))
-
-    def cut(self, count: int) -> Indices:
-        return ref.cut_tree(self.tree, count)
-
-    def usual_count(self) -> int:
-        if self.groups.any():
-            crossing = [step for step, join in enumerate(self.joins) if join.cost >= ACROSS]
-            patches = self.cut(len(self.hits) - min(crossing, default=len(self.joins)))
-            large = np.bincount(patches, self.hits) >= LEAST_SHARE * self.hits.sum()
-            return min(max(int(large.sum()), int(self.groups.max()) + 1), self.most, MOST_GROUPS)
-        if self.most <= FEW.stop:
-            return min(self.most, FEW.start)
-        # Stop where the next split would remove much less error than the last one did.
-        ranks = [self.joins[1 - count].cost - WITHIN for count in range(FEW.start, FEW.stop + 1)]
-        gains = [rank / max(1 - rank, 2.0**-50) + 2.0**-50 for rank in ranks]
-        return FEW[int(np.argmax([last / following for last, following in pairwise(gains)]))]
+    size: int  # the number of segments
+    units: Indices  # the commonest segment of each unit's rows
+    centres: Floats | None = None
 
 
-def share_in_one_patch(som: KohonenSOM, hits: Indices, groups: Indices) -> float:
-    """Return the share of the rows that lie in the largest patch of their group."""
-    edges = som.edges_[np.equal(*groups[som.edges_.T])]
-    graph = coo_matrix((np.ones(len(edges)), edges.T), shape=(len(hits), len(hits)))
-    patches = connected_components(graph, directed=False)[1]
-    largest = np.zeros(groups.max() + 1)
-    np.maximum.at(largest, groups, np.bincount(patches, hits)[patches])
-    return float(largest.sum() / hits.sum())
+class Segments(NamedTuple):
+    """The cuts that a fit has prepared, and the number of segments in the default one."""
+
+    cuts: tuple[Cut, ...]
+    usual: int
+    origin: Origin
+
+    def cut(self, count: int, som: KohonenSOM, hits: Indices, columns: Sequence[Column]) -> Cut:
+        """Return a prepared cut. For another number, the units stand in for the rows."""
+        for cut in self.cuts:
+            if cut.size == count:
+                return cut
+        if not 1 <= count <= (most := np.count_nonzero(hits)):
+            raise ValueError(
+                f"n_clusters={count} must be from 1 to {most}, the number of units that have rows"
+            )
+        gas = Gas(som, hits, columns)
+        cut = Cut(count, gas.nearest(gas.of_units(count), gas.units))
+        return by_size(cut, np.bincount(cut.units, hits, count))
+
+    def including(self, cut: Cut) -> "Segments":
+        is_known = any(own.size == cut.size for own in self.cuts)
+        return self if is_known else self._replace(cuts=(*self.cuts, cut))
 
 
-def clear_groups(som: KohonenSOM, hits: Indices, coded: Coded, rows: Indices) -> Indices:
-    """Return each unit's group, by the density of the rows, or zeros if there are no clear ones.
+def check_cut(cut: Cut, som: KohonenSOM) -> None:
+    check_type("a cut", cut, Cut)
+    count, width = som.prototypes_.shape
+    ref.check_range("the number of segments", cut.size, 1, count)
+    check_shape("the segments of the units", cut.units, count, below=cut.size)
+    if cut.centres is not None:
+        check_shape("the centres of the segments", cut.centres, cut.size, width)
+        if not np.isfinite(cut.centres).all():
+            raise ValueError("the centres of the segments must be finite")
 
-    Only measurements count. Every level of a category or of a grade would be a group of its own.
+
+def by_size(cut: Cut, sizes: Any) -> Cut:
+    """Number the segments by their rows, with 0 for the largest."""
+    order = np.argsort(-sizes, kind="stable")
+    centres = None if cut.centres is None else cut.centres[order]
+    return Cut(cut.size, np.argsort(order)[cut.units], centres)
+
+
+def segments_of(cuts: Sequence[Cut], coded: Coded, units: Indices, run: Runner) -> Indices:
+    """Return the segment of each row in each cut, or -1 for a row without a unit."""
+    found = np.full((len(cuts), len(units)), -1, np.int32)
+    placed, step = np.flatnonzero(units >= 0), max(1, BLOCK_CELLS // starts_of(coded.columns)[-1])
+    for rows in (placed[first : first + step] for first in range(0, len(placed), step)):
+        features = None
+        for own, cut in zip(found, cuts, strict=True):
+            if cut.centres is None:
+                own[rows] = cut.units[units[rows]]
+                continue
+            features = gas_rows(coded, rows) if features is None else features
+            own[rows] = run(ref.nearest_prototypes, cut.centres, features, 1, SPACE).indices[:, 0]
+    return found
+
+
+def well_answered(coded: Coded, rows: Indices) -> Indices:
+    """Leave out the rows that have fewer than half as many values as the median row.
+
+    Such a row is near any centre that matches its few values, and would draw one to itself.
     """
-    measured = [
-        at
-        for at, (column, cells) in enumerate(zip(*coded, strict=True))
-        if isinstance(column, NumberColumn) and has_many_values(np.sort(cells[rows]))
-    ]
-    none = np.zeros(len(som.prototypes_), np.int64)
-    if not measured:
-        return none
-    own = Coded([coded.columns[at] for at in measured], [coded.cells[at][rows] for at in measured])
-    features = own.features(own.usable())
-    prototypes = np.ascontiguousarray(som.prototypes_[:, starts_of(coded.columns)[measured]])
-    space = ref.Space(ignore_missing=True)
-    groups = som._runner()(ref.cluster_prototypes, prototypes, features, None, space)
-    whole = share_in_one_patch(som, hits, groups) >= LEAST_COHERENCE
-    return groups if whole and groups.max() < MOST_GROUPS else none
+    answers = np.zeros(len(rows), np.int64)
+    for cells in coded.cells:
+        answers += ~np.isnan(cells[rows])
+    return rows[2 * answers >= np.median(answers)]
 
 
-def named(clusters: Indices, names: Any) -> tuple[Indices, tuple[str, ...]]:
-    """Name the clusters, and merge those that get the same name."""
-    count = int(clusters.max()) + 1
+def fit_segments(
+    som: KohonenSOM,
+    coded: Coded,
+    units: Indices,
+    rows: Indices,
+    counts: Iterable[int],
+    seek_groups: bool = True,
+) -> Segments:
+    """Learn from the given rows, and then count all rows. Impossible counts are left out."""
+    rows = well_answered(coded, rows)
+    hits = np.bincount(units[rows], minlength=len(som.prototypes_))
+    sample = Coded(coded.columns, [cells[rows] for cells in coded.cells])
+    groups = clear_groups(som, hits, sample) if seek_groups else None
+    gas, features = Gas(som, hits, coded.columns), gas_rows(coded, rows)
+    usual = min(USUAL_COUNT, len(gas.used)) if groups is None else int(groups.max()) + 1
+
+    def fit_cut(count: int) -> Cut:
+        if groups is not None and count == usual:
+            return Cut(count, groups)
+        centres = gas.of_rows(count, features, thorough=count == usual)
+        return Cut(count, gas.nearest(centres, gas.units), centres)
+
+    cuts = [fit_cut(count) for count in sorted({*counts, usual}) if 1 <= count <= len(gas.used)]
+    placed, counted = np.flatnonzero(units >= 0), []
+    for cut, own in zip(cuts, segments_of(cuts, coded, units, gas.run), strict=True):
+        pairs = units[placed] * cut.size + own[placed]
+        votes = np.bincount(pairs, minlength=len(hits) * cut.size).reshape(-1, cut.size)
+        # A unit without rows keeps the segment of its prototype.
+        commonest = np.where(votes.any(1), votes.argmax(1), cut.units)
+        counted.append(by_size(cut._replace(units=commonest), votes.sum(0)))
+    return Segments(tuple(counted), usual, "gas" if groups is None else "groups")
+
+
+def named(count: int, names: Any) -> tuple[Indices, tuple[str, ...]]:
+    """Return each cluster's new number, and the distinct names. Clusters with one name merge."""
     if hasattr(names, "items"):
         if unknown := [key for key, _ in names.items() if key not in range(count)]:
             raise ValueError(f"names has the keys {unknown}, but the clusters are 0 to {count - 1}")
@@ -134,4 +149,4 @@ def named(clusters: Indices, names: Any) -> tuple[Indices, tuple[str, ...]]:
     if len(words) != count:
         raise ValueError(f"names has {len(words)} entries, but there are {count} clusters")
     distinct = tuple(dict.fromkeys(words))
-    return np.array([distinct.index(word) for word in words], np.int64)[clusters], distinct
+    return np.array([distinct.index(word) for word in words], np.int64), distinct
