@@ -29,6 +29,7 @@ import picture_rows
 import prototype_rows
 import repair_rows
 import residual_rows
+import segment_rows
 import table_rows
 from workload import Peer, Workload
 
@@ -60,6 +61,7 @@ MODULES = (
     cluster_rows,
     table_rows,
     residual_rows,
+    segment_rows,
     dask_rows,
     manifold_rows,
 )

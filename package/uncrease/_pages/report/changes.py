@@ -59,7 +59,9 @@ def label_pair(survey: Survey) -> Pair | None:
     cells = survey.table.columns[survey.labels[0]]
     if levels := baseline.label_levels:
         places = match_levels(cells, levels, declared)
-        new = level_figures(places[places >= 0] * 1.0, len(levels), int((places == UNSEEN).sum()))
+        new = level_figures(
+            places[places >= 0].astype(float), len(levels), int((places == UNSEEN).sum())
+        )
         return Pair(CategoryColumn(cells.name, levels, 1.0), np.array([new, baseline.label]), True)
     column, values = read_extra(survey.table, cells, declared, is_label=True)
     if isinstance(column, CategoryColumn):
@@ -123,8 +125,8 @@ def find_changes(survey: Survey) -> Changes | None:
     rows = np.array([len(survey.units), baseline.rows], np.float64)
     pairs = [Pair(c, np.array(own)) for c, *own in zip(coded.columns, new, fitted, strict=True)]
     pairs += [label] if label else []
-    if rows[0] == rows[1] and all(np.array_equal(*own.figures, equal_nan=True) for own in pairs):
-        return Changes([], 0, label is not None)
+    if rows[0] == rows[1] and all(a.tobytes() == b.tobytes() for _, (a, b), _ in pairs):
+        return Changes([], 0, label is not None)  # the fitted rows need no test
     parts = [pair.shares(rows) for pair in pairs]
     counts, wholes = map(np.hstack, zip(*parts, strict=True))
     p = p_of_shares(counts[0], wholes[0], counts[1], wholes[1])

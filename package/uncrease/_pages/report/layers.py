@@ -4,6 +4,7 @@ A text is the figure of the unit's own rows. A shade includes the rows of the un
 since a unit alone has so few that chance would speckle the picture.
 """
 
+import math
 from functools import partial
 from typing import Any
 
@@ -43,7 +44,7 @@ def scale_layer(
 
 
 def texts_of(values: Floats, write: Any) -> list[str]:
-    return ["" if np.isnan(value) else write(value) for value in values.tolist()]
+    return ["" if math.isnan(value) else write(value) for value in values.tolist()]
 
 
 def counted_texts(values: Floats, write: Any, counts: Floats, sizes: Any) -> list[str]:

@@ -249,7 +249,7 @@ class TableMap(Estimator):
             n_threads=self.n_threads,
             verbose=self.verbose,
         ).fit(coded.compact_features(rows))
-        units, distances, _ = place_table(self, table)[1]
+        units, distances, _ = place_table(self, table, coded)[1]
         self.hits_ = np.bincount(units[units >= 0], minlength=len(self.som_.prototypes_))
         floor = min(OUTLIER_FLOOR, random_distance(self.encoder_.learnt_))
         usual = optimism(self.hits_) * ref.typical_distance(distances[units >= 0])

@@ -70,11 +70,14 @@ def place(coded: Coded, som: KohonenSOM) -> Placed:
     )
 
 
-def place_table(model: Any, table: Table) -> tuple[Coded, Placed]:
-    """Parse and place a table's rows. The table keeps the result for the same map's next call."""
+def place_table(model: Any, table: Table, coded: Coded | None = None) -> tuple[Coded, Placed]:
+    """Parse a table's rows, unless `coded` has them, and place them.
+
+    The table keeps the result for the same map's next call.
+    """
     key = "placed", model.som_
     if key not in table.parsed:
-        coded = model.encoder_.cells(table)
+        coded = coded or model.encoder_.cells(table)
         table.parsed[key] = coded, place(coded, model.som_)
     found: tuple[Coded, Placed] = table.parsed[key]
     return found

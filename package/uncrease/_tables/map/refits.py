@@ -38,7 +38,9 @@ class Refits:
             n_threads=model.n_threads,
         ).fit(coded.compact_features(every))
         seek_groups = model._segments_.origin != "gas"
-        cuts = fit_segments(som, coded, som.labels_, every, counts, seek_groups).cuts
+        cuts = fit_segments(
+            som, coded, som.labels_, every, counts, seek_groups=seek_groups, thorough=False
+        ).cuts
         segments = segments_of(cuts, coded, som.labels_, som._runner())
         found = {cut.size: own for cut, own in zip(cuts, segments, strict=True)}
         return [found.get(count, segments[-1]) for count in counts]  # or as many as there can be

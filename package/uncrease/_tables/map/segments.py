@@ -23,6 +23,7 @@ from uncrease_ref import Floats, Indices
 
 USUAL_COUNT = 5  # few enough to keep in mind, and to be found again in other rows
 COUNTS = range(2, 13)  # that the fit prepares, and that the report's slider offers
+MOST_ROWS = 10_000  # that the gas learns from; they fix a centre to a few hundredths of a deviation
 # Where the default segments came from: clear groups, the gas, or a file of an earlier release.
 Origin = Literal["groups", "gas", "file"]
 
@@ -80,7 +81,7 @@ def by_size(cut: Cut, sizes: Any) -> Cut:
 
 def segments_of(cuts: Sequence[Cut], coded: Coded, units: Indices, run: Runner) -> Indices:
     """Return the segment of each row in each cut, or -1 for a row without a unit."""
-    found = np.full((len(cuts), len(units)), -1, np.int32)
+    found = np.full((len(cuts), len(units)), -1, np.int64)
     placed, step = np.flatnonzero(units >= 0), max(1, BLOCK_CELLS // starts_of(coded.columns)[-1])
     for rows in (placed[first : first + step] for first in range(0, len(placed), step)):
         features = None
@@ -110,20 +111,28 @@ def fit_segments(
     units: Indices,
     rows: Indices,
     counts: Iterable[int],
+    *,
     seek_groups: bool = True,
+    thorough: bool = True,
 ) -> Segments:
-    """Learn from the given rows, and then count all rows. Impossible counts are left out."""
+    """Learn from the given rows, and then count all rows. Impossible counts are left out.
+
+    If `thorough`, the default segments get a complete gas. All others get a quick one.
+    """
     rows = well_answered(coded, rows)
     hits = np.bincount(units[rows], minlength=len(som.prototypes_))
     sample = Coded(coded.columns, [cells[rows] for cells in coded.cells])
     groups = clear_groups(som, hits, sample) if seek_groups else None
-    gas, features = Gas(som, hits, coded.columns), gas_rows(coded, rows)
+    gas, features = (
+        Gas(som, hits, coded.columns),
+        gas_rows(coded, rows[:: -(-len(rows) // MOST_ROWS)]),
+    )
     usual = min(USUAL_COUNT, len(gas.used)) if groups is None else int(groups.max()) + 1
 
     def fit_cut(count: int) -> Cut:
         if groups is not None and count == usual:
             return Cut(count, groups)
-        centres = gas.of_rows(count, features, thorough=count == usual)
+        centres = gas.of_rows(count, features, thorough and count == usual)
         return Cut(count, gas.nearest(centres, gas.units), centres)
 
     cuts = [fit_cut(count) for count in sorted({*counts, usual}) if 1 <= count <= len(gas.used)]
