@@ -120,7 +120,7 @@ def origin(model: Any) -> str:
     if count != segments.usual or model.n_clusters == count:
         return f"The number {count} was asked for."
     return {
-        "groups": f"Gaps between the fitted rows suggest {count} clusters.",
+        "groups": f"The fitted rows fall into {count} clear groups.",
         "gas": f"The fit found no clear groups, so {count} is only a convenient number.",
         "file": "These are the clusters that the model was saved with.",
     }[segments.origin]

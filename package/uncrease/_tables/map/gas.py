@@ -38,7 +38,11 @@ def levelled(columns: Sequence[Column]) -> list[Column]:
 
 def gas_rows(coded: Coded, rows: Indices) -> Cells:
     """Return the features of these rows, as the gas measures them."""
-    features = Coded(levelled(coded.columns), coded.cells).compact_features(rows)
+    return features_of(Coded(levelled(coded.columns), coded.cells), rows)
+
+
+def features_of(coded: Coded, rows: Indices) -> Cells:
+    features = coded.compact_features(rows)
     return features if isinstance(features, np.ndarray) else as_sparse_rows(features)
 
 

@@ -1,35 +1,40 @@
-"""Finds out whether a table's measurements fall into clear groups."""
+"""Finds out whether a table's measurements fall into clear groups.
+
+The cluster tree proposes groups. Those that touch each other come and go with a few rows, so they
+are clear only if there are gaps between them, or if a gas finds the same ones.
+"""
 
 import numpy as np
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
 
 import uncrease_ref as ref
 from uncrease._estimators.som import KohonenSOM
+from uncrease._functions.stability import STABLE, best_overlaps
 from uncrease._tables.encoder.columns import NumberColumn
 from uncrease._tables.encoder.features import Coded, starts_of
 from uncrease._tables.encoder.scaling import has_many_values
-from uncrease_ref import Indices
+from uncrease_ref import Cells, Indices
 
 MOST_GROUPS = 20  # a reader cannot tell more apart
-# Groups are clear only if the map keeps them whole, with this share of the rows in one patch each.
-LEAST_COHERENCE = 0.9
+# The most rows on a border between groups that have a gap. In 40 public and generated tables,
+# well separated groups had up to 1.4% of the rows there, and those that came and went 3% or more.
+MOST_ON_BORDERS = 0.02
 # Fewer rows than this, or a smaller share of them, are a few outliers rather than a group.
 LEAST_ROWS, LEAST_SHARE = 10, 0.01
 
 
-def share_in_one_patch(som: KohonenSOM, hits: Indices, groups: Indices) -> float:
-    """Return the share of the rows that lie in the largest patch of their group."""
-    edges = som.edges_[np.equal(*groups[som.edges_.T])]
-    graph = coo_matrix((np.ones(len(edges)), edges.T), shape=(len(hits), len(hits)))
-    patches = connected_components(graph, directed=False)[1]
-    largest = np.zeros(groups.max() + 1)
-    np.maximum.at(largest, groups, np.bincount(patches, hits)[patches])
-    return float(largest.sum() / hits.sum())
+def have_gaps(groups: Indices, som: KohonenSOM, features: Cells) -> bool:
+    """Return whether hardly any row has its two nearest units in different groups."""
+    nearest = som._runner()(ref.nearest_prototypes, som.prototypes_, features, 2, som._space())
+    return bool(np.not_equal(*groups[nearest.indices.T]).mean() <= MOST_ON_BORDERS)
 
 
-def clear_groups(som: KohonenSOM, hits: Indices, coded: Coded) -> Indices | None:
-    """Return each unit's group, by the density of the rows, or None if there are no clear ones.
+def are_matched(groups: Indices, segments: Indices) -> bool:
+    """Return whether a segment overlaps each group as much as a stable cluster's match does."""
+    return bool(best_overlaps(groups, segments, int(groups.max()) + 1).min() > STABLE)
+
+
+def proposed_groups(som: KohonenSOM, hits: Indices, coded: Coded) -> Indices | None:
+    """Return each unit's group, by the density of the rows, or None if the tree finds none.
 
     Only measurements count. Every level of a category or of a grade would be a group of its own.
     """
@@ -49,5 +54,4 @@ def clear_groups(som: KohonenSOM, hits: Indices, coded: Coded) -> Indices | None
         return None
     # The units of a group that is too small join the nearest unit of a large one.
     kept, numbers = np.flatnonzero(large[groups]), large.cumsum() - 1
-    groups = run(ref.label_prototypes, prototypes, kept, numbers[groups[kept]], ref.Space())
-    return groups if share_in_one_patch(som, hits, groups) >= LEAST_COHERENCE else None
+    return run(ref.label_prototypes, prototypes, kept, numbers[groups[kept]], ref.Space())

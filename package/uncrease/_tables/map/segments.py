@@ -16,8 +16,8 @@ from uncrease._estimators.som import KohonenSOM
 from uncrease._estimators.state import check_shape, check_type
 from uncrease._tables.encoder.columns import Column
 from uncrease._tables.encoder.features import Coded, starts_of
-from uncrease._tables.map.gas import SPACE, Gas, gas_rows
-from uncrease._tables.map.groups import clear_groups
+from uncrease._tables.map.gas import SPACE, Gas, features_of, gas_rows
+from uncrease._tables.map.groups import are_matched, have_gaps, proposed_groups
 from uncrease._tables.map.placing import BLOCK_CELLS
 from uncrease_ref import Floats, Indices
 
@@ -122,20 +122,29 @@ def fit_segments(
     rows = well_answered(coded, rows)
     hits = np.bincount(units[rows], minlength=len(som.prototypes_))
     sample = Coded(coded.columns, [cells[rows] for cells in coded.cells])
-    groups = clear_groups(som, hits, sample) if seek_groups else None
-    gas, features = (
-        Gas(som, hits, coded.columns),
-        gas_rows(coded, rows[:: -(-len(rows) // MOST_ROWS)]),
-    )
-    usual = min(USUAL_COUNT, len(gas.used)) if groups is None else int(groups.max()) + 1
+    groups = proposed_groups(som, hits, sample) if seek_groups else None
+    rows, gas = rows[:: -(-len(rows) // MOST_ROWS)], Gas(som, hits, coded.columns)
+    features = gas_rows(coded, rows)
 
-    def fit_cut(count: int) -> Cut:
-        if groups is not None and count == usual:
-            return Cut(count, groups)
-        centres = gas.of_rows(count, features, thorough and count == usual)
+    def gas_cut(count: int, thorough: bool) -> Cut:
+        centres = gas.of_rows(count, features, thorough)
         return Cut(count, gas.nearest(centres, gas.units), centres)
 
-    cuts = [fit_cut(count) for count in sorted({*counts, usual}) if 1 <= count <= len(gas.used)]
+    def clear_cut(groups: Indices) -> Cut | None:
+        count = int(groups.max()) + 1
+        if have_gaps(groups, som, features_of(coded, rows)):
+            return Cut(count, groups)
+        centres = gas.of_rows(count, features, False)
+        is_clear = are_matched(groups[units[rows]], gas.nearest(centres, features))
+        return gas_cut(count, thorough) if is_clear else None
+
+    clear = None if groups is None else clear_cut(groups)
+    usual = clear or gas_cut(min(USUAL_COUNT, len(gas.used)), thorough)
+    cuts = [
+        usual if count == usual.size else gas_cut(count, False)
+        for count in sorted({*counts, usual.size})
+        if 1 <= count <= len(gas.used)
+    ]
     placed, counted = np.flatnonzero(units >= 0), []
     for cut, own in zip(cuts, segments_of(cuts, coded, units, gas.run), strict=True):
         pairs = units[placed] * cut.size + own[placed]
@@ -143,7 +152,7 @@ def fit_segments(
         # A unit without rows keeps the segment of its prototype.
         commonest = np.where(votes.any(1), votes.argmax(1), cut.units)
         counted.append(by_size(cut._replace(units=commonest), votes.sum(0)))
-    return Segments(tuple(counted), usual, "gas" if groups is None else "groups")
+    return Segments(tuple(counted), usual.size, "groups" if clear else "gas")
 
 
 def named(count: int, names: Any) -> tuple[Indices, tuple[str, ...]]:
