@@ -74,6 +74,23 @@ def test_a_saved_table_map_opens(backend, version):
     assert "What sets each cluster apart" in table.report(frame).html
 
 
+@pytest.mark.parametrize(
+    ("version", "clusters"), [(2, "01" * 20), (3, "1313021212030313030313020302021312131203")]
+)
+def test_a_saved_table_map_keeps_the_clusters_that_its_release_gave(tmp_path, version, clusters):
+    uncrease.load(DATA / f"format-{version}/TableMap.npz").save(tmp_path / "m.npz")
+    table, frame = uncrease.load(tmp_path / "m.npz"), small_table()[1]
+    assert "".join(map(str, table.annotate(frame)["cluster"])) == clusters
+    assert table.set_clusters(3).annotate(frame)["cluster"].nunique() == 3
+    assert "".join(map(str, table.set_clusters().annotate(frame)["cluster"])) == clusters
+
+
+def test_a_saved_table_map_keeps_its_names(tmp_path):
+    (path := tmp_path / "m.npz").write_bytes((DATA / "format-3/TableMap.npz").read_bytes())
+    rewrite(path, lambda header, _: header["state"].update(cluster_names_={"tuple": [*"abcd"]}))
+    assert "".join(uncrease.load(path).annotate(small_table()[1])["cluster"][:8]) == "bdbdacbc"
+
+
 def test_an_older_isomap_has_no_distortion(tmp_path):
     uncrease.load(DATA / "format-2/LandmarkIsomap.npz").save(tmp_path / "m.npz")
     with pytest.raises(AttributeError, match=r"fitted before release 0\.3"):

@@ -70,7 +70,7 @@ def test_hovering_gives_a_units_figures_and_clicking_its_rows(show, lattice):
         rows = PENGUINS[units == unit]
         page.mouse.move(*pixel(page, table, unit))
         expect(page.locator("#unit h3")).to_contain_text(
-            f"Unit {unit} {len(rows)} rows, in cluster"
+            f"Unit {unit} {len(rows)} rows, drawn in cluster"
         )
         expect(page.locator("#unit")).to_contain_text(f"{rows['bill_length_mm'].mean():.4g}")
         page.mouse.click(*pixel(page, table, unit))
@@ -101,6 +101,18 @@ def test_clusters_are_cut_named_and_exported(show):
         picture = imread(saved(page, button), "png")
         assert picture.shape[1] > 1000
         assert picture[..., :3].std() > 0.1
+
+
+def test_a_listed_row_has_its_own_cluster_in_each_cut(show):
+    table = TableMap(n_clusters=7).fit(PENGUINS)
+    page = show(table, PENGUINS)
+    page.fill("#search", "Dream")
+    for count in (7, 12):
+        page.fill("#count", str(count - 2))
+        clusters = table.set_clusters(count).annotate(PENGUINS)["cluster"]
+        listed, rows = (page.locator(f"#found td:nth-child({n})").all_inner_texts() for n in (2, 3))
+        assert len(rows) == 124
+        assert listed == [str(clusters[int(row)]) for row in rows]
 
 
 def test_a_row_is_found_with_those_like_it(show):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from copy import copy
 
 import numpy as np
 import pandas as pd
@@ -27,15 +28,18 @@ def figure(rows, name):
     column, statistic = [*column.split(), "mean"][:2]
     if (cells := rows[column].dropna()).empty:
         return ""
+    count = f" ({len(cells)} of {len(rows)} known)" * (len(cells) < 0.9 * len(rows))
     if pd.api.types.is_numeric_dtype(cells):
-        return short(float(cells.agg(statistic)))
-    return percent((cells == level).mean() if level else cells.value_counts(normalize=True).max())
+        return short(float(cells.agg(statistic))) + count
+    share = (cells == level).mean() if level else cells.value_counts(normalize=True).max()
+    return percent(share) + count
 
 
 def assert_same(text, expected):
     """Sums in another order can round the last digit the other way."""
     if text != expected:
-        assert float(text) == pytest.approx(float(expected), rel=1e-3)
+        (number, *count), (other, *other_count) = text.split(), expected.split()
+        assert (float(number), count) == (pytest.approx(float(other), rel=1e-3), other_count)
 
 
 def check_trait(column, text, inside, outside):
@@ -61,12 +65,12 @@ def test_the_figures_of_units(table):
 
 
 def test_the_figures_of_clusters(table):
-    data, units = data_of(table.report(FRAME, compare="sex")), table.predict(FRAME)
+    data = data_of(table.report(FRAME, compare="sex"))
     assert [len(cut["names"]) for cut in data["cuts"]] == list(range(2, 13))
     for name, text in data["figures"]:
         assert_same(text, figure(FRAME, name))
     for cut in data["cuts"]:
-        clusters = np.array(cut["units"])[units]
+        clusters = copy(table).set_clusters(len(cut["names"])).annotate(FRAME)["cluster"]
         for at, cluster in enumerate(cut["clusters"]):
             rows = FRAME[inside := clusters == cluster["number"]]
             assert (cluster["rows"], cluster["share"]) == (str(len(rows)), percent(inside.mean()))
@@ -75,7 +79,7 @@ def test_the_figures_of_clusters(table):
             for level, share in map(str.split, cluster["labels"][0]):
                 assert share == figure(rows, f"species = {level}")
             for group, share in zip(data["groups"], cluster["groups"], strict=True):
-                assert share == percent(inside[FRAME["sex"] == group.split()[1]].mean())
+                assert share == figure(rows, group.replace(":", " ="))
             assert cluster["traits"]
             for trait in cluster["traits"]:
                 check_trait(*trait, rows, FRAME[~inside])

@@ -76,7 +76,7 @@ def test_clear_groups_are_found_and_other_data_gets_a_few_segments(shape):
     X, y = groups.SHAPES[shape](400)
     frame = pd.DataFrame(X)
     clusters = TableMap().fit(frame).annotate(frame)["cluster"].to_numpy()
-    assert groups.rand_index(y, clusters) >= 0.9 if y.any() else 4 <= len(set(clusters)) <= 8
+    assert groups.rand_index(y, clusters) >= 0.9 if y.any() else len(set(clusters)) == 5
 
 
 def test_each_kind_of_column_is_known():
