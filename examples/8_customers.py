@@ -27,7 +27,7 @@ plot.units(table, rates, label="share of bad loans", borders=segments, ax=right)
 pyplot.show()
 
 # %%
-# The safest segment is older, has been in its job longest, and owns its home. Most of the riskiest
-# one has an entry under "Records".
+# The safest segment is older, has been in its job longest, and mostly owns its home. In the two
+# riskiest ones, few people do.
 shown = ["rows", "bad", "Age median", "Seniority median", "Home = owner", "Records = yes"]
 print(profile.sort_values("bad")[shown].round(2).to_string())

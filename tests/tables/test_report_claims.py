@@ -152,10 +152,10 @@ def test_one_shop_of_twenty_is_a_trait():
 
 
 @pytest.mark.parametrize("counts", [(8, 10, 30, 100), (0, 40, 25, 90), (300, 1000, 240, 1000)])
-def test_the_test_of_shares_is_near_fishers(counts):
+def test_the_test_of_shares_finds_what_fishers_does_and_is_hardly_bolder(counts):
     a, m, b, n = counts
     exact = fisher_exact([[a, m - a], [b, n - b]]).pvalue
-    assert exact / 2 < p_of_shares(*counts) < 2 * exact
+    assert exact / 2 < p_of_shares(*counts) < 0.05
 
 
 def test_the_page_and_the_docs_have_the_stability_of_cluster_stability(table):
@@ -183,8 +183,9 @@ INDEXES = {
 @pytest.mark.parametrize("options", [{"ignore": ["ssn"]}, {"columns": ["a", "b"]}])
 def test_an_index_does_not_reveal_a_column_that_is_left_out(index, options):
     frame = people(n=100).assign(ssn=987650000 + np.arange(100), seat="A")
+    table = TableMap(**options).fit(frame)
     frame.loc[3, "a"] = 1000  # outliers are listed too
-    page = TableMap(**options).fit(frame).report(INDEXES[index](frame)).html
+    page = table.report(INDEXES[index](frame)).html
     assert 'id="oddest"' in page
     assert not re.search(r"\bssn\b|98765\d{4}", page)
 

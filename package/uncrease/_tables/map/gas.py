@@ -1,8 +1,7 @@
 """The Neural Gas whose centres divide a table's rows into segments."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -17,11 +16,14 @@ SPACE = ref.Space(ignore_missing=True)
 # The height of a balanced flag's features. The encoder gives an unbalanced category higher ones, so
 # that a rare level lies far from all other rows, and would get a centre to itself.
 MOST_HEIGHT = math.sqrt(2)
-# A quick gas trains this many epochs on the units, and takes at most this many k-means steps on the
-# rows. On 20 public tables its squared error was on average 0.3% above that of a complete gas of the
-# rows, which took eight times as long.
-UNIT_EPOCHS, ROW_STEPS = 30, 10
-LEAST_GAIN = 1e-3  # the share of the error that a step must remove for there to be another
+EPOCHS = 30  # of each gas, which only has to find a start for the k-means steps
+# Segments stay put if each fit finds the same optimum. On 30 public tables, fits without 1% of the
+# rows agreed with the whole at 0.95 for the best of this many starts, and at 0.93 for one long gas.
+STARTS, START_ROWS = 8, 2000
+# The most k-means steps, and the share of the error that one must remove for there to be another.
+# Starts are compared by their errors, which therefore have to be more exact.
+QUICK, CLOSE, FINAL = (10, 1e-3), (10, 1e-4), (30, 0.0)
+MOST_ROWS = 10_000  # for k-means steps; they fix a centre to a few hundredths of a deviation
 # A model keeps no rows. The mean of one row is that row, and of two it gives either one away.
 LEAST_ROWS = 3
 
@@ -46,78 +48,99 @@ def features_of(coded: Coded, rows: Indices) -> Cells:
     return features if isinstance(features, np.ndarray) else as_sparse_rows(features)
 
 
-def until_settled() -> Callable[[int, float], bool]:
+def until_settled(least_gain: float) -> Callable[[int, float], bool]:
     """Return a callback that stops training once a step gains next to nothing."""
     losses = [math.inf]
 
     def is_settled(_: int, loss: float) -> bool:
         losses.append(loss)
-        return loss >= losses[-2] * (1 - LEAST_GAIN)
+        return loss >= losses[-2] * (1 - least_gain)
 
     return is_settled
 
 
-def is_wide(points: Cells) -> bool:
-    """Return whether far fewer coordinates would give the same distances between these points."""
-    if not isinstance(points, np.ndarray):
-        return False
-    return 1 < len(points) < points.shape[1] / 2 and not np.isnan(points).any()
+def training_rows(coded: Coded, most: int) -> Cells:
+    """Return evenly spread rows. A column that none of them has is made constant."""
+    step = -(-len(coded.cells[0]) // most)
+    cells = [own[::step] for own in coded.cells]
+    for at, column in enumerate(coded.columns):
+        if np.isnan(cells[at][0]) and np.isnan(cells[at]).all():
+            cells[at] = column.decode(np.zeros((len(cells[at]), 1)))
+    return gas_rows(Coded(coded.columns, cells), np.arange(len(cells[0])))
 
 
-def means(points: Floats, weights: Floats, labels: Indices, count: int) -> Floats:
-    sums = np.zeros((count, points.shape[1]))
-    for label in np.unique(labels).tolist():  # in order, for the same bits everywhere
-        sums[label] = (points[labels == label] * weights[labels == label, None]).cumsum(0)[-1]
-    return sums / np.maximum(np.bincount(labels, weights, count), 1)[:, None]
-
-
-class Gas:
-    """Finds centres for any number of segments. A quick gas of the map's units gives the start."""
+class UnitGas:
+    """A gas of a map's units, each weighted by its rows. It is quick, and needs no row."""
 
     def __init__(self, som: KohonenSOM, hits: Indices, columns: Sequence[Column]) -> None:
         self.run, self.used = som._runner(), np.flatnonzero(hits)
         self.weights = hits[self.used].astype(np.float64)
         factors = [
-            new.height / old.height if isinstance(old, CategoryColumn) else 1.0  # type: ignore[union-attr]
+            getattr(new, "height", 1.0) / getattr(old, "height", 1.0)
             for old, new in zip(columns, levelled(columns), strict=True)
         ]
         self.units = som.prototypes_ / som.scale_ * np.repeat(factors, np.diff(starts_of(columns)))
-        self.points = self.compact(self.units[self.used])
+        self.points = points = self.units[self.used]
+        if 1 < len(points) < points.shape[1] / 2:  # far fewer coordinates give the same distances
+            distances = self.run(ref.prototype_distances, points, points, ref.Space())
+            self.points = self.run(ref.classical_mds, distances, len(points) - 1).coordinates
 
     def nearest(self, centres: Floats, rows: Cells) -> Indices:
         return self.run(ref.nearest_prototypes, centres, rows, 1, SPACE).indices[:, 0]
 
-    def compact(self, points: Any) -> Floats:
-        """Return points with the same distances, in fewer coordinates if they are wide."""
-        if is_wide(points):
-            distances = self.run(ref.prototype_distances, points, points, ref.Space())
-            points = self.run(ref.classical_mds, distances, len(points) - 1).coordinates
-        return np.asarray(points)
-
-    def of_units(self, count: int) -> Floats:
-        """Return the centres of a gas of the units, each weighted by its rows."""
-        options = ref.GasOptions(count, training=ref.Training(max_iter=UNIT_EPOCHS))
+    def centres(self, count: int) -> Floats:
+        options = ref.GasOptions(count, training=ref.Training(max_iter=EPOCHS))
         labels = self.run(
             ref.neural_gas_fit, ref.Weighted(self.points, self.weights), options
         ).labels
-        return means(self.units[self.used], self.weights, labels, count)
+        terms, sums = (
+            self.units[self.used] * self.weights[:, None],
+            np.zeros((count, self.units.shape[1])),
+        )
+        for label in np.unique(labels).tolist():  # in order, for the same bits everywhere
+            sums[label] = terms[labels == label].cumsum(0)[-1]
+        return sums / np.maximum(np.bincount(labels, self.weights, count), 1)[:, None]
 
-    def of_rows(self, count: int, rows: Any, thorough: bool) -> Floats:
-        """Train on the rows: a complete gas if `thorough`, and otherwise a few k-means steps."""
-        if thorough and is_wide(rows):
-            labels = self.run(ref.neural_gas_fit, self.compact(rows), ref.GasOptions(count)).labels
-            start, thorough = means(rows, np.ones(len(rows)), labels, count), False
-        else:
-            start = self.of_units(count)
-        options = ref.GasOptions(count, space=SPACE, init=start)
-        if not thorough:
-            options = options._replace(
-                algorithm="batch",
-                lambda_init=options.lambda_final,
-                relocate=False,
-                training=ref.Training(max_iter=ROW_STEPS, callback=until_settled()),
+
+class RowGas(UnitGas):
+    """A gas of the rows, which a gas of the units gives a start."""
+
+    def __init__(self, som: KohonenSOM, hits: Indices, coded: Coded) -> None:
+        super().__init__(som, hits, coded.columns)
+        self.coded, self.rows = coded, training_rows(coded, MOST_ROWS)
+
+    def refined(self, start: Floats, steps: int, least_gain: float) -> ref.GasModel:
+        """Take k-means steps, which are those of a batch gas with a vanishing neighbourhood."""
+        training = ref.Training(max_iter=steps, callback=until_settled(least_gain))
+        options = ref.GasOptions(
+            len(start),
+            algorithm="batch",
+            space=SPACE,
+            init=start,
+            training=training,
+            relocate=False,
+        )
+        options = options._replace(lambda_init=options.lambda_final)
+        return self.run(ref.neural_gas_fit, self.rows, options)
+
+    def short_gases(self, count: int) -> Iterator[Floats]:
+        rows = training_rows(self.coded, START_ROWS)
+        for seed in range(STARTS):
+            training = ref.Training(max_iter=EPOCHS, random_seed=seed)
+            options = ref.GasOptions(count, space=SPACE, training=training, relocate=False)
+            yield self.run(ref.neural_gas_fit, rows, options).prototypes
+
+    def fit(self, count: int, thorough: bool) -> Floats:
+        """Return the centres. If `thorough`, they are the best from several starts."""
+        if thorough:
+            models = [
+                self.refined(own, *CLOSE) for own in (self.centres(count), *self.short_gases(count))
+            ]
+            model = self.refined(
+                min(models, key=lambda own: own.loss_history[-1]).prototypes, *FINAL
             )
-        model = self.run(ref.neural_gas_fit, rows, options)
+        else:
+            model = self.refined(self.centres(count), *QUICK)
         centres = np.array(model.prototypes)
         if (few := np.bincount(model.labels, minlength=count) < LEAST_ROWS).any():
             centres[few] = self.units[self.nearest(self.units, centres[few])]

@@ -16,14 +16,13 @@ from uncrease._estimators.som import KohonenSOM
 from uncrease._estimators.state import check_shape, check_type
 from uncrease._tables.encoder.columns import Column
 from uncrease._tables.encoder.features import Coded, starts_of
-from uncrease._tables.map.gas import SPACE, Gas, features_of, gas_rows
+from uncrease._tables.map.gas import MOST_ROWS, SPACE, RowGas, UnitGas, features_of, gas_rows
 from uncrease._tables.map.groups import are_matched, have_gaps, proposed_groups
 from uncrease._tables.map.placing import BLOCK_CELLS
 from uncrease_ref import Floats, Indices
 
 USUAL_COUNT = 5  # few enough to keep in mind, and to be found again in other rows
 COUNTS = range(2, 13)  # that the fit prepares, and that the report's slider offers
-MOST_ROWS = 10_000  # that the gas learns from; they fix a centre to a few hundredths of a deviation
 # Where the default segments came from: clear groups, the gas, or a file of an earlier release.
 Origin = Literal["groups", "gas", "file"]
 
@@ -52,8 +51,8 @@ class Segments(NamedTuple):
             raise ValueError(
                 f"n_clusters={count} must be from 1 to {most}, the number of units that have rows"
             )
-        gas = Gas(som, hits, columns)
-        cut = Cut(count, gas.nearest(gas.of_units(count), gas.units))
+        gas = UnitGas(som, hits, columns)
+        cut = Cut(count, gas.nearest(gas.centres(count), gas.units))
         return by_size(cut, np.bincount(cut.units, hits, count))
 
     def including(self, cut: Cut) -> "Segments":
@@ -117,25 +116,24 @@ def fit_segments(
 ) -> Segments:
     """Learn from the given rows, and then count all rows. Impossible counts are left out.
 
-    If `thorough`, the default segments get a complete gas. All others get a quick one.
+    If `thorough`, the default segments are the best of several gases. All others come from one.
     """
     rows = well_answered(coded, rows)
     hits = np.bincount(units[rows], minlength=len(som.prototypes_))
     sample = Coded(coded.columns, [cells[rows] for cells in coded.cells])
     groups = proposed_groups(som, hits, sample) if seek_groups else None
-    rows, gas = rows[:: -(-len(rows) // MOST_ROWS)], Gas(som, hits, coded.columns)
-    features = gas_rows(coded, rows)
+    gas = RowGas(som, hits, sample)
 
     def gas_cut(count: int, thorough: bool) -> Cut:
-        centres = gas.of_rows(count, features, thorough)
+        centres = gas.fit(count, thorough)
         return Cut(count, gas.nearest(centres, gas.units), centres)
 
     def clear_cut(groups: Indices) -> Cut | None:
-        count = int(groups.max()) + 1
-        if have_gaps(groups, som, features_of(coded, rows)):
+        count, some = int(groups.max()) + 1, rows[:: -(-len(rows) // MOST_ROWS)]
+        if have_gaps(groups, som, features_of(coded, some)):
             return Cut(count, groups)
-        centres = gas.of_rows(count, features, False)
-        is_clear = are_matched(groups[units[rows]], gas.nearest(centres, features))
+        segments = gas.nearest(gas.fit(count, False), gas_rows(coded, some))
+        is_clear = are_matched(groups[units[some]], segments)
         return gas_cut(count, thorough) if is_clear else None
 
     clear = None if groups is None else clear_cut(groups)
