@@ -116,8 +116,8 @@ def test_stability_tells_real_clusters_from_convenient_ones():
     found = []
     for X in (noise + 8 * np.eye(5)[np.arange(600) % 3], noise):
         frame = pd.DataFrame(X)
-        cut = data_of(TableMap().fit(frame).report(frame))["cuts"][1]
-        found.append([float(cluster["stability"]) for cluster in cut["clusters"]])
+        data = data_of(TableMap().fit(frame).report(frame))
+        found.append([float(own["stability"]) for own in data["cuts"][data["fitted"]]["clusters"]])
     assert min(found[0]) > 0.95
     assert max(found[1]) < 0.6
 
