@@ -173,7 +173,7 @@ def test_a_notebook_displays_the_page(browser):
 def test_markup_stays_text(show):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({name: rng.choice(MARKUP, 80) for name in MARKUP[:3]})
-    frame[MARKUP[3]], frame["id"] = rng.normal(size=80), MARKUP * 20
+    frame[MARKUP[3]], frame["id"] = rng.normal(size=80), [f"{MARKUP[i % 4]} {i}" for i in range(80)]
     table = TableMap(3, 4).fit(frame, MARKUP[0]).set_clusters(2, MARKUP[:2])
     page = show(table, frame, title=MARKUP[1], compare=MARKUP[1])
     page.mouse.click(*pixel(page, table, table.hits_.argmax()))

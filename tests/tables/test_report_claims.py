@@ -58,7 +58,7 @@ def test_a_figure_of_few_rows_gives_their_count_and_is_no_trait():
     data = data_of(table.report(frame))
     cut, names = data["cuts"][data["fitted"]], [name for name, _ in data["figures"]]
     assert [column for column, _ in cut["clusters"][1]["traits"]] == ["a"]
-    assert cut["clusters"][1]["labels"] == [["yes 100%", "(7 of 105 known)"]]
+    assert cut["clusters"][1]["labels"] == [["yes in 100%", "(7 of 105 known)"]]
     assert cut["profile"][names.index("asked = yes")][1] == "100% (7 of 105 known)"
     [layer] = [own for own in data["columns"] if own["name"] == "asked = yes"]
     units = table.predict(frame)

@@ -76,7 +76,7 @@ def test_the_figures_of_clusters(table):
             assert (cluster["rows"], cluster["share"]) == (str(len(rows)), percent(inside.mean()))
             for (name, _), texts in zip(data["figures"], cut["profile"], strict=True):
                 assert_same(texts[at], figure(rows, name))
-            for level, share in map(str.split, cluster["labels"][0]):
+            for level, share in (line.split(" in ") for line in cluster["labels"][0]):
                 assert share == figure(rows, f"species = {level}")
             for group, share in zip(data["groups"], cluster["groups"], strict=True):
                 assert share == figure(rows, group.replace(":", " ="))
@@ -120,6 +120,7 @@ def test_stability_tells_real_clusters_from_convenient_ones():
         found.append([float(own["stability"]) for own in data["cuts"][data["fitted"]]["clusters"]])
     assert min(found[0]) > 0.95
     assert max(found[1]) < 0.6
+    assert max(float(own["stability"]) for own in data["cuts"][1]["clusters"]) < 0.75
 
 
 def test_a_heavy_tail_does_not_darken_its_plane_and_colours_have_one_meaning(table):

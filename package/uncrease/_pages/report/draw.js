@@ -53,12 +53,25 @@ function traceCrosses(pen, size) {
   }
 }
 
+// Returns the patches of touching units that show a cluster, without those far smaller than its largest.
+function largePatches(cut, number) {
+  const left = new Set([...cut.units.keys()].filter((unit) => cut.units[unit] === number));
+  const patches = [];
+  for (const first of left) {
+    const patch = [first];
+    left.delete(first);
+    for (const unit of patch) patch.push(...data.near[unit].filter((other) => left.delete(other)));
+    patches.push(patch);
+  }
+  const largest = Math.max(...patches.map((patch) => patch.length));
+  return patches.filter((patch) => 4 * patch.length > largest);
+}
+
 function drawNames(pen, cut, pitch) {
   pen.setTransform(2, 0, 0, 2, 0, 0);
   Object.assign(pen, { font: "14px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-  for (const { number } of cut.clusters) {
-    const own = [...cut.units.keys()].filter((unit) => cut.units[unit] === number);
-    if (!own.length) continue; // a small cluster may be the commonest in no unit
+  for (const own of cut.clusters.flatMap(({ number }) => largePatches(cut, number))) {
+    const number = cut.units[own[0]];
     const middle = [0, 1].map((axis) => own.reduce((sum, u) => sum + data.centres[u][axis], 0) / own.length);
     const [x, y] = data.centres[nearestUnit(middle, own)].map((at) => (at + MARGIN) * pitch);
     const half = pen.measureText(cut.names[number]).width / 2 + 6;

@@ -51,7 +51,7 @@ function showUnit(unit) {
   const rows = shown.filter((layer) => layer !== clusterLayer).map((layer) => {
     const level = layer.classes?.[layer.shades[unit]]?.[0];
     const text = layer.texts[unit];
-    return tableRow("td", [layer.name, level && (text || !layer.plane) ? `${level} ${text}` : text]);
+    return tableRow("td", [layer.name, level && text ? `${level} in ${text}` : (!layer.plane && level) || text]);
   });
   const place = `${counted(data.hits[unit])}, drawn in cluster ${cut.names[cut.units[unit]]}`;
   byId("unit").replaceChildren(make("div", {}, make("h3", {}, `Unit ${unit} `, note(place)), make("table", {}, ...rows)));

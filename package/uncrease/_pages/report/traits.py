@@ -89,10 +89,9 @@ def summary(column: Column, tallies: Floats, group: int, size: float, least: int
         return []
     if not isinstance(column, CategoryColumn):
         lines = [shown(column, own[CELLS])]
-    elif (rated := rated_level(column)) is not None:
-        lines = [f"{shown(column, rated)} in {percent(own[rated])}"]
     else:
-        leaders = np.sort(np.argsort(-own, kind="stable")[:3]).tolist()
-        lines = [f"{shown(column, at)} {percent(own[at])}" for at in leaders if own[at]]
+        leaders = [at for at in sorted(np.argsort(-own, kind="stable")[:3].tolist()) if own[at]]
+        places = leaders if (rated := rated_level(column)) is None else [rated]
+        lines = [f"{shown(column, at)} in {percent(own[at])}" for at in places]
     count = resting_on(counts_of(column, tallies)[group], size).strip()
     return [*lines, count] if count else lines
