@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from uncrease._drawing.colours import in_colour_order
+from uncrease._tables.map.profiled_columns import names_in_table_order
 from uncrease.plot._keys import Key, class_key, key_for, number_key
 
 
@@ -28,7 +29,7 @@ def map_of(model: Any) -> Any:
 def features_of(model: Any) -> dict[str, NDArray[Any]]:
     """Return the columns of the prototypes, by feature name."""
     if hasattr(model, "som_"):
-        names = [name for name, kind in model.columns_.items() if kind in ("number", "category")]
+        names = names_in_table_order(model)
         columns = [own for _, own in model.units().items()][-len(names) :]
         return {name: drawable(own.to_numpy()) for name, own in zip(names, columns, strict=True)}
     unnamed = [f"feature {i}" for i in range(model.n_features_in_)]

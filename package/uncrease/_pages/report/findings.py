@@ -30,7 +30,8 @@ def errors(survey: Survey) -> dict[str, Any]:
 def column_rows(survey: Survey) -> list[tuple[str, str, str]]:
     """Return the name, the kind and the count of unusable cells of each column but the ignored."""
     missing = {
-        column.name: int(np.isnan(cells).sum()) for column, cells in zip(*survey.coded, strict=True)
+        column.source: int(np.isnan(cells).sum())
+        for column, cells in zip(*survey.coded, strict=True)
     }
     levels = {
         c.name: f" of {len(c.levels)}"
@@ -40,7 +41,9 @@ def column_rows(survey: Survey) -> list[tuple[str, str, str]]:
     return [
         (
             short(name),
-            kind + levels.get(name, "") if name in missing else f"carried: {kind}",
+            kind + levels.get(name, "")
+            if name in missing
+            else f"carried: {kind}".removesuffix(": carried"),
             f"{missing[name]:,}" if name in missing else "",
         )
         for name, kind in survey.model.columns_.items()

@@ -65,7 +65,7 @@ def make_page(model: Any, table: Table, title: str, compare: Any, with_rows: boo
         version=VERSION,
         with_rows=with_rows,
         n_rows=len(table),
-        n_learnt=len(survey.coded.columns),
+        n_learnt=len({column.source for column in survey.coded.columns}),
         n_shown=len(survey.planes),
         shape=som.grid_shape_,
         comparison=comparison,

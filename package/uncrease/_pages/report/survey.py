@@ -6,15 +6,13 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from uncrease._pages.report.row_names import RowNames
-from uncrease._tables.encoder.columns import CategoryColumn, Column
-from uncrease._tables.encoder.features import Coded, starts_of
+from uncrease._tables.encoder.features import starts_of
 from uncrease._tables.map.outliers import Outliers
 from uncrease._tables.map.placing import place_table
 from uncrease._tables.map.profile import Profiles
-from uncrease._tables.map.profiled_columns import OTHER_LEVELS, described, names_of_kind
+from uncrease._tables.map.profiled_columns import DESCRIBING, described, names_of_kind
 from uncrease._tables.map.segments import COUNTS, segments_of
 from uncrease._tables.schema.frames import Table
-from uncrease._tables.schema.kinds import LEARNT
 from uncrease_ref import Floats
 
 # These limits keep the page quick and small, whatever the table.
@@ -29,15 +27,11 @@ def most_telling(model: Any) -> list[str]:
     """Return the columns that vary most over the map, in the table's order."""
     som, learnt = model.som_, model.encoder_.learnt_
     spreads = np.add.reduceat((som.prototypes_ / som.scale_).var(0), starts_of(learnt)[:-1])
-    best = {learnt[at].name for at in np.argsort(-spreads, kind="stable")[:MOST_LEARNT]}
-    return [name for name in names_of_kind(model, *LEARNT) if name in best]
-
-
-def has_a_pattern(column: Column, cells: Floats) -> bool:
-    """Return False for names and remarks, of which most are too rare to get a colour."""
-    if not isinstance(column, CategoryColumn) or column.levels[-1] != OTHER_LEVELS:
-        return True
-    return bool(np.mean(cells == len(column.levels) - 1) < 0.9)
+    order = [
+        at for at in np.argsort(-spreads, kind="stable") if learnt[at].source == learnt[at].name
+    ]
+    best = set(([learnt[at].name for at in order] + names_of_kind(model, "carried"))[:MOST_LEARNT])
+    return [name for name in names_of_kind(model, *DESCRIBING) if name in best]
 
 
 class Survey:
@@ -61,18 +55,19 @@ class Survey:
         def present(*kinds: str) -> list[str]:
             return [name for name in names_of_kind(model, *kinds) if name in table.columns]
 
-        self.labels, self.planes = present("label")[:1], most_telling(model)
+        self.labels = present("label")[:1]
+        self.planes = [
+            n
+            for n in most_telling(model)
+            if n in table.columns and table.columns[n].storage != "vector"
+        ]
         self.carried = (present("id") + present("text", "date"))[:MOST_CARRIED] if with_rows else []
         least = 0 if with_rows else ROWS_PER_FIGURE
         main = described(model, table, self.coded, self.labels + self.planes, least)
         self.profiles = Profiles(main, self.units, count)
         self.hits = self.profiles.sizes
-        self.has_label = self.labels == [main.columns[0].name]
-        others = zip(*described(model, table, self.coded, self.carried), strict=True)
-        kept = [own for own in others if has_a_pattern(*own)]
-        self.extras = Profiles(
-            Coded([column for column, _ in kept], [cells for _, cells in kept]), self.units, count
-        )
+        self.has_label = bool(self.labels) and self.labels == [own.name for own in main.columns[:1]]
+        self.extras = Profiles(described(model, table, self.coded, self.carried), self.units, count)
         pairs = model.som_._touching_units()
         pairs = np.vstack([pairs, pairs[:, ::-1], np.arange(count).repeat(2).reshape(-1, 2)])
         self._pools = csr_matrix((np.ones(len(pairs)), pairs.T))

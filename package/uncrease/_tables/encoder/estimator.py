@@ -18,7 +18,7 @@ from uncrease._io.values import as_matrix
 from uncrease._tables.encoder.columns import CategoryColumn, Column, NumberColumn
 from uncrease._tables.encoder.features import Coded, by_column, starts_of
 from uncrease._tables.encoder.fitting import MOST_LEVELS, fit_column, fit_vector
-from uncrease._tables.encoder.parameters import as_saved, checked_weights, column_options
+from uncrease._tables.encoder.parameters import WEIGHTS, as_saved, checked_weights, column_options
 from uncrease._tables.encoder.scaling import Scaling
 from uncrease._tables.schema.cells import Value
 from uncrease._tables.schema.declared import Declared, declared_by
@@ -349,7 +349,8 @@ class TableEncoder(TransformerMixin, Estimator):
             check_type("a learnt column", column, type(column))
             size = column.height if isinstance(column, CategoryColumn) else column.scaling.divisor
             ref.check_positive("a column's scale", size)
-            ref.check_positive("a column's weight", column.weight)
+            if not 0 < column.weight <= WEIGHTS[1]:  # the numbers of a vector share its weight
+                raise ValueError(f"the weight of {column.name!r} is {column.weight}")
             if vector := getattr(column, "vector", None):
                 ref.check_range("a place in a vector", vector[1], 0, vector[2] - 1)
         names = {column.name for column in self.learnt_}

@@ -30,7 +30,13 @@ from uncrease._tables.map.outliers import Outliers
 from uncrease._tables.map.placing import find_units, place_table, random_distance, unit_cells
 from uncrease._tables.map.predictions import completed_cells, fit_residuals, optimism
 from uncrease._tables.map.profile import Profiles
-from uncrease._tables.map.profiled_columns import described, names_of_kind, read_extra
+from uncrease._tables.map.profiled_columns import (
+    DESCRIBING,
+    described,
+    names_in_table_order,
+    names_of_kind,
+    read_extra,
+)
 from uncrease._tables.map.refits import Refits
 from uncrease._tables.map.residuals import Residuals
 from uncrease._tables.map.segments import (
@@ -45,7 +51,6 @@ from uncrease._tables.map.segments import (
 from uncrease._tables.schema.cells import Cells
 from uncrease._tables.schema.declared import declared_by
 from uncrease._tables.schema.frames import Table, as_labels, as_table, distinct_name, new_frame
-from uncrease._tables.schema.kinds import LEARNT
 from uncrease._tables.schema.notes import describe
 from uncrease_ref import Floats, Indices
 
@@ -84,7 +89,8 @@ class TableMap(Estimator):
     categories : sequence of str, default=()
         Columns to learn from as words, exactly as they are spelt: numeric codes, or levels like NA.
     weights : dict of str to float, optional
-        A factor for the features of each named column. The others have 1, and 0 leaves one out.
+        A factor for the features of each named column. The others have 1, and 0 leaves one out. A
+        column with a weight is learnt from even if it looks like an id or a date.
     na_values : sequence of str or float, default=()
         Further marks of a missing value, in any column.
     compress : "auto", bool or sequence of str, default="auto"
@@ -93,7 +99,8 @@ class TableMap(Estimator):
     decimal : {".", ","}, optional
         The decimal mark of numbers that are written as text. By default, the cells decide.
     sentinels : bool, default=True
-        Take a code such as -999, repeated far outside a column's other values, as a missing value.
+        Take a number far outside a column's other values as a missing value, if it is all nines, as
+        -999 is, or if several columns share it.
     n_clusters : int, optional
         The number of clusters. By default they are the table's clear groups, or else five segments.
     lattice : {"hexagonal", "rectangular"}, default="hexagonal"
@@ -112,10 +119,11 @@ class TableMap(Estimator):
     Attributes
     ----------
     columns_ : dict of str to str
-        How each column was taken: as a "number" or a "category", or carried as the "label", an
-        "id", "text", a "date", "constant", "empty" or "ignored".
+        How each column was taken: as a "number", a "category" or a "vector", or carried as the
+        "label", an "id", "text", a "date", "constant", "empty", "ignored", or "carried" beside a
+        vector.
     encoder_ : TableEncoder
-        Turns rows into features. Its ``notes_`` say what it did that may be unexpected.
+        Turns rows into features. Its ``notes_`` list each guess, with the option to reverse it.
     som_ : KohonenSOM
         The map of those features.
     hits_ : ndarray of shape (units,)
@@ -427,7 +435,7 @@ class TableMap(Estimator):
             result["label"] = self.unit_labels_
         columns = {column.name: column for column in self.encoder_.learnt_}
         cells = unit_cells(self.encoder_.learnt_, self.som_)
-        for name in filter(columns.__contains__, self.columns_):
+        for name in names_in_table_order(self):
             own = distinct_name(name, {*result, *columns}) if name in result else name
             result[own] = columns[name].values(cells[name])
         with_extra("pandas", "report")
@@ -459,7 +467,7 @@ class TableMap(Estimator):
             self._cluster_values(),
         )
         groups = None if by is None else read_groups("by", by, table, declared_by(self.encoder_))
-        names = names_of_kind(self, "label") + names_of_kind(self, *LEARNT)
+        names = names_of_kind(self, "label") + names_of_kind(self, *DESCRIBING)
         profiles = Profiles(described(self, table, coded, names), clusters, len(values))
         return new_frame(profiles.as_columns(values, groups), table.library)
 

@@ -18,6 +18,9 @@ from uncrease_ref import Floats
 
 COLOURED_LEVELS = 24  # as many as there are colours to tell apart
 OTHER_LEVELS = "(others)"
+# The kinds of column that describe a cluster. A vector's numbers say nothing to a reader, so the
+# columns that are carried beside it take their place.
+DESCRIBING = ("number", "category", "carried")
 
 
 def read_extra(
@@ -66,20 +69,40 @@ def with_few_levels(
     return column._replace(levels=levels), places[codes]
 
 
+def has_a_pattern(column: Column, cells: Floats) -> bool:
+    """Return False for names and remarks, of which most are too rare to get a colour."""
+    if not isinstance(column, CategoryColumn) or column.levels[-1] != OTHER_LEVELS:
+        return True
+    counts = np.bincount(cells[~np.isnan(cells)].astype(np.int64), minlength=len(column.levels))
+    return bool(counts[-1] < 0.9 * len(cells) and counts[0] > 1)
+
+
 def described(model: Any, table: Table, coded: Coded, names: list[str], least: int = 0) -> Coded:
-    """Read the named columns, whether learnt or not. Those without any cell are left out."""
+    """Read the named columns, whether learnt or not.
+
+    Those without any cell are left out, and so are those that are only carried and show no pattern.
+    """
     learnt = {column.name: (column, cells) for column, cells in zip(*coded, strict=True)}
     kept = []
-    for name in filter(table.columns.__contains__, names):
+    for name in (n for n in names if n in table.columns and table.columns[n].storage != "vector"):
         column, cells = learnt.get(name) or read_extra(
             table, table.columns[name], declared_by(model.encoder_), model.columns_[name] == "label"
         )
         if order := getattr(column, "order", ()):  # a mean rank would say little
             column = CategoryColumn(name, order, 1.0)
-        if not np.isnan(cells).all():
-            kept.append(with_few_levels(column, cells, least, bool(order)))
+        if np.isnan(cells).all():
+            continue
+        found = with_few_levels(column, cells, least, bool(order))
+        if name in learnt or model.columns_[name] == "label" or has_a_pattern(*found):
+            kept.append(found)
     return Coded([column for column, _ in kept], [cells for _, cells in kept])
 
 
 def names_of_kind(model: Any, *kinds: str) -> list[str]:
     return [name for name, kind in model.columns_.items() if kind in kinds]
+
+
+def names_in_table_order(model: Any) -> list[str]:
+    """List the learnt columns in the table's order, with each number of a vector by itself."""
+    places = {name: place for place, name in enumerate(model.columns_)}
+    return [own.name for own in sorted(model.encoder_.learnt_, key=lambda own: places[own.source])]
