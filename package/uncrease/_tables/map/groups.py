@@ -1,8 +1,4 @@
-"""Finds out whether a table's measurements fall into clear groups.
-
-The cluster tree proposes groups. Those that touch each other come and go with a few rows, so they
-are clear only if there are gaps between them, or if a gas finds the same ones.
-"""
+"""Finds the groups that a table's measurements fall into, if there are any."""
 
 import numpy as np
 
@@ -12,20 +8,11 @@ from uncrease._functions.stability import STABLE, best_overlaps
 from uncrease._tables.encoder.columns import NumberColumn
 from uncrease._tables.encoder.features import Coded, starts_of
 from uncrease._tables.encoder.scaling import has_many_values
-from uncrease_ref import Cells, Indices
+from uncrease_ref import Indices
 
 MOST_GROUPS = 20  # a reader cannot tell more apart
-# The most rows on a border between groups that have a gap. In 40 public and generated tables,
-# well separated groups had up to 1.4% of the rows there, and those that came and went 3% or more.
-MOST_ON_BORDERS = 0.02
 # Fewer rows than this, or a smaller share of them, are a few outliers rather than a group.
 LEAST_ROWS, LEAST_SHARE = 10, 0.01
-
-
-def have_gaps(groups: Indices, som: KohonenSOM, features: Cells) -> bool:
-    """Return whether hardly any row has its two nearest units in different groups."""
-    nearest = som._runner()(ref.nearest_prototypes, som.prototypes_, features, 2, som._space())
-    return bool(np.not_equal(*groups[nearest.indices.T]).mean() <= MOST_ON_BORDERS)
 
 
 def are_matched(groups: Indices, segments: Indices) -> bool:
@@ -33,7 +20,7 @@ def are_matched(groups: Indices, segments: Indices) -> bool:
     return bool(best_overlaps(groups, segments, int(groups.max()) + 1).min() > STABLE)
 
 
-def proposed_groups(som: KohonenSOM, hits: Indices, coded: Coded) -> Indices | None:
+def clear_groups(som: KohonenSOM, hits: Indices, coded: Coded) -> Indices | None:
     """Return each unit's group, by the density of the rows, or None if the tree finds none.
 
     Only measurements count. Every level of a category or of a grade would be a group of its own.

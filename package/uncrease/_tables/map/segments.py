@@ -16,8 +16,8 @@ from uncrease._estimators.som import KohonenSOM
 from uncrease._estimators.state import check_shape, check_type
 from uncrease._tables.encoder.columns import Column
 from uncrease._tables.encoder.features import Coded, starts_of
-from uncrease._tables.map.gas import MOST_ROWS, SPACE, RowGas, UnitGas, features_of, gas_rows
-from uncrease._tables.map.groups import are_matched, have_gaps, proposed_groups
+from uncrease._tables.map.gas import MOST_ROWS, SPACE, RowGas, UnitGas, gas_rows
+from uncrease._tables.map.groups import are_matched, clear_groups
 from uncrease._tables.map.placing import BLOCK_CELLS
 from uncrease_ref import Floats, Indices
 
@@ -121,20 +121,19 @@ def fit_segments(
     rows = well_answered(coded, rows)
     hits = np.bincount(units[rows], minlength=len(som.prototypes_))
     sample = Coded(coded.columns, [cells[rows] for cells in coded.cells])
-    groups = proposed_groups(som, hits, sample) if seek_groups else None
+    groups = clear_groups(som, hits, sample) if seek_groups else None
     gas = RowGas(som, hits, sample)
 
     def gas_cut(count: int, thorough: bool) -> Cut:
         centres = gas.fit(count, thorough)
         return Cut(count, gas.nearest(centres, gas.units), centres)
 
-    def clear_cut(groups: Indices) -> Cut | None:
+    def clear_cut(groups: Indices) -> Cut:
+        # Centres divide the rows more finely than units do, but can only describe round groups.
         count, some = int(groups.max()) + 1, rows[:: -(-len(rows) // MOST_ROWS)]
-        if have_gaps(groups, som, features_of(coded, some)):
-            return Cut(count, groups)
         segments = gas.nearest(gas.fit(count, False), gas_rows(coded, some))
-        is_clear = are_matched(groups[units[some]], segments)
-        return gas_cut(count, thorough) if is_clear else None
+        is_round = are_matched(groups[units[some]], segments)
+        return gas_cut(count, thorough) if is_round else Cut(count, groups)
 
     clear = None if groups is None else clear_cut(groups)
     usual = clear or gas_cut(min(USUAL_COUNT, len(gas.used)), thorough)
