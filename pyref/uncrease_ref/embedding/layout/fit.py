@@ -4,40 +4,26 @@ import math
 
 import numpy as np
 
-from uncrease_ref.embedding.charts import inner_range
 from uncrease_ref.embedding.distortion import distortion
 from uncrease_ref.embedding.isomap import fit_with_rows, isomap_fit_graph
 from uncrease_ref.embedding.isomap_model import IsomapModel, IsomapOptions, nodes_of_rows
-from uncrease_ref.embedding.layout.forces import Descent, attractions, descend
 from uncrease_ref.embedding.layout.neighbor_embedding import NeighborModel, NeighborOptions
 from uncrease_ref.embedding.layout.placing import neighbor_transform
+from uncrease_ref.embedding.layout.positions import ITERATIONS, positions_of
 from uncrease_ref.embedding.nodes import Nodes
 from uncrease_ref.graph.components import pieces
 from uncrease_ref.graph.copies import distinct_rows
 from uncrease_ref.graph.edges import Edges, Graph, edges_of, graph_of
 from uncrease_ref.graph.supplied_graph import union_of_lists
-from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.checks import check_finite, check_not_empty, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
-from uncrease_ref.numeric.random import random_uniform
 from uncrease_ref.numeric.samples import Samples, without_weights
-from uncrease_ref.numeric.scaling import unit_scale
-from uncrease_ref.numeric.sums import largest_magnitude, ordered_sum
+from uncrease_ref.numeric.sums import largest_magnitude
 from uncrease_ref.search.choose import picture_should_approximate
 from uncrease_ref.search.index import SearchIndex
 from uncrease_ref.search.nearest_points import make_index
 
 LANDMARKS = 64  # more hardly change the layout
-ITERATIONS = 500  # with 300, classes more often stay in several pieces
-# The start's standard deviation. It is a fraction of the layout's, so that rows can still pass
-# each other.
-START_SPREAD = 2.0
-JITTER = 2.0**-20  # separates rows that start at one place
-# The pull towards a perfect start. It is enough to keep a sheet from buckling.
-PULL = 0.003
-# With fewer rows, the graph is too thin to hold the layout together, so the pull grows, up to a
-# limit at which neighbours still decide the details.
-FEW_ROWS, STRONGEST_PULL = 3000, 0.05
 MOST_REPULSION = 1e6
 
 
@@ -59,43 +45,9 @@ def start_options(options: NeighborOptions, n: int) -> IsomapOptions:
     )
 
 
-def normalised(coordinates: Floats, seed: int) -> Floats:
-    """Centre and scale a start, with its outliers moved to the edge of the other rows."""
-    coordinates = coordinates * unit_scale(largest_magnitude(coordinates))
-    ranges = [inner_range(axis) for axis in coordinates.T]
-    axes = np.clip(coordinates, *np.transpose(ranges)).T
-    axes = axes - ordered_sum(axes)[:, None] / len(coordinates)
-    spread = math.sqrt(float(ordered_sum(axes * axes).max()) / len(coordinates))
-    noise = random_uniform(seed, 1, coordinates.size).reshape(coordinates.shape) - 0.5
-    start: Floats = axes.T * (START_SPREAD / spread if spread > 0 else 0) + JITTER * noise
-    return start
-
-
-def pull_towards(start: IsomapModel) -> float:
-    """Trust the Isomap as far as it keeps the geodesics: hardly, unless the data is a sheet."""
-    trust = max(1 - float(start.residual_variance[-1]), 0.0)
-    for _ in range(3):
-        trust *= trust
-    thinness = max(1.0, FEW_ROWS / start.graph.size)
-    return min(PULL * (thinness * thinness) * trust, STRONGEST_PULL)
-
-
 def lay_out(start: IsomapModel, options: NeighborOptions, execution: Execution) -> NeighborModel:
-    given, graph = len(options.init) > 0, start.graph
-    coordinates = (options.init if given else start.embedding)[distinct_rows(start.originals)]
-    descent = Descent(
-        ITERATIONS if options.max_iter is None else options.max_iter,
-        options.repulsion,
-        0.0 if given else pull_towards(start),
-        options.random_seed,
-        options.callback,
-    )
-    k = max(min(options.n_neighbors, graph.size - 1), 1)
-    first = normalised(coordinates, options.random_seed)
-    positions, iterations = descend(attractions(graph, k), first, descent, execution)
-    # Different rows may be at distance 0, as with the cosine metric. They share one position.
-    for low, high in zip(*edges_of(graph).where(edges_of(graph).lengths == 0)[:2], strict=True):
-        positions[high] = positions[low]
+    k = max(min(options.n_neighbors, start.graph.size - 1), 1)
+    positions, iterations = positions_of(start, k, options, execution)
     slim = start._replace(geodesics=np.zeros((0, 0)))
     embedding = positions[nodes_of_rows(start.originals)]
     return NeighborModel(embedding, positions, slim, k, iterations, 0.0)
