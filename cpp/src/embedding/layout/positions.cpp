@@ -3,6 +3,7 @@
 #include "embedding/charts.hpp"
 #include "embedding/layout/forces.hpp"
 #include "graph/copies.hpp"
+#include "graph/edges.hpp"
 #include "numeric/random.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
