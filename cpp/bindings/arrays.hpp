@@ -7,6 +7,7 @@
 
 #include <utility>
 
+#include "gil.hpp"
 #include "uncrease/matrix.hpp"
 
 namespace uncrease::bindings {
@@ -110,6 +111,48 @@ struct type_caster<uncrease::SampleView> {
   bool load(handle source, bool /*convert*/) {
     value = uncrease::bindings::borrow_samples(source);
     return true;
+  }
+};
+
+/// The core's rows keep the Python arrays alive that they came from, and the other way round.
+template <>
+struct type_caster<uncrease::SharedRows> {
+  PYBIND11_TYPE_CASTER(uncrease::SharedRows, const_name("ndarray"));
+
+  bool load(handle source, bool /*convert*/) {
+    using uncrease::bindings::Contiguous;
+    auto rows = reinterpret_borrow<object>(source);
+    if (isinstance<tuple>(rows)) {
+      rows = sparse(Contiguous<uncrease::Index>(rows.attr("indptr")),
+                    Contiguous<std::int32_t>(rows.attr("indices")),
+                    Contiguous<double>(rows.attr("values")), rows.attr("cols"));
+    } else if (isinstance<array_t<float>>(rows)) {
+      rows = Contiguous<float>(rows);
+    } else {
+      rows = Contiguous<double>(rows);
+    }
+    value.view = uncrease::bindings::borrow_samples(rows);
+    value.owner = std::shared_ptr<PyObject>(rows.release().ptr(), [](PyObject* held) {
+      uncrease::bindings::with_gil([held] { Py_DECREF(held); });
+    });
+    return true;
+  }
+  static handle cast(const uncrease::SharedRows& rows, return_value_policy, handle) {
+    const uncrease::SampleView& X = rows.view;
+    const auto share = [&](const auto* data, const std::vector<uncrease::Index>& shape) {
+      return reinterpret_steal<object>(uncrease::bindings::adopt(rows.owner, data, shape));
+    };
+    if (X.floats != nullptr) return share(X.floats, {X.rows, X.cols}).release();
+    if (!X.is_sparse) return share(X.doubles, {X.rows, X.cols}).release();
+    return sparse(share(X.indptr, {X.rows + 1}), share(X.indices, {X.stored}),
+                  share(X.doubles, {X.stored}), X.cols)
+        .release();
+  }
+
+ private:
+  template <class... Parts>
+  static object sparse(const Parts&... parts) {
+    return module_::import("uncrease_ref").attr("Sparse")(parts...);
   }
 };
 

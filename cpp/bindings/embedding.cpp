@@ -7,10 +7,7 @@ namespace uncrease::bindings {
 
 UNCREASE_RECORD(Mds, FIELD(coordinates), FIELD(eigenvalues));
 
-template <>
-struct Choices<NeighborSearch> {
-  static constexpr auto kChoices = names("auto", "exact", "approximate");
-};
+UNCREASE_RECORD(LeftOut, FIELD(rows), FIELD(lengths));
 
 UNCREASE_RECORD(IsomapOptions, FIELD(n_components), FIELD(n_neighbors), FIELD(n_landmarks),
                 FIELD(space), FIELD(memory_budget), FIELD(repair), FIELD(neighbors));
@@ -20,8 +17,8 @@ UNCREASE_RECORD(Extension, FIELD(sources), FIELD(row_means), FIELD(axes), FIELD(
 UNCREASE_RECORD(IsomapModel, FIELD(embedding), FIELD(landmarks), FIELD(eigenvalues),
                 FIELD(residual_variance), FIELD(n_neighbors), FIELD(space), FIELD(scale),
                 FIELD(points), FIELD(graph), FIELD(extension), FIELD(geodesics), FIELD(originals),
-                FIELD(n_cut), FIELD(sparse_points), FIELD(neighbor_recall), FIELD(distortion),
-                FIELD(has_near_copies));
+                FIELD(n_cut), FIELD(neighbor_recall), FIELD(distortion), FIELD(has_near_copies),
+                FIELD(left_out));
 
 UNCREASE_RECORD(NeighborOptions, FIELD(n_components), FIELD(n_neighbors), FIELD(repulsion),
                 FIELD(init), FIELD(max_iter), FIELD(space), FIELD(neighbors), FIELD(random_seed),
@@ -42,10 +39,9 @@ UNCREASE_RECORD(Race, FIELD(intrinsic_wins), FIELD(coords), FIELD(pca_evidence),
 
 namespace {
 
-// An Isomap model whose shared matrices are contiguous, so that the core can borrow them.
+// An Isomap model whose geodesics are contiguous, so that the core can borrow them.
 py::object borrowable(const py::object& model) {
-  return model.attr("_replace")(py::arg("points") = Contiguous<double>(model.attr("points")),
-                                py::arg("geodesics") = Contiguous<double>(model.attr("geodesics")));
+  return model.attr("_replace")(py::arg("geodesics") = Contiguous<double>(model.attr("geodesics")));
 }
 
 // Keeps the Python model alive for as long as the projector borrows its arrays.
@@ -55,9 +51,9 @@ struct Held {
   Projector projector;
 };
 
-template <class Projector, class Input>
+template <class Projector, class Result, class Input>
 void define_method(py::class_<Held<Projector>>& type, const char* name, const char* input,
-                   Matrix (Projector::*method)(Input, const Execution&) const) {
+                   Result (Projector::*method)(Input, const Execution&) const) {
   const auto call = [method](const Held<Projector>& held, Input rows, const Execution& execution) {
     return (held.projector.*method)(rows, execution);
   };
@@ -75,7 +71,22 @@ py::class_<Held<Projector>> define_projector(py::module_& module, const char* na
   type.def(py::init(construct), py::arg("model"));
   define_method(type, "transform", "X", &Projector::transform);
   define_method(type, "transform_graph", "X", &Projector::transform_graph);
+  define_method(type, "score_samples", "X", &Projector::score_samples);
+  define_method(type, "score_graph", "X", &Projector::score_graph);
   return type;
+}
+
+// Binds a fit that takes rows or their neighbour graph.
+template <class Options, class Fit>
+void define_fit(py::module_& module, const char* name, Fit fit) {
+  const auto call = [fit](const py::object& X, const Options& options, const Execution& execution) {
+    const auto run = [&](const auto& data) {
+      const WithoutGil released;
+      return fit(data, options, execution);
+    };
+    return py::hasattr(X, "supplied") ? run(X.cast<NeighborGraph>()) : run(borrow_samples(X));
+  };
+  module.def(name, call, py::arg("X"), py::arg("options"), execution_argument());
 }
 
 }  // namespace
@@ -91,10 +102,9 @@ void register_embedding(py::module_& module) {
       });
 
   define(module, "classical_mds", classical_mds, arg("distances"), arg("d"), execution_argument());
-  define(module, "isomap_fit", isomap_fit, arg("X"), arg("options"), execution_argument());
+  define_fit<IsomapOptions>(module, "isomap_fit",
+                            [](const auto&... all) { return isomap_fit(all...); });
   define(module, "isomap_transform", isomap_transform, arg("model"), arg("X"),
-         execution_argument());
-  define(module, "isomap_fit_graph", isomap_fit_graph, arg("graph"), arg("options"),
          execution_argument());
   define(module, "embed_graph", embed_graph, arg("graph"), arg("d"),
          arg("n_landmarks") = py::none(), execution_argument());
@@ -105,9 +115,8 @@ void register_embedding(py::module_& module) {
   define(module, "isomap_graph", isomap_graph, arg("model"));
   define(module, "isomap_geodesics", isomap_geodesics, arg("model"), arg("memory_budget"),
          execution_argument());
-  define(module, "neighbor_fit", neighbor_fit, arg("X"), arg("options"), execution_argument());
-  define(module, "neighbor_fit_graph", neighbor_fit_graph, arg("graph"), arg("options"),
-         execution_argument());
+  define_fit<NeighborOptions>(module, "neighbor_fit",
+                              [](const auto&... all) { return neighbor_fit(all...); });
   define(module, "neighbor_transform", neighbor_transform, arg("model"), arg("X"),
          execution_argument());
   define(module, "intrinsic_geodesic_embedding", intrinsic_geodesic_embedding, arg("X"), arg("d"),

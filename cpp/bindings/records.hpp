@@ -11,8 +11,8 @@
 #include "arrays.hpp"
 #include "gil.hpp"
 #include "uncrease/execution.hpp"
-#include "uncrease/graph.hpp"
 #include "uncrease/lattice.hpp"
+#include "uncrease/neighbor_graph.hpp"
 #include "uncrease/spaces.hpp"
 
 namespace uncrease::bindings {
@@ -62,6 +62,11 @@ struct Choices<PathMethod> {
   static constexpr auto kChoices = names("auto", "dijkstra", "sweeps");
 };
 
+template <>
+struct Choices<NeighborSearch> {
+  static constexpr auto kChoices = names("auto", "exact", "approximate");
+};
+
 UNCREASE_RECORD(Grid, FIELD(height), FIELD(width), FIELD(lattice), FIELD(topology));
 
 template <>
@@ -76,6 +81,9 @@ UNCREASE_RECORD(Space, FIELD(kind), FIELD(n), FIELD(k), FIELD(divisors), FIELD(i
 UNCREASE_RECORD(Nearest, FIELD(indices), FIELD(distances));
 
 UNCREASE_RECORD(Graph, FIELD(indptr), FIELD(indices), FIELD(weights), FIELD(n_bridges));
+
+UNCREASE_RECORD(NeighborGraph, FIELD(points), FIELD(space), FIELD(originals), FIELD(indices),
+                FIELD(rdists), FIELD(recall), FIELD(supplied));
 
 /// Binds a function that runs without the GIL.
 template <class Function, class... Arguments>

@@ -57,7 +57,8 @@ void bad_input(Tally& tally) {
   tally.expect_error("both ends", [] { landmark_geodesics({{0, 1, 2}, {1, 9}, {1, 1}}, {0}); });
   tally.expect_error("indptr must rise", [] { embed_graph({}, 2); });
   tally.expect_error("indices holds 9", [] { undirected_graph({{0, 1, 2}, {1, 9}, {1, 1}}); });
-  tally.expect_error("have 2, 1 rows", [] { isomap_fit_graph({{0, 1, 1, 1}, {1}, {1}}); });
+  tally.expect_error("have 2, 1 rows",
+                     [] { isomap_fit(supplied_graph({{0, 1, 1, 1}, {1}, {1}})); });
   tally.expect_error("must be a manifold", [&] { manifold_distance({}, X, X); });
   tally.expect_error("n=0 must be at least 1", [&] { manifold_project(SPD(0), X); });
   tally.expect_error("3 values per sample", [&] { manifold_log(SO(3), X, X); });

@@ -58,7 +58,7 @@ Vector all_results(const Matrix& X, const Execution& run) {
   for (const Matrix& part :
        {model.embedding, projector.transform(X, run),
         projector.inverse_transform(model.embedding, run),
-        isomap_fit_graph(graph, {}, run).embedding, map_fit(X, map, run).prototypes}) {
+        isomap_fit(supplied_graph(graph), {}, run).embedding, map_fit(X, map, run).prototypes}) {
     results.insert(results.end(), part.values.begin(), part.values.end());
   }
   return results;

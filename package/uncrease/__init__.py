@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from uncrease._estimators.growing_gas import GrowingNeuralGas
     from uncrease._estimators.isomap import LandmarkIsomap
     from uncrease._estimators.neighbor_embedding import NeighborEmbedding
+    from uncrease._estimators.neighbor_graph import NeighborGraph
     from uncrease._estimators.neural_gas import NeuralGas, RiemannianNeuralGas
     from uncrease._estimators.som import HeskesSOM, KohonenSOM
     from uncrease._tables.encoder.estimator import TableEncoder
@@ -49,6 +50,7 @@ __all__ = [
     "LandmarkIsomap",
     "Mds",
     "NeighborEmbedding",
+    "NeighborGraph",
     "NeuralGas",
     "Report",
     "RiemannianNeuralGas",

@@ -8,12 +8,10 @@ that the package shares.
 
 from uncrease_ref.embedding.charts import Chart
 from uncrease_ref.embedding.extension import Extension
-from uncrease_ref.embedding.isomap import default_neighbors as default_neighbors
 from uncrease_ref.embedding.isomap import (
     embed_graph,
     intrinsic_geodesic_embedding,
     isomap_fit,
-    isomap_fit_graph,
 )
 from uncrease_ref.embedding.isomap_model import (
     IsomapModel,
@@ -22,10 +20,11 @@ from uncrease_ref.embedding.isomap_model import (
     isomap_graph,
 )
 from uncrease_ref.embedding.landmark_embedding import default_landmarks as default_landmarks
-from uncrease_ref.embedding.layout.fit import neighbor_fit, neighbor_fit_graph
+from uncrease_ref.embedding.layout.fit import neighbor_fit
 from uncrease_ref.embedding.layout.neighbor_embedding import NeighborModel, NeighborOptions
 from uncrease_ref.embedding.layout.placing import NeighborProjector, neighbor_transform
 from uncrease_ref.embedding.mds import Mds, classical_mds
+from uncrease_ref.embedding.nodes import default_neighbors as default_neighbors
 from uncrease_ref.embedding.projector import (
     IsomapProjector,
     isomap_inverse_transform,
@@ -33,9 +32,16 @@ from uncrease_ref.embedding.projector import (
     isomap_transform_graph,
 )
 from uncrease_ref.embedding.seeds import Race, intrinsic_seed, pca_seed, race_seeds
+from uncrease_ref.graph.connected import knn_graph
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.graph.landmarks import farthest_point_landmarks
-from uncrease_ref.graph.neighbor_graph import knn_graph
+from uncrease_ref.graph.left_out import LeftOut
+from uncrease_ref.graph.neighbor_graph import (
+    NeighborGraph,
+    neighbor_graph,
+    neighbor_lists,
+    supplied_graph,
+)
 from uncrease_ref.graph.paths.geodesics import landmark_geodesics
 from uncrease_ref.graph.supplied_graph import undirected_graph
 from uncrease_ref.numeric.arrays import Floats as Floats
@@ -173,11 +179,13 @@ __all__ = [
     "IsomapModel",
     "IsomapOptions",
     "IsomapProjector",
+    "LeftOut",
     "MapModel",
     "MapOptions",
     "MapStart",
     "Mds",
     "Nearest",
+    "NeighborGraph",
     "NeighborModel",
     "NeighborOptions",
     "NeighborProjector",
@@ -214,7 +222,6 @@ __all__ = [
     "intrinsic_geodesic_embedding",
     "intrinsic_seed",
     "isomap_fit",
-    "isomap_fit_graph",
     "isomap_geodesics",
     "isomap_graph",
     "isomap_inverse_transform",
@@ -240,7 +247,8 @@ __all__ = [
     "nearest_points",
     "nearest_prototypes",
     "neighbor_fit",
-    "neighbor_fit_graph",
+    "neighbor_graph",
+    "neighbor_lists",
     "neighbor_transform",
     "neural_gas_fit",
     "neural_gas_fit_remote",
@@ -260,6 +268,7 @@ __all__ = [
     "random_uniform",
     "schedule_value",
     "simd_levels",
+    "supplied_graph",
     "top_eigenpairs",
     "topographic_error",
     "u_matrix",

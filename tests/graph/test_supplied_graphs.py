@@ -105,7 +105,7 @@ def test_both_backends_read_ragged_lists_alike(seed):
     lengths[indices == np.repeat(np.arange(n), counts)] = 0
     lists = ref.Graph(indptr, indices, lengths.astype(float), 0)
     assert_parity(ref.undirected_graph, lists)
-    model = assert_parity(ref.isomap_fit_graph, lists, ref.IsomapOptions())
+    model = assert_parity(ref.isomap_fit, ref.supplied_graph(lists), ref.IsomapOptions())
     assert np.isfinite(assert_parity(ref.isomap_transform_graph, model, lists)).all()
 
 

@@ -18,6 +18,12 @@ struct Graph {
   Index n_bridges = 0;  ///< edges that were added to connect the graph
 };
 
+/// The outliers, hubs and rows with few values that a model has kept out of its graph.
+struct LeftOut {
+  Indices rows;
+  Vector lengths;  ///< to the nearest node
+};
+
 /// Builds the k-nearest-neighbour graph, and joins its components by their shortest edges.
 Graph knn_graph(SampleView X, Index k, const Space& space = {}, const Execution& execution = {});
 

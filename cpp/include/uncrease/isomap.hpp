@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "uncrease/graph.hpp"
+#include "uncrease/neighbor_graph.hpp"
 
 namespace uncrease {
 
@@ -17,10 +17,6 @@ struct Mds {
 /// Embeds n points in d dimensions by classical multidimensional scaling of their n x n distances.
 Mds classical_mds(MatrixView distances, Index d, const Execution& execution = {});
 
-/// How neighbours are found. Approximate search has a measured recall of 0.97. `automatic` uses it
-/// only where it is faster, on data with many rows and columns; `approximate` asks for it on any.
-enum class NeighborSearch : std::uint8_t { automatic, exact, approximate };
-
 /// The settings of isomap_fit.
 struct IsomapOptions {
   Index n_components = 2;
@@ -31,9 +27,10 @@ struct IsomapOptions {
   Space space;
   /// Bytes allowed for stored geodesics. If they need more, they are recomputed with the same bits.
   Index memory_budget = Index{1} << 30;
-  /// Merges duplicate rows and keeps outliers from being landmarks. Where the distortion supports
-  /// it, also cuts shortcut edges, merges near duplicates, imputes missing values, and closes rings
-  /// that sampling left open. Data that needs none of this gives the same bits with `repair` off.
+  /// Merges duplicate rows, leaves outliers, hubs and rows with few values out of the graph, and
+  /// keeps a ring of components closed. Where the distortion supports it, also cuts shortcut edges,
+  /// merges near duplicates, imputes missing values, and closes rings that sampling left open. Data
+  /// that needs none of this gives the same bits with `repair` off.
   bool repair = true;
   NeighborSearch neighbors = NeighborSearch::automatic;
 };
@@ -46,7 +43,7 @@ struct Extension {
   Vector divisors;   ///< one per axis found
 };
 
-/// A fitted Landmark-Isomap. The nodes of its graph are the distinct training rows, in order.
+/// A fitted Landmark-Isomap. Its nodes are the rows that are their own originals, in order.
 struct IsomapModel {
   Matrix embedding;
   Indices landmarks;  ///< training rows
@@ -57,14 +54,13 @@ struct IsomapModel {
   // The rest is needed to embed new rows. Lengths are multiplied by `scale`, a power of two.
   Space space;
   double scale = 1;
-  /// The training rows, imputed if the repair did so. None if they are distances or sparse.
-  SharedMatrix points;
+  /// The training rows, imputed if the repair did so. None if they are distances.
+  SharedRows points;
   Graph graph;
   Extension extension;
   SharedMatrix geodesics;  ///< nodes x landmarks, in source order; empty if over the budget
-  Indices originals;       ///< for each training row, the row that it was merged into, or itself
+  Indices originals;       ///< for each training row, the node's row that stands for it
   Index n_cut = 0;         ///< edges that the repair removed
-  SparseMatrix sparse_points;
   std::optional<double> neighbor_recall;  ///< as measured, if the neighbours are approximate
   /// The mean log ratio, over 400 rows, of the data distance to a row's 10 neighbours in the
   /// embedding to the distance to its true neighbours. 0 is best; negative if not measured.
@@ -72,18 +68,18 @@ struct IsomapModel {
   /// Whether groups of near-duplicate rows were merged. A row is then placed no farther from its
   /// nearest node, along any axis, than it is in the data.
   bool has_near_copies = false;
+  LeftOut left_out;  ///< rows that were placed as new rows are
 };
 
 /// Embeds the rows of X, and returns a model that can also embed new rows.
 IsomapModel isomap_fit(SampleView X, const IsomapOptions& options = {},
                        const Execution& execution = {});
 
-/// Fits to connected neighbour lists, in the form that undirected_graph takes. Landmarks are chosen
-/// by geodesic distance, n_neighbors truncates each list, and options.space is ignored.
-IsomapModel isomap_fit_graph(const Graph& graph, const IsomapOptions& options = {},
-                             const Execution& execution = {});
+/// The same from a neighbour graph, in its space. A supplied one must be connected.
+IsomapModel isomap_fit(const NeighborGraph& X, const IsomapOptions& options = {},
+                       const Execution& execution = {});
 
-/// Returns the n x d embedding of such neighbour lists, without the graph repair.
+/// Returns the n x d embedding of connected neighbour lists, without the graph repair.
 Matrix embed_graph(const Graph& graph, Index d, std::optional<Index> n_landmarks = {},
                    const Execution& execution = {});
 
@@ -98,6 +94,10 @@ class IsomapProjector {
   [[nodiscard]] Matrix transform(SampleView X, const Execution& execution = {}) const;
   /// Embeds new rows that each list their distances to some of the training rows.
   [[nodiscard]] Matrix transform_graph(const Graph& X, const Execution& execution = {}) const;
+  /// Scores how typical each new row is beside its nearest nodes: about -1, or lower if stranger.
+  [[nodiscard]] Vector score_samples(SampleView X, const Execution& execution = {}) const;
+  /// Scores new rows that each list their distances to some of the training rows.
+  [[nodiscard]] Vector score_graph(const Graph& X, const Execution& execution = {}) const;
   /// Interpolates rows at these coordinates from the nearest embedded training rows.
   [[nodiscard]] Matrix inverse_transform(MatrixView Y, const Execution& execution = {}) const;
 
@@ -115,7 +115,7 @@ Matrix isomap_transform_graph(const IsomapModel& model, const Graph& X,
 Matrix isomap_inverse_transform(const IsomapModel& model, MatrixView Y,
                                 const Execution& execution = {});
 
-/// Returns the graph of all training rows, unscaled. Duplicates join their originals at length 0.
+/// Returns the graph of all training rows, unscaled. Other rows hang on their originals.
 Graph isomap_graph(const IsomapModel& model);
 
 /// Recomputes IsomapModel::geodesics, so that a stored model need not hold them.

@@ -97,4 +97,12 @@ struct SampleView {
   [[nodiscard]] SampleView weighted(const double* values, Index count) const;
 };
 
+/// Immutable rows whose copies share one buffer. They stay float32 or sparse if they were.
+struct SharedRows {
+  SampleView view;
+  std::shared_ptr<const void> owner;  ///< keeps the view valid; none if the rows are borrowed
+
+  operator SampleView() const { return view; }
+};
+
 }  // namespace uncrease

@@ -33,9 +33,9 @@ struct NeighborModel {
 NeighborModel neighbor_fit(SampleView X, const NeighborOptions& options = {},
                            const Execution& execution = {});
 
-/// The same for neighbour lists, which need not be connected. The options' space is not used.
-NeighborModel neighbor_fit_graph(const Graph& graph, const NeighborOptions& options = {},
-                                 const Execution& execution = {});
+/// The same from a neighbour graph, in its space. A supplied one need not be connected.
+NeighborModel neighbor_fit(const NeighborGraph& X, const NeighborOptions& options = {},
+                           const Execution& execution = {});
 
 /// A model with its search index, which is built on first use. Several threads may use one.
 class NeighborProjector {
@@ -47,6 +47,10 @@ class NeighborProjector {
   [[nodiscard]] Matrix transform(SampleView X, const Execution& execution = {}) const;
   /// Places new rows that each list their distances to some of the training rows.
   [[nodiscard]] Matrix transform_graph(const Graph& X, const Execution& execution = {}) const;
+  /// Scores how typical each new row is beside its nearest nodes: about -1, or lower if stranger.
+  [[nodiscard]] Vector score_samples(SampleView X, const Execution& execution = {}) const;
+  /// Scores new rows that each list their distances to some of the training rows.
+  [[nodiscard]] Vector score_graph(const Graph& X, const Execution& execution = {}) const;
 
  private:
   struct State;

@@ -74,6 +74,7 @@ IsomapModel embed(const Nodes& nodes, Graph graph, const CompactGraph& compact,
   model.graph = std::move(graph);
   model.originals = nodes.originals;
   model.neighbor_recall = nodes.recall;
+  model.left_out = nodes.left_out;
   return model;
 }
 

@@ -6,6 +6,7 @@
 #include "embedding/interpolation.hpp"
 #include "embedding/isomap_model.hpp"
 #include "embedding/repair/missing_values.hpp"
+#include "embedding/scores.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
 #include "graph/supplied_graph.hpp"
@@ -37,12 +38,9 @@ bool lacks_edges(const IsomapModel& model) { return model.n_cut > 0 || model.nei
 
 }  // namespace
 
-Projection::Projection(const IsomapModel& model, SampleView points)
-    : model_(model),
-      training_rows_(points),
-      k_(std::max<Index>(model.n_neighbors + (model.has_near_copies ? 1 : 0), 1)) {
-  check_model(model, points,
-              model.geodesics.rows == 0 || lacks_edges(model) || model.space.ignore_missing);
+Projection::Projection(const IsomapModel& model)
+    : model_(model), k_(std::max<Index>(model.n_neighbors + (model.has_near_copies ? 1 : 0), 1)) {
+  check_model(model, model.geodesics.rows == 0 || lacks_edges(model) || model.space.ignore_missing);
   rows_ = distinct_rows(model.originals);
   nodes_ = nodes_of_rows(model.originals);
 }
@@ -75,6 +73,10 @@ Matrix Projection::transform_graph(const Graph& X, Workers& workers) const {
   return extend(nearest_listed(X), workers);
 }
 
+Vector Projection::score(const Neighbors& hops, Workers& workers) const {
+  return scores(hops, radii_.get([&] { return radii_of(model_.graph, k_, workers); }));
+}
+
 Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
   if (model_.space.kind == Space::Kind::precomputed) {
     refuse("a model of precomputed distances has no rows to interpolate");
@@ -83,7 +85,7 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
   std::ignore = points(workers);  // building the index validates the rows
   const double scale = embedded(workers).scale();
   const Index d = model_.embedding.cols;
-  const Index p = training_rows_.cols;
+  const Index p = model_.points.view.cols;
   const Indices& rows = distinct(workers);
   const Index k = std::min(std::max(k_, 2 * d + 1), size_of(rows));
   const Neighbors found = embedded(workers).nearest_to("Y", Y, k, workers);
@@ -99,7 +101,7 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
       Matrix offsets = take_rows(model_.embedding, closest);
       for (Index i = 0; i < k * d; ++i)
         offsets.values[i] = offsets.values[i] * scale - Y(r, i % d) * scale;
-      Matrix nearby = dense_rows(training_rows_, closest);
+      Matrix nearby = dense_rows(model_.points, closest);
       if (missing) fill_missing(nearby, means(workers));
       const Matrix row =
           blend(std::move(nearby), blending_shares(std::move(offsets)), geometry.get());
@@ -111,17 +113,16 @@ Matrix Projection::inverse_transform(MatrixView Y, Workers& workers) const {
 }
 
 const SearchIndex& Projection::points(Workers& workers) const {
-  return *points_.get([&] {
-    return subset_of(make_index("points", training_rows_, model_.space, workers), rows_);
-  });
+  return *points_.get(
+      [&] { return subset_of(make_index("points", model_.points, model_.space, workers), rows_); });
 }
 
 const Vector& Projection::means(Workers& workers) const {
-  return means_.get([&] { return observed_means(training_rows_, workers); });
+  return means_.get([&] { return observed_means(model_.points, workers); });
 }
 
 const Indices& Projection::distinct(Workers& workers) const {
-  return distinct_.get([&] { return distinct_rows(exact_copies(training_rows_, workers)); });
+  return distinct_.get([&] { return distinct_rows(exact_copies(model_.points, workers)); });
 }
 
 const SearchIndex& Projection::embedded(Workers& workers) const {
@@ -155,8 +156,7 @@ Matrix Projection::extend(const Neighbors& hops, Workers& workers) const {
 }  // namespace detail
 
 struct IsomapProjector::State {
-  explicit State(IsomapModel fitted)
-      : model(std::move(fitted)), projection(model, detail::training_rows_of(model)) {}
+  explicit State(IsomapModel fitted) : model(std::move(fitted)), projection(model) {}
 
   IsomapModel model;
   detail::Projection projection;
@@ -175,6 +175,16 @@ Matrix IsomapProjector::transform_graph(const Graph& X, const Execution& executi
   return state_->projection.transform_graph(X, workers);
 }
 
+Vector IsomapProjector::score_samples(SampleView X, const Execution& execution) const {
+  detail::Workers workers(execution);
+  return state_->projection.score(state_->projection.nearest(X, workers), workers);
+}
+
+Vector IsomapProjector::score_graph(const Graph& X, const Execution& execution) const {
+  detail::Workers workers(execution);
+  return state_->projection.score(state_->projection.nearest_listed(X), workers);
+}
+
 Matrix IsomapProjector::inverse_transform(MatrixView Y, const Execution& execution) const {
   detail::Workers workers(execution);
   return state_->projection.inverse_transform(Y, workers);
@@ -182,19 +192,19 @@ Matrix IsomapProjector::inverse_transform(MatrixView Y, const Execution& executi
 
 Matrix isomap_transform(const IsomapModel& model, SampleView X, const Execution& execution) {
   detail::Workers workers(execution);
-  return detail::Projection(model, detail::training_rows_of(model)).transform(X, workers);
+  return detail::Projection(model).transform(X, workers);
 }
 
 Matrix isomap_transform_graph(const IsomapModel& model, const Graph& X,
                               const Execution& execution) {
   detail::Workers workers(execution);
-  return detail::Projection(model, detail::training_rows_of(model)).transform_graph(X, workers);
+  return detail::Projection(model).transform_graph(X, workers);
 }
 
 Matrix isomap_inverse_transform(const IsomapModel& model, MatrixView Y,
                                 const Execution& execution) {
   detail::Workers workers(execution);
-  return detail::Projection(model, detail::training_rows_of(model)).inverse_transform(Y, workers);
+  return detail::Projection(model).inverse_transform(Y, workers);
 }
 
 }  // namespace uncrease

@@ -8,10 +8,10 @@
 
 namespace uncrease::detail {
 
-/// IsomapProjector, for a borrowed model and its borrowed training rows.
+/// IsomapProjector, for a borrowed model.
 class Projection {
  public:
-  Projection(const IsomapModel& model, SampleView points);
+  explicit Projection(const IsomapModel& model);
 
   /// Each new row's nearest nodes, with distances in place of reduced distances.
   Neighbors nearest(SampleView X, Workers& workers) const;
@@ -19,6 +19,7 @@ class Projection {
 
   Matrix transform(SampleView X, Workers& workers) const;
   Matrix transform_graph(const Graph& X, Workers& workers) const;
+  Vector score(const Neighbors& hops, Workers& workers) const;
   Matrix inverse_transform(MatrixView Y, Workers& workers) const;
 
  private:
@@ -30,11 +31,11 @@ class Projection {
   Matrix extend(const Neighbors& hops, Workers& workers) const;
 
   const IsomapModel& model_;
-  SampleView training_rows_;
   Indices rows_;   // by node
   Indices nodes_;  // by row
   Index k_;
   Lazy<std::shared_ptr<const SearchIndex>> points_;
+  Lazy<Vector> radii_;
   Lazy<Vector> means_;
   Lazy<Indices> distinct_;
   Lazy<std::shared_ptr<const SearchIndex>> embedded_;

@@ -4,6 +4,7 @@
 #include "embedding/evidence.hpp"
 #include "embedding/isomap.hpp"
 #include "embedding/pca.hpp"
+#include "graph/neighbor_graph.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
@@ -45,7 +46,8 @@ Seed seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic,
   Seed seed;
   Matrix axes;
   if (intrinsic) {
-    IsomapModel model = landmark_isomap(scaled.view(), {count, {}, {}, space}, needed, workers);
+    IsomapModel model = landmark_isomap(unsearched(scaled.view(), space), {count, {}, {}, space},
+                                        needed, false, workers);
     axes = std::move(model.embedding);
     seed.along_data = model.graph.n_bridges == 0;
   } else {

@@ -5,8 +5,6 @@
 
 #include <stdexcept>
 
-#include "graph/components.hpp"
-
 namespace uncrease::detail {
 namespace {
 
@@ -33,8 +31,7 @@ ComponentLabels label_components(const SearchIndex& points, const Neighbors& cho
 
 }  // namespace
 
-std::vector<Link> find_bridges(const SearchIndex& points, const Neighbors& chosen,
-                               Workers& workers) {
+Components components_of(const Neighbors& chosen) {
   Components components(chosen.rows);
   // The nearest few neighbours usually connect everything already.
   for (Index first = 0; first < chosen.k && components.count() > 1; first += 8) {
@@ -44,6 +41,11 @@ std::vector<Link> find_bridges(const SearchIndex& points, const Neighbors& chose
       }
     }
   }
+  return components;
+}
+
+std::vector<Link> find_bridges(const SearchIndex& points, const Neighbors& chosen,
+                               Components components, Workers& workers) {
   std::vector<Link> bridges;
   BridgeSearch shortest_bridges;
   while (components.count() > 1) {

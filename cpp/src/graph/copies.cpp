@@ -79,4 +79,21 @@ Indices distinct_rows(const Indices& originals) {
   return rows;
 }
 
+bool are_originals(const Indices& originals) {
+  return std::all_of(originals.begin(), originals.end(), [&](Index original) {
+    return original >= 0 && original < size_of(originals) && originals[original] == original;
+  });
+}
+
+Indices nodes_of_rows(const Indices& originals) {
+  Indices nodes(originals.size());
+  for (Index row = 0, next = 0; row < size_of(nodes); ++row) {
+    if (originals[row] == row) nodes[row] = next++;
+  }
+  for (Index row = 0; row < size_of(nodes); ++row) {
+    if (originals[row] >= 0) nodes[row] = nodes[originals[row]];
+  }
+  return nodes;
+}
+
 }  // namespace uncrease::detail

@@ -12,5 +12,9 @@ Indices first_equal_rows(Index rows, Index cols, const std::function<Cells(Index
 Indices exact_copies(SampleView X, Workers& workers);
 
 Indices distinct_rows(const Indices& originals);
+/// Whether each row names a row that names itself.
+bool are_originals(const Indices& originals);
+/// The number of each row's original among the distinct rows.
+Indices nodes_of_rows(const Indices& originals);
 
 }  // namespace uncrease::detail

@@ -1,155 +1,114 @@
 #include "graph/neighbor_graph.hpp"
 
-#include <numeric>
-
-#include "graph/bridges.hpp"
-#include "numeric/arrays.hpp"
-#include "numeric/bits.hpp"
+#include "graph/copies.hpp"
+#include "graph/supplied_graph.hpp"
 #include "numeric/checks.hpp"
-#include "numeric/rank_kernels.hpp"
 #include "numeric/scaling.hpp"
+#include "search/nearest.hpp"
 
 namespace uncrease {
 namespace detail {
 namespace {
 
-// An entry to add to the adjacency list of `row`, beyond its own k neighbours.
-struct Addition {
-  Node row;
-  Node other;
-  double rdist;
-};
-
-// Finds the reverse of each edge that only one end lists. Distances are symmetric, so an exact list
-// has an edge unless it ranks after the last neighbour. Approximate lists are searched.
-std::vector<Addition> missing_reverse_edges(const Neighbors& chosen, bool exact, Workers& workers) {
-  Buffer<Neighbor> worst(chosen.rows);
-  for (Index row = 0; row < chosen.rows; ++row) worst[row] = chosen.at(row, chosen.k - 1);
-  const Index grain = grain_for(4 * chosen.k);
-  return workers.collect<Addition>(chosen.rows, grain, [&](Index first, Index last, auto& found) {
-    for (Index row = first; row < last; ++row) {
-      for (Index at = row * chosen.k; at < (row + 1) * chosen.k; ++at) {
-        if (row + 1 < last) {
-          const Index next = chosen.indices[at + chosen.k];
-          prefetch(&worst[next]);
-          if (!exact) {
-            prefetch(&chosen.indices[next * chosen.k]);
-            prefetch(&chosen.indices[(next + 1) * chosen.k - 1]);
-          }
-        }
-        const Neighbor back{chosen.rdists[at], static_cast<Node>(row)};
-        const Node* list = &chosen.indices[chosen.indices[at] * chosen.k];
-        if (worst[chosen.indices[at]] < back ||
-            (!exact && std::count(list, list + chosen.k, back.index) == 0)) {
-          found.push_back({chosen.indices[at], back.index, back.rdist});
-        }
-      }
-    }
-  });
+bool have_one_metric(const Space& a, const Space& b) {
+  return a.kind == b.kind && a.n == b.n && a.k == b.k;
 }
 
-// Computes the rank of each of some distinct nodes. For a short list, counting the smaller ones is
-// faster than a sort, whose branches are unpredictable.
-void find_ranks(std::vector<Node>& nodes, std::vector<Node>& ranks, const RankKernels& kernels) {
-  const Index count = size_of(nodes);
-  ranks.resize(padded(count));
-  if (count <= 128) {
-    nodes.resize(padded(count));  // the kernel reads whole panels
-    kernels.count_smaller(nodes.data(), count, ranks.data());
-    nodes.resize(count);
-    return;
-  }
-  std::vector<Node> sorted = nodes;
-  std::sort(sorted.begin(), sorted.end());
-  for (Index i = 0; i < count; ++i)
-    ranks[i] = static_cast<Node>(std::lower_bound(sorted.begin(), sorted.end(), nodes[i]) -
-                                 sorted.begin());
-}
-
-Graph assemble(const SearchIndex& points, const Neighbors& chosen, bool exact,
-               const std::vector<Link>& bridges, Workers& workers) {
-  const Index n = chosen.rows;
-  const auto check_related = [](double rdist, Index row) {
-    if (rdist != kNoSharedColumns) return;
-    refuse("row ", row, " of X shares an observed column with too few other rows to find its",
-           " neighbours; drop the rows or the columns that are mostly missing");
-  };
-  for (Index row = 0; row < n; ++row) check_related(chosen.at(row, chosen.k - 1).rdist, row);
-  Link first_unrelated;
-  for (const Link& bridge : bridges) {
-    if (bridge.rdist == kNoSharedColumns) first_unrelated = std::min(first_unrelated, bridge);
-  }
-  check_related(first_unrelated.rdist, first_unrelated.low);
-  auto additions = missing_reverse_edges(chosen, exact, workers);
-  for (const Link& bridge : bridges) {
-    additions.push_back({bridge.low, bridge.high, bridge.rdist});
-    additions.push_back({bridge.high, bridge.low, bridge.rdist});
-  }
-  Graph graph{Indices(n + 1, chosen.k), {}, {}, size_of(bridges)};
-  graph.indptr[0] = 0;
-  for (const Addition& addition : additions) ++graph.indptr[addition.row + 1];
-  std::partial_sum(graph.indptr.begin(), graph.indptr.end(), graph.indptr.begin());
-  resize_large(graph.indices, graph.indptr[n], &workers);
-  resize_large(graph.weights, graph.indptr[n], &workers);
-
-  Indices ends(graph.indptr.begin() + 1, graph.indptr.end());
-  for (const Addition& addition : additions) {
-    const Index at = --ends[addition.row];
-    graph.indices[at] = addition.other;
-    graph.weights[at] = addition.rdist;
-  }
-  const auto& kernels = workers.kernels<RankKernels>();
-  workers.for_ranges(n, grain_for(32 * chosen.k), [&](Index first, Index last, Index) {
-    std::vector<Node> others;
-    std::vector<Node> ranks;
-    Vector rdists;
-    for (Index row = first; row < last; ++row) {
-      const Index added = ends[row];
-      const Index end = graph.indptr[row + 1];
-      others.assign(&chosen.indices[row * chosen.k], &chosen.indices[row * chosen.k] + chosen.k);
-      others.insert(others.end(), graph.indices.begin() + added, graph.indices.begin() + end);
-      rdists.assign(&chosen.rdists[row * chosen.k], &chosen.rdists[row * chosen.k] + chosen.k);
-      rdists.insert(rdists.end(), graph.weights.begin() + added, graph.weights.begin() + end);
-      find_ranks(others, ranks, kernels);
-      for (Index i = 0; i < size_of(others); ++i) {
-        graph.indices[graph.indptr[row] + ranks[i]] = others[i];
-        graph.weights[graph.indptr[row] + ranks[i]] = points.length(rdists[i]);
-      }
+// Checks lists that may come from a file or from the caller's own code.
+void check_stored_lists(const NeighborGraph& graph) {
+  const auto& indices = graph.indices;
+  const Matrix& rdists = graph.rdists;
+  bool fits = size_of(graph.originals) == graph.size() && are_originals(graph.originals) &&
+              indices.rows == rdists.rows && indices.cols == rdists.cols &&
+              size_of(distinct_rows(graph.originals)) == indices.rows &&
+              indices.rows > indices.cols;
+  std::vector<Node> lister(graph.originals.size(), kNoNode);  // the last row that listed each
+  for (Node row = 0; fits && row < indices.rows; ++row) {
+    lister[row] = row;
+    for (Index rank = 0; fits && rank < indices.cols; ++rank) {
+      const Node other = indices(row, rank);
+      fits = other >= 0 && other < indices.rows && std::exchange(lister[other], row) != row &&
+             rdists(row, rank) >= 0 && rdists(row, rank) < kInf;
     }
-  });
-  return graph;
+  }
+  if (!fits) refuse("the parts of the neighbour graph do not fit together");
 }
 
 }  // namespace
 
-void check_neighbor_count(const char* name, Index k, Index rows) {
-  check_range(name, k, 1);
-  if (k >= rows) {
-    refuse(name, "=", k, " is too many for ", rows, " rows (n_samples=", rows, "): the limit is ",
-           rows - 1);
+NeighborGraph unsearched(SampleView X, const Space& space) {
+  check_not_empty("X", X);
+  refuse_weights("X", X);
+  return {{X, nullptr}, space};
+}
+
+Space space_for(const NeighborGraph& graph, const Space& space, NeighborSearch neighbors) {
+  Space own = graph.space;
+  if (!have_one_metric(space, {}) && !have_one_metric(space, own)) {
+    refuse("the model's metric (", space.kind.name, ") is not that of the neighbour graph (",
+           own.kind.name, "); leave it at its default");
   }
+  if (space.divisors && space.divisors != own.divisors)
+    refuse("the model's scale is not that of the neighbour graph; set it on the graph alone");
+  if (neighbors == NeighborSearch::exact && graph.recall)
+    refuse("neighbors='exact', but the neighbour graph was searched approximately");
+  own.ignore_missing = own.ignore_missing || space.ignore_missing;
+  return own;
 }
 
-Graph neighbor_graph(const SearchIndex& points, Index k, Workers& workers) {
-  if (k == 0) return {Indices(points.size() + 1), {}, {}, 0};
-  workers.stage("neighbours");
-  return connected(points, points.nearest_others(k, workers), true, workers);
-}
-
-Graph connected(const SearchIndex& points, const Neighbors& chosen, bool exact, Workers& workers) {
-  workers.stage("bridges");
-  return assemble(points, chosen, exact, find_bridges(points, chosen, workers), workers);
+Lists lists_of(const NeighborGraph& graph, const Space& space, Index k, NeighborSearch neighbors,
+               Workers& workers) {
+  std::shared_ptr<const SearchIndex> points = make_index("X", graph.points, space, workers);
+  const bool is_searched = !graph.originals.empty();
+  if (is_searched) check_stored_lists(graph);
+  Indices originals = is_searched ? graph.originals : exact_copies(graph.points, workers);
+  points = subset_of(std::move(points), distinct_rows(originals));
+  if (!is_searched || graph.indices.cols < std::min(k, points->size() - 1))
+    return search_lists(graph.points, space, std::move(originals), points, k, neighbors, workers);
+  const Neighbors nearest(graph.indices.rows, graph.indices.cols);
+  std::copy(graph.indices.values.begin(), graph.indices.values.end(), nearest.indices.data());
+  std::copy(graph.rdists.values.begin(), graph.rdists.values.end(), nearest.rdists.data());
+  return {std::move(originals), points, nearest, graph.recall};
 }
 
 }  // namespace detail
 
-Graph knn_graph(SampleView X, Index k, const Space& space, const Execution& execution) {
-  detail::Workers workers(execution);
-  const auto points = detail::make_index("X", X, space, workers);
-  detail::check_neighbor_count("k", k, X.rows);
-  Graph graph = detail::neighbor_graph(*points, k, workers);
-  detail::unscale(graph.weights, points->scale());
+using namespace detail;
+
+NeighborGraph neighbor_graph(SampleView X, Index k, const Space& space, NeighborSearch neighbors,
+                             const Execution& execution) {
+  check_range("n_neighbors", k, 1);
+  Workers workers(execution);
+  NeighborGraph graph = unsearched(X, space);
+  Lists lists = lists_of(graph, space, k, neighbors, workers);
+  lists.points.reset();  // to make room for the copy of the rows
+  const Neighbors& nearest = lists.nearest;
+  graph.indices = {nearest.rows, nearest.k};
+  graph.rdists = {nearest.rows, nearest.k};
+  std::copy_n(nearest.indices.data(), nearest.rows * nearest.k, graph.indices.values.begin());
+  std::copy_n(nearest.rdists.data(), nearest.rows * nearest.k, graph.rdists.values.begin());
+  graph.points = copy_cells(X);
+  graph.originals = std::move(lists.originals);
+  graph.recall = lists.recall;
   return graph;
+}
+
+NeighborGraph supplied_graph(Graph lists) {
+  check_supplied("graph", lists);
+  NeighborGraph graph{{}, {Space::Kind::precomputed}};
+  graph.supplied = std::move(lists);
+  return graph;
+}
+
+Nearest neighbor_lists(const NeighborGraph& graph, Index k, const Execution& execution) {
+  check_range("n_neighbors", k, 0, graph.size() - 1);
+  if (graph.is_supplied()) return as_nearest(nearest_others_in_lists("graph", graph.supplied, k));
+  Workers workers(execution);
+  const Lists lists = lists_of(graph, graph.space, k, search_mode(graph.recall), workers);
+  Nearest nearest = as_nearest(with_copies(lists, k, workers));
+  for (double& rdist : nearest.distances.values) rdist = lists.points->length(rdist);
+  unscale(nearest.distances.values, lists.points->scale());
+  return nearest;
 }
 
 }  // namespace uncrease

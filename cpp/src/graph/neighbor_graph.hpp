@@ -1,18 +1,18 @@
-// The connected neighbour graph of a point set.
+// How a model gets its rows and lists from a neighbour graph.
 #pragma once
 
-#include "search/index.hpp"
-#include "uncrease/graph.hpp"
+#include "graph/lists.hpp"
 
 namespace uncrease::detail {
 
-/// Requires 1 <= k < rows. `name` is the parameter's name in error messages.
-void check_neighbor_count(const char* name, Index k, Index rows);
+/// A graph that borrows these rows, and has not been searched.
+NeighborGraph unsearched(SampleView X, const Space& space);
 
-/// Builds the connected k-nearest-neighbour graph, with weights in the index's scaled units.
-Graph neighbor_graph(const SearchIndex& points, Index k, Workers& workers);
+/// The space of a model with these settings. One that it leaves at its default is the graph's.
+Space space_for(const NeighborGraph& graph, const Space& space, NeighborSearch neighbors);
 
-/// Builds the graph of exact or approximate neighbour lists, adding bridges to connect it.
-Graph connected(const SearchIndex& points, const Neighbors& chosen, bool exact, Workers& workers);
+/// Returns the graph's lists if they hold k neighbours, and otherwise searches its rows.
+Lists lists_of(const NeighborGraph& graph, const Space& space, Index k, NeighborSearch neighbors,
+               Workers& workers);
 
 }  // namespace uncrease::detail

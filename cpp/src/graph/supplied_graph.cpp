@@ -41,27 +41,63 @@ double check_lists(const char* name, const Graph& lists, Index columns) {
   return largest;
 }
 
+void list_others(const Graph& lists, Index row, std::vector<Neighbor>& listed) {
+  listed.clear();
+  for (Index at = lists.indptr[row]; at < lists.indptr[row + 1]; ++at) {
+    if (lists.indices[at] != row)
+      listed.push_back({as_rdist(lists.weights[at], 1), lists.indices[at]});
+  }
+}
+
 }  // namespace
+
+void check_supplied(const char* name, const Graph& lists) {
+  check_layout(name, lists);
+  const double largest = check_lists(name, lists, rows_of(lists));
+  for_each_entry(lists, [&](Index row, Index column, double distance) {
+    if (column == row && distance > largest / 2) {
+      refuse(name, " holds ", distance, " on its diagonal at row ", row,
+             ", but a point's distance to itself is 0; are these similarities or connectivities?");
+    }
+  });
+}
+
+Neighbors nearest_others_in_lists(const char* name, const Graph& lists, Index k) {
+  check_supplied(name, lists);
+  Neighbors found(rows_of(lists), k);
+  std::vector<Neighbor> listed;
+  for (Index row = 0; row < found.rows; ++row) {
+    list_others(lists, row, listed);
+    if (size_of(listed) < k)
+      refuse("row ", row, " of ", name, " lists fewer than n_neighbors=", k, " other rows");
+    std::sort(listed.begin(), listed.end());
+    for (Index rank = 0; rank < k; ++rank) found.set(row, rank, listed[rank]);
+  }
+  return found;
+}
+
+Graph tied_together(Graph graph, Workers& workers) {
+  Components components(rows_of(graph));
+  components.join_within(graph, kInf, workers);
+  if (components.count() == 1) return graph;
+  const double longest =
+      std::min(largest_magnitude(graph.weights.data(), size_of(graph.weights)), 0x1p1000);
+  std::vector<Edge> edges = edges_of(graph);
+  for (Node row = 1; row < rows_of(graph); ++row) {
+    if (components.root(row) == row) edges.push_back({0, row, longest > 0 ? 2 * longest : 1});
+  }
+  return graph_of(rows_of(graph), edges);
+}
 
 std::pair<Graph, Index> union_of_lists(const char* name, const Graph& lists,
                                        std::optional<Index> k) {
-  check_layout(name, lists);
+  check_supplied(name, lists);
   const Index n = rows_of(lists);
-  const double largest = check_lists(name, lists, n);
   std::vector<Edge> edges;
   Vector counts(n);
   std::vector<Neighbor> listed;
   for (Node row = 0; row < n; ++row) {
-    listed.clear();
-    for (Index at = lists.indptr[row]; at < lists.indptr[row + 1]; ++at) {
-      if (lists.indices[at] != row) {
-        listed.push_back({as_rdist(lists.weights[at], 1), lists.indices[at]});
-      } else if (lists.weights[at] > largest / 2) {
-        refuse(
-            name, " holds ", lists.weights[at], " on its diagonal at row ", row,
-            ", but a point's distance to itself is 0; are these similarities or connectivities?");
-      }
-    }
+    list_others(lists, row, listed);
     if (k) {
       std::sort(listed.begin(), listed.end());
       listed.resize(std::clamp<Index>(*k, 0, size_of(listed)));
@@ -103,11 +139,8 @@ Neighbors nearest_in_lists(const char* name, const Graph& lists, const Indices& 
     if (listed.empty())
       refuse("row ", row, " of ", name, " lists no neighbour among the training rows");
     std::sort(listed.begin(), listed.end());
-    for (Index rank = 0; rank < k; ++rank) {
-      const Neighbor& hop = listed[rank < size_of(listed) ? rank : 0];
-      found.indices[row * k + rank] = hop.index;
-      found.rdists[row * k + rank] = hop.rdist;
-    }
+    for (Index rank = 0; rank < k; ++rank)
+      found.set(row, rank, listed[rank < size_of(listed) ? rank : 0]);
   }
   return found;
 }

@@ -10,6 +10,15 @@
 
 namespace uncrease::detail {
 
+/// Checks lists of distances among their own rows.
+void check_supplied(const char* name, const Graph& lists);
+
+/// The k nearest other rows that each row lists, with their distances.
+Neighbors nearest_others_in_lists(const char* name, const Graph& lists, Index k);
+
+/// Ties each component to the first by one long edge, as nothing says how far apart they are.
+Graph tied_together(Graph graph, Workers& workers);
+
 /// Links each row to the others that it lists, or to the k nearest of them. Also gives the median
 /// number of others that a row is linked to by its own list.
 std::pair<Graph, Index> union_of_lists(const char* name, const Graph& lists,

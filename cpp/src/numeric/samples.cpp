@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "numeric/arrays.hpp"
+#include "numeric/buffer.hpp"
 #include "numeric/checks.hpp"
 
 namespace uncrease {
@@ -94,6 +95,27 @@ Matrix dense_rows(SampleView X, const Indices& rows) {
   for (Index r = 0; r < result.rows; ++r) copy_row(X, rows[r], result.row(r));
   return result;
 }
+
+SharedRows take_cells(SampleView X, const Indices& rows) {
+  const auto take_dense = [&](const auto* cells) -> SharedRows {
+    const Buffer<std::decay_t<decltype(*cells)>> copy(size_of(rows) * X.cols);
+    for (Index i = 0; i < size_of(rows); ++i)
+      std::copy_n(cells + rows[i] * X.cols, X.cols, copy.data() + i * X.cols);
+    return {{copy.data(), size_of(rows), X.cols}, copy.share()};
+  };
+  if (!X.is_sparse) return X.floats != nullptr ? take_dense(X.floats) : take_dense(X.doubles);
+  const auto copy = std::make_shared<SparseMatrix>(SparseMatrix{{0}, {}, {}, X.cols});
+  for (const Index row : rows) {
+    const Index first = X.indptr[row];
+    const Index last = X.indptr[row + 1];
+    copy->indices.insert(copy->indices.end(), X.indices + first, X.indices + last);
+    copy->values.insert(copy->values.end(), X.doubles + first, X.doubles + last);
+    copy->indptr.push_back(size_of(copy->values));
+  }
+  return {*copy, copy};
+}
+
+SharedRows copy_cells(SampleView X) { return take_cells(X, first_indices(X.rows)); }
 
 void append_nonzeros(SparseMatrix& matrix, Cells cells) {
   for (Index i = 0; i < cells.count; ++i) {

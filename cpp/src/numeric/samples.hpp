@@ -27,6 +27,10 @@ void copy_row(SampleView X, Index row, double* out);
 MatrixView dense_rows(SampleView X, Index first, Index last, Vector& scratch);
 Matrix dense_rows(SampleView X, const Indices& rows);
 
+/// Copies these rows, which stay float32 or sparse if they are.
+SharedRows take_cells(SampleView X, const Indices& rows);
+SharedRows copy_cells(SampleView X);
+
 /// Appends a row without its zeros.
 void append_nonzeros(SparseMatrix& matrix, Cells cells);
 

@@ -119,21 +119,10 @@ bool should_quantize(MatrixView points, const InvertedFile& lists, const Workers
 
 // With fewer rows the exact search takes a few seconds at most, and with fewer columns it has a
 // tree. With more columns, the dense centres of sparse rows would be too large.
-bool is_large_and_wide(Index rows, Index cols) {
-  return rows >= 32768 && cols >= 32 && cols <= 4096;
-}
-
-// It also approximates in as few columns as defeat a k-d tree.
-bool picture_should_approximate(Index rows, Index cols, const Space& space) {
-  const bool suits = (space.kind == Space::Kind::euclidean || space.kind == Space::Kind::cosine) &&
-                     !space.ignore_missing;
-  return suits && cols > 8 && is_large_and_wide(rows, std::max<Index>(cols, 32));
-}
+bool is_large_and_wide(Index rows, Index cols) { return rows >= 32768 && cols > 8 && cols <= 4096; }
 
 // The exact search compares each pair once, not twice, and the lists that are probed most are the
-// large ones. So it is as fast as probing a quarter of the lists. Unasked, half of that is needed.
-bool probes_are_few(Index probes, Index lists, bool asked) {
-  return probes * (asked ? 4 : 8) <= lists;
-}
+// large ones. So it is as fast as probing a quarter of the lists.
+bool probes_are_few(Index probes, Index lists) { return 4 * probes <= lists; }
 
 }  // namespace uncrease::detail

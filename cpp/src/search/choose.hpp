@@ -52,15 +52,12 @@ bool should_bound_bridges(const MetricTraits& traits, MatrixView points, Index c
 /// Whether the lists of an inverted file should be filtered in int16, and not in float32.
 bool should_quantize(MatrixView points, const InvertedFile& lists, const Workers& workers);
 
-// The next three change results, so the reference has the same rules.
+// The next two change results, so the reference has the same rules.
 
 /// Whether neighbors="auto" should consider the approximate search for rows of this shape.
 bool is_large_and_wide(Index rows, Index cols);
 
-/// The same for a neighbour embedding, to which a few missed neighbours hardly matter.
-bool picture_should_approximate(Index rows, Index cols, const Space& space);
-
 /// Whether an approximate search that probes this many of its lists beats the exact search.
-bool probes_are_few(Index probes, Index lists, bool asked);
+bool probes_are_few(Index probes, Index lists);
 
 }  // namespace uncrease::detail

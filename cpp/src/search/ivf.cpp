@@ -103,7 +103,7 @@ std::optional<Approximate> approximate_neighbors(const SearchIndex& points, cons
   const Vector shares = recalls(rows, centres, k);
   const Index enough = std::lower_bound(shares.begin(), shares.end(), kRecall) - shares.begin() + 1;
   const Index count = std::max(kLeastProbes, enough);
-  if (!probes_are_few(count, centres.rows, asked)) return {};
+  if (!probes_are_few(count, centres.rows)) return {};
   const InvertedFile lists(nearest_of(centres, rows, count), k);
   rows.workers.stage("neighbours");
   return Approximate{points.nearest_in_probes(lists, k, rows.workers), shares[count - 1]};

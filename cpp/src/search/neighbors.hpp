@@ -51,11 +51,12 @@ struct Neighbors {
       : rows(queries), k(count), indices(rows * k), rdists(rows * k) {}
 
   void take(Index row, BestK& best) const {
-    Index at = row * k;
-    best.drain([&](Neighbor next) {
-      indices[at] = next.index;
-      rdists[at++] = next.rdist;
-    });
+    Index rank = 0;
+    best.drain([&](Neighbor next) { set(row, rank++, next); });
+  }
+  void set(Index row, Index rank, Neighbor next) const {
+    indices[row * k + rank] = next.index;
+    rdists[row * k + rank] = next.rdist;
   }
   [[nodiscard]] Neighbor at(Index row, Index rank) const {
     return {rdists[row * k + rank], indices[row * k + rank]};

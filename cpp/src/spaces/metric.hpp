@@ -131,4 +131,7 @@ class FlatMetric : public Metric {
 std::unique_ptr<Metric> make_metric(const Space& space, Workers& workers);
 std::unique_ptr<Metric> make_manifold_metric(const Space& space, Workers& workers);
 
+/// The space whose distances add up along a path. 1 - cos is a squared length.
+Space path_space(Space space);
+
 }  // namespace uncrease::detail

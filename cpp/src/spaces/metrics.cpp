@@ -50,7 +50,7 @@ std::pair<double, double> observed_norm(const double* cells, Index count) {
 //
 // A row with missing values has no known norm, so only its observed columns are compared: the angle
 // is measured there, and a step aims at the row rescaled to the point's norm there.
-class Cosine final : public Euclidean {
+class Cosine : public Euclidean {
  public:
   Cosine(bool missing, const Workers& workers) : Euclidean(missing, workers) {
     traits.plain = traits.squared = traits.scales = false;
@@ -160,13 +160,25 @@ class Cosine final : public Euclidean {
   }
 };
 
+// The distance between unit vectors. It finds the cosine's neighbours, but is a length.
+class Chord final : public Cosine {
+ public:
+  Chord(bool missing, const Workers& workers) : Cosine(missing, workers) { traits.squared = true; }
+};
+
 }  // namespace
+
+Space path_space(Space space) {
+  if (space.kind == Space::Kind::cosine) space.kind.name = "chord";
+  return space;
+}
 
 std::unique_ptr<Metric> make_metric(const Space& space, Workers& workers) {
   const std::string& name = space.kind.name;
   const bool missing = space.ignore_missing;
   if (name == "euclidean") return std::make_unique<Euclidean>(missing, workers);
   if (name == "cosine") return std::make_unique<Cosine>(missing, workers);
+  if (name == "chord") return std::make_unique<Chord>(missing, workers);
   if (name == "manhattan") return std::make_unique<Manhattan>(missing, workers);
   if (space.is_manifold()) return make_manifold_metric(space, workers);
   refuse("'", name, "' is neither a flat metric nor a manifold");

@@ -17,6 +17,7 @@ ESTIMATORS = {
     "KohonenSOM": "_estimators.som",
     "LandmarkIsomap": "_estimators.isomap",
     "NeighborEmbedding": "_estimators.neighbor_embedding",
+    "NeighborGraph": "_estimators.neighbor_graph",
     "NeuralGas": "_estimators.neural_gas",
     "RiemannianNeuralGas": "_estimators.neural_gas",
     "RiemannianSLNG": "_estimators.classifiers",

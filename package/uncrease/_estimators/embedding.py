@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_matrix
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 import uncrease_ref as ref
 from uncrease._backend import Runner, require_memory
-from uncrease._choices import NeighborSearch
 from uncrease._dask.lazy import lazy
-from uncrease._estimators.measured import Measured
+from uncrease._estimators.base import OF_COLUMNS
+from uncrease._estimators.neighbor_graph import NeighborGraph
+from uncrease._estimators.searching import Searching
 from uncrease._io.graphs import as_graph, neighbor_lists
 from uncrease._io.samples import is_sparse
 from uncrease_ref import Floats
@@ -38,10 +38,9 @@ class Projectors:
         return Projectors, (self.kind, self.model)
 
 
-class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured):
+class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searching):
     n_components: int
     n_neighbors: int | None
-    neighbors: NeighborSearch
     # Only annotated names that end in an underscore are saved, and the model holds the embedding.
     if TYPE_CHECKING:
         embedding_: Floats
@@ -53,21 +52,33 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         """The Isomap model that holds the training rows and their graph."""
         raise NotImplementedError
 
-    def _embed(self, data: ref.Graph | ref.Cells, rows: int, run: Runner) -> None:
+    def _embed(self, data: ref.Cells | ref.NeighborGraph, rows: int, run: Runner) -> None:
         raise NotImplementedError
 
-    def _some_row(self) -> Any:
-        points = self._isomap.points
-        return points[:1] if len(points) else np.ones((1, self.n_features_in_))
+    def _fitted_space(self) -> ref.Space | None:
+        return self._isomap.space if hasattr(self, "_model_") else None
 
-    def fit(self, X: ArrayLike, y: Any = None) -> "Self":
+    def _some_row(self) -> Any:
+        return self._row_like(self._isomap.points)
+
+    def _adopt(self, graph: NeighborGraph) -> ref.NeighborGraph:
+        """Take the columns from a fitted graph. The backend compares the metric and the scale."""
+        check_is_fitted(graph)
+        for name in OF_COLUMNS:
+            vars(self).pop(name, None)
+        names = "n_features_in_", "feature_names_in_"
+        vars(self).update({name: value for name, value in vars(graph).items() if name in names})
+        self._fit_scale(graph._graph_.points, None)
+        return graph._graph_
+
+    def fit(self, X: ArrayLike | NeighborGraph, y: Any = None) -> "Self":
         """Embed the rows of X.
 
         Parameters
         ----------
-        X : array-like or sparse matrix of shape (n, p)
-            The samples, or an array of points of a manifold. With "precomputed", their (n, n)
-            distance matrix or their neighbour graph.
+        X : array-like or sparse matrix of shape (n, p), or NeighborGraph
+            The samples, an array of points of a manifold, or a fitted graph, whose metric and scale
+            are then used. With "precomputed", an (n, n) matrix of distances, dense or sparse.
         y : None
             Ignored. Present for compatibility with scikit-learn pipelines.
 
@@ -77,28 +88,26 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
             The fitted model.
         """
         with self._all_or_nothing():
+            vars(self).pop("_model_", None)
             run = self._runner(training=True)
-            if self._is_graph(X):
-                graph = as_graph("graph", X)
-                self.n_features_in_ = graph.size
-                vars(self).pop("feature_names_in_", None)
-                self._fit_scale(np.zeros((0, graph.size)), X)
-                ref.check_space(self._space(), graph.size)
-                self._embed(graph, graph.size, run)
-            else:
-                samples = self._rows(X, reset=True)
-                self._fit_scale(samples, X)
-                self._embed(samples, samples.shape[0], run)
+            data = self._adopt(X) if isinstance(X, NeighborGraph) else self._training_data(X)
+            self._embed(
+                data, data.size if isinstance(data, ref.NeighborGraph) else data.shape[0], run
+            )
+            if isinstance(X, NeighborGraph):
+                self.scale_ = X.scale_.copy()
         return self
 
-    def fit_transform(self, X: ArrayLike, y: Any = None, **fit_params: Any) -> Floats:
+    def fit_transform(
+        self, X: ArrayLike | NeighborGraph, y: Any = None, **fit_params: Any
+    ) -> Floats:
         """Fit the model, and return the embedding of X.
 
         Parameters
         ----------
-        X : array-like or sparse matrix of shape (n, p)
-            The samples, or an array of points of a manifold. With "precomputed", their (n, n)
-            distance matrix or their neighbour graph.
+        X : array-like or sparse matrix of shape (n, p), or NeighborGraph
+            The samples, an array of points of a manifold, or a fitted graph, whose metric and scale
+            are then used. With "precomputed", an (n, n) matrix of distances, dense or sparse.
         y : None
             Ignored. Present for compatibility with scikit-learn pipelines.
         **fit_params : dict
@@ -126,18 +135,42 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
             The coordinates. A training row gets exactly its coordinates in ``embedding_``. In a
             precomputed graph, it must list itself at distance 0 for that.
         """
+        return self._project(X, "transform", "transform_graph")
+
+    @lazy
+    def score_samples(self, X: ArrayLike) -> Floats:
+        """Tell how typical new rows are, beside their nearest training rows. Lower is stranger.
+
+        `transform` puts every row somewhere among the training rows, however unlike them it is.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (m, p)
+            The new rows. With "precomputed", their (m, n) distances to the training rows.
+
+        Returns
+        -------
+        ndarray of shape (m,)
+            Minus the distance from a row to the farthest of its neighbours, divided by the mean of
+            that distance among those neighbours. Typical rows score about -1, and a row that
+            scores -2 is twice as far from the data as the data there is from itself.
+        """
+        return self._project(X, "score_samples", "score_graph")
+
+    def _project(self, X: Any, of_rows: str, of_lists: str) -> Floats:
+        """Call the projector's method that suits the form of X."""
         check_is_fitted(self)
         run = self._runner()
         projector = self._projectors.on(run)
-        if self._is_graph(X):
+        if self._is_lists(X):
             if is_sparse(X):
                 validate_data(self, X, reset=False, skip_check_array=True)
             lists = neighbor_lists("X", X) if is_sparse(X) else as_graph("X", X)
             self._require_memory_for(lists.size, self._n_features_out)
-            return np.asarray(run.execute(projector.transform_graph, lists))
+            return np.asarray(run.execute(getattr(projector, of_lists), lists))
         samples = self._rows(X, reset=False)
         self._require_memory_for(samples.shape[0], self._n_features_out)
-        return np.asarray(run.execute(projector.transform, samples))
+        return np.asarray(run.execute(getattr(projector, of_rows), samples))
 
     @property
     def distortion_(self) -> float:
@@ -162,21 +195,13 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         """The neighbour graph that was used, as an (n, n) CSR matrix of edge lengths.
 
         A duplicate row, or a near duplicate that was merged, is linked to its original by an
-        explicitly stored zero. The edges that were added to join connected components are included.
-        The matrix is rebuilt on each access.
+        explicitly stored zero, and a row that was left out of the graph to its nearest node. The
+        edges that join connected components are included. With the cosine metric, the lengths are
+        distances between unit vectors. The matrix is rebuilt on each access.
         """
         check_is_fitted(self)
         graph = self._runner().twin(ref.isomap_graph)(self._isomap)
         return csr_matrix((graph.weights, graph.indices, graph.indptr), shape=(graph.size,) * 2)
-
-    def _is_graph(self, X: Any) -> bool:
-        if isinstance(X, ref.Graph) and self.metric != "precomputed":
-            raise TypeError("X is a neighbour graph, which needs metric='precomputed'")
-        return isinstance(X, ref.Graph) or (is_sparse(X) and self.metric == "precomputed")
-
-    def _rows(self, X: ArrayLike, *, reset: bool) -> ref.Cells:
-        samples = self._samples(X, reset=reset)
-        return np.asarray(samples, np.float64) if self.metric == "precomputed" else samples
 
     def _require_memory_for(self, rows: int, width: int) -> None:
         per_row = 2 * (self._isomap.n_neighbors + width)
@@ -189,17 +214,11 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         ref.check_space(model.space, cols)
         ref.check_positive("scale", model.scale)
         precomputed = model.space.kind == "precomputed"
-        if (len(model.embedding) if precomputed else model.training_rows.shape[1]) != cols:
+        if (len(model.embedding) if precomputed else model.points.shape[1]) != cols:
             raise ValueError(f"the training rows do not have n_features_in_={cols} columns")
         if not precomputed:  # census validates the training rows
-            self._runner()(ref.census, model.training_rows, model.space)
+            self._runner()(ref.census, model.points, model.space)
 
     @property
     def _n_features_out(self) -> int:
         return int(self.embedding_.shape[1])
-
-    def __sklearn_tags__(self) -> Tags:
-        tags: Tags = super().__sklearn_tags__()  # type: ignore[no-untyped-call]
-        inputs = tags.input_tags
-        inputs.pairwise = inputs.positive_only = self.metric == "precomputed"
-        return tags

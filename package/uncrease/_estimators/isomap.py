@@ -55,19 +55,20 @@ class LandmarkIsomap(GraphEmbedding):
         columns.
     neighbors : {"auto", "exact", "approximate"}, default="auto"
         How nearest neighbours are found. "auto" uses approximate search, with a measured recall of
-        0.97, for data with at least 32,768 rows and 32 to 4,096 columns. Exact search is used
+        0.97, for data with at least 32,768 rows and 9 to 4,096 columns. Exact search is used
         wherever it is just as fast.
     path_method : {"auto", "dijkstra"}, default="auto"
         How shortest paths are found. "dijkstra" runs Dijkstra's algorithm from each landmark.
         "auto" solves 32 nearby landmarks at once where that is faster. The results are
         bit-identical.
     repair : bool, default=True
-        Whether to make the neighbour graph robust. Duplicate rows count once, and outliers are
-        never landmarks. Where ``distortion_`` supports it, shortcut edges between the layers of a
-        fold are removed, near duplicates are merged, missing values are imputed, and a loop that
-        sampling left open is closed. False gives the textbook algorithm, and so does True on data
-        that needs no repair. For a precomputed graph, only shortcut edges and outliers are
-        handled, since the other steps need more distances.
+        Whether to make the neighbour graph robust. Duplicate rows count once. Outliers, hubs and
+        rows with few observed values are left out, and placed afterwards. A ring of separate
+        clusters is kept closed. Where ``distortion_`` supports it, shortcut edges between the
+        layers of a fold are removed, near duplicates are merged, missing values are imputed, and a
+        loop that sampling left open is closed. False gives the textbook algorithm, and so does True
+        on data that needs no repair. In a sparse precomputed graph, only shortcut edges are removed
+        and outliers kept from being landmarks, since the other steps need more distances.
     backend : {"auto", "native", "reference"}, default="auto"
         Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
         are bit-identical. "auto" uses the C++ core if it is installed.
@@ -91,7 +92,7 @@ class LandmarkIsomap(GraphEmbedding):
     n_neighbors_ : int
         The number of neighbours that was used.
     n_bridges_ : int
-        The number of edges added to join the connected components of the neighbour graph.
+        The number of edges that it takes to join the connected components of the neighbour graph.
     n_cut_ : int
         The number of edges that the repair removed.
     scale_ : ndarray of shape (p,)
@@ -140,13 +141,10 @@ class LandmarkIsomap(GraphEmbedding):
     def _isomap(self) -> ref.IsomapModel:
         return self._model_
 
-    def _embed(self, data: ref.Graph | ref.Cells, rows: int, run: Runner) -> None:
+    def _embed(self, data: ref.Cells | ref.NeighborGraph, rows: int, run: Runner) -> None:
         options = self._options()
         require_isomap_memory(rows, options)
-        if isinstance(data, ref.Graph):
-            self._set_fitted(run(ref.isomap_fit_graph, data, options))
-        else:
-            self._set_fitted(run(ref.isomap_fit, data, options._replace(space=self._space())))
+        self._set_fitted(run(ref.isomap_fit, data, options._replace(space=self._space())))
         self._warn_about_shape()
 
     def inverse_transform(self, Y: ArrayLike) -> Floats:

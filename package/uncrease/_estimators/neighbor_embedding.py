@@ -124,7 +124,7 @@ class NeighborEmbedding(GraphEmbedding):
     def _isomap(self) -> ref.IsomapModel:
         return self._model_.start
 
-    def _embed(self, data: ref.Graph | ref.Cells, rows: int, run: Runner) -> None:
+    def _embed(self, data: ref.Cells | ref.NeighborGraph, rows: int, run: Runner) -> None:
         if isinstance(self.init, str):
             as_choice("init", self.init, IsomapInit)
         options = ref.NeighborOptions(
@@ -141,10 +141,7 @@ class NeighborEmbedding(GraphEmbedding):
             ref.check_not_empty("init", options.init)
         per_row = 10 * (min(options.n_neighbors, rows) + options.n_components)
         require_memory(rows * per_row, f"a neighbour embedding of {rows:,} rows")
-        if isinstance(data, ref.Graph):
-            self._set_fitted(run(ref.neighbor_fit_graph, data, options))
-        else:
-            self._set_fitted(run(ref.neighbor_fit, data, options._replace(space=self._space())))
+        self._set_fitted(run(ref.neighbor_fit, data, options._replace(space=self._space())))
 
     def _set_fitted(self, model: ref.NeighborModel) -> None:
         self._model_ = model

@@ -7,7 +7,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 import numpy as np
 
 from uncrease._io.values import as_choice, as_integer, as_real
-from uncrease_ref import Floats, Indices, check_indices
+from uncrease_ref import Cells, Floats, Indices, Sparse, check_indices
 
 
 def check_type(name: str, value: Any, hint: Any) -> None:
@@ -16,6 +16,8 @@ def check_type(name: str, value: Any, hint: Any) -> None:
     if origin in (Union, UnionType) and type(None) in get_args(hint):
         if value is not None:
             check_type(name, value, get_args(hint)[0])
+    elif hint == Cells:
+        check_type(name, value, Sparse if isinstance(value, Sparse) else Floats)
     elif origin is Literal:
         as_choice(name, value, hint)
     elif hint in (int, float):

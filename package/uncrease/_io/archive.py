@@ -23,6 +23,8 @@ RECORDS = {
         ref.Graph,
         ref.Grid,
         ref.IsomapModel,
+        ref.LeftOut,
+        ref.NeighborGraph,
         ref.NeighborModel,
         ref.Space,
         ref.Sparse,

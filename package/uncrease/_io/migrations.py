@@ -88,6 +88,15 @@ def add_encoder(parameters: Header, state: Header) -> None:
 
 def from_version_3(header: Header, arrays: Arrays) -> None:
     state = header["state"]
+    if header["model"] in (
+        "LandmarkIsomap",
+        "NeighborEmbedding",
+    ):  # sparse rows had their own field
+        fields = state["_model_"]["fields"]
+        fields = fields["start"]["fields"] if "start" in fields else fields
+        sparse = fields.pop("sparse_points", None)
+        if sparse and sparse["fields"]["cols"]:
+            fields["points"] = sparse
     if header["model"] in ("TableEncoder", "TableMap"):  # any of the notes may quote a cell
         encoder = state["encoder_"]["tuple"][1]["mapping"] if "encoder_" in state else state
         encoder["_notes_without_cells_"] = {"tuple": []}

@@ -89,7 +89,12 @@ def graph_and_embedding(call: Call, X: Floats) -> None:
     for d in (2, 3, 4):
         picture = call(f"{d} axes", ref.neighbor_fit, X, ref.NeighborOptions(d, max_iter=12))
     call("", ref.neighbor_transform, picture, X[::5] * 0.99)
-    call("", ref.neighbor_fit_graph, graph, ref.NeighborOptions(1, 2, max_iter=12))
+    supplied = call("", ref.supplied_graph, graph)
+    call("supplied", ref.neighbor_fit, supplied, ref.NeighborOptions(1, 2, max_iter=12))
+    call("supplied", ref.neighbor_lists, supplied, 1)
+    shared = call("", ref.neighbor_graph, np.vstack([X, X[:3]]), 7)
+    call("", ref.neighbor_lists, shared, 5)
+    call("graph", ref.isomap_fit, shared, ref.IsomapOptions(2, 5, min(40, n)))
 
 
 def repairs(call: Call, X: Floats) -> None:
@@ -102,8 +107,11 @@ def repairs(call: Call, X: Floats) -> None:
     roll[-10:] = 24 * ref.random_uniform(8, 2, 30).reshape(10, 3) - 12
     roll[-1, 0] = -999
     angles = np.r_[np.arange(60) / 12, 5.5 + np.arange(6) / 12]
+    steps = np.arange(64) % 8 * 0.785
+    clumps = np.column_stack([ref.portable_cos(steps), ref.portable_sin(steps)])
     shapes = {
         "open ring": np.column_stack([ref.portable_cos(angles), ref.portable_sin(angles)]),
+        "ring of clusters": clumps + jitter[:64, :2] / 8,
         "near copies": roll[np.arange(120) % 12] + jitter[:120] / 1024,
         "shortcuts": roll,
     }
@@ -113,6 +121,11 @@ def repairs(call: Call, X: Floats) -> None:
             name, ref.isomap_fit, rows, options._replace(n_neighbors=4 if "ring" in name else None)
         )
     call(name, ref.isomap_transform, model, roll[::5] + 0.5)
+
+    cloud = ref.random_uniform(8, 3, 150 * 60).reshape(150, 60)
+    call(
+        "hub", ref.isomap_fit, np.vstack([cloud, np.full(60, 0.5)]), options._replace(n_neighbors=4)
+    )
 
     wide = np.tile(roll, 4)
     call("approximate", ref.isomap_fit, wide, options._replace(neighbors="approximate"))
@@ -124,7 +137,8 @@ def repairs(call: Call, X: Floats) -> None:
     indices = nearest.indices.astype(np.int32).ravel()
     lists = ref.Graph(10 * np.arange(501), indices, nearest.distances.ravel(), 0)
     call("", ref.undirected_graph, lists)
-    call("", ref.isomap_transform_graph, call("", ref.isomap_fit_graph, lists, options), lists)
+    model = call("supplied", ref.isomap_fit, ref.supplied_graph(lists), options)
+    call("", ref.isomap_transform_graph, model, lists)
 
 
 def seeds(call: Call, X: Floats) -> None:

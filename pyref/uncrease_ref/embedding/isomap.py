@@ -1,11 +1,13 @@
 """Landmark-Isomap (de Silva and Tenenbaum, 2003)."""
 
+import math
+
 import numpy as np
 
 from uncrease_ref.embedding.distortion import distortion
-from uncrease_ref.embedding.isomap_model import IsomapModel, IsomapOptions, nodes_of_rows
+from uncrease_ref.embedding.isomap_model import IsomapModel, IsomapOptions
 from uncrease_ref.embedding.landmark_embedding import embed
-from uncrease_ref.embedding.nodes import Nodes
+from uncrease_ref.embedding.nodes import Nodes, linked, neighbor_count, nodes_of
 from uncrease_ref.embedding.projector import isomap_transform
 from uncrease_ref.embedding.repair.missing_values import filled
 from uncrease_ref.embedding.repair.near_copies import near_copies
@@ -15,26 +17,18 @@ from uncrease_ref.embedding.repair.repair import (
     is_clearly_lower,
     is_flat,
 )
-from uncrease_ref.graph.copies import distinct_rows, exact_copies
+from uncrease_ref.graph.connected import check_neighbor_count
+from uncrease_ref.graph.copies import distinct_rows, nodes_of_rows
 from uncrease_ref.graph.edges import Graph
-from uncrease_ref.graph.neighbor_graph import check_neighbor_count, connected, neighbor_graph
-from uncrease_ref.graph.supplied_graph import check_connected, union_of_lists
-from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.graph.lists import search_lists, search_mode
+from uncrease_ref.graph.neighbor_graph import NeighborGraph, as_neighbor_graph, supplied_graph
+from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.checks import check_finite, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
-from uncrease_ref.numeric.samples import Cells, Samples, without_weights
-from uncrease_ref.numeric.scaling import safe_scale
-from uncrease_ref.numeric.sums import largest_magnitude
-from uncrease_ref.search.index import SearchIndex
-from uncrease_ref.search.ivf import approximate_neighbors
-from uncrease_ref.search.nearest_points import make_index
+from uncrease_ref.numeric.samples import NO_CELLS, Cells, Samples, copy_cells, take_cells
+from uncrease_ref.spaces.metrics import path_space
 from uncrease_ref.spaces.rows import Rows
-from uncrease_ref.spaces.space import Space
-
-
-def default_neighbors(n: int, d: int) -> int:
-    """Return enough neighbours to span the tangent space and make a connected graph likely."""
-    return min(max(2 * d + 1, (n - 1).bit_length(), 2), n - 1)
+from uncrease_ref.spaces.space import EUCLIDEAN
 
 
 def check_options(options: IsomapOptions, n: int) -> None:
@@ -44,32 +38,6 @@ def check_options(options: IsomapOptions, n: int) -> None:
         check_neighbor_count("n_neighbors", options.n_neighbors, n)
     if options.n_landmarks is not None:
         check_range("n_landmarks", options.n_landmarks, min(2, n), n)
-
-
-def link_nodes(
-    X: Cells,
-    points: SearchIndex,
-    originals: Indices,
-    options: IsomapOptions,
-    dims: int,
-    execution: Execution,
-) -> Nodes:
-    """Build the neighbour graph. `points` indexes the rows of X that are their own originals."""
-    k = min(options.n_neighbors or default_neighbors(points.size, dims), points.size - 1)
-    if k > 0 and options.neighbors != "exact" and options.space.kind != "precomputed":
-        rows = Rows("X", X, options.space).subset(distinct_rows(originals))
-        asked = options.neighbors == "approximate"
-        if found := approximate_neighbors(points, rows, k, asked, execution):
-            graph = connected(points, found.lists, execution)
-            return Nodes(originals, points, graph, k, points.scale, found.recall)
-    return Nodes(originals, points, neighbor_graph(points, k, execution), k, points.scale)
-
-
-def nodes_of(X: Cells, options: IsomapOptions, dims: int, execution: Execution) -> Nodes:
-    rows = make_index("X", X, options.space)
-    check_options(options, rows.size)
-    originals = exact_copies(X) if options.repair else np.arange(rows.size)
-    return link_nodes(X, rows.subset(distinct_rows(originals)), originals, options, dims, execution)
 
 
 def embed_nodes(
@@ -88,20 +56,27 @@ def embed_rows(
     least_groups: int,
     execution: Execution,
 ) -> IsomapModel:
-    """Embed the nodes of X, or one node for each group of near duplicates."""
-    assert nodes.points is not None
-    groups = near_copies(nodes.points, nodes.graph, dims) if options.repair else None
-    model = embed_nodes(nodes, options, dims, execution)
+    """Embed the nodes, or one for each group of near duplicates, and place the other rows of X."""
+    groups = None
+    if options.repair and nodes.points is not None:
+        groups = near_copies(nodes.points, nodes.graph, dims)
+    model = embed_nodes(nodes, options, dims, execution)._replace(points=X)
+    if len(rows := nodes.left_out.rows):
+        model.embedding[rows] = isomap_transform(model, take_cells(X, rows), execution)
     if groups is None or len(distinct_rows(groups)) < least_groups:
         return model
 
+    assert nodes.points is not None
     originals = distinct_rows(nodes.originals)[groups[nodes_of_rows(nodes.originals)]]
-    merged_nodes = link_nodes(
-        X, nodes.points.subset(distinct_rows(groups)), originals, options, dims, execution
+    points, mode = nodes.points.subset(distinct_rows(groups)), search_mode(nodes.recall)
+    k = neighbor_count(options, points.size, dims)
+    lists = search_lists(X, options.space, originals, points, k, mode, execution)
+    merged = embed_nodes(
+        linked(lists, k, True, nodes.left_out, execution), options, dims, execution
     )
-    merged = embed_nodes(merged_nodes, options, dims, execution)._replace(has_near_copies=True)
+    merged = merged._replace(points=X, has_near_copies=True)
     # Each near duplicate gets its own coordinates, by being embedded as a new row.
-    embedding = isomap_transform(merged.with_rows(X), X, execution)
+    embedding = isomap_transform(merged, X, execution)
     after = distortion(nodes, embedding, dims, execution)
     if is_clearly_lower(model.distortion, after):
         return model
@@ -109,59 +84,47 @@ def embed_rows(
 
 
 def landmark_isomap(
-    X: Cells, options: IsomapOptions, dims: int, execution: Execution
+    graph: NeighborGraph, options: IsomapOptions, dims: int, is_start: bool, execution: Execution
 ) -> IsomapModel:
-    """Fit a model for data of intrinsic dimension `dims`, without storing the training rows."""
-    return embed_rows(X, nodes_of(X, options, dims, execution), options, dims, 0, execution)
+    """Fit a model for data of intrinsic dimension `dims`. It borrows the graph's rows.
 
-
-def fit_with_rows(
-    cells: Cells, options: IsomapOptions, least_groups: int, execution: Execution
-) -> IsomapModel:
-    """Fit a model that holds its rows. Fewer groups of near duplicates than this are not merged."""
-    d = options.n_components
-    model = embed_rows(
-        cells, nodes_of(cells, options, d, execution), options, d, least_groups, execution
-    )
-    if options.space.kind == "precomputed":
-        return model
+    `is_start` says that a neighbour embedding will lay the result out.
+    """
+    check_options(options, graph.size)
+    X, options = graph.points, options._replace(space=path_space(graph.space))
+    # If near duplicates form fewer groups than each has rows, they are clusters worth drawing.
+    least_groups = int(math.sqrt(graph.size)) if is_start else 0
+    nodes = nodes_of(graph, options, dims, is_start, execution)
+    model = embed_rows(X, nodes, options, dims, least_groups, execution)
     if (
         options.repair
         and options.space.ignore_missing
-        and not is_flat(model, d)
-        and Rows("X", cells, options.space).has_missing
+        and not is_flat(model, dims)
+        and Rows("X", X, options.space).has_missing
     ):
-        imputed = filled(cells, options.space, execution)
-        nodes = nodes_of(imputed, options, d, execution)
-        refitted = embed_rows(imputed, nodes, options, d, least_groups, execution).with_rows(
-            imputed
-        )
+        imputed = filled(X, options.space, execution)
+        nodes = nodes_of(NeighborGraph(imputed, graph.space), options, dims, is_start, execution)
+        refitted = embed_rows(imputed, nodes, options, dims, least_groups, execution)
         # Score both on the imputed rows, since an incomplete row is near several layers of a fold.
-        before = distortion(nodes, model.embedding, d, execution)
-        if is_clearly_better(nodes, refitted, model, before, d, execution):
-            return refitted._replace(embedding=isomap_transform(refitted, cells, execution))
-    return model.with_rows(cells)
+        before = distortion(nodes, model.embedding, dims, execution)
+        if is_clearly_better(nodes, refitted, model, before, dims, execution):
+            return refitted._replace(embedding=isomap_transform(refitted, X, execution))
+    return model
 
 
-def isomap_fit(X: Samples, options: IsomapOptions, execution: Execution = DEFAULT) -> IsomapModel:
-    """Embed the rows of X, and return a model that can also embed new rows."""
-    return fit_with_rows(without_weights("X", X), options, 0, execution)
+def keeping_rows(model: IsomapModel, X: Samples | NeighborGraph) -> IsomapModel:
+    """Copy the rows that a model has borrowed from the caller. Distances are not kept."""
+    if model.space.kind == "precomputed":
+        return model._replace(points=NO_CELLS)
+    return model._replace(points=copy_cells(model.points)) if model.points is X else model
 
 
-def isomap_fit_graph(
-    graph: Graph, options: IsomapOptions, execution: Execution = DEFAULT
+def isomap_fit(
+    X: Samples | NeighborGraph, options: IsomapOptions, execution: Execution = DEFAULT
 ) -> IsomapModel:
-    """Embed the rows of neighbour lists, made undirected. The options' space is not used."""
-    graph, median_degree = union_of_lists("graph", graph, options.n_neighbors)
-    check_options(options, graph.size)
-    check_connected("graph", graph)
-    scale = safe_scale(largest_magnitude(graph.weights))
-    k = min(max(median_degree, 1), graph.size - 1)
-    nodes = Nodes(
-        np.arange(graph.size), None, graph._replace(weights=graph.weights * scale), k, scale
-    )
-    options = options._replace(space=Space("precomputed"))
-    return embed_nodes(nodes, options, options.n_components, execution)
+    """Embed rows or their neighbour graph, and return a model that can also embed new rows."""
+    graph = as_neighbor_graph(X, options.space, options.neighbors)
+    return keeping_rows(landmark_isomap(graph, options, options.n_components, False, execution), X)
 
 
 def embed_graph(
@@ -170,7 +133,7 @@ def embed_graph(
     """Return the (n, d) embedding of a graph as it is, without the repair."""
     check_range("d", d, 1)
     options = IsomapOptions(d, None, n_landmarks, repair=False)
-    return isomap_fit_graph(graph, options, execution).embedding
+    return isomap_fit(supplied_graph(graph), options, execution).embedding
 
 
 def intrinsic_geodesic_embedding(X: Floats, d: int, execution: Execution = DEFAULT) -> Floats:
@@ -179,4 +142,6 @@ def intrinsic_geodesic_embedding(X: Floats, d: int, execution: Execution = DEFAU
     check_finite("X", X)
     if X.size == 0 or d == 0:
         return np.zeros((len(X), d))
-    return landmark_isomap(X, IsomapOptions(d), d, execution).embedding
+    return landmark_isomap(
+        NeighborGraph(X, EUCLIDEAN), IsomapOptions(d), d, False, execution
+    ).embedding

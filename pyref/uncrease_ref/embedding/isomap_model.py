@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from uncrease_ref.embedding.extension import Extension, keep_geodesics
-from uncrease_ref.graph.copies import distinct_rows
+from uncrease_ref.graph.copies import are_originals, distinct_rows
 from uncrease_ref.graph.edges import Edges, Graph, check_graph, edges_of, graph_of
+from uncrease_ref.graph.left_out import NONE_LEFT_OUT, LeftOut
 from uncrease_ref.graph.paths.dijkstra import adjacency_of
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
-from uncrease_ref.numeric.samples import NO_SPARSE_ROWS, Cells, Sparse
+from uncrease_ref.numeric.samples import Cells
 from uncrease_ref.numeric.scaling import unscale
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
@@ -29,7 +30,7 @@ class IsomapOptions(NamedTuple):
 
 
 class IsomapModel(NamedTuple):
-    """A fitted Landmark-Isomap. The nodes of its graph are the distinct training rows, in order."""
+    """A fitted Landmark-Isomap. Its nodes are the rows that are their own originals, in order."""
 
     embedding: Floats
     landmarks: Indices  # training rows
@@ -40,35 +41,21 @@ class IsomapModel(NamedTuple):
     # The rest is needed to embed new rows. Lengths are multiplied by `scale`, a power of two.
     space: Space
     scale: float
-    points: Floats  # the training rows, imputed if the repair did so; none if distances or sparse
+    points: Cells  # the training rows, imputed if the repair did so; none if they are distances
     graph: Graph
     extension: Extension
     geodesics: Floats  # (nodes, L), columns in the order of the sources; empty past the budget
-    originals: Indices  # for each training row, the row that it was merged into, or itself
+    originals: Indices  # for each training row, the node's row that stands for it
     n_cut: int
-    sparse_points: Sparse = NO_SPARSE_ROWS
     neighbor_recall: float | None = None  # as measured, if the neighbours are approximate
     distortion: float = -1.0  # negative if it was not measured, as in a file of format 1 or 2
     has_near_copies: bool = False  # whether groups of near duplicates were merged
-
-    @property
-    def training_rows(self) -> Cells:
-        return self.sparse_points if self.sparse_points.cols else self.points
+    left_out: LeftOut = NONE_LEFT_OUT  # rows that were placed as new rows are
 
     @property
     def lacks_edges(self) -> bool:
         """Whether a training row may have a neighbour that it is not linked to."""
         return self.n_cut > 0 or self.neighbor_recall is not None
-
-    def with_rows(self, X: Cells) -> "IsomapModel":
-        if isinstance(X, Sparse):
-            copies = X.indptr.copy(), X.indices.copy(), X.values.copy()
-            return self._replace(sparse_points=Sparse(*copies, X.cols))
-        return self._replace(points=np.array(X, np.float64))
-
-
-def nodes_of_rows(originals: Indices) -> Indices:
-    return np.searchsorted(distinct_rows(originals), originals).astype(np.int64)
 
 
 def check_model(model: IsomapModel, needs_graph: bool) -> None:
@@ -78,18 +65,20 @@ def check_model(model: IsomapModel, needs_graph: bool) -> None:
     originals = model.originals
     if not (
         len(originals) == rows
-        and ((originals >= 0) & (originals <= np.arange(rows))).all()
-        and (originals[originals] == originals).all()
+        and are_originals(originals)
+        and len(model.left_out.rows) == len(model.left_out.lengths)
+        and ((model.left_out.lengths >= 0) & (model.left_out.lengths < np.inf)).all()
         and len(distinct_rows(originals)) == n
         and min(1, n - 1) <= model.n_neighbors < n
         and min(n, len(sources), model.scale) > 0
-        and (model.space.kind == "precomputed" or model.training_rows.shape[0] == rows)
+        and (model.space.kind == "precomputed" or model.points.shape[0] == rows)
         and (len(model.geodesics) == 0 or model.geodesics.shape == (n, len(sources)))
         and len(row_means) == axes.shape[1] == len(sources)
         and len(divisors) == len(axes) <= d
     ):
         raise ValueError("the parts of the Isomap model do not fit together")
     check_indices("sources", sources, n)
+    check_indices("left_out", model.left_out.rows, rows)
     if needs_graph:
         check_graph(model.graph)
 
@@ -104,10 +93,12 @@ def isomap_geodesics(
 
 
 def isomap_graph(model: IsomapModel) -> Graph:
-    """Return the graph of all training rows, unscaled. Duplicates join their originals at 0."""
+    """Return the graph of all training rows, unscaled. Other rows hang on their originals."""
     check_model(model, needs_graph=True)
     rows, own = distinct_rows(model.originals), edges_of(model.graph)
     edges = Edges(rows[own.first], rows[own.second], unscale(own.lengths, model.scale))
     copies = np.flatnonzero(model.originals != np.arange(len(model.originals)))
-    to_originals = Edges(copies, model.originals[copies], np.zeros(len(copies)))
+    lengths = np.zeros(len(model.originals))
+    lengths[model.left_out.rows] = unscale(model.left_out.lengths, model.scale)
+    to_originals = Edges(copies, model.originals[copies], lengths[copies])
     return graph_of(len(model.originals), edges.joined(to_originals), model.graph.n_bridges)

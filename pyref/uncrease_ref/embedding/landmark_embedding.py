@@ -10,17 +10,17 @@ from uncrease_ref.embedding.isomap_model import (
     MEMORY_BUDGET,
     IsomapModel,
     IsomapOptions,
-    nodes_of_rows,
 )
 from uncrease_ref.embedding.mds import Axes, principal_axes, residual_variance
 from uncrease_ref.embedding.nodes import Nodes
-from uncrease_ref.graph.copies import distinct_rows
+from uncrease_ref.graph.copies import distinct_rows, nodes_of_rows
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.graph.landmarks import choose_landmarks, rdists_in
 from uncrease_ref.graph.paths.dijkstra import adjacency_of
 from uncrease_ref.graph.paths.geodesics import group_landmarks
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.execution import Execution
+from uncrease_ref.numeric.samples import NO_CELLS
 from uncrease_ref.numeric.scaling import unscale, unscale_squares
 
 
@@ -80,7 +80,7 @@ def embed(
         n_neighbors=nodes.k,
         space=options.space,
         scale=nodes.scale,
-        points=np.zeros((0, 0)),
+        points=NO_CELLS,
         graph=graph,
         extension=extension,
         geodesics=kept,
@@ -88,4 +88,5 @@ def embed(
         n_cut=0,
         neighbor_recall=nodes.recall,
         distortion=distortion(nodes, embedding, dims, execution),
+        left_out=nodes.left_out,
     )

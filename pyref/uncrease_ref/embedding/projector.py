@@ -6,9 +6,10 @@ import numpy as np
 
 from uncrease_ref.embedding.extension import GeodesicSource
 from uncrease_ref.embedding.interpolation import blend, blending_shares
-from uncrease_ref.embedding.isomap_model import IsomapModel, check_model, nodes_of_rows
+from uncrease_ref.embedding.isomap_model import IsomapModel, check_model
 from uncrease_ref.embedding.repair.missing_values import fill_missing, observed_means
-from uncrease_ref.graph.copies import distinct_rows, exact_copies
+from uncrease_ref.embedding.scores import radii_of, scores
+from uncrease_ref.graph.copies import distinct_rows, exact_copies, nodes_of_rows
 from uncrease_ref.graph.edges import Graph
 from uncrease_ref.graph.paths.dijkstra import Adjacency, adjacency_of
 from uncrease_ref.graph.supplied_graph import nearest_in_lists
@@ -56,12 +57,20 @@ class IsomapProjector:
         """Embed new rows that each list their distances to some of the training rows."""
         return self._extend(self._nearest_listed(X), execution)
 
+    def score_samples(self, X: Samples, execution: Execution = DEFAULT) -> Floats:
+        """Score how typical each new row is beside its nearest nodes. Lower is stranger."""
+        return scores(self._nearest(X, execution), self._radii)
+
+    def score_graph(self, X: Graph, execution: Execution = DEFAULT) -> Floats:
+        """Score new rows that each list their distances to some of the training rows."""
+        return scores(self._nearest_listed(X), self._radii)
+
     def inverse_transform(self, Y: Floats, execution: Execution = DEFAULT) -> Floats:
         """Interpolate rows at these coordinates from the nearest embedded training rows."""
         model = self._model
         if model.space.kind == "precomputed":
             raise ValueError("a model of precomputed distances has no rows to interpolate")
-        _, points = self._points, model.training_rows  # building the index validates the rows
+        _, points = self._points, model.points  # building the index validates the rows
         scale, d, p = self._embedded.scale, model.embedding.shape[1], points.shape[1]
         k = min(max(self._k, 2 * d + 1), len(self._distinct))
         nearest = self._distinct[self._embedded.nearest_to("Y", Y, k, execution).indices]
@@ -91,16 +100,20 @@ class IsomapProjector:
 
     @cached_property
     def _points(self) -> SearchIndex:
-        return make_index("points", self._model.training_rows, self._model.space).subset(self._rows)
+        return make_index("points", self._model.points, self._model.space).subset(self._rows)
+
+    @cached_property
+    def _radii(self) -> Floats:
+        return radii_of(self._model.graph, self._k)
 
     @cached_property
     def _means(self) -> Floats:
-        return observed_means(self._model.training_rows)
+        return observed_means(self._model.points)
 
     @cached_property
     def _distinct(self) -> Indices:
         """List the distinct rows to interpolate from. Near duplicates are included."""
-        return distinct_rows(exact_copies(self._model.training_rows))
+        return distinct_rows(exact_copies(self._model.points))
 
     @cached_property
     def _embedded(self) -> SearchIndex:

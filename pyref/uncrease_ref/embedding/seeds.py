@@ -15,6 +15,7 @@ from uncrease_ref.embedding.evidence import Evidence
 from uncrease_ref.embedding.isomap import landmark_isomap
 from uncrease_ref.embedding.isomap_model import IsomapOptions
 from uncrease_ref.embedding.pca import principal_components
+from uncrease_ref.graph.neighbor_graph import NeighborGraph
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.checks import check_finite, check_not_empty
 from uncrease_ref.numeric.execution import DEFAULT, Execution
@@ -56,7 +57,8 @@ def seed_charts(
     count = max((axes_needed(chart) + spare_axes(chart) for chart in charts), default=1)
     scaled = X if space.is_manifold else X * safe_scale(largest_magnitude(X))
     if intrinsic:
-        model = landmark_isomap(scaled, IsomapOptions(count, space=space), needed, execution)
+        graph = NeighborGraph(scaled, space)
+        model = landmark_isomap(graph, IsomapOptions(count), needed, False, execution)
         axes, measured = model.embedding, model.graph.n_bridges == 0
     else:
         execution.report("axes", 0)

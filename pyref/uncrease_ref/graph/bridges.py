@@ -33,12 +33,16 @@ def shortest_bridges(points: SearchIndex, labels: Indices, execution: Execution)
     return list(shortest.values())
 
 
-def find_bridges(points: SearchIndex, chosen: Neighbors, execution: Execution) -> list[Link]:
-    """Give the minimum spanning tree over the components of the chosen neighbours."""
-    components = Components(points.size)
+def components_of(chosen: Neighbors) -> Components:
+    components = Components(len(chosen.indices))
     for row, others in enumerate(chosen.indices):
         for other in others.tolist():
             components.join(row, other)
+    return components
+
+
+def find_bridges(points: SearchIndex, components: Components, execution: Execution) -> list[Link]:
+    """Join the components by their minimum spanning tree, and return its edges."""
     bridges: list[Link] = []
     while components.count > 1:
         shortest = shortest_bridges(points, components.labels(), execution)

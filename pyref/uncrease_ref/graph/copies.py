@@ -22,3 +22,14 @@ def exact_copies(X: Cells) -> Indices:
 
 def distinct_rows(originals: Indices) -> Indices:
     return np.flatnonzero(originals == np.arange(len(originals)))
+
+
+def are_originals(originals: Indices) -> bool:
+    """Tell whether each row names a row that names itself."""
+    is_row = (originals >= 0) & (originals < len(originals))
+    return bool(is_row.all() and (originals[originals] == originals).all())
+
+
+def nodes_of_rows(originals: Indices) -> Indices:
+    """Return the number of each row's original among the distinct rows."""
+    return np.searchsorted(distinct_rows(originals), originals).astype(np.int64)

@@ -42,6 +42,9 @@ class Graph(NamedTuple):
         return self.indices[self.indptr[row] : self.indptr[row + 1]]
 
 
+NO_GRAPH = Graph(np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(0), 0)
+
+
 class Edges(NamedTuple):
     first: Indices
     second: Indices

@@ -3,10 +3,11 @@
 import numpy as np
 
 from uncrease_ref.graph.components import pieces
-from uncrease_ref.graph.edges import Edges, Graph, check_layout, graph_of
+from uncrease_ref.graph.edges import Edges, Graph, check_layout, edges_of, graph_of
 from uncrease_ref.numeric.arrays import Indices, Mask
 from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.scaling import check_scaled_range
+from uncrease_ref.numeric.sums import largest_magnitude
 from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.search.precomputed_index import as_rdists, negative_distance, rounding_slack
 
@@ -35,25 +36,38 @@ def ranks_in_rows(lists: Graph, usable: Mask) -> Indices:
     return ranks
 
 
+def check_supplied(name: str, lists: Graph) -> None:
+    """Check lists of distances among their own rows."""
+    check_layout(name, lists)
+    largest, rows = check_lists(name, lists, lists.size), lists.entry_rows()
+    for at in np.flatnonzero((rows == lists.indices) & (lists.weights > largest / 2))[:1]:
+        raise ValueError(
+            f"{name} holds {lists.weights[at]:g} on its diagonal at row {rows[at]}, but a point's"
+            " distance to itself is 0; are these similarities or connectivities?"
+        )
+
+
 def union_of_lists(name: str, lists: Graph, k: int | None) -> tuple[Graph, int]:
     """Link each row to the others that it lists, or to the k nearest of them.
 
     Also give the median number of others that a row is linked to by its own list.
     """
-    check_layout(name, lists)
-    largest = check_lists(name, lists, lists.size)
+    check_supplied(name, lists)
     rows = lists.entry_rows()
     kept = rows != lists.indices
-    for at in np.flatnonzero(~kept & (lists.weights > largest / 2))[:1]:
-        raise ValueError(
-            f"{name} holds {lists.weights[at]:g} on its diagonal at row {rows[at]}, but a point's"
-            " distance to itself is 0; are these similarities or connectivities?"
-        )
     if k is not None:
         kept &= ranks_in_rows(lists, kept) < k
     edges = Edges(rows, lists.indices.astype(np.int64), as_rdists(lists.weights, 1)).where(kept)
     median_degree = np.sort(np.bincount(edges.first, minlength=lists.size))[lists.size // 2]
     return graph_of(lists.size, edges), int(median_degree)
+
+
+def tied_together(graph: Graph) -> Graph:
+    """Tie each component to the first by one long edge, as nothing says how far apart they are."""
+    firsts = np.unique(pieces(graph, np.inf))[1:]
+    lengths = np.full(len(firsts), min(largest_magnitude(graph.weights), 2.0**1000) * 2 or 1.0)
+    ties = Edges(np.zeros_like(firsts), firsts, lengths)
+    return graph_of(graph.size, edges_of(graph).joined(ties))
 
 
 def check_connected(name: str, graph: Graph) -> None:
@@ -84,6 +98,19 @@ def nearest_in_lists(name: str, lists: Graph, nodes: Indices, scale: float, k: i
     ranks = np.where(np.arange(k) < counts[:, None], np.arange(k), 0)
     entries = order[lists.indptr[:-1, None] + ranks]
     return Neighbors(targets[entries], rdists[entries])
+
+
+def nearest_others_in_lists(name: str, lists: Graph, k: int) -> Neighbors:
+    """Return the k nearest other rows that each row lists, with their distances."""
+    check_supplied(name, lists)
+    rows = lists.entry_rows()
+    others = rows != lists.indices
+    for row in np.flatnonzero(np.bincount(rows[others], minlength=lists.size) < k)[:1]:
+        raise ValueError(f"row {row} of {name} lists fewer than n_neighbors={k} other rows")
+    ranks, entries = ranks_in_rows(lists, others), np.zeros((lists.size, k), np.int64)
+    chosen = np.flatnonzero(ranks < k)
+    entries[rows[chosen], ranks[chosen]] = chosen
+    return Neighbors(lists.indices[entries].astype(np.int64), as_rdists(lists.weights[entries], 1))
 
 
 def undirected_graph(lists: Graph) -> Graph:

@@ -36,7 +36,7 @@ class Weighted(NamedTuple):
 Cells = Dense | Sparse
 Samples = Dense | Sparse | Weighted
 
-NO_SPARSE_ROWS = Sparse(np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(0), 0)
+NO_CELLS = np.zeros((0, 0))
 
 
 def without_weights(name: str, X: Samples) -> Cells:
@@ -73,3 +73,19 @@ def dense_blocks(X: Cells) -> Iterator[tuple[int, Floats]]:
     """Yield all rows in order as dense blocks, each with the index of its first row."""
     for rows in row_blocks(*X.shape):
         yield rows.start, dense_rows(X, rows)
+
+
+def take_cells(X: Cells, rows: Indices) -> Cells:
+    """Copy these rows, which stay float32 or sparse if they are."""
+    if not isinstance(X, Sparse):
+        return X[rows]
+    counts = np.diff(X.indptr)[rows]
+    indptr = np.concatenate([[0], counts.cumsum()])
+    cells = np.arange(indptr[-1]) + np.repeat(X.indptr[rows] - indptr[:-1], counts)
+    return Sparse(indptr, X.indices[cells], X.values[cells], X.cols)
+
+
+def copy_cells(X: Cells) -> Cells:
+    if isinstance(X, Sparse):
+        return take_cells(X, np.arange(X.shape[0]))
+    return np.array(X, np.float32 if X.dtype == np.float32 else np.float64, order="C")

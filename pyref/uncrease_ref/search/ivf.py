@@ -82,7 +82,7 @@ def approximate_neighbors(
     centres = find_centres(rows, execution)
     shares = recalls(points, rows, centres, k, execution)
     count = max(LEAST_PROBES, int((shares >= RECALL).argmax()) + 1)
-    if not probes_are_few(count, len(centres), asked):
+    if not probes_are_few(count, len(centres)):
         return None
     probes = nearest_centres(centres, rows, count, execution)
     return Approximate(points.nearest_in_probes(probes, k, execution), float(shares[count - 1]))

@@ -91,6 +91,20 @@ class Cosine(Euclidean):
         return float(norms[0] / norms[1] * (scales[1] / scales[0])) if norms[1] > 0 else 0.0
 
 
+class Chord(Cosine):
+    """The distance between unit vectors. It finds the cosine's neighbours, but is a length."""
+
+    squared = True
+
+    def length(self, rdists: Floats) -> Floats:
+        return np.sqrt(rdists)
+
+
+def path_space(space: Space) -> Space:
+    """Return the space whose distances add up along a path. 1 - cos is a squared length."""
+    return space._replace(kind="chord") if space.kind == "cosine" else space
+
+
 FLAT_METRICS: dict[str, Callable[[bool], Metric]] = {
     "euclidean": Euclidean,
     "cosine": Cosine,
@@ -101,6 +115,8 @@ FLAT_METRICS: dict[str, Callable[[bool], Metric]] = {
 def make_metric(space: Space) -> Metric:
     if space.kind in FLAT_METRICS:
         return FLAT_METRICS[space.kind](space.ignore_missing)
+    if space.kind == "chord":
+        return Chord(space.ignore_missing)
     if space.is_manifold:
         return ManifoldMetric(space)
     raise ValueError(f"'{space.kind}' is neither a flat metric nor a manifold")

@@ -1,13 +1,11 @@
 // Fits a neighbour embedding: a Landmark-Isomap, and then a layout of its graph.
 #include "embedding/distortion.hpp"
 #include "embedding/isomap.hpp"
-#include "embedding/isomap_model.hpp"
 #include "embedding/layout/positions.hpp"
-#include "graph/components.hpp"
 #include "graph/copies.hpp"
-#include "graph/supplied_graph.hpp"
-#include "numeric/sums.hpp"
-#include "search/choose.hpp"
+#include "graph/edges.hpp"
+#include "graph/neighbor_graph.hpp"
+#include "numeric/checks.hpp"
 #include "uncrease/neighbor_embedding.hpp"
 
 namespace uncrease {
@@ -30,26 +28,22 @@ IsomapOptions start_options(const NeighborOptions& options, Index n) {
     if (options.init.rows != n || options.init.cols != d)
       refuse("init must have ", n, " rows and ", d, " columns");
   }
-  IsomapOptions start{d, {}, std::min(std::max(kLandmarks, 2 * (d + 1)), n), options.space};
+  IsomapOptions start{d, {}, std::min(std::max(kLandmarks, 2 * (d + 1)), n)};
   if (n > 1) start.n_neighbors = std::min(options.n_neighbors, n - 1);
   start.neighbors = options.neighbors;
   return start;
 }
 
-NeighborModel lay_out(IsomapModel start, const NeighborOptions& options, Workers& workers) {
-  start.geodesics = {};
-  const Index k = std::max<Index>(std::min(options.n_neighbors, rows_of(start.graph) - 1), 1);
-  auto [positions, iterations] = positions_of(start, k, options, workers);
-  Matrix embedding = take_rows(positions, nodes_of_rows(start.originals));
-  return {std::move(embedding), std::move(positions), std::move(start), k, iterations};
-}
-
-void measure(NeighborModel& model, std::shared_ptr<const SearchIndex> points, Workers& workers) {
+double distortion_of(const NeighborModel& model, const NeighborGraph& graph, Workers& workers) {
   const IsomapModel& start = model.start;
+  std::shared_ptr<const SearchIndex> points;
+  if (!graph.is_supplied())
+    points = subset_of(make_index("X", graph.points, start.space, workers),
+                       distinct_rows(start.originals));
   // The edges may have been measured on imputed rows, and then do not show the nearest rows.
   const Index k = start.space.ignore_missing ? 0 : start.n_neighbors;
   const Nodes nodes{start.originals, std::move(points), {start.graph, workers}, {}, k, start.scale};
-  model.distortion = distortion(nodes, model.embedding, model.embedding.cols, workers);
+  return distortion(nodes, model.embedding, model.embedding.cols, workers);
 }
 
 }  // namespace
@@ -59,43 +53,33 @@ using namespace detail;
 
 NeighborModel neighbor_fit(SampleView X, const NeighborOptions& options,
                            const Execution& execution) {
-  refuse_weights("X", X);
-  check_not_empty("X", X);
-  IsomapOptions own = start_options(options, X.rows);
-  if (own.neighbors == NeighborSearch::automatic &&
-      picture_should_approximate(X.rows, X.cols, own.space))
-    own.neighbors = NeighborSearch::approximate;
-  Workers workers(execution);
-  // If near duplicates form fewer groups than each has rows, they are clusters worth looking into.
-  const auto least_groups = static_cast<Index>(std::sqrt(static_cast<double>(X.rows)));
-  IsomapModel start = fit_with_rows(X, own, least_groups, workers);
-  NeighborModel model = lay_out(std::move(start), options, workers);
-  // Such rows are not nodes of the graph as they are, so they are placed as new rows would be.
-  if (model.start.has_near_copies || model.start.space.ignore_missing)
-    model.embedding = neighbor_transform(model, X, execution);
-  const Indices rows = distinct_rows(model.start.originals);
-  measure(model, subset_of(make_index("X", X, options.space, workers), rows), workers);
-  return model;
+  NeighborOptions own = options;
+  own.space = {};
+  return neighbor_fit(unsearched(X, options.space), own, execution);
 }
 
-NeighborModel neighbor_fit_graph(const Graph& graph, const NeighborOptions& options,
-                                 const Execution& execution) {
-  IsomapOptions own = start_options(options, std::max<Index>(rows_of(graph), 1));
-  own.n_neighbors.reset();
-  const Graph links = union_of_lists("graph", graph, options.n_neighbors).first;
+NeighborModel neighbor_fit(const NeighborGraph& X, const NeighborOptions& options,
+                           const Execution& execution) {
+  const Space space = space_for(X, options.space, options.neighbors);
+  IsomapOptions own = start_options(options, X.size());
+  own.space = space;
   Workers workers(execution);
-  Components components(rows_of(links));
-  components.join_within(links, kInf, workers);
-  // Nothing says how far apart components are, so each is tied to the first by one long edge.
-  const double longest =
-      std::min(largest_magnitude(links.weights.data(), size_of(links.weights)), 0x1p1000);
-  std::vector<Edge> edges = edges_of(links);
-  for (Node row = 1; row < rows_of(links); ++row) {
-    if (components.root(row) == row) edges.push_back({0, row, longest > 0 ? 2 * longest : 1});
+  NeighborModel model;
+  IsomapModel& start = model.start = landmark_isomap(X, own, own.n_components, true, workers);
+  start.geodesics = {};
+  model.n_neighbors = std::max<Index>(std::min(options.n_neighbors, rows_of(start.graph) - 1), 1);
+  std::tie(model.positions, model.n_iter) =
+      positions_of(start, model.n_neighbors, options, workers);
+  model.embedding = take_rows(model.positions, nodes_of_rows(start.originals));
+  // Rows that are not nodes of the graph as they are, are placed as new rows would be.
+  if (start.has_near_copies || start.space.ignore_missing) {
+    model.embedding = neighbor_transform(model, X.points, execution);
+  } else if (const Indices& rows = start.left_out.rows; !rows.empty()) {
+    put_rows(neighbor_transform(model, take_cells(X.points, rows), execution), rows,
+             model.embedding);
   }
-  NeighborModel model =
-      lay_out(isomap_fit_graph(graph_of(rows_of(links), edges), own, execution), options, workers);
-  measure(model, nullptr, workers);
+  model.distortion = distortion_of(model, X, workers);
+  keep_rows(start);
   return model;
 }
 

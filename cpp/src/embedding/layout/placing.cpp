@@ -1,5 +1,4 @@
 // Places new rows in a fitted neighbour embedding, against its fixed training rows.
-#include "embedding/isomap_model.hpp"
 #include "embedding/projector.hpp"
 #include "graph/copies.hpp"
 #include "numeric/checks.hpp"
@@ -72,8 +71,7 @@ void check_positions(const NeighborModel& model) {
 }  // namespace detail
 
 struct NeighborProjector::State {
-  explicit State(NeighborModel fitted)
-      : model(std::move(fitted)), projection(model.start, detail::training_rows_of(model.start)) {
+  explicit State(NeighborModel fitted) : model(std::move(fitted)), projection(model.start) {
     detail::check_positions(model);
   }
 
@@ -94,9 +92,19 @@ Matrix NeighborProjector::transform_graph(const Graph& X, const Execution& execu
   return detail::place_rows(state_->model, state_->projection.nearest_listed(X), workers);
 }
 
+Vector NeighborProjector::score_samples(SampleView X, const Execution& execution) const {
+  detail::Workers workers(execution);
+  return state_->projection.score(state_->projection.nearest(X, workers), workers);
+}
+
+Vector NeighborProjector::score_graph(const Graph& X, const Execution& execution) const {
+  detail::Workers workers(execution);
+  return state_->projection.score(state_->projection.nearest_listed(X), workers);
+}
+
 Matrix neighbor_transform(const NeighborModel& model, SampleView X, const Execution& execution) {
   detail::Workers workers(execution);
-  const detail::Projection projection(model.start, detail::training_rows_of(model.start));
+  const detail::Projection projection(model.start);
   detail::check_positions(model);
   return detail::place_rows(model, projection.nearest(X, workers), workers);
 }

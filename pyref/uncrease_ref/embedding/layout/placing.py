@@ -69,6 +69,14 @@ class NeighborProjector:
         nearest = self._start._nearest_listed(X)
         return place_rows(self._model.positions, nearest, self._model.n_neighbors)
 
+    def score_samples(self, X: Samples, execution: Execution = DEFAULT) -> Floats:
+        """Do as IsomapProjector.score_samples."""
+        return self._start.score_samples(X, execution)
+
+    def score_graph(self, X: Graph, execution: Execution = DEFAULT) -> Floats:
+        """Do as IsomapProjector.score_graph."""
+        return self._start.score_graph(X, execution)
+
 
 def neighbor_transform(model: NeighborModel, X: Samples, execution: Execution = DEFAULT) -> Floats:
     """Do as NeighborProjector.transform, for a single call."""

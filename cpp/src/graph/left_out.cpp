@@ -1,0 +1,98 @@
+#include "graph/left_out.hpp"
+
+#include "graph/connected.hpp"
+#include "graph/copies.hpp"
+#include "spaces/outliers.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+// The average row is in k lists, and a hub in more than this many times k. Of 22 public sets of
+// cells, images and embeddings, one has such rows.
+constexpr Index kHubFactor = 20;
+// Hubs hide those behind them, so they are sought again. Noise in many columns never runs out.
+constexpr Index kHubRounds = 3;
+
+using Marks = std::vector<bool>;
+
+// Marks the nodes with under half as many values as the most complete tenth of them have.
+Marks has_few_values(SampleView X, const Space& space, const Lists& lists, Workers& workers) {
+  Marks few(lists.points->size());
+  if (!space.ignore_missing) return few;
+  const Rows rows("X", X, space, workers);
+  Vector values;
+  for (const Index row : distinct_rows(lists.originals))
+    values.push_back(static_cast<double>(X.cols - rows.missing(row)));
+  const double typical = typical_distance(values);
+  for (Index node = 0; node < size_of(values); ++node) few[node] = 2 * values[node] < typical;
+  return few;
+}
+
+Marks is_hub(const Neighbors& nearest, Index k) {
+  std::vector<Node> listed(nearest.rows);
+  for (Index node = 0; node < nearest.rows; ++node) {
+    for (Index rank = 0; rank < k; ++rank) ++listed[nearest.at(node, rank).index];
+  }
+  Marks hubs(nearest.rows);
+  for (Index node = 0; node < nearest.rows; ++node) hubs[node] = listed[node] > kHubFactor * k;
+  return hubs;
+}
+
+// Marks the nodes that are far from all but one other, and whose neighbours mostly are not. The
+// second condition spares a sparse cluster, whose rows list each other.
+Marks is_outlier(const Lists& lists, Index k) {
+  const Neighbors& nearest = lists.nearest;
+  const auto length = [&](Index node, Index rank) {
+    return lists.points->length(nearest.at(node, rank).rdist);
+  };
+  Vector radii(nearest.rows);
+  for (Index node = 0; node < nearest.rows; ++node) radii[node] = length(node, k - 1);
+  const double typical = typical_distance(radii);
+  const auto is_far = [&](Index node) {
+    return length(node, std::min<Index>(1, k - 1)) > kOutlierFactor * typical;
+  };
+  Marks outliers(nearest.rows);
+  for (Index node = 0; node < nearest.rows && typical > 0; ++node) {
+    if (!is_far(node)) continue;
+    const Node* list = nearest.indices.data() + node * nearest.k;
+    outliers[node] = 2 * std::count_if(list, list + k, is_far) < k;
+  }
+  return outliers;
+}
+
+}  // namespace
+
+LeftOut leave_out(SampleView X, const Space& space, Lists& lists, Index k, Workers& workers) {
+  const auto drop = [&](const Marks& marked) {
+    Indices kept;
+    for (Index node = 0; node < size_of(marked); ++node) {
+      if (!marked[node]) kept.push_back(node);
+    }
+    if (kept.size() == marked.size() || size_of(kept) <= k) return false;
+    lists = among(lists, kept);
+    // The spare neighbours usually save the next round a search.
+    if (lists.nearest.k < k)
+      lists = search_lists(X, space, lists.originals, lists.points, 2 * k,
+                           search_mode(lists.recall), workers);
+    return true;
+  };
+  drop(has_few_values(X, space, lists, workers));
+  for (Index round = 0; round < kHubRounds && drop(is_hub(lists.nearest, k));) ++round;
+  drop(is_outlier(lists, k));
+
+  LeftOut left;
+  for (Index row = 0; row < X.rows; ++row) {
+    if (lists.originals[row] < 0) left.rows.push_back(row);
+  }
+  if (left.rows.empty()) return left;
+  const Indices nodes = distinct_rows(lists.originals);
+  const Neighbors found = lists.points->nearest_to("X", take_cells(X, left.rows), 1, workers);
+  for (Index i = 0; i < found.rows; ++i) {
+    check_related(found.rdists[i], left.rows[i]);
+    lists.originals[left.rows[i]] = nodes[found.indices[i]];
+    left.lengths.push_back(lists.points->length(found.rdists[i]));
+  }
+  return left;
+}
+
+}  // namespace uncrease::detail

@@ -1,0 +1,14 @@
+// Finds the rows that should not be nodes of a graph. Models place them afterwards, as new rows.
+//
+// A row with few values is at distance 0 from many others, a hub is near all clusters at once, and
+// an outlier is about as far from one layer of a fold as from the next. All three make false edges.
+#pragma once
+
+#include "graph/lists.hpp"
+
+namespace uncrease::detail {
+
+/// Takes those rows out of the lists. Each one's original becomes its nearest node.
+LeftOut leave_out(SampleView X, const Space& space, Lists& lists, Index k, Workers& workers);
+
+}  // namespace uncrease::detail

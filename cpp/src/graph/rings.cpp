@@ -1,0 +1,71 @@
+#include "graph/rings.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+// The distance between two components is that of their closest rows, in a sample whose pairs take
+// a fraction of a second. A component needs a few rows in it, and gains little from very many.
+constexpr Index kSampleRows = 2048;
+constexpr Index kLeastRows = 4;
+constexpr Index kMostRows = 128;
+
+// Takes evenly spaced rows of each component.
+std::vector<std::vector<Node>> samples_of(const std::vector<Node>& labels, Index count) {
+  std::vector<std::vector<Node>> samples(count);
+  for (Node row = 0; row < size_of(labels); ++row) samples[labels[row]].push_back(row);
+  for (std::vector<Node>& rows : samples) {
+    const Index size = std::min({size_of(rows), kMostRows, kSampleRows / count});
+    for (Index i = 0; i < size; ++i) rows[i] = rows[i * size_of(rows) / size];
+    rows.resize(size);
+  }
+  return samples;
+}
+
+// The closest sampled rows of each pair of components, above the diagonal.
+Table<Link> closest_pairs(const SearchIndex& points, const std::vector<std::vector<Node>>& samples,
+                          Workers& workers) {
+  Table<Link> closest(size_of(samples), size_of(samples));
+  const auto rdists = points.rdists(workers);
+  workers.for_each(closest.rows, [&](Index a, Index) {
+    Vector found(kMostRows);
+    for (Index b = a + 1; b < closest.cols; ++b) {
+      for (const Node row : samples[a]) {
+        rdists(row, samples[b].data(), size_of(samples[b]), found.data());
+        for (Index i = 0; i < size_of(samples[b]); ++i)
+          closest(a, b).improve(found[i], row, samples[b][i]);
+      }
+    }
+  });
+  return closest;
+}
+
+}  // namespace
+
+std::vector<Link> ring_bridges(const SearchIndex& points, const std::vector<Node>& labels,
+                               const std::vector<Link>& tree, Workers& workers) {
+  const Index count = size_of(tree) + 1;
+  // Of three components, the tree leaves out the farthest pair.
+  if (count < 4 || count > kSampleRows / kLeastRows) return {};
+  Table<Link> closest = closest_pairs(points, samples_of(labels, count), workers);
+  Matrix gaps(count, count);
+  for (Index a = 0; a < count; ++a) {
+    for (Index b = a + 1; b < count; ++b) gaps(a, b) = gaps(b, a) = closest(a, b).rdist;
+  }
+  for (const Link& link : tree) {  // these are exact, and need no second bridge
+    const auto [a, b] = std::minmax(labels[link.low], labels[link.high]);
+    gaps(a, b) = gaps(b, a) = link.rdist;
+    closest(a, b) = {};
+  }
+  std::vector<Link> bridges;
+  for (const Link& link : closest.values) {
+    if (link.rdist >= kNoSharedColumns) continue;
+    const double* a = gaps.row(labels[link.low]);
+    const double* b = gaps.row(labels[link.high]);
+    Index third = 0;
+    while (third < count && std::max(a[third], b[third]) >= link.rdist) ++third;
+    if (third == count) bridges.push_back(link);
+  }
+  return bridges;
+}
+
+}  // namespace uncrease::detail

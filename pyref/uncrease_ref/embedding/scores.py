@@ -1,0 +1,23 @@
+"""Scores how typical new rows are, by comparing their neighbourhoods with the nodes' own."""
+
+import numpy as np
+
+from uncrease_ref.embedding.repair.density import kth_lengths
+from uncrease_ref.graph.edges import Graph, check_graph
+from uncrease_ref.numeric.arrays import Floats
+from uncrease_ref.numeric.sums import ordered_sum, quotient
+from uncrease_ref.search.neighbors import Neighbors
+
+LEAST_RATIO = 2.0**-100  # keeps the score finite beside nodes that all coincide
+
+
+def radii_of(graph: Graph, k: int) -> Floats:
+    """Return each node's distance to its k-th neighbour, or 0 if it has none."""
+    check_graph(graph)
+    return kth_lengths(graph, k) if np.diff(graph.indptr).all() else np.zeros(graph.size)
+
+
+def scores(hops: Neighbors, radii: Floats) -> Floats:
+    """Return minus the distance to a row's k-th nearest node, over those nodes' mean radius."""
+    own, usual = hops.rdists.max(1), ordered_sum(radii[hops.indices]) / hops.indices.shape[1]
+    return -quotient(own, np.maximum(usual, LEAST_RATIO * own), 1)
