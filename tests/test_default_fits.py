@@ -44,7 +44,9 @@ def test_embedding(X, d):
     rows = assert_parity(ref.isomap_inverse_transform, model, model.embedding[:9] * 0.9)
     assert np.isfinite(rows).all()
     graph = assert_parity(ref.isomap_graph, model)
-    assert np.isfinite(assert_parity(ref.isomap_fit, ref.supplied_graph(graph), ref.IsomapOptions(d))[0]).all()
+    assert np.isfinite(
+        assert_parity(ref.isomap_fit, ref.supplied_graph(graph), ref.IsomapOptions(d))[0]
+    ).all()
 
 
 @given(tables(120), st.sampled_from(["flat", "periodic", "torus"]), st.integers(1, 3))

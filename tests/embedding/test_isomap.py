@@ -5,6 +5,7 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.datasets import load_breast_cancer
 from sklearn.manifold import Isomap
+from sklearn.preprocessing import normalize
 
 import uncrease
 import uncrease_ref as ref
@@ -19,7 +20,10 @@ def test_all_landmarks_give_scikit_learns_isomap(backend, metric):
     train, test = np.split((X - X.mean(0)) / X.std(0), [300])
     if metric == "precomputed":
         train, test = cdist(train, train), cdist(test, train)
-    theirs = Isomap(n_neighbors=9, n_components=3, metric=metric, eigen_solver="dense")
+    if metric == "cosine":  # paths add up the distances between unit vectors
+        train, test = normalize(train), normalize(test)
+    own = metric.replace("cosine", "euclidean")
+    theirs = Isomap(n_neighbors=9, n_components=3, metric=own, eigen_solver="dense")
     ours = LandmarkIsomap(3, n_neighbors=9, n_landmarks=300, metric=metric, backend=backend)
     expected, found = theirs.fit_transform(train), ours.fit_transform(train)
     signs = np.sign((expected * found).sum(0))

@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import procrustes
+from scipy.spatial.distance import cdist
 from sklearn.manifold import Isomap
 from sklearn.neighbors import KNeighborsTransformer, kneighbors_graph
 from sklearn.pipeline import make_pipeline
@@ -175,7 +176,7 @@ def test_float32_cosine_distances_are_accepted(backend, spread):
     assert distances.min() < 0
     model = on_graph(backend).fit(distances)
     assert np.isfinite(model.transform(distances[:5])).all()
-    exact = LandmarkIsomap(metric="cosine").fit(V).eigenvalues_
+    exact = on_graph(backend).fit(cdist(V, V, "cosine")).eigenvalues_
     np.testing.assert_allclose(model.eigenvalues_, exact, rtol=0.1)
 
 

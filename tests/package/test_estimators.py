@@ -24,8 +24,9 @@ ITERATIVE = pytest.mark.parametrize("name", NAMES[2:])
 
 
 def test_the_list_holds_every_estimator():
-    # The last two take DataFrames, and have tests of their own.
-    assert sorted([*small_models(), "TableEncoder", "TableMap"]) == sorted(uncrease._ESTIMATORS)
+    # The last three take DataFrames or return a sparse matrix, and have tests of their own.
+    others = "TableEncoder", "TableMap", "NeighborGraph"
+    assert sorted([*small_models(), *others]) == sorted(uncrease._ESTIMATORS)
 
 
 RESTART = "the initial prototypes are drawn from the rows, so they depend on repeats and order"

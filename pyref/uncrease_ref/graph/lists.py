@@ -86,5 +86,6 @@ def with_copies(lists: Lists, k: int) -> Neighbors:
         best = sorted((rdist, row) for own, rdist in groups for row in members[own][: k + 1])
         for row in members[node]:
             rest = [entry for entry in best[: k + 1] if entry[1] != row][:k]
-            found.rdists[row], found.indices[row] = zip(*rest, strict=True)
+            found.rdists[row] = [rdist for rdist, _ in rest]
+            found.indices[row] = [other for _, other in rest]
     return found
