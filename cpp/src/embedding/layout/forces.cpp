@@ -12,15 +12,16 @@
 namespace uncrease::detail {
 namespace {
 
-// The rows that repel each row in one iteration. With half as many, the noise costs neighbours.
-constexpr Index kSamples = 16;
-// Their total strength, against an attraction of 1. More keeps more neighbours, and splits groups.
-constexpr double kRepulsion = 14;
-// The repulsion starts at this share, so that groups can gather, and is full after this share of
-// the iterations.
-constexpr double kFirstPush = 0.1;
-constexpr double kRamp = 0.25;
-constexpr double kMomentum = 0.8;  // more makes the rows overshoot
+// For this share of the iterations the repulsion is weak, so that the pieces of a group can gather.
+// It then grows to its full strength within the second share.
+constexpr double kGathering = 0.25;
+constexpr double kRamp = 0.1;
+// With 0.2 the pieces of large groups stay apart, and less costs distances.
+constexpr double kFirstPush = 0.15;
+// To gather, pieces must cross the picture, and momentum multiplies their speed by 1 / (1 - it). It
+// then falls, since it also keeps rows from settling beside their nearest neighbours.
+constexpr double kFirstMomentum = 0.95;
+constexpr double kLastMomentum = 0.7;
 // The start's scale follows the layout's slowly, so it is measured only every so many iterations.
 constexpr Index kRescaleInterval = 10;
 
@@ -91,7 +92,7 @@ class Layout {
   }
 
   /// Adds the attraction and the pull to the repulsion, and moves the rows.
-  void step(double rate, double pull, double stretch) {
+  void step(double rate, double momentum, double pull, double stretch) {
     workers_.for_ranges(n_, kBlock, [&](Index first, Index last, Index) {
       Vector attraction(dims_ * kSlice);
       for (Index node = first; node < last; ++node) {
@@ -106,7 +107,7 @@ class Layout {
           const double force = repulsions_(place_of_[node], c) +
                                attraction[c * kSlice + node % kSlice] +
                                pull * (stretch * node_anchors_(node, c) - positions_(node, c));
-          velocities_(node, c) = kMomentum * velocities_(node, c) + rate * damping_[node] * force;
+          velocities_(node, c) = momentum * velocities_(node, c) + rate * damping_[node] * force;
           next_(node, c) = positions_(node, c) + velocities_(node, c);
         }
       }
@@ -204,16 +205,20 @@ std::pair<Matrix, Index> descend(Graph graph, const Matrix& start, const Descent
                                  Workers& workers) {
   Layout layout(graph, start, descent.random_seed, workers);
   graph = {};
+  const double first_push = kFirstPush + (1 - kFirstPush) * descent.settled;
   double stretch = 1;
   Index step = 0;
   for (bool stopped = false; step < descent.iterations && !stopped; ++step) {
     const double done = static_cast<double>(step) / static_cast<double>(descent.iterations);
     workers.report("layout", done);
     if (step % kRescaleInterval == 0) stretch = layout.stretch();
-    const double ramp = std::min(1.0, kFirstPush + (1 - kFirstPush) * done / kRamp);
+    const double since = std::max(done - kGathering, 0.0);
+    const double ramp = std::min(1.0, first_push + (1 - first_push) * since / kRamp);
+    const double momentum =
+        kFirstMomentum + (kLastMomentum - kFirstMomentum) * since / (1 - kGathering);
     layout.repel(random_uniform(descent.random_seed, 2 + step, kSamples),
                  descent.repulsion * kRepulsion / kSamples * ramp);
-    layout.step(1 - done, descent.pull, stretch);
+    layout.step(1 - done, momentum, descent.pull, stretch);
     stopped = descent.callback && descent.callback(step, layout.mean_squared_step());
   }
   return {layout.by_row(), step};

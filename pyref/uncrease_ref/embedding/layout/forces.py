@@ -19,10 +19,13 @@ from uncrease_ref.numeric.sums import ordered_sum
 SAMPLES = 16
 # Their total strength, against an attraction of 1. More keeps more neighbours, and splits groups.
 REPULSION = 14.0
-# The repulsion starts at this share, so that groups can gather, and is full after this share of the
-# iterations.
-FIRST_PUSH, RAMP = 0.1, 0.25
-MOMENTUM = 0.8  # more makes the rows overshoot
+# For this share of the iterations the repulsion is weak, so that the pieces of a group can gather.
+# It then grows to its full strength within the second share.
+GATHERING, RAMP = 0.25, 0.1
+FIRST_PUSH = 0.15  # with 0.2 the pieces of large groups stay apart, and less costs distances
+# To gather, pieces must cross the picture, and momentum multiplies their speed by 1 / (1 - it). It
+# then falls, since it also keeps rows from settling beside their nearest neighbours.
+FIRST_MOMENTUM, LAST_MOMENTUM = 0.95, 0.7
 # The start's scale follows the layout's slowly, so it is measured only every so many iterations.
 RESCALE_INTERVAL = 10
 
@@ -33,6 +36,7 @@ class Descent(NamedTuple):
     pull: float  # towards the start, at whichever scale fits the layout best
     random_seed: int
     callback: Callable[[int, float], bool] | None
+    settled: float = 0.0  # 1 for a start of its final size, which a weak repulsion would shrink
 
 
 def attractions(graph: Graph, k: int) -> Graph:
@@ -65,12 +69,15 @@ def descend(
     # A row with many edges takes shorter steps, or it would oscillate.
     damping = 1 / np.maximum(np.bincount(rows, graph.weights, n), 1)
     length, stretch = float(ordered_sum(ordered_sum(anchors * anchors))), 1.0
+    first_push = FIRST_PUSH + (1 - FIRST_PUSH) * descent.settled
     for step in range(descent.iterations):
         done = step / descent.iterations
         execution.report("layout", done)
         if step % RESCALE_INTERVAL == 0:
             stretch = float(ordered_sum(ordered_sum(positions * anchors))) / length
-        ramp = min(1.0, FIRST_PUSH + (1 - FIRST_PUSH) * done / RAMP)
+        since = max(done - GATHERING, 0.0)
+        ramp = min(1.0, first_push + (1 - first_push) * since / RAMP)
+        momentum = FIRST_MOMENTUM + (LAST_MOMENTUM - FIRST_MOMENTUM) * since / (1 - GATHERING)
         push, forces = descent.repulsion * REPULSION / SAMPLES * ramp, np.zeros(anchors.shape)
         for draw in random_uniform(seed, 2 + step, SAMPLES).tolist():
             differences = positions - np.roll(positions, -1 - int(draw * (n - 1)), axis=1)
@@ -80,7 +87,7 @@ def descend(
         pulls = graph.weights / cauchy_denominators(differences) * differences
         forces += [np.bincount(rows, axis, n) for axis in pulls]
         forces += descent.pull * (stretch * anchors - positions)
-        velocities = MOMENTUM * velocities + (1 - done) * damping * forces
+        velocities = momentum * velocities + (1 - done) * damping * forces
         positions += velocities
         if descent.callback:
             moved = float(ordered_sum(ordered_sum(velocities * velocities))) / n
