@@ -45,6 +45,10 @@ def damages(header, arrays):
 def use(model, X, named_when_used):
     if isinstance(model, uncrease.TableMap):
         return model.annotate(X), model.impute(X), model.units()
+    if isinstance(model, uncrease.NeighborGraph):
+        return model.indices_, model.transform(X), uncrease.LandmarkIsomap(1).fit(model)
+    if hasattr(model, "score_samples"):
+        assert np.isfinite(model.score_samples(X)).all()
     assert np.isfinite(output_of(model, X)).all()
     if hasattr(model, "node_clusters_"):
         assert model.node_clusters_[model.predict(X)].max() < model.n_clusters_
@@ -60,9 +64,10 @@ def use(model, X, named_when_used):
 
 
 @pytest.mark.native
-@pytest.mark.parametrize("name", [*small_models(), "TableMap"])
+@pytest.mark.parametrize("name", [*small_models(), "TableMap", "NeighborGraph"])
 def test_a_damaged_field_is_refused_or_harmless(tmp_path, name):
-    model, X, y = (small_models() | {"TableMap": small_table()})[name]
+    graph = uncrease.NeighborGraph(9), *small_models()["LandmarkIsomap"][1:]
+    model, X, y = (small_models() | {"TableMap": small_table(), "NeighborGraph": graph})[name]
     model.fit(X, y).save(path := tmp_path / "model.npz")
     with np.load(path) as archive:
         arrays = dict(archive)

@@ -51,7 +51,7 @@ def test_a_model_survives_save_and_load_on_either_backend(tmp_path, backend, nam
 
 
 @EACH
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_files_of_each_format_open(backend, name, version):
     if name == "NeighborEmbedding" and version < 3:
         pytest.skip("the model is newer than this format")
@@ -63,7 +63,7 @@ def test_files_of_each_format_open(backend, name, version):
     assert digest(output_of(model, X)) == expected[name]
 
 
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4])
 def test_a_saved_table_map_opens(backend, version):
     table = uncrease.load(DATA / f"format-{version}/TableMap.npz", backend=backend)
     notes = table.annotate(frame := small_table()[1])
@@ -89,6 +89,21 @@ def test_a_saved_table_map_keeps_its_names(tmp_path):
     (path := tmp_path / "m.npz").write_bytes((DATA / "format-3/TableMap.npz").read_bytes())
     rewrite(path, lambda header, _: header["state"].update(cluster_names_={"tuple": [*"abcd"]}))
     assert "".join(uncrease.load(path).annotate(small_table()[1])["cluster"][:8]) == "bdbdacbc"
+
+
+@pytest.mark.parametrize("name", ["cosine-isomap", "cosine-picture", "sparse-isomap"])
+def test_embeddings_of_format_3_give_their_old_results_after_another_save(tmp_path, backend, name):
+    uncrease.load(DATA / f"format-3/{name}.npz").save(tmp_path / "m.npz")
+    model = uncrease.load(tmp_path / "m.npz", backend=backend)
+    X = small_models()["LandmarkIsomap"][1] + 0.25
+    expected = json.loads((DATA / "format-3/outputs.json").read_text())[name]
+    assert digest([model.transform(X), model.graph_.data]) == expected
+
+
+def test_a_saved_neighbour_graph_opens(backend):
+    graph = uncrease.load(DATA / "format-4/NeighborGraph.npz", backend=backend)
+    expected = json.loads((DATA / "format-4/outputs.json").read_text())["NeighborGraph"]
+    assert digest([graph.indices_, graph.distances_]) == expected
 
 
 def test_an_older_isomap_has_no_distortion(tmp_path):

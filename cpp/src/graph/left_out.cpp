@@ -38,8 +38,8 @@ Marks is_hub(const Neighbors& nearest, Index k) {
   return hubs;
 }
 
-// Marks the nodes that are far from all but one other, and whose neighbours mostly are not. The
-// second condition spares a sparse cluster, whose rows list each other.
+// Marks the nodes that are far from all but one other, for the data and for their region. The
+// second measure, the median radius of their neighbours, spares sparse clusters and tails.
 Marks is_outlier(const Lists& lists, Index k) {
   const Neighbors& nearest = lists.nearest;
   const auto length = [&](Index node, Index rank) {
@@ -48,14 +48,14 @@ Marks is_outlier(const Lists& lists, Index k) {
   Vector radii(nearest.rows);
   for (Index node = 0; node < nearest.rows; ++node) radii[node] = length(node, k - 1);
   const double typical = typical_distance(radii);
-  const auto is_far = [&](Index node) {
-    return length(node, std::min<Index>(1, k - 1)) > kOutlierFactor * typical;
-  };
   Marks outliers(nearest.rows);
-  for (Index node = 0; node < nearest.rows && typical > 0; ++node) {
-    if (!is_far(node)) continue;
-    const Node* list = nearest.indices.data() + node * nearest.k;
-    outliers[node] = 2 * std::count_if(list, list + k, is_far) < k;
+  for (Index node = 0; node < nearest.rows; ++node) {
+    const double second = length(node, std::min<Index>(1, k - 1));
+    if (second <= kOutlierFactor * typical) continue;
+    Vector around(k);
+    for (Index rank = 0; rank < k; ++rank) around[rank] = radii[nearest.at(node, rank).index];
+    const double usual = std::max(typical, at_rank(std::move(around), (k - 1) / 2));
+    outliers[node] = usual > 0 && second > kOutlierFactor * usual;
   }
   return outliers;
 }

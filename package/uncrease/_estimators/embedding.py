@@ -14,7 +14,8 @@ from uncrease._dask.lazy import lazy
 from uncrease._estimators.base import OF_COLUMNS
 from uncrease._estimators.neighbor_graph import NeighborGraph
 from uncrease._estimators.searching import Searching
-from uncrease._io.graphs import as_graph, neighbor_lists
+from uncrease._estimators.state import check_type
+from uncrease._io.graphs import as_graph, neighbor_lists, upper_half
 from uncrease._io.samples import is_sparse
 from uncrease_ref import Floats
 
@@ -206,6 +207,25 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searchin
     def _require_memory_for(self, rows: int, width: int) -> None:
         per_row = 2 * (self._isomap.n_neighbors + width)
         require_memory(rows * per_row, f"transform of {rows:,} rows")
+
+    def _with_isomap(self, isomap: ref.IsomapModel) -> Any:
+        """Return the fitted model with this Isomap in place of its own."""
+        raise NotImplementedError
+
+    def _saved_state(self) -> dict[str, Any]:
+        # The geodesics are recomputed on loading, and one end of an edge is enough to list it.
+        slim = self._isomap._replace(
+            geodesics=np.zeros((0, 0)), graph=upper_half(self._isomap.graph)
+        )
+        return super()._saved_state() | {"_model_": self._with_isomap(slim)}
+
+    def _restore_state(self, state: dict[str, Any]) -> None:
+        self._model_ = state["_model_"]
+        check_type("_model_", self._model_, self._annotated_state()["_model_"])
+        half = self._isomap.graph
+        graph = self._runner().twin(ref.undirected_graph)(half)._replace(n_bridges=half.n_bridges)
+        whole = self._with_isomap(self._isomap._replace(graph=graph))
+        super()._restore_state(state | {"_model_": whole})
 
     def _check_state(self) -> None:
         """Check the shapes and values that the backends do not check on each call."""

@@ -141,6 +141,9 @@ class LandmarkIsomap(GraphEmbedding):
     def _isomap(self) -> ref.IsomapModel:
         return self._model_
 
+    def _with_isomap(self, isomap: ref.IsomapModel) -> ref.IsomapModel:
+        return isomap
+
     def _embed(self, data: ref.Cells | ref.NeighborGraph, rows: int, run: Runner) -> None:
         options = self._options()
         require_isomap_memory(rows, options)
@@ -205,11 +208,6 @@ class LandmarkIsomap(GraphEmbedding):
                 " requested; the remaining columns of the embedding are zero.",
                 stacklevel=4,
             )
-
-    def _saved_state(self) -> dict[str, Any]:
-        # The geodesics are most of the model's size, so they are recomputed on loading instead.
-        slim = self._model_._replace(geodesics=np.zeros((0, 0)))
-        return super()._saved_state() | {"_model_": slim}
 
     def _check_state(self) -> None:
         super()._check_state()

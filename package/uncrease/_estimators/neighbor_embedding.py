@@ -124,6 +124,9 @@ class NeighborEmbedding(GraphEmbedding):
     def _isomap(self) -> ref.IsomapModel:
         return self._model_.start
 
+    def _with_isomap(self, isomap: ref.IsomapModel) -> ref.NeighborModel:
+        return self._model_._replace(start=isomap)
+
     def _embed(self, data: ref.Cells | ref.NeighborGraph, rows: int, run: Runner) -> None:
         if isinstance(self.init, str):
             as_choice("init", self.init, IsomapInit)

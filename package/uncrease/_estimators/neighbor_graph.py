@@ -61,8 +61,6 @@ class NeighborGraph(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searching
     ----------
     n_neighbors_ : int
         The number of neighbours that each row has.
-    n_samples_fit_ : int
-        The number of rows, n.
     scale_ : ndarray of shape (p,)
         The divisor of each column.
     n_features_in_ : int

@@ -56,7 +56,7 @@ class Searching(Measured):
         return self._runner().twin(ref.supplied_graph)(lists)
 
     def __sklearn_tags__(self) -> Tags:
-        tags: Tags = super().__sklearn_tags__()  # type: ignore[no-untyped-call]
+        tags: Tags = super().__sklearn_tags__()
         inputs = tags.input_tags
         inputs.pairwise = inputs.positive_only = self.metric == "precomputed"
         return tags

@@ -48,3 +48,11 @@ def as_graph(name: str, graph: Any) -> ref.Graph:
     record = as_record(name, graph.indptr, graph.indices, graph.weights)
     check_indices(f"{name}.indices", record.indices.astype(np.int64), record.size)
     return record
+
+
+def upper_half(graph: ref.Graph) -> ref.Graph:
+    """List each edge at its lower end only. `undirected_graph` restores the other half."""
+    rows = graph.entry_rows()
+    kept = rows < graph.indices
+    indptr = np.searchsorted(rows[kept], np.arange(graph.size + 1))
+    return graph._replace(indptr=indptr, indices=graph.indices[kept], weights=graph.weights[kept])

@@ -88,13 +88,10 @@ def add_encoder(parameters: Header, state: Header) -> None:
 
 def from_version_3(header: Header, arrays: Arrays) -> None:
     state = header["state"]
-    if header["model"] in (
-        "LandmarkIsomap",
-        "NeighborEmbedding",
-    ):  # sparse rows had their own field
+    if header["model"] in ("LandmarkIsomap", "NeighborEmbedding"):
         fields = state["_model_"]["fields"]
         fields = fields["start"]["fields"] if "start" in fields else fields
-        sparse = fields.pop("sparse_points", None)
+        sparse = fields.pop("sparse_points", None)  # sparse rows had a field of their own
         if sparse and sparse["fields"]["cols"]:
             fields["points"] = sparse
     if header["model"] in ("TableEncoder", "TableMap"):  # any of the notes may quote a cell

@@ -107,7 +107,7 @@ def repairs(call: Call, X: Floats) -> None:
     roll[-10:] = 24 * ref.random_uniform(8, 2, 30).reshape(10, 3) - 12
     roll[-1, 0] = -999
     angles = np.r_[np.arange(60) / 12, 5.5 + np.arange(6) / 12]
-    steps = np.arange(64) % 8 * 0.785
+    steps = np.tile(np.arange(8, dtype=np.float64) * 0.785, 8)
     clumps = np.column_stack([ref.portable_cos(steps), ref.portable_sin(steps)])
     shapes = {
         "open ring": np.column_stack([ref.portable_cos(angles), ref.portable_sin(angles)]),

@@ -48,14 +48,14 @@ def is_hub(lists: Lists, k: int) -> Mask:
 
 
 def is_outlier(lists: Lists, k: int) -> Mask:
-    """Mark the nodes that are far from all but one other, and whose neighbours mostly are not.
+    """Mark the nodes that are far from all but one other, for the data and for their region.
 
-    The second condition spares a sparse cluster, whose rows list each other.
+    The second measure, the median radius of their neighbours, spares sparse clusters and tails.
     """
     indices, rdists = lists.first(k)
-    typical = typical_distance(lists.points.length(rdists[:, -1]))
-    far = (lists.points.length(rdists[:, min(1, k - 1)]) > OUTLIER_FACTOR * typical) & (typical > 0)
-    outliers: Mask = far & (2 * far[indices].sum(1) < k)
+    radii, second = (lists.points.length(rdists[:, rank]) for rank in (k - 1, min(1, k - 1)))
+    usual = np.maximum(typical_distance(radii), np.sort(radii[indices])[:, (k - 1) // 2])
+    outliers: Mask = (second > OUTLIER_FACTOR * usual) & (usual > 0)
     return outliers
 
 

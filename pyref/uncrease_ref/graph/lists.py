@@ -63,7 +63,7 @@ def search_lists(
 
 def among(lists: Lists, kept: Mask) -> Lists:
     """Strike all other nodes from the lists, and cut each list to the length of the shortest."""
-    indices, rdists = (part[kept] for part in lists.nearest)
+    indices, rdists = lists.nearest.indices[kept], lists.nearest.rdists[kept]
     stays = kept[indices]
     width = int(stays.sum(1).min())
     stays &= stays.cumsum(1) <= width
