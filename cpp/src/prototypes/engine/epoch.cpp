@@ -17,8 +17,10 @@ namespace {
 Wanted wanted_by(const EpochState& state, const Metric& metric) {
   const Index dims = state.frames.cols;
   const bool scores = state.coupling.rule == Coupling::Rule::nearest && !state.learning;
-  return {state.learning ? metric.tangent_size(dims) : 0, state.space.ignore_missing ? dims : 0,
-          scores ? dims : 0};
+  // Evaluating a lone prototype sums the rows themselves, for the means that fill missing values.
+  const bool totals = scores && state.frames.rows == 1 && state.space.ignore_missing;
+  return {state.learning || totals ? metric.tangent_size(dims) : 0,
+          state.space.ignore_missing ? dims : 0, scores ? dims : 0};
 }
 
 // Validates a state, which the caller may have edited or sent over a network.

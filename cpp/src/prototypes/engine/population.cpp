@@ -33,7 +33,9 @@ struct Population::Remote {
   void find_means() {
     Matrix lone(1, first.dims());
     lone(0, 0) = 1;
-    const Statistics totals = accumulate(state_of(lone, {Coupling::Rule::nearest}, first));
+    EpochState state = state_of(lone, {Coupling::Rule::nearest}, first);
+    state.learning = false;  // learning would sum the steps to the rows, under the cosine metric
+    const Statistics totals = accumulate(state);
     for (Index c = 0; c < first.dims(); ++c) {
       if (totals.observed(0, c) == 0) refuse("column ", c, " of X has no observed cell");
       means[c] = totals.sums(0, c) / totals.observed(0, c);

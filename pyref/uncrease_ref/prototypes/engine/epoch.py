@@ -71,9 +71,11 @@ def sums_by_winner(state: EpochState, metric: Metric) -> bool:
 
 
 def wanted_by(state: EpochState, metric: Metric) -> Wanted:
-    columns = metric.tangent_size(state.frames.shape[1]) if state.learning else 0
     scores = state.coupling.rule == "nearest" and not state.learning
-    dims = state.frames.shape[1]
+    count, dims = state.frames.shape
+    # Evaluating a lone prototype sums the rows themselves, for the means that fill missing values.
+    totals = scores and count == 1 and state.space.ignore_missing
+    columns = metric.tangent_size(dims) if state.learning or totals else 0
     return Wanted(columns, dims * state.space.ignore_missing, dims * scores)
 
 

@@ -139,9 +139,9 @@ class Remote(Population):
 
     def find_means(self, cols: int) -> Floats:
         """Compute the column means as the statistics of one prototype, which gets all rows."""
-        totals, _ = self.gather_statistics(
-            state_of(np.eye(1, cols), Coupling("nearest"), self.rows)
-        )
+        state = state_of(np.eye(1, cols), Coupling("nearest"), self.rows)
+        # Learning would sum the steps to the rows, under the cosine metric.
+        totals, _ = self.gather_statistics(state._replace(learning=False))
         for column in np.flatnonzero(totals.observed[0] == 0):
             raise ValueError(f"column {column} of X has no observed cell")
         means: Floats = totals.sums[0] / totals.observed[0]
