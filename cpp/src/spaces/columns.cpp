@@ -102,7 +102,7 @@ Vector column_scales(SampleView X, bool ignore_missing, const Execution& executi
   check_not_empty("X", X);
   Space space;
   space.ignore_missing = ignore_missing;
-  Rows rows("X", X, space, workers);
+  Rows rows("X", X, space, workers, X.cols);
   rows.check_some_weight();
   check_columns_observed(rows);
   rows.boundary.scale = 1;  // each column gets its own power of two instead

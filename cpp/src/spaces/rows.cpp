@@ -11,6 +11,34 @@
 namespace uncrease::detail {
 namespace {
 
+// The greatest ratio between two cells of data that is scaled down. Within it, the squares of
+// their differences do not underflow, and the square of the ratio does not overflow.
+constexpr double kWidestRange = 1e150;
+
+// Refuses a cell so large that scaling it down would erase the distances between other rows.
+void check_cell_range(SampleView X, const Boundary& boundary, double largest) {
+  bool too_wide = false;
+  std::string culprit;
+  Vector scratch;
+  Vector divided;
+  for (Index row = 0; row < X.rows; ++row) {
+    const Cells given = cells_of(X, row, scratch);
+    divided.assign(given.values, given.values + given.count);
+    boundary.divide(divided.data(), given.columns, given.count);
+    for (Index i = 0; i < given.count; ++i) {
+      const double size = std::abs(divided[i]);
+      too_wide = too_wide || (size > 0 && size < largest / kWidestRange);
+      if (culprit.empty() && size == largest) {
+        culprit = text(given.values[i], " at row ", row, ", column ", given.column(i));
+      }
+    }
+  }
+  if (too_wide) {
+    refuse("X holds ", culprit, ", which is past the limit of ", kWidestRange,
+           " times its smallest nonzero cell; if that marks a missing value, replace it with NaN");
+  }
+}
+
 Space checked_space(const char* name, SampleView X, const Space& space, Index cols) {
   check_structure(name, X);
   if (cols == 0) cols = space.n;
@@ -37,6 +65,9 @@ Rows::Rows(const char* label, SampleView X, const Space& space, Workers& pool, I
   if (X.is_weighted) weights_ = check_weights(X.weights, X.weight_count, X.rows);
   drop_missing_if_complete();
   choose_scale(largest);
+  // Samples called X that come without `cols` are the data of a fit, which one scale must suit.
+  const bool sets_scale = std::strcmp(name, "X") == 0 && cols == 0;
+  if (sets_scale && boundary.scale < 1) check_cell_range(X, boundary, largest);
 }
 
 void Rows::drop_missing_if_complete() {

@@ -79,7 +79,7 @@ def column_scales(
 ) -> Floats:
     """Return each column's standard deviation, or 1 where it is constant: divisors for a Space."""
     check_not_empty("X", X)
-    rows = Rows("X", X, Space(ignore_missing=ignore_missing))
+    rows = Rows("X", X, Space(ignore_missing=ignore_missing), X.shape[1])
     rows.check_some_weight()
     rows.boundary.scale = 1.0  # each column gets its own power of two instead
     counted, cols = rows.counted(), X.shape[1]

@@ -20,6 +20,10 @@ from uncrease_ref.spaces.boundary import Boundary, check_space
 from uncrease_ref.spaces.metric import Metric
 from uncrease_ref.spaces.space import Space
 
+# The greatest ratio between two cells of data that is scaled down. Within it, the squares of
+# their differences do not underflow, and the square of the ratio does not overflow.
+WIDEST_RANGE = 1e150
+
 
 def scan_cells(name: str, X: Cells, boundary: Boundary) -> tuple[float, Indices]:
     """Reject non-finite cells. Find the largest divided magnitude and the NaNs per row."""
@@ -42,14 +46,34 @@ def scan_cells(name: str, X: Cells, boundary: Boundary) -> tuple[float, Indices]
     return largest, counts
 
 
+def check_cell_range(X: Cells, boundary: Boundary, largest: float) -> None:
+    """Refuse a cell so large that scaling it down would erase the distances between other rows."""
+    too_wide, culprit = False, None
+    for first, block in dense_blocks(X):
+        sizes = np.abs(boundary.divided(block))
+        too_wide |= bool(((sizes > 0) & (sizes < largest / WIDEST_RANGE)).any())
+        if culprit is None and len(places := np.argwhere(sizes == largest)):
+            r, c = places[0]
+            culprit = f"{block[r, c]:g} at row {first + r}, column {c}"
+    if too_wide:
+        raise ValueError(
+            f"X holds {culprit}, which is past the limit of {WIDEST_RANGE:g} times its smallest"
+            " nonzero cell; if that marks a missing value, replace it with NaN"
+        )
+
+
 class Rows:
-    """Validated samples, called `name` in errors. They need `cols` columns, if that is above 0."""
+    """Validated samples, called `name` in errors. They need `cols` columns, if that is above 0.
+
+    Samples called X that come without `cols` are the data of a fit, which one scale must suit.
+    """
 
     def __init__(self, name: str, X: Samples, space: Space, cols: int = 0) -> None:
         self.name = name
         self.source: Cells = X.rows if isinstance(X, Weighted) else X
         check_structure(name, self.source)
         n, p = X.shape
+        sets_scale = name == "X" and cols == 0
         if cols := 0 if space.is_manifold else cols or space.n:
             check_columns(name, X, cols)
         check_space(space, p)
@@ -64,6 +88,8 @@ class Rows:
         # Complete rows can use the faster metric that does not test for NaN.
         self.boundary = Boundary(space._replace(ignore_missing=bool(self.missing.any())), 1.0)
         self.choose_scale(self.largest)
+        if sets_scale and self.boundary.scale < 1:
+            check_cell_range(self.source, boundary, self.largest)
 
     @property
     def size(self) -> int:
