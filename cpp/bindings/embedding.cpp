@@ -111,10 +111,11 @@ void register_embedding(py::module_& module) {
   define(module, "neighbor_transform", neighbor_transform, arg("model"), arg("X"),
          execution_argument());
   define(module, "intrinsic_geodesic_embedding", intrinsic_geodesic_embedding, arg("X"), arg("d"),
-         execution_argument());
+         arg("repair") = true, execution_argument());
   define(module, "intrinsic_seed", intrinsic_seed, arg("X"), arg("charts"), execution_argument());
   define(module, "pca_seed", pca_seed, arg("X"), arg("charts"), execution_argument());
-  define(module, "race_seeds", race_seeds, arg("X"), arg("chart"), execution_argument());
+  define(module, "race_seeds", race_seeds, arg("X"), arg("chart"), space_argument(),
+         execution_argument());
 }
 
 }  // namespace uncrease::bindings

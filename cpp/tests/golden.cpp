@@ -37,7 +37,7 @@ void hash_flat_models(Hashes& hashes, const Execution& run) {
   const Matrix thin = folded_sheet(700, 3);
   const Matrix wide = folded_sheet(500, 21);
   const Training twice{2, 42, {}};
-  hashes["isomap-thin"] = hash(intrinsic_geodesic_embedding(thin, 2, run));
+  hashes["isomap-thin"] = hash(intrinsic_geodesic_embedding(thin, 2, true, run));
   IsomapOptions isomap;
   isomap.memory_budget = 0;
   hashes["isomap-wide"] = hash(isomap_transform(isomap_fit(wide, isomap, run), wide, run));
@@ -49,7 +49,7 @@ void hash_flat_models(Hashes& hashes, const Execution& run) {
   picture.max_iter = 20;
   hashes["neighbors"] =
       hash(neighbor_transform(neighbor_fit(wide, picture, run), folded_sheet(600, 21), run));
-  hashes["race"] = hash(race_seeds(wide, {Chart::Kind::torus, 2}, run).coords);
+  hashes["race"] = hash(race_seeds(wide, {Chart::Kind::torus, 2}, {}, run).coords);
 
   GasOptions gas;
   gas.n_prototypes = 40;

@@ -121,6 +121,14 @@ def test_offset_and_scale_keep_the_prototypes(backend, name, factor, offset):
     assert error / factor == pytest.approx(plain.partial_fit(X).quantization_error(X))
 
 
+@pytest.mark.parametrize("name", EMBEDDINGS)
+def test_an_embedding_takes_its_neighbours_by_position(name):
+    assert getattr(uncrease, name)(3, 10).get_params().items() >= {
+        ("n_components", 3),
+        ("n_neighbors", 10),
+    }
+
+
 @EACH
 def test_a_failed_fit_leaves_the_model_as_it_was(backend, name):
     model, X, y = small_models(backend)[name]

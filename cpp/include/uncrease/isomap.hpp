@@ -123,6 +123,7 @@ SharedMatrix isomap_geodesics(const IsomapModel& model, Index memory_budget,
                               const Execution& execution = {});
 
 /// Returns the n x d Landmark-Isomap embedding with default options. Empty input gives zeros.
-Matrix intrinsic_geodesic_embedding(MatrixView X, Index d, const Execution& execution = {});
+Matrix intrinsic_geodesic_embedding(MatrixView X, Index d, bool repair = true,
+                                    const Execution& execution = {});
 
 }  // namespace uncrease

@@ -6,6 +6,7 @@
 
 #include "uncrease/execution.hpp"
 #include "uncrease/matrix.hpp"
+#include "uncrease/spaces.hpp"
 
 namespace uncrease {
 
@@ -40,6 +41,9 @@ struct Race {
 };
 
 /// Fits a smooth decoder from each seed's coordinates back to X, and compares REML evidence.
-Race race_seeds(MatrixView X, const Chart& chart = {}, const Execution& execution = {});
+/// Isomap measures in `space`. PCA and the decoder see the rows after its divisors, and as unit
+/// vectors under the cosine metric.
+Race race_seeds(MatrixView X, const Chart& chart = {}, const Space& space = {},
+                const Execution& execution = {});
 
 }  // namespace uncrease

@@ -177,12 +177,15 @@ Matrix embed_graph(const Graph& graph, Index d, std::optional<Index> n_landmarks
   return isomap_fit_graph(graph, options, execution).embedding;
 }
 
-Matrix intrinsic_geodesic_embedding(MatrixView X, Index d, const Execution& execution) {
+Matrix intrinsic_geodesic_embedding(MatrixView X, Index d, bool repair,
+                                    const Execution& execution) {
   detail::check_range("d", d, 0);
   detail::check_finite("X", X);
   if (X.rows == 0 || X.cols == 0 || d == 0) return {X.rows, d};
   detail::Workers workers(execution);
-  return detail::landmark_isomap(X, {d}, d, workers).embedding;
+  IsomapOptions options{d};
+  options.repair = repair;
+  return detail::landmark_isomap(X, options, d, workers).embedding;
 }
 
 }  // namespace uncrease

@@ -4,9 +4,11 @@
 #include "embedding/evidence.hpp"
 #include "embedding/isomap.hpp"
 #include "embedding/pca.hpp"
+#include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "numeric/scaling.hpp"
 #include "numeric/sums.hpp"
+#include "spaces/rows.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -15,10 +17,12 @@ namespace {
 // One turn of a swiss roll is about twice as long as the roll is wide, and needs six splines.
 constexpr double kKnotsPerWidth = 3;
 
-void check_seed_input(MatrixView X, const std::vector<Chart>& charts) {
+void check_seed_input(MatrixView X, const std::vector<Chart>& charts, Workers& workers,
+                      const Space& space = {}) {
   for (const Chart& chart : charts) check_chart(chart);
   check_finite("X", X);
   check_not_empty("X", X);
+  const Rows checked("X", X, space, workers);
 }
 
 // Returns enough splines for the first coordinate to follow each bend that Isomap unrolled.
@@ -60,9 +64,10 @@ Seed seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic,
   return seed;
 }
 
-std::pair<Race, Seed> run_race(MatrixView X, const Chart& chart, Workers& workers) {
+std::pair<Race, Seed> run_race(MatrixView X, const Chart& chart, Workers& workers,
+                               const Space& space) {
   const Seed linear = seed_charts(X, {chart}, false, workers);
-  const Seed unrolled = seed_charts(X, {chart}, true, workers);
+  const Seed unrolled = seed_charts(X, {chart}, true, workers, space);
   workers.report("race", 0);
   const Evidence evidence(X, chart, knots_along(chart, linear, unrolled), workers);
   double pca = 0;
@@ -79,22 +84,27 @@ std::pair<Race, Seed> run_race(MatrixView X, const Chart& chart, Workers& worker
 
 std::vector<Matrix> intrinsic_seed(MatrixView X, const std::vector<Chart>& charts,
                                    const Execution& execution) {
-  detail::check_seed_input(X, charts);
   detail::Workers workers(execution);
+  detail::check_seed_input(X, charts, workers);
   return detail::seed_charts(X, charts, true, workers).charts;
 }
 
 std::vector<Matrix> pca_seed(MatrixView X, const std::vector<Chart>& charts,
                              const Execution& execution) {
-  detail::check_seed_input(X, charts);
   detail::Workers workers(execution);
+  detail::check_seed_input(X, charts, workers);
   return detail::seed_charts(X, charts, false, workers).charts;
 }
 
-Race race_seeds(MatrixView X, const Chart& chart, const Execution& execution) {
-  detail::check_seed_input(X, {chart});
+Race race_seeds(MatrixView X, const Chart& chart, const Space& space, const Execution& execution) {
   detail::Workers workers(execution);
-  return detail::run_race(X, chart, workers).first;
+  detail::check_seed_input(X, {chart}, workers, space);
+  const detail::Boundary boundary(space, 1, workers);
+  const bool as_given = space.is_manifold() || boundary.is_plain();
+  const Matrix encoded = as_given ? Matrix() : boundary.encode(detail::copy_of(X));
+  Space undivided = space;
+  undivided.divisors.reset();
+  return detail::run_race(as_given ? X : MatrixView(encoded), chart, workers, undivided).first;
 }
 
 }  // namespace uncrease

@@ -19,7 +19,8 @@ struct Seed {
 Seed seed_charts(MatrixView X, const std::vector<Chart>& charts, bool intrinsic, Workers& workers,
                  const Space& space = {});
 
-/// Compares the PCA and Isomap seeds, and returns the outcome and the chosen seed.
-std::pair<Race, Seed> run_race(MatrixView X, const Chart& chart, Workers& workers);
+/// Compares PCA with Isomap in `space`, and returns the outcome and the chosen seed.
+std::pair<Race, Seed> run_race(MatrixView X, const Chart& chart, Workers& workers,
+                               const Space& space = {});
 
 }  // namespace uncrease::detail

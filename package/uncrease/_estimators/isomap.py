@@ -118,8 +118,8 @@ class LandmarkIsomap(GraphEmbedding):
     def __init__(
         self,
         n_components: int = 2,
-        *,
         n_neighbors: int | None = None,
+        *,
         n_landmarks: int | None = None,
         metric: GraphMetric = "euclidean",
         scale: Scale = None,

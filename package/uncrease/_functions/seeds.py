@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 import uncrease_ref as ref
 from uncrease._backend import Runner
 from uncrease._choices import Backend, ChartKind
+from uncrease._functions.metrics import Metric, as_space, flatten_points
 from uncrease._io.values import as_choice, as_integer, as_matrix
 from uncrease_ref import Floats
 
@@ -134,6 +135,7 @@ def race_seeds(
     kind: ChartKind = "flat",
     dim: int = 2,
     *,
+    metric: Metric = "euclidean",
     backend: Backend = "auto",
     n_threads: int | None = None,
 ) -> SeedRace:
@@ -151,6 +153,9 @@ def race_seeds(
         in [0, 1).
     dim : int, default=2
         The number of coordinates.
+    metric : {"euclidean", "cosine", "manhattan"} or Manifold, default="euclidean"
+        The distance that Isomap follows. PCA and the fitted function see the entries of each
+        point, and under "cosine" the rows scaled to unit length.
     backend : {"auto", "native", "reference"}, default="auto"
         Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
         are bit-identical. "auto" uses the C++ core if it is installed.
@@ -169,6 +174,8 @@ def race_seeds(
     >>> race_seeds(make_swiss_roll(1000, random_state=0)[0]).winner
     'intrinsic'
     """
-    race = Runner(backend, n_threads)(ref.race_seeds, as_matrix("X", X), _chart(kind, dim))
+    space = as_space(metric, precomputed=False)
+    matrix = as_matrix("X", flatten_points("X", X, space))
+    race = Runner(backend, n_threads)(ref.race_seeds, matrix, _chart(kind, dim), space)
     evidence = {"pca": race.pca_evidence, "intrinsic": race.intrinsic_evidence}
     return SeedRace("intrinsic" if race.intrinsic_wins else "pca", race.coords, evidence)

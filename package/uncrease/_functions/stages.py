@@ -10,7 +10,7 @@ from uncrease._choices import Backend, PathMethod
 from uncrease._functions.metrics import GraphMetric, as_space, flatten_points
 from uncrease._io.graphs import as_graph
 from uncrease._io.samples import is_sparse
-from uncrease._io.values import as_indices, as_integer, as_matrix, as_optional_integer
+from uncrease._io.values import as_flag, as_indices, as_integer, as_matrix, as_optional_integer
 from uncrease_ref import Floats, Indices, default_landmarks, default_neighbors
 
 
@@ -28,7 +28,12 @@ def require_isomap_memory(n: int, options: ref.IsomapOptions) -> None:
 
 
 def intrinsic_geodesic_embedding(
-    X: ArrayLike, d: int, *, backend: Backend = "auto", n_threads: int | None = None
+    X: ArrayLike,
+    d: int,
+    *,
+    repair: bool = True,
+    backend: Backend = "auto",
+    n_threads: int | None = None,
 ) -> Floats:
     """Embed the rows of X in d dimensions, using Landmark-Isomap with its default settings.
 
@@ -38,6 +43,8 @@ def intrinsic_geodesic_embedding(
         The samples.
     d : int
         The number of dimensions. If the data has fewer, the remaining columns are zero.
+    repair : bool, default=True
+        Whether to repair the neighbour graph, as :class:`LandmarkIsomap` does.
     backend : {"auto", "native", "reference"}, default="auto"
         Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
         are bit-identical. "auto" uses the C++ core if it is installed.
@@ -58,7 +65,8 @@ def intrinsic_geodesic_embedding(
     matrix, d = as_matrix("X", X), as_integer("d", d)
     require_memory(len(matrix) * d, f"d={d} for {len(matrix):,} rows")
     require_isomap_memory(len(matrix), ref.IsomapOptions(d))
-    return Runner(backend, n_threads)(ref.intrinsic_geodesic_embedding, matrix, d)
+    run = Runner(backend, n_threads)
+    return run(ref.intrinsic_geodesic_embedding, matrix, d, as_flag("repair", repair))
 
 
 def knn_graph(

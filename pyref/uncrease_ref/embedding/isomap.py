@@ -173,10 +173,12 @@ def embed_graph(
     return isomap_fit_graph(graph, options, execution).embedding
 
 
-def intrinsic_geodesic_embedding(X: Floats, d: int, execution: Execution = DEFAULT) -> Floats:
+def intrinsic_geodesic_embedding(
+    X: Floats, d: int, repair: bool = True, execution: Execution = DEFAULT
+) -> Floats:
     """Return the (n, d) embedding with default options. Empty input gives zeros."""
     check_range("d", d, 0)
     check_finite("X", X)
     if X.size == 0 or d == 0:
         return np.zeros((len(X), d))
-    return landmark_isomap(X, IsomapOptions(d), d, execution).embedding
+    return landmark_isomap(X, IsomapOptions(d, repair=repair), d, execution).embedding

@@ -20,6 +20,8 @@ from uncrease_ref.numeric.checks import check_finite, check_not_empty
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.scaling import safe_scale
 from uncrease_ref.numeric.sums import largest_magnitude
+from uncrease_ref.spaces.boundary import Boundary
+from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 # One turn of a swiss roll is about twice as long as the roll is wide, and needs six splines.
@@ -40,11 +42,12 @@ class Race(NamedTuple):
     intrinsic_evidence: float
 
 
-def check_seed_input(X: Floats, charts: list[Chart]) -> None:
+def check_seed_input(X: Floats, charts: list[Chart], space: Space = EUCLIDEAN) -> None:
     for chart in charts:
         check_chart(chart)
     check_finite("X", X)
     check_not_empty("X", X)
+    Rows("X", X, space)
 
 
 def seed_charts(
@@ -73,10 +76,12 @@ def knots_along(chart: Chart, linear: Seed, unrolled: Seed) -> int:
     return int(min(max(wanted, KNOTS), MAX_KNOTS))
 
 
-def run_race(X: Floats, chart: Chart, execution: Execution) -> tuple[Race, Seed]:
-    """Compare the PCA and Isomap seeds, and return the outcome and the chosen seed."""
+def run_race(
+    X: Floats, chart: Chart, execution: Execution, space: Space = EUCLIDEAN
+) -> tuple[Race, Seed]:
+    """Compare PCA with Isomap in `space`, and return the outcome and the chosen seed."""
     linear = seed_charts(X, [chart], False, execution)
-    unrolled = seed_charts(X, [chart], True, execution)
+    unrolled = seed_charts(X, [chart], True, execution, space)
     execution.report("race", 0)
     evidence = Evidence(X, chart, knots_along(chart, linear, unrolled))
     pca, intrinsic = evidence.of(linear.charts[0]), evidence.of(unrolled.charts[0])
@@ -97,7 +102,10 @@ def pca_seed(X: Floats, charts: list[Chart], execution: Execution = DEFAULT) -> 
     return seed_charts(X, charts, False, execution).charts
 
 
-def race_seeds(X: Floats, chart: Chart, execution: Execution = DEFAULT) -> Race:
+def race_seeds(
+    X: Floats, chart: Chart, space: Space = EUCLIDEAN, execution: Execution = DEFAULT
+) -> Race:
     """Fit a smooth decoder from each seed's coordinates back to X, and compare REML evidence."""
-    check_seed_input(X, [chart])
-    return run_race(X, chart, execution)[0]
+    check_seed_input(X, [chart], space)
+    points = X if space.is_manifold else Boundary(space, 1.0).encode(X)
+    return run_race(points, chart, execution, space._replace(divisors=None))[0]
