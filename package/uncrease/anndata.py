@@ -19,12 +19,29 @@ Method = Literal["neighbors", "isomap"]
 MOST_VARIABLES = 50
 
 
-def _rows_of(adata: Any, use_rep: str | None) -> Any:
+def _check_cells(adata: Any) -> None:
     if not isinstance(adata, _anndata.AnnData):
         raise TypeError(
             f"adata must be an AnnData, and not a {type(adata).__name__}; pass an array or a"
             " DataFrame to an estimator, such as NeighborEmbedding"
         )
+
+
+def _distances_of(adata: Any, neighbors_key: str) -> Any:
+    """Return the edge lengths that scanpy stored. Its connectivities are similarities."""
+    _check_cells(adata)
+    default = "distances" if neighbors_key == "neighbors" else f"{neighbors_key}_distances"
+    key = adata.uns.get(neighbors_key, {}).get("distances_key", default)
+    if key not in adata.obsp:
+        raise ValueError(
+            f"metric='precomputed' needs the distances between neighbours in adata.obsp[{key!r}];"
+            " run scanpy.pp.neighbors first, or pass the key_added of that call as neighbors_key"
+        )
+    return adata.obsp[key]
+
+
+def _rows_of(adata: Any, use_rep: str | None) -> Any:
+    _check_cells(adata)
     if use_rep is None:
         has_few = adata.X is not None and adata.n_vars <= MOST_VARIABLES
         use_rep = "X_pca" if "X_pca" in adata.obsm and not has_few else "X"
@@ -35,10 +52,10 @@ def _rows_of(adata: Any, use_rep: str | None) -> Any:
     return rows.to_memory() if hasattr(rows, "to_memory") else rows  # a sparse matrix in a file
 
 
-def _checked_key(key_added: Any, default: str) -> str:
-    if key_added is not None and not isinstance(key_added, str):
-        raise TypeError(f"key_added={key_added!r} must be a string or None")
-    return key_added or default
+def _checked_key(name: str, key: Any, default: str) -> str:
+    if key is not None and not isinstance(key, str):
+        raise TypeError(f"{name}={key!r} must be a string or None")
+    return key or default
 
 
 def embed(
@@ -46,6 +63,7 @@ def embed(
     method: Method = "neighbors",
     *,
     use_rep: str | None = None,
+    neighbors_key: str | None = None,
     key_added: str | None = None,
     **options: Any,
 ) -> None:
@@ -61,6 +79,9 @@ def embed(
     use_rep : str, optional
         "X", or a key of ``adata.obsm``. The default is "X_pca" if that exists and there are more
         than 50 variables, and otherwise "X".
+    neighbors_key : str, optional
+        With ``metric="precomputed"`` and no `use_rep`, the distances that ``scanpy.pp.neighbors``
+        left in ``adata.obsp`` are embedded. This is the `key_added` of that call, if it had one.
     key_added : str, optional
         The key in ``adata.obsm`` that is written. The default is "X_neighbors" or "X_isomap".
     **options : dict
@@ -71,9 +92,15 @@ def embed(
     >>> embed(adata, "isomap", n_components=3)  # doctest: +SKIP
     """
     name = as_choice("method", method, Method)
-    key = _checked_key(key_added, f"X_{name}")
+    key = _checked_key("key_added", key_added, f"X_{name}")
     kind = uncrease.NeighborEmbedding if name == "neighbors" else uncrease.LandmarkIsomap
-    adata.obsm[key] = kind(**options).fit(_rows_of(adata, use_rep)).embedding_
+    if options.get("metric") == "precomputed" and use_rep is None:
+        X = _distances_of(adata, _checked_key("neighbors_key", neighbors_key, "neighbors"))
+    elif neighbors_key is None:
+        X = _rows_of(adata, use_rep)
+    else:
+        raise ValueError("neighbors_key needs metric='precomputed', and no use_rep")
+    adata.obsm[key] = kind(**options).fit(X).embedding_
 
 
 def cluster(
@@ -112,7 +139,7 @@ def cluster(
     """
     import pandas as pd
 
-    key, rows = _checked_key(key_added, "uncrease"), _rows_of(adata, use_rep)
+    key, rows = _checked_key("key_added", key_added, "uncrease"), _rows_of(adata, use_rep)
     som = uncrease.KohonenSOM(**options).fit(rows)
     clusters = som.cluster_prototypes(rows, n_clusters, linkage=linkage)[som.labels_]
     _, clusters, sizes = np.unique(clusters, return_inverse=True, return_counts=True)

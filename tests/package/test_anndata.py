@@ -5,6 +5,7 @@ import pytest
 from scipy.sparse import csc_matrix, csr_matrix
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
+from sklearn.neighbors import kneighbors_graph
 
 import uncrease
 from helpers import assert_same_bytes, ignore_shape_warnings
@@ -36,6 +37,24 @@ def test_a_few_markers_are_used_as_they_are(store):
     uncrease.anndata.embed(adata := cells(20, store))
     expected = uncrease.NeighborEmbedding().fit_transform(X[:, :20])
     assert_same_bytes(adata.obsm["X_neighbors"], expected)
+
+
+@pytest.mark.parametrize("method", ["neighbors", "isomap"])
+@pytest.mark.parametrize(("key", "prefix"), [(None, ""), ("mine", "mine_"), (None, "renamed_")])
+def test_a_precomputed_graph_is_that_of_the_distances(method, key, prefix):
+    adata, graph = cells(), kneighbors_graph(X[:, 0:2] % 1, 12, mode="distance")
+    with pytest.raises(ValueError, match=r"run scanpy\.pp\.neighbors first"):
+        uncrease.anndata.embed(adata, method, metric="precomputed", neighbors_key=key)
+    adata.obsp[f"{prefix}distances"] = graph
+    adata.obsp[f"{prefix}connectivities"] = graph.power(-1)
+    adata.uns[key or "neighbors"] = {
+        f"{part}_key": prefix + part for part in ("connectivities", "distances")
+    }
+    uncrease.anndata.embed(adata, method, metric="precomputed", neighbors_key=key)
+    kind = uncrease.NeighborEmbedding if method == "neighbors" else uncrease.LandmarkIsomap
+    assert_same_bytes(adata.obsm[f"X_{method}"], kind(metric="precomputed").fit_transform(graph))
+    with pytest.raises(ValueError, match="neighbors_key needs metric='precomputed'"):
+        uncrease.anndata.embed(adata, method, neighbors_key="neighbors")
 
 
 def test_clusters_are_categories_from_large_to_small():
