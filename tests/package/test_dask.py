@@ -101,13 +101,32 @@ def test_ragged_chunks_match_the_in_memory_fit(name, extras):
 
 
 @pytest.mark.parametrize(
-    "change", [np.float32, np.int64, lambda X: X * 1e160, lambda X: X * 1e-160]
+    "change",
+    [np.float32, np.float16, np.int16, np.int64, lambda X: X * 1e160, lambda X: X * 1e-160],
 )
 def test_other_types_and_magnitudes(backend, change):
     X, start = change(rows()[:9000]), change(rows()[1:5])
     for scale in (None, "std"):
         gas = NeuralGas(4, algorithm="batch", init=start, scale=scale, max_iter=2, backend=backend)
         assert_same_model(clone(gas).fit(da.from_array(X, 5000)), gas.fit(X))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan"])
+@pytest.mark.parametrize("name", ["gas", "map", "random map"])
+def test_gaps_in_every_column_are_filled_as_in_memory(backend, name, metric):
+    X = rows()[1:201] + 1
+    X[np.arange(200), np.arange(200) % 4] = np.nan
+    model = clone(MODELS[name]).set_params(metric=metric, missing="ignore", backend=backend)
+    assert_same_model(clone(model).fit(da.from_array(X, 70)), model.fit(X))
+
+
+def test_a_fill_value_near_the_largest_float_is_refused_unless_columns_are_scaled(backend):
+    X, gas = rows()[:5000], clone(MODELS["gas"]).set_params(backend=backend)
+    X[4100, 2] = 1e300
+    with pytest.raises(ValueError, match=r"from row 4096: X holds 1e\+300 at row 4, column 2"):
+        gas.fit(da.from_array(X, 4096))
+    gas.set_params(scale="std")
+    assert_same_model(clone(gas).fit(da.from_array(X, 4096)), gas.fit(X))
 
 
 def test_matrices_in_chunks_of_unknown_length():

@@ -18,6 +18,7 @@ from uncrease._dask.lazy import whole_rows
 from uncrease._functions.metrics import flatten_points
 from uncrease._io.cells import missing_as_nan
 from uncrease._io.containers import unwrapped
+from uncrease._io.samples import float_type
 from uncrease._io.values import as_floats, as_matrix
 from uncrease_ref import Floats, Indices
 
@@ -39,7 +40,8 @@ def on_shard(job: Job[T], setting: Setting, first: int, cells: Any, weights: Any
     backend, n_threads, space = setting
     try:
         cells = flatten_points("X", missing_as_nan("X", cells), space)
-        rows = np.ascontiguousarray(cells) if cells.dtype == np.float32 else as_floats("X", cells)
+        narrow = float_type(cells) is np.float32
+        rows = np.ascontiguousarray(cells, np.float32) if narrow else as_floats("X", cells)
         samples = (
             rows if weights is None else ref.Weighted(rows, as_floats("sample_weight", weights))
         )

@@ -19,7 +19,7 @@ from uncrease._estimators.state import check_shape, check_type
 from uncrease._functions.metrics import flatten_points
 from uncrease._io.archive import Saved, write_model
 from uncrease._io.cells import missing_as_nan, other_frame
-from uncrease._io.samples import as_sparse_rows, canonical_copy, is_sparse
+from uncrease._io.samples import as_sparse_rows, canonical_copy, float_type, is_sparse
 from uncrease._io.vectors import vectors_as_rows
 from uncrease.manifolds import Manifold
 from uncrease_ref import Cells
@@ -75,7 +75,7 @@ class Estimator(BaseEstimator):
         rows = flatten_points("X", rows, self._plain_space())
         options: dict[str, Any] = {
             "accept_sparse": "csr",
-            "dtype": [np.float64, np.float32],
+            "dtype": [float_type(rows), np.float32],
             "order": "C",
             "ensure_all_finite": False,  # the backends name the row and the column
         }

@@ -28,7 +28,8 @@ def unmasked(name: str, values: Any) -> Any:
     if isinstance(values, np.ma.MaskedArray):
         if values.dtype.kind in "mM" or not np.ma.is_masked(values):
             return values.data  # dates are refused, whatever their mask
-        return np.ma.filled(values.astype(float if values.dtype.kind in "biuf" else object), np.nan)
+        wide = np.result_type(values.dtype, np.float32) if values.dtype.kind in "biuf" else object
+        return np.ma.filled(values.astype(wide), np.nan)
     kinds = set(map(type, values)) if is_list(type(values)) else ()
     for kind in kinds:
         refuse_anndata(name, kind)

@@ -1,7 +1,10 @@
-"""Unwrap xarray arrays and Arrow batches, and reject containers that hold several arrays."""
+"""Unwrap tensors, xarray arrays and Arrow batches, and reject containers of several arrays."""
 
 import sys
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 
 def refuse_anndata(name: str, kind: type) -> None:
@@ -24,9 +27,37 @@ def as_arrow_table(values: Any) -> Any:
     return pa.table(values) if isinstance(values, pa.RecordBatch) else values
 
 
+def is_tensor(kind: type) -> bool:
+    """Return whether this type offers DLPack, and is no array of NumPy's or Arrow's."""
+    has_own_path = issubclass(kind, np.ndarray) or hasattr(kind, "null_count")
+    return hasattr(kind, "__dlpack__") and not has_own_path
+
+
+def from_tensor(name: str, tensor: Any) -> Any:
+    """Return a tensor's values as a NumPy array, which shares their memory if it can."""
+    if getattr(tensor, "requires_grad", False) and hasattr(tensor, "detach"):
+        tensor = tensor.detach()
+    dtype = str(getattr(tensor, "dtype", ""))
+    if ("bfloat16" in dtype or "float8" in dtype) and hasattr(tensor, "float"):
+        tensor = tensor.float()  # NumPy lacks these types, and float32 holds them exactly
+    refusals = (BufferError, RuntimeError, TypeError, ValueError)
+    try:
+        return np.from_dlpack(tensor)
+    except refusals as error:
+        if hasattr(tensor, "__array__"):  # with which JAX, for one, copies from a device
+            with suppress(*refusals):
+                return np.asarray(tensor)
+        raise TypeError(
+            f"{name} is a tensor that NumPy cannot read ({error}). Pass a dense float32 copy in"
+            f" main memory, such as {name}.cpu().float() in PyTorch or {name}.get() in CuPy"
+        ) from error
+
+
 def unwrapped(name: str, values: Any) -> Any:
-    """Return the NumPy or Dask array inside a DataArray. Return other arrays unchanged."""
+    """Return the NumPy or Dask array in a tensor or a DataArray. Return other arrays unchanged."""
     refuse_anndata(name, type(values))
+    if is_tensor(type(values)):
+        return from_tensor(name, values)
     if (xarray := sys.modules.get("xarray")) is None:
         return values
     if isinstance(values, xarray.Dataset):

@@ -15,6 +15,13 @@ def is_sparse(values: Any) -> bool:
     return hasattr(values, "tocsr")
 
 
+def float_type(rows: Any) -> type[np.floating[Any]]:
+    """Return float32 if that holds every value of the rows' types exactly, and else float64."""
+    kinds = np.atleast_1d(rows.dtypes) if hasattr(rows, "iloc") else [getattr(rows, "dtype", None)]
+    fits = all(isinstance(kind, np.dtype) and np.can_cast(kind, np.float32) for kind in kinds)
+    return np.float32 if fits else np.float64
+
+
 def checked_copy(name: str, matrix: Any) -> Any:
     """Return a validated copy of a sparse matrix.
 
