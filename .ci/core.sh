@@ -9,6 +9,7 @@ check() {
   cmake --build "$folder" -- --quiet
   ctest --test-dir "$folder" --parallel 2 --verbose | grep -E '^[0-9]+: (checked|golden|behav|tables)|[Ee]rror|ERROR|WARNING|FAILED|differs|tests passed'
 }
-uncached() {
-  check "$@" -DCMAKE_CXX_COMPILER_LAUNCHER= -DCMAKE_PROJECT_INCLUDE="$PWD/.ci/precompile.cmake"
+# The same with precompiled standard headers, for a build that shares no object with another.
+precompiled() {
+  CCACHE_SLOPPINESS=pch_defines,time_macros check "$@" -DCMAKE_PROJECT_INCLUDE="$PWD/.ci/precompile.cmake"
 }
