@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import uncrease_ref as ref
 from helpers import assert_parity
 
-pytestmark = pytest.mark.native
+pytestmark = [pytest.mark.slow, pytest.mark.native]
 
 
 @st.composite

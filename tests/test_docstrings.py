@@ -61,6 +61,7 @@ def test_the_defaults_are_those_of_the_signature(name):
             assert eval(entry.type.rpartition("default=")[2]) == default, entry.name
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_the_examples_run():
     found = pkgutil.walk_packages(uncrease.__path__, "uncrease.")

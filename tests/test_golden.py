@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import uncrease_ref as ref
 from uncrease._verification import cases, report
@@ -82,6 +83,7 @@ def core_hashes():
     return "".join(f"{name} {fnv(matrix):016x}\n" for name, matrix in results.items())
 
 
+@pytest.mark.slow
 def test_the_cpp_golden_hashes_match_the_reference():
     assert CORE_HASHES.read_text() == core_hashes()
 

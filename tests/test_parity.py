@@ -93,6 +93,7 @@ def test_isomap(X, d, k, precomputed, recompute):
     assert_parity(ref.isomap_transform, model, X * 1.125)
 
 
+@pytest.mark.slow
 @given(
     awkward_data(60), st.sampled_from(["flat", "periodic", "sphere", "torus"]), st.integers(1, 3)
 )
@@ -119,6 +120,7 @@ def test_growing_gas(X, nodes, age, interval, seed):
     assert_parity(ref.growing_gas_resume, model, X[:2] * 0.5, options)
 
 
+@pytest.mark.slow
 @given(
     awkward_data(50),
     st.builds(
@@ -161,6 +163,7 @@ def awkward_points(draw):
     return manifold.space, points.reshape(len(points), -1)
 
 
+@pytest.mark.slow
 @given(awkward_points())
 def test_manifolds(case):
     space, p = case
@@ -179,6 +182,7 @@ def test_both_backends_reject_points_off_a_manifold_alike(manifold):
     assert_same_refusal("sample 0 of v", ref.manifold_exp, manifold.space, p, astray * 1e6)
 
 
+@pytest.mark.slow
 @given(awkward_points(), algorithms, st.sampled_from(["srng", "smng", "slng", "stng"]))
 def test_models_on_manifolds(case, algorithm, variant):
     space, p = case

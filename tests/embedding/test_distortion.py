@@ -13,6 +13,7 @@ from uncrease import LandmarkIsomap
 pytestmark = ignore_shape_warnings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("repair", [True, False])
 @pytest.mark.parametrize(("rows", "k"), [(30, None), (700, None), (700, 4), (300, 25)])
 def test_distortion_matches_a_scipy_computation(backend, rows, k, repair):

@@ -13,6 +13,7 @@ from uncrease import LandmarkIsomap, classical_mds, intrinsic_geodesic_embedding
 from uncrease.manifolds import SO, SPD
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan", "precomputed"])
 def test_all_landmarks_give_scikit_learns_isomap(backend, metric):
     X = load_breast_cancer().data
@@ -31,6 +32,7 @@ def test_all_landmarks_give_scikit_learns_isomap(backend, metric):
     np.testing.assert_allclose(ours.residual_variance_, residuals, rtol=1e-9)
 
 
+@pytest.mark.slow
 def test_the_swiss_roll_unrolls(backend):
     X, sheet = swiss_roll(3000)
     model = LandmarkIsomap(backend=backend).fit(X)
@@ -120,6 +122,7 @@ def test_transform_repeats_the_fit_in_any_batches(backend, digits, p):
     assert_same_bytes(np.vstack([model.transform([row]) for row in new]), model.transform(new))
 
 
+@pytest.mark.slow
 def test_the_memory_budget_does_not_change_the_result(core):
     X = swiss_roll(500)[0]
     kept, recomputed = (
@@ -132,6 +135,7 @@ def test_the_memory_budget_does_not_change_the_result(core):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("factor", "offset", "tolerance"),
     [(1, 5e6, 1e-8), (1, 1e9, 1e-5), (1e160, 0, 1e-11), (1e-160, 0, 1e-11), (1e-8, 0, 1e-11)],
@@ -241,6 +245,7 @@ def test_default_landmarks_keep_to_the_memory_budget():
     assert counts == [512, 256, 128, 128]
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_the_native_core_uses_the_same_default_landmark_count():
     X = np.arange(270_000.0)[:, None]

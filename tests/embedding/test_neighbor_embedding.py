@@ -105,6 +105,7 @@ INPUTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", INPUTS)
 def test_each_kind_of_input_gives_training_rows_their_own_place(backend, name):
     rows, options = INPUTS[name]
@@ -114,6 +115,7 @@ def test_each_kind_of_input_gives_training_rows_their_own_place(backend, name):
     assert model.graph_.shape == (150, 150)
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("name", INPUTS)
 def test_both_backends_agree_on_each_kind_of_input(name):
@@ -129,6 +131,7 @@ def test_clusters_on_a_manifold_stand_apart(manifold):
     assert purity(NeighborEmbedding(metric=manifold).fit_transform(points), y) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @given(awkward_data(), st.integers(1, 5), st.integers(1, 20), st.integers(0, 2**63 - 1))
 def test_both_backends_agree_on_awkward_rows(rows, d, k, seed):
@@ -150,6 +153,7 @@ def test_the_distortion_is_right_where_the_repair_leaves_few_edges():
     assert_parity(ref.neighbor_fit, X, ref.NeighborOptions(2, 10, max_iter=20))
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_both_backends_agree_over_several_tasks_with_approximate_neighbours():
     rng = np.random.default_rng(0)

@@ -14,6 +14,7 @@ from uncrease import LandmarkIsomap
 from uncrease.manifolds import SO
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("kind", ["euclidean", "cosine", "manhattan"])
 @pytest.mark.parametrize(("p", "rank", "budget"), [(3, 3, 0), (30, 2, 2**30), (30, 30, 2**30)])

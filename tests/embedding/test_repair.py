@@ -28,6 +28,7 @@ def glued_roll(seed=1):
     return shapes.roll(700, noise=0.3, outliers=0.03)(np.random.default_rng(seed))
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize(
     ("cases", "holds"),
@@ -47,6 +48,7 @@ def test_folds_unroll_and_loops_stay_closed(cases, holds):
     assert len(missed) <= 0.05 * 6 * len(cases), missed
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_default_maps_follow_the_sheets():
     missed = []
@@ -60,6 +62,7 @@ def test_default_maps_follow_the_sheets():
     assert len(missed) <= 2, missed
 
 
+@pytest.mark.slow
 def test_shortcut_edges_are_cut_and_few_others(backend):
     X, sheet = glued_roll()
     model, textbook = (LandmarkIsomap(repair=r, backend=backend).fit(X) for r in (True, False))
@@ -78,6 +81,7 @@ def test_new_rows_stay_on_their_layer(backend):
     assert disparity(sheet[700:], model.transform(X[700:])) < 0.02
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("name", [*shapes.FOLDS, "roll in triplicate", *shapes.LOOPS])
 def test_both_backends_repair_alike(name):
@@ -130,6 +134,7 @@ def test_a_tube_that_thins_out_stays_closed():
     assert closed >= 19
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_many_uniform_outliers_do_not_prevent_unrolling():
     case = shapes.roll(30_000, noise=0.3, outliers=0.1)(np.random.default_rng(0))
@@ -144,6 +149,7 @@ def test_a_sheet_is_not_torn_at_its_hole():
         assert disparity(sheet, LandmarkIsomap().fit_transform(X)) < 0.04
 
 
+@pytest.mark.slow
 def test_replicates_are_joined_but_their_neighbours_are_not(backend):
     X = np.tile(swiss_roll(400)[0], (3, 1)) + np.random.default_rng(0).normal(0, 1e-4, (1200, 3))
     model = LandmarkIsomap(backend=backend).fit(X)
@@ -233,6 +239,7 @@ def test_copied_digits_stay_trustworthy(digits):
     assert trustworthiness(digits, Y[: len(digits)]) > 0.99
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_flat_data_is_not_harmed():
     harmed, sizes = [], (200, 400, 1000)
@@ -291,6 +298,7 @@ def solid_with_a_false_edge(seed):
     return X, distances, (a, b)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_single_shortcut_edge_is_cut(backend, seed):
     X, distances, edge = solid_with_a_false_edge(seed)

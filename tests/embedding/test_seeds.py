@@ -43,6 +43,7 @@ def test_several_charts_come_from_one_embedding(backend):
     np.testing.assert_allclose(sphere.T, [latitudes, np.arctan2(y, x), 0 * z], atol=1e-13)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("X", "winner"),
     [
@@ -88,6 +89,7 @@ def dense_decoder(coords, kind):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "dim"), [*((kind, 2) for kind in KINDS), ("flat", 1), ("periodic", 3)]
 )

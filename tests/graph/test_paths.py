@@ -29,6 +29,7 @@ def test_geodesics_are_those_of_bellman_ford(core, method, count, p):
         assert_same_bytes(core.landmark_geodesics(graph, landmarks, execution), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("count", [4, 64])

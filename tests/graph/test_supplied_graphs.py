@@ -24,6 +24,7 @@ def on_graph(backend, **options):
     return LandmarkIsomap(metric="precomputed", backend=backend, **options)
 
 
+@pytest.mark.slow
 def test_all_landmarks_give_scikit_learns_isomap(backend):
     expected = Isomap(n_neighbors=8, eigen_solver="dense").fit_transform(FLAT)
     for graph in (GRAPH, knn_graph(FLAT, 8)):
@@ -49,6 +50,7 @@ def test_every_sparse_format_gives_the_same_result_and_is_not_modified(kind, lay
     assert_same_bytes(GRAPH.indices, before)
 
 
+@pytest.mark.slow
 def test_a_pipeline_repairs_the_graph_and_places_new_rows(backend):
     rows, sheet = shapes.roll(1200, noise=0.5)(np.random.default_rng(1))
     steps = KNeighborsTransformer(n_neighbors=10), on_graph(backend)

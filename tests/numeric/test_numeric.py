@@ -117,6 +117,7 @@ MATRICES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MATRICES)
 def test_top_eigenpairs_match_lapack(core, name):
     matrix = MATRICES[name]
@@ -129,6 +130,7 @@ def test_top_eigenpairs_match_lapack(core, name):
     assert np.abs(vectors @ vectors.T - np.eye(count)).max() < 1e-13
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("name", MATRICES)
 def test_the_reference_follows_eigen_bit_for_bit(name):

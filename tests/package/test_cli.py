@@ -55,6 +55,7 @@ def test_embed_matches_the_library_in_every_format():
     assert_same_bytes(np.load("out.npy"), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "Model", "columns"),
     [
@@ -131,6 +132,7 @@ def test_demo_and_info(capsys):
     assert run("map uncrease-demo/wine.csv --label cultivar -o again.html") == 0
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_the_demo_runs_without_the_extras(tmp_path):
     code = """

@@ -11,6 +11,8 @@ import pytest
 import uncrease
 from helpers import assert_same_bytes, output_of, small_models, small_table
 
+pytestmark = pytest.mark.slow
+
 
 def leaves(value, path=()):
     if not isinstance(value, dict | list):

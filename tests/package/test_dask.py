@@ -86,6 +86,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extras", [False, True])
 @pytest.mark.parametrize("name", MODELS)
 def test_ragged_chunks_match_the_in_memory_fit(name, extras):
@@ -100,6 +101,7 @@ def test_ragged_chunks_match_the_in_memory_fit(name, extras):
     assert model.score(da.from_array(X, RAGGED), None, weights) == eager.score(X, None, weights)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [np.float32, np.float16, np.int16, np.int64, lambda X: X * 1e160, lambda X: X * 1e-160],
@@ -111,6 +113,7 @@ def test_other_types_and_magnitudes(backend, change):
         assert_same_model(clone(gas).fit(da.from_array(X, 5000)), gas.fit(X))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan"])
 @pytest.mark.parametrize("name", ["gas", "map", "random map"])
 def test_gaps_in_every_column_are_filled_as_in_memory(backend, name, metric):
@@ -189,6 +192,7 @@ def test_bad_rows_are_reported_and_leave_the_model_unchanged():
     assert som.prototypes_ is before
 
 
+@pytest.mark.slow
 @ignore_open_sockets
 def test_a_killed_worker_does_not_change_the_result(client):
     X, killed = rows(gaps=True), []
@@ -204,6 +208,7 @@ def test_a_killed_worker_does_not_change_the_result(client):
     assert_same_model(lazy, som.fit(X))
 
 
+@pytest.mark.slow
 @ignore_open_sockets
 def test_a_store_larger_than_the_workers_memory(client, tmp_path):
     block = np.random.default_rng(0).integers(0, 4, (16_384, 64)).astype(float)
@@ -259,6 +264,7 @@ def test_the_shape_and_the_type_are_checked_before_any_task(X, message):
         KohonenSOM().fit(da.from_array(X))
 
 
+@pytest.mark.slow
 @ignore_open_sockets
 @pytest.mark.parametrize("name", ["random map", "heskes", "gas"])
 def test_a_model_outlives_its_cluster(name, tmp_path):
@@ -313,6 +319,7 @@ def test_labels_that_are_in_memory_are_copied_and_deleted_ones_are_not_saved(tmp
     assert not hasattr(uncrease.load(tmp_path / "gas.npz"), "labels_")
 
 
+@pytest.mark.slow
 @ignore_open_sockets
 @pytest.mark.parametrize("ending", ["last epoch", "stop", "interrupt"])
 def test_no_worker_keeps_an_accumulator_after_a_fit(ending):
@@ -341,6 +348,7 @@ def test_a_task_that_ends_after_its_fit_keeps_nothing():
     assert not kept._kept
 
 
+@pytest.mark.slow
 @ignore_open_sockets
 def test_workers_in_other_processes_free_their_accumulators(client):
     def count():

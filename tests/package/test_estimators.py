@@ -35,6 +35,7 @@ EXPECTED_FAILURES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
@@ -80,6 +81,7 @@ def test_pickle_and_clone(name):
     assert_same_bytes(output_of(clone(model).fit(X, y), X), expected)
 
 
+@pytest.mark.slow
 @FLAT
 def test_any_array_like_gives_the_same_and_stays_untouched(backend, name):
     model, X, _ = small_models(backend)[name]
@@ -106,6 +108,7 @@ def test_the_model_keeps_no_view_of_its_input(backend, name):
     assert_same_bytes(output_of(model, X), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES[2:6])
 @pytest.mark.parametrize(
     ("factor", "offset"), [(1e160, 0), (1e-160, 0), (1e-8, 0), (1, 5e6), (1, 1e9)]
@@ -153,6 +156,7 @@ def test_missing_values_and_dates_in_dataframes_are_rejected():
             call(pd.DataFrame({"t": pd.to_datetime(["2020-01-01", None])}))
 
 
+@pytest.mark.slow
 @ITERATIVE
 def test_callbacks_see_each_epoch_and_can_stop(backend, name):
     model, X, y = small_models(backend)[name]
@@ -166,6 +170,7 @@ def test_callbacks_see_each_epoch_and_can_stop(backend, name):
     assert model.n_iter_ == 2
 
 
+@pytest.mark.slow
 @EACH
 def test_only_verbose_shows_progress(backend, name, capsys):
     model, X, y = small_models(backend)[name]

@@ -63,6 +63,7 @@ def test_files_of_each_format_open(backend, name, version):
     assert digest(output_of(model, X)) == expected[name]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [2, 3])
 def test_a_saved_table_map_opens(backend, version):
     table = uncrease.load(DATA / f"format-{version}/TableMap.npz", backend=backend)
@@ -182,6 +183,7 @@ def test_an_inconsistent_isomap_file_is_rejected(tmp_path, backend):
         uncrease.load(tmp_path / "m.npz", backend=backend)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs rlimits")
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_failed_or_killed_write_leaves_the_old_file(saved, killed):

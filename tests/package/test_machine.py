@@ -73,6 +73,7 @@ def test_a_limit_that_is_set_before_the_first_fit_holds():
     assert done.stdout == "1\n", done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux" or joblib.cpu_count() < 2, reason="needs two cores")
 def test_a_binding_openmp_runtime_does_not_pin_our_threads():
     code = """
@@ -120,6 +121,7 @@ def test_a_job_past_that_limit_is_refused_before_the_work(monkeypatch):
         uncrease.LandmarkIsomap().fit(np.arange(200_000.0)[:, None])
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_progress_moves_through_a_long_fit():
     reports, X = [], np.random.default_rng(0).random((60_000, 24))
@@ -134,6 +136,7 @@ class CancelledError(Exception):
     pass
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize(
     "call",

@@ -75,6 +75,7 @@ CONTAINERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", small_models())
 def test_narrow_rows_give_the_results_of_float64(backend, name):
     model = small_models(backend)[name][0]

@@ -8,6 +8,8 @@ import pytest
 
 from helpers import run_python
 
+pytestmark = pytest.mark.slow
+
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and rlimits")
 WITHOUT_NATIVE = "import sys; sys.modules['uncrease._native'] = None\n"
 

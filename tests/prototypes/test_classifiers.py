@@ -131,6 +131,7 @@ def digit_covariances():
     return X, y, MDM().fit(X[::2], y[::2]).score(X[1::2], y[1::2])
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @MODELS
 def test_each_model_beats_the_class_means_on_digits(Model, digit_covariances):
@@ -201,6 +202,7 @@ def test_bad_parameters_raise_a_clear_error(backend, model, message):
         model.set_params(backend=backend).fit(SPD(2).random_points(4, 0), [0, 1, 0, 1])
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @MODELS
 def test_probabilities_on_digits_are_calibrated(Model):
@@ -239,6 +241,7 @@ def test_a_list_of_counts_must_suit_the_classes(backend, iris, counts, message):
         RiemannianSRNG(None, counts, backend=backend).fit(iris, np.arange(150) // 50)
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_a_wide_omega_starts_from_the_principal_directions():
     rng = np.random.default_rng(0)
@@ -252,6 +255,7 @@ def test_a_wide_omega_starts_from_the_principal_directions():
     assert np.linalg.norm(8 * omega @ axes.T, axis=0).min() > 0.999
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_the_default_epochs_follow_the_shape_of_the_data():
     def epochs(X, space):

@@ -64,6 +64,7 @@ def test_the_graph_linkage_follows_the_neighbours_and_not_the_distances(core):
     assert scores[1] < 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @LINKAGES
 @pytest.mark.parametrize("kind", ["euclidean", "cosine", "manhattan"])
@@ -171,6 +172,7 @@ def test_bad_arguments_are_named(core, iris):
             core.cut_tree(ref.ClusterTree(np.array([[0, name, 1, 2.0]]), 1))
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("seed", range(300, 303))
 @pytest.mark.parametrize("shape", groups.SHAPES)

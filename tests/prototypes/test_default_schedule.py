@@ -11,7 +11,7 @@ import uncrease_ref as ref
 from helpers import assert_parity, assert_same_bytes
 from uncrease import GrowingNeuralGas, HeskesSOM, KohonenSOM, NeuralGas
 
-pytestmark = pytest.mark.native
+pytestmark = [pytest.mark.slow, pytest.mark.native]
 
 
 @pytest.fixture(scope="module")

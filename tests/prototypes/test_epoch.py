@@ -24,6 +24,7 @@ def test_tree_sum_adds_pairwise():
     assert tree_sum("abcde", lambda a, b: f"({a}{b})") == "(((ab)(cd))e)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gaps", [False, True])
 @pytest.mark.parametrize("rule", ["rank", "kohonen", "heskes"])
 @pytest.mark.parametrize("run", [ROW_BLOCK, 2 * ROW_BLOCK, 4 * ROW_BLOCK])

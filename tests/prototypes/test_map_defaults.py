@@ -33,6 +33,7 @@ def test_codes_for_missing_values_do_not_shape_the_grid(seed, n):
     np.testing.assert_allclose(KohonenSOM(max_iter=1).fit(X).grid_shape_, clean, atol=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("side", "n"), [(15, 5000), (20, 3000), (30, 5000)])
 def test_a_refit_keeps_a_map_on_its_sheet(seed, side, n):

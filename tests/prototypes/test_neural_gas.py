@@ -18,6 +18,7 @@ def weights(X, W, width):
     return np.exp(-cdist(X, W).argsort().argsort() / width)
 
 
+@pytest.mark.slow
 def test_on_iris(backend, iris):
     gas = NeuralGas(
         n_prototypes=10,
@@ -68,12 +69,14 @@ def test_the_schedule_counts_past_32_bits(core):
     assert [core.schedule_value(0.5, 0.01, step, 9) for step in (0, 9)] == [0.5, 0.01]
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_it_is_as_good_as_k_means_on_digits(digits):
     best = KMeans(50, n_init=10, random_state=0).fit(digits).inertia_ / len(digits)
     assert (NeuralGas(50).fit(digits).transform(digits).min(1) ** 2).mean() < 1.01 * best
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_two_far_blobs_use_every_prototype(backend, algorithm):
     X = np.random.default_rng(0).normal(size=(200, 2)) + np.repeat([[0], [1000]], 100, 0)
@@ -127,6 +130,7 @@ def test_bad_parameters_raise_a_clear_error(backend, iris, options, message):
         NeuralGas(**options, backend=backend).fit(iris)
 
 
+@pytest.mark.slow
 def test_rotations_as_matrices_or_rows(backend):
     X = SO(3).random_points(30, 0)
     options = {"max_iter": 50, "lr_init": 0.3, "lr_final": 0.01, "lambda_final": 0.01}
@@ -163,6 +167,7 @@ def test_planted_clusters_are_recovered(manifold, algorithm):
     assert gas.quantization_error(X) < 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_it_is_as_good_as_pyriemanns_k_means(algorithm):
@@ -178,6 +183,7 @@ def test_batch_steps_do_not_overshoot_in_curved_space(backend):
     assert np.abs(gas.prototypes_).max() < 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("manifold", MANIFOLDS, ids=str)
 def test_a_hundred_thousand_updates_stay_on_the_manifold(manifold):

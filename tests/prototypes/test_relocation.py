@@ -10,6 +10,7 @@ from uncrease import GrowingNeuralGas, NeuralGas
 ALGORITHMS = pytest.mark.parametrize("algorithm", ["online", "batch"])
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("count", groups.COUNTS)
 @pytest.mark.parametrize("table", groups.TABLES)
@@ -43,6 +44,7 @@ def test_a_refit_does_not_harm_a_gas(algorithm, seed, n):
     assert again.loss_ <= first.loss_
 
 
+@pytest.mark.slow
 @ALGORITHMS
 @pytest.mark.filterwarnings("ignore:The first chunk")
 @pytest.mark.parametrize("size", [1, 3])

@@ -211,6 +211,7 @@ def test_an_outlier_does_not_compress_the_initial_grid(core):
     assert np.ptp(start[start[:, 0] < 1, 0]) > 0.7
 
 
+@pytest.mark.slow
 @MAPS
 @pytest.mark.parametrize("init", ["auto", "pca", "intrinsic", "random"])
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ def test_narrow_rows(method, kind, n, units):
     assert_matches_brute_force(method, ref.map_winners, prototypes, ref.Grid(2, units // 2), 0.3, X)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("rank", [6, 201])
 def test_wide_rows_are_projected_and_kept_between_epochs(kind, rank):

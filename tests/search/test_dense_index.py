@@ -26,6 +26,7 @@ def test_nearest_points_match_scipy(core, method, kind, name, p):
     assert np.abs(found.distances - np.sort(distances)[:, :70]).max() < 1e-13
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("kind", KINDS)

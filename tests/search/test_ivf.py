@@ -22,6 +22,7 @@ def embedded(n, dims, cols, seed=0):
     return rng.normal(size=(n, dims)) @ rng.normal(size=(dims, cols))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dims", [4, 7])
 def test_large_wide_rows_get_the_recall_that_is_reported(dims):
     X = embedded(33_000, dims, 32)
@@ -73,6 +74,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["auto", "float32", "int16"])
 @pytest.mark.parametrize("kind", ["euclidean", "cosine"])
 @pytest.mark.parametrize("case", CASES)

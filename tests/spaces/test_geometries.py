@@ -17,6 +17,7 @@ def skew_with_angles(n, angles):
     return basis @ blocks @ basis.T
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [2, 3, 4, 5, 6])
 def test_rotations_match_scipy(backend, n):
     manifold = SO(n, backend=backend)

@@ -195,6 +195,7 @@ def test_flat_space_is_plain_arithmetic(backend):
     assert (flat.exp(p, q) == p + q).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "manifold", [SO(3), SO(10), SO(40), Grassmannian(5, 2), Grassmannian(100, 5)], ids=str
 )

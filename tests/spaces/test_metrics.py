@@ -70,6 +70,7 @@ def deviations(X, weights):
     return np.sqrt(np.ma.average((masked - mean) ** 2, 0, weights)).data
 
 
+@pytest.mark.slow
 @COMBINED
 @pytest.mark.parametrize("rule", ["rank", "kohonen", "heskes"])
 def test_one_batch_epoch_by_hand(backend, rule, metric, scaled, gaps, weighted):
@@ -106,6 +107,7 @@ def test_one_batch_epoch_by_hand(backend, rule, metric, scaled, gaps, weighted):
     )
 
 
+@pytest.mark.slow
 @COMBINED
 @pytest.mark.parametrize("name", FLAT[1:4])
 def test_scores_use_the_models_metric(backend, name, metric, scaled, gaps, weighted):
@@ -170,6 +172,7 @@ def test_an_integer_weight_equals_repeating_the_row(backend, name):
     np.testing.assert_allclose(weighted.loss_history_, repeated.loss_history_, rtol=1e-10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "model",
     [
@@ -216,6 +219,7 @@ def test_named_divisors_are_matched_by_column_name():
     np.testing.assert_array_equal(gas.scale_, frame.std())
 
 
+@pytest.mark.slow
 @ignore_shape_warnings
 @COMBINED
 @pytest.mark.parametrize("name", FLAT)
@@ -253,6 +257,7 @@ def test_any_sparse_format_is_accepted_and_not_modified(form):
     assert S.nnz == stored
 
 
+@pytest.mark.slow
 @ignore_shape_warnings
 @pytest.mark.parametrize("name", [*FLAT, "RiemannianSRNG"])
 def test_sparse_rows_are_never_made_dense(name):
@@ -337,6 +342,7 @@ def test_missing_values_do_not_short_circuit_a_roll(share, seed):
     assert procrustes(sheet[known], som.bmu_map(X[known]))[2] < 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("algorithm", ["batch", "online"])
 def test_a_map_of_covariances_recovers_both_parameters(algorithm):
@@ -354,6 +360,7 @@ def test_a_map_of_covariances_recovers_both_parameters(algorithm):
         assert again.topographic_error(X) < 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("manifold", MANIFOLDS, ids=str)
 def test_maps_and_the_growing_gas_on_manifolds(backend, manifold):
     X, labels = planted_clusters(manifold, 2, 30)
@@ -385,6 +392,7 @@ def spoilt(rows, columns, value):
 ALL, IGNORE = slice(None), {"missing": "ignore"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FLAT[1:])
 @pytest.mark.parametrize(
     ("options", "X", "weights", "message"),

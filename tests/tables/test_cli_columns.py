@@ -79,6 +79,7 @@ NOTATIONS = {
 }
 
 
+@pytest.mark.slow
 @given(
     st.integers(0, 2**32),
     st.lists(st.sampled_from(list(NOTATIONS)), min_size=2, max_size=4),
@@ -199,6 +200,7 @@ def test_an_empty_column_and_a_damaged_array_are_named(capsys):
     assert "not a complete .npy" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "mark", ["not measured, because the patient's sample was lost", "--", "$x"]
 )

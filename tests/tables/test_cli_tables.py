@@ -69,6 +69,7 @@ def test_map_gives_what_the_library_does_and_predict_the_same(capsys):
     assert "'island': the map does not know ['Atlantis']" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "write"),
     [
@@ -146,6 +147,7 @@ def test_standard_output_is_recognised_with_the_separators_of_windows():
     assert descriptor_of(PureWindowsPath(as_file(Path("-")))) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs named pipes and /dev/stdin")
 def test_pipes_lose_no_row_and_a_redirection_appends():
     text = ROWS.to_csv(index=False).encode()

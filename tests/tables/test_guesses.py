@@ -87,6 +87,7 @@ def test_suffixes_signs_and_wide_digits_give_the_true_numbers(library, cells, nu
     assert fit({"c": cycle(*cells)}, library)[1]["c"].tolist() == cycle(*numbers)
 
 
+@pytest.mark.slow
 @EACH_LIBRARY
 @pytest.mark.parametrize(
     ("name", "cells", "kind"),

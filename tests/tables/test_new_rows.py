@@ -80,6 +80,7 @@ def cells_of(frame):
     return {name: (frame[name].type, frame[name].to_pylist()) for name in frame.column_names}
 
 
+@pytest.mark.slow
 @given(tables, st.booleans())
 def test_a_row_has_the_same_features_alone_as_in_its_frame(table, all_columns):
     seed, names, library = table
@@ -90,6 +91,7 @@ def test_a_row_has_the_same_features_alone_as_in_its_frame(table, all_columns):
         assert encoder.transform(frame[row : row + 1]).tobytes() == features[row].tobytes()
 
 
+@pytest.mark.slow
 @given(tables)
 def test_imputing_changes_no_known_cell_and_no_type(table):
     seed, names, library = table
@@ -108,6 +110,7 @@ def test_imputing_changes_no_known_cell_and_no_type(table):
     assert unread <= {"weights"}  # whose few cells in another unit are known, and stay
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", list(COLUMNS))
 @pytest.mark.parametrize("library", LIBRARIES, ids=["pandas", "polars", "Arrow"])
 def test_a_row_is_imputed_alone_as_in_its_frame(name, library):
@@ -156,6 +159,7 @@ SPELLINGS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fitted", [*SPELLINGS, (None, "x"), (None, True)])
 def test_booleans_and_their_spellings_are_the_same_levels(fitted):
     def frame(spelling):

@@ -13,6 +13,8 @@ from pyarrow import parquet
 from helpers import reads_workbooks, run_python
 from uncrease._tables.read import ReadOptions, read_file
 
+pytestmark = pytest.mark.slow
+
 
 def write_book(path, cell):
     book = openpyxl.Workbook()

@@ -183,6 +183,7 @@ def test_markup_stays_text(show):
     assert page.locator("img, h1 b").count() == 0
 
 
+@pytest.mark.slow
 def test_the_size_has_a_bound():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(6000, 70)))
@@ -190,6 +191,7 @@ def test_the_size_has_a_bound():
     assert 3e6 < len(TableMap(8, 16).fit(frame).report(frame).html.encode()) < 5e6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("absent", "extra"), [("jinja2", "report"), ("pyarrow", "cli")])
 def test_a_missing_extra_is_named(tmp_path, absent, extra):
     code = """
@@ -202,6 +204,7 @@ def test_a_missing_extra_is_named(tmp_path, absent, extra):
     assert f"its {extra!r} extra" in done.stderr
 
 
+@pytest.mark.slow
 def test_all_else_works_without_pandas():
     code = """
         from uncrease import *

@@ -21,7 +21,7 @@ from uncrease._pages.report.survey import Survey
 from uncrease._tables.map.formatting import percent
 from uncrease._tables.schema.frames import as_table
 
-pytestmark = pytest.mark.native
+pytestmark = [pytest.mark.slow, pytest.mark.native]
 TESTS = Path(__file__).parent.parent
 
 

@@ -12,7 +12,7 @@ from sklearn.impute import IterativeImputer
 from uncrease import TableMap
 from uncrease._tables.map.residuals import TEMPERATURE, Mixture
 
-pytestmark = pytest.mark.native
+pytestmark = [pytest.mark.slow, pytest.mark.native]
 
 
 def test_a_gap_gets_the_conditional_mean_of_the_mixture():

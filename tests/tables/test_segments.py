@@ -103,6 +103,7 @@ def test_no_centre_is_a_row():
     assert np.abs(table.encoder_.transform(frame)[:, None] - centres).max(2).min() > 1e-6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [3, 100])
 def test_both_backends_and_any_order_give_the_same_segments(width):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, width))).add_prefix("x")

@@ -71,6 +71,7 @@ def test_small_groups_of_penguins_are_clusters(table):
     assert TableMap(n_clusters=7).fit(PENGUINS).unit_clusters_.max() == 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", groups.SHAPES)
 def test_clear_groups_are_found_and_other_data_gets_a_few_segments(shape):
     X, y = groups.SHAPES[shape](400)
@@ -185,6 +186,7 @@ def test_imputing_keeps_types_and_digits():
     assert TableMap().fit(table).impute(table).dtypes.equals(table.dtypes)
 
 
+@pytest.mark.slow
 def test_both_backends_and_a_file_give_the_same_bits(tmp_path):
     frame = PENGUINS[::3].assign(heavy=PENGUINS["body_mass_g"] > 4000)
     table = TableMap(4, 5, ignore=["year"]).fit(frame, "species")
@@ -203,6 +205,7 @@ def test_a_long_table_is_trained_on_a_sample_and_counted_whole(monkeypatch):
     assert len(set(table.unit_labels_)) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("frame", "y", "message"),
     [
