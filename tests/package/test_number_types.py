@@ -106,6 +106,7 @@ def test_functions_weights_and_labels_take_tensors_too():
     model = uncrease.RiemannianSRNG(max_iter=2)
     expected = clone(model).fit(X, LABELS).prototypes_
     assert_same_bytes(model.fit(X, Capsule(LABELS)).prototypes_, expected)
+    assert model.score(X, Capsule(LABELS)) == model.score(X, LABELS)
     gas, weights = uncrease.NeuralGas(3), Tensor(X[:, 0], requires_grad=True)
     expected = clone(gas).fit(X, sample_weight=X[:, 0]).prototypes_
     assert_same_bytes(gas.fit(X, sample_weight=weights).prototypes_, expected)

@@ -18,6 +18,7 @@ from uncrease._estimators.epochs import Callback, TrainedByEpochs
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import manifold_space
 from uncrease._io.cells import is_missing, labels_as_objects
+from uncrease._io.containers import unwrapped
 from uncrease._io.values import (
     as_floats,
     as_indices,
@@ -81,7 +82,7 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
             samples = self._samples(X, reset=True)
             if y is not None:  # column_or_1d raises scikit-learn's standard error for None
                 refuse_missing_labels(y)
-            targets = column_or_1d(y, warn=True)
+            targets = column_or_1d(unwrapped("y", y), warn=True)
             check_classification_targets(targets)
             self.classes_, labels = np.unique(targets, return_inverse=True)
             self._require_memory(options)
@@ -184,7 +185,7 @@ class SupervisedGas(ClassifierMixin, TrainedByEpochs):
         """
         refuse_missing_labels(y)
         weights = None if sample_weight is None else as_floats("sample_weight", sample_weight)
-        return float(accuracy_score(y, self.predict(X), sample_weight=weights))
+        return float(accuracy_score(unwrapped("y", y), self.predict(X), sample_weight=weights))
 
     def _scores(self, X: ArrayLike) -> Floats:
         samples = self._samples(X, reset=False)
