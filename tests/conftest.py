@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "native: needs the C++ core")
-    config.addinivalue_line("markers", "slow: takes a second or more over all its cases")
+    config.addinivalue_line("markers", "slow: takes half a second or more over all its cases")
     if os.environ.get("UNCREASE_REQUIRE_NATIVE") and not uncrease.native_available():
         raise pytest.UsageError("UNCREASE_REQUIRE_NATIVE is set, but the C++ core does not load")
     if not uncrease.native_available():

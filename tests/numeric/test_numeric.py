@@ -18,6 +18,7 @@ def ulps(values, exact):
     return max(float(abs(v - e) / math.ulp(float(e))) for v, e in zip(values, exact, strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "x"),
     [

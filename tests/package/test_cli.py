@@ -120,6 +120,7 @@ def test_user_errors_print_one_line_and_write_nothing(capsys, line, message):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_demo_and_info(capsys):
     assert run("demo") == run("info") == 0

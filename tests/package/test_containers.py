@@ -65,6 +65,7 @@ CALLS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrap", [xr.DataArray, lambda values: xr.DataArray(values).chunk()])
 @pytest.mark.parametrize("call", CALLS)
 def test_a_data_array_gives_the_result_of_its_values(call, wrap):

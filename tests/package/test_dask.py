@@ -132,6 +132,7 @@ def test_a_fill_value_near_the_largest_float_is_refused_unless_columns_are_scale
     assert_same_model(clone(gas).fit(da.from_array(X, 4096)), gas.fit(X))
 
 
+@pytest.mark.slow
 def test_matrices_in_chunks_of_unknown_length():
     X, gas = SPD(2).random_points(5000, 0), uncrease.RiemannianNeuralGas(SPD(2), 3, max_iter=2)
     chunked = da.from_array(X, (700, 1, 2))

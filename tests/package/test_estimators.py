@@ -99,6 +99,7 @@ def test_any_array_like_gives_the_same_and_stays_untouched(backend, name):
     assert pickle.dumps(np.random.get_state()) == state  # noqa: NPY002
 
 
+@pytest.mark.slow
 @EACH
 def test_the_model_keeps_no_view_of_its_input(backend, name):
     model, X, y = small_models(backend)[name]
@@ -132,6 +133,7 @@ def test_an_embedding_takes_its_neighbours_by_position(name):
     }
 
 
+@pytest.mark.slow
 @EACH
 def test_a_failed_fit_leaves_the_model_as_it_was(backend, name):
     model, X, y = small_models(backend)[name]

@@ -43,6 +43,7 @@ def test_curves(ax):
     assert (ax.lines[1].get_ydata() == gas.loss_history_).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "corners"), [("KohonenSOM", 4), ("HeskesSOM", 6)])
 def test_unit_maps_on_both_lattices(ax, name, corners):
     som, X = fitted(name)

@@ -42,6 +42,7 @@ def moved(model, steps):
     return model._replace(prototypes=geometry.decode(encoded))
 
 
+@pytest.mark.slow
 @EACH
 @VARIANTS
 def test_gradients_against_finite_differences(core, manifold, variant):
@@ -98,6 +99,7 @@ def test_loss_and_scores_by_hand(core, variant):
     assert core.classifier_gradient(model, X, labels, 3.0, 0.7).loss == pytest.approx(loss)
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @MODELS
 @EACH
@@ -171,6 +173,7 @@ def test_any_label_type(backend, names):
     assert model.relevance_matrix().shape == (len(names), 3, 3)
 
 
+@pytest.mark.slow
 @MODELS
 def test_small_classes_and_bad_labels(backend, Model):
     X = SPD(2).random_points(6, 0)

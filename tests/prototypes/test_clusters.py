@@ -40,6 +40,7 @@ def test_distance_linkages_are_scipys_on_prototypes_repeated_by_their_rows(core,
     assert merges[:, 2] / factor == pytest.approx(hierarchy.linkage(X, linkage)[-24:, 2])
 
 
+@pytest.mark.slow
 @LINKAGES
 def test_cuts_are_those_of_scipy(backend, iris, linkage):
     som = KohonenSOM(7, 9, max_iter=5, backend=backend).fit(iris)
@@ -84,6 +85,7 @@ def test_both_backends_and_sparse_rows_agree(linkage, kind, cols, n):
     assert_same_bytes(found, dense)
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @LINKAGES
 @pytest.mark.parametrize("manifold", MANIFOLDS, ids=repr)

@@ -10,6 +10,7 @@ from helpers import assert_same_bytes, flat_torus
 from uncrease import GrowingNeuralGas
 
 
+@pytest.mark.slow
 def test_on_iris(backend, iris):
     gas = GrowingNeuralGas(
         max_nodes=30,
@@ -85,6 +86,7 @@ def test_three_blobs_and_one_ring(seed, n):
     assert GrowingNeuralGas(random_seed=seed).fit(ring).n_clusters_ == 1
 
 
+@pytest.mark.slow
 def test_nodes_are_removed_when_the_data_moves_away(backend):
     X = np.random.default_rng(0).normal(size=(500, 2))
     gas = GrowingNeuralGas(20, max_iter=5, backend=backend).fit(X)

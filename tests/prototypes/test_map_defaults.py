@@ -17,6 +17,7 @@ def order(som, X, truth):
     return max(abs(spearmanr(truth[:, 0], places)[0]) for places in som.bmu_map(X).T)
 
 
+@pytest.mark.slow
 @MAPS
 @SWEEP
 def test_an_outlier_or_duplicates_do_not_fold_a_map(kind, seed, n):

@@ -56,6 +56,7 @@ def test_a_stream_of_tiny_chunks_uses_every_prototype(backend, iris, algorithm, 
     assert gas.quantization_error(iris) < 0.55
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_of_a_drifting_stream_the_gas_covers_all_and_the_growing_gas_the_end():
     chunks = np.random.default_rng(0).normal(size=(60, 1000, 2)) + np.arange(60)[:, None, None]

@@ -43,6 +43,7 @@ def start():
     return np.split(np.random.default_rng(0).normal(size=(80, 3)), [60])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("Map", "rates"), [(KohonenSOM, {"lr_init": 0.5, "lr_final": 0.01}), (HeskesSOM, {})]
 )
@@ -148,6 +149,7 @@ def test_quality_on_digits(digits, Map, quantization, topographic):
     assert som.topographic_error(digits) <= topographic
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @MAPS
 @pytest.mark.parametrize("seed", range(3))
@@ -171,6 +173,7 @@ def test_a_coarse_grid_starts_with_a_sigma_small_enough_not_to_fold(Map, n, shap
     assert max(abs(spearmanr(axis, sheet[:, 0])[0]) for axis in places.T) > 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", [(4, 12), (12, 4), (1, 12), (12, 1)])
 def test_the_long_side_follows_the_long_axis(core, shape):
     X = np.random.default_rng(0).uniform(size=(300, 2)) * [1, 4]
@@ -179,6 +182,7 @@ def test_the_long_side_follows_the_long_axis(core, shape):
     assert abs(np.corrcoef(along, start.prototypes[:, 1])[0, 1]) > 0.98
 
 
+@pytest.mark.slow
 @MAPS
 def test_a_ring_follows_the_knot_once_around(backend, Map):
     X, t = trefoil(500)
@@ -236,6 +240,7 @@ def test_degenerate_data_gives_a_finite_map(backend, Map, init, X):
         assert init in ("auto", som.init_)
 
 
+@pytest.mark.slow
 @MAPS
 def test_a_small_chunk_does_not_wipe_the_map(backend, iris, Map):
     som = Map(4, 6, backend=backend).partial_fit(iris)

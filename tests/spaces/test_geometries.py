@@ -77,6 +77,7 @@ def test_rotations_are_uniform_and_projection_is_polar(backend):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [1, 2, 5, 8, 64])
 def test_covariances_match_scipy(backend, n):
     manifold = SPD(n, backend=backend)

@@ -195,6 +195,7 @@ def test_a_weight_of_zero_leaves_the_row_out(backend, model):
     assert (model.labels_ == expected.predict(X)).all()
 
 
+@pytest.mark.slow
 def test_online_visits_follow_the_weights(backend):
     X, weights = np.arange(200)[:, None] % 2, 1 + 8 * (np.arange(200) % 2)
     gas = NeuralGas(1, lr_final=0.001, max_iter=30, backend=backend).fit(X, sample_weight=weights)
@@ -272,6 +273,7 @@ def test_sparse_rows_are_never_made_dense(name):
     assert peak < 8 * n * p
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @ignore_shape_warnings
 def test_isomap_of_more_cells_than_memory_holds():
@@ -293,6 +295,7 @@ def test_a_cosine_map_separates_the_topics_of_wide_sparse_rows():
     assert adjusted_rand_score(topics, KohonenSOM(1, 3, metric="cosine").fit_predict(S)) > 0.95
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("seed", range(3))
 def test_a_map_of_digits_with_a_fifth_missing(digits, seed):

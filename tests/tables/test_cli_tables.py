@@ -54,6 +54,7 @@ def expected():
     return pd.concat([PENGUINS["species"], notes], axis=1).to_dict("list")
 
 
+@pytest.mark.slow
 def test_map_gives_what_the_library_does_and_predict_the_same(capsys):
     assert mapped("penguins.csv", "--save m.npz --plot map.png").to_dict("list") == expected()
     assert (
@@ -94,6 +95,7 @@ def test_every_format_gives_the_same(capsys, name, write):
         assert f"error: {name}" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @reads_workbooks
 def test_one_of_several_sheets_must_be_chosen(capsys):
     with pd.ExcelWriter("book.xlsx") as book:
@@ -104,6 +106,7 @@ def test_one_of_several_sheets_must_be_chosen(capsys):
     assert mapped("book.xlsx", "--sheet birds").to_dict("list") == expected()
 
 
+@pytest.mark.slow
 def test_the_options_that_name_columns():
     mapped("penguins.csv", "--category year --id sex,2 --clusters 4 --grid 5 6 --save m.npz")
     table = uncrease.load("m.npz")
@@ -174,6 +177,7 @@ def test_scale(capsys, factor, option, scaled):
     assert ("'y' holds over 95%" in capsys.readouterr().err) == (scaled and option == "auto")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["isomap", "kohonen", "growing-gas"])
 def test_gaps_and_a_label_for_the_picture(capsys, model):
     line = f"fit {model} penguins.csv -o m.npz --id island,sex --label species --plot m.svg"
@@ -238,6 +242,7 @@ def test_map_compares_and_writes_a_profile_and_the_units():
     assert '"rows":[[],[],[]' in page
 
 
+@pytest.mark.slow
 def test_report_compares_new_rows_with_the_fitted_ones(capsys):
     mapped("penguins.csv", "--save m.npz")
     assert "the fitted rows" not in Path("map.html").read_text("utf-8")

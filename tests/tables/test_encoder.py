@@ -113,6 +113,7 @@ def test_every_option_is_saved(tmp_path, Model):
         assert_same_bytes(getattr(other, call)(PENGUINS), getattr(model, call)(PENGUINS))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("convert", [lambda f: f, pl.from_pandas, pa.Table.from_pandas])
 def test_neither_the_library_nor_the_order_of_rows_and_columns_changes_anything(convert):
     frame = PENGUINS.assign(serial=np.arange(344), income=RNG.lognormal(0, 2, 344))

@@ -68,6 +68,7 @@ def test_a_code_is_shared_whatever_its_rows_and_alone_it_is_pointed_out():
     assert any("(-200)" in note and "na_values" in note for note in encoder.notes_)
 
 
+@pytest.mark.slow
 @EACH_LIBRARY
 @pytest.mark.parametrize(
     ("cells", "numbers"),

@@ -110,6 +110,7 @@ def test_parts_are_read_in_their_natural_order():
     ]
 
 
+@pytest.mark.slow
 def test_a_folder_that_dask_wrote():
     pytest.importorskip("dask.dataframe").from_pandas(FRAME, 12).to_parquet("parts")
     file = read("parts")

@@ -135,6 +135,7 @@ def test_a_period_is_its_start(path, frequency):
     assert [column.to_pylist() for column in read(path).columns] == [starts, starts]
 
 
+@pytest.mark.slow
 def test_a_period_of_an_older_pandas_is_read_in_a_new_process(path):
     extension = {
         "ARROW:extension:name": "pandas.period",

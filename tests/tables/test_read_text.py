@@ -166,6 +166,7 @@ def test_a_comment_with_two_words_takes_no_column_of_three(read):
     assert (names(file), file.notes) == ([""] * 3, ["Line 1 was skipped as a title or a comment."])
 
 
+@pytest.mark.slow
 def test_long_tables_are_checked_to_their_end(read, monkeypatch):
     monkeypatch.setattr(splitting, "LONGEST_LINE", 90)
     text = "x,y,\n" + "".join(f"{i},{i / 8},\n" for i in range(1500))

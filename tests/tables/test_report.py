@@ -61,6 +61,7 @@ def saved(page, button):
     return download.value.path()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lattice", ["hexagonal", "rectangular"])
 def test_hovering_gives_a_units_figures_and_clicking_its_rows(show, lattice):
     table = TableMap(lattice=lattice).fit(PENGUINS, "species")
@@ -83,6 +84,7 @@ def test_hovering_gives_a_units_figures_and_clicking_its_rows(show, lattice):
     assert page.locator("#planes canvas").count() == 8
 
 
+@pytest.mark.slow
 def test_clusters_are_cut_named_and_exported(show):
     table = TableMap().fit(PENGUINS)
     page = show(table, PENGUINS)
@@ -150,6 +152,7 @@ def test_the_oddest_row_is_named_with_its_cell(show):
     expect(page.locator("#rows")).to_contain_text("46750")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [True, False])
 @pytest.mark.parametrize("count", [1, 3, 300])
 def test_few_rows_and_no_rows_make_a_page(show, count, rows):

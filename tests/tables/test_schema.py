@@ -26,6 +26,7 @@ def fitted(cells, name="c", library=pd.DataFrame, **options):
     return encoder, dict(zip(names, encoder.cells(frame).cells, strict=True)).get(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("library", LIBRARIES)
 @pytest.mark.parametrize(
     ("cells", "numbers"),
@@ -52,6 +53,7 @@ def test_numbers_in_any_notation(library, cells, numbers):
     np.testing.assert_array_equal(found, cycle(*numbers))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("library", LIBRARIES)
 @pytest.mark.parametrize(
     ("name", "cells", "kind"),

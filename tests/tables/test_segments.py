@@ -37,6 +37,7 @@ def clusters_of(frame, **options):
     return TableMap(**options).fit(frame).annotate(frame)["cluster"].to_numpy()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [None, 1, 2, 20])
 def test_clusters_are_numbered_by_size_and_a_unit_shows_its_commonest(count):
     table = TableMap(n_clusters=count).fit(frame := customers())
@@ -49,6 +50,7 @@ def test_clusters_are_numbered_by_size_and_a_unit_shows_its_commonest(count):
     assert shown.tolist() == votes.max(axis=1).tolist()
 
 
+@pytest.mark.slow
 def test_one_more_row_gives_nearly_the_same_segments():
     frame = load_breast_cancer(as_frame=True).data
     found = [clusters_of(frame[:count])[:566] for count in range(566, 570)]
@@ -69,6 +71,7 @@ def test_a_few_far_rows_are_no_group():
     assert clusters_of(pd.DataFrame(X)).max() == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("levels", [(0, 1), ("usual", "rare")])
 def test_a_rare_level_gets_no_segment_of_its_own(levels):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(2000, 4)), columns=list("abcd"))

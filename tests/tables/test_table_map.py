@@ -23,6 +23,7 @@ def table():
     return TableMap().fit(PENGUINS, "species")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", HALVES)
 def test_unseen_penguins_are_labelled_and_typing_errors_flagged(order):
     seen, unseen = PENGUINS.iloc[order[:172]], PENGUINS.iloc[order[172:]]
@@ -238,6 +239,7 @@ def test_absent_columns_and_text_for_a_plain_model_are_named(table):
         uncrease.KohonenSOM().fit(PENGUINS)
 
 
+@pytest.mark.slow
 def test_mixes_of_categories_do_not_make_a_hundred_clusters():
     X, y = groups.blobs(0, 8000, 20, columns=12)
     frame = pd.DataFrame(X).assign(site=np.random.default_rng(0).choice(list("abcdef"), 8000))
