@@ -175,6 +175,22 @@ void approximate_neighbors(Tally& tally) {
                "sparse rows find the same");
 }
 
+void shared_graph(Tally& tally) {
+  const Matrix X = folded_sheet(300, 5);
+  const std::vector<float> floats(X.values.begin(), X.values.end());
+  const SampleView rows(floats.data(), X.rows, X.cols);
+  const NeighborGraph graph = neighbor_graph(rows);
+  const IsomapModel model = isomap_fit(graph);
+  tally.expect(model.embedding.values == isomap_fit(rows).embedding.values,
+               "a graph gives the bits of its rows");
+  tally.expect(model.points.view.floats == graph.points.view.floats, "and shares them as float32");
+  tally.expect(neighbor_lists(graph, 3).distances(0, 0) == 0, "a duplicate is the nearest row");
+  tally.expect(IsomapProjector(model).score_samples(X).size() == 300, "each new row has a score");
+  IsomapOptions options;
+  options.space.kind = Space::Kind::cosine;
+  tally.expect_error("not that of the neighbour graph", [&] { isomap_fit(graph, options); });
+}
+
 // A search for the two nearest uses no sketches, so it is an independent check of them.
 void sketches(Tally& tally) {
   for (const Index cols : {7, 193}) {
@@ -221,6 +237,7 @@ int main() {
   sketches(tally);
   permutations(tally);
   approximate_neighbors(tally);
+  shared_graph(tally);
   std::cout << "behaviour: " << tally.passed << " passed, " << tally.failed << " failed\n";
   return tally.failed == 0 ? 0 : 1;
 }

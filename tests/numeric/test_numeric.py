@@ -18,6 +18,7 @@ def ulps(values, exact):
     return max(float(abs(v - e) / math.ulp(float(e))) for v, e in zip(values, exact, strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "x"),
     [
@@ -117,6 +118,7 @@ MATRICES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MATRICES)
 def test_top_eigenpairs_match_lapack(core, name):
     matrix = MATRICES[name]
@@ -129,6 +131,7 @@ def test_top_eigenpairs_match_lapack(core, name):
     assert np.abs(vectors @ vectors.T - np.eye(count)).max() < 1e-13
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("name", MATRICES)
 def test_the_reference_follows_eigen_bit_for_bit(name):

@@ -86,6 +86,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extras", [False, True])
 @pytest.mark.parametrize("name", MODELS)
 def test_ragged_chunks_match_the_in_memory_fit(name, extras):
@@ -100,8 +101,10 @@ def test_ragged_chunks_match_the_in_memory_fit(name, extras):
     assert model.score(da.from_array(X, RAGGED), None, weights) == eager.score(X, None, weights)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "change", [np.float32, np.int64, lambda X: X * 1e160, lambda X: X * 1e-160]
+    "change",
+    [np.float32, np.float16, np.int16, np.int64, lambda X: X * 1e160, lambda X: X * 1e-160],
 )
 def test_other_types_and_magnitudes(backend, change):
     X, start = change(rows()[:9000]), change(rows()[1:5])
@@ -110,6 +113,26 @@ def test_other_types_and_magnitudes(backend, change):
         assert_same_model(clone(gas).fit(da.from_array(X, 5000)), gas.fit(X))
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "manhattan"])
+@pytest.mark.parametrize("name", ["gas", "map", "random map"])
+def test_gaps_in_every_column_are_filled_as_in_memory(backend, name, metric):
+    X = rows()[1:201] + 1
+    X[np.arange(200), np.arange(200) % 4] = np.nan
+    model = clone(MODELS[name]).set_params(metric=metric, missing="ignore", backend=backend)
+    assert_same_model(clone(model).fit(da.from_array(X, 70)), model.fit(X))
+
+
+def test_a_fill_value_near_the_largest_float_is_refused_unless_columns_are_scaled(backend):
+    X, gas = rows()[:5000], clone(MODELS["gas"]).set_params(backend=backend)
+    X[4100, 2] = 1e300
+    with pytest.raises(ValueError, match=r"from row 4096: X holds 1e\+300 at row 4, column 2"):
+        gas.fit(da.from_array(X, 4096))
+    gas.set_params(scale="std")
+    assert_same_model(clone(gas).fit(da.from_array(X, 4096)), gas.fit(X))
+
+
+@pytest.mark.slow
 def test_matrices_in_chunks_of_unknown_length():
     X, gas = SPD(2).random_points(5000, 0), uncrease.RiemannianNeuralGas(SPD(2), 3, max_iter=2)
     chunked = da.from_array(X, (700, 1, 2))
@@ -170,6 +193,7 @@ def test_bad_rows_are_reported_and_leave_the_model_unchanged():
     assert som.prototypes_ is before
 
 
+@pytest.mark.slow
 @ignore_open_sockets
 def test_a_killed_worker_does_not_change_the_result(client):
     X, killed = rows(gaps=True), []
@@ -185,6 +209,7 @@ def test_a_killed_worker_does_not_change_the_result(client):
     assert_same_model(lazy, som.fit(X))
 
 
+@pytest.mark.slow
 @ignore_open_sockets
 def test_a_store_larger_than_the_workers_memory(client, tmp_path):
     block = np.random.default_rng(0).integers(0, 4, (16_384, 64)).astype(float)
@@ -240,6 +265,7 @@ def test_the_shape_and_the_type_are_checked_before_any_task(X, message):
         KohonenSOM().fit(da.from_array(X))
 
 
+@pytest.mark.slow
 @ignore_open_sockets
 @pytest.mark.parametrize("name", ["random map", "heskes", "gas"])
 def test_a_model_outlives_its_cluster(name, tmp_path):
@@ -294,6 +320,7 @@ def test_labels_that_are_in_memory_are_copied_and_deleted_ones_are_not_saved(tmp
     assert not hasattr(uncrease.load(tmp_path / "gas.npz"), "labels_")
 
 
+@pytest.mark.slow
 @ignore_open_sockets
 @pytest.mark.parametrize("ending", ["last epoch", "stop", "interrupt"])
 def test_no_worker_keeps_an_accumulator_after_a_fit(ending):
@@ -322,6 +349,7 @@ def test_a_task_that_ends_after_its_fit_keeps_nothing():
     assert not kept._kept
 
 
+@pytest.mark.slow
 @ignore_open_sockets
 def test_workers_in_other_processes_free_their_accumulators(client):
     def count():

@@ -42,6 +42,7 @@ def moved(model, steps):
     return model._replace(prototypes=geometry.decode(encoded))
 
 
+@pytest.mark.slow
 @EACH
 @VARIANTS
 def test_gradients_against_finite_differences(core, manifold, variant):
@@ -98,6 +99,7 @@ def test_loss_and_scores_by_hand(core, variant):
     assert core.classifier_gradient(model, X, labels, 3.0, 0.7).loss == pytest.approx(loss)
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @MODELS
 @EACH
@@ -131,6 +133,7 @@ def digit_covariances():
     return X, y, MDM().fit(X[::2], y[::2]).score(X[1::2], y[1::2])
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @MODELS
 def test_each_model_beats_the_class_means_on_digits(Model, digit_covariances):
@@ -170,6 +173,7 @@ def test_any_label_type(backend, names):
     assert model.relevance_matrix().shape == (len(names), 3, 3)
 
 
+@pytest.mark.slow
 @MODELS
 def test_small_classes_and_bad_labels(backend, Model):
     X = SPD(2).random_points(6, 0)
@@ -201,6 +205,7 @@ def test_bad_parameters_raise_a_clear_error(backend, model, message):
         model.set_params(backend=backend).fit(SPD(2).random_points(4, 0), [0, 1, 0, 1])
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @MODELS
 def test_probabilities_on_digits_are_calibrated(Model):
@@ -239,6 +244,7 @@ def test_a_list_of_counts_must_suit_the_classes(backend, iris, counts, message):
         RiemannianSRNG(None, counts, backend=backend).fit(iris, np.arange(150) // 50)
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_a_wide_omega_starts_from_the_principal_directions():
     rng = np.random.default_rng(0)
@@ -252,6 +258,7 @@ def test_a_wide_omega_starts_from_the_principal_directions():
     assert np.linalg.norm(8 * omega @ axes.T, axis=0).min() > 0.999
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_the_default_epochs_follow_the_shape_of_the_data():
     def epochs(X, space):

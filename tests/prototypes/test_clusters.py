@@ -40,6 +40,7 @@ def test_distance_linkages_are_scipys_on_prototypes_repeated_by_their_rows(core,
     assert merges[:, 2] / factor == pytest.approx(hierarchy.linkage(X, linkage)[-24:, 2])
 
 
+@pytest.mark.slow
 @LINKAGES
 def test_cuts_are_those_of_scipy(backend, iris, linkage):
     som = KohonenSOM(7, 9, max_iter=5, backend=backend).fit(iris)
@@ -64,6 +65,7 @@ def test_the_graph_linkage_follows_the_neighbours_and_not_the_distances(core):
     assert scores[1] < 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @LINKAGES
 @pytest.mark.parametrize("kind", ["euclidean", "cosine", "manhattan"])
@@ -83,6 +85,7 @@ def test_both_backends_and_sparse_rows_agree(linkage, kind, cols, n):
     assert_same_bytes(found, dense)
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @LINKAGES
 @pytest.mark.parametrize("manifold", MANIFOLDS, ids=repr)
@@ -171,6 +174,7 @@ def test_bad_arguments_are_named(core, iris):
             core.cut_tree(ref.ClusterTree(np.array([[0, name, 1, 2.0]]), 1))
 
 
+@pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("seed", range(300, 303))
 @pytest.mark.parametrize("shape", groups.SHAPES)

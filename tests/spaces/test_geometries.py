@@ -17,6 +17,7 @@ def skew_with_angles(n, angles):
     return basis @ blocks @ basis.T
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [2, 3, 4, 5, 6])
 def test_rotations_match_scipy(backend, n):
     manifold = SO(n, backend=backend)
@@ -76,6 +77,7 @@ def test_rotations_are_uniform_and_projection_is_polar(backend):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [1, 2, 5, 8, 64])
 def test_covariances_match_scipy(backend, n):
     manifold = SPD(n, backend=backend)

@@ -132,12 +132,15 @@ Matrix embed_graph(const Graph& graph, Index d, std::optional<Index> n_landmarks
   return isomap_fit(supplied_graph(graph), options, execution).embedding;
 }
 
-Matrix intrinsic_geodesic_embedding(MatrixView X, Index d, const Execution& execution) {
+Matrix intrinsic_geodesic_embedding(MatrixView X, Index d, const Execution& execution,
+                                    bool repair) {
   detail::check_range("d", d, 0);
   detail::check_finite("X", X);
   if (X.rows == 0 || X.cols == 0 || d == 0) return {X.rows, d};
   detail::Workers workers(execution);
-  return detail::landmark_isomap(detail::unsearched(X, {}), {d}, d, false, workers).embedding;
+  IsomapOptions options{d};
+  options.repair = repair;
+  return detail::landmark_isomap(detail::unsearched(X, {}), options, d, false, workers).embedding;
 }
 
 }  // namespace uncrease

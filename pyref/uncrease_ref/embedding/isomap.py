@@ -136,12 +136,13 @@ def embed_graph(
     return isomap_fit(supplied_graph(graph), options, execution).embedding
 
 
-def intrinsic_geodesic_embedding(X: Floats, d: int, execution: Execution = DEFAULT) -> Floats:
+def intrinsic_geodesic_embedding(
+    X: Floats, d: int, execution: Execution = DEFAULT, repair: bool = True
+) -> Floats:
     """Return the (n, d) embedding with default options. Empty input gives zeros."""
     check_range("d", d, 0)
     check_finite("X", X)
     if X.size == 0 or d == 0:
         return np.zeros((len(X), d))
-    return landmark_isomap(
-        NeighborGraph(X, EUCLIDEAN), IsomapOptions(d), d, False, execution
-    ).embedding
+    graph, options = NeighborGraph(X, EUCLIDEAN), IsomapOptions(d, repair=repair)
+    return landmark_isomap(graph, options, d, False, execution).embedding

@@ -23,7 +23,7 @@ Indices most_complete(const Rows& rows) {
 }  // namespace
 
 Vector observed_means(SampleView X, Workers& workers) {
-  const Rows rows("X", X, {Space::Kind::euclidean, 0, 0, {}, true}, workers);
+  const Rows rows("X", X, {Space::Kind::euclidean, 0, 0, {}, true}, workers, X.cols);
   return rows.boundary.decode({encoded_means(rows).data(), 1, rows.dims()}).values;
 }
 

@@ -18,7 +18,7 @@ from uncrease_ref.spaces.space import Space
 
 
 def observed_means(X: Cells) -> Floats:
-    rows = Rows("X", X, Space(ignore_missing=True))
+    rows = Rows("X", X, Space(ignore_missing=True), X.shape[1])
     return rows.boundary.decode(encoded_means(rows))
 
 
