@@ -46,4 +46,10 @@ def test_a_race_takes_the_points_of_a_manifold_and_checks_them(backend):
 @pytest.mark.native
 @pytest.mark.parametrize("kind", ref.FLAT_METRICS)
 def test_the_backends_run_the_same_race_in_any_flat_space(kind):
-    assert_parity(ref.race_seeds, X[:80], ref.Chart(), ref.Space(kind, divisors=np.arange(1.0, 4)))
+    assert_parity(
+        ref.race_seeds,
+        X[:80],
+        ref.Chart(),
+        ref.Execution(),
+        ref.Space(kind, divisors=np.arange(1.0, 4)),
+    )
