@@ -30,6 +30,7 @@ def left_out(model):
 
 @BOTH
 @pytest.mark.parametrize("row", [0, 500])
+@pytest.mark.slow
 def test_a_row_with_one_value_leaves_the_others_as_they_were(kind, row):
     X = load_digits().data[:700]
     X[row, 1:] = np.nan
@@ -42,6 +43,7 @@ def test_a_row_with_one_value_leaves_the_others_as_they_were(kind, row):
 
 @BOTH
 @pytest.mark.parametrize("stopping", [0.05, 0.6])
+@pytest.mark.slow
 def test_those_who_stop_early_do_not_collapse_a_survey(kind, stopping):
     rng = np.random.default_rng(0)
     groups, count = rng.integers(0, 3, 1000), int(1000 * stopping)
@@ -54,6 +56,7 @@ def test_those_who_stop_early_do_not_collapse_a_survey(kind, stopping):
 
 @BOTH
 @pytest.mark.parametrize("hubs", [1, 10, 40])
+@pytest.mark.slow
 def test_hubs_leave_the_others_as_they_were(kind, hubs):
     X = make_blobs(900, 500, centers=3, center_box=(-0.5, 0.5), random_state=0)[0]
     central = X.mean(0) + np.random.default_rng(0).normal(0, 0.01, (hubs, 500))

@@ -5,8 +5,9 @@ import pytest
 from sklearn.datasets import make_s_curve
 
 import uncrease_ref as ref
-from helpers import assert_parity, assert_same_bytes, ignore_shape_warnings
+from helpers import assert_same_bytes, ignore_shape_warnings
 from uncrease import LandmarkIsomap, intrinsic_geodesic_embedding, race_seeds
+from uncrease._backend.runner import native_module
 from uncrease.manifolds import SPD
 
 pytestmark = ignore_shape_warnings
@@ -46,10 +47,6 @@ def test_a_race_takes_the_points_of_a_manifold_and_checks_them(backend):
 @pytest.mark.native
 @pytest.mark.parametrize("kind", ref.FLAT_METRICS)
 def test_the_backends_run_the_same_race_in_any_flat_space(kind):
-    assert_parity(
-        ref.race_seeds,
-        X[:80],
-        ref.Chart(),
-        ref.Execution(),
-        ref.Space(kind, divisors=np.arange(1.0, 4)),
-    )
+    space = ref.Space(kind, divisors=np.arange(1.0, 4))
+    races = (own.race_seeds(X[:80], ref.Chart(), space=space) for own in (ref, native_module()))
+    assert_same_bytes(*races)

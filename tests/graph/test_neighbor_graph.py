@@ -111,6 +111,7 @@ def test_dbscan_takes_the_matrix():
 
 @pytest.mark.native
 @pytest.mark.filterwarnings("ignore")
+@pytest.mark.slow
 def test_check_estimator():
     results = check_estimator(NeighborGraph(), on_fail=None)
     assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
@@ -119,6 +120,7 @@ def test_check_estimator():
 
 @BOTH
 @pytest.mark.parametrize("name", INPUTS)
+@pytest.mark.slow
 def test_a_model_gives_the_same_bytes_from_a_graph_as_from_its_rows(tmp_path, backend, kind, name):
     rows, options = INPUTS[name]
     expected = quick(kind, **options, backend=backend).fit(rows)
@@ -149,6 +151,7 @@ def test_without_the_repair_duplicates_are_ordinary_rows(backend):
 
 @pytest.mark.native
 @BOTH
+@pytest.mark.slow
 def test_approximate_neighbours_give_the_same_bytes_too(kind):
     rows = np.random.default_rng(0).normal(size=(3000, 4)) @ RNG.normal(size=(4, 20))
     rows[:40], rows[-1] = rows[40:80], 99
@@ -191,6 +194,7 @@ def test_models_share_the_graphs_float32_rows_and_outlive_it(backend, kind):
 
 @pytest.mark.native
 @pytest.mark.parametrize("kind", [LandmarkIsomap, NeighborEmbedding, NeighborGraph])
+@pytest.mark.slow
 def test_a_file_is_little_larger_than_its_float32_rows(tmp_path, kind):
     rng = np.random.default_rng(0)
     rows = (rng.normal(size=(2000, 12)) @ rng.normal(size=(12, 256))).astype("f4")

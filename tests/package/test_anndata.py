@@ -100,3 +100,13 @@ def test_bad_arguments_leave_the_cells_unchanged(tool):
 def test_an_estimator_names_these_tools():
     with pytest.raises(TypeError, match=r"uncrease\.anndata\.embed.*uncrease\.anndata\.cluster"):
         uncrease.KohonenSOM().fit(cells())
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")  # scanpy's dependencies warn of each other
+def test_scanpy_takes_the_neighbour_graph_as_its_transformer():
+    scanpy = pytest.importorskip("scanpy")
+    ours, theirs = cells(), cells()
+    scanpy.pp.neighbors(ours, transformer=uncrease.NeighborGraph(15))
+    scanpy.pp.neighbors(theirs, n_neighbors=15)
+    assert abs(ours.obsp["connectivities"] - theirs.obsp["connectivities"]).max() < 1e-4

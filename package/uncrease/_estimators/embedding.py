@@ -236,8 +236,14 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searchin
         precomputed = model.space.kind == "precomputed"
         if (len(model.embedding) if precomputed else model.points.shape[1]) != cols:
             raise ValueError(f"the training rows do not have n_features_in_={cols} columns")
-        if not precomputed:  # census validates the training rows
+        if precomputed:
+            return
+        # Both calls validate the rows. A census needs no copy of them, but refuses huge cells
+        # beside ordinary ones, which a model from release 0.3 may hold.
+        if model.scale >= 1:
             self._runner()(ref.census, model.points, model.space)
+        else:
+            self._runner()(ref.nearest_points, model.points, np.zeros((0, cols)), 1, model.space)
 
     @property
     def _n_features_out(self) -> int:
