@@ -90,7 +90,7 @@ def summary(column: Column, tallies: Floats, group: int, size: float, least: int
     if not isinstance(column, CategoryColumn):
         lines = [shown(column, own[CELLS])]
     else:
-        leaders = [at for at in sorted(np.argsort(-own, kind="stable")[:3].tolist()) if own[at]]
+        leaders = [at for at in np.argsort(-own, kind="stable")[:3].tolist() if own[at]]
         places = leaders if (rated := rated_level(column)) is None else [rated]
         lines = [f"{shown(column, at)} in {percent(own[at])}" for at in places]
     count = resting_on(counts_of(column, tallies)[group], size).strip()
