@@ -112,6 +112,16 @@ def test_a_ring_of_separate_clusters_stays_a_ring(kind, count, metric):
     assert agreement(np.arctan2(y, x) / (2 * np.pi), angles) > 0.97
 
 
+@BOTH
+def test_a_ring_is_closed_where_long_lists_cross_all_gaps_but_one(kind):
+    gaps = np.linspace(1, 1.5, 12)
+    angles = np.repeat(2 * np.pi * gaps.cumsum() / gaps.sum(), 12)
+    X = np.c_[np.cos(angles), np.sin(angles)] + np.random.default_rng(0).normal(0, 0.003, (144, 2))
+    assert_parity(ref.neighbor_fit, X, ref.NeighborOptions(max_iter=2))
+    graph = kind(n_neighbors=15).fit(X).graph_.tocoo()
+    assert len(set(zip(graph.row // 12, graph.col // 12, strict=True))) == 3 * 12
+
+
 def test_an_open_arc_of_clusters_is_not_closed():
     X, angles = clusters_along(np.arange(10) / 2, 0)
     assert abs(np.corrcoef(LandmarkIsomap().fit_transform(X)[:, 0], angles)[0, 1]) > 0.99

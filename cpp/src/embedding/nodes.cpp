@@ -1,7 +1,7 @@
 #include "embedding/nodes.hpp"
 
+#include "graph/components.hpp"
 #include "graph/connected.hpp"
-#include "graph/edges.hpp"
 #include "graph/left_out.hpp"
 #include "graph/neighbor_graph.hpp"
 #include "graph/supplied_graph.hpp"
@@ -26,9 +26,8 @@ Nodes supplied_nodes(const Graph& lists, std::optional<Index> k, bool may_tie, W
 }  // namespace
 
 Index neighbor_count(const IsomapOptions& options, Index n, Index dims) {
-  Index log2_n = 0;
-  while (Index{1} << log2_n < n) ++log2_n;
-  return std::min(options.n_neighbors.value_or(std::max<Index>({2 * dims + 1, log2_n, 2})), n - 1);
+  return std::min(options.n_neighbors.value_or(std::max<Index>({2 * dims + 1, ceil_log2(n), 2})),
+                  n - 1);
 }
 
 Nodes linked(Lists lists, Index k, bool repair, LeftOut left_out, Workers& workers) {

@@ -31,12 +31,12 @@ ComponentLabels label_components(const SearchIndex& points, const Neighbors& cho
 
 }  // namespace
 
-Components components_of(const Neighbors& chosen) {
+Components components_of(const Neighbors& chosen, Index k) {
   Components components(chosen.rows);
   // The nearest few neighbours usually connect everything already.
-  for (Index first = 0; first < chosen.k && components.count() > 1; first += 8) {
+  for (Index first = 0; first < k && components.count() > 1; first += 8) {
     for (Node row = 0; row < chosen.rows; ++row) {
-      for (Index rank = first; rank < std::min(first + 8, chosen.k); ++rank) {
+      for (Index rank = first; rank < std::min(first + 8, k); ++rank) {
         components.join(row, chosen.indices[row * chosen.k + rank]);
       }
     }
@@ -45,7 +45,8 @@ Components components_of(const Neighbors& chosen) {
 }
 
 std::vector<Link> find_bridges(const SearchIndex& points, const Neighbors& chosen,
-                               Components components, Workers& workers) {
+                               Workers& workers) {
+  Components components = components_of(chosen, chosen.k);
   std::vector<Link> bridges;
   BridgeSearch shortest_bridges;
   while (components.count() > 1) {

@@ -6,10 +6,11 @@
 
 namespace uncrease::detail {
 
-Components components_of(const Neighbors& chosen);
+/// The components of each row's first k neighbours.
+Components components_of(const Neighbors& chosen, Index k);
 
 /// The minimum spanning tree over the components of the chosen neighbours.
 std::vector<Link> find_bridges(const SearchIndex& points, const Neighbors& chosen,
-                               Components components, Workers& workers);
+                               Workers& workers);
 
 }  // namespace uncrease::detail

@@ -11,6 +11,13 @@
 
 namespace uncrease::detail {
 
+/// The logarithm, rounded up. So many neighbours make it likely that a cluster is one component.
+inline Index ceil_log2(Index n) {
+  Index bits = 0;
+  while (Index{1} << bits < n) ++bits;
+  return bits;
+}
+
 class Components {
  public:
   explicit Components(Index size) : parents_(size), sizes_(size, 1), count_(size) {

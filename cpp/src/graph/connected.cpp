@@ -136,10 +136,9 @@ Graph connected(const SearchIndex& points, const Neighbors& chosen, bool exact, 
                 Workers& workers) {
   if (chosen.k == 0) return {Indices(points.size() + 1), {}, {}, 0};
   workers.stage("bridges");
-  Components components = components_of(chosen);
-  const std::vector<Link> tree = find_bridges(points, chosen, components, workers);
+  const std::vector<Link> tree = find_bridges(points, chosen, workers);
   std::vector<Link> bridges;
-  if (close_rings) bridges = ring_bridges(points, components.labels(), tree, workers);
+  if (close_rings) bridges = ring_bridges(points, chosen, tree, workers);
   bridges.insert(bridges.end(), tree.begin(), tree.end());
   Graph graph = assemble(points, chosen, exact, bridges, workers);
   graph.n_bridges = size_of(tree);

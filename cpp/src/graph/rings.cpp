@@ -1,5 +1,7 @@
 #include "graph/rings.hpp"
 
+#include "graph/bridges.hpp"
+
 namespace uncrease::detail {
 namespace {
 
@@ -41,20 +43,28 @@ Table<Link> closest_pairs(const SearchIndex& points, const std::vector<std::vect
 
 }  // namespace
 
-std::vector<Link> ring_bridges(const SearchIndex& points, const std::vector<Node>& labels,
+std::vector<Link> ring_bridges(const SearchIndex& points, const Neighbors& chosen,
                                const std::vector<Link>& tree, Workers& workers) {
-  const Index count = size_of(tree) + 1;
-  // Of three components, the tree leaves out the farthest pair.
+  Components components = components_of(chosen, std::min(chosen.k, ceil_log2(chosen.rows)));
+  const Index count = components.count();
+  // Of three components, no rule joins the farthest pair.
   if (count < 4 || count > kSampleRows / kLeastRows) return {};
+  const std::vector<Node> labels = components.labels();
   Table<Link> closest = closest_pairs(points, samples_of(labels, count), workers);
   Matrix gaps(count, count);
   for (Index a = 0; a < count; ++a) {
     for (Index b = a + 1; b < count; ++b) gaps(a, b) = gaps(b, a) = closest(a, b).rdist;
   }
-  for (const Link& link : tree) {  // these are exact, and need no second bridge
-    const auto [a, b] = std::minmax(labels[link.low], labels[link.high]);
-    gaps(a, b) = gaps(b, a) = link.rdist;
+  const auto mark_joined = [&](double rdist, Node row, Node other) {
+    const auto [a, b] = std::minmax(labels[row], labels[other]);
+    if (a == b) return;
+    gaps(a, b) = gaps(b, a) = std::min(gaps(a, b), rdist);
     closest(a, b) = {};
+  };
+  for (const Link& link : tree) mark_joined(link.rdist, link.low, link.high);
+  for (Node row = 0; row < chosen.rows; ++row) {
+    for (Index rank = 0; rank < chosen.k; ++rank)
+      mark_joined(chosen.at(row, rank).rdist, row, chosen.at(row, rank).index);
   }
   std::vector<Link> bridges;
   for (const Link& link : closest.values) {

@@ -3,14 +3,17 @@
 // A spanning tree cannot hold a ring. So two components are also joined unless a third is nearer to
 // both than they are to each other, which gives their relative neighbourhood graph. Joining more
 // pairs than that flattens rings and folds.
+//
+// The components are those of each row's first few neighbours. Longer lists join most clusters of a
+// ring by themselves, and would leave just its widest gap open.
 #pragma once
 
 #include "search/index.hpp"
 
 namespace uncrease::detail {
 
-/// The bridges that the spanning tree of these components lacks.
-std::vector<Link> ring_bridges(const SearchIndex& points, const std::vector<Node>& labels,
+/// The bridges between near components that neither the lists nor the tree join.
+std::vector<Link> ring_bridges(const SearchIndex& points, const Neighbors& chosen,
                                const std::vector<Link>& tree, Workers& workers);
 
 }  // namespace uncrease::detail

@@ -38,10 +38,8 @@ def connected(
 ) -> Graph:
     """Build the graph of these lists and of their bridges, in the index's scaled units."""
     n, k = chosen.indices.shape
-    components = components_of(chosen)
-    labels = components.labels()
-    tree = sorted(find_bridges(points, components, execution))
-    bridges = tree + ring_bridges(points, labels, tree) if close_rings else tree
+    tree = sorted(find_bridges(points, components_of(chosen), execution))
+    bridges = tree + ring_bridges(points, chosen, tree) if close_rings else tree
     ends = np.array([link[1:] for link in bridges], np.int64).reshape(-1, 2)
     rows = np.concatenate([np.repeat(np.arange(n), k), ends[:, 0]])
     others = np.concatenate([chosen.indices.ravel(), ends[:, 1]])

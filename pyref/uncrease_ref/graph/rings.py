@@ -3,13 +3,17 @@
 A spanning tree cannot hold a ring. So two components are also joined unless a third is nearer to
 both than they are to each other, which gives their relative neighbourhood graph. Joining more
 pairs than that flattens rings and folds.
+
+The components are those of each row's first few neighbours. Longer lists join most clusters of a
+ring by themselves, and would leave just its widest gap open.
 """
 
 import numpy as np
 
-from uncrease_ref.graph.bridges import Link
+from uncrease_ref.graph.bridges import Link, components_of
 from uncrease_ref.numeric.arrays import Indices
 from uncrease_ref.search.index import SearchIndex
+from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.spaces.metric import NO_SHARED_COLUMNS
 
 # The distance between two components is that of their closest rows, in a sample whose pairs take
@@ -28,10 +32,12 @@ def sample_of(labels: Indices, count: int) -> Indices:
     return np.sort(np.concatenate(parts))
 
 
-def ring_bridges(points: SearchIndex, labels: Indices, tree: list[Link]) -> list[Link]:
-    """Return the bridges that the spanning tree of these components lacks."""
-    count = len(tree) + 1
-    if not 4 <= count <= SAMPLE_ROWS // LEAST_ROWS:  # of three, the tree leaves out the farthest
+def ring_bridges(points: SearchIndex, chosen: Neighbors, tree: list[Link]) -> list[Link]:
+    """Return the bridges between near components that neither the lists nor the tree join."""
+    few = (points.size - 1).bit_length()  # log2 n, which is likely to keep a cluster connected
+    labels = components_of(Neighbors(chosen.indices[:, :few], chosen.rdists[:, :few])).labels()
+    count = int(labels.max()) + 1
+    if not 4 <= count <= SAMPLE_ROWS // LEAST_ROWS:  # of three, no rule joins the farthest pair
         return []
     rows = sample_of(labels, count)
     first, second = np.nonzero(np.triu(labels[rows, None] != labels[rows]))
@@ -42,10 +48,14 @@ def ring_bridges(points: SearchIndex, labels: Indices, tree: list[Link]) -> list
     ends = rows[first[closest]].tolist(), rows[second[closest]].tolist()
     links: list[Link] = list(zip(rdists[closest].tolist(), *ends, strict=True))
 
-    gaps = np.zeros((count, count))
-    for rdist, low, high in links + tree:  # those of the tree are exact
-        gaps[labels[low], labels[high]] = gaps[labels[high], labels[low]] = rdist
-    joined = {frozenset((labels[low], labels[high])) for _, low, high in tree}
+    own, ranks = np.nonzero(labels[:, None] != labels[chosen.indices])
+    listed = chosen.rdists[own, ranks].tolist(), own.tolist(), chosen.indices[own, ranks].tolist()
+    known: list[Link] = [*tree, *zip(*listed, strict=True)]
+    gaps = np.where(np.eye(count), 0, np.inf)
+    for rdist, low, high in links + known:
+        a, b = labels[low], labels[high]
+        gaps[a, b] = gaps[b, a] = min(gaps[a, b], rdist)
+    joined = {frozenset((labels[low], labels[high])) for _, low, high in known}
     return [
         (rdist, low, high)
         for rdist, low, high in links
