@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits, make_blobs
@@ -25,7 +26,7 @@ def purity(embedding, classes):
 
 
 def left_out(model):
-    return model._isomap.left_out.rows.tolist()
+    return model.left_out_.tolist()
 
 
 @BOTH
@@ -80,6 +81,18 @@ def test_an_outlier_and_its_copy_hang_on_their_nearest_node(kind, form):
     assert_same_bytes(model.transform(data), model.embedding_)
 
 
+def test_hubs_are_found_among_few_rows():
+    X, y = make_blobs(250, 500, centers=3, center_box=(-0.7, 0.7), random_state=0)
+    central = X.mean(0) + np.random.default_rng(0).normal(0, 0.01, (10, 500))
+    assert purity(NeighborEmbedding().fit_transform(np.vstack([X, central]))[:250], y) > 0.99
+
+
+def test_classes_with_half_of_many_values_keep_their_own_nodes():
+    X, y = (part[:700] for part in load_digits(return_X_y=True))
+    X[y >= 2, 30:] = np.nan
+    assert len(left_out(NeighborEmbedding(missing="ignore").fit(X))) < 7
+
+
 def test_a_sparse_cluster_is_drawn_as_a_cluster():
     X, y = make_blobs(
         [950, 50], 5, centers=[[0] * 5, [90] * 5], cluster_std=[1, 12], random_state=0
@@ -94,9 +107,9 @@ def test_ordinary_rows_are_all_nodes():
         assert left_out(LandmarkIsomap().fit(X)) == []
 
 
-def clusters_along(angles, seed):
+def clusters_along(angles, seed, size=30):
     """Return wide, noisy clusters at these angles of a circle, and each row's angle."""
-    rng, own = np.random.default_rng(seed), np.repeat(angles, 30)
+    rng, own = np.random.default_rng(seed), np.repeat(angles, size)
     plane = np.linalg.qr(rng.normal(size=(40, 2)))[0]
     return np.c_[np.cos(own), np.sin(own)] @ plane.T + rng.normal(0, 0.03, (len(own), 40)), own
 
@@ -115,16 +128,18 @@ def test_a_ring_of_separate_clusters_stays_a_ring(kind, count, metric):
 @BOTH
 def test_a_ring_is_closed_where_long_lists_cross_all_gaps_but_one(kind):
     gaps = np.linspace(1, 1.5, 12)
-    angles = np.repeat(2 * np.pi * gaps.cumsum() / gaps.sum(), 12)
-    X = np.c_[np.cos(angles), np.sin(angles)] + np.random.default_rng(0).normal(0, 0.003, (144, 2))
+    X = clusters_along(2 * np.pi * gaps.cumsum() / gaps.sum(), 0, 12)[0]
     assert_parity(ref.neighbor_fit, X, ref.NeighborOptions(max_iter=2))
     graph = kind(n_neighbors=15).fit(X).graph_.tocoo()
-    assert len(set(zip(graph.row // 12, graph.col // 12, strict=True))) == 3 * 12
+    joined = set(zip(graph.row // 12, graph.col // 12, strict=True))
+    assert joined >= {(cluster, (cluster + 1) % 12) for cluster in range(12)}
 
 
-def test_an_open_arc_of_clusters_is_not_closed():
-    X, angles = clusters_along(np.arange(10) / 2, 0)
-    assert abs(np.corrcoef(LandmarkIsomap().fit_transform(X)[:, 0], angles)[0, 1]) > 0.99
+@pytest.mark.parametrize("d", [1, 2])
+@pytest.mark.parametrize("turn", [0.6, 0.8])
+def test_an_open_arc_of_clusters_is_not_closed(d, turn):
+    X, angles = clusters_along(np.linspace(0, 2 * np.pi * turn, 14), 0)
+    assert abs(np.corrcoef(LandmarkIsomap(d).fit_transform(X)[:, 0], angles)[0, 1]) > 0.99
 
 
 @pytest.mark.parametrize("clusters", [5, 40])
@@ -133,6 +148,7 @@ def test_the_bridges_are_the_relative_neighbourhood_graph(clusters):
     X = np.repeat(rng.random((clusters, 2)), 6, 0) + rng.normal(0, 1e-3, (6 * clusters, 2))
     gaps = cdist(X, X).reshape(clusters, 6, clusters, 6).min((1, 3))
     expected = gaps <= np.maximum(gaps[:, None], gaps).min(2)
+    expected &= gaps <= 2.5 * minimum_spanning_tree(gaps).max()
     points = make_index("X", X, ref.Space())
     graph = connected(points, points.nearest_others(4, DEFAULT), True, DEFAULT)
     assert_parity(ref.isomap_fit, X, ref.IsomapOptions(2, 4))

@@ -15,8 +15,8 @@ X, NEW = np.split(np.random.default_rng(0).normal(size=(130, 4)), [100])
 
 @BOTH
 def test_the_score_compares_a_rows_radius_with_those_of_its_neighbours(backend, kind):
-    radii, distances = np.sort(cdist(X, X))[:, 8], cdist(NEW, X)
-    expected = -np.sort(distances)[:, 7] / radii[np.argsort(distances)[:, :8]].mean(1)
+    radii, distances = np.sort(cdist(X, X))[:, 5], cdist(NEW, X)
+    expected = -np.sort(distances)[:, 4] / radii[np.argsort(distances)[:, :8]].mean(1)
     lists = KNeighborsTransformer(n_neighbors=8).fit(X)
     for metric, train, new in [
         ("euclidean", X, NEW),
@@ -54,6 +54,15 @@ def test_an_unseen_class_is_found_about_as_well_as_by_the_local_outlier_factor()
         for model in (NeighborEmbedding(), LocalOutlierFactor(novelty=True))
     )
     assert ours > theirs - 0.02
+
+
+@BOTH
+def test_noise_is_strange_beside_small_clusters(backend, kind):
+    rng = np.random.default_rng(0)
+    centres, noise = np.split(rng.normal(size=(40, 30)), 2)
+    train, held = np.split(np.tile(centres, (11, 1)) + rng.normal(0, 0.2, (220, 30)), [200])
+    model = kind(backend=backend).fit(train)
+    assert model.score_samples(noise).max() < 2 * model.score_samples(held).min()
 
 
 @pytest.mark.parametrize("repair", [True, False])

@@ -228,6 +228,20 @@ def test_the_graph_must_be_fitted_and_passes_on_its_column_names(kind):
     assert not hasattr(model.fit(NeighborGraph().fit(X)), "feature_names_in_")
 
 
+def test_rows_without_a_shared_column_are_not_given_a_distance(backend):
+    rows = np.where((np.arange(20) < 10)[:, None] == (np.arange(6) < 3), X[:20], np.nan)
+    with pytest.raises(ValueError, match="row 0 of X shares an observed column with too few"):
+        NeighborGraph(missing="ignore", backend=backend).fit_transform(rows)
+
+
+def test_a_graph_in_place_of_rows_gets_advice():
+    graph = NeighborGraph().fit(X)
+    calls = LandmarkIsomap().fit(graph).transform, uncrease.KohonenSOM().fit, uncrease.race_seeds
+    for call in calls:
+        with pytest.raises(TypeError, match="X is a NeighborGraph"):
+            call(graph)
+
+
 def test_a_refit_forgets_the_metric_of_a_graph():
     model = LandmarkIsomap().fit(NeighborGraph(metric="cosine").fit(X))
     assert_same_bytes(model.fit_transform(X), LandmarkIsomap().fit_transform(X))

@@ -75,6 +75,14 @@ def test_fit_then_predict_with_columns_in_another_order_and_case(name, Model, co
     assert min(Path(image).stat().st_size for image in ("fit.svg", "hits.pdf")) > 1000
 
 
+def test_predict_writes_only_an_embeddings_axes_and_refuses_a_neighbour_graph(capsys):
+    assert run("fit isomap in.csv -o m.npz") == run("predict m.npz in.csv -o out.csv") == 0
+    assert read("out.csv").columns.tolist() == ["id", "axis_0", "axis_1"]
+    uncrease.NeighborGraph().fit(X).save("m.npz")
+    assert run("predict m.npz in.csv -o out.csv") != 0
+    assert "is a NeighborGraph, which cannot predict" in capsys.readouterr().err
+
+
 def test_a_saved_isomap_embeds_new_rows(capsys):
     assert run("fit isomap in.csv -o m.npz --set n_components=1 --set metric=manhattan") == 0
     assert run("predict m.npz in.npy -o out.npy") == 0

@@ -48,7 +48,7 @@ IsomapModel embed_rows(const SharedRows& X, Nodes& nodes, const IsomapOptions& o
   const Index k = neighbor_count(options, points->size(), dims);
   Nodes merged_nodes = linked(
       search_lists(X, options.space, originals, points, k, search_mode(nodes.recall), workers), k,
-      true, nodes.left_out, workers);
+      dims > 1, nodes.left_out, workers);
   IsomapModel merged = embed_nodes(merged_nodes, options, dims, workers);
   merged.points = X;
   // Each near duplicate gets its own coordinates, by being embedded as a new row.

@@ -30,9 +30,9 @@ Index neighbor_count(const IsomapOptions& options, Index n, Index dims) {
                   n - 1);
 }
 
-Nodes linked(Lists lists, Index k, bool repair, LeftOut left_out, Workers& workers) {
+Nodes linked(Lists lists, Index k, bool close_rings, LeftOut left_out, Workers& workers) {
   lists.nearest = lists.first(k);
-  Graph graph = connected(*lists.points, lists.nearest, !lists.recall, repair, workers);
+  Graph graph = connected(*lists.points, lists.nearest, !lists.recall, close_rings, workers);
   lists.nearest = {0, 0};  // to make room for the compact graph
   return {std::move(lists.originals), lists.points, {graph, workers},   std::move(graph), k,
           lists.points->scale(),      lists.recall, std::move(left_out)};
@@ -52,7 +52,7 @@ Nodes nodes_of(const NeighborGraph& graph, const IsomapOptions& options, Index d
     lists = {first_indices(graph.size()), make_index("X", graph.points, options.space, workers),
              with_copies(lists, k, workers), lists.recall};
   }
-  return linked(std::move(lists), k, options.repair, std::move(left_out), workers);
+  return linked(std::move(lists), k, options.repair && dims > 1, std::move(left_out), workers);
 }
 
 }  // namespace uncrease::detail

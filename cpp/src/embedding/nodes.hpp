@@ -22,7 +22,7 @@ struct Nodes {
 /// By default, enough neighbours to span the tangent space and make a connected graph likely.
 Index neighbor_count(const IsomapOptions& options, Index n, Index dims);
 
-Nodes linked(Lists lists, Index k, bool repair, LeftOut left_out, Workers& workers);
+Nodes linked(Lists lists, Index k, bool close_rings, LeftOut left_out, Workers& workers);
 
 /// Links the rows of a graph, in the options' space. If `may_tie`, supplied lists need not be
 /// connected.

@@ -6,6 +6,8 @@
 namespace uncrease::detail {
 namespace {
 
+// A radius reaches this many neighbours. Fewer are noisy, and more reach out of a small cluster.
+constexpr Index kRank = 5;
 constexpr double kLeastRatio = 0x1p-100;  // keeps the score finite beside nodes that all coincide
 
 }  // namespace
@@ -16,7 +18,7 @@ Vector radii_of(const Graph& graph, Index k, Workers& workers) {
   if (std::adjacent_find(graph.indptr.begin(), graph.indptr.end()) != graph.indptr.end())
     return radii;
   const CompactGraph compact(graph, workers);
-  const Vector by_node = repair::kth_lengths(compact, k, workers);
+  const Vector by_node = repair::kth_lengths(compact, std::min(k, kRank), workers);
   for (Index row = 0; row < compact.size; ++row) radii[row] = by_node[compact.node_of_row[row]];
   return radii;
 }
@@ -27,7 +29,7 @@ Vector scores(const Neighbors& hops, const Vector& radii) {
     double own = 0;
     double sum = 0;
     for (Index rank = 0; rank < hops.k; ++rank) {
-      own = std::max(own, hops.at(row, rank).rdist);
+      if (rank < kRank) own = std::max(own, hops.at(row, rank).rdist);
       sum += radii[hops.at(row, rank).index];
     }
     const double usual = std::max(sum / static_cast<double>(hops.k), kLeastRatio * own);

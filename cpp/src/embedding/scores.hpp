@@ -7,10 +7,10 @@
 
 namespace uncrease::detail {
 
-/// Each node's distance to its k-th neighbour, or 0 if it has none.
+/// Each node's radius, or 0 if it has no neighbour.
 Vector radii_of(const Graph& graph, Index k, Workers& workers);
 
-/// Minus the distance to a row's k-th nearest node, over those nodes' mean radius.
+/// Minus a row's radius, over the mean radius of its nearest nodes.
 Vector scores(const Neighbors& hops, const Vector& radii);
 
 }  // namespace uncrease::detail

@@ -1,5 +1,7 @@
 #include "graph/left_out.hpp"
 
+#include <array>
+
 #include "graph/connected.hpp"
 #include "graph/copies.hpp"
 #include "spaces/outliers.hpp"
@@ -7,16 +9,23 @@
 namespace uncrease::detail {
 namespace {
 
+// Rows with few values crowd the lists if their odds of being listed are this many times chance.
+// On digits and surveys with gaps, leaving them out gained nothing up to 5, and mostly did from 9.
+constexpr double kCrowding = 8;
 // The average row is in k lists, and a hub in more than this many times k. Of 22 public sets of
 // cells, images and embeddings, one has such rows.
 constexpr Index kHubFactor = 20;
+// Among few rows, a third of all lists is enough, if that is this many times the average.
+constexpr Index kLeastHubFactor = 5;
 // Hubs hide those behind them, so they are sought again. Noise in many columns never runs out.
 constexpr Index kHubRounds = 3;
 
 using Marks = std::vector<bool>;
 
-// Marks the nodes with under half as many values as the most complete tenth of them have.
-Marks has_few_values(SampleView X, const Space& space, const Lists& lists, Workers& workers) {
+// Marks the nodes with under half as many values as the most complete tenth of them have. None is
+// marked unless they crowd the other nodes' lists, since half of many values may do.
+Marks has_few_values(SampleView X, const Space& space, const Lists& lists, Index k,
+                     Workers& workers) {
   Marks few(lists.points->size());
   if (!space.ignore_missing) return few;
   const Rows rows("X", X, space, workers);
@@ -25,7 +34,14 @@ Marks has_few_values(SampleView X, const Space& space, const Lists& lists, Worke
     values.push_back(static_cast<double>(X.cols - rows.missing(row)));
   const double typical = typical_distance(values);
   for (Index node = 0; node < size_of(values); ++node) few[node] = 2 * values[node] < typical;
-  return few;
+  std::array<double, 2> nodes{};  // the full ones, and those with few values
+  std::array<double, 2> listed{};
+  for (Index node = 0; node < size_of(few); ++node) {
+    ++nodes[few[node] ? 1 : 0];
+    for (Index rank = 0; rank < k && !few[node]; ++rank)
+      ++listed[few[lists.nearest.at(node, rank).index] ? 1 : 0];
+  }
+  return listed[1] * nodes[0] > kCrowding * (listed[0] * nodes[1]) ? few : Marks(few.size());
 }
 
 Marks is_hub(const Neighbors& nearest, Index k) {
@@ -33,8 +49,9 @@ Marks is_hub(const Neighbors& nearest, Index k) {
   for (Index node = 0; node < nearest.rows; ++node) {
     for (Index rank = 0; rank < k; ++rank) ++listed[nearest.at(node, rank).index];
   }
+  const Index most = std::clamp(nearest.rows / 3, kLeastHubFactor * k, kHubFactor * k);
   Marks hubs(nearest.rows);
-  for (Index node = 0; node < nearest.rows; ++node) hubs[node] = listed[node] > kHubFactor * k;
+  for (Index node = 0; node < nearest.rows; ++node) hubs[node] = listed[node] > most;
   return hubs;
 }
 
@@ -76,7 +93,7 @@ LeftOut leave_out(SampleView X, const Space& space, Lists& lists, Index k, Worke
                            search_mode(lists.recall), workers);
     return true;
   };
-  drop(has_few_values(X, space, lists, workers));
+  drop(has_few_values(X, space, lists, k, workers));
   for (Index round = 0; round < kHubRounds && drop(is_hub(lists.nearest, k));) ++round;
   drop(is_outlier(lists, k));
 

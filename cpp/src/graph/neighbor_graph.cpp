@@ -1,5 +1,6 @@
 #include "graph/neighbor_graph.hpp"
 
+#include "graph/connected.hpp"
 #include "graph/copies.hpp"
 #include "graph/supplied_graph.hpp"
 #include "numeric/checks.hpp"
@@ -106,6 +107,8 @@ Nearest neighbor_lists(const NeighborGraph& graph, Index k, const Execution& exe
   Workers workers(execution);
   const Lists lists = lists_of(graph, graph.space, k, search_mode(graph.recall), workers);
   Nearest nearest = as_nearest(with_copies(lists, k, workers));
+  for (Index row = 0; row < graph.size() && k > 0; ++row)
+    check_related(nearest.distances(row, k - 1), row);
   for (double& rdist : nearest.distances.values) rdist = lists.points->length(rdist);
   unscale(nearest.distances.values, lists.points->scale());
   return nearest;

@@ -66,9 +66,16 @@ std::vector<Link> ring_bridges(const SearchIndex& points, const Neighbors& chose
     for (Index rank = 0; rank < chosen.k; ++rank)
       mark_joined(chosen.at(row, rank).rdist, row, chosen.at(row, rank).index);
   }
+  double widest = 0;
+  for (Index a = 0; a < count; ++a) {
+    for (Index b = a + 1; b < count; ++b) {
+      if (closest(a, b).low == kNoNode) widest = std::max(widest, gaps(a, b));
+    }
+  }
+  const double longest = kChanceGap * points.length(widest);
   std::vector<Link> bridges;
   for (const Link& link : closest.values) {
-    if (link.rdist >= kNoSharedColumns) continue;
+    if (link.rdist >= kNoSharedColumns || points.length(link.rdist) > longest) continue;
     const double* a = gaps.row(labels[link.low]);
     const double* b = gaps.row(labels[link.high]);
     Index third = 0;

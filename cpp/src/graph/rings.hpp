@@ -12,6 +12,10 @@
 
 namespace uncrease::detail {
 
+/// A gap that is this many times as wide as any that is crossed already is the opening of an arc.
+/// Of n random spacings on a ring, the widest exceeds 2.5 times the next with chance 3.3 / n^1.5.
+inline constexpr double kChanceGap = 2.5;
+
 /// The bridges between near components that neither the lists nor the tree join.
 std::vector<Link> ring_bridges(const SearchIndex& points, const Neighbors& chosen,
                                const std::vector<Link>& tree, Workers& workers);

@@ -17,7 +17,7 @@ from uncrease._estimators.searching import Searching
 from uncrease._estimators.state import check_type
 from uncrease._io.graphs import as_graph, neighbor_lists, upper_half
 from uncrease._io.samples import is_sparse
-from uncrease_ref import Floats
+from uncrease_ref import Floats, Indices
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -152,8 +152,8 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searchin
         Returns
         -------
         ndarray of shape (m,)
-            Minus the distance from a row to the farthest of its neighbours, divided by the mean of
-            that distance among those neighbours. Typical rows score about -1, and a row that
+            Minus the distance from a row to its fifth neighbour, divided by the mean of that
+            distance among its neighbours. Typical rows score about -1, and a row that
             scores -2 is twice as far from the data as the data there is from itself.
         """
         return self._project(X, "score_samples", "score_graph")
@@ -190,6 +190,12 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searchin
     def neighbor_recall_(self) -> float:
         """The fraction of true neighbours found, measured on 256 rows. It is 1 for exact search."""
         return self._isomap.neighbor_recall or 1.0
+
+    @property
+    def left_out_(self) -> Indices:
+        """The outliers, hubs and rows with few values that were placed as new rows are."""
+        check_is_fitted(self)
+        return self._isomap.left_out.rows
 
     @property
     def graph_(self) -> csr_matrix:

@@ -25,8 +25,8 @@ class NeighborGraph(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searching
     """Find each row's nearest neighbours once, for all the models that need them.
 
     `LandmarkIsomap` and `NeighborEmbedding` take a fitted graph in place of X, and then share its
-    rows and its search. It is also a replacement for scikit-learn's ``KNeighborsTransformer``, in
-    a pipeline or as scanpy's ``transformer``.
+    rows and its search. It also returns sparse distances as scikit-learn's
+    ``KNeighborsTransformer`` does, for a pipeline or as scanpy's ``transformer``.
 
     Parameters
     ----------
@@ -36,7 +36,8 @@ class NeighborGraph(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searching
     metric : str or Manifold, default="euclidean"
         "euclidean", "cosine", "manhattan", "precomputed" or a manifold. With "precomputed", `fit`
         takes an (n, n) distance matrix, or a sparse neighbour graph whose stored entries are
-        distances. With the other named metrics, a sparse X is read as ordinary rows.
+        distances. Models then get all of its entries, and new rows cannot be searched. With the
+        other named metrics, a sparse X is read as ordinary rows.
     scale : "std", array-like of shape (p,) or dict, optional
         A divisor for each column, applied inside the distance. "std" uses the standard deviations,
         which suits columns in different units.
@@ -225,6 +226,7 @@ class NeighborGraph(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searching
     @property
     def recall_(self) -> float:
         """The fraction of true neighbours found, measured on 256 rows. It is 1 for exact search."""
+        check_is_fitted(self)
         return self._graph_.recall or 1.0
 
     @property

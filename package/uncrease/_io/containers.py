@@ -56,6 +56,11 @@ def from_tensor(name: str, tensor: Any) -> Any:
 def unwrapped(name: str, values: Any) -> Any:
     """Return the NumPy or Dask array in a tensor or a DataArray. Return other arrays unchanged."""
     refuse_anndata(name, type(values))
+    if type(values).__name__ == "NeighborGraph":
+        raise TypeError(
+            f"{name} is a NeighborGraph, which only an embedding's fit takes. Pass the rows; the"
+            " coordinates of an embedding's own rows are in its embedding_"
+        )
     if is_tensor(type(values)):
         return from_tensor(name, values)
     if (xarray := sys.modules.get("xarray")) is None:

@@ -142,8 +142,8 @@ def predict(arguments: Namespace) -> None:
     if hasattr(model, "som_"):
         with_extra("uncrease.cli.mapping", "cli").predict_with_map(arguments, model)
         return
-    if hasattr(model, "learnt_"):
-        raise ValueError(f"{arguments.model} is a TableEncoder, which cannot predict")
+    if not hasattr(model, "predict") and not hasattr(model, "embedding_"):
+        raise ValueError(f"{arguments.model} is a {type(model).__name__}, which cannot predict")
     data = read_data(arguments, model)
     if not hasattr(data.features, "columns"):  # without names, columns are matched by position
         vars(model).pop("feature_names_in_", None)
@@ -157,7 +157,7 @@ def predict(arguments: Namespace) -> None:
         columns["row"], columns["column"] = np.unravel_index(result, model.grid_shape_)
     if hasattr(model, "node_clusters_"):
         columns["cluster"] = model.node_clusters_[result]
-    if hasattr(model, "score_samples"):
+    if hasattr(model, "prototypes_") and hasattr(model, "score_samples"):
         columns["distance"] = abs(model.score_samples(data.features))
     write_result(arguments.output, data, columns, result)
     draw(arguments.plot, model, data, new=True)

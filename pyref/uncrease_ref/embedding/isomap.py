@@ -72,7 +72,7 @@ def embed_rows(
     k = neighbor_count(options, points.size, dims)
     lists = search_lists(X, options.space, originals, points, k, mode, execution)
     merged = embed_nodes(
-        linked(lists, k, True, nodes.left_out, execution), options, dims, execution
+        linked(lists, k, dims > 1, nodes.left_out, execution), options, dims, execution
     )
     merged = merged._replace(points=X, has_near_copies=True)
     # Each near duplicate gets its own coordinates, by being embedded as a new row.

@@ -40,8 +40,10 @@ def neighbor_count(options: IsomapOptions, n: int, dims: int) -> int:
     return min(options.n_neighbors or default_neighbors(n, dims), n - 1)
 
 
-def linked(lists: Lists, k: int, repair: bool, left_out: LeftOut, execution: Execution) -> Nodes:
-    graph = connected(lists.points, lists.first(k), repair, execution)
+def linked(
+    lists: Lists, k: int, close_rings: bool, left_out: LeftOut, execution: Execution
+) -> Nodes:
+    graph = connected(lists.points, lists.first(k), close_rings, execution)
     return Nodes(
         lists.originals, lists.points, graph, k, lists.points.scale, lists.recall, left_out
     )
@@ -77,4 +79,4 @@ def nodes_of(
     elif lists.points.size < graph.size:
         points = make_index("X", graph.points, options.space)
         lists = Lists(np.arange(graph.size), points, with_copies(lists, k), lists.recall)
-    return linked(lists, k, options.repair, left_out, execution)
+    return linked(lists, k, options.repair and dims > 1, left_out, execution)

@@ -8,16 +8,21 @@ from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.sums import ordered_sum, quotient
 from uncrease_ref.search.neighbors import Neighbors
 
+# A radius reaches this many neighbours. Fewer are noisy, and more reach out of a small cluster.
+RANK = 5
 LEAST_RATIO = 2.0**-100  # keeps the score finite beside nodes that all coincide
 
 
 def radii_of(graph: Graph, k: int) -> Floats:
-    """Return each node's distance to its k-th neighbour, or 0 if it has none."""
+    """Return each node's radius, or 0 if it has no neighbour."""
     check_graph(graph)
-    return kth_lengths(graph, k) if np.diff(graph.indptr).all() else np.zeros(graph.size)
+    return kth_lengths(graph, min(k, RANK)) if np.diff(graph.indptr).all() else np.zeros(graph.size)
 
 
 def scores(hops: Neighbors, radii: Floats) -> Floats:
-    """Return minus the distance to a row's k-th nearest node, over those nodes' mean radius."""
-    own, usual = hops.rdists.max(1), ordered_sum(radii[hops.indices]) / hops.indices.shape[1]
+    """Return minus a row's radius, over the mean radius of its nearest nodes."""
+    own, usual = (
+        hops.rdists[:, :RANK].max(1),
+        ordered_sum(radii[hops.indices]) / hops.indices.shape[1],
+    )
     return -quotient(own, np.maximum(usual, LEAST_RATIO * own), 1)

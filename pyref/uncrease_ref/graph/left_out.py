@@ -18,9 +18,14 @@ from uncrease_ref.spaces.outliers import OUTLIER_FACTOR, typical_distance
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space
 
+# Rows with few values crowd the lists if their odds of being listed are this many times chance.
+# On digits and surveys with gaps, leaving them out gained nothing up to 5, and mostly did from 9.
+CROWDING = 8
 # The average row is in k lists, and a hub in more than this many times k. Of 22 public sets of
 # cells, images and embeddings, one has such rows.
 HUB_FACTOR = 20
+# Among few rows, a third of all lists is enough, if that is this many times the average.
+LEAST_HUB_FACTOR = 5
 # Hubs hide those behind them, so they are sought again. Noise in many columns never runs out.
 HUB_ROUNDS = 3
 
@@ -33,18 +38,24 @@ class LeftOut(NamedTuple):
 NONE_LEFT_OUT = LeftOut(np.zeros(0, np.int64), np.zeros(0))
 
 
-def has_few_values(X: Cells, space: Space, lists: Lists) -> Mask:
-    """Mark the nodes with under half as many values as the most complete tenth of them have."""
+def has_few_values(X: Cells, space: Space, lists: Lists, k: int) -> Mask:
+    """Mark the nodes with under half as many values as the most complete tenth of them have.
+
+    None is marked unless they crowd the other nodes' lists, since half of many values may do.
+    """
     if not space.ignore_missing:
         return np.zeros(lists.points.size, np.bool_)
     values = X.shape[1] - Rows("X", X, space).missing[distinct_rows(lists.originals)]
     few: Mask = 2 * values < typical_distance(values.astype(np.float64))
-    return few
+    listed = few[lists.first(k).indices[~few]]
+    odds_listed = float(listed.sum()) * float((~few).sum())
+    return few & (odds_listed > CROWDING * (float((~listed).sum()) * float(few.sum())))
 
 
 def is_hub(lists: Lists, k: int) -> Mask:
-    listed = np.bincount(lists.first(k).indices.ravel(), minlength=lists.points.size)
-    return listed > HUB_FACTOR * k
+    n = lists.points.size
+    listed = np.bincount(lists.first(k).indices.ravel(), minlength=n)
+    return listed > min(max(n // 3, LEAST_HUB_FACTOR * k), HUB_FACTOR * k)
 
 
 def is_outlier(lists: Lists, k: int) -> Mask:
@@ -74,7 +85,7 @@ def leave_out(
         mode = search_mode(rest.recall)
         return search_lists(X, space, rest.originals, rest.points, 2 * k, mode, execution)
 
-    lists = without(lists, has_few_values(X, space, lists))
+    lists = without(lists, has_few_values(X, space, lists, k))
     for _ in range(HUB_ROUNDS):
         lists = without(lists, is_hub(lists, k))
     lists = without(lists, is_outlier(lists, k))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from uncrease_ref.graph.connected import check_related
 from uncrease_ref.graph.copies import are_originals, distinct_rows, exact_copies
 from uncrease_ref.graph.edges import NO_GRAPH, Graph
 from uncrease_ref.graph.lists import USUAL_NEIGHBORS, Lists, search_lists, search_mode, with_copies
@@ -123,4 +124,5 @@ def neighbor_lists(graph: NeighborGraph, k: int, execution: Execution = DEFAULT)
         return Nearest(*nearest_others_in_lists("graph", graph.supplied, k))
     lists = lists_of(graph, graph.space, k, search_mode(graph.recall), execution)
     indices, rdists = with_copies(lists, k)
+    check_related(np.repeat(np.arange(graph.size), k), rdists.ravel())
     return Nearest(indices, unscale(lists.points.length(rdists), lists.points.scale))

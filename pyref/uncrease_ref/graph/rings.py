@@ -20,6 +20,9 @@ from uncrease_ref.spaces.metric import NO_SHARED_COLUMNS
 # a fraction of a second. A component needs a few rows in it, and gains little from very many.
 SAMPLE_ROWS = 2048
 LEAST_ROWS, MOST_ROWS = 4, 128
+# A gap that is this many times as wide as any that is crossed already is the opening of an arc. Of
+# n random spacings on a ring, the widest exceeds 2.5 times the next with chance 3.3 / n^1.5.
+CHANCE_GAP = 2.5
 
 
 def sample_of(labels: Indices, count: int) -> Indices:
@@ -56,10 +59,13 @@ def ring_bridges(points: SearchIndex, chosen: Neighbors, tree: list[Link]) -> li
         a, b = labels[low], labels[high]
         gaps[a, b] = gaps[b, a] = min(gaps[a, b], rdist)
     joined = {frozenset((labels[low], labels[high])) for _, low, high in known}
+    widest = max(gaps[labels[low], labels[high]] for _, low, high in known)
+    longest = CHANCE_GAP * points.length(np.array(widest))
     return [
         (rdist, low, high)
         for rdist, low, high in links
         if frozenset((labels[low], labels[high])) not in joined
         and rdist < NO_SHARED_COLUMNS
+        and points.length(np.array(rdist)) <= longest
         and rdist <= np.maximum(gaps[labels[low]], gaps[labels[high]]).min()
     ]

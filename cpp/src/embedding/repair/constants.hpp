@@ -41,9 +41,6 @@ inline constexpr std::array kCosts{1.0 / 32, 1.0 / 16, 1.0 / 8, 1.0 / 4};
 inline constexpr double kLoopDetour = 0.9;
 inline constexpr double kLoopWeakness = 2;
 
-// Of n random spacings on a ring, the widest exceeds 2.5 times the next with chance 3.3 / n^1.5.
-inline constexpr double kChanceGap = 2.5;
-
 // Doubling the edge length that joins rows into groups leaves under this fraction of the groups,
 // even on a line. A doubling that leaves more indicates near duplicates.
 inline constexpr double kStalled = 0.85;

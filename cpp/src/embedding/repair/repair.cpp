@@ -7,6 +7,7 @@
 #include "embedding/repair/shortcuts.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
+#include "graph/rings.hpp"
 
 namespace uncrease::detail::repair {
 namespace {

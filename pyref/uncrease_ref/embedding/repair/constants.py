@@ -34,9 +34,6 @@ COSTS = (1 / 32, 1 / 16, 1 / 8, 1 / 4)
 LOOP_DETOUR = 0.9
 LOOP_WEAKNESS = 2
 
-# Of n random spacings on a ring, the widest exceeds 2.5 times the next with chance 3.3 / n^1.5.
-CHANCE_GAP = 2.5
-
 # Doubling the edge length that joins rows into groups leaves under this fraction of the groups,
 # even on a line. A doubling that leaves more indicates near duplicates.
 STALLED = 0.85

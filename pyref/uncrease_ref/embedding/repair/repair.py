@@ -11,6 +11,7 @@ from uncrease_ref.embedding.repair.density import Density, measure_density
 from uncrease_ref.embedding.repair.shortcuts import propose_cuts
 from uncrease_ref.graph.copies import distinct_rows
 from uncrease_ref.graph.edges import Edges, Graph, edges_of, graph_of
+from uncrease_ref.graph.rings import CHANCE_GAP
 from uncrease_ref.numeric.arrays import Mask
 from uncrease_ref.numeric.execution import Execution
 
@@ -67,7 +68,7 @@ def propose_ring(nodes: Nodes, model: IsomapModel, density: Density) -> Graph | 
         np.diff(np.sort(positions)).max(initial=0), *density.radii[first] + density.radii[last]
     )
     # The first test excludes a short straight line, whose ends are also only a few steps apart.
-    if 4 * gap[0] >= np.ptp(positions) or gap[0] > constants.CHANCE_GAP * usual:
+    if 4 * gap[0] >= np.ptp(positions) or gap[0] > CHANCE_GAP * usual:
         return None
     return graph_of(model.graph.size, edges_of(model.graph).joined(Edges(first, last, gap)))
 
