@@ -21,8 +21,8 @@ from uncrease_ref.spaces.space import Space
 # Rows with few values crowd the lists if their odds of being listed are this many times chance.
 # On digits and surveys with gaps, leaving them out gained nothing up to 5, and mostly did from 9.
 CROWDING = 8
-# The average row is in k lists, and a hub in more than this many times k. Of 22 public sets of
-# cells, images and embeddings, one has such rows.
+# The average row is in k lists, and a hub in more than this many times k. Of 36 public sets of
+# cells, images and embeddings, none loses more than three rows to the rules of this file.
 HUB_FACTOR = 20
 # Among few rows, a third of all lists is enough, if that is this many times the average.
 LEAST_HUB_FACTOR = 5
