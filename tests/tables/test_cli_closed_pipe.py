@@ -42,3 +42,8 @@ def test_a_table_on_standard_output(tmp_path):
 def test_messages_into_the_same_pipe(tmp_path):
     result = run_into_closed_pipe("map absent.csv -o a.html", tmp_path, errors_too=True)
     assert result.returncode == 141
+
+
+def test_a_note_into_the_same_pipe(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n" + "".join(f"{i / 2},{i % 7}\n" for i in range(40)))
+    assert run_into_closed_pipe("map a.csv -o a.html", tmp_path, errors_too=True).returncode == 141

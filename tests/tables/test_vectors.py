@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -101,7 +102,9 @@ def test_a_map_of_vectors_is_saved_and_fills_their_gaps(library):
     frame = library(FRAME.assign(embedding=[*rows[:-1], None]))
     TableMap(3, 4).fit(frame, "topic").save("m.npz")
     model = uncrease.load("m.npz")
-    assert pa.table(model.annotate(frame))["label"].to_pylist() == [*FRAME["topic"][:-1], None]
+    # With pa.table, polars would hand over string views, which pyarrow 15 cannot read.
+    labels = nw.from_native(model.annotate(frame))["label"].to_arrow()
+    assert labels.to_pylist() == [*FRAME["topic"][:-1], None]
     filled = pa.table(model.impute(frame))["embedding"].to_pylist()
     assert filled[0][1] == pytest.approx(90, abs=10)
     assert filled[0][2:] == X[0, 2:].tolist()

@@ -324,8 +324,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         try:
             return int(arguments.run(arguments) or 0)
-        except BrokenPipeError:  # a reader such as head has all that it wants
-            return CLOSED_PIPE
+        except BrokenPipeError:  # a reader such as head has all that it wants, which is no error
+            raise
         except (ImportError, MemoryError, OSError, TypeError, ValueError) as error:
             print(f"uncrease: error: {error}", file=sys.stderr)
             return 2

@@ -85,6 +85,12 @@ def storage_of(kinds: set[type]) -> Storage:
     return next((name for base, name in known if all(issubclass(k, base) for k in kinds)), "text")
 
 
+def distinct_words(series: nw.Series[Any]) -> list[str]:
+    if series.implementation.is_pandas_like():  # whose `unique` reads a word only up to a NUL
+        return series.filter(series.is_first_distinct()).to_list()
+    return series.unique().to_list()
+
+
 class Cells:
     def __init__(self, name: str, series: nw.Series[Any]) -> None:
         self.name, self.stored, self.series = name, series, in_a_common_type(series)
@@ -127,7 +133,7 @@ class Cells:
         known, codes = ~self.series.is_null().to_numpy(), np.full(len(self), -1, np.int64)
         series = self.series if known.all() else self.series.drop_nulls()
         if len(series) and series.dtype == nw.String:
-            values = series.unique().to_list()
+            values = distinct_words(series)
             codes[known] = series.replace_strict(
                 values, range(len(values)), return_dtype=nw.Int64
             ).to_numpy()
