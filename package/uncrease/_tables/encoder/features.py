@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -13,7 +13,9 @@ from uncrease._tables.encoder.scaling import encode_rows, measure_rows
 from uncrease._tables.schema.declared import Declared
 from uncrease._tables.schema.frames import Table
 from uncrease._tables.schema.refusals import BadCell, OtherDecimalMark
-from uncrease_ref import Floats, Indices, random_uniform
+from uncrease_ref import Floats, Indices, Mask, random_uniform
+
+T = TypeVar("T")
 
 # From this many features per column, a map trains faster on sparse rows, with identical results.
 SPARSE = 4
@@ -34,6 +36,20 @@ def by_column(columns: Sequence[Column], features: Floats) -> list[Floats]:
     return np.split(features, starts_of(columns)[1:-1], axis=1)
 
 
+def in_groups(columns: list[T], length: int) -> Iterator[list[T]]:
+    """Group columns of this length, so that short ones share the overhead of a call.
+
+    A long column is alone in its group, so that it stays in the cache.
+    """
+    step = 1 + GROUP_CELLS // (1 + length)
+    return (columns[first : first + step] for first in range(0, len(columns), step))
+
+
+def bounded(values: Floats) -> Floats:
+    """Return values that can be added up: 0 for a missing one, and none that could overflow."""
+    return np.where(np.isnan(values), 0, values).clip(-1e100, 1e100)
+
+
 class Coded(NamedTuple):
     columns: Sequence[Column]
     cells: list[Floats]  # per column: numbers or level indices, with NaN for a missing value
@@ -49,19 +65,23 @@ class Coded(NamedTuple):
         except BadCell as problem:
             raise ValueError(f"{problem}. Correct it, or leave the cell empty") from None
 
+    def known(self) -> Mask:
+        """Return which cells are not missing values, with one row per column."""
+        groups = in_groups(self.cells, len(self.cells[0]))
+        return np.concatenate([~np.isnan(group) for group in groups])
+
     def usable(self) -> Indices:
         """List the rows that have at least one value that is not missing."""
-        return np.flatnonzero(np.logical_or.reduce([~np.isnan(cells) for cells in self.cells]))
+        return np.flatnonzero(self.known().any(0))
 
     def numbers(self, rows: Indices, soften: bool = True) -> Iterator[tuple[Indices, Floats]]:
         """Yield groups of numeric columns, with their features in one row per column.
 
-        Extreme numbers are softened if asked. A long column is alone in its group, so that it stays
-        in the cache, and short ones share the overhead of a call.
+        Extreme numbers are softened if asked.
         """
         places = [at for at, own in enumerate(self.columns) if isinstance(own, NumberColumn)]
-        step, scale = 1 + GROUP_CELLS // (1 + len(rows)), encode_rows if soften else measure_rows
-        for group in (places[first : first + step] for first in range(0, len(places), step)):
+        scale = encode_rows if soften else measure_rows
+        for group in in_groups(places, len(rows)):
             columns: Any = [self.columns[at] for at in group]
             scalings = np.fromiter(chain(*(own.scaling for own in columns)), np.float64)
             cells = np.array([self.cells[at][rows] for at in group])
@@ -105,6 +125,7 @@ class Coded(NamedTuple):
             )
             values = np.repeat([column.height, np.nan], [(~missing).sum(), width * missing.sum()])
             parts.append((values, np.r_[places[~missing], places[missing].repeat(width)], features))
+        parts.sort(key=lambda part: part[2][:1].tolist())  # which spares SciPy sorting each row
         values, places, features = map(np.concatenate, zip(*parts, strict=True))
         return csr_matrix((values, (places, features)), shape=(len(rows), starts[-1]))
 
@@ -116,11 +137,12 @@ class Coded(NamedTuple):
         """
         rows = self.usable()
         hashes, heights = np.zeros(len(rows), np.uint64), np.zeros(len(rows))
-        scaled = (own for _, features in self.numbers(rows) for own in features)
+        scaled = (own for _, features in self.numbers(rows) for own in bounded(features))
         for column, cells, slope in zip(*self, random_uniform(0, 0, len(self.cells)), strict=True):
-            own = cells[rows]
-            near = own if isinstance(column, CategoryColumn) else next(scaled)
-            heights += (1 + slope) * np.where(np.isnan(near), 0, near).clip(-1e100, 1e100)
-            hashes ^= np.where(np.isnan(own), np.inf, own + 0.0).view(np.uint64)
-            hashes = (hashes ^ hashes >> np.uint64(32)) * MULTIPLIER
+            near = bounded(cells[rows]) if isinstance(column, CategoryColumn) else next(scaled)
+            heights += (1 + slope) * near
+        if len(np.unique(heights)) < len(rows):
+            for own in (cells[rows] for cells in self.cells):
+                hashes ^= np.where(np.isnan(own), np.inf, own + 0.0).view(np.uint64)
+                hashes = (hashes ^ hashes >> np.uint64(32)) * MULTIPLIER
         return rows[np.lexsort((hashes, heights))]

@@ -1,7 +1,8 @@
 """The Neural Gas whose centres divide a table's rows into segments."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -63,9 +64,8 @@ def training_rows(coded: Coded, most: int) -> Cells:
     """Return evenly spread rows. A column that none of them has is made constant."""
     step = -(-len(coded.cells[0]) // most)
     cells = [own[::step] for own in coded.cells]
-    for at, column in enumerate(coded.columns):
-        if np.isnan(cells[at][0]) and np.isnan(cells[at]).all():
-            cells[at] = column.decode(np.zeros((len(cells[at]), 1)))
+    for at in np.flatnonzero(~Coded(coded.columns, cells).known().any(1)).tolist():
+        cells[at] = coded.columns[at].decode(np.zeros((len(cells[at]), 1)))
     return gas_rows(Coded(coded.columns, cells), np.arange(len(cells[0])))
 
 
@@ -123,12 +123,17 @@ class RowGas(UnitGas):
         options = options._replace(lambda_init=options.lambda_final)
         return self.run(ref.neural_gas_fit, self.rows, options)
 
-    def short_gases(self, count: int) -> Iterator[Floats]:
+    def short_gases(self, count: int) -> list[Floats]:
+        """Each is too small for the core to divide among threads, so they run side by side."""
         rows = training_rows(self.coded, START_ROWS)
-        for seed in range(STARTS):
+
+        def gas(seed: int) -> Floats:
             training = ref.Training(max_iter=EPOCHS, random_seed=seed)
             options = ref.GasOptions(count, space=SPACE, training=training, relocate=False)
-            yield self.run(ref.neural_gas_fit, rows, options).prototypes
+            return self.run(ref.neural_gas_fit, rows, options).prototypes
+
+        with ThreadPoolExecutor(self.run.n_threads) as pool:
+            return list(pool.map(gas, range(STARTS)))
 
     def fit(self, count: int, thorough: bool) -> Floats:
         """Return the centres. If `thorough`, they are the best from several starts."""

@@ -1,6 +1,7 @@
 """Finds a table's segments again in a part of its rows, which their stability is measured by."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -26,9 +27,9 @@ class Refits:
     def clusters(self, chosen: Indices, counts: Sequence[int]) -> list[Indices]:
         """Map the chosen ones of `rows`, and return their segments for each count."""
         model, rows, every = self.model, self.rows[chosen], np.arange(len(chosen))
-        parts = [(column, cells[rows]) for column, cells in zip(*self.coded, strict=True)]
-        parts = [own for own in parts if not np.isnan(own[1]).all()]
-        coded = Coded([column for column, _ in parts], [cells for _, cells in parts])
+        half = Coded(self.coded.columns, [cells[rows] for cells in self.coded.cells])
+        filled = half.known().any(1).tolist()
+        coded = Coded(list(compress(half.columns, filled)), list(compress(half.cells, filled)))
         som = KohonenSOM(
             lattice=model.lattice,
             init=model.som_.init_,

@@ -98,9 +98,7 @@ def well_answered(coded: Coded, rows: Indices) -> Indices:
 
     Such a row is near any centre that matches its few values, and would draw one to itself.
     """
-    answers = np.zeros(len(rows), np.int64)
-    for cells in coded.cells:
-        answers += ~np.isnan(cells[rows])
+    answers = coded.known().sum(0)[rows]
     return rows[2 * answers >= np.median(answers)]
 
 

@@ -62,9 +62,11 @@ def unit_of(cell: str) -> str | None:
 def summarise(rows: list[Row], width: int) -> list[ColumnSummary]:
     """Count each column's cells, and tell whether it is mostly numbers."""
     columns = []
-    for at in range(width):
-        counts = Counter(filterfalse(is_missing_mark, [row.cells[at] for row in rows]))
-        units = Counter(map(unit_of, counts.elements()))
-        unit, count = max(units.items(), key=lambda item: item[1], default=(None, 0))
-        columns.append(ColumnSummary(counts, unit if 2 * count > counts.total() else None))
+    for column in zip(*(row.cells for row in rows), strict=True) if rows else [()] * width:
+        cells = list(filterfalse(is_missing_mark, column))
+        units = list(map(unit_of, cells))
+        # A unit that most cells have is the middle one, once the units are sorted.
+        unit = sorted(units, key=repr)[len(units) // 2] if units else None
+        is_usual = 2 * units.count(unit) > len(units)
+        columns.append(ColumnSummary(Counter(cells), unit if is_usual else None))
     return columns

@@ -11,8 +11,9 @@ NAMED_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " "}
 
 def plain_lines(head: str, footer: int) -> list[str]:
     """Return the lines without what may hide separators: quoted text, comments and a footer."""
-    unquoted = re.sub(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"(?![^\s,;|])', "_", head)
-    lines = [line for line in re.split("[\r\n]", unquoted) if line.strip()]
+    # The pattern begins with the quote itself, which lets the search skip ahead to it.
+    unquoted = re.sub(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"(?![^\s,;|])', "_", head)
+    lines = [line for line in unquoted.replace("\r", "\n").split("\n") if line.strip()]
     lines = lines[: max(len(lines) - footer, 1)] or [""]
     return [line for line in lines if not line.startswith(COMMENT_MARKS)] or lines
 

@@ -27,8 +27,15 @@ class RawColumns(NamedTuple):
     widths: Indices  # each row's count of cells as written
 
     def rows(self, chosen: slice | Indices) -> "RawColumns":
-        columns = [c[chosen] if isinstance(chosen, slice) else c.take(chosen) for c in self.columns]
-        return RawColumns(columns, self.lines[chosen], self.places[chosen], self.widths[chosen])
+        lines = self.lines[chosen]
+        if not isinstance(chosen, slice) and len(lines):
+            columns = [column.take(chosen) for column in self.columns]
+        elif len(lines) < len(self.lines):
+            start = chosen.indices(len(self.lines))[0] if isinstance(chosen, slice) else 0
+            columns = [column.slice(start, len(lines)) for column in self.columns]
+        else:
+            columns = self.columns
+        return RawColumns(columns, lines, self.places[chosen], self.widths[chosen])
 
     def without(self, rows: Indices) -> "RawColumns":
         kept = len(self.lines) - len(rows)
@@ -69,6 +76,11 @@ def with_sound_quotes(text: Utf8, separator: str) -> Utf8:
     return mended.encode() + text[end:]
 
 
+def may_span_lines(text: Utf8) -> bool:
+    """Return whether a quoted cell may hold a line break. Often only the header has quotes."""
+    return text.find(b"\n", 0, max(text.rfind(b'"'), 0)) >= 0
+
+
 def parse(text: Utf8, separator: str, width: int) -> tuple[Any, list[Any]]:
     """Return the rows of this width as a table, and the others as they are."""
     if width > MOST_COLUMNS:
@@ -85,7 +97,7 @@ def parse(text: Utf8, separator: str, width: int) -> tuple[Any, list[Any]]:
             csv.ReadOptions(use_threads=not handler, block_size=LONGEST_LINE, column_names=names),
             csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=b'"' in text,
+                newlines_in_values=may_span_lines(text),
                 ignore_empty_lines=False,
                 invalid_row_handler=handler,
             ),
@@ -117,7 +129,7 @@ def split(text: Utf8, separator: str, width: int, first_line: int) -> RawColumns
         )
         table = both.take(np.argsort(np.r_[np.flatnonzero(widths == width), odd]))
     lines = np.arange(len(table)) + first_line
-    if b'"' in text and text.count(b"\n", 0, -1) >= len(table):  # some cells span lines
+    if may_span_lines(text) and text.count(b"\n", 0, -1) >= len(table):  # some cells span lines
         breaks = sum(pc.count_substring(c, "\n").fill_null(0).to_numpy() for c in table.columns)
         lines += np.cumsum(breaks) - breaks
     return RawColumns(table.columns, lines, np.arange(len(table)), widths)

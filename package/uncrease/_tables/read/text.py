@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 from pyarrow import compute as pc
 
@@ -35,7 +36,10 @@ from uncrease_ref import Indices
 
 def sample(cells: RawColumns, chosen: slice | Indices) -> list[Row]:
     part = cells.rows(chosen)
-    rows = map(list, zip(*(as_text(column).to_pylist() for column in part.columns), strict=True))
+    # Arrow is called once for all columns, since a table may have thousands of them.
+    chunks = [chunk for column in part.columns for chunk in column.chunks]
+    words = as_text(pa.chunked_array(chunks, pa.string()).combine_chunks()).to_pylist()
+    rows = (words[row :: len(part.lines)] for row in range(len(part.lines)))
     return list(map(Row, part.lines.tolist(), part.places.tolist(), rows, part.widths.tolist()))
 
 

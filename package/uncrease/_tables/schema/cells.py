@@ -3,7 +3,6 @@
 import datetime
 import decimal
 import numbers
-from functools import cached_property
 from typing import Any, Literal
 
 import narwhals.stable.v2 as nw
@@ -13,6 +12,7 @@ from uncrease._io.cells import is_missing
 from uncrease._io.vectors import Lists, lists_of
 from uncrease._tables.patterns import composed
 from uncrease._tables.schema.arrow_types import in_a_common_type
+from uncrease._tables.schema.caching import cached_property
 from uncrease_ref import Floats, Indices
 
 # How the DataFrame stores a column. Only "text" is parsed further, as numbers or dates.
@@ -99,8 +99,12 @@ class Cells:
         return len(self.series)
 
     @cached_property
+    def dtype(self) -> nw.dtypes.DType:
+        return self.series.dtype
+
+    @cached_property
     def storage(self) -> Storage:
-        dtype = self.series.dtype
+        dtype = self.dtype
         if dtype.is_numeric():
             return "number"
         if dtype == nw.String:
@@ -124,7 +128,7 @@ class Cells:
 
     def declared_levels(self) -> list[Value]:
         """Return the levels of an ordered column, in their order."""
-        levels = getattr(self.series.dtype, "categories", None)
+        levels = getattr(self.dtype, "categories", None)
         return list(map(plain, levels or self.series.cat.get_categories().to_list()))
 
     @cached_property
@@ -157,11 +161,9 @@ class Cells:
     @cached_property
     def numbers(self) -> Floats:
         """The cells of a column that is stored as numbers."""
-        if self.series.dtype.is_float():
+        if self.dtype.is_float():
             return np.asarray(self.series.cast(nw.Float64).to_numpy(), np.float64)
-        if is_numpy_integer(
-            self.series.dtype
-        ):  # Arrow refuses to cast an integer above 2^53 to a float
+        if is_numpy_integer(self.dtype):  # Arrow refuses to cast an integer above 2^53 to a float
             known = ~self.series.is_null().to_numpy()
             return np.where(known, self.series.fill_null(0).to_numpy().astype(np.float64), np.nan)
         return np.asarray(self.mapped(list(map(to_float, self.distinct[0])), np.nan))
@@ -169,7 +171,7 @@ class Cells:
     @cached_property
     def numbers_among_text(self) -> Floats | None:
         """In a column of Python objects, the cells that are numbers, and NaN for the others."""
-        if self.series.dtype != nw.Object:
+        if self.dtype != nw.Object:
             return None
         is_number = (isinstance(own, numbers.Real | decimal.Decimal) for own in self.distinct[0])
         values = [
@@ -181,9 +183,9 @@ class Cells:
     @cached_property
     def text(self) -> nw.Series[Any]:
         """Every cell as text without spaces around it. A null is empty."""
-        if self.series.dtype == nw.String:
+        if self.dtype == nw.String:
             return self.series.fill_null("").str.strip_chars()
-        if self.series.dtype.is_integer():
+        if self.dtype.is_integer():
             return self.series.cast(nw.String).fill_null("")
         words = np.array([*map(as_word, self.distinct[0]), ""], object)[self.distinct[1]]
         return nw.new_series(

@@ -124,7 +124,7 @@ def form_of(table: Table, cells: Cells, declared: Declared) -> str:
         return "number" if usual == "," and (text.numeric == text.known).all() else "words"
     if not text.is_mostly_numbers or text.has_padded_codes:
         return "words"
-    return "number" if text.bare is not None or find_notation(text) else "words"
+    return "number" if find_notation(text) else "words"
 
 
 def read_as_numbers(table: Table, cells: Cells, declared: Declared, wanted: bool) -> Reading:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from uncrease._tables import patterns
+from uncrease._tables.schema.caching import cached_property
 from uncrease._tables.schema.cells import FEW, Cells, has_fractions
 from uncrease_ref import Floats, Mask
 
@@ -27,12 +28,30 @@ def digits_with(mark: str) -> str:
     return f"(?:{whole})(?:[{mark}][0-9]*)?{patterns.EXPONENT}"
 
 
+GROUPED = "[-+]?" + digits_with(",")  # such as 1.234, where the point may group digits
+
+
 def matches(text: nw.Series[Any], pattern: str) -> Mask:
     return np.asarray(text.str.contains(f"^(?:{pattern})$").to_numpy(), np.bool_)
 
 
 def floats_of(text: nw.Series[Any]) -> Floats:
     return np.asarray(text.cast(nw.Float64).to_numpy(), np.float64)
+
+
+def finite_numbers(column: Any, may_be_empty: bool = False) -> Floats | None:
+    """Cast a column of Arrow's strings. Return None unless each cell is a finite number or null."""
+    if len(column) > 10 * HEAD and finite_numbers(column[:HEAD], may_be_empty) is None:
+        return None  # a cast that fails still reads the whole column
+    if may_be_empty:
+        from pyarrow import compute as pc
+
+        column = pc.if_else(pc.equal(column, ""), None, column)
+    with suppress(ValueError):
+        values: Floats = column.cast("float64").to_numpy()
+        if np.count_nonzero(np.isfinite(values)) + column.null_count == len(values):
+            return values
+    return None
 
 
 class NumberText:
@@ -56,20 +75,24 @@ class NumberText:
 
     @cached_property
     def as_stored(self) -> Floats | None:
-        """The numbers, if Arrow can cast all cells. pandas is not used, as it accepts 18_24."""
-        if self.cells.series.implementation.is_pyarrow() and self.cells.series.dtype == nw.String:
-            with suppress(ValueError):
-                if len(self.cells) > 10 * HEAD:  # a cast that fails still reads the whole column
-                    floats_of(self.cells.series[:HEAD])
-                if np.isfinite(values := floats_of(self.cells.series)).all():
-                    return values
-        return None
+        """The numbers, if Arrow can cast all cells but the empty ones.
+
+        pandas is not used, as it accepts 18_24.
+        """
+        if not self.cells.series.implementation.is_pyarrow() or self.cells.dtype != nw.String:
+            return None
+        column = self.cells.series.to_native()  # narwhals would slow down a wide table
+        values = None if column.null_count else finite_numbers(column)
+        # The user's own marks of missing values may be numbers, which a cast would not notice.
+        if values is None and self.missing_words == patterns.NUMBER_MISSING_MARKS:
+            return finite_numbers(column, may_be_empty=True)
+        return values
 
     @cached_property
     def known(self) -> Mask:
         """Which cells are not missing values."""
         if self.as_stored is not None:
-            return np.ones(len(self.cells), np.bool_)
+            return ~np.isnan(self.as_stored)
         return ~self.text.str.to_lowercase().is_in(list(self.missing_words)).to_numpy()
 
     @cached_property
@@ -99,7 +122,7 @@ class NumberText:
 
     @property
     def is_mostly_numbers(self) -> bool:
-        return bool(0 < self.known.sum() <= 2 * self.numeric.sum())
+        return bool(0 < np.count_nonzero(self.known) <= 2 * np.count_nonzero(self.numeric))
 
     @property
     def has_only_measurements(self) -> bool:
@@ -127,14 +150,13 @@ class NumberText:
     def marks(self) -> str:
         """The decimal mark that the cells show; ".," if both fit, and "" if none is needed."""
         if self.bare is not None:
-            grouped = "[-+]?" + digits_with(",")  # such as 1.234, where the point may group digits
-            for cell in (str(own).strip() for own in self.cells.series[:HEAD].to_list()):
-                if "." in cell and re.fullmatch(BARE, cell) and not re.fullmatch(grouped, cell):
+            for cell in (str(own).strip() for own in islice(self.cells.series, HEAD)):
+                if "." in cell and re.fullmatch(BARE, cell) and not re.fullmatch(GROUPED, cell):
                     return "."
             text = self.where(self.known)
             if not (pointed := text.str.contains(".", literal=True).to_numpy()).any():
                 return ""
-            return "." if (pointed & ~matches(text, grouped)).any() else ".,"
+            return "." if (pointed & ~matches(text, GROUPED)).any() else ".,"
         points, commas = (int(self.fits[mark].sum()) for mark in ".,")
         if (self.fits["."] != self.fits[","]).any():
             return "." if points >= commas else ","
@@ -154,7 +176,7 @@ class NumberText:
     @cached_property
     def has_padded_codes(self) -> bool:
         """Whether some whole number is padded with zeros, which suggests a code."""
-        if self.bare is not None and (np.floor(self.bare[:HEAD]) < self.bare[:HEAD]).any():
+        if self.bare is not None and has_fractions(self.bare[:HEAD]):
             return False
         padded = matches(self.text, "0[0-9]+").any()
         return bool(padded and matches(self.where(self.numeric), "[0-9]+").all())

@@ -16,9 +16,9 @@ from uncrease_ref import Floats, Mask
 
 def text_of(table: Table, cells: Cells, declared: Declared) -> NumberText:
     key = "text", cells, declared.missing_words
-    text: NumberText = table.parsed.setdefault(
-        key, NumberText(cells, NUMBER_MISSING_MARKS | key[2])
-    )
+    if key not in table.parsed:
+        table.parsed[key] = NumberText(cells, NUMBER_MISSING_MARKS | key[2])
+    text: NumberText = table.parsed[key]
     return text
 
 

@@ -26,27 +26,32 @@ def resolution(values: Floats) -> float:
     return float(np.gcd.reduce(np.rint(values / unit).astype(np.int64)) * unit)
 
 
+def is_outside(value: float, values: Floats) -> bool:
+    return not values.min() <= value <= values.max()
+
+
+@np.errstate(over="ignore", invalid="ignore")
 def is_sum_of_rows_above(columns: list[Floats], row: int) -> bool:
     """Return whether a row's numbers match the sums of those above too well to be data.
 
     One sum at least must lie outside the other values of its column. A rate or a mean lies among
     them, so such a cell counts neither way. A cell outside them that is no sum counts against.
     """
-    chances, against, stands_out = [], 0, False
+    chances, others, stands_out = [], [], False
     for column in columns:
-        value = float(column[row])
-        above = column[:row][np.isfinite(column[:row])]
+        value, above = float(column[row]), column[:row]
+        if not math.isfinite(total := float(above.sum())):
+            above = above[np.isfinite(above)]
+            total = float(above.sum())
         if not math.isfinite(value) or not len(above):
             continue
-        with np.errstate(over="ignore", invalid="ignore"):
-            error, size = abs(value - float(above.sum())), abs(value)
-        is_outside = not above.min() <= value <= above.max()
+        error, size = abs(value - total), abs(value)
         if not error < SUM_ROUNDING * size:
-            against += is_outside
+            others.append((value, above))
         elif np.count_nonzero(above) >= FEWEST_TERMS:
             chances.append(min(1, (2 * error + resolution(above)) / size))
-            stands_out |= is_outside
-    if not stands_out or len(chances) < against:
+            stands_out |= is_outside(value, above)
+    if not stands_out or len(chances) < sum(is_outside(*own) for own in others):
         return False
     # Any of the columns might have matched, but only one row in so many is the largest.
     choices = math.log(math.comb(len(columns), len(chances))) - math.log(row)

@@ -59,6 +59,8 @@ def differ_by_prefix(unit: str, other: str) -> bool:
 
 def find_notation(text: NumberText) -> Notation | None:
     """Return the unit of the numbers, or None if they have several, as the codes 1a and 1b do."""
+    if text.bare is not None:
+        return Notation()
     counts = Counter(text.units[text.numeric & (text.units != "")].tolist())
     plain = int(text.numeric.sum()) - counts.total()
     if not counts:
