@@ -251,3 +251,14 @@ def test_record_batches_and_run_end_encoded_columns_are_read():
     runs = pa.table({name: pc.run_end_encode(table[name]) for name in table.column_names})
     for frame in (table.to_batches()[0], runs):
         assert (TableEncoder().fit_transform(frame) == TableEncoder().fit_transform(table)).all()
+
+
+@pytest.mark.parametrize("na_values", [(), ["3"]])
+@pytest.mark.parametrize("odd", ["", None, "nan", " "])
+def test_empty_cells_among_numbers_as_text_are_read_alike_by_each_library(odd, na_values):
+    cells = {"score": cycle("1.5", "", "3", "-20", odd, "4e2")}
+    expected = cycle(1.5, np.nan, np.nan if na_values else 3, -20, np.nan, 400)
+    for library in (pd.DataFrame, pa.table):
+        np.testing.assert_array_equal(
+            fit(cells, library, na_values=na_values)[1]["score"], expected
+        )

@@ -3,9 +3,9 @@
 import sys
 from typing import Any, NamedTuple
 
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-Columns = list[tuple[str, NDArray[Any]]]
+Columns = list[tuple[str, ArrayLike]]
 
 
 class Data(NamedTuple):

@@ -13,7 +13,7 @@ from uncrease._tables.read import File, ReadOptions, read_file
 from uncrease._tables.schema.declared import Declared
 from uncrease._tables.schema.frames import Library, Table, distinct_name
 from uncrease._tables.schema.kinds import Reading
-from uncrease._tables.schema.numbers import decimal_of_table
+from uncrease._tables.schema.numbers import decimal_of_table, text_of
 from uncrease._tables.schema.refusals import OtherDecimalMark
 from uncrease._tables.schema.totals import refuse_totals
 from uncrease.cli.data import say
@@ -135,7 +135,8 @@ class FileTable(Table):
             for name, r in readings.items()
             if r.numbers is None and r.kind != "carried"
         ]
-        labels = [cells for cells in others if cells.storage == "text"]
+        texts = (text_of(self, own, Declared()) for own in others if own.storage == "text")
+        labels = [text.cells for text in texts if text.as_stored is None]
         refuse_totals(self, labels, numbers, self.file.rows_from)
 
     def in_either_notation(self, read: Callable[[], T]) -> T:

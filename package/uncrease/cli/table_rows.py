@@ -166,7 +166,12 @@ def plain_data(table: FileTable, columns: dict[str, Floats], labels: NDArray[Any
 
 
 def carried_columns(table: FileTable, learnt: Collection[str]) -> Columns:
-    return [(name, table.words(name)) for name in table.columns if name not in learnt]
+    """The text stays in Arrow's arrays, which are smaller than Python's strings, until written."""
+    return [
+        (name, pd.arrays.ArrowExtensionArray(cells.text.to_native()))
+        for name, cells in table.columns.items()
+        if name not in learnt
+    ]
 
 
 def as_ids(readings: dict[str, Reading], names: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import csv
 from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
 
 from uncrease._tables.patterns import is_number
@@ -17,7 +18,8 @@ def as_text(cell: Any) -> Any:
 
 def write_table(file: BinaryIO, columns: Columns, separator: str) -> None:
     header = [as_text(name) for name, _ in columns]
-    cells = [own if own.dtype.kind in "biuf" else list(map(as_text, own)) for _, own in columns]
+    arrays = (np.asarray(own) for _, own in columns)
+    cells = [own if own.dtype.kind in "biuf" else list(map(as_text, own)) for own in arrays]
     # Python quotes only the line ending that it writes, but readers also split on "\r".
     texts = (own for own in [header, *cells] if isinstance(own, list))
     returns = any("\r" in str(cell) for own in texts for cell in own)

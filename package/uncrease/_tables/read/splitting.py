@@ -15,6 +15,8 @@ from uncrease_ref import Indices
 MOST_COLUMNS = 1_000_000
 # A line must fit in one of pyarrow's blocks. This many bytes hold a million numbers in full.
 LONGEST_LINE = 2**25
+# Small blocks stay in the cache and divide evenly among threads, but each splits every column.
+LEAST_BLOCK, BLOCK_PER_COLUMN = 2**22, 2**15
 QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
 Utf8 = bytes | bytearray
@@ -76,9 +78,10 @@ def with_sound_quotes(text: Utf8, separator: str) -> Utf8:
     return mended.encode() + text[end:]
 
 
-def may_span_lines(text: Utf8) -> bool:
-    """Return whether a quoted cell may hold a line break. Often only the header has quotes."""
-    return text.find(b"\n", 0, max(text.rfind(b'"'), 0)) >= 0
+def quotes_after_first_line(text: Utf8) -> bool:
+    """Return whether any quote follows a line break. If none does, no cell spans lines."""
+    first_break = re.search(rb"[\r\n]", text)
+    return first_break is not None and text.find(b'"', first_break.end()) >= 0
 
 
 def parse(text: Utf8, separator: str, width: int) -> tuple[Any, list[Any]]:
@@ -91,13 +94,13 @@ def parse(text: Utf8, separator: str, width: int) -> tuple[Any, list[Any]]:
         others.append(row)
         return "skip"
 
-    def read(handler: Any) -> Any:
+    def read(handler: Any, block_size: int) -> Any:
         return csv.read_csv(
             pa.BufferReader(text),
-            csv.ReadOptions(use_threads=not handler, block_size=LONGEST_LINE, column_names=names),
+            csv.ReadOptions(use_threads=not handler, block_size=block_size, column_names=names),
             csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=may_span_lines(text),
+                newlines_in_values=quotes_after_first_line(text),
                 ignore_empty_lines=False,
                 invalid_row_handler=handler,
             ),
@@ -105,9 +108,10 @@ def parse(text: Utf8, separator: str, width: int) -> tuple[Any, list[Any]]:
         )
 
     try:
-        return read(None), []
-    except pa.ArrowInvalid:  # some rows have another width; numbering them needs a single thread
-        return read(set_aside), others
+        return read(None, min(max(LEAST_BLOCK, BLOCK_PER_COLUMN * width), LONGEST_LINE)), []
+    except pa.ArrowInvalid:
+        # A row is longer than a block, or has another width. Numbering rows needs a single thread.
+        return read(set_aside, LONGEST_LINE), others
 
 
 def split(text: Utf8, separator: str, width: int, first_line: int) -> RawColumns:
@@ -129,7 +133,9 @@ def split(text: Utf8, separator: str, width: int, first_line: int) -> RawColumns
         )
         table = both.take(np.argsort(np.r_[np.flatnonzero(widths == width), odd]))
     lines = np.arange(len(table)) + first_line
-    if may_span_lines(text) and text.count(b"\n", 0, -1) >= len(table):  # some cells span lines
+    if quotes_after_first_line(text) and text.count(b"\n", 0, -1) >= len(
+        table
+    ):  # some cells span lines
         breaks = sum(pc.count_substring(c, "\n").fill_null(0).to_numpy() for c in table.columns)
         lines += np.cumsum(breaks) - breaks
     return RawColumns(table.columns, lines, np.arange(len(table)), widths)

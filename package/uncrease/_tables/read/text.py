@@ -27,6 +27,7 @@ from uncrease._tables.read.splitting import (
     Utf8,
     as_text,
     is_filled,
+    quotes_after_first_line,
     split,
     with_single_spaces,
     with_sound_quotes,
@@ -75,8 +76,8 @@ def split_text(text: Utf8, options: ReadOptions) -> tuple[RawColumns, str, int]:
 
 def comment_rows(cells: RawColumns, separator: str, width: int) -> Indices:
     """Find the lines that begin with a comment mark, and can't be rows with an id like #12."""
-    first = as_text(cells.columns[0])
-    marked = pc.or_(*(pc.starts_with(first, mark) for mark in COMMENT_MARKS)).to_numpy()
+    first = as_text(cells.columns[0]).combine_chunks()  # which each `take` would do again
+    marked = np.asarray(pc.or_(*(pc.starts_with(first, mark) for mark in COMMENT_MARKS)))
     plain, rows = np.flatnonzero(~marked), np.flatnonzero(marked)
 
     def matching(pattern: str) -> NDArray[np.bool_]:
@@ -162,7 +163,7 @@ def read_text(text: Utf8, options: ReadOptions) -> File:
 
     columns = summarise(rows, len(names))
     numeric = [at for at, column in enumerate(columns) if column.unit is not None]
-    if b'"' in text:
+    if quotes_after_first_line(text) if start else b'"' in text:  # often only the header has any
         malformed_rows.check_quotes(cells, separator, numeric)
     malformed_rows.check_footer(rows, sample(cells, slice(-END_ROWS, None)), rows_from)
     used = malformed_rows.used_columns(names, cells, rows_from)
