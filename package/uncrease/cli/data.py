@@ -1,11 +1,12 @@
 """The record of the data that a command has read, and messages to the user."""
 
 import sys
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike, NDArray
 
-Columns = list[tuple[str, ArrayLike]]
+Columns = Sequence[tuple[str, ArrayLike]]
 
 
 class Data(NamedTuple):

@@ -28,7 +28,7 @@ class Refits:
         """Map the chosen ones of `rows`, and return their segments for each count."""
         model, rows, every = self.model, self.rows[chosen], np.arange(len(chosen))
         half = Coded(self.coded.columns, [cells[rows] for cells in self.coded.cells])
-        filled = half.known().any(1).tolist()
+        filled: Any = half.known().any(1)
         coded = Coded(list(compress(half.columns, filled)), list(compress(half.cells, filled)))
         som = KohonenSOM(
             lattice=model.lattice,

@@ -98,7 +98,7 @@ def well_answered(coded: Coded, rows: Indices) -> Indices:
 
     Such a row is near any centre that matches its few values, and would draw one to itself.
     """
-    answers = coded.known().sum(0)[rows]
+    answers: Indices = coded.known().sum(0)[rows]
     return rows[2 * answers >= np.median(answers)]
 
 
