@@ -6,8 +6,65 @@ namespace uncrease::detail {
 namespace {
 
 constexpr Index kSlice = ForceKernels::kSlice;
-// This many axes are summed in registers at once. Pictures have no more.
-constexpr Index kAxes = 3;
+constexpr Index kTerms = ForceKernels::kTerms;
+
+// Sums factor(term, 1 + squared length) * difference(term, axis) over the terms, for each axis.
+// The few axes of a picture are summed in registers.
+template <Index Dims, class Difference, class Factor, class Write>
+UNCREASE_INLINE void sum_in_registers(Index terms, const Difference& difference,
+                                      const Factor& factor, const Write& write) {
+  Doubles sums[Dims] = {};
+  for (Index term = 0; term < terms; ++term) {
+    Doubles denominator = splat(1.0);
+    for (Index c = 0; c < Dims; ++c) denominator += difference(term, c) * difference(term, c);
+    const Doubles strength = factor(term, denominator);
+    for (Index c = 0; c < Dims; ++c) sums[c] += strength * difference(term, c);
+  }
+  for (Index c = 0; c < Dims; ++c) write(c, sums[c]);
+}
+
+// Adds `Terms` terms to sums in memory. Their squared lengths are independent, and so pipeline.
+template <Index Terms, class Difference, class Factor>
+UNCREASE_INLINE void add_terms(Index first, Index dims, const Difference& difference,
+                               const Factor& factor, Doubles* sums) {
+  Doubles* kept = sums + dims;
+  Doubles strengths[Terms];
+  for (Doubles& denominator : strengths) denominator = splat(1.0);
+  for (Index c = 0; c < dims; ++c) {
+    Doubles steps[Terms];
+    UNCREASE_UNROLL
+    for (Index t = 0; t < Terms; ++t) steps[t] = difference(first + t, c);
+    UNCREASE_UNROLL
+    for (Index t = 0; t < Terms; ++t) {
+      kept[c * Terms + t] = steps[t];
+      strengths[t] += steps[t] * steps[t];
+    }
+  }
+  for (Index t = 0; t < Terms; ++t) strengths[t] = factor(first + t, strengths[t]);
+  for (Index c = 0; c < dims; ++c) {
+    UNCREASE_UNROLL
+    for (Index t = 0; t < Terms; ++t) sums[c] += strengths[t] * kept[c * Terms + t];
+  }
+}
+
+template <class Difference, class Factor, class Write>
+UNCREASE_INLINE void sum_forces(Index terms, Index dims, double* scratch,
+                                const Difference& difference, const Factor& factor,
+                                const Write& write) {
+  if (dims == 2) {
+    sum_in_registers<2>(terms, difference, factor, write);
+  } else if (dims == 3) {
+    sum_in_registers<3>(terms, difference, factor, write);
+  } else {
+    auto* sums = reinterpret_cast<Doubles*>(scratch);
+    for (Index c = 0; c < dims; ++c) sums[c] = Doubles{};
+    Index term = 0;
+    for (; term + kTerms <= terms; term += kTerms)
+      add_terms<kTerms>(term, dims, difference, factor, sums);
+    for (; term < terms; ++term) add_terms<1>(term, dims, difference, factor, sums);
+    for (Index c = 0; c < dims; ++c) write(c, sums[c]);
+  }
+}
 
 // Runs body(dims), with a constant for the usual numbers of axes, so that their loops unroll.
 template <class Body>
@@ -21,30 +78,15 @@ UNCREASE_INLINE void with_dims(Index dims, const Body& body) {
   }
 }
 
-// Sums factor(term, 1 + squared length) * difference(term, axis) over the terms, for each axis.
-template <class Difference, class Factor, class Write>
-UNCREASE_INLINE void sum_forces(Index terms, Index dims, const Difference& difference,
-                                const Factor& factor, const Write& write) {
-  for (Index from = 0; from < dims; from += kAxes) {
-    const Index axes = lesser(kAxes, dims - from);
-    Doubles sums[kAxes] = {};
-    for (Index term = 0; term < terms; ++term) {
-      Doubles denominator = splat(1.0);
-      for (Index c = 0; c < dims; ++c) denominator += difference(term, c) * difference(term, c);
-      const Doubles strength = factor(term, denominator);
-      for (Index c = 0; c < axes; ++c) sums[c] += strength * difference(term, from + c);
-    }
-    for (Index c = 0; c < axes; ++c) write(from + c, sums[c]);
-  }
-}
-
 void repel(const double* own, const double* const* others, Index samples, Index stride, Index dims,
-           Index count, double push, double* forces) {
+           Index count, double push, double* scratch, double* forces) {
   with_dims(dims, [&](Index d) UNCREASE_INLINE_LAMBDA {
     for (Index row = 0; row < count; row += kDoubles) {
       sum_forces(
-          samples, d,
-          [&](Index s, Index c) {
+          samples, d, scratch,
+          [&](Index s, Index c) UNCREASE_INLINE_LAMBDA {
+            // Many axes make more streams than the processor follows by itself.
+            if (d > 3) prefetch(others[s] + c * stride + row + 2 * kSlice);
             return load(own + c * stride + row) - load(others[s] + c * stride + row);
           },
           [&](Index, Doubles denominator) { return push / (denominator * denominator); },
@@ -71,11 +113,11 @@ UNCREASE_INLINE Doubles gather(const Value& value) {
 }
 
 void attract(const double* positions, Index dims, Index first, const Node* targets,
-             const double* weights, Index degree, double* forces) {
+             const double* weights, Index degree, double* scratch, double* forces) {
   with_dims(dims, [&](Index d) UNCREASE_INLINE_LAMBDA {
     for (Index row = 0; row < kSlice; row += kDoubles) {
       sum_forces(
-          degree, d,
+          degree, d, scratch,
           [&](Index edge, Index c) UNCREASE_INLINE_LAMBDA {
             const Node* ends = targets + edge * kSlice + row;
             return gather([&](Index i) { return positions[ends[i] * d + c]; }) -

@@ -28,6 +28,9 @@ constexpr Index kRescaleInterval = 10;
 constexpr Index kSlice = SlicedGraph::kSlice;
 constexpr Index kBlock = 512;  // rows per task, which takes some tens of microseconds
 
+// Rounds up to an odd number of cache lines, so that the axes of a row fall in different sets.
+Index odd_lines(Index doubles) { return padded(doubles, 16) + 8; }
+
 // The positions are kept twice. The repulsion reads them in a shuffled order, where the rows at a
 // fixed offset are random and yet contiguous. The attraction reads them in the graph's order.
 class Layout {
@@ -41,13 +44,15 @@ class Layout {
         node_at_(n_),
         place_of_(n_),
         anchors_(dims_, n_),
-        shuffled_(dims_, n_ + kBlock),
+        shuffled_(dims_, odd_lines(n_ + kBlock + 2 * kSlice)),
         repulsions_(padded(n_), dims_),
         damping_(n_),
         node_anchors_(take_rows(start, {graph_.row_of_node.begin(), graph_.row_of_node.end()})),
         positions_(node_anchors_),
         next_(padded(n_), dims_),
         velocities_(n_, dims_) {
+    for (Index worker = 0; worker < workers.count(); ++worker)
+      scratch_.emplace_back(dims_ * ForceKernels::kScratchPerAxis);
     append_rows(positions_, Matrix(next_.rows - n_, dims_));
     const Indices order = random_sample(seed, 0, n_, n_);
     std::vector<Node> places(n_);
@@ -80,20 +85,20 @@ class Layout {
   }
 
   void repel(const Vector& draws, double push) {
-    workers_.for_ranges(n_, kBlock, [&](Index first, Index last, Index) {
+    workers_.for_ranges(n_, kBlock, [&](Index first, Index last, Index worker) {
       std::array<const double*, kSamples> others{};
       for (Index s = 0; s < kSamples; ++s) {
         const auto offset = 1 + static_cast<Index>(draws[s] * static_cast<double>(n_ - 1));
         others[s] = shuffled_.row(0) + (first + offset) % n_;
       }
       kernels_.repel(shuffled_.row(0) + first, others.data(), kSamples, shuffled_.cols, dims_,
-                     last - first, push, repulsions_.row(first));
+                     last - first, push, scratch_[worker].data(), repulsions_.row(first));
     });
   }
 
   /// Adds the attraction and the pull to the repulsion, and moves the rows.
   void step(double rate, double momentum, double pull, double stretch) {
-    workers_.for_ranges(n_, kBlock, [&](Index first, Index last, Index) {
+    workers_.for_ranges(n_, kBlock, [&](Index first, Index last, Index worker) {
       Vector attraction(dims_ * kSlice);
       for (Index node = first; node < last; ++node) {
         if (node + 4 * kSlice < n_) prefetch(repulsions_.row(place_of_[node + 4 * kSlice]));
@@ -101,7 +106,7 @@ class Layout {
           const Index at = graph_.starts[node / kSlice];
           kernels_.attract(positions_.row(0), dims_, node, graph_.targets.data() + at,
                            graph_.weights.data() + at, graph_.degree(node / kSlice),
-                           attraction.data());
+                           scratch_[worker].data(), attraction.data());
         }
         for (Index c = 0; c < dims_; ++c) {
           const double force = repulsions_(place_of_[node], c) +
@@ -164,6 +169,7 @@ class Layout {
   Matrix positions_;
   Matrix next_;
   Matrix velocities_;
+  std::vector<Buffer<double>> scratch_;  // by worker
   double anchor_length_ = 0;
 };
 
