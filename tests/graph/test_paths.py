@@ -50,6 +50,28 @@ def test_a_graph_that_takes_many_sweeps(method):
     assert_same_bytes(found, dijkstra(as_matrix(graph), indices=landmarks))
 
 
+@pytest.mark.native
+def test_a_graph_whose_paths_have_few_edges():
+    core, landmarks = native_module(), np.arange(40)
+    graph = core.knn_graph(np.random.default_rng(0).normal(size=(17_000, 8)), 5)
+    expected = dijkstra(as_matrix(graph), indices=landmarks)
+    for level in core.simd_levels():
+        found = core.landmark_geodesics(graph, landmarks, ref.Execution(simd=level))
+        assert_same_bytes(found, expected)
+
+
+def test_paths_that_prefer_many_short_edges_to_a_few_long_ones(core):
+    rng, n = np.random.default_rng(0), 1500
+    chain, lengths = rng.permutation(n), np.zeros((n, n))
+    lengths[np.arange(n).repeat(4), rng.integers(n, size=4 * n)] = 1e4
+    lengths[chain[:-1], chain[1:]] = 1 + rng.random(n - 1)
+    np.fill_diagonal(lengths, 0)
+    matrix, landmarks = csr_matrix(np.maximum(lengths, lengths.T)), np.arange(40)
+    graph = ref.Graph(matrix.indptr.astype(np.int64), matrix.indices, matrix.data, 0)
+    found = core.landmark_geodesics(graph, landmarks)
+    assert_same_bytes(found, dijkstra(matrix, indices=landmarks))
+
+
 def test_users_can_ask_for_dijkstra_alone(backend):
     X = np.random.default_rng(0).random((300, 3))
     usual = uncrease.LandmarkIsomap(backend=backend).fit(X)

@@ -6,6 +6,7 @@ namespace uncrease::detail {
 namespace {
 
 constexpr Index kVectors = kPanel / kDoubles;
+constexpr Index kAhead = 16;  // edges between a prefetch and its use, which cover a cache miss
 
 UNCREASE_INLINE void prefetch_edges(const RelaxState& state, Index rank) {
   const Index at = state.starts[state.node_at[rank]];
@@ -48,6 +49,13 @@ UNCREASE_INLINE void offer(const RelaxState& state, const Doubles* own, Index co
   }
 }
 
+UNCREASE_INLINE void shorten(Doubles* own, const double* theirs, double length) {
+  const Doubles weight = splat(length);
+  UNCREASE_UNROLL
+  for (Index v = 0; v < kVectors; ++v)
+    own[v] = lesser(load(theirs + v * kDoubles) + weight, own[v]);
+}
+
 void advance(const RelaxState& shared, Index first, Index last, unsigned zeros) {
   const RelaxState state = shared;  // a copy that the stores below cannot alias
   for (Index rank = first; rank < last; ++rank) {
@@ -57,14 +65,8 @@ void advance(const RelaxState& shared, Index first, Index last, unsigned zeros) 
     Doubles own[kVectors];
     UNCREASE_UNROLL
     for (Doubles& lanes : own) lanes = splat(kInfinity);
-    for (Index e = 0; e < count; ++e) {
-      const double* theirs = state.distances + state.earlier[e] * kPanel;
-      const Doubles weight = splat(state.earlier_weights[e]);
-      UNCREASE_UNROLL
-      for (Index v = 0; v < kVectors; ++v) {
-        own[v] = lesser(load(theirs + v * kDoubles) + weight, own[v]);
-      }
-    }
+    for (Index e = 0; e < count; ++e)
+      shorten(own, state.distances + state.earlier[e] * kPanel, state.earlier_weights[e]);
     double* mine = state.distances + rank * kPanel;
     UNCREASE_UNROLL
     for (Index v = 0; v < kVectors; ++v) store(mine + v * kDoubles, own[v]);
@@ -120,9 +122,41 @@ Index sweep_listed(const RelaxState& shared, const Node* ranks, Index count, Ind
   return visits;
 }
 
+Index refresh(const RoundState& shared, Index first, Index count, Index step) {
+  const RoundState state = shared;
+  Index visits = 0;
+  for (Index i = 0; i < count; ++i) {
+    const Index node = first + i * step;
+    if (state.stale[node] == 0) continue;
+    state.stale[node] = 0;
+    ++visits;
+    const Index begin = state.starts[node];
+    const Index end = state.starts[node + 1];
+    double* mine = state.distances + node * kPanel;
+    Doubles own[kVectors];
+    UNCREASE_UNROLL
+    for (Index v = 0; v < kVectors; ++v) own[v] = load(mine + v * kDoubles);
+    // The edges are read in one direction throughout, so that those of later nodes lie ahead.
+    const Index limit = state.starts[step > 0 ? first + count : first + 1 - count];
+    for (Index e = 0, at = step > 0 ? begin : end - 1; e < end - begin; ++e, at += step) {
+      if ((limit - at) * step > kAhead)
+        prefetch_doubles(state.distances + state.targets[at + kAhead * step] * kPanel, kPanel);
+      shorten(own, state.distances + state.targets[at] * kPanel, state.weights[at]);
+    }
+    unsigned gains = 0;
+    UNCREASE_UNROLL
+    for (Index v = 0; v < kVectors; ++v) gains |= below(own[v], load(mine + v * kDoubles));
+    if (gains == 0) continue;
+    UNCREASE_UNROLL
+    for (Index v = 0; v < kVectors; ++v) store(mine + v * kDoubles, own[v]);
+    for (Index at = begin; at < end; ++at) state.stale[state.targets[at]] = 1;
+  }
+  return visits;
+}
+
 }  // namespace
 
 const RelaxKernels RelaxKernels::UNCREASE_LEVEL = {detail::advance, detail::sweep,
-                                                   detail::sweep_listed};
+                                                   detail::sweep_listed, detail::refresh};
 
 }  // namespace uncrease::detail

@@ -18,6 +18,15 @@ struct RelaxState {
   double* earlier_weights;
 };
 
+/// Nodes are visited in the order of memory, and all have distances.
+struct RoundState {
+  const Index* starts;
+  const Node* targets;
+  const double* weights;
+  double* distances;     ///< kPanel per node
+  unsigned char* stale;  ///< by node: a neighbour has changed since its last visit
+};
+
 struct RelaxKernels {
   /// Moves the front from `first` to `last`. It relaxes the edges between each new node and its
   /// earlier neighbours, in both directions. The first is a source in the lanes of `zeros`.
@@ -28,6 +37,9 @@ struct RelaxKernels {
   /// The same for the `count` nodes at ranks[0], ranks[step] and so on.
   Index (*sweep_listed)(const RelaxState& state, const Node* ranks, Index count, Index step,
                         Index front);
+  /// Gives each stale node, of the `count` at first, first + step and so on, its shortest paths
+  /// through its neighbours. Returns how many it met.
+  Index (*refresh)(const RoundState& state, Index first, Index count, Index step);
 
   static const RelaxKernels scalar, baseline, avx2, avx512;
 };

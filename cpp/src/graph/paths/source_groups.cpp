@@ -1,6 +1,7 @@
 #include "graph/paths/source_groups.hpp"
 
 #include "graph/paths/dijkstra.hpp"
+#include "graph/paths/rounds.hpp"
 #include "graph/paths/sweeps.hpp"
 
 namespace uncrease::detail {
@@ -36,10 +37,13 @@ SourceGroups::SourceGroups(const CompactGraph& graph, const Indices& sources, bo
   // groups, and enough memory to keep most threads busy.
   const bool scattered = graph.size > kScattered * size_of(sources);
   const bool promising = scattered ? count() >= 4 && 2 * affordable > workers.count() : count() > 1;
-  uses_sweeps_ =
-      workers.path_method() == PathMethod::automatic
-          ? promising && prepare_sweeps(scattered)
-          : workers.path_method() == PathMethod::sweeps && count() > 0 && prepare_sweeps(false);
+  if (workers.path_method() == PathMethod::automatic) {
+    uses_rounds_ = promising && has_short_paths(graph, sources_[0]);
+    uses_sweeps_ = uses_rounds_ || (promising && prepare_sweeps(scattered));
+  } else {
+    uses_sweeps_ =
+        workers.path_method() == PathMethod::sweeps && count() > 0 && prepare_sweeps(false);
+  }
   if (uses_sweeps_) return;
   // Eight distances fill a cache line.
   stride_ = std::clamp<Index>(size_of(sources), 1, std::min(padded(workers.count(), 8), kPanel));
@@ -66,7 +70,9 @@ std::vector<Node> SourceGroups::solve(Index group, double* distances) const {
   const Node* first = &sources_[group * stride_];
   const std::vector<Node> own(first, first + size(group));
   std::vector<Node> places(graph_.node_of_row.data(), graph_.node_of_row.data() + graph_.size);
-  if (uses_sweeps_) {
+  if (uses_rounds_) {
+    if (solve_by_rounds(graph_, own, distances, workers_)) return places;
+  } else if (uses_sweeps_) {
     const std::vector<Node> ranks = solve_by_sweeps(graph_, own, pivots_, distances, workers_);
     if (!ranks.empty()) {
       for (Node& place : places) place = ranks[place];

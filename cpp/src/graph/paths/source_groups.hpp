@@ -1,5 +1,5 @@
-// Chooses how to solve the shortest paths from many sources, one group at a time: by sweeps that
-// serve the whole group, or by a search from each source. Both give the same bits.
+// Chooses how to solve the shortest paths from many sources, one group at a time: by sweeps or
+// rounds that serve the whole group, or by a search from each source. All give the same bits.
 #pragma once
 
 #include "graph/paths/sweep_order.hpp"
@@ -14,6 +14,7 @@ class SourceGroups {
   /// no memory of their own for their distances.
   SourceGroups(const CompactGraph& graph, const Indices& sources, bool in_place, Workers& workers);
 
+  /// Whether a group is solved at once, by sweeps or by rounds.
   [[nodiscard]] bool uses_sweeps() const { return uses_sweeps_; }
   /// The sources in a full group, which is also the stride between two nodes' distances.
   [[nodiscard]] Index stride() const { return stride_; }
@@ -36,6 +37,7 @@ class SourceGroups {
   std::vector<SweepOrder> pivots_;
   Index concurrent_ = 1;
   bool uses_sweeps_ = false;
+  bool uses_rounds_ = false;
   Index stride_ = kPanel;
 };
 
