@@ -1,5 +1,6 @@
 #include "numeric/jacobi.hpp"
 
+#include "numeric/buffer.hpp"
 #include "numeric/jacobi_kernels.hpp"
 
 namespace uncrease::detail {
@@ -11,28 +12,37 @@ void orthogonalise_rows(Matrix& stack, Index rows, Index length, Workers& worker
   const Index lanes = kernels.lanes;
   const Index rounds = rows - 1 + rows % 2;
   const Index rounds_per_poll = grain_for(stack.cols);
-  Vector work(stack.cols * lanes);
-  for (Index first = 0; first < stack.rows; first += lanes) {
-    const Index count = std::min(lanes, stack.rows - first);
-    for (Index lane = 0; lane < lanes; ++lane) {
-      const double* matrix = stack.row(first + std::min(lane, count - 1));
-      for (Index i = 0; i < stack.cols; ++i) work[i * lanes + lane] = matrix[i];
+  // A small matrix has too few pairs of rows to fill the pipeline, so several groups of lanes are
+  // rotated together, as far as they fit in half of the first-level cache.
+  const Index group_size = stack.cols * lanes;
+  const Index groups = std::clamp<Index>(2048 / std::max<Index>(group_size, 1), 1, 8);
+  const Buffer<double> work(groups * group_size);
+  for (Index first = 0; first < stack.rows; first += groups * lanes) {
+    const Index count = std::min(groups * lanes, stack.rows - first);
+    unsigned active = 0;
+    for (Index group = 0; group * lanes < count; ++group) {
+      active |= 1U << group;
+      for (Index lane = 0; lane < lanes; ++lane) {
+        const double* matrix = stack.row(first + std::min(group * lanes + lane, count - 1));
+        double* slot = &work[group * group_size + lane];
+        for (Index i = 0; i < stack.cols; ++i) slot[i * lanes] = matrix[i];
+      }
     }
-    bool rotated = true;
-    for (Index sweep = 0; sweep < kMaxSweeps && rotated; ++sweep) {
-      rotated = false;
+    for (Index sweep = 0; sweep < kMaxSweeps && active != 0; ++sweep) {
+      unsigned rotated = 0;
       for (Index round = 0; round < rounds; round += rounds_per_poll) {
         if (rows > 16) workers.poll();
         const Index last = std::min(round + rounds_per_poll, rounds);
-        rotated =
-            kernels.sweep(work.data(), rows, length, stack.cols / rows, round, last) || rotated;
+        rotated |= kernels.sweep(work.data(), active, rows, length, stack.cols / rows, round, last);
       }
+      active = rotated;
     }
     // Adding 0.0 clears negative zeros, the only trace of identity rotations made for other
     // matrices.
-    for (Index lane = 0; lane < count; ++lane) {
-      double* matrix = stack.row(first + lane);
-      for (Index i = 0; i < stack.cols; ++i) matrix[i] = work[i * lanes + lane] + 0.0;
+    for (Index at = 0; at < count; ++at) {
+      double* matrix = stack.row(first + at);
+      const double* slot = &work[at / lanes * group_size + at % lanes];
+      for (Index i = 0; i < stack.cols; ++i) matrix[i] = slot[i * lanes] + 0.0;
     }
   }
 }

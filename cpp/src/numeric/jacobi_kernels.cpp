@@ -5,15 +5,20 @@
 namespace uncrease::detail {
 namespace {
 
+constexpr Index kPipelined = 16;  // rotations planned before any is applied
+
 struct Rotation {
   double* a;
   double* b;
+  Doubles half_gap;
+  Doubles ab;
+  Doubles excess;  // positive in the lanes that need a rotation
   Doubles cosine;
   Doubles sine;
 };
 
-// Computes the rotation, with the identity in lanes that need none. Returns whether any lane does.
-UNCREASE_INLINE bool plan_rotation(Rotation& rotation, Index length, double tolerance) {
+// Measures the two rows, and returns whether any lane needs a rotation.
+UNCREASE_INLINE bool measure(Rotation& rotation, Index length, double tolerance) {
   Doubles aa = {};
   Doubles bb = {};
   Doubles ab = {};
@@ -28,47 +33,67 @@ UNCREASE_INLINE bool plan_rotation(Rotation& rotation, Index length, double tole
   // Skip rows that are zero up to rounding, which would otherwise keep shrinking.
   const Doubles excess = lesser(aa, bb) > splat(0x1p-200) ? ab * ab : zero;
   const Doubles allowed = tolerance * tolerance * (aa * bb);
-  if (below(allowed, excess) == 0) return false;
-  const Doubles half_gap = (bb - aa) * 0.5;
-  const Doubles adjacent = greater(half_gap, -half_gap) + root(half_gap * half_gap + ab * ab);
-  const Doubles inverse = 1.0 / root(adjacent * adjacent + ab * ab);
-  rotation.cosine = allowed < excess ? adjacent * inverse : splat(1.0);
-  rotation.sine = allowed < excess ? (half_gap < zero ? -ab : ab) * inverse : zero;
-  return true;
+  rotation.half_gap = (bb - aa) * 0.5;
+  rotation.ab = ab;
+  rotation.excess = allowed < excess ? excess : zero;
+  return below(allowed, excess) != 0;
 }
 
-UNCREASE_INLINE void rotate(const Rotation& rotation, Index width) {
-  const Rotation r = rotation;
-  for (Index c = 0; c < width; ++c) {
-    const Doubles a = load(r.a + c * kDoubles);
-    const Doubles b = load(r.b + c * kDoubles);
-    store(r.a + c * kDoubles, r.cosine * a - r.sine * b);
-    store(r.b + c * kDoubles, r.sine * a + r.cosine * b);
+// Applies rotations of disjoint rows, with the identity in lanes that need none. Each step is taken
+// for all of them before the next, so that their square roots and divisions pipeline.
+UNCREASE_INLINE void rotate(Rotation* rotations, Index count, Index width) {
+  const Doubles zero = {};
+  Doubles adjacent[kPipelined];
+  Doubles hypotenuse[kPipelined];
+  for (Index i = 0; i < count; ++i) {
+    const Rotation& r = rotations[i];
+    adjacent[i] = greater(r.half_gap, -r.half_gap) + root(r.half_gap * r.half_gap + r.ab * r.ab);
+  }
+  for (Index i = 0; i < count; ++i)
+    hypotenuse[i] = root(adjacent[i] * adjacent[i] + rotations[i].ab * rotations[i].ab);
+  for (Index i = 0; i < count; ++i) {
+    Rotation& r = rotations[i];
+    const Doubles inverse = 1.0 / hypotenuse[i];
+    r.cosine = zero < r.excess ? adjacent[i] * inverse : splat(1.0);
+    r.sine = zero < r.excess ? (r.half_gap < zero ? -r.ab : r.ab) * inverse : zero;
+  }
+  for (Index i = 0; i < count; ++i) {
+    const Rotation r = rotations[i];
+    for (Index c = 0; c < width; ++c) {
+      const Doubles a = load(r.a + c * kDoubles);
+      const Doubles b = load(r.b + c * kDoubles);
+      store(r.a + c * kDoubles, r.cosine * a - r.sine * b);
+      store(r.b + c * kDoubles, r.sine * a + r.cosine * b);
+    }
   }
 }
 
-// Pairs rows round-robin. The pairs of a round are disjoint, so their square roots can pipeline.
-bool sweep(double* work, Index rows, Index length, Index width, Index first_round,
-           Index last_round) {
+// Pairs rows round-robin, so that the pairs of a round are disjoint.
+unsigned sweep(double* work, unsigned groups, Index rows, Index length, Index width,
+               Index first_round, Index last_round) {
   const double tolerance = static_cast<double>(length + 2) * 0x1p-52;
   const Index rounds = rows - 1 + rows % 2;
   const Index pairs = (rounds + 1) / 2;
-  constexpr Index kPipelinedPairs = 8;  // rotations planned before any is applied
-  Rotation planned[kPipelinedPairs];
-  bool rotated = false;
+  Rotation planned[kPipelined];
+  unsigned rotated = 0;
   for (Index round = first_round; round < last_round; ++round) {
-    for (Index pair = rows % 2; pair < pairs;) {
-      Index count = 0;
-      for (; pair < pairs && count < kPipelinedPairs; ++pair) {
-        const Index up = round + pair - (round + pair >= rounds ? rounds : 0);
-        const Index down = pair == 0 ? rounds : round - pair + (round < pair ? rounds : 0);
-        planned[count].a = work + lesser(up, down) * width * kDoubles;
-        planned[count].b = work + greater(up, down) * width * kDoubles;
-        if (plan_rotation(planned[count], length, tolerance)) ++count;
+    Index count = 0;
+    for (Index pair = rows % 2; pair < pairs; ++pair) {
+      const Index up = round + pair - (round + pair >= rounds ? rounds : 0);
+      const Index down = pair == 0 ? rounds : round - pair + (round < pair ? rounds : 0);
+      for (unsigned left = groups; left != 0; left &= left - 1) {
+        const Index group = lowest_bit(left);
+        planned[count].a = work + (group * rows + lesser(up, down)) * width * kDoubles;
+        planned[count].b = work + (group * rows + greater(up, down)) * width * kDoubles;
+        const unsigned needed = measure(planned[count], length, tolerance) ? 1U : 0U;
+        rotated |= needed << group;
+        count += needed;
+        if (count < kPipelined) continue;
+        rotate(planned, count, width);
+        count = 0;
       }
-      for (Index i = 0; i < count; ++i) rotate(planned[i], width);
-      rotated = rotated || count > 0;
     }
+    rotate(planned, count, width);
   }
   return rotated;
 }

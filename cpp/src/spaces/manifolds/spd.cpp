@@ -97,20 +97,17 @@ class Spd final : public Geometry {
   }
 
   [[nodiscard]] Vector squared_distances(Pairs encoded) const override {
-    const Matrix stack = decompose(encoded);
-    Vector squares(stack.rows);
-    for (Index i = 0; i < stack.rows; ++i) {
-      for (Index j = 0; j < n_; ++j) {
-        const double log =
-            portable_log(squared_norm(stack.row(i) + j * n_, n_)) + shift(encoded, i);
-        squares[i] += log * log;
-      }
-    }
+    const Matrix logs = log_eigenvalues(eigenvalues(decompose(encoded)), encoded);
+    Vector squares(logs.rows);
+    for (Index i = 0; i < logs.rows; ++i) squares[i] = squared_norm(logs.row(i), n_);
     return squares;
   }
 
   [[nodiscard]] Matrix logs(Pairs encoded) const override {
     const Matrix stack = decompose(encoded);
+    const Matrix squares = eigenvalues(stack);
+    Matrix weights = log_eigenvalues(squares, encoded);
+    for (Index i = 0; i < stack.rows * n_; ++i) weights.values[i] /= squares.values[i];
     Matrix coordinates(stack.rows, shape.tangent_size);
     const auto add_product = workers.kernels<ProductKernels>().add_product;
     // The log is the sum of weight g g' over the rows g. Padding keeps its rows in whole vectors.
@@ -120,8 +117,7 @@ class Spd final : public Geometry {
     for (Index i = 0; i < stack.rows; ++i) {
       for (Index j = 0; j < n_; ++j) {
         const double* g = stack.row(i) + j * n_;
-        const double square = squared_norm(g, n_);
-        const double weight = (portable_log(square) + shift(encoded, i)) / square;
+        const double weight = weights(i, j);
         for (Index c = 0; c < n_; ++c) weighted(j, c) = weight * (rows(j, c) = g[c]);
       }
       std::fill(sum.values.begin(), sum.values.end(), 0.0);
@@ -227,19 +223,40 @@ class Spd final : public Geometry {
   // Orthogonalises the rows of (L_base^-1 L_other)', giving eigenvectors times sqrt(eigenvalues).
   [[nodiscard]] Matrix decompose(Pairs encoded) const {
     Matrix stack(encoded.count(), n_ * n_);
-    for (Index i = 0; i < stack.rows; ++i) {
-      const MatrixView base = square(encoded.base(i));
-      const MatrixView other = square(encoded.other(i));
+    // The innermost loop runs over the pairs, whose divisions are independent and so pipeline.
+    const Index together = std::max<Index>(1024 / stack.cols, 1);
+    for (Index first = 0; first < stack.rows; first += together) {
+      const Index last = std::min(first + together, stack.rows);
       for (Index r = 0; r < n_; ++r) {
         Workers::poll_after(r * r);
         for (Index c = 0; c <= r; ++c) {
-          double* column = stack.row(i) + c * n_;
-          column[r] = (other(r, c) - dot(base.row(r) + c, column + c, r - c)) / base(r, r);
+          for (Index i = first; i < last; ++i) {
+            const double* base = encoded.base(i) + r * n_;
+            double* column = stack.row(i) + c * n_;
+            column[r] = (encoded.other(i)[r * n_ + c] - dot(base + c, column + c, r - c)) / base[r];
+          }
         }
       }
     }
     orthogonalise_rows(stack, n_, n_, workers);
     return stack;
+  }
+
+  [[nodiscard]] Matrix eigenvalues(const Matrix& decomposed) const {
+    Matrix values(decomposed.rows, n_);
+    for (Index i = 0; i < values.rows * n_; ++i)
+      values.values[i] = squared_norm(&decomposed.values[i * n_], n_);
+    return values;
+  }
+
+  // The logarithms have a loop of their own, in which they pipeline.
+  [[nodiscard]] Matrix log_eigenvalues(Matrix values, Pairs encoded) const {
+    for (double& value : values.values) value = portable_log(value);
+    for (Index i = 0; i < values.rows; ++i) {
+      const double offset = shift(encoded, i);
+      for (Index j = 0; j < n_; ++j) values(i, j) += offset;
+    }
+    return values;
   }
 
   // Finds eigenpairs by SVD, after a shift by twice the norm that makes each matrix definite.
