@@ -55,11 +55,11 @@ def k_means(count: int, X: Array) -> Callable[[], Any]:
     return lambda: KMeans(count, random_state=0).fit(X).cluster_centers_
 
 
-def with_superkmeans(X: Array) -> Callable[[], Any]:
+def with_superkmeans(X: Array, count: int = SIDE * SIDE) -> Callable[[], Any]:
     from superkmeans import SuperKMeans
 
     options = {"hierarchical": False, "sampling_fraction": 1.0, "early_termination": False}
-    return lambda: SuperKMeans(SIDE * SIDE, X.shape[1], **options).train(X.astype(np.float32))
+    return lambda: SuperKMeans(count, X.shape[1], **options).train(np.asarray(X, np.float32))
 
 
 def whole_map(X: Array, **options: Any) -> Callable[[], Any]:
@@ -185,7 +185,7 @@ WORKLOADS = [
         )
         for name, data, first, second in (
             ("overlapping", datasets.overlapping, 4, 2),
-            ("images", partial(datasets.mnist, 4), 2.5, 1.2),
+            ("images", partial(datasets.mnist, 4), 4, 1.2),
         )
         for simd in (None, "avx2")
     ),

@@ -53,6 +53,7 @@ def workload(name: str, larger: str | None) -> Workload:
         is_finite,
         partial(fit, name, sizes["prototypes"]),
         tenth=f"growth/{name}" if larger else None,
+        most_growth=16 if name in ("isomap", "neighbors") else 14,
     )
 
 

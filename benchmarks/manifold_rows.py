@@ -85,7 +85,7 @@ def accuracy(data: Labelled, predict: Callable[[Array], Array]) -> str:
 
 def classifier_rows(variant: str) -> list[Workload]:
     model, name = f"Riemannian{variant}", variant.lower()
-    peers = {"pyriemann tangent space": Peer(with_tangent_space)}
+    peers = {"pyriemann tangent space": Peer(with_tangent_space, 0.5)}
     ours = partial(classifier, model)
     more = partial(datasets.digit_covariances, 10)
     return [

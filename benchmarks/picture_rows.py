@@ -1,4 +1,4 @@
-"""NeighborEmbedding beside umap-learn, openTSNE and PaCMAP, all with their defaults."""
+"""NeighborEmbedding beside two UMAPs, openTSNE and PaCMAP, all with their defaults."""
 
 from collections.abc import Callable
 from functools import partial
@@ -51,16 +51,22 @@ def quality(data: Labelled, Y: Array) -> str:
     return ", ".join(f"{name} {value:.2f}" for name, value in scores(*data, np.asarray(Y)).items())
 
 
-def ours(X: Array) -> Array:
+def ours(X: Array, axes: int = 2) -> Array:
     from uncrease import NeighborEmbedding
 
-    return NeighborEmbedding(backend="native").fit_transform(X)
+    return NeighborEmbedding(axes, backend="native").fit_transform(X)
 
 
 def umap(X: Array) -> Array:
     from umap import UMAP
 
     return UMAP(n_jobs=2).fit_transform(X)
+
+
+def rust_umap(X: Array) -> Array:
+    from manifolds_rs import UMAP
+
+    return UMAP().fit_transform(X)
 
 
 def tsne(X: Array) -> Array:
@@ -87,12 +93,21 @@ def timed(embed: Callable[[Array], Array], warm_rows: int = 20) -> Contender:
 
 PEERS = {
     "umap-learn": Peer(timed(umap, 4100), 10, once=True),  # it compiles more from 4,096 rows on
+    "manifolds-rs": Peer(timed(rust_umap, 500), 4, once=True),
     "openTSNE": Peer(timed(tsne, 100), once=True),
     "PaCMAP": Peer(timed(pacmap, 500), once=True),
 }
 WORKLOADS = [
     Workload("pictures/digits-5k", partial(digits, 1), quality, timed(ours), PEERS),
     Workload("pictures/digits-60k", partial(digits, 12), quality, timed(ours), PEERS),
+    Workload("pictures/5-axes", partial(digits, 4), quality, timed(partial(ours, axes=5))),
+    Workload(
+        "pictures/50-axes",
+        partial(digits, 4),
+        quality,
+        timed(partial(ours, axes=50), 100),
+        tenth="pictures/5-axes",
+    ),
     Workload("scale/picture-100k", partial(blobs, 100_000), quality, timed(ours)),
     Workload(
         "scale/picture-1m",

@@ -1,13 +1,14 @@
-"""Time uncrease and other libraries, and print ratios, peak memory and quality as Markdown.
+"""Time uncrease and other libraries, and print ratios, added memory and quality as Markdown.
 
 Each library runs in its own process, with two threads. Its time is the median of as many complete
-fits as take two seconds, at most nine. Its memory is the peak resident size of the process,
-including imports and data.
+fits as take two seconds, at most nine. Its memory is how far the first fit raises the resident
+size of the process, which is measured on Linux only.
 """
 
 import argparse
 import functools
 import json
+import math
 import os
 import statistics
 import subprocess
@@ -15,6 +16,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import cluster_rows
@@ -31,10 +33,12 @@ import repair_rows
 import residual_rows
 import segment_rows
 import table_rows
+import wide_rows
 from workload import Peer, Workload
 
 GROUPS = (
     "defaults",
+    "wide",
     "growth",
     "peers",
     "neighbours",
@@ -51,6 +55,7 @@ GROUPS = (
 )
 MODULES = (
     default_rows,
+    wide_rows,
     growth_rows,
     isomap_rows,
     neighbor_rows,
@@ -76,15 +81,12 @@ def timed(fit: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def peak_mib() -> float:
-    """Return the peak resident size of this process."""
-    if sys.platform == "win32":
-        import psutil
-
-        return float(psutil.Process().memory_info().peak_wset / 2**20)
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+    """Return the peak resident size since the last call, and let it start anew."""
+    if sys.platform != "linux":
+        return math.nan
+    peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+    Path("/proc/self/clear_refs").write_text("5")
+    return int(peak) / 2**10
 
 
 def measure_here(workload: Workload, contender: str) -> dict[str, Any]:
@@ -95,16 +97,20 @@ def measure_here(workload: Workload, contender: str) -> dict[str, Any]:
     beside = workload.ours(data) if peer.paired else None
     times: list[float] = []
     ours: list[float] = []
+    added: list[float] = []
     while not times or (len(times) < 9 and (beside or sum(times) < 2) and not peer.once):
         result = None  # so that two results are never held at once
         if beside:
             ours.append(timed(beside)[0])
+        peak_mib()
+        before = peak_mib()
         seconds, result = timed(fit)
+        added.append(peak_mib() - before)
         times.append(seconds)
     return {
         "seconds": statistics.median(times),
         "ours": statistics.median(ours) if ours else None,
-        "mib": peak_mib(),
+        "mib": added[0],
         "quality": workload.quality(data, result),
     }
 
@@ -181,7 +187,7 @@ def main() -> None:
     if options.contender:
         print("\n" + json.dumps(measure_here(WORKLOADS[options.names[0]], options.contender)))
         return
-    print("| Workload | Library | Seconds | Peak MiB | Quality | Ratio |")
+    print("| Workload | Library | Seconds | Added MiB | Quality | Ratio |")
     print("| --- | --- | --: | --: | --- | --- |")
     times: dict[str, float] = {}
     for name, workload in WORKLOADS.items():

@@ -54,6 +54,6 @@ def report_size(path: Path, status: int) -> str:
 
 
 WORKLOADS = [
-    Workload("tables/read", large_csv, exact_share, read, {"pandas": Peer(with_pandas, 1 / 2)}),
+    Workload("tables/read", large_csv, exact_share, read, {"pandas": Peer(with_pandas, 0.7)}),
     Workload("tables/map", large_csv, report_size, whole_map),
 ]

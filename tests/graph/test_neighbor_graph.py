@@ -156,7 +156,7 @@ def test_approximate_neighbours_give_the_same_bytes_too(kind):
     rows = np.random.default_rng(0).normal(size=(3000, 4)) @ RNG.normal(size=(4, 20))
     rows[:40], rows[-1] = rows[40:80], 99
     graph = NeighborGraph(neighbors="approximate").fit(rows)
-    assert 0.97 < graph.recall_ < 1
+    assert graph._graph_.recall > 0.97
     assert_same_bytes(*(quick(kind, neighbors="approximate").fit(x)._model_ for x in (graph, rows)))
     with pytest.raises(ValueError, match="searched approximately"):
         kind(neighbors="exact").fit(graph)

@@ -37,6 +37,14 @@ struct Fringe {
   Matrix others;     ///< the outliers in a sample of the rows, encoded
 };
 
+/// Asks for best-matching units by the distances between rows that are rounded to seven bits, which
+/// is several times as fast. The losses are then approximate too; the sums stay exact. It applies
+/// to Rule::kohonen and Rule::nearest, on complete Euclidean or cosine rows of up to 4,096 columns.
+struct Rounding {
+  Vector origin;     ///< an encoded point amid the rows, or empty for exact distances
+  double scale = 1;  ///< a power of two that brings the rows' distances from it near 1
+};
+
 /// Everything that an epoch needs besides the rows. Set the coupling and the rate before each one.
 struct EpochState {
   Coupling coupling;
@@ -52,6 +60,8 @@ struct EpochState {
 
   Matrix observed;  ///< `masses` per column, if earlier rows had missing values
   Fringe fringe;    ///< the outliers that accumulate down-weights, as a Heskes fit does
+  Rounding rounding;
+  bool scoring = false;  ///< under Rule::nearest, whether to score the prototypes while learning
 };
 
 /// Weighted sums over rows, with one entry or row per prototype. A map in flat space sums the rows
@@ -65,7 +75,7 @@ struct Statistics {
   Matrix observed;    ///< `masses` per column; has no columns unless missing values are allowed
   IndexMatrix links;  ///< the pairs that are some row's two nearest, when a gas is evaluated
 
-  // These are filled only under Rule::nearest with `learning` off. Otherwise they are empty.
+  // These are filled only under Rule::nearest, with `learning` off or `scoring` on.
   Vector errors;      ///< the loss of the rows assigned to the prototype
   Vector utilities;   ///< by how much the loss would rise without the prototype
   Vector worst_keys;  ///< the largest reduced distance among its rows

@@ -136,7 +136,7 @@ Graph connected(const SearchIndex& points, const Neighbors& chosen, bool exact, 
                 Workers& workers) {
   if (chosen.k == 0) return {Indices(points.size() + 1), {}, {}, 0};
   workers.stage("bridges");
-  const std::vector<Link> tree = find_bridges(points, chosen, workers);
+  const std::vector<Link> tree = find_bridges(points, chosen, exact, workers);
   std::vector<Link> bridges;
   if (close_rings) bridges = ring_bridges(points, chosen, tree, workers);
   bridges.insert(bridges.end(), tree.begin(), tree.end());

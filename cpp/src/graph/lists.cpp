@@ -1,7 +1,8 @@
 #include "graph/lists.hpp"
 
 #include "graph/copies.hpp"
-#include "search/ivf.hpp"
+#include "search/approximate/search.hpp"
+#include "search/choose.hpp"
 
 namespace uncrease::detail {
 

@@ -1,7 +1,6 @@
 #include "search/choose.hpp"
 
 #include "numeric/sums.hpp"
-#include "search/cache/leading_axes.hpp"
 #include "search/filters/estimates.hpp"
 
 namespace uncrease::detail {
@@ -24,10 +23,10 @@ constexpr Index kFewTerms = 720;
 constexpr Index kLeastCachedRows = 8192;
 constexpr Index kLeastRowsForManyEpochs = 2048;
 constexpr Index kLeastCachedPoints = 128;
-// Projecting wide rows costs as much as comparing them with this many points.
-constexpr Index kProjectionCost = 1500;
-// A projection has to halve the width to be worth its looser bound.
-constexpr Index kWidestUnprojected = 2 * LeadingAxes::kWidth;
+// Wider rows take so long to round and to group that one search does not pay for it.
+constexpr Index kWidestCachedOnce = 192;
+// With more columns, rounding errors would overflow the cache's integers.
+constexpr Index kWidestCached = 65536;
 
 // BridgeBounds has a table entry for each pair of components, and compares each row with every
 // component's centre. So the components must be few, and much fewer than the rows.
@@ -79,18 +78,16 @@ bool should_search_by_rows(const Rows& rows) {
 }
 
 bool should_cache_rows(const Rows& rows, Index points, bool many_epochs) {
-  if (!rows.traits().euclidean_rdists || rows.source.is_sparse ||
-      rows.dims() > LeadingAxes::kWidestInput || rows.size() == 0) {
+  if (!rows.traits().euclidean_rdists || rows.source.is_sparse || rows.dims() > kWidestCached ||
+      rows.size() == 0) {
     return false;
   }
   if (!is_automatic(rows.workers)) return rows.workers.search_method() == SearchMethod::int16;
   if (rows.size() < (many_epochs ? kLeastRowsForManyEpochs : kLeastCachedRows) ||
       points < kLeastCachedPoints)
     return false;
-  return !should_project(rows.dims()) || many_epochs || points > kProjectionCost;
+  return many_epochs || rows.dims() <= kWidestCachedOnce;
 }
-
-bool should_project(Index dims) { return dims > kWidestUnprojected; }
 
 bool should_bound_bridges(const MetricTraits& traits, MatrixView points, Index components,
                           const Workers& workers) {
@@ -99,30 +96,25 @@ bool should_bound_bridges(const MetricTraits& traits, MatrixView points, Index c
   return points.cols > kFewDimensions && kLeastRowsPerComponent * components <= points.rows;
 }
 
-// The margin of an int16 estimate is about 3c times the squared distance between two unrelated
-// rows. It has to stay under a tenth of a list's squared radius. On a thin sheet it does not, and
-// whole lists would pass the filter. Both sides are cautious quartiles of a small sample.
-bool should_quantize(MatrixView points, const InvertedFile& lists, const Workers& workers) {
+// Rounding a query costs as much as estimating a few dozen points, and the trial as much as a few
+// dozen queries. An exact distance costs as much as int16 saves on about 32 estimates.
+bool should_quantize(MatrixView points, Index queries, Index k,
+                     const std::function<double()>& passing_share, const Workers& workers) {
   if (!is_automatic(workers)) return workers.search_method() == SearchMethod::int16;
-  constexpr Index kSample = 63;
-  Vector radii;
-  Vector spans;
-  for (Index i = 0; i < kSample; ++i) {
-    const Index row = i * points.rows / kSample;
-    radii.push_back(lists.rdist_to_centre(row));
-    const Index other = (row + (i + 1) * (i + 7) * points.rows / 101) % points.rows;
-    spans.push_back(squared_distance(points.row(row), points.row(other), points.cols));
-  }
-  return 30 * Estimates::error_of(points.cols, true) * at_rank(spans, 3 * kSample / 4) <
-         at_rank(radii, kSample / 4);
+  if (points.cols < 32 || points.rows < std::max<Index>(128, 2 * k) || queries < 256) return false;
+  return passing_share() < static_cast<double>(k) / static_cast<double>(points.rows) + 1.0 / 64;
 }
 
-// With fewer rows the exact search takes a few seconds at most, and with fewer columns it has a
-// tree. With more columns, the dense centres of sparse rows would be too large.
-bool is_large_and_wide(Index rows, Index cols) { return rows >= 32768 && cols > 8 && cols <= 4096; }
+// An index would take three times the points' memory, which a fit should not need for placing the
+// few rows that it left out. Below a million cells that does not matter.
+bool should_read_in_pieces(Index queries, Index points, Index cols) {
+  return queries < kManyQueries && cols > kFewDimensions && points * cols > Index{1} << 20;
+}
 
-// The exact search compares each pair once, not twice, and the lists that are probed most are the
-// large ones. So it is as fast as probing a quarter of the lists.
-bool probes_are_few(Index probes, Index lists) { return 4 * probes <= lists; }
+// With fewer rows the exact search takes a second or so, unless they have over 128 columns. With
+// fewer columns it has a tree, and more cannot be rounded.
+bool is_large_and_wide(Index rows, Index cols) {
+  return cols > 8 && cols <= 4096 && (rows >= 32768 || rows * rows * cols >= Index{1} << 37);
+}
 
 }  // namespace uncrease::detail

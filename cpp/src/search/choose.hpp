@@ -6,7 +6,6 @@
 
 #include <functional>
 
-#include "search/inverted_file.hpp"
 #include "spaces/rows.hpp"
 
 namespace uncrease::detail {
@@ -42,22 +41,20 @@ bool should_search_by_rows(const Rows& rows);
 /// Whether best-matching units should be found through a cache of the rows in 16-bit integers.
 bool should_cache_rows(const Rows& rows, Index points, bool many_epochs);
 
-/// Whether that cache should hold only the leading principal coordinates of rows this wide.
-bool should_project(Index dims);
-
 /// Whether the search for bridges should start with BridgeBounds.
 bool should_bound_bridges(const MetricTraits& traits, MatrixView points, Index components,
                           const Workers& workers);
 
-/// Whether the lists of an inverted file should be filtered in int16, and not in float32.
-bool should_quantize(MatrixView points, const InvertedFile& lists, const Workers& workers);
+/// Whether a filter should estimate in int16, which is twice as fast as float32 but less precise.
+/// passing_share() tries it, and gives the share of the points that pass.
+bool should_quantize(MatrixView points, Index queries, Index k,
+                     const std::function<double()>& passing_share, const Workers& workers);
 
-// The next two change results, so the reference has the same rules.
+/// Whether a first search for so many new rows should read float32 points in pieces.
+bool should_read_in_pieces(Index queries, Index points, Index cols);
 
-/// Whether neighbors="auto" should consider the approximate search for rows of this shape.
+/// Whether neighbors="auto" should search rows of this shape approximately. This changes results,
+/// so the reference has the same rule.
 bool is_large_and_wide(Index rows, Index cols);
-
-/// Whether an approximate search that probes this many of its lists beats the exact search.
-bool probes_are_few(Index probes, Index lists);
 
 }  // namespace uncrease::detail

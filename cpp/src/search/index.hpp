@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "search/bridge_search.hpp"
-#include "search/inverted_file.hpp"
 #include "spaces/rows.hpp"
 
 namespace uncrease::detail {
@@ -36,12 +35,6 @@ class SearchIndex {
 
   /// Each point's k nearest other points, for 1 <= k < size().
   [[nodiscard]] virtual Neighbors nearest_others(Index k, Workers& workers) const;
-  /// The same among the lists that each point probes. It needs complete rows in a Euclidean or
-  /// cosine space; other indices search all points.
-  [[nodiscard]] virtual Neighbors nearest_in_probes(const InvertedFile& /*lists*/, Index k,
-                                                    Workers& workers) const {
-    return nearest_others(k, workers);
-  }
   /// Checks new rows, which errors call `name`, and finds the 1 <= k <= size() nearest points.
   [[nodiscard]] virtual Neighbors nearest_to(const char* name, SampleView queries, Index k,
                                              Workers& workers) const = 0;

@@ -94,16 +94,6 @@ class SparseIndex final : public MetricIndex {
     return search(encoded_, k, other_point, origin_.has_missing, workers);
   }
 
-  [[nodiscard]] Neighbors nearest_in_probes(const InvertedFile& file, Index k,
-                                            Workers& workers) const override {
-    const auto is_probed = [&](Index query, Node point) {
-      bool probed = false;
-      file.for_probes(query, [&](Index list) { probed = probed || list == file.list_of(point); });
-      return probed && query != point;
-    };
-    return search(encoded_, k, is_probed, false, workers);
-  }
-
   [[nodiscard]] BridgeSearch bridge_search(const ComponentLabels& /*first*/,
                                            Workers& workers) const override {
     return [this, &workers, known = BridgeCandidates()](const ComponentLabels& components) mutable {

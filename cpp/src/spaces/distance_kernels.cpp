@@ -127,20 +127,25 @@ void nearest_two(const double* panel, const double* points, const double* offset
   }
 }
 
+#if UNCREASE_LANE_BYTES >= 32
+using Four = double __attribute__((vector_size(32)));
+
+UNCREASE_INLINE Four load_four(const double* cells) { return load_as<Four>(cells); }
+UNCREASE_INLINE Four load_four(const float* cells) { return _mm256_cvtps_pd(_mm_loadu_ps(cells)); }
+#endif
+
 // Four pairs at once hide the latency of the ordered additions.
-template <class Norm>
-UNCREASE_INLINE void four_rdists(const double* const* a, const double* const* b, Index dims,
+template <class Norm, class Cell>
+UNCREASE_INLINE void four_rdists(const Cell* const* a, const Cell* const* b, Index dims,
                                  double* rdists) {
   Index f = 0;
 #if UNCREASE_LANE_BYTES >= 32
   // Terms are computed along the features, then transposed so that each lane sums one pair.
-  using Four = double __attribute__((vector_size(32)));
   Four sums = {};
   for (; f + 4 <= dims; f += 4) {
     Four t[4];
     UNCREASE_UNROLL
-    for (int i = 0; i < 4; ++i)
-      t[i] = Norm::term(load_as<Four>(a[i] + f) - load_as<Four>(b[i] + f));
+    for (int i = 0; i < 4; ++i) t[i] = Norm::term(load_four(a[i] + f) - load_four(b[i] + f));
     const Four even[] = {_mm256_unpacklo_pd(t[0], t[1]), _mm256_unpacklo_pd(t[2], t[3])};
     const Four odd[] = {_mm256_unpackhi_pd(t[0], t[1]), _mm256_unpackhi_pd(t[2], t[3])};
     sums += _mm256_permute2f128_pd(even[0], even[1], 0x20);
@@ -154,7 +159,7 @@ UNCREASE_INLINE void four_rdists(const double* const* a, const double* const* b,
 #endif
   for (; f < dims; ++f) {
     UNCREASE_UNROLL
-    for (int i = 0; i < 4; ++i) total[i] += Norm::term(a[i][f] - b[i][f]);
+    for (int i = 0; i < 4; ++i) total[i] += Norm::term(double{a[i][f]} - double{b[i][f]});
   }
   UNCREASE_UNROLL
   for (int i = 0; i < 4; ++i) rdists[i] = total[i];
@@ -255,9 +260,25 @@ void paired_rdists(const double* const* left, const double* const* right, Index 
 }
 
 template <class Norm>
-constexpr DistanceKernels::Norm kKernelsOf{panel_rdists<Norm>,  add_panel<Norm>,
-                                           box_rdists<Norm>,    listed_rdists<Norm>,
-                                           paired_rdists<Norm>, nearest_two<Norm>};
+void float_rdists(const float* left, const float* const* right, Index count, Index dims,
+                  double* rdists) {
+  const float* const a[] = {left, left, left, left};
+  for (Index first = 0; first < count; first += 4) {
+    const float* b[4];
+    for (int i = 0; i < 4; ++i) b[i] = right[lesser(first + i, count - 1)];
+    for (Index i = first + 4; i < lesser(first + 8, count); ++i) {
+      for (Index f = 0; f < lesser<Index>(dims, 128); f += 16) prefetch(right[i] + f);
+    }
+    double four[4];
+    four_rdists<Norm>(a, b, dims, four);
+    for (int i = 0; i < 4; ++i) rdists[lesser(first + i, count - 1)] = four[i];
+  }
+}
+
+template <class Norm>
+constexpr DistanceKernels::Norm kKernelsOf{
+    panel_rdists<Norm>,  add_panel<Norm>,    box_rdists<Norm>, listed_rdists<Norm>,
+    paired_rdists<Norm>, float_rdists<Norm>, nearest_two<Norm>};
 
 }  // namespace
 

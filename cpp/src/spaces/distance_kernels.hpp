@@ -25,6 +25,9 @@ struct DistanceKernels {
     /// Computes the rdists of the pairs (left[i], right[i]).
     void (*paired)(const double* const* left, const double* const* right, Index count, Index dims,
                    double* rdists);
+    /// Computes the rdists from one float32 point to others, which are widened as they are read.
+    void (*of_floats)(const float* left, const float* const* right, Index count, Index dims,
+                      double* rdists);
     /// Finds the two nearest of `count` points for each of the kPanel rows at
     /// panel[feature * kPanel + row]. Ties go to the lower index. `offsets` is null, or is added to
     /// each point's rdists. The outputs hold the nearest of all rows, and then the second nearest.

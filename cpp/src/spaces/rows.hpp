@@ -20,6 +20,8 @@ class Rows {
   [[nodiscard]] Index size() const {
     return chosen_ ? static_cast<Index>(chosen_->size()) : source.rows;
   }
+  /// A row's number in the source.
+  [[nodiscard]] Index place(Index row) const { return chosen_ ? (*chosen_)[row] : row; }
   /// The number of entries in an encoded point.
   [[nodiscard]] Index dims() const { return dims_; }
   [[nodiscard]] const Metric& metric() const { return *boundary.metric; }
@@ -47,6 +49,10 @@ class Rows {
   /// Whether the source's rows can be used as encoded points without conversion.
   [[nodiscard]] bool is_plain() const {
     return !source.is_sparse && source.floats == nullptr && boundary.is_plain();
+  }
+  /// Whether they are float32, and need only be widened.
+  [[nodiscard]] bool is_plain_float32() const {
+    return source.floats != nullptr && boundary.is_plain();
   }
   /// Returns an encoded point, which is written to `buffer` unless is_plain().
   const double* encoded_point(Index row, double* buffer) const {
@@ -93,7 +99,6 @@ class Rows {
  private:
   template <class Make>
   void encode_blocks(Index count, const Make& make) const;
-  [[nodiscard]] Index place(Index row) const { return chosen_ ? (*chosen_)[row] : row; }
   Cells flat_cells(Index row, Vector& scratch) const;
   void convert(Index row, double* encoded_point) const;
   void scan_cells();

@@ -65,6 +65,10 @@ void add_weighted(const double* encoded_point, double weight, Index dims, double
   });
 }
 
+void add_floats(const float* __restrict row, double weight, Index dims, double* __restrict sum) {
+  for (Index f = 0; f < dims; ++f) sum[f] += weight * double{row[f]};
+}
+
 void add_observed(const double* encoded_point, double weight, Index dims, double* sum,
                   double* observed) {
   over_features(dims, [=](Index f, auto zero) {
@@ -99,8 +103,8 @@ Index least(const double* rdists, Index count) {
 
 }  // namespace
 
-const StepKernels StepKernels::UNCREASE_LEVEL = {detail::pull<false>, detail::pull<true>,
-                                                 detail::add_weighted, detail::add_observed,
-                                                 detail::least};
+const StepKernels StepKernels::UNCREASE_LEVEL = {detail::pull<false>,  detail::pull<true>,
+                                                 detail::add_weighted, detail::add_floats,
+                                                 detail::add_observed, detail::least};
 
 }  // namespace uncrease::detail

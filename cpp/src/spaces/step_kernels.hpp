@@ -13,6 +13,8 @@ struct StepKernels {
   decltype(pull) pull_observed;
   /// sum += weight * encoded_point.
   void (*add_weighted)(const double* encoded_point, double weight, Index dims, double* sum);
+  /// The same for a float32 row.
+  void (*add_floats)(const float* row, double weight, Index dims, double* sum);
   /// The same for the entries that are not NaN, whose weight is also added to `observed`.
   void (*add_observed)(const double* encoded_point, double weight, Index dims, double* sum,
                        double* observed);

@@ -129,6 +129,8 @@ def repairs(call: Call, X: Floats) -> None:
 
     wide = np.tile(roll, 4)
     call("approximate", ref.isomap_fit, wide, options._replace(neighbors="approximate"))
+    noise = ref.random_uniform(8, 4, 400 * 70).reshape(400, 70) + jitter[:400, :1]
+    call("descent", ref.neighbor_graph, noise, 5, ref.Space(), "approximate")
 
     incomplete = np.where(np.arange(1470).reshape(490, 3) % 20 == 0, np.nan, roll[:490])
     call("gaps", ref.isomap_fit, incomplete, options._replace(space=ref.Space(ignore_missing=True)))
@@ -249,6 +251,9 @@ def default_schedules(call: Call, X: Floats) -> None:
     many = many * (1 + ref.random_uniform(0, 0, len(many))[:, None] / -8)
     call("default", ref.map_fit, many, ref.MapOptions(False, 2, 2, init="random"))
     call("default", ref.neural_gas_fit, many, ref.GasOptions(3, algorithm="batch"))
+    wide = ref.random_uniform(0, 1, 2001 * 130).reshape(2001, 130)
+    wide += np.resize(X * unit_scale(largest_magnitude(X)), (2001, 1))
+    call("wide", ref.neural_gas_fit, wide, ref.GasOptions(3, algorithm="batch"))
 
 
 def remote_rows(X: Floats, space: ref.Space) -> ref.RemoteRows:

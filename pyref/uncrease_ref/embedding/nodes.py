@@ -43,7 +43,7 @@ def neighbor_count(options: IsomapOptions, n: int, dims: int) -> int:
 def linked(
     lists: Lists, k: int, close_rings: bool, left_out: LeftOut, execution: Execution
 ) -> Nodes:
-    graph = connected(lists.points, lists.first(k), close_rings, execution)
+    graph = connected(lists.points, lists.first(k), lists.recall is None, close_rings, execution)
     return Nodes(
         lists.originals, lists.points, graph, k, lists.points.scale, lists.recall, left_out
     )

@@ -15,6 +15,9 @@ from uncrease_ref.search.neighbors import Neighbors
 
 Link = tuple[float, int, int]  # reduced distance, lower row, higher row
 
+# An approximate tree is found among about this many rows, and one more for each component.
+SAMPLE_ROWS = 8192
+
 
 def shortest_bridges(points: SearchIndex, labels: Indices, execution: Execution) -> list[Link]:
     """Find the shortest edge out of each component but the largest, which the others will reach."""
@@ -41,10 +44,53 @@ def components_of(chosen: Neighbors) -> Components:
     return components
 
 
-def find_bridges(points: SearchIndex, components: Components, execution: Execution) -> list[Link]:
-    """Join the components by their minimum spanning tree, and return its edges."""
+def spanning_tree(points: SearchIndex, components: Components, execution: Execution) -> list[Link]:
     bridges: list[Link] = []
     while components.count > 1:
         shortest = shortest_bridges(points, components.labels(), execution)
         bridges.extend(link for link in shortest if components.join(link[1], link[2]))
     return bridges
+
+
+def shortened(bridge: Link, points: SearchIndex, chosen: Neighbors) -> Link:
+    """Move either end of a bridge to one of its neighbours, while that makes it shorter."""
+    while True:
+        before = bridge
+        for fixed, moved in (before[1:], before[:0:-1]):
+            others = chosen.indices[moved]
+            rdists = points.listed_rdists(fixed, others)
+            for rdist, other in zip(rdists.tolist(), others.tolist(), strict=True):
+                bridge = min(bridge, (rdist, min(fixed, other), max(fixed, other)))
+        if not bridge[0] < before[0]:
+            return bridge
+
+
+def approximate_tree(
+    points: SearchIndex, chosen: Neighbors, components: Components, execution: Execution
+) -> list[Link]:
+    """Span evenly spaced rows of each component, and then shorten the bridges."""
+    stride, firsts = -(-points.size // SAMPLE_ROWS), components.firsts()
+    order = np.argsort(firsts, kind="stable")
+    places = np.arange(points.size) - np.searchsorted(firsts[order], firsts[order])
+    sample = np.sort(order[places % stride == 0])
+    parts = Components(len(sample))
+    for i, first in enumerate(np.searchsorted(sample, firsts[sample]).tolist()):
+        parts.join(i, first)
+    return [
+        shortened((rdist, int(sample[low]), int(sample[high])), points, chosen)
+        for rdist, low, high in spanning_tree(points.subset(sample), parts, execution)
+    ]
+
+
+def find_bridges(
+    points: SearchIndex, chosen: Neighbors, exact: bool, execution: Execution
+) -> list[Link]:
+    """Join the components of the chosen neighbours by their minimum spanning tree.
+
+    If those are not `exact`, the tree is approximate too, since finding the shortest bridges may
+    take quadratic time.
+    """
+    components = components_of(chosen)
+    if exact or components.count == 1:
+        return spanning_tree(points, components, execution)
+    return approximate_tree(points, chosen, components, execution)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from uncrease_ref.graph.bridges import components_of, find_bridges
+from uncrease_ref.graph.bridges import find_bridges
 from uncrease_ref.graph.edges import Edges, Graph, graph_of
 from uncrease_ref.graph.rings import ring_bridges
 from uncrease_ref.numeric.arrays import Floats, Indices
@@ -34,11 +34,11 @@ def check_related(rows: Indices, rdists: Floats) -> None:
 
 
 def connected(
-    points: SearchIndex, chosen: Neighbors, close_rings: bool, execution: Execution
+    points: SearchIndex, chosen: Neighbors, exact: bool, close_rings: bool, execution: Execution
 ) -> Graph:
     """Build the graph of these lists and of their bridges, in the index's scaled units."""
     n, k = chosen.indices.shape
-    tree = sorted(find_bridges(points, components_of(chosen), execution))
+    tree = sorted(find_bridges(points, chosen, exact, execution))
     bridges = tree + ring_bridges(points, chosen, tree) if close_rings else tree
     ends = np.array([link[1:] for link in bridges], np.int64).reshape(-1, 2)
     rows = np.concatenate([np.repeat(np.arange(n), k), ends[:, 0]])
@@ -54,5 +54,5 @@ def knn_graph(
     """Link each row to its k nearest others, then join the components by their shortest edges."""
     points = make_index("X", X, space)
     check_neighbor_count("k", k, points.size)
-    graph = connected(points, points.nearest_others(k, execution), False, execution)
+    graph = connected(points, points.nearest_others(k, execution), True, False, execution)
     return graph._replace(weights=unscale(graph.weights, points.scale))

@@ -8,8 +8,8 @@ from uncrease_ref.graph.copies import distinct_rows, nodes_of_rows
 from uncrease_ref.numeric.arrays import Indices, Mask
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.samples import Cells
+from uncrease_ref.search.approximate.search import approximate_neighbors
 from uncrease_ref.search.index import SearchIndex
-from uncrease_ref.search.ivf import approximate_neighbors
 from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import Space

@@ -50,24 +50,9 @@ class SearchIndex(ABC):
 
         return brute_force(rdists_to_others, self.size, self.size, k, execution)
 
-    def nearest_in_probes(self, probes: Indices, k: int, execution: Execution) -> Neighbors:
-        """Search the lists that each row probes, or all if those hold fewer than k other rows.
-
-        A row belongs to the first list that it probes.
-        """
-        own_lists = probes[:, 0]
-        sizes = np.bincount(own_lists, minlength=probes.max() + 1)
-
-        def rdists_in_probes(block: slice) -> Floats:
-            rows = np.arange(block.start, block.stop)
-            searched = np.zeros((len(rows), len(sizes)), np.bool_)
-            np.put_along_axis(searched, probes[block], True, 1)
-            searched[sizes[probes[block]].sum(1) <= k] = True
-            rdists = np.where(searched[:, own_lists], self.rdists(rows), np.inf)
-            rdists[rows - block.start, rows] = np.inf
-            return rdists
-
-        return brute_force(rdists_in_probes, self.size, self.size, k, execution)
+    def listed_rdists(self, row: int, listed: Indices) -> Floats:
+        """Give the reduced distances from one row to some others."""
+        return self.rdists_from_row(row)[listed]
 
 
 class MetricIndex(SearchIndex):
@@ -94,6 +79,11 @@ class MetricIndex(SearchIndex):
     def rdists(self, rows: Indices) -> Floats:
         blocks = row_blocks(len(rows), self.rows.source.shape[1] // 4)
         return np.vstack([self.rdists_from(self.rows, rows[block]) for block in blocks])
+
+    def listed_rdists(self, row: int, listed: Indices) -> Floats:
+        own, others = self.rows.read(np.array([row])), self.rows.read(listed)
+        rdists: Floats = self.rows.metric.mutual_rdists(own, others)[0]
+        return rdists
 
     def rdists_from(self, queries: Rows, rows: Indices | slice) -> Floats:
         missing = queries.has_missing or self.rows.has_missing

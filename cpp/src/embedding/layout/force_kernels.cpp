@@ -16,9 +16,14 @@ UNCREASE_INLINE void sum_in_registers(Index terms, const Difference& difference,
   Doubles sums[Dims] = {};
   for (Index term = 0; term < terms; ++term) {
     Doubles denominator = splat(1.0);
-    for (Index c = 0; c < Dims; ++c) denominator += difference(term, c) * difference(term, c);
+    Doubles steps[Dims];
+    UNCREASE_UNROLL
+    for (Index c = 0; c < Dims; ++c) {
+      steps[c] = difference(term, c);
+      denominator += steps[c] * steps[c];
+    }
     const Doubles strength = factor(term, denominator);
-    for (Index c = 0; c < Dims; ++c) sums[c] += strength * difference(term, c);
+    for (Index c = 0; c < Dims; ++c) sums[c] += strength * steps[c];
   }
   for (Index c = 0; c < Dims; ++c) write(c, sums[c]);
 }
@@ -99,16 +104,18 @@ void repel(const double* own, const double* const* others, Index samples, Index 
   });
 }
 
-template <class Value>
-UNCREASE_INLINE Doubles gather(const Value& value) {
+// The coordinates at axis[node(lane) * dims].
+template <class NodeAt>
+UNCREASE_INLINE Doubles gather(const double* axis, Index dims, const NodeAt& node) {
+  const auto at = [&](Index lane) UNCREASE_INLINE_LAMBDA { return axis[node(lane) * dims]; };
 #if UNCREASE_LANE_BYTES == 64
-  return Doubles{value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)};
+  return Doubles{at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
 #elif UNCREASE_LANE_BYTES == 32
-  return Doubles{value(0), value(1), value(2), value(3)};
+  return Doubles{at(0), at(1), at(2), at(3)};
 #elif UNCREASE_LANE_BYTES == 16
-  return Doubles{value(0), value(1)};
+  return Doubles{at(0), at(1)};
 #else
-  return value(0);
+  return at(0);
 #endif
 }
 
@@ -120,8 +127,10 @@ void attract(const double* positions, Index dims, Index first, const Node* targe
           degree, d, scratch,
           [&](Index edge, Index c) UNCREASE_INLINE_LAMBDA {
             const Node* ends = targets + edge * kSlice + row;
-            return gather([&](Index i) { return positions[ends[i] * d + c]; }) -
-                   gather([&](Index i) { return positions[(first + row + i) * d + c]; });
+            return gather(positions + c, d,
+                          [&](Index i) UNCREASE_INLINE_LAMBDA { return ends[i]; }) -
+                   gather(positions + c, d,
+                          [&](Index i) UNCREASE_INLINE_LAMBDA { return first + row + i; });
           },
           [&](Index edge, Doubles denominator) {
             return load(weights + edge * kSlice + row) / denominator;

@@ -2,6 +2,7 @@
 
 #include "graph/paths/relax_kernels.hpp"
 #include "numeric/arrays.hpp"
+#include "spaces/neighbor.hpp"
 
 namespace uncrease::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "numeric/elementary.hpp"
 #include "prototypes/clusters/graph_rows.hpp"
-#include "search/ivf.hpp"
+#include "search/approximate/search.hpp"
 #include "spaces/outliers.hpp"
 
 namespace uncrease::detail {

@@ -10,7 +10,7 @@ namespace {
 
 // An online map searches for best-matching units only once. An online gas does so to relocate.
 bool searches_often(const Plan& plan) {
-  return plan.counts.total() > 2 &&
+  return (plan.counts.total() > 2 || plan.counts.early() > 0) &&
          (plan.algorithm == Algorithm::batch || plan.coupling.rule == Coupling::Rule::rank);
 }
 
@@ -32,6 +32,19 @@ CoupledLearner::CoupledLearner(const Population& population, Matrix prototypes,
       stages(population, state.frames.rows, plan.counts, searches_often(plan), fringe),
       strides_(stages.steps_before(epochs.count())) {
   state.fringe = fringe;
+  if (!stages.projected) return;
+  state = stages.of(0).state_of(stages.projected->axes.coordinates(state.frames, rows.workers),
+                                plan.coupling);
+  state.fringe = fringe;
+  is_projected_ = true;
+}
+
+void CoupledLearner::lift() {
+  if (!std::exchange(is_projected_, false)) return;
+  const Fringe fringe = std::move(state.fringe);
+  state = stages.full.state_of(stages.projected->axes.lifted(state.frames, rows), state.coupling);
+  state.fringe = fringe;
+  momentum_ = {};
 }
 
 void CoupledLearner::add_earlier_masses(const Vector& masses, const Matrix& observed) {
@@ -48,7 +61,14 @@ void CoupledLearner::tune(double width, double rate) {
 }
 
 double CoupledLearner::train(Index epoch) {
-  if (plan.algorithm == Algorithm::online) return train_online(epoch);
+  if (epoch == plan.counts.projected) lift();
+  const double loss =
+      plan.algorithm == Algorithm::online ? train_online(epoch) : train_batch(epoch);
+  // On the axes, the loss is a mean reduced distance that lacks the other directions.
+  return is_projected_ ? rows.boundary.loss(loss + stages.projected->axes.residual) : loss;
+}
+
+double CoupledLearner::train_batch(Index epoch) {
   state.coupling = plan.at(epoch);
   state.rate = plan.rates.at(epoch, epochs.count() - 1);
   // Only the shortened schedule looks ahead, and not in its last epoch, so that the map settles.
@@ -58,17 +78,17 @@ double CoupledLearner::train(Index epoch) {
   const double share =
       hurries ? static_cast<double>(epoch - 1) / static_cast<double>(epoch + 2) : 0;
   const Statistics statistics = momentum_.step(state, stages.of(epoch), share);
-  return rows.boundary.loss(statistics.loss / statistics.weight);
+  return stages.of(epoch).rows().boundary.loss(statistics.loss / statistics.weight);
 }
 
 double CoupledLearner::train_online(Index epoch) {
-  const Metric& metric = rows.metric();
+  const Rows& visited = stages.of(epoch).rows();
+  const Metric& metric = visited.metric();
   const PackedPoints prototypes = metric.arrange(state.frames);
   Ranking ranking(prototypes.size(), rows.workers);
   Vector rdists(padded(prototypes.size()));
   Vector shares(padded(prototypes.size()));
   const Index earlier = stages.steps_before(epoch);
-  const Rows& visited = stages.of(epoch).rows();
   const double loss = epochs.online(epoch, visited, [&](Index position, const double* sample) {
     const Index step = earlier + position;
     if (strides_.begins(step)) {
@@ -85,12 +105,17 @@ double CoupledLearner::train_online(Index epoch) {
 }
 
 double CoupledLearner::finish() {
+  lift();
+  // If all epochs searched rounded rows, this is the only exact search.
+  const bool is_only = !std::exchange(state.rounding, {}).origin.empty() &&
+                       plan.coupling.rule != Coupling::Rule::heskes;
+  const Stage full = is_only ? stages.full.uncached(state.frames.rows) : stages.full;
   // Decode and re-encode the prototypes, so that the distances equal those of a later prediction.
   outcome.prototypes = rows.boundary.decode(state.frames);
   tune(plan.widths.last, 1);
   state.frames = encode_prototypes(outcome.prototypes, rows);
   state.learning = false;
-  const Statistics statistics = stages.full.gather_statistics(state, &outcome.labels);
+  const Statistics statistics = full.gather_statistics(state, &outcome.labels);
   const Masses earlier{state.masses, state.observed};
   const Masses own = masses_of(state, statistics, rows.workers);
   outcome.masses = earlier.whole;

@@ -50,10 +50,16 @@ class CoupledLearner : public Learner {
   const Stages stages;
   Outcome outcome;  ///< set by finish()
 
+ protected:
+  /// Brings the prototypes from the leading axes back to all columns, unless they are there.
+  void lift();
+
  private:
   void tune(double width, double rate);
+  double train_batch(Index epoch);
   double train_online(Index epoch);
 
+  bool is_projected_ = false;
   Momentum momentum_;
   Strides strides_;
   std::unique_ptr<Rule> rule_;  // of the current stride

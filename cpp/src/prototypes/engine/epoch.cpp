@@ -16,7 +16,8 @@ namespace {
 
 Wanted wanted_by(const EpochState& state, const Metric& metric) {
   const Index dims = state.frames.cols;
-  const bool scores = state.coupling.rule == Coupling::Rule::nearest && !state.learning;
+  const bool scores =
+      state.coupling.rule == Coupling::Rule::nearest && (!state.learning || state.scoring);
   // Evaluating a lone prototype sums the rows themselves, for the means that fill missing values.
   const bool totals = scores && state.frames.rows == 1 && state.space.ignore_missing;
   return {state.learning || totals ? metric.tangent_size(dims) : 0,
@@ -48,8 +49,27 @@ Boundary check_state(const EpochState& state, Workers& workers) {
   for (const Matrix* part : {&state.fringe.centre, &state.fringe.others}) {
     check_scaled_range("fringe", check_finite("fringe", *part), 1);
   }
+  if (const Vector& origin = state.rounding.origin; !origin.empty()) {
+    check_range("len(rounding.origin)", size_of(origin), state.frames.cols, state.frames.cols);
+    const MatrixView point{origin.data(), 1, size_of(origin)};
+    check_scaled_range("rounding", check_finite("rounding", point), 1);
+    if (!(state.rounding.scale >= 0x1p-400 && state.rounding.scale <= 0x1p400))
+      refuse("the scale of the rounding must be between 2^-400 and 2^400");
+  }
   metric.check("frames", metric.decode(state.frames));
   return boundary;
+}
+
+// With `ranks` = 2, the distance to the second nearest prototype is found too.
+Winners find_winners(const EpochState& state, const WinnerSearch& search, Index ranks) {
+  const Rows& rows = search.rows;
+  const Index k = std::min(ranks, state.frames.rows);
+  const auto& [origin, scale] = state.rounding;
+  if (!origin.empty() && state.coupling.rule != Coupling::Rule::heskes &&
+      !state.space.ignore_missing && can_round(rows))
+    return {search.rounded(state.frames, k, origin, scale)};
+  if (ranks > 1) return {nearest_of(state.frames, rows, k)};
+  return winner_rule(state.coupling, rows.workers)->winners(state.frames, search);
 }
 
 Rows rows_for(const EpochState& state, SampleView X, std::optional<double> largest,
@@ -87,10 +107,7 @@ Statistics gather_statistics(const EpochState& state, const WinnerSearch& search
   const auto metric = make_metric(state.space, rows.workers);
   const Wanted wanted = wanted_by(state, *metric);
   if (sums_by_winner(state, *metric)) {
-    const Winners winners =
-        wanted.worst_rows > 0
-            ? Winners{nearest_of(state.frames, rows, std::min<Index>(2, state.frames.rows))}
-            : winner_rule(state.coupling, rows.workers)->winners(state.frames, search);
+    const Winners winners = find_winners(state, search, wanted.worst_rows > 0 ? 2 : 1);
     if (labels != nullptr) *labels = labels_of(winners.found);
     return sum_by_winner(rows, winners, state.frames.rows, wanted);
   }
@@ -168,7 +185,8 @@ EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Sp
 
 struct Accumulator::Memory {
   // The shape of the rows and the settings that determine their encoding.
-  using Signature = std::tuple<Index, Index, std::string, std::optional<Vector>, double>;
+  using Signature =
+      std::tuple<Index, Index, std::string, std::optional<Vector>, double, Vector, double>;
   Signature signature;
   std::optional<double> largest;  // set once the rows are known to have no missing values
   WinnerSearch::Memory search;
@@ -177,13 +195,15 @@ struct Accumulator::Memory {
 Statistics Accumulator::accumulate(const EpochState& state, SampleView X,
                                    const Execution& execution) {
   Workers workers(execution);
-  const Memory::Signature signature{X.rows, X.cols, state.space.kind.name, state.space.divisors,
-                                    state.scale};
+  const Memory::Signature signature{X.rows,
+                                    X.cols,
+                                    state.space.kind.name,
+                                    state.space.divisors,
+                                    state.scale,
+                                    state.rounding.origin,
+                                    state.rounding.scale};
   const bool known = memory_ && memory_->signature == signature;
-  if (!known) memory_ = std::make_shared<Memory>(Memory{signature});
-  // Projecting wide rows on their leading axes is only worth its cost if the rows come again.
-  if (!memory_->search && (known || !should_project(X.cols)))
-    memory_->search = WinnerSearch::new_memory();
+  if (!known) memory_ = std::make_shared<Memory>(Memory{signature, {}, WinnerSearch::new_memory()});
   const Rows rows = rows_for(state, X, memory_->largest, workers);
   if (!rows.has_missing()) memory_->largest = rows.largest;
   return gather_statistics(state, {rows, state.frames.rows, memory_->search}, nullptr);

@@ -21,4 +21,12 @@ Statistics Momentum::step(EpochState& state, const Stage& stage, double share) {
   return statistics;
 }
 
+void Momentum::keep(const Indices& kept, MatrixView now) {
+  Matrix previous = copy_of(now);
+  for (Index i = 0; i < now.rows; ++i) {
+    if (kept[i] < previous_.rows) std::copy_n(previous_.row(kept[i]), now.cols, previous.row(i));
+  }
+  previous_ = std::move(previous);
+}
+
 }  // namespace uncrease::detail

@@ -16,6 +16,9 @@ class Momentum {
   /// this share of the last step, provided that a step ends at a mean of the rows that a prototype
   /// won.
   Statistics step(EpochState& state, const Stage& stage, double share);
+  /// Follows a change of the prototypes: number i of `now` was number kept[i]. One whose number is
+  /// past the last is new, and starts at rest.
+  void keep(const Indices& kept, MatrixView now);
 
  private:
   Index steps_ = 0;

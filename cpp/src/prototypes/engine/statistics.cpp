@@ -59,6 +59,14 @@ void add_points(const Rows& rows, Index first, Index last, const Neighbors& foun
     return;
   }
   const auto& kernels = rows.workers.kernels<StepKernels>();
+  if (rows.is_plain_float32() && !missing) {
+    for (Index r = first; r < last; ++r) {
+      if (r + 2 < rows.size()) rows.prefetch_row(r + 2);
+      kernels.add_floats(rows.source.floats + rows.place(r) * dims, rows.weight(r), dims,
+                         total.sums.row(winner(r)));
+    }
+    return;
+  }
   const Index chunk = std::max<Index>(1, 2048 / dims);  // 16 KiB of rows, to stay in cache
   for (Index at = first; at < last; at += chunk) {
     const MatrixView points = rows.read(at, std::min(at + chunk, last), scratch);

@@ -41,17 +41,26 @@ Index default_epochs(const GrowingOptions& options, const Rows& rows) {
   return static_cast<Index>(std::min<double>(std::ceil(growing + settling), kMostEpochs));
 }
 
+// On wide rows, only the last epochs see all columns. They are as many as a node needs to cover all
+// but 1% of the way from the leading axes to its rows.
+Index projected_epochs(const GrowingOptions& options, const Rows& rows, Index epochs) {
+  if (options.training.max_iter || options.init.rows > 0 || !is_wide(rows)) return 0;
+  const double steps = 5 * static_cast<double>(options.max_nodes) / options.lr_winner;
+  const double last = std::ceil(steps / static_cast<double>(size_of(rows.counted())));
+  return static_cast<Index>(std::max(static_cast<double>(epochs) - last, 0.0));
+}
+
 class GrowingGas final : public Learner {
  public:
   GrowingGas(const GrowingModel& model, MatrixView encoded, const Rows& rows,
              const GrowingOptions& options, Epochs epochs)
       : model_(model),
         rows_(rows),
-        metric_(rows.metric()),
+        metric_(&rows.metric()),
         options_(options),
         epochs_(std::move(epochs)),
         least_(rows.workers.kernels<StepKernels>().least),
-        points_(metric_.arrange(encoded)),
+        points_(metric_->arrange(encoded)),
         nodes_(points_.size()),
         errors_(model.errors),
         steps_(model.steps) {
@@ -74,19 +83,27 @@ class GrowingGas final : public Learner {
     for (const auto& [a, b] : edge_set(model.edges, count)) link(a, b, model.ages[e++]);
   }
 
-  GrowingModel run() {
+  /// Runs so many of the first epochs on the leading axes.
+  GrowingModel run(Index projected = 0) {
+    projected_ = projected;
+    if (projected > 0) {
+      metric_ = &projection_.emplace(rows_).rows.metric();
+      points_ = metric_->arrange(projection_->axes.coordinates(points_.matrix(), rows_.workers));
+    }
     model_.loss_history = epochs_.run(*this);
     return std::move(model_);
   }
 
   double train(Index epoch) override {
-    return epochs_.online(epoch, rows_,
-                          [this](Index, const double* sample) { return step(sample); });
+    if (epoch == projected_) lift();
+    const double loss = epochs_.online(epoch, projection_ ? projection_->rows : rows_,
+                                       [this](Index, const double* row) { return step(row); });
+    return projection_ ? rows_.boundary.loss(loss + projection_->axes.residual) : loss;
   }
 
   double step(const double* sample) {
     rdists_.resize(padded(points_.size()));
-    metric_.rdists(sample, points_, rdists_.data());
+    metric_->rdists(sample, points_, rdists_.data());
     const Index winner = least_(rdists_.data(), points_.size());
     const double rdist = std::exchange(rdists_[winner], kInf);
     const Index second = least_(rdists_.data(), points_.size());
@@ -96,7 +113,7 @@ class GrowingGas final : public Learner {
     errors_[winner] += rdist;
     rates_.resize(rdists_.size());
     set_rates(winner, options_.lr_winner, options_.lr_neighbor);
-    metric_.pull(points_, sample, rates_.data());
+    metric_->pull(points_, sample, rates_.data());
     set_rates(winner, 0, 0);
 
     link(winner, second, 0);
@@ -111,6 +128,7 @@ class GrowingGas final : public Learner {
   }
 
   double finish() override {
+    lift();
     GrowingModel& model = model_;
     model.prototypes = rows_.boundary.decode(points_.matrix());
     const Matrix encoded = encode_prototypes(model.prototypes, rows_);
@@ -146,6 +164,14 @@ class GrowingGas final : public Learner {
     Index last_active = 0;
     Index cluster = 0;  // its cluster before this call
   };
+
+  // Brings the nodes from the leading axes back to all columns, unless they are there.
+  void lift() {
+    if (!projection_) return;
+    metric_ = &rows_.metric();
+    points_ = metric_->arrange(projection_->axes.lifted(points_.matrix(), rows_));
+    projection_.reset();
+  }
 
   // Keeps each earlier cluster with too few rows in this chunk, as far as edges connect it.
   void keep_unseen_clusters(GrowingModel& model) const {
@@ -241,7 +267,7 @@ class GrowingGas final : public Learner {
     points_.append(points_.take({worst}).row(0));
     Vector halfway(padded(points_.size()));
     halfway[added] = 0.5;
-    metric_.pull(points_, points_.take({partner}).row(0), halfway.data());
+    metric_->pull(points_, points_.take({partner}).row(0), halfway.data());
     nodes_.push_back({{}, 0, steps_, nodes_[worst].cluster});
     errors_[worst] /= 2;
     errors_[partner] /= 2;
@@ -253,9 +279,11 @@ class GrowingGas final : public Learner {
 
   GrowingModel model_;
   const Rows& rows_;
-  const Metric& metric_;
+  const Metric* metric_;  // of the rows or of their projection
   const GrowingOptions& options_;
   Epochs epochs_;
+  Index projected_ = 0;
+  std::optional<Projection> projection_;
   Index patience_ = 0;
   Index most_nodes_ = 0;
   decltype(StepKernels::least) least_;
@@ -291,7 +319,8 @@ GrowingModel growing_gas_fit(SampleView X, const GrowingOptions& options,
   model.idle_steps.resize(encoded.rows);
   model.scale = rows.boundary.scale;
   const Index epochs = options.training.max_iter.value_or(default_epochs(options, rows));
-  return GrowingGas(model, encoded, rows, options, {options.training, epochs, workers}).run();
+  return GrowingGas(model, encoded, rows, options, {options.training, epochs, workers})
+      .run(projected_epochs(options, rows, epochs));
 }
 
 GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,

@@ -3,6 +3,7 @@
 #include "prototypes/engine/assignment.hpp"
 #include "prototypes/engine/edges.hpp"
 #include "prototypes/gases/relocation.hpp"
+#include "prototypes/gases/settling.hpp"
 #include "prototypes/gases/stream_relocation.hpp"
 
 namespace uncrease {
@@ -15,7 +16,12 @@ class RelocatingLearner final : public CoupledLearner {
   using CoupledLearner::CoupledLearner;
 
   double finish() override {
-    if (state.coupling.width <= kMaxRelocationLambda) {
+    if (state.coupling.width > kMaxRelocationLambda) return CoupledLearner::finish();
+    if (stages.projected) {
+      state.frames = relocate_on_sample(std::move(state.frames), stages.projected->fine);
+      lift();
+      state.frames = settle(std::move(state.frames), stages.full);
+    } else {
       state.frames = relocate(*this, given);
     }
     return CoupledLearner::finish();
@@ -26,6 +32,9 @@ class RelocatingLearner final : public CoupledLearner {
 
 // Relocation ends with k-means steps on all rows, so the gas itself needs only a rough result.
 constexpr EpochCounts kEpochsBeforeRelocation{8, 0, 0};
+
+// On many wide rows, more epochs than these do not lower the final error.
+constexpr Index kWideEpochs = 2;
 
 bool relocates(const GasOptions& options) {
   return options.relocate && options.lambda_final <= kMaxRelocationLambda;
@@ -64,8 +73,12 @@ GasModel train_gas(CoupledLearner& learner, EdgeSet edges) {
 std::unique_ptr<CoupledLearner> gas_learner(const Population& population,
                                             const GasOptions& options) {
   const Rows& rows = population.rows();
-  const Plan plan = gas_plan(options, population.counted());
+  Plan plan = gas_plan(options, population.counted());
   const bool given = options.init.rows > 0;
+  if (!given && relocates(options) && can_project(population, options.training)) {
+    const Index epochs = plan.counts.early() > 0 ? kWideEpochs : plan.counts.full;
+    plan.counts = {epochs, 0, 0, epochs};
+  }
   if (given) check_count("init", options.init, options);
   Matrix encoded =
       given ? encode_prototypes(options.init, rows)

@@ -17,6 +17,10 @@ namespace {
 // error within 1% of that after 100 epochs.
 constexpr Index kHeskesEpochs = 10;
 
+// On wide rows, so many of the early epochs run on the leading axes. With more, the quantization
+// error of sentence embeddings rises.
+constexpr Index kProjectedEpochs = 19;
+
 Plan map_plan(const MapOptions& options, const Grid& grid, const InitialSchedule& initial,
               Index rows = 0) {
   if (options.heskes &&
@@ -66,7 +70,11 @@ MapModel fit_map(const Population& population, Rows* own, const MapOptions& opti
   Fringe fringe;
   if (options.heskes)
     fringe = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows);
-  const Plan plan = map_plan(options, start.grid, {start.sigma, start.rate}, population.counted());
+  Plan plan = map_plan(options, start.grid, {start.sigma, start.rate}, population.counted());
+  // Only whole batch steps make up for the directions that the axes leave out.
+  if (options.algorithm == Algorithm::batch && plan.rates.last == 1 && plan.counts.early() > 0 &&
+      options.init != MapInit::given && can_project(population, options.training))
+    plan.counts.projected = kProjectedEpochs;
   CoupledLearner learner(population, std::move(start.prototypes), plan, options.training, {},
                          fringe);
   if (own != nullptr) downweight_outliers(*own, fringe);

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "numeric/arrays.hpp"
-#include "search/choose.hpp"
 #include "search/farthest_points.hpp"
 #include "search/nearest.hpp"
 #include "spaces/outliers.hpp"
@@ -57,17 +56,9 @@ RowCache cache_rows(const Rows& rows, Index point_count, bool many_epochs) {
   const Index n = rows.size();
   // A pivot is worth its cost for about a dozen points and a few hundred rows.
   const Index count = std::clamp<Index>(std::min(point_count / 12, n / 256), 32, 512);
-  const auto sample = [&](Index size) {
-    Indices chosen(size);
-    for (Index i = 0; i < size; ++i) chosen[i] = i * n / size;
-    return rows.take(chosen);
-  };
-  RowCache cache{choose_pivots(sample(16 * count), count, rows.workers)};
-  if (should_project(rows.dims())) {
-    // The part of a pivot outside the axes' span would loosen the bounds of all its rows.
-    cache.axes.emplace(sample(LeadingAxes::kSampleRows), rows.workers);
-    cache.pivots = cache.axes->projected(cache.pivots, rows.workers);
-  }
+  Indices sample(16 * count);
+  for (Index i = 0; i < size_of(sample); ++i) sample[i] = i * n / size_of(sample);
+  RowCache cache{choose_pivots(rows.take(sample), count, rows.workers)};
 
   const Neighbors nearest = nearest_of(cache.pivots, rows, 1);
   std::vector<std::vector<Node>> members(cache.pivots.rows);

@@ -12,7 +12,6 @@ namespace uncrease::detail {
 /// What the search for best-matching units keeps about its rows, whatever the prototypes are.
 struct RowCache {
   Matrix pivots;
-  std::optional<LeadingAxes> axes;
   std::vector<Ball> balls;
   std::deque<Lazy<QuantizedBall>> quantized;  ///< of the first balls, as far as memory allows
 };

@@ -5,6 +5,7 @@
 
 #include "numeric/arrays.hpp"
 #include "numeric/sums.hpp"
+#include "search/choose.hpp"
 #include "search/filters/dense_filter.hpp"
 
 namespace uncrease::detail {
@@ -110,24 +111,20 @@ Winners WinnerSearch::of_complete_rows(MatrixView points, const Vector& offsets)
   if (!should_cache_rows(rows, point_count_, many_epochs_))
     return {nearest_of(points, rows, 1, offsets)};
   const RowCache& cache =
-      cache_->get([this] { return cache_rows(rows, point_count_, many_epochs_); });
+      cache_->balls.get([this] { return cache_rows(rows, point_count_, many_epochs_); });
   const PackedPoints panels = rows.metric().arrange(points);
-  const Matrix coordinates =
-      cache.axes ? cache.axes->coordinates(copy_of(points), cache.pivots.row(0), rows.workers)
-                 : Matrix();
   Neighbors found(rows.size(), 1);
   rows.workers.for_each(size_of(cache.balls), [&](Index task, Index) {
     const Ball& ball = cache.balls[task];
-    BallCandidates candidates{points, offsets, coordinates};
+    BallCandidates candidates{points, offsets};
     list_candidates(candidates, cache.pivots.row(ball.pivot), ball.radius, rows.metric(), panels);
-    const auto quantize = [&] { return QuantizedBall(rows, ball, cache.pivots, cache.axes); };
+    const auto quantize = [&] { return QuantizedBall(rows, ball, cache.pivots); };
     const QuantizedBall quantized =  // a copy shares the integers
         task < size_of(cache.quantized) ? cache.quantized[task].get(quantize) : quantize();
     const Index settled = quantized.search(rows, ball, candidates, found);
     if (settled < size_of(ball.members))
       search_whole_rows(rows, ball.members, settled, candidates, found);
   });
-  if (cache.axes) return {found};
   return {found, copy_of(points), offsets};
 }
 

@@ -8,6 +8,7 @@
 
 #include "search/cache/balls.hpp"
 #include "search/nearest.hpp"
+#include "search/rounded/nearest.hpp"
 
 namespace uncrease::detail {
 
@@ -24,8 +25,12 @@ struct Winners {
 
 class WinnerSearch {
  public:
-  using Memory = std::shared_ptr<const Lazy<RowCache>>;
-  static Memory new_memory() { return std::make_shared<Lazy<RowCache>>(); }
+  struct Caches {
+    Lazy<RowCache> balls;
+    Lazy<RoundedBlocks> rounded;
+  };
+  using Memory = std::shared_ptr<const Caches>;
+  static Memory new_memory() { return std::make_shared<Caches>(); }
 
   /// Borrows the rows, which will be compared with about `point_count` points. Pass a memory if
   /// they will be searched many times. All searches of the same encoded rows may share it.
@@ -40,6 +45,14 @@ class WinnerSearch {
   /// The same for the complete rows, which have faster methods. `others` searches the rest.
   [[nodiscard]] Winners winners(MatrixView points, const Vector& offsets,
                                 const std::function<Neighbors(const Rows&)>& others) const;
+
+  /// As nearest_rounded. All searches that share a memory must have the same origin and scale.
+  [[nodiscard]] Neighbors rounded(MatrixView points, Index k, const Vector& origin,
+                                  double scale) const {
+    if (!many_epochs_) return nearest_rounded(points, rows, k, origin, scale);
+    return nearest_rounded(points, rows, k, origin, scale,
+                           cache_->rounded.get([this] { return room_for(rows); }));
+  }
 
   const Rows& rows;
 

@@ -15,6 +15,17 @@ constexpr Index kMostPointsForTwo = 8192;
 
 }  // namespace
 
+DenseFilter DenseFilter::best_for(MatrixView points, Index queries, Index k, Workers& workers,
+                                  const Vector& offsets) {
+  std::optional<DenseFilter> coarse;
+  const auto passing_share = [&] {
+    return coarse.emplace(points, workers, offsets, false, false, true).passing_share(k);
+  };
+  if (should_quantize(points, queries, k, passing_share, workers))
+    return coarse ? *std::move(coarse) : DenseFilter(points, workers, offsets, false, false, true);
+  return {points, workers, offsets};
+}
+
 Neighbors DenseFilter::nearest(const Rows& queries, Index k) const {
   Workers& workers = queries.workers;
   const auto read = [&](Index first, Index last, Vector& scratch) {

@@ -13,8 +13,13 @@ class DenseFilter {
   /// `offsets` is empty, or is added to each point's reduced distances; it needs k = 1. With
   /// `missing`, queries may hold NaN. `manhattan` allows neither.
   DenseFilter(MatrixView points, Workers& workers, Vector offsets = {}, bool missing = false,
-              bool manhattan = false)
-      : offsets_(std::move(offsets)), estimates_(points, offsets_, missing, manhattan, workers) {}
+              bool manhattan = false, bool quantized = false)
+      : offsets_(std::move(offsets)),
+        estimates_(points, offsets_, missing, manhattan, quantized, workers) {}
+
+  /// The faster filter for complete Euclidean rows, when so many queries seek their k nearest.
+  static DenseFilter best_for(MatrixView points, Index queries, Index k, Workers& workers,
+                              const Vector& offsets = {});
 
   [[nodiscard]] Neighbors nearest(const Rows& queries, Index k) const;
   [[nodiscard]] Neighbors nearest_others(Index k, Workers& workers) const;

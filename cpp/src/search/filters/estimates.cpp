@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "numeric/arrays.hpp"
-#include "numeric/bits.hpp"
 #include "numeric/scaling.hpp"
 
 namespace uncrease::detail {
@@ -58,7 +57,7 @@ double largest_deviation(MatrixView points, const Vector& centre, const Vector& 
 }  // namespace
 
 Estimates::Estimates(MatrixView all, const Vector& offsets, bool missing, bool manhattan,
-                     const std::vector<Node>& slots, bool quantized, Workers& workers)
+                     bool quantized, Workers& workers)
     : points(all),
       kernels(workers.kernels<EstimateKernels>()),
       exact(manhattan ? workers.kernels<DistanceKernels>().absolute
@@ -71,8 +70,8 @@ Estimates::Estimates(MatrixView all, const Vector& offsets, bool missing, bool m
       words_(quantized ? (dims_ + 1) / 2 : dims_),
       centre_(robust_centre(points)),
       error_(error_of(dims_, quantized) + static_cast<float>(missing ? dims_ + 4 : 0) * 0x1.1p-24F),
-      packed_(padded(std::max(points.rows, size_of(slots))) * words_),
-      norms_(padded(std::max(points.rows, size_of(slots))), kNoLimit),
+      packed_(padded(points.rows) * words_),
+      norms_(padded(points.rows), kNoLimit),
       units_(quantized ? norms_.size() : 0),
       squares_(missing ? dims_ : 0, padded(points.rows)) {
   scale_ = scale_for(largest_deviation(points, centre_, offsets));
@@ -81,19 +80,16 @@ Estimates::Estimates(MatrixView all, const Vector& offsets, bool missing, bool m
   workers.for_ranges(size_of(norms_), grain, [&](Index first, Index last, Index) {
     std::vector<float> row(dims_);
     for (Index r = first; r < last; ++r) {
-      const Index point = r < size_of(slots) ? slots[r] : r;
-      if (r + 4 < size_of(slots) && slots[r + 4] < points.rows)
-        prefetch_doubles(points.row(slots[r + 4]), std::min<Index>(dims_, 64));
-      if (point < points.rows) {
-        norms_[r] = kernels.narrow(points.row(point), centre_.data(), scale_, dims_, row.data());
+      const bool real = r < points.rows;
+      if (real) {
+        norms_[r] = kernels.narrow(points.row(r), centre_.data(), scale_, dims_, row.data());
         if (manhattan_) norms_[r] = -sums_of(row.data(), dims_).plain / 2;
-        if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[point] * scale_ * scale_);
+        if (!offsets.empty()) norms_[r] += static_cast<float>(offsets[r] * scale_ * scale_);
       }
       float* out = &packed_[(r - r % group) * words_ + r % group];
       if (quantized_) {  // padding holds zeros, with the unit 0
-        const bool real = point < points.rows;
         const float unit =
-            quantize(real ? points.row(point) : centre_.data(), real ? norms_[r] : 0, group, out);
+            quantize(real ? points.row(r) : centre_.data(), real ? norms_[r] : 0, group, out);
         units_[r] = real ? -2 * unit : 0;
         continue;
       }
@@ -167,18 +163,6 @@ void Estimates::prepare(MatrixView rows, Queries& queries) const {
       queries.margins[r] = kNoLimit;
     }
     if (quantized_) queries.units[r] = quantize(row, queries.norms[r], 1, values);
-  }
-}
-
-void Estimates::gather(const Queries& queries, const Node* listed, Index count,
-                       Queries& some) const {
-  some.norms.resize(std::max(size_of(some.norms), padded(count, EstimateKernels::kRows)));
-  some.values.resize(some.norms.size() * words_);
-  some.units.resize(quantized_ ? some.norms.size() : 0);
-  for (Index i = 0; i < count; ++i) {
-    std::copy_n(&queries.values[listed[i] * words_], words_, &some.values[i * words_]);
-    if (quantized_) some.units[i] = queries.units[listed[i]];
-    some.norms[i] = queries.norms[listed[i]];
   }
 }
 

@@ -49,23 +49,14 @@ class Estimates {
 
   /// `offsets` is empty, or holds one non-negative value per point that is added to its distances.
   /// With `missing`, queries may hold NaN, and their estimates are sums over the other columns.
-  /// `manhattan` allows neither.
-  Estimates(MatrixView all, const Vector& offsets, bool missing, bool manhattan, Workers& workers)
-      : Estimates(all, offsets, missing, manhattan, {}, false, workers) {}
-
-  /// Stores the points in the order of `slots`, where kNoNode is padding. Queries are complete.
-  static Estimates in_slots(MatrixView all, const std::vector<Node>& slots, bool quantized,
-                            Workers& workers) {
-    return {all, {}, false, false, slots, quantized, workers};
-  }
+  /// `manhattan` allows neither. Only complete Euclidean rows can be quantized.
+  Estimates(MatrixView all, const Vector& offsets, bool missing, bool manhattan, bool quantized,
+            Workers& workers);
 
   /// The constant c of the error bound, for complete queries.
   static float error_of(Index dims, bool quantized);
 
   void prepare(MatrixView rows, Queries& queries) const;
-
-  /// Copies what fill needs of the listed queries, which must be complete.
-  void gather(const Queries& queries, const Node* listed, Index count, Queries& some) const;
 
   /// Estimates from `rows` queries to `cols` points, with padded(cols) values per row. The first
   /// query must be a multiple of EstimateKernels::kRows, and the first point one of kPanel. Padding
@@ -95,9 +86,6 @@ class Estimates {
   const DistanceKernels::Norm& exact;  ///< computes the sums that are estimated here
 
  private:
-  Estimates(MatrixView all, const Vector& offsets, bool missing, bool manhattan,
-            const std::vector<Node>& slots, bool quantized, Workers& workers);
-
   // Lists a row's missing columns, and returns the sum of the points' largest squares in them.
   float fill_missing(const double* row, Vector& filled, Queries& queries) const;
   // Rounds a row whose squared norm is known, and returns the size of one integer step.

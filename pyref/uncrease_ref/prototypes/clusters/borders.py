@@ -14,8 +14,8 @@ from uncrease_ref.numeric.elementary import portable_log
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.sums import ordered_sum
 from uncrease_ref.prototypes.clusters.graph_rows import graph_rows
+from uncrease_ref.search.approximate.search import approximate_neighbors
 from uncrease_ref.search.index import MetricIndex
-from uncrease_ref.search.ivf import approximate_neighbors
 from uncrease_ref.spaces.outliers import typical_distance
 from uncrease_ref.spaces.rows import Rows
 

@@ -9,9 +9,9 @@ from uncrease_ref.numeric.checks import check_range
 from uncrease_ref.prototypes.engine.assignment import encode_prototypes
 from uncrease_ref.prototypes.engine.coupling import Coupling, make_rule
 from uncrease_ref.prototypes.engine.epoch import (
+    Rounding,
     by_column,
     masses_of,
-    state_of,
 )
 from uncrease_ref.prototypes.engine.momentum import Momentum
 from uncrease_ref.prototypes.engine.outlier_weights import NO_OUTLIERS, Fringe
@@ -19,6 +19,7 @@ from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.schedule import Schedule, Strides
 from uncrease_ref.prototypes.engine.stages import EpochCounts, Stages
 from uncrease_ref.prototypes.engine.training import Epochs, Learner
+from uncrease_ref.spaces.metric import Metric
 
 
 class Plan(NamedTuple):
@@ -71,8 +72,11 @@ class CoupledLearner(Learner):
         self.rows = population.rows
         self.plan = plan
         self.epochs = epochs
-        self.state = state_of(prototypes, plan.coupling, self.rows)._replace(fringe=fringe)
         self.stages = Stages(population, len(prototypes), plan.counts, fringe)
+        # The axes that the prototypes are on, until they are lifted.
+        self.axes = self.stages.projected.axes if self.stages.projected else None
+        start = self.axes.coordinates(prototypes) if self.axes else prototypes
+        self.state = self.stages.of(0).state_of(start, plan.coupling)._replace(fringe=fringe)
         self.momentum = Momentum()
         self.strides = Strides(self.stages.steps_before(epochs.count))
 
@@ -86,11 +90,27 @@ class CoupledLearner(Learner):
         coupling = self.plan.coupling._replace(width=width)
         self.state = self.state._replace(coupling=coupling, rate=rate)
 
+    def lift(self) -> None:
+        """Bring the prototypes from the leading axes back to all columns, unless they are there."""
+        if self.axes:
+            lifted = self.axes.lifted(self.state.frames, self.rows.metric)
+            state = self.stages.full.state_of(lifted, self.state.coupling)
+            self.state = state._replace(fringe=self.state.fringe)
+            self.axes, self.momentum = None, Momentum()
+
     def train(self, epoch: int) -> float:
+        if epoch == self.plan.counts.projected:
+            self.lift()
+        loss = (self.train_online if self.plan.algorithm == "online" else self.train_batch)(epoch)
+        # On the axes, the loss is a mean reduced distance that lacks the other directions.
+        return self.rows.boundary.loss(loss + self.axes.residual) if self.axes else loss
+
+    def train_online(self, epoch: int) -> float:
+        rows, earlier = self.stages.of(epoch).rows, self.stages.steps_before(epoch)
+        return self.epochs.online(epoch, rows, lambda i, x: self.step(earlier + i, x, rows.metric))
+
+    def train_batch(self, epoch: int) -> float:
         stage, early = self.stages.of(epoch), self.plan.counts.early
-        if self.plan.algorithm == "online":
-            earlier = self.stages.steps_before(epoch)
-            return self.epochs.online(epoch, stage.rows, lambda i, x: self.step(earlier + i, x))
         coupling, rate = self.plan.at(epoch)
         self.state = self.state._replace(coupling=coupling, rate=rate)
         # Only the shortened schedule looks ahead, and not in its last epoch, so that the map
@@ -98,19 +118,21 @@ class CoupledLearner(Learner):
         # coarse map across the layers of a fold.
         share = (epoch - 1) / (epoch + 2) if early > 0 and epoch <= early else 0.0
         self.state, statistics = self.momentum.step(self.state, stage, share)
-        return self.rows.boundary.loss(statistics.loss / statistics.weight)
+        return stage.rows.boundary.loss(statistics.loss / statistics.weight)
 
-    def step(self, step: int, sample: Floats) -> float:
+    def step(self, step: int, sample: Floats, metric: Metric) -> float:
         if self.strides.begins(step):
             value = self.strides.value
             self.tune(value(self.plan.widths, step), value(self.plan.rates, step))
             self.rule = make_rule(self.state.coupling, len(self.state.frames))
-        metric, prototypes = self.rows.metric, self.state.frames
+        prototypes = self.state.frames
         response = self.rule.respond(metric.rdists(sample, prototypes), np.array([self.state.rate]))
         metric.pull(prototypes, sample, response.shares[0])
         return float(response.losses[0])
 
     def finish(self) -> float:
+        self.lift()
+        self.state = self.state._replace(rounding=Rounding())
         # Decode and re-encode the prototypes, so that the distances equal those of a later
         # prediction.
         prototypes = self.rows.boundary.decode(self.state.frames)

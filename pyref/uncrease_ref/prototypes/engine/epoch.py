@@ -9,7 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.numeric.checks import check_finite, check_not_empty, check_positive, check_rate
+from uncrease_ref.numeric.checks import (
+    check_finite,
+    check_not_empty,
+    check_positive,
+    check_range,
+    check_rate,
+)
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.numeric.scaling import check_scaled_range
@@ -31,11 +37,25 @@ from uncrease_ref.prototypes.engine.statistics import (
     sum_by_winner,
 )
 from uncrease_ref.search.nearest import nearest_of
+from uncrease_ref.search.neighbors import Neighbors
+from uncrease_ref.search.rounded.nearest import nearest_rounded
+from uncrease_ref.search.rounded.rounding import can_round
 from uncrease_ref.spaces.boundary import Boundary, check_space
 from uncrease_ref.spaces.metric import Metric
 from uncrease_ref.spaces.metrics import make_metric
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
+
+
+class Rounding(NamedTuple):
+    """Asks for best-matching units by the distances between rows that are rounded to seven bits.
+
+    The losses are then approximate too; the sums stay exact. It applies to the rules "kohonen" and
+    "nearest", on complete Euclidean or cosine rows of up to 4,096 columns.
+    """
+
+    origin: Floats = np.zeros(0)  # an encoded point amid the rows, or empty for exact distances
+    scale: float = 1.0  # a power of two that brings the rows' distances from it near 1
 
 
 class EpochState(NamedTuple):
@@ -52,6 +72,8 @@ class EpochState(NamedTuple):
 
     observed: Floats = np.zeros((0, 0))  # `masses` per column, if earlier rows had missing values
     fringe: Fringe = Fringe()  # the outliers that accumulate down-weights, as a Heskes fit does
+    rounding: Rounding = Rounding()
+    scoring: bool = False  # under the rule "nearest", whether to score prototypes while learning
 
 
 class EpochResult(NamedTuple):
@@ -71,7 +93,7 @@ def sums_by_winner(state: EpochState, metric: Metric) -> bool:
 
 
 def wanted_by(state: EpochState, metric: Metric) -> Wanted:
-    scores = state.coupling.rule == "nearest" and not state.learning
+    scores = state.coupling.rule == "nearest" and (not state.learning or state.scoring)
     count, dims = state.frames.shape
     # Evaluating a lone prototype sums the rows themselves, for the means that fill missing values.
     totals = scores and count == 1 and state.space.ignore_missing
@@ -79,16 +101,27 @@ def wanted_by(state: EpochState, metric: Metric) -> Wanted:
     return Wanted(columns, dims * state.space.ignore_missing, dims * scores)
 
 
+def find_winners(state: EpochState, rows: Rows, ranks: int) -> Neighbors:
+    """With `ranks` = 2, the distance to the second nearest prototype is found too."""
+    k, rounds = min(ranks, len(state.frames)), len(state.rounding.origin) > 0
+    if (
+        rounds
+        and state.coupling.rule != "heskes"
+        and not state.space.ignore_missing
+        and can_round(rows)
+    ):
+        return nearest_rounded(state.frames, rows, k, *state.rounding)
+    if ranks > 1:
+        return nearest_of(state.frames, rows, k)
+    return winner_rule(state.coupling).winners(state.frames, rows)
+
+
 def gather_statistics(state: EpochState, rows: Rows) -> tuple[Statistics, Indices]:
     """Return the statistics of validated rows, and each row's best-matching unit."""
     metric, count = make_metric(state.space), len(state.frames)
     wanted = wanted_by(state, metric)
     if sums_by_winner(state, metric):
-        found = (
-            nearest_of(state.frames, rows, min(2, count))
-            if wanted.worst_rows
-            else winner_rule(state.coupling).winners(state.frames, rows)
-        )
+        found = find_winners(state, rows, 2 if wanted.worst_rows else 1)
         return sum_by_winner(rows, found, count, wanted), found.indices[:, 0]
     labels, rule = np.zeros(rows.size, np.int64), make_rule(state.coupling, count)
     return sum_by_share(rows, state.frames, metric, rule, wanted, labels), labels
@@ -144,6 +177,13 @@ def check_state(state: EpochState) -> Boundary:
         raise ValueError("the parts of the epoch's state do not fit together")
     for part in (centre, others):
         check_scaled_range("fringe", check_finite("fringe", part), 1)
+    if len(origin := state.rounding.origin):
+        check_range(
+            "len(rounding.origin)", len(origin), state.frames.shape[1], state.frames.shape[1]
+        )
+        check_scaled_range("rounding", check_finite("rounding", origin[None]), 1)
+        if not 2.0**-400 <= state.rounding.scale <= 2.0**400:
+            raise ValueError("the scale of the rounding must be between 2^-400 and 2^400")
     boundary.metric.check("frames", boundary.metric.decode(state.frames))
     return boundary
 

@@ -6,8 +6,9 @@ there about four times as fast. Each step still ends at a weighted mean of rows,
 leaves the range of the data.
 """
 
+from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.prototypes.engine.epoch import EpochState, advance, sums_by_winner
-from uncrease_ref.prototypes.engine.population import Population
+from uncrease_ref.prototypes.engine.stages import Stage
 from uncrease_ref.prototypes.engine.statistics import Statistics
 from uncrease_ref.prototypes.engine.training import NO_ROWS
 
@@ -17,9 +18,7 @@ class Momentum:
         self.steps = 0
         self.previous = NO_ROWS  # the prototypes before the last step
 
-    def step(
-        self, state: EpochState, stage: Population, share: float
-    ) -> tuple[EpochState, Statistics]:
+    def step(self, state: EpochState, stage: Stage, share: float) -> tuple[EpochState, Statistics]:
         """Run one batch epoch.
 
         From the third step on, it looks ahead by this share of the last step, provided that a step
@@ -33,3 +32,12 @@ class Momentum:
         statistics, _ = stage.gather_statistics(state._replace(frames=searched))
         self.previous = now
         return advance(state, statistics), statistics
+
+    def keep(self, kept: Indices, now: Floats) -> None:
+        """Follow a change of the prototypes: number i of `now` was number kept[i].
+
+        One whose number is past the last is new, and starts at rest.
+        """
+        previous, known = now.copy(), kept < len(self.previous)
+        previous[known] = self.previous[kept[known]]
+        self.previous = previous

@@ -30,7 +30,7 @@ class Statistics(NamedTuple):
     observed: Floats  # `masses` per column; has no columns unless missing values are allowed
     links: Indices  # the pairs that are some row's two nearest, when a gas is evaluated
 
-    # These are filled only under the rule "nearest" with `learning` off. Otherwise they are empty.
+    # These are filled only under the rule "nearest", with `learning` off or `scoring` on.
     errors: Floats  # the loss of the rows assigned to the prototype
     utilities: Floats  # by how much the loss would rise without the prototype
     worst_keys: Floats  # the largest reduced distance among its rows

@@ -17,6 +17,7 @@ from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.prototypes.clusters.tree import build_tree, cut_tree
 from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototype_rows
+from uncrease_ref.prototypes.engine.axes import Projection, is_wide
 from uncrease_ref.prototypes.engine.edges import edge_set, edge_table
 from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.stages import MOST_EPOCHS, SMALL_ROWS
@@ -87,6 +88,17 @@ def default_epochs(options: GrowingOptions, rows: Rows) -> int:
     return min(math.ceil(growing + settling), MOST_EPOCHS)
 
 
+def projected_epochs(options: GrowingOptions, rows: Rows, epochs: int) -> int:
+    """On wide rows, only the last epochs see all columns.
+
+    They are as many as a node needs to go 99% of the way from the leading axes to its rows.
+    """
+    if options.training.max_iter is not None or len(options.init) or not is_wide(Population(rows)):
+        return 0
+    steps = 5 * float(options.max_nodes) / options.lr_winner
+    return int(max(epochs - np.ceil(steps / len(rows.counted())), 0))
+
+
 class GrowingGas(Learner):
     def __init__(
         self,
@@ -106,7 +118,9 @@ class GrowingGas(Learner):
         check_range("len(ages)", len(model.ages), len(model.edges), len(model.edges))
         self.model = model._replace(rows_seen=model.rows_seen + counted)
         self.encoded = encoded
-        self.rows = rows
+        self.rows, self.metric = rows, rows.metric
+        self.projected = 0
+        self.projection: Projection | None = None
         self.options = options
         self.epochs = epochs
         # Long enough to keep a node that is nearest to one row per pass, or to an average share.
@@ -120,16 +134,33 @@ class GrowingGas(Learner):
         for (a, b), age in zip(edge_set(model.edges, count), model.ages.tolist(), strict=True):
             self.link(a, b, age)
 
-    def run(self) -> GrowingModel:
+    def run(self, projected: int = 0) -> GrowingModel:
+        """Run so many of the first epochs on the leading axes."""
+        if projected:
+            self.projected, self.projection = projected, Projection(self.rows)
+            self.metric = self.projection.rows.metric
+            self.encoded = self.projection.axes.coordinates(self.encoded)
         loss_history = self.epochs.run(self)
         return self.model._replace(loss_history=loss_history)
 
+    def lift(self) -> None:
+        """Bring the nodes from the leading axes back to all columns, unless they are there."""
+        if self.projection:
+            self.encoded = self.projection.axes.lifted(self.encoded, self.rows.metric)
+            self.metric, self.projection = self.rows.metric, None
+
     def train(self, epoch: int) -> float:
-        return self.epochs.online(epoch, self.rows, lambda _, sample: self.step(sample))
+        if epoch == self.projected:
+            self.lift()
+        rows = self.projection.rows if self.projection else self.rows
+        loss = self.epochs.online(epoch, rows, lambda _, sample: self.step(sample))
+        if self.projection:
+            return self.rows.boundary.loss(loss + self.projection.axes.residual)
+        return loss
 
     def step(self, sample: Floats) -> float:
         options = self.options
-        [rdists] = self.rows.metric.rdists(sample, self.encoded)
+        [rdists] = self.metric.rdists(sample, self.encoded)
         winner, second = np.argsort(rdists, kind="stable")[:2].tolist()
 
         for other, age in self.ages[winner].items():
@@ -139,7 +170,7 @@ class GrowingGas(Learner):
         self.errors[winner] += rdists[winner]
         rates = np.zeros(len(rdists))
         rates[list(self.ages[winner])], rates[winner] = options.lr_neighbor, options.lr_winner
-        self.rows.metric.pull(self.encoded, sample, rates)
+        self.metric.pull(self.encoded, sample, rates)
 
         self.link(winner, second, 0)
         self.drop_old_edges(winner)
@@ -151,6 +182,7 @@ class GrowingGas(Learner):
         return float(rdists[winner])
 
     def finish(self) -> float:
+        self.lift()
         prototypes = self.rows.boundary.decode(self.encoded)
         encoded = encode_prototypes(prototypes, self.rows)
         found = nearest_of(encoded, self.rows, 1)
@@ -219,7 +251,7 @@ class GrowingGas(Learner):
             return
         partner = max(sorted(self.ages[worst]), key=lambda other: self.errors[other])
         middle, added = self.encoded[[worst]], len(self.ages)
-        self.rows.metric.pull(middle, self.encoded[[partner]], np.array([0.5]))
+        self.metric.pull(middle, self.encoded[[partner]], np.array([0.5]))
         self.encoded = np.vstack([self.encoded, middle])
         self.ages.append({})
         self.clusters = np.append(self.clusters, self.clusters[worst])
@@ -261,7 +293,7 @@ def growing_gas_fit(
     count = default_epochs(options, rows) if given is None else given
     return GrowingGas(
         model, encoded, rows, options, Epochs(options.training, count, execution)
-    ).run()
+    ).run(projected_epochs(options, rows, count))
 
 
 def growing_gas_resume(

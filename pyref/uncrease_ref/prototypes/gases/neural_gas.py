@@ -12,7 +12,12 @@ from uncrease_ref.prototypes.engine.coupling import Coupling
 from uncrease_ref.prototypes.engine.edges import Edge, edge_set, edge_table
 from uncrease_ref.prototypes.engine.population import Population, Remote, RemoteRows
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
-from uncrease_ref.prototypes.engine.stages import USUAL_EPOCHS, EpochCounts, count_epochs
+from uncrease_ref.prototypes.engine.stages import (
+    USUAL_EPOCHS,
+    EpochCounts,
+    can_project,
+    count_epochs,
+)
 from uncrease_ref.prototypes.engine.training import (
     NO_ROWS,
     Epochs,
@@ -20,12 +25,19 @@ from uncrease_ref.prototypes.engine.training import (
     random_start,
     training_rows,
 )
-from uncrease_ref.prototypes.gases.relocation import MAX_RELOCATION_LAMBDA, relocate
+from uncrease_ref.prototypes.gases.relocation import (
+    MAX_RELOCATION_LAMBDA,
+    relocate,
+    relocate_on_sample,
+)
+from uncrease_ref.prototypes.gases.settling import settle
 from uncrease_ref.prototypes.gases.stream_relocation import relocate_in_stream
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
 # Relocation ends with k-means steps on all rows, so the gas itself needs only a rough result.
 EPOCHS_BEFORE_RELOCATION = EpochCounts(8, 0, 0)
+# On many wide rows, more epochs than these do not lower the final error.
+WIDE_EPOCHS = 2
 
 
 class GasOptions(NamedTuple):
@@ -56,8 +68,17 @@ class RelocatingLearner(CoupledLearner):
     given: Floats | None = None  # the user's initial prototypes; they compete with the trained ones
 
     def finish(self) -> float:
-        if self.state.coupling.width <= MAX_RELOCATION_LAMBDA:
-            self.state = self.state._replace(frames=relocate(self, self.given))
+        if self.state.coupling.width > MAX_RELOCATION_LAMBDA:
+            return super().finish()
+        execution, projected = self.epochs.execution, self.stages.projected
+        if projected:
+            frames = relocate_on_sample(self.state.frames, projected.fine, execution)
+            self.state = self.state._replace(frames=frames)
+            self.lift()
+            frames = settle(self.state.frames, self.stages.full, execution)
+        else:
+            frames = relocate(self, self.given)
+        self.state = self.state._replace(frames=frames)
         return super().finish()
 
 
@@ -89,6 +110,9 @@ def gas_learner(
     population: Population, options: GasOptions, execution: Execution
 ) -> CoupledLearner:
     plan = gas_plan(options, population.counted())
+    if not len(options.init) and relocates(options) and can_project(population, options.training):
+        count = WIDE_EPOCHS if plan.counts.early else plan.counts.full
+        plan = plan._replace(counts=EpochCounts(count, 0, 0, projected=count))
     epochs = Epochs(options.training, plan.counts.total, execution)
     if len(options.init):
         check_count("init", options.init, options)

@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.numeric.arrays import Floats
+from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.random import random_uniform
 from uncrease_ref.prototypes.engine.coupled import CoupledLearner
 from uncrease_ref.prototypes.engine.coupling import Coupling
-from uncrease_ref.prototypes.engine.epoch import state_of
 from uncrease_ref.prototypes.engine.momentum import Momentum
-from uncrease_ref.prototypes.engine.population import Population
+from uncrease_ref.prototypes.engine.stages import Stage
 from uncrease_ref.prototypes.engine.statistics import Statistics
 from uncrease_ref.spaces.metric import Metric
 
@@ -59,8 +58,8 @@ class Trial(NamedTuple):
     statistics: Statistics
 
 
-def refine(prototypes: Floats, stage: Population, look_ahead: bool) -> Trial:
-    state, momentum = state_of(prototypes, Coupling("nearest"), stage.rows), Momentum()
+def refine(prototypes: Floats, stage: Stage, look_ahead: bool) -> Trial:
+    state, momentum = stage.state_of(prototypes, Coupling("nearest")), Momentum()
     for _ in range(STEPS):
         state, _ = momentum.step(state, stage, LOOK_AHEAD * look_ahead)
     return Trial(state.frames, stage.gather_statistics(state._replace(learning=False))[0])
@@ -70,37 +69,57 @@ def better(first: Trial, second: Trial) -> Trial:
     return second if second.statistics.loss < first.statistics.loss else first
 
 
+def relocation_depth(count: int) -> int:
+    """Return how many prototypes a round adds at first."""
+    return max(DEPTH, count // 16)
+
+
+def largest_positive(values: Floats, count: int) -> Indices:
+    """List the places of up to `count` values above zero, the largest first."""
+    return np.argsort(-values, kind="stable")[: min(count, np.count_nonzero(values))]
+
+
+def with_added(
+    prototypes: Floats, statistics: Statistics, listed: Indices, share: float, metric: Metric
+) -> Floats:
+    """Append a copy of each listed prototype, moved this share of the way to its worst row."""
+    added = prototypes[listed]
+    for i, k in enumerate(listed.tolist()):  # moving a copy fills the row's missing values
+        metric.pull(added[i : i + 1], statistics.worst_rows[k : k + 1], np.array([share]))
+    return np.vstack([prototypes, added])
+
+
 def add_prototypes(trial: Trial, failures: int, done: int, metric: Metric) -> Floats:
     """Add prototypes where the error is highest: on the worst rows, or by turns as splits."""
     errors = trial.statistics.errors
-    depth = max(DEPTH, len(errors) // 16) * (DEPTH - failures % DEPTH) // DEPTH
+    depth = relocation_depth(len(errors)) * (DEPTH - failures % DEPTH) // DEPTH
     if failures:  # randomise the choice, since the same one would fail again
         errors = errors * random_uniform(0, done, len(errors))
-    worst = np.argsort(-errors, kind="stable")[: min(depth, np.count_nonzero(errors))]
-    added, share = trial.prototypes[worst], np.array([SPLIT if failures % 2 else 1.0])
-    for i, k in enumerate(worst.tolist()):  # moving a copy fills the row's missing values
-        metric.pull(added[i : i + 1], trial.statistics.worst_rows[k : k + 1], share)
-    return np.vstack([trial.prototypes, added])
+    worst, share = largest_positive(errors, depth), SPLIT if failures % 2 else 1.0
+    return with_added(trial.prototypes, trial.statistics, worst, share, metric)
 
 
-def remove_prototypes(trial: Trial, count: int, metric: Metric) -> Floats:
-    """Remove the least useful prototypes, keeping each one's nearest other to take its rows."""
-    prototypes, dropped, frozen = trial.prototypes, list[int](), set[int]()
-    for k in np.argsort(trial.statistics.utilities, kind="stable").tolist():
+def most_useful(prototypes: Floats, utilities: Floats, count: int, metric: Metric) -> Indices:
+    """List the `count` prototypes that stay when the least useful are removed.
+
+    Each removed prototype's nearest other stays, since it takes the rows.
+    """
+    dropped, frozen = list[int](), set[int]()
+    for k in np.argsort(utilities, kind="stable").tolist():
         if len(dropped) < len(prototypes) - count and k not in frozen:
             [rdists] = metric.rdists(prototypes[k : k + 1], prototypes)
             rdists[k] = np.inf
             dropped.append(k)
             frozen.add(int(rdists.argmin()))
     # Added prototypes fill the freed slots, so that all others keep their indices.
-    result = prototypes[:count].copy()
+    kept = np.arange(count)
     staying = [k for k in range(count, len(prototypes)) if k not in dropped]
-    result[sorted(k for k in dropped if k < count)] = prototypes[staying]
-    return result
+    kept[sorted(k for k in dropped if k < count)] = staying
+    return kept
 
 
 def run_rounds(
-    best: Trial, stage: Population, effort: Effort, look_ahead: bool, execution: Execution
+    best: Trial, stage: Stage, effort: Effort, look_ahead: bool, execution: Execution
 ) -> Trial:
     metric, count, failures = stage.rows.metric, len(best.prototypes), 0
     for done in range(effort.rounds):
@@ -109,7 +128,8 @@ def run_rounds(
             break
         execution.report("relocation", done / effort.rounds)
         trial = refine(add_prototypes(best, failures, done, metric), stage, look_ahead)
-        trial = refine(remove_prototypes(trial, count, metric), stage, look_ahead)
+        kept = most_useful(trial.prototypes, trial.statistics.utilities, count, metric)
+        trial = refine(trial.prototypes[kept], stage, look_ahead)
         if not trial.statistics.loss < loss * (1 - effort.gain):
             failures += 1
         if trial.statistics.loss < loss * (1 - MIN_GAIN):
@@ -117,15 +137,25 @@ def run_rounds(
     return best
 
 
+def relocate_on_sample(prototypes: Floats, sample: Stage, execution: Execution) -> Floats:
+    """Search for a good arrangement on a sample, where rounds are cheap."""
+    effort = on_sample(len(prototypes))
+    return run_rounds(refine(prototypes, sample, True), sample, effort, True, execution).prototypes
+
+
+def relocate_on_all_rows(prototypes: Floats, stage: Stage, execution: Execution) -> Floats:
+    """Serve the small clusters and the tails that a sample missed."""
+    return run_rounds(
+        refine(prototypes, stage, True), stage, ON_ALL_ROWS, True, execution
+    ).prototypes
+
+
 def relocate(learner: CoupledLearner, given: Floats | None) -> Floats:
     """Improve on the learner's prototypes, or on `given` if there are any and they are better."""
     full, execution = learner.stages.full, learner.epochs.execution
     start, shortened = learner.state.frames, learner.plan.counts.early > 0
     if shortened:
-        sample = learner.stages.fine
-        start = run_rounds(
-            refine(start, sample, True), sample, on_sample(len(start)), True, execution
-        ).prototypes
+        start = relocate_on_sample(start, learner.stages.fine, execution)
     best = refine(start, full, shortened)
     # Without momentum no step raises a squared loss, so the result is no worse than `given`.
     if given is not None:

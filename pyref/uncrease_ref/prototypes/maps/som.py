@@ -12,7 +12,12 @@ from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
 from uncrease_ref.prototypes.engine.outlier_weights import Fringe, downweight_outliers
 from uncrease_ref.prototypes.engine.population import Population, Remote, RemoteRows
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
-from uncrease_ref.prototypes.engine.stages import USUAL_EPOCHS, EpochCounts, count_epochs
+from uncrease_ref.prototypes.engine.stages import (
+    USUAL_EPOCHS,
+    EpochCounts,
+    can_project,
+    count_epochs,
+)
 from uncrease_ref.prototypes.engine.training import NO_ROWS, Epochs, training_rows
 from uncrease_ref.prototypes.maps.initial_sigma import InitialSchedule
 from uncrease_ref.prototypes.maps.inliers import find_inliers, outliers_of
@@ -22,6 +27,9 @@ from uncrease_ref.prototypes.maps.start import MapOptions, given_start, start_ma
 # The epochs of Heskes's rule that follow Kohonen's shortened schedule. They bring the quantization
 # error within 1% of that after 100 epochs.
 HESKES_EPOCHS = 10
+# On wide rows, so many of the early epochs run on the leading axes. With more, the quantization
+# error of sentence embeddings rises.
+PROJECTED_EPOCHS = 19
 
 
 class MapModel(NamedTuple):
@@ -82,6 +90,11 @@ def fit_map(population: Population, options: MapOptions, execution: Execution) -
     plan = map_plan(
         options, start.grid, InitialSchedule(start.sigma, start.rate), population.counted()
     )
+    # Only whole batch steps make up for the directions that the axes leave out.
+    whole_steps = options.algorithm == "batch" and plan.rates.last == 1
+    is_shortened = plan.counts.early > 0 and not len(given_start(options))
+    if whole_steps and is_shortened and can_project(population, options.training):
+        plan = plan._replace(counts=plan.counts._replace(projected=PROJECTED_EPOCHS))
     epochs = Epochs(options.training, plan.counts.total, execution)
     return train_map(CoupledLearner(population, start.prototypes, plan, epochs, fringe), start.init)
 

@@ -1,0 +1,1 @@
+"""The approximate search for the neighbours of every row."""

@@ -1,0 +1,1 @@
+"""Distances between rows that are rounded to seven bits."""
