@@ -6,6 +6,7 @@ size of the process, which is measured on Linux only.
 """
 
 import argparse
+import ctypes
 import functools
 import json
 import math
@@ -84,6 +85,7 @@ def peak_mib() -> float:
     """Return the peak resident size since the last call, and let it start anew."""
     if sys.platform != "linux":
         return math.nan
+    ctypes.CDLL(None).malloc_trim(0)  # or a fit would reuse freed memory unseen
     peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
     Path("/proc/self/clear_refs").write_text("5")
     return int(peak) / 2**10
@@ -97,20 +99,19 @@ def measure_here(workload: Workload, contender: str) -> dict[str, Any]:
     beside = workload.ours(data) if peer.paired else None
     times: list[float] = []
     ours: list[float] = []
-    added: list[float] = []
+    peak_mib()
+    before, added = peak_mib(), math.nan
     while not times or (len(times) < 9 and (beside or sum(times) < 2) and not peer.once):
         result = None  # so that two results are never held at once
         if beside:
             ours.append(timed(beside)[0])
-        peak_mib()
-        before = peak_mib()
         seconds, result = timed(fit)
-        added.append(peak_mib() - before)
+        added = added if times else peak_mib() - before
         times.append(seconds)
     return {
         "seconds": statistics.median(times),
         "ours": statistics.median(ours) if ours else None,
-        "mib": added[0],
+        "mib": added,
         "quality": workload.quality(data, result),
     }
 

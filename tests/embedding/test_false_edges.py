@@ -150,7 +150,7 @@ def test_the_bridges_are_the_relative_neighbourhood_graph(clusters):
     expected = gaps <= np.maximum(gaps[:, None], gaps).min(2)
     expected &= gaps <= 2.5 * minimum_spanning_tree(gaps).max()
     points = make_index("X", X, ref.Space())
-    graph = connected(points, points.nearest_others(4, DEFAULT), True, DEFAULT)
+    graph = connected(points, points.nearest_others(4, DEFAULT), True, True, DEFAULT)
     assert_parity(ref.isomap_fit, X, ref.IsomapOptions(2, 4))
     joined = np.zeros_like(expected)
     joined[graph.entry_rows() // 6, graph.indices // 6] = True
