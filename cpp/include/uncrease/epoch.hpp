@@ -97,7 +97,7 @@ EpochState epoch_state(MatrixView prototypes, const Coupling& coupling, const Sp
 Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution = {});
 
 /// Accumulates one chunk of rows in every epoch. It caches their validation and search structures,
-/// in about 2 bytes per cell, so it must be given the same data every time. Only one thread may use
+/// in up to 3 bytes per cell, so it must be given the same data every time. Only one thread may use
 /// it at a time.
 class Accumulator {
  public:

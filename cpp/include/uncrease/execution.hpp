@@ -17,7 +17,7 @@ enum class SearchMethod : std::uint8_t {
   brute_force,  ///< compare every query with every point
   kd_tree,
   float32,  ///< rule points out by float32 estimates of their distances
-  int16,    ///< the same with 16-bit integers, for best-matching units and approximate neighbours
+  int16,    ///< the same with 16-bit integers, for best-matching units
 };
 
 /// How the shortest paths from many landmarks are found.

@@ -7,8 +7,8 @@
 
 namespace uncrease {
 
-/// How neighbours are found. Approximate search has a measured recall of 0.97. `automatic` uses it
-/// only where it is faster, on data with many rows and columns; `approximate` asks for it on any.
+/// How neighbours are found. The approximate search measures its own recall. `automatic` uses it on
+/// data with many rows and columns; `approximate` asks for it on any.
 enum class NeighborSearch : std::uint8_t { automatic, exact, approximate };
 
 /// The default of a neighbour graph, and enough for every model's default. An approximate search

@@ -56,9 +56,9 @@ class NeighborEmbedding(GraphEmbedding):
         columns observed in both rows, and their sum is scaled by p over the number of those
         columns.
     neighbors : {"auto", "exact", "approximate"}, default="auto"
-        How nearest neighbours are found. "auto" uses approximate search, with a measured recall of
-        0.97, for data with at least 32,768 rows and 9 to 4,096 columns. Exact search is used
-        wherever it is just as fast.
+        How nearest neighbours are found. "auto" searches approximately if there are many rows of 9
+        to 4,096 columns, where an exact search would take quadratic time. The search measures its
+        own recall.
     random_seed : int, default=42
         Chooses which rows repel each other in each iteration.
     callback : callable, optional

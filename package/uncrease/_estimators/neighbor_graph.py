@@ -46,9 +46,9 @@ class NeighborGraph(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searching
         columns observed in both rows, and their sum is scaled by p over the number of those
         columns.
     neighbors : {"auto", "exact", "approximate"}, default="auto"
-        How nearest neighbours are found. "auto" uses approximate search, with a measured recall of
-        0.97, for data with at least 32,768 rows and 9 to 4,096 columns. Exact search is used
-        wherever it is just as fast.
+        How nearest neighbours are found. "auto" searches approximately if there are many rows of 9
+        to 4,096 columns, where an exact search would take quadratic time. The search measures its
+        own recall.
     backend : {"auto", "native", "reference"}, default="auto"
         Whether to run the C++ core ("native") or the NumPy reference implementation. Their results
         are bit-identical. "auto" uses the C++ core if it is installed.
