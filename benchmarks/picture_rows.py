@@ -92,7 +92,7 @@ def timed(embed: Callable[[Array], Array], warm_rows: int = 20) -> Contender:
 
 
 PEERS = {
-    "umap-learn": Peer(timed(umap, 4100), 10, once=True),  # it compiles more from 4,096 rows on
+    "umap-learn": Peer(timed(umap, 4100), once=True),  # it compiles more from 4,096 rows on
     "manifolds-rs": Peer(timed(rust_umap, 500), 4, once=True),
     "openTSNE": Peer(timed(tsne, 100), once=True),
     "PaCMAP": Peer(timed(pacmap, 500), once=True),

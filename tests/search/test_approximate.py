@@ -125,6 +125,16 @@ def test_the_backends_agree_on_bridges_from_a_sample():
     assert assert_parity(ref.isomap_fit, X, options).graph.n_bridges == 5
 
 
+@pytest.mark.slow
+def test_lists_that_lose_their_hubs_are_refilled_without_a_second_search():
+    rng = np.random.default_rng(0)
+    X = np.vstack([rng.normal(size=(2600, 40)), 0.5 * rng.normal(size=(14, 40))])
+    options = ref.IsomapOptions(2, 15, 4, neighbors="approximate")
+    model = assert_parity(ref.isomap_fit, X, options)
+    assert len(model.left_out.rows) >= 14
+    assert model.neighbor_recall  # a second search of so few rows would have been exact
+
+
 def test_sparse_rows_give_the_dense_bits():
     X, model = np.maximum(embedded(3000, 6, 30), 0), LandmarkIsomap(neighbors="approximate")
     assert_same_bytes(model.fit_transform(sparse.csr_array(X)), model.fit_transform(X))

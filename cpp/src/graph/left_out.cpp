@@ -86,7 +86,7 @@ LeftOut leave_out(SampleView X, const Space& space, Lists& lists, Index k, Worke
       if (!marked[node]) kept.push_back(node);
     }
     if (kept.size() == marked.size() || size_of(kept) <= k) return false;
-    lists = among(lists, kept);
+    lists = among(X, lists, kept, k, workers);
     // The spare neighbours usually save the next round a search.
     if (lists.nearest.k < k)
       lists = search_lists(X, space, lists.originals, lists.points, 2 * k,

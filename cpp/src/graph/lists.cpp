@@ -5,6 +5,24 @@
 #include "search/choose.hpp"
 
 namespace uncrease::detail {
+namespace {
+
+// An exact search for so many rows takes half as long as an approximate one for all of them.
+constexpr Index kMostRefilled = 2048;
+
+void refill(SampleView X, const Lists& lists, const Indices& nodes, Workers& workers) {
+  const Neighbors found =
+      lists.points->nearest_to("X", take_cells(X, take(distinct_rows(lists.originals), nodes)),
+                               lists.nearest.k + 1, workers);
+  for (Index i = 0; i < found.rows; ++i) {
+    for (Index from = 0, rank = 0; rank < lists.nearest.k; ++from) {
+      if (found.at(i, from).index != nodes[i])
+        lists.nearest.set(nodes[i], rank++, found.at(i, from));
+    }
+  }
+}
+
+}  // namespace
 
 Neighbors Lists::first(Index k) const {
   if (k == nearest.k) return nearest;
@@ -36,29 +54,37 @@ Lists search_lists(SampleView X, const Space& space, Indices originals,
   return {std::move(originals), std::move(points), nearest};
 }
 
-Lists among(const Lists& lists, const Indices& kept) {
+Lists among(SampleView X, const Lists& lists, const Indices& kept, Index k, Workers& workers) {
   const Neighbors& all = lists.nearest;
   std::vector<Node> numbers(all.rows, kNoNode);
   for (Node number = 0; number < size_of(kept); ++number) numbers[kept[number]] = number;
   const auto stays = [&](Node node) { return numbers[node] != kNoNode; };
-  Index width = all.k;
+  Vector lengths;
   for (const Index node : kept) {
     const Node* list = all.indices.data() + node * all.k;
-    width = std::min<Index>(width, std::count_if(list, list + all.k, stays));
+    lengths.push_back(static_cast<double>(std::count_if(list, list + all.k, stays)));
   }
+  auto width = static_cast<Index>(at_rank(lengths, 0));
+  if (width < k && lists.recall)
+    width = static_cast<Index>(at_rank(lengths, std::min(kMostRefilled, size_of(kept) - 1)));
   const Neighbors nearest(size_of(kept), width);
+  Indices short_lists;
   for (Index row = 0; row < nearest.rows; ++row) {
-    for (Index from = 0, rank = 0; rank < width; ++from) {
+    Index rank = 0;
+    for (Index from = 0; from < all.k && rank < width; ++from) {
       const auto [rdist, other] = all.at(kept[row], from);
       if (stays(other)) nearest.set(row, rank++, {rdist, numbers[other]});
     }
+    if (rank < width) short_lists.push_back(row);
   }
   Indices originals = lists.originals;
   const Indices nodes = nodes_of_rows(originals);
   for (Index row = 0; row < size_of(nodes); ++row) {
     if (originals[row] >= 0 && !stays(static_cast<Node>(nodes[row]))) originals[row] = -1;
   }
-  return {std::move(originals), lists.points->subset(kept), nearest, lists.recall};
+  Lists rest{std::move(originals), lists.points->subset(kept), nearest, lists.recall};
+  if (!short_lists.empty()) refill(X, rest, short_lists, workers);
+  return rest;
 }
 
 Neighbors with_copies(const Lists& lists, Index k, Workers& workers) {

@@ -26,8 +26,9 @@ Lists search_lists(SampleView X, const Space& space, Indices originals,
                    std::shared_ptr<const SearchIndex> points, Index k, NeighborSearch neighbors,
                    Workers& workers);
 
-/// Strikes all but these nodes from the lists, and cuts each list to the length of the shortest.
-Lists among(const Lists& lists, const Indices& kept);
+/// Strikes all but these nodes from the lists, and cuts each list to the length of the shortest. If
+/// that would leave approximate lists with fewer than k entries, the shortest are searched anew.
+Lists among(SampleView X, const Lists& lists, const Indices& kept, Index k, Workers& workers);
 
 /// The k nearest others of every row, as if the duplicates had been searched too.
 Neighbors with_copies(const Lists& lists, Index k, Workers& workers);

@@ -78,7 +78,7 @@ def leave_out(
     def without(lists: Lists, marked: Mask) -> Lists:
         if not marked.any() or np.count_nonzero(~marked) <= k:
             return lists
-        rest = among(lists, ~marked)
+        rest = among(X, lists, ~marked, k, execution)
         if rest.width >= k:
             return rest
         # The spare neighbours usually save the next round a search.

@@ -7,7 +7,7 @@ import numpy as np
 from uncrease_ref.graph.copies import distinct_rows, nodes_of_rows
 from uncrease_ref.numeric.arrays import Indices, Mask
 from uncrease_ref.numeric.execution import Execution
-from uncrease_ref.numeric.samples import Cells
+from uncrease_ref.numeric.samples import Cells, take_cells
 from uncrease_ref.search.approximate.search import approximate_neighbors
 from uncrease_ref.search.index import SearchIndex
 from uncrease_ref.search.neighbors import Neighbors
@@ -17,6 +17,8 @@ from uncrease_ref.spaces.space import Space
 # The default of a neighbour graph, and enough for every model's default. An approximate search
 # finds at least this many, so that its result does not depend on which model asks.
 USUAL_NEIGHBORS = 25
+# An exact search for so many rows takes half as long as an approximate one for all of them.
+MOST_REFILLED = 2048
 
 
 class Lists(NamedTuple):
@@ -61,17 +63,27 @@ def search_lists(
     return Lists(originals, points, points.nearest_others(k, execution))
 
 
-def among(lists: Lists, kept: Mask) -> Lists:
-    """Strike all other nodes from the lists, and cut each list to the length of the shortest."""
-    indices, rdists = lists.nearest.indices[kept], lists.nearest.rdists[kept]
-    stays = kept[indices]
-    width = int(stays.sum(1).min())
-    stays &= stays.cumsum(1) <= width
-    shape, numbers = (len(indices), width), kept.cumsum() - 1
-    nearest = Neighbors(numbers[indices[stays]].reshape(shape), rdists[stays].reshape(shape))
+def among(X: Cells, lists: Lists, kept: Mask, k: int, execution: Execution) -> Lists:
+    """Strike all other nodes from the lists, and cut each list to the length of the shortest.
+
+    If that would leave approximate lists with fewer than k entries, the shortest are searched anew.
+    """
+    stays = kept[lists.nearest.indices[kept]]
+    lengths = stays.sum(1)
+    width = int(lengths.min())
+    if width < k and lists.recall is not None:
+        width = int(np.sort(lengths)[min(MOST_REFILLED, len(lengths) - 1)])
+    ranks, numbers = np.argsort(~stays, kind="stable")[:, :width], kept.cumsum() - 1
+    indices, rdists = (np.take_along_axis(part[kept], ranks, 1) for part in lists.nearest)
+    indices, points = numbers[indices], lists.points.subset(np.flatnonzero(kept))
     is_kept = (lists.originals >= 0) & kept[nodes_of_rows(lists.originals)]
     originals = np.where(is_kept, lists.originals, -1)
-    return Lists(originals, lists.points.subset(np.flatnonzero(kept)), nearest, lists.recall)
+    if len(short := np.flatnonzero(lengths < width)):
+        cells = take_cells(X, distinct_rows(originals)[short])
+        found = points.nearest_to("X", cells, width + 1, execution)
+        others = np.argsort(found.indices == short[:, None], kind="stable")[:, :width]
+        indices[short], rdists[short] = (np.take_along_axis(part, others, 1) for part in found)
+    return Lists(originals, points, Neighbors(indices, rdists), lists.recall)
 
 
 def with_copies(lists: Lists, k: int) -> Neighbors:
