@@ -74,8 +74,9 @@ def among(X: Cells, lists: Lists, kept: Mask, k: int, execution: Execution) -> L
     if width < k and lists.recall is not None:
         width = int(np.sort(lengths)[min(MOST_REFILLED, len(lengths) - 1)])
     ranks, numbers = np.argsort(~stays, kind="stable")[:, :width], kept.cumsum() - 1
-    indices, rdists = (np.take_along_axis(part[kept], ranks, 1) for part in lists.nearest)
-    indices, points = numbers[indices], lists.points.subset(np.flatnonzero(kept))
+    indices = numbers[np.take_along_axis(lists.nearest.indices[kept], ranks, 1)]
+    rdists = np.take_along_axis(lists.nearest.rdists[kept], ranks, 1)
+    points = lists.points.subset(np.flatnonzero(kept))
     is_kept = (lists.originals >= 0) & kept[nodes_of_rows(lists.originals)]
     originals = np.where(is_kept, lists.originals, -1)
     if len(short := np.flatnonzero(lengths < width)):
