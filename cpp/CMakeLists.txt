@@ -68,6 +68,7 @@ if(UNCREASE_PYTHON)
   find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_native NO_EXTRAS
+    bindings/clusters.cpp
     bindings/embedding.cpp
     bindings/epoch.cpp
     bindings/graph.cpp

@@ -76,19 +76,6 @@ py::class_<Held<Projector>> define_projector(py::module_& module, const char* na
   return type;
 }
 
-// Binds a fit that takes rows or their neighbour graph.
-template <class Options, class Fit>
-void define_fit(py::module_& module, const char* name, Fit fit) {
-  const auto call = [fit](const py::object& X, const Options& options, const Execution& execution) {
-    const auto run = [&](const auto& data) {
-      const WithoutGil released;
-      return fit(data, options, execution);
-    };
-    return py::hasattr(X, "supplied") ? run(X.cast<NeighborGraph>()) : run(borrow_samples(X));
-  };
-  module.def(name, call, py::arg("X"), py::arg("options"), execution_argument());
-}
-
 }  // namespace
 
 void register_embedding(py::module_& module) {

@@ -11,6 +11,7 @@ PYBIND11_MODULE(_native, module, pybind11::mod_gil_not_used()) {
   register_spaces(module);
   register_graph(module);
   register_embedding(module);
+  register_clusters(module);
   register_epoch(module);
   register_prototypes(module);
 }

@@ -34,13 +34,6 @@ UNCREASE_RECORD(GrowingOptions, FIELD(max_nodes), FIELD(lr_winner), FIELD(lr_nei
                 FIELD(max_age), FIELD(insert_interval), FIELD(error_decay), FIELD(init),
                 FIELD(training), FIELD(space));
 
-template <>
-struct Choices<Linkage> {
-  static constexpr auto kChoices = names("graph", "ward", "average");
-};
-
-UNCREASE_RECORD(ClusterTree, FIELD(merges), FIELD(n_clusters));
-
 UNCREASE_RECORD(GrowingModel, FIELD(prototypes), FIELD(labels), FIELD(edges), FIELD(node_clusters),
                 FIELD(loss_history), FIELD(ages), FIELD(errors), FIELD(idle_steps), FIELD(steps),
                 FIELD(rows_seen), FIELD(scale));
@@ -76,11 +69,6 @@ void register_prototypes(py::module_& module) {
          space_argument(), execution_argument());
   define(module, "imputed_cells", imputed_cells, arg("prototypes"), arg("X"), space_argument(),
          execution_argument());
-  define(module, "cluster_tree", cluster_tree, arg("prototypes"), arg("X"),
-         arg("linkage") = Linkage::graph, space_argument(), execution_argument());
-  define(module, "cut_tree", cut_tree, arg("tree"), arg("n_clusters") = py::none());
-  define(module, "cluster_prototypes", cluster_prototypes, arg("prototypes"), arg("X"),
-         arg("n_clusters") = py::none(), space_argument(), execution_argument());
   define(module, "label_prototypes", label_prototypes, arg("prototypes"), arg("winners"),
          arg("labels"), space_argument(), execution_argument());
   define(module, "neural_gas_fit", neural_gas_fit, arg("X"), arg("options"), execution_argument());

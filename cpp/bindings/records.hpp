@@ -98,10 +98,24 @@ inline py::arg_v execution_argument() {
 
 inline py::arg_v space_argument() { return {"space", Space{}}; }
 
+/// Binds a fit that takes rows or their neighbour graph.
+template <class Options, class Fit>
+void define_fit(py::module_& module, const char* name, Fit fit) {
+  const auto call = [fit](const py::object& X, const Options& options, const Execution& execution) {
+    const auto run = [&](const auto& data) {
+      const WithoutGil released;
+      return fit(data, options, execution);
+    };
+    return py::hasattr(X, "supplied") ? run(X.cast<NeighborGraph>()) : run(borrow_samples(X));
+  };
+  module.def(name, call, py::arg("X"), py::arg("options"), execution_argument());
+}
+
 void register_numeric(py::module_& module);
 void register_spaces(py::module_& module);
 void register_graph(py::module_& module);
 void register_embedding(py::module_& module);
+void register_clusters(py::module_& module);
 void register_epoch(py::module_& module);
 void register_prototypes(py::module_& module);
 

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         RiemannianSRNG,
         RiemannianSTNG,
     )
+    from uncrease._estimators.graph_clustering import GraphClustering
     from uncrease._estimators.growing_gas import GrowingNeuralGas
     from uncrease._estimators.isomap import LandmarkIsomap
     from uncrease._estimators.neighbor_embedding import NeighborEmbedding
@@ -44,6 +45,7 @@ native_available()  # loads the core, so that threadpoolctl finds it before the 
 __all__ = [
     "Check",
     "Graph",
+    "GraphClustering",
     "GrowingNeuralGas",
     "HeskesSOM",
     "KohonenSOM",

@@ -6,6 +6,13 @@ record types, and gives the same bytes. Arguments are C-ordered float64 and int6
 that the package shares.
 """
 
+from uncrease_ref.clusters.clustering import ClusteringModel, ClusteringOptions, clustering_fit
+from uncrease_ref.clusters.cuts import NO_STRENGTH, ClusterTree, cut_tree
+from uncrease_ref.clusters.prediction import (
+    Assignment,
+    clustering_predict,
+    clustering_predict_graph,
+)
 from uncrease_ref.embedding.charts import Chart
 from uncrease_ref.embedding.extension import Extension
 from uncrease_ref.embedding.isomap import (
@@ -90,12 +97,7 @@ from uncrease_ref.prototypes.classifiers.start import ClassifierOptions
 from uncrease_ref.prototypes.classifiers.start import default_rank as default_rank
 from uncrease_ref.prototypes.classifiers.training import classifier_fit
 from uncrease_ref.prototypes.clusters.labels import label_prototypes
-from uncrease_ref.prototypes.clusters.tree import (
-    ClusterTree,
-    cluster_prototypes,
-    cluster_tree,
-    cut_tree,
-)
+from uncrease_ref.prototypes.clusters.tree import cluster_prototypes, cluster_tree
 from uncrease_ref.prototypes.engine.assignment import (
     imputed_cells,
     nearest_prototypes,
@@ -156,12 +158,16 @@ from uncrease_ref.spaces.outliers import typical_distance as typical_distance
 from uncrease_ref.spaces.space import Space
 
 __all__ = [
+    "NO_STRENGTH",
     "Accumulator",
+    "Assignment",
     "Census",
     "Chart",
     "Classifier",
     "ClassifierOptions",
     "ClusterTree",
+    "ClusteringModel",
+    "ClusteringOptions",
     "Coupling",
     "Drawn",
     "Eigenpairs",
@@ -209,6 +215,9 @@ __all__ = [
     "classifier_scores",
     "cluster_prototypes",
     "cluster_tree",
+    "clustering_fit",
+    "clustering_predict",
+    "clustering_predict_graph",
     "column_scales",
     "cut_tree",
     "draw_rows",

@@ -47,7 +47,7 @@ Nodes nodes_of(const NeighborGraph& graph, const IsomapOptions& options, Index d
   LeftOut left_out;
   if (options.repair) {
     k = neighbor_count(options, lists.points->size(), dims);
-    if (k > 0) left_out = leave_out(graph.points, options.space, lists, k, workers);
+    left_out = leave_out(graph.points, options.space, lists, k, workers);
   } else if (lists.points->size() < graph.size()) {
     lists = {first_indices(graph.size()), make_index("X", graph.points, options.space, workers),
              with_copies(lists, k, workers), lists.recall};

@@ -5,10 +5,11 @@
 #include "embedding/extension.hpp"
 #include "embedding/interpolation.hpp"
 #include "embedding/isomap_model.hpp"
+#include "embedding/repair/density.hpp"
 #include "embedding/repair/missing_values.hpp"
-#include "embedding/scores.hpp"
 #include "graph/copies.hpp"
 #include "graph/edges.hpp"
+#include "graph/scores.hpp"
 #include "graph/supplied_graph.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
@@ -17,6 +18,18 @@
 namespace uncrease {
 namespace detail {
 namespace {
+
+// Each node's radius, or 0 if it has no neighbour.
+Vector radii_of(const Graph& graph, Index k, Workers& workers) {
+  check_graph(graph);
+  Vector radii(rows_of(graph));
+  if (std::adjacent_find(graph.indptr.begin(), graph.indptr.end()) != graph.indptr.end())
+    return radii;
+  const CompactGraph compact(graph, workers);
+  const Vector by_node = repair::kth_lengths(compact, std::min(k, kScoreRank), workers);
+  for (Index row = 0; row < compact.size; ++row) radii[row] = by_node[compact.node_of_row[row]];
+  return radii;
+}
 
 // Drops the chosen rows' neighbours that are not adjacent to their nearest, as shortcuts.
 template <class Chosen>

@@ -20,8 +20,6 @@ constexpr Index kLeastHubFactor = 5;
 // Hubs hide those behind them, so they are sought again. Noise in many columns never runs out.
 constexpr Index kHubRounds = 3;
 
-using Marks = std::vector<bool>;
-
 // Marks the nodes with under half as many values as the most complete tenth of them have. None is
 // marked unless they crowd the other nodes' lists, since half of many values may do.
 Marks has_few_values(SampleView X, const Space& space, const Lists& lists, Index k,
@@ -79,11 +77,13 @@ Marks is_outlier(const Lists& lists, Index k) {
 
 }  // namespace
 
-LeftOut leave_out(SampleView X, const Space& space, Lists& lists, Index k, Workers& workers) {
+LeftOut leave_out(SampleView X, const Space& space, Lists& lists, Index k, Workers& workers,
+                  const Marks& unwanted, const Marks& spared) {
   const auto drop = [&](const Marks& marked) {
+    const Indices rows = distinct_rows(lists.originals);
     Indices kept;
     for (Index node = 0; node < size_of(marked); ++node) {
-      if (!marked[node]) kept.push_back(node);
+      if (!marked[node] || (!spared.empty() && spared[rows[node]])) kept.push_back(node);
     }
     if (kept.size() == marked.size() || size_of(kept) <= k) return false;
     lists = among(X, lists, kept, k, workers);
@@ -93,9 +93,12 @@ LeftOut leave_out(SampleView X, const Space& space, Lists& lists, Index k, Worke
                            search_mode(lists.recall), workers);
     return true;
   };
-  drop(has_few_values(X, space, lists, k, workers));
-  for (Index round = 0; round < kHubRounds && drop(is_hub(lists.nearest, k));) ++round;
-  drop(is_outlier(lists, k));
+  if (!unwanted.empty()) drop(take(unwanted, distinct_rows(lists.originals)));
+  if (k > 0) {
+    drop(has_few_values(X, space, lists, k, workers));
+    for (Index round = 0; round < kHubRounds && drop(is_hub(lists.nearest, k));) ++round;
+    drop(is_outlier(lists, k));
+  }
 
   LeftOut left;
   for (Index row = 0; row < X.rows; ++row) {

@@ -8,7 +8,11 @@
 
 namespace uncrease::detail {
 
-/// Takes those rows out of the lists. Each one's original becomes its nearest node.
-LeftOut leave_out(SampleView X, const Space& space, Lists& lists, Index k, Workers& workers);
+using Marks = std::vector<bool>;
+
+/// Takes those rows out of the lists. Each one's original becomes its nearest node. The marks, if
+/// there are any, are on rows that go in any case, and on rows that stay in any case.
+LeftOut leave_out(SampleView X, const Space& space, Lists& lists, Index k, Workers& workers,
+                  const Marks& unwanted = {}, const Marks& spared = {});
 
 }  // namespace uncrease::detail

@@ -62,6 +62,16 @@ void check_supplied(const char* name, const Graph& lists) {
   });
 }
 
+Index shortest_list(const Graph& lists) {
+  Index least = kMaxCount;
+  for (Index row = 0; row < rows_of(lists); ++row) {
+    const auto first = lists.indices.begin() + lists.indptr[row];
+    const auto last = lists.indices.begin() + lists.indptr[row + 1];
+    least = std::min<Index>(least, (last - first) - std::count(first, last, row));
+  }
+  return least;
+}
+
 Neighbors nearest_others_in_lists(const char* name, const Graph& lists, Index k) {
   check_supplied(name, lists);
   Neighbors found(rows_of(lists), k);

@@ -13,6 +13,9 @@ namespace uncrease::detail {
 /// Checks lists of distances among their own rows.
 void check_supplied(const char* name, const Graph& lists);
 
+/// Counts the other rows in the shortest of these checked lists.
+Index shortest_list(const Graph& lists);
+
 /// The k nearest other rows that each row lists, with their distances.
 Neighbors nearest_others_in_lists(const char* name, const Graph& lists, Index k);
 

@@ -12,6 +12,7 @@ from uncrease._io.archive import damage_as_value_error, read_model
 from uncrease.manifolds import manifold_of
 
 ESTIMATORS = {
+    "GraphClustering": "_estimators.graph_clustering",
     "GrowingNeuralGas": "_estimators.growing_gas",
     "HeskesSOM": "_estimators.som",
     "KohonenSOM": "_estimators.som",

@@ -6,17 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_matrix
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 import uncrease_ref as ref
 from uncrease._backend import Runner, require_memory
 from uncrease._dask.lazy import lazy
-from uncrease._estimators.base import OF_COLUMNS
 from uncrease._estimators.neighbor_graph import NeighborGraph
-from uncrease._estimators.searching import Searching
+from uncrease._estimators.on_graph import OnGraph, count_rows
 from uncrease._estimators.state import check_type
-from uncrease._io.graphs import as_graph, neighbor_lists, upper_half
-from uncrease._io.samples import is_sparse
+from uncrease._io.graphs import upper_half
 from uncrease_ref import Floats, Indices
 
 if TYPE_CHECKING:
@@ -39,7 +37,7 @@ class Projectors:
         return Projectors, (self.kind, self.model)
 
 
-class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searching):
+class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OnGraph):
     n_components: int
     n_neighbors: int | None
     # Only annotated names that end in an underscore are saved, and the model holds the embedding.
@@ -62,16 +60,6 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searchin
     def _some_row(self) -> Any:
         return self._row_like(self._isomap.points)
 
-    def _adopt(self, graph: NeighborGraph) -> ref.NeighborGraph:
-        """Take the columns from a fitted graph. The backend compares the metric and the scale."""
-        check_is_fitted(graph)
-        for name in OF_COLUMNS:
-            vars(self).pop(name, None)
-        names = "n_features_in_", "feature_names_in_"
-        vars(self).update({name: value for name, value in vars(graph).items() if name in names})
-        self._fit_scale(graph._graph_.points, None)
-        return graph._graph_
-
     def fit(self, X: ArrayLike | NeighborGraph, y: Any = None) -> "Self":
         """Embed the rows of X.
 
@@ -88,15 +76,8 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searchin
         self
             The fitted model.
         """
-        with self._all_or_nothing():
-            vars(self).pop("_model_", None)
-            run = self._runner(training=True)
-            data = self._adopt(X) if isinstance(X, NeighborGraph) else self._training_data(X)
-            self._embed(
-                data, data.size if isinstance(data, ref.NeighborGraph) else data.shape[0], run
-            )
-            if isinstance(X, NeighborGraph):
-                self.scale_ = X.scale_.copy()
+        with self._fitting(X) as data:
+            self._embed(data, count_rows(data), self._runner(training=True))
         return self
 
     def fit_transform(
@@ -160,18 +141,10 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searchin
 
     def _project(self, X: Any, of_rows: str, of_lists: str) -> Floats:
         """Call the projector's method that suits the form of X."""
-        check_is_fitted(self)
-        run = self._runner()
-        projector = self._projectors.on(run)
-        if self._is_lists(X):
-            if is_sparse(X):
-                validate_data(self, X, reset=False, skip_check_array=True)
-            lists = neighbor_lists("X", X) if is_sparse(X) else as_graph("X", X)
-            self._require_memory_for(lists.size, self._n_features_out)
-            return np.asarray(run.execute(getattr(projector, of_lists), lists))
-        samples = self._rows(X, reset=False)
-        self._require_memory_for(samples.shape[0], self._n_features_out)
-        return np.asarray(run.execute(getattr(projector, of_rows), samples))
+        data, run = self._new_data(X), self._runner()
+        self._require_memory_for(count_rows(data), self._n_features_out)
+        method = of_lists if isinstance(data, ref.Graph) else of_rows
+        return np.asarray(run.execute(getattr(self._projectors.on(run), method), data))
 
     @property
     def distortion_(self) -> float:

@@ -24,9 +24,9 @@ if TYPE_CHECKING:
 class NeighborGraph(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Searching):
     """Find each row's nearest neighbours once, for all the models that need them.
 
-    `LandmarkIsomap` and `NeighborEmbedding` take a fitted graph in place of X, and then share its
-    rows and its search. It also returns sparse distances as scikit-learn's
-    ``KNeighborsTransformer`` does, for a pipeline or as scanpy's ``transformer``.
+    `LandmarkIsomap`, `NeighborEmbedding` and `GraphClustering` take a fitted graph in place of X,
+    and then share its rows and its search. It also returns sparse distances as
+    scikit-learn's ``KNeighborsTransformer`` does, for a pipeline or as scanpy's ``transformer``.
 
     Parameters
     ----------

@@ -10,7 +10,7 @@ import uncrease_ref as ref
 from uncrease._choices import NeighborSearch
 from uncrease._estimators.measured import Measured
 from uncrease._io.graphs import as_graph
-from uncrease._io.samples import is_sparse
+from uncrease._io.samples import is_sparse, with_weights
 
 
 class Searching(Measured):
@@ -42,11 +42,11 @@ class Searching(Measured):
         is_dense = isinstance(points, np.ndarray) and len(points)
         return points[:1] if is_dense else np.ones((1, self.n_features_in_))
 
-    def _training_data(self, X: Any) -> ref.Cells | ref.NeighborGraph:
+    def _training_data(self, X: Any, weights: Any = None) -> ref.Cells | ref.NeighborGraph:
         """Convert rows or neighbour lists, and set the attributes that describe the columns."""
         if not self._is_lists(X):
             samples = self._rows(X, reset=True)
-            self._fit_scale(samples, X)
+            self._fit_scale(with_weights(samples, weights), X)
             return samples
         lists = as_graph("graph", X)
         self.n_features_in_ = lists.size

@@ -19,6 +19,8 @@ FORMAT = "uncrease"
 RECORDS = {
     record.__name__: record
     for record in (
+        ref.ClusteringModel,
+        ref.ClusterTree,
         ref.Extension,
         ref.Graph,
         ref.Grid,

@@ -55,16 +55,20 @@ def as_sparse_rows(matrix: Any) -> ref.Sparse:
     )
 
 
+def as_weights(sample_weight: Any, rows: int) -> Floats:
+    weights = as_floats("sample_weight", sample_weight)
+    if weights.shape not in ((), (rows,)):
+        raise ValueError(
+            f"sample_weight has shape {weights.shape}, but needs one weight for each of the"
+            f" {rows} rows"
+        )
+    return np.full(rows, weights)
+
+
 def with_weights(rows: Cells, sample_weight: Any) -> Samples:
     if sample_weight is None:
         return rows
-    weights = as_floats("sample_weight", sample_weight)
-    if weights.shape not in ((), (rows.shape[0],)):
-        raise ValueError(
-            f"sample_weight has shape {weights.shape}, but needs one weight for each of the"
-            f" {rows.shape[0]} rows"
-        )
-    return ref.Weighted(rows, np.full(rows.shape[0], weights))
+    return ref.Weighted(rows, as_weights(sample_weight, rows.shape[0]))
 
 
 def in_container_of(X: Any, rows: Cells, values: Floats) -> Any:

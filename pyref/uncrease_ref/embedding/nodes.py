@@ -74,8 +74,7 @@ def nodes_of(
     lists = lists_of(graph, options.space, k, options.neighbors, execution)
     if options.repair:
         k = neighbor_count(options, lists.points.size, dims)
-        if k > 0:
-            lists, left_out = leave_out(graph.points, options.space, lists, k, execution)
+        lists, left_out = leave_out(graph.points, options.space, lists, k, execution)
     elif lists.points.size < graph.size:
         points = make_index("X", graph.points, options.space)
         lists = Lists(np.arange(graph.size), points, with_copies(lists, k), lists.recall)

@@ -7,11 +7,12 @@ import numpy as np
 from uncrease_ref.embedding.extension import GeodesicSource
 from uncrease_ref.embedding.interpolation import blend, blending_shares
 from uncrease_ref.embedding.isomap_model import IsomapModel, check_model
+from uncrease_ref.embedding.repair.density import kth_lengths
 from uncrease_ref.embedding.repair.missing_values import fill_missing, observed_means
-from uncrease_ref.embedding.scores import radii_of, scores
 from uncrease_ref.graph.copies import distinct_rows, exact_copies, nodes_of_rows
-from uncrease_ref.graph.edges import Graph
+from uncrease_ref.graph.edges import Graph, check_graph
 from uncrease_ref.graph.paths.dijkstra import Adjacency, adjacency_of
+from uncrease_ref.graph.scores import RANK, scores
 from uncrease_ref.graph.supplied_graph import nearest_in_lists
 from uncrease_ref.numeric.arrays import Floats, Indices, Mask, row_blocks
 from uncrease_ref.numeric.execution import DEFAULT, Execution
@@ -23,6 +24,12 @@ from uncrease_ref.search.neighbors import Neighbors
 from uncrease_ref.search.precomputed_index import nearest_by_distances
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN
+
+
+def radii_of(graph: Graph, k: int) -> Floats:
+    """Return each node's radius, or 0 if it has no neighbour."""
+    check_graph(graph)
+    return kth_lengths(graph, min(k, RANK)) if np.diff(graph.indptr).all() else np.zeros(graph.size)
 
 
 def drop_shortcuts(graph: Graph, hops: Neighbors, rows: Mask) -> Neighbors:

@@ -71,11 +71,22 @@ def is_outlier(lists: Lists, k: int) -> Mask:
 
 
 def leave_out(
-    X: Cells, space: Space, lists: Lists, k: int, execution: Execution
+    X: Cells,
+    space: Space,
+    lists: Lists,
+    k: int,
+    execution: Execution,
+    unwanted: Mask | None = None,
+    spared: Mask | None = None,
 ) -> tuple[Lists, LeftOut]:
-    """Take those rows out of the lists. Each one's original becomes its nearest node."""
+    """Take those rows out of the lists. Each one's original becomes its nearest node.
+
+    The masks mark rows that go in any case, and rows that stay in any case.
+    """
 
     def without(lists: Lists, marked: Mask) -> Lists:
+        if spared is not None:
+            marked = marked & ~spared[distinct_rows(lists.originals)]
         if not marked.any() or np.count_nonzero(~marked) <= k:
             return lists
         rest = among(X, lists, ~marked, k, execution)
@@ -85,10 +96,13 @@ def leave_out(
         mode = search_mode(rest.recall)
         return search_lists(X, space, rest.originals, rest.points, 2 * k, mode, execution)
 
-    lists = without(lists, has_few_values(X, space, lists, k))
-    for _ in range(HUB_ROUNDS):
-        lists = without(lists, is_hub(lists, k))
-    lists = without(lists, is_outlier(lists, k))
+    if unwanted is not None:
+        lists = without(lists, unwanted[distinct_rows(lists.originals)])
+    if k > 0:
+        lists = without(lists, has_few_values(X, space, lists, k))
+        for _ in range(HUB_ROUNDS):
+            lists = without(lists, is_hub(lists, k))
+        lists = without(lists, is_outlier(lists, k))
 
     originals, rows = lists.originals.copy(), np.flatnonzero(lists.originals < 0)
     if len(rows) == 0:

@@ -100,6 +100,12 @@ def nearest_in_lists(name: str, lists: Graph, nodes: Indices, scale: float, k: i
     return Neighbors(targets[entries], rdists[entries])
 
 
+def shortest_list(lists: Graph) -> int:
+    """Count the other rows in the shortest of these checked lists."""
+    rows = lists.entry_rows()
+    return int(np.bincount(rows[rows != lists.indices], minlength=lists.size).min())
+
+
 def nearest_others_in_lists(name: str, lists: Graph, k: int) -> Neighbors:
     """Return the k nearest other rows that each row lists, with their distances."""
     check_supplied(name, lists)

@@ -1,19 +1,7 @@
-// A linkage is a class with two methods. for_candidates(a, visit) passes the cost and the partner
-// of each join that cluster a can make, and join(a, b) merges cluster b into cluster a.
 #include "prototypes/clusters/linkage.hpp"
 
 namespace uncrease::detail {
 namespace {
-
-struct GraphLinkage {
-  template <class Visit>
-  void for_candidates(Node a, const Visit& visit) const {
-    for (const auto& [b, own] : borders.around[a]) visit(borders.separation(a, b, own.weight), b);
-  }
-  void join(Node a, Node b) { borders.join(a, b); }
-
-  Borders borders;
-};
 
 // Keeps the cost of every pair, by the updates of Lance and Williams.
 class DistanceLinkage {
@@ -64,30 +52,29 @@ class DistanceLinkage {
   Matrix costs_;
 };
 
-Join join_of(double cost, Node a, Node b) { return {cost, std::min(a, b), std::max(a, b)}; }
+Pair pair_of(double cost, Node a, Node b) { return {cost, std::min(a, b), std::max(a, b)}; }
 
-// Makes the cheapest join again and again, until the linkage offers none. Each cluster remembers
+// Makes the cheapest join again and again, until one cluster is left. Each cluster remembers
 // its cheapest join, and looks again only when that partner has changed.
-template <class Linkage>
-std::vector<Join> agglomerate(Linkage linkage, Index count, Workers& workers) {
+std::vector<Pair> agglomerate(DistanceLinkage linkage, Index count, Workers& workers) {
   const auto cheapest = [&](Node a) {
-    Join least;
+    Pair least;
     linkage.for_candidates(
-        a, [&](double cost, Node b) { least = std::min(least, join_of(cost, a, b)); });
+        a, [&](double cost, Node b) { least = std::min(least, pair_of(cost, a, b)); });
     return least;
   };
-  std::vector<Join> best(count);
+  std::vector<Pair> best(count);
   for (Node a = 0; a < count; ++a) best[a] = cheapest(a);
-  std::vector<Join> joins;
+  std::vector<Pair> joins;
   while (true) {
-    const Join join = *std::min_element(best.begin(), best.end());
+    const Pair join = *std::min_element(best.begin(), best.end());
     if (join.low == kNoNode) return joins;
     workers.poll();
     joins.push_back(join);
     linkage.join(join.low, join.high);
     best[join.low] = best[join.high] = {};
     linkage.for_candidates(join.low, [&](double cost, Node other) {
-      const Join offer = join_of(cost, join.low, other);
+      const Pair offer = pair_of(cost, join.low, other);
       const Node partner = best[other].low == other ? best[other].high : best[other].low;
       const bool stale = partner == join.low || partner == join.high;
       best[other] = stale ? cheapest(other) : std::min(best[other], offer);
@@ -98,12 +85,7 @@ std::vector<Join> agglomerate(Linkage linkage, Index count, Workers& workers) {
 
 }  // namespace
 
-std::vector<Join> join_by_graph(Borders borders, Workers& workers) {
-  const Index count = size_of(borders.totals);
-  return agglomerate(GraphLinkage{std::move(borders)}, count, workers);
-}
-
-std::vector<Join> join_by_distance(MatrixView points, Vector masses, const Metric& metric,
+std::vector<Pair> join_by_distance(MatrixView points, Vector masses, const Metric& metric,
                                    bool ward, Workers& workers) {
   return agglomerate(DistanceLinkage(points, std::move(masses), metric, ward, workers), points.rows,
                      workers);

@@ -1,82 +1,54 @@
 #include "prototypes/clusters/tree.hpp"
 
-#include "graph/components.hpp"
-#include "numeric/elementary.hpp"
-#include "prototypes/clusters/cluster_count.hpp"
+#include "clusters/strength.hpp"
+#include "clusters/tree.hpp"
+#include "graph/copies.hpp"
+#include "prototypes/clusters/filled_rows.hpp"
+#include "prototypes/clusters/linkage.hpp"
 #include "prototypes/engine/assignment.hpp"
 #include "search/brute_force.hpp"
+#include "search/nearest.hpp"
 
 namespace uncrease {
 namespace detail {
 namespace {
 
-// A cluster of 1 row in 1,000 then has more rows than a row has neighbours, and the neighbour
-// search takes seconds at most.
-constexpr Index kMostRows = 40000;
-
-// Joins along the graph, and then its components: always the smallest to the nearest other.
-std::vector<Join> graph_joins(const Borders& borders, Matrix centres, Vector totals,
-                              const Metric& metric, Workers& workers) {
-  std::vector<Join> joins;
-  const auto add = [&](double height, Node a, Node b) {
-    totals[a] += totals[b];
-    metric.move(centres.row(a), centres.row(b), centres.cols, totals[b] / totals[a]);
-    totals[b] = kInf;
-    joins.push_back({height, a, b});
-  };
-  double top = 0;
-  for (const auto& [cost, a, b] : join_by_graph(borders, workers)) {
-    add(portable_log1p(cost), a, b);
-    top = std::max(top, joins.back().cost);
+// Makes these joins, whose costs are heights, and cuts them where the gain is greatest.
+ClusterTree given_tree(const WeightedGraph& graph, const std::vector<Pair>& pairs) {
+  Agglomeration state(graph);
+  std::vector<Merge> merges;
+  Vector gains;
+  for (const auto& [height, a, b] : pairs) {
+    const double first = state.sides[a].mass;
+    const double second = state.sides[b].mass;
+    state.join(a, b);
+    merges.push_back({a, b, height, state.joins.back().strength});
+    gains.push_back(gain_of(merges.back().strength, kThreshold, first, second));
   }
-  top += 1;  // sets the components apart in a dendrogram
-  const Index rest = centres.rows - 1 - size_of(joins);
-  for (Index step = 0; step < rest; ++step) {
-    workers.poll();
-    const auto a =
-        static_cast<Node>(std::min_element(totals.begin(), totals.end()) - totals.begin());
-    Neighbor nearest;
-    for (Node b = 0; b < centres.rows; ++b) {
-      if (b == a || totals[b] == kInf) continue;
-      nearest = std::min(
-          nearest, {metric.rdist(centres.row(a), centres.row(b), centres.cols, centres.cols), b});
-    }
-    add(top + static_cast<double>(step + 1) / static_cast<double>(rest), std::min(a, nearest.index),
-        std::max(a, nearest.index));
-  }
-  return joins;
-}
-
-// Numbers the clusters as SciPy does, and makes the heights rise, so that each cut has one.
-Matrix linkage_matrix(const std::vector<Join>& joins) {
-  const Index count = size_of(joins) + 1;
-  Matrix merges(count - 1, 4);
-  Indices names = first_indices(count);
-  Vector sizes(count, 1);
-  double last = 0;
-  for (Index step = 0; step < merges.rows; ++step) {
-    const auto [height, a, b] = joins[step];
-    merges(step, 0) = static_cast<double>(std::min(names[a], names[b]));
-    merges(step, 1) = static_cast<double>(std::max(names[a], names[b]));
-    merges(step, 2) = last = std::max(height, last * (1 + 0x1p-40));
-    merges(step, 3) = sizes[a] += sizes[b];
-    names[a] = count + step;
-  }
-  return merges;
+  gains.push_back(0);
+  Vector totals(gains.size());
+  std::partial_sum(gains.rbegin(), gains.rend(), totals.begin());
+  const Index splits = std::max_element(totals.begin(), totals.end()) - totals.begin();
+  return tree_of(merges, splits + 1, graph.masses());
 }
 
 }  // namespace
 
 ClusterTree build_tree(MatrixView prototypes, const Rows& rows, Linkage linkage) {
   Workers& workers = rows.workers;
-  const Distinct sample = distinct_sample(rows, kMostRows);
-  Indices winners = labels_of(nearest_of(prototypes, sample.rows, 1));
+  const Indices winners = labels_of(nearest_of(prototypes, rows, 1));
+  Vector weights(rows.size());
   Vector masses(prototypes.rows);
-  for (Index r = 0; r < size_of(winners); ++r) masses[winners[r]] += sample.masses[r];
+  for (Index r = 0; r < rows.size(); ++r) masses[winners[r]] += weights[r] = rows.weight(r);
+  const NeighborGraph complete = filled_rows(rows, prototypes, winners);
+  const ClusterNodes nodes(complete, complete.space, weights, NeighborSearch::automatic, workers);
+  Indices groups = take(winners, distinct_rows(nodes.originals));
+  std::vector<bool> has_nodes(prototypes.rows);
+  for (const Index k : groups) has_nodes[k] = true;
   Indices used;
   Indices empty;
-  for (Index k = 0; k < prototypes.rows; ++k) (masses[k] > 0 ? used : empty).push_back(k);
-  for (Index& k : winners) k = std::lower_bound(used.begin(), used.end(), k) - used.begin();
+  for (Index k = 0; k < prototypes.rows; ++k) (has_nodes[k] ? used : empty).push_back(k);
+  for (Index& k : groups) k = std::lower_bound(used.begin(), used.end(), k) - used.begin();
   const Matrix points = take_rows(prototypes, used);
   Space space = rows.boundary.space;
   space.ignore_missing = false;
@@ -85,24 +57,29 @@ ClusterTree build_tree(MatrixView prototypes, const Rows& rows, Linkage linkage)
   const auto empty_at = [&](Index i, Vector&) { return prototypes.row(empty[i]); };
   const Neighbors nearest =
       brute_force(*metric, points, size_of(empty), empty_at, 1, any_point, workers);
-  std::vector<Join> all(empty.size());
-  for (Index i = 0; i < nearest.rows; ++i)
-    all[i] = {0, static_cast<Node>(used[nearest.indices[i]]), static_cast<Node>(empty[i])};
-  if (points.rows == 1) return {linkage_matrix(all), 1};
+  std::vector<Merge> merges(empty.size());
+  for (Index i = 0; i < nearest.rows; ++i) merges[i] = {used[nearest.indices[i]], empty[i]};
+  if (points.rows == 1) return tree_of(merges, 1, masses);
 
-  Borders borders = find_borders(sample, points, winners);
-  std::vector<Join> joins;
+  auto [graph, order] = weighted_graph(nodes, workers);
+  graph = contracted(graph, take(groups, order));
+  ClusterTree tree;
   if (linkage == Linkage::graph) {
-    joins = graph_joins(borders, points, take(masses, used), *metric, workers);
+    tree = graph_tree(graph, join_by_graph(graph, workers), static_cast<double>(nodes.smallest),
+                      kThreshold, {}, workers);
   } else {
     const bool ward = linkage == Linkage::ward;
-    joins = join_by_distance(points, take(masses, used), *metric, ward, workers);
-    for (Join& join : joins)
-      join.cost = (ward ? std::sqrt(join.cost) : join.cost) / rows.boundary.scale;
+    const double mean = std::accumulate(weights.begin(), weights.end(), 0.0) /
+                        static_cast<double>(rows.counted().size());
+    Vector sizes = take(masses, used);
+    for (double& size : sizes) size /= mean;
+    std::vector<Pair> pairs = join_by_distance(points, sizes, *metric, ward, workers);
+    for (Pair& pair : pairs)
+      pair.cost = (ward ? std::sqrt(pair.cost) : pair.cost) / rows.boundary.scale;
+    tree = given_tree(graph, pairs);
   }
-  for (const auto& [height, a, b] : joins)
-    all.push_back({height, static_cast<Node>(used[a]), static_cast<Node>(used[b])});
-  return {linkage_matrix(all), choose_count(std::move(borders), joins, size_of(winners))};
+  append_merges(merges, tree, used);
+  return tree_of(merges, tree.n_clusters, masses);
 }
 
 }  // namespace detail
@@ -116,28 +93,6 @@ ClusterTree cluster_tree(MatrixView prototypes, SampleView X, Linkage linkage, c
   query.rows.check_some_weight();
   workers.stage("clusters");
   return build_tree(query.encoded, query.rows, linkage);
-}
-
-Indices cut_tree(const ClusterTree& tree, std::optional<Index> n_clusters) {
-  const Index count = tree.merges.rows + 1;
-  const Index wanted = n_clusters.value_or(tree.n_clusters);
-  check_range("n_clusters", wanted, 1, count);
-  check_range("the columns of a linkage matrix", tree.merges.cols, 4, 4);
-  Components components(count);
-  std::vector<Node> members(count);  // one prototype of each cluster
-  std::iota(members.begin(), members.end(), 0);
-  for (Index step = 0; step < count - wanted; ++step) {
-    const auto member = [&](Index side) {
-      const double name = tree.merges(step, side);
-      const bool valid = name >= 0 && name < static_cast<double>(members.size());
-      return valid ? members[static_cast<Index>(name)] : kNoNode;
-    };
-    if (std::max(member(0), member(1)) == kNoNode || !components.join(member(0), member(1)))
-      refuse("row ", step, " of the linkage matrix does not join two clusters");
-    members.push_back(member(0));
-  }
-  const std::vector<Node> labels = components.labels();
-  return {labels.begin(), labels.end()};
 }
 
 Indices cluster_prototypes(MatrixView prototypes, SampleView X, std::optional<Index> n_clusters,

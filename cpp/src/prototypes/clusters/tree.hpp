@@ -1,4 +1,4 @@
-// The tree of clusters over a model's prototypes, and its cuts.
+// The tree of clusters over a model's prototypes, each of which brings its rows.
 #pragma once
 
 #include "spaces/rows.hpp"

@@ -1,59 +1,32 @@
-"""Agglomerative clustering, and the linkages that say what it costs to join two clusters."""
+"""Ward's and average linkage of weighted points."""
 
-import copy
 import math
-from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.execution import Execution
-from uncrease_ref.prototypes.clusters.borders import Borders
 from uncrease_ref.spaces.metric import Metric
 
 
-class Join(NamedTuple):
-    """The cheapest join goes first. The joined cluster keeps the lower number."""
+class Pair(NamedTuple):
+    """The cheapest pair is joined first. The joined cluster keeps the lower number."""
 
     cost: float
     low: int
     high: int
 
 
-NO_JOIN = Join(math.inf, 2**31 - 1, 2**31 - 1)
+NO_PAIR = Pair(math.inf, 2**31 - 1, 2**31 - 1)
 
 
-class Linkage(ABC):
-    @abstractmethod
-    def candidates(self, a: int) -> list[Join]:
-        """List the joins that cluster a can make."""
-
-    @abstractmethod
-    def join(self, a: int, b: int) -> None:
-        """Merge cluster b into cluster a."""
+def pair_of(cost: float, a: int, b: int) -> Pair:
+    return Pair(cost, min(a, b), max(a, b))
 
 
-def join_of(cost: float, a: int, b: int) -> Join:
-    return Join(cost, min(a, b), max(a, b))
-
-
-class GraphLinkage(Linkage):
-    """Joins the clusters with the most edges between them for their sizes."""
-
-    def __init__(self, borders: Borders) -> None:
-        self.borders = copy.deepcopy(borders)
-
-    def candidates(self, a: int) -> list[Join]:
-        around = self.borders.around[a].items()
-        return [join_of(self.borders.separation(a, b, own.weight), a, b) for b, own in around]
-
-    def join(self, a: int, b: int) -> None:
-        self.borders.join(a, b)
-
-
-class DistanceLinkage(Linkage):
-    """Ward's or average linkage of weighted points, by the updates of Lance and Williams."""
+class DistanceLinkage:
+    """Keeps the cost of every pair, by the updates of Lance and Williams."""
 
     def __init__(self, points: Floats, masses: Floats, metric: Metric, ward: bool) -> None:
         lengths = np.triu(metric.length(metric.rdists(points, points)), 1)
@@ -62,10 +35,10 @@ class DistanceLinkage(Linkage):
         factors = 2 * (masses[:, None] * masses) / (masses[:, None] + masses)
         self.costs = factors * (lengths * lengths) if ward else lengths
 
-    def candidates(self, a: int) -> list[Join]:
+    def candidates(self, a: int) -> list[Pair]:
         others = np.flatnonzero(self.alive & (np.arange(len(self.alive)) != a))
         pairs = zip(self.costs[a, others].tolist(), others.tolist(), strict=True)
-        return [join_of(cost, a, b) for cost, b in pairs]
+        return [pair_of(cost, a, b) for cost, b in pairs]
 
     def join(self, a: int, b: int) -> None:
         costs, masses = self.costs, self.masses
@@ -78,18 +51,18 @@ class DistanceLinkage(Linkage):
         self.alive[b] = False
 
 
-def agglomerate(linkage: Linkage, count: int, execution: Execution) -> list[Join]:
-    """Make the cheapest join again and again, until the linkage offers none."""
+def agglomerate(linkage: DistanceLinkage, count: int, execution: Execution) -> list[Pair]:
+    """Make the cheapest join again and again, until one cluster is left."""
 
-    def cheapest(a: int) -> Join:
-        return min(linkage.candidates(a), default=NO_JOIN)
+    def cheapest(a: int) -> Pair:
+        return min(linkage.candidates(a), default=NO_PAIR)
 
-    best, joins = [cheapest(a) for a in range(count)], list[Join]()
-    while (join := min(best)) != NO_JOIN:
+    best, joins = [cheapest(a) for a in range(count)], list[Pair]()
+    while (join := min(best)) != NO_PAIR:
         execution.report("clusters", len(joins) / count)
         joins.append(join)
         linkage.join(join.low, join.high)
-        best[join.low] = best[join.high] = NO_JOIN
+        best[join.low] = best[join.high] = NO_PAIR
         for offer in linkage.candidates(join.low):
             other = offer.low + offer.high - join.low
             stale = best[other].low + best[other].high - other in (join.low, join.high)

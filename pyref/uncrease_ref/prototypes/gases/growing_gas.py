@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from uncrease_ref.clusters.cuts import cut_tree
 from uncrease_ref.graph.components import Components
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import check_indices, check_positive, check_range, check_rate
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
-from uncrease_ref.prototypes.clusters.tree import build_tree, cut_tree
+from uncrease_ref.prototypes.clusters.tree import build_tree
 from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototype_rows
 from uncrease_ref.prototypes.engine.axes import Projection, is_wide
 from uncrease_ref.prototypes.engine.edges import edge_set, edge_table

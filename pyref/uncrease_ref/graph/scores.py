@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from uncrease_ref.embedding.repair.density import kth_lengths
-from uncrease_ref.graph.edges import Graph, check_graph
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.sums import ordered_sum, quotient
 from uncrease_ref.search.neighbors import Neighbors
@@ -11,12 +9,6 @@ from uncrease_ref.search.neighbors import Neighbors
 # A radius reaches this many neighbours. Fewer are noisy, and more reach out of a small cluster.
 RANK = 5
 LEAST_RATIO = 2.0**-100  # keeps the score finite beside nodes that all coincide
-
-
-def radii_of(graph: Graph, k: int) -> Floats:
-    """Return each node's radius, or 0 if it has no neighbour."""
-    check_graph(graph)
-    return kth_lengths(graph, min(k, RANK)) if np.diff(graph.indptr).all() else np.zeros(graph.size)
 
 
 def scores(hops: Neighbors, radii: Floats) -> Floats:

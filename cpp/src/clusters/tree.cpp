@@ -1,0 +1,169 @@
+#include "clusters/tree.hpp"
+
+#include <queue>
+
+#include "clusters/strength.hpp"
+#include "clusters/votes.hpp"
+#include "numeric/elementary.hpp"
+
+namespace uncrease::detail {
+namespace {
+
+// The merges within the leaves stay below this height, and the real splits above it.
+constexpr double kLeafHeight = 1.0 / 16;
+
+struct Split {
+  double height;
+  double strength;
+  Index top;  // this and the two sides are nodes of the greedy tree
+  Index a;
+  Index b;
+};
+
+Branches greedy_tree(const std::vector<Join>& joins, Vector masses) {
+  std::vector<Merge> merges;
+  merges.reserve(joins.size());
+  for (const Join& join : joins) merges.push_back({join.low, join.high, 0, join.strength});
+  return Branches(tree_of(merges, 1, std::move(masses)));
+}
+
+// The greedy tree without its crumbs.
+struct Pruned {
+  Pruned(const std::vector<Join>& joins, Vector masses, double smallest)
+      : greedy(greedy_tree(joins, std::move(masses))),
+        root(2 * greedy.count - 2),
+        tops(first_indices(root + 1)),
+        splits(root + 1, -1) {
+    for (Index step = greedy.count - 2; step >= 0; --step) {
+      const auto [a, b] = greedy.children[step];
+      const Index top = tops[greedy.count + step];
+      if (std::min(greedy.masses[a], greedy.masses[b]) >= smallest) {
+        splits[top] = step;
+      } else {
+        tops[a] = tops[b] = top;
+      }
+    }
+  }
+
+  // Lists the real splits from the root down, and counts those of the best cut. Among the rest, the
+  // strong and the large come first, so that a count beyond the evidence divides large clusters. A
+  // split also comes early if a much better one waits below it.
+  [[nodiscard]] std::pair<std::vector<Split>, Index> ordered(double threshold) const {
+    const Vector& mass = greedy.masses;
+    Vector priorities(root + 1, -kInf);
+    Vector gains(root + 1);
+    for (Index top = 0; top <= root; ++top) {
+      if (splits[top] < 0) continue;
+      const auto [a, b] = greedy.children[splits[top]];
+      const double strength = greedy.strengths[splits[top]];
+      const double own = strength + portable_log(std::min(mass[a], mass[b]) *
+                                                 std::sqrt(std::max(mass[a], mass[b])));
+      priorities[top] = std::max(own, (own + std::max(priorities[a], priorities[b])) / 2);
+      gains[top] =
+          std::max(gain_of(strength, threshold, mass[a], mass[b]) + gains[a] + gains[b], 0.0);
+    }
+    using Waiting = std::tuple<bool, double, Index>;
+    std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> waiting;
+    const auto offer = [&](Index top, bool is_reached) {
+      if (splits[top] >= 0) waiting.emplace(!is_reached || gains[top] == 0, -priorities[top], top);
+    };
+    std::vector<Split> result;
+    Index chosen = 0;
+    double height = kInf;
+    for (offer(root, true); !waiting.empty();) {
+      const auto [is_extra, priority, top] = waiting.top();
+      waiting.pop();
+      const auto [a, b] = greedy.children[splits[top]];
+      chosen += is_extra ? 0 : 1;
+      height = std::max(std::min(height, -priority), 2 * kLeafHeight);
+      result.push_back({height, greedy.strengths[splits[top]], top, a, b});
+      offer(a, !is_extra);
+      offer(b, !is_extra);
+    }
+    return {result, chosen};
+  }
+
+  Branches greedy;
+  Index root;
+  Indices tops;    // for each node, the top of the chain of crumbs that it is in
+  Indices splits;  // for such a top, the real split below it, or -1
+};
+
+// Gives each member's leaf, as a node of the greedy tree.
+Indices leaves_of(const WeightedGraph& graph, const Pruned& pruned,
+                  const std::vector<Split>& splits, Index chosen, double smallest,
+                  Workers& workers) {
+  Indices cluster_of(pruned.root + 1, -1);
+  cluster_of[pruned.root] = 0;
+  for (Index number = 0; number < size_of(splits); ++number) {
+    const Split& split = splits[number];
+    cluster_of[split.a] = std::exchange(cluster_of[split.top], -1);
+    cluster_of[split.b] = number < chosen ? number + 1 : cluster_of[split.a];
+  }
+  Indices tops;
+  Indices numbers(pruned.root + 1, -1);
+  for (Index top = 0; top <= pruned.root; ++top) {
+    if (cluster_of[top] < 0) continue;
+    numbers[top] = size_of(tops);
+    tops.push_back(top);
+  }
+  const Indices own_tops(pruned.tops.begin(), pruned.tops.begin() + graph.size());
+  const Indices labels = smoothed(graph, take(cluster_of, own_tops), smallest, workers);
+
+  // A leaf that has lost too many members is dissolved, unless it is its cluster's largest.
+  Indices leaves = take(numbers, own_tops);
+  Vector masses(tops.size());
+  for (Index member = 0; member < graph.size(); ++member) {
+    if (cluster_of[own_tops[member]] == labels[member]) {
+      masses[leaves[member]] += graph.sides[member].mass;
+    } else {
+      leaves[member] = -1;
+    }
+  }
+  Indices largest(chosen + 1, -1);
+  for (Index leaf = 0; leaf < size_of(tops); ++leaf) {
+    Index& best = largest[cluster_of[tops[leaf]]];
+    if (best < 0 || masses[leaf] > masses[best]) best = leaf;
+  }
+  for (Index member = 0; member < graph.size(); ++member) {
+    Index& leaf = leaves[member];
+    if (leaf >= 0 && masses[leaf] < smallest && leaf != largest[labels[member]]) leaf = -1;
+  }
+  leaves = filled(graph, std::move(leaves), labels, workers);
+  for (Index member = 0; member < graph.size(); ++member)
+    leaves[member] = tops[leaves[member] >= 0 ? leaves[member] : largest[labels[member]]];
+  return leaves;
+}
+
+}  // namespace
+
+ClusterTree graph_tree(const WeightedGraph& graph, const std::vector<Join>& joins, double smallest,
+                       double threshold, std::optional<Index> n_clusters, Workers& workers) {
+  const Pruned pruned(joins, graph.masses(), smallest);
+  const auto [splits, best] = pruned.ordered(threshold);
+  const Index chosen = n_clusters ? std::min(*n_clusters - 1, size_of(splits)) : best;
+  const Indices leaves = leaves_of(graph, pruned, splits, chosen, smallest, workers);
+
+  const Index count = graph.size();
+  std::vector<Merge> merges;
+  for (Index step = 0; step < size_of(joins); ++step) {
+    const Join& join = joins[step];
+    const double height = kLeafHeight * static_cast<double>(step + 1) / static_cast<double>(count);
+    if (leaves[join.low] == leaves[join.high]) merges.push_back({join.low, join.high, height});
+  }
+  Indices member_of(pruned.root + 1, -1);
+  for (Index member = 0; member < count; ++member) {
+    Index& first = member_of[leaves[member]];
+    if (first < 0) first = member;
+    merges.push_back({first, member, kLeafHeight});
+  }
+  for (auto split = splits.rbegin(); split != splits.rend(); ++split) {
+    const Index a = member_of[split->a];
+    const Index b = member_of[split->b];
+    member_of[split->top] = a >= 0 ? a : b;
+    if (std::min(a, b) >= 0) merges.push_back({a, b, split->height, split->strength});
+  }
+  return tree_of(merges, chosen + 1, graph.masses());
+}
+
+}  // namespace uncrease::detail

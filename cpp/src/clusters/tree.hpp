@@ -1,0 +1,18 @@
+// Turns greedy joins into a tree whose every cut gives clusters of a useful size.
+//
+// Most joins add a crumb, a group too small to be a cluster, to a larger one. The others are the
+// real splits, and what lies below them are the leaves. The real splits are put in order, with
+// those of the chosen cut first. Votes then settle that cut's borders, and give each crumb to a
+// leaf.
+#pragma once
+
+#include "clusters/agglomeration.hpp"
+#include "clusters/cuts.hpp"
+
+namespace uncrease::detail {
+
+/// Builds the tree over the graph's members. Without a count, the threshold chooses the cut.
+ClusterTree graph_tree(const WeightedGraph& graph, const std::vector<Join>& joins, double smallest,
+                       double threshold, std::optional<Index> n_clusters, Workers& workers);
+
+}  // namespace uncrease::detail

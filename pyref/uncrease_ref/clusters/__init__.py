@@ -1,0 +1,1 @@
+"""Clusters as the parts of a neighbour graph that bottlenecks separate."""

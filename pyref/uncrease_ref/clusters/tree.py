@@ -1,0 +1,139 @@
+"""Turns greedy joins into a tree whose every cut gives clusters of a useful size.
+
+Most joins add a crumb, a group too small to be a cluster, to a larger one. The others are the real
+splits, and what lies below them are the leaves. The real splits are put in order, with those of the
+chosen cut first. Votes then settle that cut's borders, and give each crumb to a leaf.
+"""
+
+import heapq
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from uncrease_ref.clusters.agglomeration import Join
+from uncrease_ref.clusters.cuts import Branches, ClusterTree, Merge, tree_of
+from uncrease_ref.clusters.strength import gain_of, log
+from uncrease_ref.clusters.votes import filled, smoothed
+from uncrease_ref.clusters.weighted_graph import WeightedGraph
+from uncrease_ref.numeric.arrays import Floats, Indices
+
+# The merges within the leaves stay below this height, and the real splits above it.
+LEAF_HEIGHT = 1 / 16
+
+
+class Split(NamedTuple):
+    height: float
+    strength: float
+    top: int  # this and the two sides are nodes of the greedy tree
+    sides: tuple[int, int]
+
+
+class Pruned:
+    """The greedy tree without its crumbs."""
+
+    def __init__(self, joins: list[Join], masses: Floats, smallest: float) -> None:
+        tree = tree_of([Merge(a, b, 0.0, strength) for a, b, strength in joins], 1, masses)
+        self.greedy = branches = Branches(tree)
+        count, mass = branches.count, branches.masses
+        self.root = 2 * count - 2
+        self.tops = list(range(2 * count - 1))  # of the chain of crumbs that each node is in
+        self.splits: dict[int, int] = {}  # the real split below such a top
+        for step in reversed(range(count - 1)):
+            (a, b), top = branches.children[step], self.tops[count + step]
+            if min(mass[a], mass[b]) >= smallest:
+                self.splits[top] = step
+            else:
+                self.tops[a] = self.tops[b] = top
+
+    def ordered(self, threshold: float) -> tuple[list[Split], int]:
+        """List the real splits from the root down, and count those of the best cut.
+
+        Among the rest, the strong and the large come first, so that a count beyond the evidence
+        divides large clusters. A split also comes early if a much better one waits below it.
+        """
+        mass, priorities, gains = self.greedy.masses, dict[int, float](), dict[int, float]()
+        for top, step in reversed(self.splits.items()):
+            (a, b), strength = self.greedy.children[step], self.greedy.strengths[step]
+            own = strength + log(min(mass[a], mass[b]) * math.sqrt(max(mass[a], mass[b])))
+            below = max(priorities.get(a, -math.inf), priorities.get(b, -math.inf))
+            priorities[top] = max(own, (own + below) / 2)
+            gain = (
+                gain_of(strength, threshold, mass[a], mass[b]) + gains.get(a, 0) + gains.get(b, 0)
+            )
+            gains[top] = max(gain, 0.0)
+        waiting: list[tuple[bool, float, int]] = []
+
+        def offer(top: int, is_reached: bool) -> None:
+            if top in self.splits:
+                heapq.heappush(
+                    waiting, (not (is_reached and gains[top] > 0), -priorities[top], top)
+                )
+
+        splits, chosen, height = list[Split](), 0, math.inf
+        offer(self.root, True)
+        while waiting:
+            is_extra, _, top = heapq.heappop(waiting)
+            step, chosen = self.splits[top], chosen + (not is_extra)
+            height = max(min(height, priorities[top]), 2 * LEAF_HEIGHT)
+            splits.append(
+                Split(height, self.greedy.strengths[step], top, self.greedy.children[step])
+            )
+            for side in self.greedy.children[step]:
+                offer(side, not is_extra)
+        return splits, chosen
+
+
+def leaves_of(
+    graph: WeightedGraph, pruned: Pruned, splits: list[Split], chosen: int, smallest: float
+) -> Indices:
+    """Give each member's leaf, as a node of the greedy tree."""
+    cluster_of = {pruned.root: 0}
+    for number, (_, _, top, (a, b)) in enumerate(splits):
+        own = cluster_of.pop(top)
+        cluster_of[a], cluster_of[b] = own, number + 1 if number < chosen else own
+    tops = np.array(sorted(cluster_of))
+    clusters = np.array([cluster_of[top] for top in tops.tolist()])
+    numbers = np.full(pruned.root + 1, -1)
+    numbers[tops] = np.arange(len(tops))
+    leaves = numbers[pruned.tops[: len(graph.sizes)]]
+    labels = smoothed(graph, np.where(leaves >= 0, clusters[leaves], -1), smallest)
+
+    # A leaf that has lost too many members is dissolved, unless it is its cluster's largest.
+    stays = (leaves >= 0) & (clusters[leaves] == labels)
+    masses = np.bincount(leaves[stays], graph.masses[stays], len(tops))
+    by_mass = np.argsort(-masses, kind="stable")
+    largest = by_mass[np.unique(clusters[by_mass], return_index=True)[1]]
+    stays &= (masses[leaves] >= smallest) | (leaves == largest[labels])
+    leaves = filled(graph, np.where(stays, leaves, -1), labels)
+    return tops[np.where(leaves >= 0, leaves, largest[labels])]
+
+
+def graph_tree(
+    graph: WeightedGraph,
+    joins: list[Join],
+    smallest: float,
+    threshold: float,
+    n_clusters: int | None,
+) -> ClusterTree:
+    """Build the tree over the graph's members. Without a count, the threshold chooses the cut."""
+    pruned = Pruned(joins, graph.masses, smallest)
+    splits, chosen = pruned.ordered(threshold)
+    chosen = chosen if n_clusters is None else min(n_clusters - 1, len(splits))
+    leaves = leaves_of(graph, pruned, splits, chosen, smallest).tolist()
+
+    count, member_of = len(leaves), dict[int, int]()
+    merges = [
+        Merge(a, b, LEAF_HEIGHT * (step + 1) / count)
+        for step, (a, b, _) in enumerate(joins)
+        if leaves[a] == leaves[b]
+    ]
+    merges += [
+        Merge(member_of.setdefault(leaf, m), m, LEAF_HEIGHT) for m, leaf in enumerate(leaves)
+    ]
+    for height, strength, top, (a, b) in reversed(splits):
+        sides = [member_of[side] for side in (a, b) if side in member_of]
+        if sides:
+            member_of[top] = sides[0]
+            merges.append(Merge(sides[0], sides[-1], height, strength))
+    return tree_of(merges, chosen + 1, graph.masses.copy())
