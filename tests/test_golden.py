@@ -57,6 +57,9 @@ def core_hashes():
         "gas-batch": ref.neural_gas_fit(wide, gas._replace(algorithm="batch")).prototypes,
         "growing-gas": ref.growing_gas_fit(wide, growing).prototypes,
         "clusters": ref.cluster_tree(wide[:60], wide).merges,
+        "graph-clusters": ref.clustering_fit(wide, ref.ClusteringOptions(4)).tree.merges,
+        "descent": ref.neighbor_graph(folded_sheet(600, 70), 5, ref.Space(), "approximate").rdists,
+        "wide-gas": ref.neural_gas_fit(folded_sheet(2100, 130), ref.GasOptions(8)).prototypes,
         "kohonen": ref.map_fit(thin, ref.MapOptions(algorithm="online", training=twice)).prototypes,
         "heskes": ref.map_fit(folded_sheet(8300, 4), heskes).prototypes,
         "default-schedule": ref.map_fit(

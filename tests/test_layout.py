@@ -8,7 +8,16 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-AREAS = ["numeric", "spaces", "search", "graph", "embedding", "prototypes/engine", "prototypes"]
+AREAS = [
+    "numeric",
+    "spaces",
+    "search",
+    "graph",
+    "embedding",
+    "clusters",
+    "prototypes/engine",
+    "prototypes",
+]
 
 
 def python_imports(folder):

@@ -65,6 +65,10 @@ void hash_flat_models(Hashes& hashes, const Execution& run) {
 
   hashes["clusters"] =
       hash(cluster_tree({wide.row(0), 60, wide.cols}, wide, Linkage::graph, {}, run).merges);
+  hashes["graph-clusters"] = hash(clustering_fit(wide, {4}, run).tree.merges);
+  hashes["descent"] =
+      hash(neighbor_graph(folded_sheet(600, 70), 5, {}, NeighborSearch::approximate, run).rdists);
+  hashes["wide-gas"] = hash(neural_gas_fit(folded_sheet(2100, 130), GasOptions(), run).prototypes);
 
   MapOptions map;
   map.training = twice;

@@ -9,6 +9,7 @@
 
 #include "inputs.hpp"
 #include "numeric/random.hpp"
+#include "uncrease/clusters.hpp"
 #include "uncrease/isomap.hpp"
 #include "uncrease/neural_gas.hpp"
 #include "uncrease/som.hpp"
@@ -49,6 +50,8 @@ Matrix table(std::uint64_t seed) {
 }
 
 Vector all_results(const Matrix& X, const Execution& run) {
+  const ClusteringModel clusters = clustering_fit(X, {}, run);
+  clustering_predict(clusters, X, run);
   const IsomapModel model = isomap_fit(X, {}, run);
   const IsomapProjector projector(model);
   const Graph graph = isomap_graph(model);

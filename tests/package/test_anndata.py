@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy.sparse import csc_matrix, csr_matrix
 from sklearn.datasets import make_blobs
+from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
-from sklearn.neighbors import kneighbors_graph
+from sklearn.neighbors import KNeighborsClassifier, kneighbors_graph
 
 import uncrease
 from helpers import assert_same_bytes, ignore_shape_warnings
@@ -53,8 +54,8 @@ def test_a_precomputed_graph_is_that_of_the_distances(method, key, prefix):
     uncrease.anndata.embed(adata, method, metric="precomputed", neighbors_key=key)
     kind = uncrease.NeighborEmbedding if method == "neighbors" else uncrease.LandmarkIsomap
     assert_same_bytes(adata.obsm[f"X_{method}"], kind(metric="precomputed").fit_transform(graph))
-    with pytest.raises(ValueError, match="neighbors_key needs metric='precomputed'"):
-        uncrease.anndata.embed(adata, method, neighbors_key="neighbors")
+    with pytest.raises(ValueError, match="neighbors_key names a graph"):
+        uncrease.anndata.embed(adata, method, neighbors_key="neighbors", use_rep="X")
 
 
 def test_clusters_are_categories_from_large_to_small():
@@ -62,7 +63,7 @@ def test_clusters_are_categories_from_large_to_small():
     found = adata.obs["uncrease"]
     assert adjusted_rand_score(TYPES, found) == 1
     assert found.value_counts(sort=False).to_dict() == {"0": 200, "1": 120, "2": 60}
-    uncrease.anndata.cluster(adata, 5, key_added="finer", linkage="ward", grid_height=6)
+    uncrease.anndata.cluster(adata, 5, key_added="finer", min_cluster_size=10)
     assert adata.obs["finer"].cat.categories.tolist() == list("01234")
 
 
@@ -110,3 +111,93 @@ def test_scanpy_takes_the_neighbour_graph_as_its_transformer():
     scanpy.pp.neighbors(ours, transformer=uncrease.NeighborGraph(15))
     scanpy.pp.neighbors(theirs, n_neighbors=15)
     assert abs(ours.obsp["connectivities"] - theirs.obsp["connectivities"]).max() < 1e-4
+
+
+def test_neighbours_fill_scanpys_slots_and_are_reused():
+    adata = cells()
+    uncrease.anndata.neighbors(adata, n_pcs=5)
+    distances, connections = adata.obsp["distances"], adata.obsp["connectivities"]
+    expected = kneighbors_graph(X[:, :5] * 2, 25, mode="distance")
+    assert abs(distances - expected).max() < 1e-9
+    assert (connections != connections.T).nnz == 0
+    assert 0 < connections.data.min() < connections.data.max() <= 1
+    assert adata.uns["neighbors"]["params"]["n_pcs"] == 5
+    adata.obsm["X_pca"] = np.zeros((len(X), 8))
+    uncrease.anndata.cluster(adata)
+    uncrease.anndata.embed(adata)
+    assert adjusted_rand_score(TYPES, adata.obs["uncrease"]) == 1
+    assert adata.uns["uncrease"]["params"]["neighbors_key"] == "neighbors"
+    assert adata.uns["X_neighbors"]["params"]["neighbors_key"] == "neighbors"
+    with pytest.warns(UserWarning, match="not connected"):
+        uncrease.anndata.embed(adata, "isomap")
+
+
+def test_the_graph_of_a_subset_has_short_lists_and_still_serves():
+    uncrease.anndata.neighbors(adata := cells(), 10)
+    kept = np.random.default_rng(0).random(len(X)) < 0.7
+    uncrease.anndata.cluster(subset := adata[kept].copy())
+    assert adjusted_rand_score(TYPES[kept], subset.obs["uncrease"]) > 0.95
+
+
+@pytest.mark.parametrize("has_graph", [False, True])
+def test_one_cluster_can_be_divided(has_graph):
+    adata = cells()
+    if has_graph:
+        uncrease.anndata.neighbors(adata)
+    uncrease.anndata.cluster(adata)
+    copy = uncrease.anndata.cluster(adata, 2, restrict_to=("uncrease", ["0"]), copy=True)
+    assert "uncrease_R" not in adata.obs
+    pairs = set(zip(copy.obs["uncrease"], copy.obs["uncrease_R"], strict=True))
+    assert pairs == {("0", "0,0"), ("0", "0,1"), ("1", "1"), ("2", "2")}
+    with pytest.raises(ValueError, match="restrict_to"):
+        uncrease.anndata.cluster(adata, restrict_to=("uncrease", ["7"]))
+
+
+def test_components_under_another_name_and_layers_are_used():
+    adata = anndata.AnnData(X * 0, obsm={"pca": X[:, :8]}, layers={"scaled": X})
+    for options in ({}, {"layer": "scaled"}):
+        uncrease.anndata.cluster(adata, **options)
+        assert adjusted_rand_score(TYPES, adata.obs["uncrease"]) == 1
+
+
+def test_a_view_of_a_backed_file_gets_its_result(tmp_path):
+    cells().write_h5ad(tmp_path / "cells.h5ad")
+    backed = anndata.read_h5ad(tmp_path / "cells.h5ad", backed="r")
+    uncrease.anndata.cluster(view := backed[TYPES > 0])
+    backed.file.close()
+    assert adjusted_rand_score(TYPES[TYPES > 0], view.obs["uncrease"]) == 1
+
+
+def test_transfer_labels_known_cells_and_calls_a_new_type_unknown():
+    rows, types = make_blobs(1200, 60, centers=4, cluster_std=6, random_state=1)
+    is_known = (np.arange(1200) % 2 == 0) & (types < 3)
+    reference, query = anndata.AnnData(rows[is_known]), anndata.AnnData(rows[1::2])
+    pca = PCA(20, random_state=0).fit(reference.X)
+    reference.obsm["X_pca"], reference.varm["PCs"] = pca.transform(reference.X), pca.components_.T
+    reference.obs["type"], truth = types[is_known], types[1::2]
+    uncrease.anndata.embed(reference)
+    query = uncrease.anndata.transfer(reference, query[:, ::-1], "type", copy=True)
+    found = query.obs["type"].to_numpy(str)
+    assert (found[truth == 3] == "unknown").mean() > 0.9
+    assert (found[truth < 3] == truth[truth < 3].astype(str)).mean() > 0.9
+    assert query.obs["type_confidence"][truth < 3].mean() > 0.9
+    places = KNeighborsClassifier().fit(reference.obsm["X_neighbors"], types[is_known])
+    assert places.score(query.obsm["X_neighbors"][truth < 3], truth[truth < 3]) > 0.98
+    with pytest.raises(ValueError, match="query lacks 1 variables"):
+        uncrease.anndata.transfer(reference, query[:, 1:], "type")
+    del reference.varm["PCs"]
+    with pytest.raises(ValueError, match="use_rep"):
+        uncrease.anndata.transfer(reference, query, "type")
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore")  # scanpy's dependencies warn of each other
+def test_scanpys_tools_read_our_neighbours():
+    scanpy = pytest.importorskip("scanpy")
+    pytest.importorskip("igraph")
+    uncrease.anndata.neighbors(adata := cells())
+    uncrease.anndata.cluster(adata)
+    scanpy.tl.leiden(adata, 0.1, flavor="igraph", n_iterations=2)
+    scanpy.tl.paga(adata, "uncrease")
+    assert adjusted_rand_score(TYPES, adata.obs["leiden"]) == 1
+    assert adata.uns["paga"]["connectivities"].shape == (3, 3)

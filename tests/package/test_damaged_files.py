@@ -49,6 +49,8 @@ def use(model, X, named_when_used):
         return model.annotate(X), model.impute(X), model.units()
     if isinstance(model, uncrease.NeighborGraph):
         return model.indices_, model.transform(X), uncrease.LandmarkIsomap(1).fit(model)
+    if isinstance(model, uncrease.GraphClustering):
+        return model.predict(X), model.score_samples(X), model.levels_, model.exemplars_
     if hasattr(model, "score_samples"):
         assert np.isfinite(model.score_samples(X)).all()
     assert np.isfinite(output_of(model, X)).all()
@@ -66,10 +68,17 @@ def use(model, X, named_when_used):
 
 
 @pytest.mark.native
-@pytest.mark.parametrize("name", [*small_models(), "TableMap", "NeighborGraph"])
+@pytest.mark.parametrize("name", [*small_models(), "TableMap", "NeighborGraph", "GraphClustering"])
 def test_a_damaged_field_is_refused_or_harmless(tmp_path, name):
     graph = uncrease.NeighborGraph(9), *small_models()["LandmarkIsomap"][1:]
-    model, X, y = (small_models() | {"TableMap": small_table(), "NeighborGraph": graph})[name]
+    model, X, y = (
+        small_models()
+        | {
+            "TableMap": small_table(),
+            "NeighborGraph": graph,
+            "GraphClustering": (uncrease.GraphClustering(3), *graph[1:]),
+        }
+    )[name]
     model.fit(X, y).save(path := tmp_path / "model.npz")
     with np.load(path) as archive:
         arrays = dict(archive)

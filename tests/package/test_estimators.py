@@ -24,8 +24,8 @@ ITERATIVE = pytest.mark.parametrize("name", NAMES[2:])
 
 
 def test_the_list_holds_every_estimator():
-    # The last three take DataFrames or return a sparse matrix, and have tests of their own.
-    others = "TableEncoder", "TableMap", "NeighborGraph"
+    # These take DataFrames, or have no dense `transform`, and have tests of their own.
+    others = "TableEncoder", "TableMap", "NeighborGraph", "GraphClustering"
     assert sorted([*small_models(), *others]) == sorted(uncrease._ESTIMATORS)
 
 
@@ -41,8 +41,8 @@ EXPECTED_FAILURES = {
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     ("name", "options"),
-    [(name, {}) for name in NAMES]
-    + [(name, {"scale": "std", "missing": "ignore"}) for name in NAMES[:6]],
+    [(name, {}) for name in [*NAMES, "GraphClustering"]]
+    + [(name, {"scale": "std", "missing": "ignore"}) for name in [*NAMES[:6], "GraphClustering"]],
 )
 def test_check_estimator(name, options):
     model = getattr(uncrease, name)(**options)

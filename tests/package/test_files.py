@@ -107,6 +107,13 @@ def test_a_saved_neighbour_graph_opens(backend):
     assert digest([graph.indices_, graph.distances_]) == expected
 
 
+def test_a_saved_clustering_opens(backend):
+    model = uncrease.load(DATA / "format-4/GraphClustering.npz", backend=backend)
+    expected = json.loads((DATA / "format-4/outputs.json").read_text())["GraphClustering"]
+    X = small_models()["LandmarkIsomap"][1] + 0.25
+    assert digest([model.cut(2), model.predict(X), model.score_samples(X)]) == expected
+
+
 def test_an_older_isomap_has_no_distortion(tmp_path):
     uncrease.load(DATA / "format-2/LandmarkIsomap.npz").save(tmp_path / "m.npz")
     with pytest.raises(AttributeError, match=r"fitted before release 0\.3"):

@@ -171,7 +171,7 @@ def test_bad_arguments_are_named(core, iris):
         cluster_stability(LandmarkIsomap(), iris)
     for name in (0, 7, np.nan):
         with pytest.raises(ValueError, match="row 0 of the linkage matrix"):
-            core.cut_tree(ref.ClusterTree(np.array([[0, name, 1, 2.0]]), 1))
+            core.cut_tree(ref.ClusterTree(np.array([[0, name, 1, 2.0]]), 1, np.ones(1), np.ones(2)))
 
 
 @pytest.mark.slow
@@ -218,7 +218,8 @@ def test_every_model_gives_any_number_of_clusters(backend, name):
     for wanted in range(1, count + 1):
         clusters = model.cluster_prototypes(X, wanted)
         assert len(clusters) == count
-        assert list(dict.fromkeys(clusters)) == list(range(wanted))
+        assert set(clusters) == set(range(wanted))
+        assert (np.diff(np.bincount(clusters[model.transform(X).argmin(1)])) <= 0).all()
     for wanted in (0, count + 1):
         with pytest.raises(ValueError, match="n_clusters"):
             model.cluster_prototypes(X, wanted)

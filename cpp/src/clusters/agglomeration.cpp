@@ -2,18 +2,7 @@
 
 #include <queue>
 
-#include "clusters/strength.hpp"
-
 namespace uncrease::detail {
-
-// A join costs the size of two clusters over the weight of their border. The smaller size has the
-// power 7/8, nearly as in a graph's conductance. The power 3/8 of the larger keeps a large cluster
-// from absorbing all its small neighbours first.
-Agglomeration::Powers::Powers(Index weight) : size(static_cast<double>(weight)) {
-  const double root = std::sqrt(std::sqrt(std::sqrt(size)));
-  smaller = size / root;
-  larger = root * root * root;
-}
 
 Agglomeration::Agglomeration(const WeightedGraph& graph)
     : sides(graph.sides),
@@ -22,7 +11,7 @@ Agglomeration::Agglomeration(const WeightedGraph& graph)
       lists_(graph.size()),
       sums_(graph.size()) {
   std::iota(parents_.begin(), parents_.end(), 0);
-  for (const Side& side : sides) powers_.emplace_back(side.size);
+  for (const Side& side : sides) sizes_.emplace_back(side.size);
 }
 
 Node Agglomeration::root(Node member) {
@@ -68,20 +57,18 @@ void Agglomeration::join(Node first, Node second) {
   lists_[b].reset();
   const Border twice = store(a);  // both sides have listed their border
   const Border border{b, twice.weight / 2, twice.sparsity / 2};
-  joins.push_back({a, b, strength_of(sides[a], sides[b], border, graph_.row_size)});
+  joins.push_back({a, b, strength_of(sides[a], sides[b], border, graph_)});
   sides[a].add(sides[b]);
-  powers_[a] = Powers(sides[a].size);
+  sides[a].outer += sides[b].outer - twice.weight;
+  sizes_[a] = JoinSize(sides[a].size);
 }
 
 Agglomeration::Offer Agglomeration::cheapest(Node cluster) const {
   const auto [first, last] = borders_of(cluster);
-  const Powers own = powers_[cluster];
+  const JoinSize own = sizes_[cluster];
   Offer best;
   for (const Border* border = first; border != last; ++border) {
-    const Powers& other = powers_[border->other];
-    const double sizes =
-        own.size < other.size ? own.smaller * other.larger : other.smaller * own.larger;
-    const double cost = sizes / static_cast<double>(border->weight);
+    const double cost = own.with(sizes_[border->other]) / static_cast<double>(border->weight);
     if (cost > best.cost) continue;
     const Offer offer{cost, std::min(cluster, border->other), std::max(cluster, border->other)};
     if (offer.key() < best.key()) best = offer;

@@ -1,7 +1,7 @@
 // Joins the members of a weighted graph, two clusters at a time, until one is left.
 #pragma once
 
-#include "clusters/weighted_graph.hpp"
+#include "clusters/strength.hpp"
 
 namespace uncrease::detail {
 
@@ -27,7 +27,7 @@ class Agglomeration {
 
   /// Joins the clusters of two members, unless they are the same.
   void join(Node first, Node second);
-  /// The cheapest join of this cluster, if it has a border.
+  /// The join with the least size for its border's weight, if the cluster has a border.
   [[nodiscard]] Offer cheapest(Node cluster) const;
   /// Adds up the cluster's borders with those that have been joined since.
   void refresh(Node cluster);
@@ -36,15 +36,6 @@ class Agglomeration {
   std::vector<Join> joins;
 
  private:
-  // A cluster's size, and its powers for the smaller and the larger side of a join.
-  struct Powers {
-    explicit Powers(Index weight);
-
-    double size;
-    double smaller;
-    double larger;
-  };
-
   Node root(Node member);
   [[nodiscard]] std::pair<const Border*, const Border*> borders_of(Node cluster) const;
   void gather(Node cluster);
@@ -52,7 +43,7 @@ class Agglomeration {
 
   const WeightedGraph& graph_;
   std::vector<Node> parents_;
-  std::vector<Powers> powers_;
+  std::vector<JoinSize> sizes_;
   std::vector<std::optional<std::vector<Border>>> lists_;  // none while the graph's own list serves
   BorderSums sums_;
 };

@@ -14,21 +14,17 @@ namespace {
 // Unless the user has set the smallest size, it shrinks as far as the count requires.
 ClusterTree tree_of_nodes(const WeightedGraph& graph, const ClusterNodes& nodes,
                           const ClusteringOptions& options, Workers& workers) {
-  const std::vector<Join> joins = join_by_graph(graph, workers);
   const std::optional<Index> given = options.min_cluster_size;
-  double smallest =
+  const double smallest =
       given ? static_cast<double>(*given) / nodes.unit : static_cast<double>(nodes.smallest);
-  while (true) {
-    ClusterTree tree = graph_tree(graph, joins, smallest, threshold_for(options.resolution),
-                                  options.n_clusters, workers);
-    const Index wanted = options.n_clusters.value_or(tree.n_clusters);
-    if (wanted == tree.n_clusters) return tree;
-    if (given) {
-      refuse("with min_cluster_size=", *given, ", X can be cut into at most ", tree.n_clusters,
-             " clusters, but n_clusters=", wanted);
-    }
-    smallest /= 2;
+  ClusterTree tree = graph_tree(graph, smallest, !given, threshold_for(options.resolution),
+                                options.n_clusters, workers);
+  const Index wanted = options.n_clusters.value_or(tree.n_clusters);
+  if (wanted != tree.n_clusters) {
+    refuse("with min_cluster_size=", given.value_or(0), ", X can be cut into at most ",
+           tree.n_clusters, " clusters, but n_clusters=", wanted);
   }
+  return tree;
 }
 
 // The weight of a member's edges that stay in its cluster.

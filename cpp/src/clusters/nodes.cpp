@@ -48,11 +48,11 @@ void ClusterNodes::take_supplied(const Graph& lists, const Vector& weights) {
     refuse("with supplied neighbour lists, no sample_weight may be 0");
   check_supplied("graph", lists);
   const Index others = size_of(weights) - 1;
-  const Index width = shortest_list(lists);
+  const Index width = usual_length(lists);
   originals = first_indices(others + 1);
   weigh(weights);
   if (width < others) k = std::min(k, std::max<Index>(width, 1));
-  nearest = nearest_others_in_lists("graph", lists, std::min(k, others));
+  nearest = padded_lists(lists, std::min(k, others));
 }
 
 ClusterNodes::ClusterNodes(const NeighborGraph& graph, const Space& space, const Vector& weights,

@@ -13,10 +13,10 @@ struct ClusterNodes {
   Indices originals;                          ///< for each row, the row that stands for it
   std::optional<Matrix> spread;               ///< the rows, if some columns were rounded
   std::shared_ptr<const SearchIndex> points;  ///< none for a supplied graph
-  Neighbors nearest{0, 0};                    ///< with distances in place of reduced distances
+  Neighbors nearest{0, 0};                    ///< with distances; a short list ends in its own node
   Vector masses;    ///< the weight of each node with its duplicates, in units of a typical node's
   double unit = 1;  ///< that typical weight
-  Index k = 0;      ///< the mass that a node's neighbours may have together
+  Index k = 0;      ///< the length of a full list
   Index smallest = 0;  ///< a group of less mass is no cluster
   std::optional<double> recall;
 

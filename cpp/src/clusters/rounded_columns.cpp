@@ -20,7 +20,8 @@ constexpr Index kLeastRows = 4;
 constexpr double kWidestStep = 2.5;
 
 // Returns the values of a rounded column, and none for any other. A column counts as rounded if k
-// rows share a value on average, since a row's k neighbours may then all have its value.
+// rows share a value on average, since a row's k neighbours may then all have its value. Most of
+// its gaps must also be like the next, which those between the values of repeated rows are not.
 Vector steps_of(SampleView X, Index column, Index k) {
   std::unordered_map<double, Index> counts;
   Vector row(X.cols);
@@ -34,7 +35,14 @@ Vector steps_of(SampleView X, Index column, Index k) {
     if (count >= kLeastRows) steps.push_back(value);
   }
   std::sort(steps.begin(), steps.end());
-  return size_of(steps) >= kLeastValues ? steps : Vector();
+  if (size_of(steps) < kLeastValues) return {};
+  Index alike = 0;
+  for (Index i = 2; i < size_of(steps); ++i) {
+    const double first = steps[i - 1] - steps[i - 2];
+    const double second = steps[i] - steps[i - 1];
+    alike += std::max(first, second) <= kWidestStep * std::min(first, second) ? 1 : 0;
+  }
+  return 5 * alike >= 3 * (size_of(steps) - 2) ? steps : Vector();
 }
 
 // Moves each cell to a random place between the midpoints to the next values.

@@ -11,6 +11,10 @@ namespace {
 
 // The merges within the leaves stay below this height, and the real splits above it.
 constexpr double kLeafHeight = 1.0 / 16;
+// A side is a crumb if the other is this many times as large, and their strength is this far below
+// the threshold. Greedy joins leave many such in noise, above the splits that would halve it.
+constexpr double kLopsided = 4;
+constexpr double kWeak = 1;
 
 struct Split {
   double height;
@@ -27,20 +31,29 @@ Branches greedy_tree(const std::vector<Join>& joins, Vector masses) {
   return Branches(tree_of(merges, 1, std::move(masses)));
 }
 
-// The greedy tree without its crumbs.
+// The greedy tree without its crumbs. It borrows that tree.
 struct Pruned {
-  Pruned(const std::vector<Join>& joins, Vector masses, double smallest)
-      : greedy(greedy_tree(joins, std::move(masses))),
+  Pruned(const Branches& whole, double smallest, double lopsided, double threshold)
+      : greedy(whole),
         root(2 * greedy.count - 2),
         tops(first_indices(root + 1)),
         splits(root + 1, -1) {
+    const Vector& mass = greedy.masses;
+    std::vector<bool> in_crumb(root + 1);
     for (Index step = greedy.count - 2; step >= 0; --step) {
       const auto [a, b] = greedy.children[step];
-      const Index top = tops[greedy.count + step];
-      if (std::min(greedy.masses[a], greedy.masses[b]) >= smallest) {
-        splits[top] = step;
+      const Index node = greedy.count + step;
+      const Index low = mass[a] < mass[b] ? a : b;
+      const Index high = a + b - low;
+      const bool is_weak =
+          greedy.strengths[step] < threshold - kWeak && lopsided * mass[low] < mass[high];
+      if (in_crumb[node] || mass[low] < smallest || is_weak) {
+        tops[a] = tops[b] = tops[node];
+        in_crumb[low] = true;
+        in_crumb[high] = in_crumb[node];
       } else {
-        tops[a] = tops[b] = top;
+        splits[tops[node]] = step;
+        ++leaves;
       }
     }
   }
@@ -83,8 +96,9 @@ struct Pruned {
     return {result, chosen};
   }
 
-  Branches greedy;
+  const Branches& greedy;
   Index root;
+  Index leaves = 1;
   Indices tops;    // for each node, the top of the chain of crumbs that it is in
   Indices splits;  // for such a top, the real split below it, or -1
 };
@@ -137,9 +151,22 @@ Indices leaves_of(const WeightedGraph& graph, const Pruned& pruned,
 
 }  // namespace
 
-ClusterTree graph_tree(const WeightedGraph& graph, const std::vector<Join>& joins, double smallest,
+ClusterTree graph_tree(const WeightedGraph& graph, double smallest, bool may_shrink,
                        double threshold, std::optional<Index> n_clusters, Workers& workers) {
-  const Pruned pruned(joins, graph.masses(), smallest);
+  const std::vector<Join> joins = join_by_graph(graph, workers);
+  const Branches greedy = greedy_tree(joins, graph.masses());
+  double lopsided = kLopsided;
+  while (n_clusters && Pruned(greedy, smallest, lopsided, threshold).leaves < *n_clusters) {
+    workers.poll();
+    if (lopsided < greedy.masses.back() / smallest) {
+      lopsided *= 2;
+    } else if (may_shrink) {
+      smallest /= 2;
+    } else {
+      break;
+    }
+  }
+  const Pruned pruned(greedy, smallest, lopsided, threshold);
   const auto [splits, best] = pruned.ordered(threshold);
   const Index chosen = n_clusters ? std::min(*n_clusters - 1, size_of(splits)) : best;
   const Indices leaves = leaves_of(graph, pruned, splits, chosen, smallest, workers);

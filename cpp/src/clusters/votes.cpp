@@ -15,9 +15,8 @@ Indices favourites(const WeightedGraph& graph, const Indices& labels, const Indi
   workers.for_ranges(graph.size(), 1024, [&](Index first, Index last, Index worker) {
     for (Index member = first; member < last; ++member) {
       if (!is_voter(member)) continue;
-      Border loop{0, graph.sides[member].size, 0};
+      const Border loop{0, graph.sides[member].size - graph.sides[member].outer, 0};
       for (const Border* border = graph.begin(member); border != graph.end(member); ++border) {
-        loop.weight -= border->weight;
         if (labels[border->other] >= 0 &&
             (groups.empty() || groups[border->other] == groups[member]))
           sums[worker].add(static_cast<Node>(labels[border->other]), *border);
@@ -56,15 +55,21 @@ Indices filled(const WeightedGraph& graph, Indices labels, const Indices& groups
 Indices smoothed(const WeightedGraph& graph, Indices labels, double smallest, Workers& workers) {
   const Index count = *std::max_element(labels.begin(), labels.end()) + 1;
   labels = filled(graph, std::move(labels), {}, workers);
+  const auto masses_of = [&](const Indices& own) {
+    Vector masses(count);
+    for (Index member = 0; member < graph.size(); ++member)
+      masses[own[member]] += graph.sides[member].mass;
+    return masses;
+  };
+  const Vector before = masses_of(labels);
   for (Index round = 0; round < kRounds && count > 1; ++round) {
     Indices next = favourites(graph, labels, {}, [](Index) { return true; }, workers);
     std::vector<bool> is_held(count);
     for (bool holds_more = true; std::exchange(holds_more, false);) {
-      Vector masses(count);
-      for (Index member = 0; member < graph.size(); ++member)
-        masses[next[member]] += graph.sides[member].mass;
+      const Vector masses = masses_of(next);
       for (Index label = 0; label < count; ++label) {
-        if (masses[label] < smallest && !is_held[label]) is_held[label] = holds_more = true;
+        if (masses[label] < std::max(before[label] / 2, smallest) && !is_held[label])
+          is_held[label] = holds_more = true;
       }
       for (Index member = 0; member < graph.size(); ++member) {
         if (is_held[labels[member]]) next[member] = labels[member];

@@ -12,7 +12,7 @@ namespace uncrease::detail {
 /// groups are the same as one.
 Indices filled(const WeightedGraph& graph, Indices labels, const Indices& groups, Workers& workers);
 
-/// Lets all members vote. A cluster that would get too small keeps its members.
+/// Lets all members vote. A cluster that would get too small, or be halved, keeps its members.
 Indices smoothed(const WeightedGraph& graph, Indices labels, double smallest, Workers& workers);
 
 }  // namespace uncrease::detail

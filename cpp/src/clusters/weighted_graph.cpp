@@ -13,11 +13,15 @@ namespace {
 // choose. That is 70% of a mutual edge, so noise, which no row chooses back, connects little.
 constexpr double kOneSided = 48;
 constexpr double kMutual = 224;
+// The list of a row in a small, distant group ends where it leaves the group. There an edge is this
+// many times as long as the one at half its rank, which is more than in any even spread over a
+// plane, and twice as long as any that its other end has.
+constexpr double kJump = 1.5;
 constexpr Index kGrain = 512;
 
-// Sums k, k - 1 and so on, for the neighbours that make up this mass.
-double rank_weights(double mass, Index k) {
-  const double reached = std::min(mass, static_cast<double>(k));
+// Sums k, k - 1 and so on, over so many places of a list.
+double rank_weights(double places, Index k) {
+  const double reached = std::min(places, static_cast<double>(k));
   return reached * (static_cast<double>(k) + 0.5 - reached / 2);
 }
 
@@ -32,6 +36,7 @@ struct Choices {
   Indices loops;  // the weight of the edges among its duplicates
   Vector edge_lengths;
   Indices sparsities;
+  double dimension = 1;
 };
 
 Choices::Choices(const ClusterNodes& nodes, Workers& workers)
@@ -63,28 +68,32 @@ Choices::Choices(const ClusterNodes& nodes, Workers& workers)
   Vector log_masses(n);
   workers.for_ranges(n, kGrain, [&](Index first, Index last, Index) {
     for (Index member = first; member < last; ++member) {
-      // A node's duplicates take the first places in its list.
-      double passed = std::max(masses[member] - 1, 0.0);
+      // A list has k places, which its nodes share by their masses. A node that is heavier than its
+      // neighbours takes the first places itself.
+      double around = 0;
+      for (Index rank = 0; rank < width; ++rank)
+        around += nodes.masses[given.at(order[member], rank).index];
+      const double place = around / static_cast<double>(nodes.k);
+      double passed = std::max(masses[member] / place - 1, 0.0);
       const double among_copies = masses[member] * rank_weights(passed, nodes.k);
       loops[member] = static_cast<Index>((2 * kOneSided + kMutual) * among_copies);
       double radius = 0;
       double radii = 0;
-      double around = 0;
       bool is_cut = false;
       for (Index rank = 0; rank < width; ++rank) {
         const Node other = members[given.at(order[member], rank).index];
         const double length = given.at(order[member], rank).rdist * scale;
         lists.set(member, rank, {length, other});
-        // The list of a row in a small, distant group ends where it would leave the group.
-        is_cut = is_cut || (rank >= nodes.smallest - 1 && length > kOutlierFactor * radius);
+        is_cut = is_cut || (rank >= nodes.smallest - 1 &&
+                            length > kJump * std::max(lists.at(member, rank / 2).rdist, floor) &&
+                            length > 2 * lasts[order[other]]);
         if (!is_cut) radius = std::max(length, floor);
         if (rank == half - 1) edge_lengths[member] = radius;
         radii += radius;
-        around += masses[other];
         const double before = rank_weights(passed, nodes.k);
-        passed += masses[other];
+        passed += masses[other] / place;
         const double share = std::max(rank_weights(passed, nodes.k) - before, 0.0);
-        chosen(member, rank) = is_cut ? 0 : masses[member] * share;
+        chosen(member, rank) = is_cut || other == member ? 0 : masses[member] * share;
       }
       growths[member] = portable_log(radius / edge_lengths[member]);
       log_radii[member] = portable_log(radii);
@@ -96,7 +105,7 @@ Choices::Choices(const ClusterNodes& nodes, Workers& workers)
   const double growth =
       std::accumulate(growths.begin(), growths.end(), 0.0) / static_cast<double>(n);
   const double doubling = portable_log(static_cast<double>(width) / static_cast<double>(half));
-  const double dimension = std::max(1.0, doubling / std::max(growth, 0x1p-6));
+  dimension = std::max(1.0, doubling / std::max(growth, 0x1p-6));
   Vector logs(n);
   for (Index i = 0; i < n; ++i) logs[i] = dimension * log_radii[i] - log_masses[i];
   const double median = at_rank(logs, n / 2);
@@ -219,10 +228,10 @@ std::pair<WeightedGraph, Indices> weighted_graph(const ClusterNodes& nodes, Work
   const Matrix positions = positions_of(lengths, labels, workers);
   graph.bridges = bridges_of(nodes, choices.order, labels, workers);
   graph.sides.resize(n);
-  Index total = 0;
   for (Index member = 0; member < n; ++member) {
     const double mass = choices.masses[member];
-    const Index loop = choices.loops[member];
+    const bool is_alone = graph.begin(member) == graph.end(member);
+    const Index loop = std::max<Index>(choices.loops[member], is_alone ? 1 : 0);  // no size is 0
     Side& side = graph.sides[member];
     side = {loop, 2 * loop * choices.sparsities[member], mass, mass * choices.edge_lengths[member]};
     for (Index i = 0; i < kPositionLandmarks; ++i) side.position[i] = mass * positions(member, i);
@@ -230,16 +239,19 @@ std::pair<WeightedGraph, Indices> weighted_graph(const ClusterNodes& nodes, Work
       side.size += border->weight;
       side.sparsity += border->sparsity;
     }
-    total += side.size;
+    side.outer = side.size - loop;
+    graph.total += side.size;
   }
-  graph.row_size = static_cast<double>(total) /
+  graph.row_size = static_cast<double>(graph.total) /
                    std::accumulate(choices.masses.begin(), choices.masses.end(), 0.0);
+  graph.dimension = choices.dimension;
   return {std::move(graph), choices.order};
 }
 
 WeightedGraph contracted(const WeightedGraph& graph, const Indices& groups) {
   const Index count = *std::max_element(groups.begin(), groups.end()) + 1;
-  WeightedGraph result{{0}, Buffer<Border>(0), std::vector<Side>(count), {}, graph.row_size};
+  WeightedGraph result{{0},         Buffer<Border>(0), std::vector<Side>(count), {},
+                       graph.total, graph.row_size,    graph.dimension};
   std::vector<std::vector<Node>> members(count);
   for (Node member = 0; member < graph.size(); ++member) {
     members[groups[member]].push_back(member);
@@ -254,7 +266,10 @@ WeightedGraph contracted(const WeightedGraph& graph, const Indices& groups) {
         if (other != group) sums.add(other, *own);
       }
     }
-    sums.drain([&](const Border& sum) { borders.push_back(sum); });
+    sums.drain([&](const Border& sum) {
+      borders.push_back(sum);
+      result.sides[group].outer += sum.weight;
+    });
     result.starts.push_back(size_of(borders));
   }
   result.borders = Buffer<Border>(size_of(borders));

@@ -54,6 +54,7 @@ class BorderSums {
 
 /// A member, or several together.
 struct Side {
+  /// Adds all but `outer`, which is not a sum.
   void add(const Side& other);
 
   // Sums over its edges, including those within it.
@@ -63,6 +64,7 @@ struct Side {
   double mass = 0;
   double edge_length = 0;
   std::array<double, kPositionLandmarks> position{};
+  Index outer = 0;  ///< the weight of all its borders
 };
 
 struct WeightedGraph {
@@ -75,7 +77,9 @@ struct WeightedGraph {
   Buffer<Border> borders{0};
   std::vector<Side> sides;
   std::vector<std::pair<Node, Node>> bridges;  ///< these connect the components, the shortest first
+  Index total = 0;                             ///< of the sizes
   double row_size = 0;                         ///< the size of a member of mass 1, on average
+  double dimension = 1;  ///< an estimate from how the neighbours' distances grow
 };
 
 /// Links two or more nodes. Also returns the node that each member is.

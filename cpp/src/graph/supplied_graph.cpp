@@ -62,26 +62,36 @@ void check_supplied(const char* name, const Graph& lists) {
   });
 }
 
-Index shortest_list(const Graph& lists) {
-  Index least = kMaxCount;
+Index usual_length(const Graph& lists) {
+  Vector counts;
   for (Index row = 0; row < rows_of(lists); ++row) {
     const auto first = lists.indices.begin() + lists.indptr[row];
     const auto last = lists.indices.begin() + lists.indptr[row + 1];
-    least = std::min<Index>(least, (last - first) - std::count(first, last, row));
+    counts.push_back(static_cast<double>((last - first) - std::count(first, last, row)));
   }
-  return least;
+  return static_cast<Index>(at_rank(counts, rows_of(lists) / 2));
+}
+
+Neighbors padded_lists(const Graph& lists, Index k) {
+  double longest = 0;
+  for (const double length : lists.weights) longest = std::max(longest, length);
+  Neighbors found(rows_of(lists), k);
+  std::vector<Neighbor> entries;
+  for (Node row = 0; row < found.rows; ++row) {
+    list_others(lists, row, entries);
+    std::sort(entries.begin(), entries.end());
+    entries.resize(k, {entries.empty() ? longest : entries.back().rdist, row});
+    for (Index rank = 0; rank < k; ++rank) found.set(row, rank, entries[rank]);
+  }
+  return found;
 }
 
 Neighbors nearest_others_in_lists(const char* name, const Graph& lists, Index k) {
   check_supplied(name, lists);
-  Neighbors found(rows_of(lists), k);
-  std::vector<Neighbor> listed;
-  for (Index row = 0; row < found.rows; ++row) {
-    list_others(lists, row, listed);
-    if (size_of(listed) < k)
+  Neighbors found = padded_lists(lists, k);
+  for (Index row = 0; row < found.rows && k > 0; ++row) {
+    if (found.at(row, k - 1).index == row)
       refuse("row ", row, " of ", name, " lists fewer than n_neighbors=", k, " other rows");
-    std::sort(listed.begin(), listed.end());
-    for (Index rank = 0; rank < k; ++rank) found.set(row, rank, listed[rank]);
   }
   return found;
 }

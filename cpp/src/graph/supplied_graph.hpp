@@ -13,8 +13,12 @@ namespace uncrease::detail {
 /// Checks lists of distances among their own rows.
 void check_supplied(const char* name, const Graph& lists);
 
-/// Counts the other rows in the shortest of these checked lists.
-Index shortest_list(const Graph& lists);
+/// The median number of other rows in these checked lists.
+Index usual_length(const Graph& lists);
+
+/// The k nearest others in each checked list. A short list is padded with its own row, at the
+/// distance of its last entry. An empty one takes the greatest distance of all.
+Neighbors padded_lists(const Graph& lists, Index k);
 
 /// The k nearest other rows that each row lists, with their distances.
 Neighbors nearest_others_in_lists(const char* name, const Graph& lists, Index k);

@@ -28,6 +28,7 @@ from uncrease_ref import Cells
 NOT_SAVED = ("callback", "backend", "n_threads", "verbose")
 # A model has these only if its columns had names, and if `uncrease fit` read them from a file.
 OF_COLUMNS = ("feature_names_in_", "_file_columns_")
+OPTIONAL = (*OF_COLUMNS, "_weights_")  # and this only if its rows had weights
 
 
 def is_fitted_attribute(name: str) -> bool:
@@ -120,7 +121,7 @@ class Estimator(BaseEstimator):
 
     def _saved_state(self) -> dict[str, Any]:
         """Give the fitted attributes that a file must hold."""
-        names = [*self._annotated_state(), *OF_COLUMNS]
+        names = [*self._annotated_state(), *OPTIONAL]
         return {name: value for name, value in vars(self).items() if name in names}
 
     @classmethod
@@ -134,7 +135,7 @@ class Estimator(BaseEstimator):
         # A file of version 1 also holds any fitted-looking attribute that its user had added.
         if wrong := (known - state.keys()) | {n for n in state if not is_fitted_attribute(n)}:
             raise ValueError(f"missing or unknown attributes: {', '.join(sorted(wrong))}")
-        vars(self).update({n: v for n, v in state.items() if n in known or n in OF_COLUMNS})
+        vars(self).update({n: v for n, v in state.items() if n in known or n in OPTIONAL})
         self._check_state()
 
     def _check_state(self) -> None:

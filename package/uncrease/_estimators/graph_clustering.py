@@ -143,17 +143,19 @@ class GraphClustering(ClusterMixin, OnGraph):
         """
         with self._fitting(X, sample_weight) as data:
             rows = count_rows(data)
-            options = ref.ClusteringOptions(
-                n_clusters=as_optional_integer("n_clusters", self.n_clusters),
-                resolution=as_real("resolution", self.resolution),
-                min_cluster_size=as_optional_integer("min_cluster_size", self.min_cluster_size),
-                weights=np.zeros(0) if sample_weight is None else as_weights(sample_weight, rows),
-                space=self._space(),
-                neighbors=as_choice("neighbors", self.neighbors, NeighborSearch),
-            )
+            weights = np.zeros(0) if sample_weight is None else as_weights(sample_weight, rows)
+            options = self._options()._replace(weights=weights, space=self._space())
             require_memory(300 * rows, f"the clusters of {rows:,} rows")
             self._set_fitted(self._runner(training=True)(ref.clustering_fit, data, options))
         return self
+
+    def _options(self) -> ref.ClusteringOptions:
+        return ref.ClusteringOptions(
+            n_clusters=as_optional_integer("n_clusters", self.n_clusters),
+            resolution=as_real("resolution", self.resolution),
+            min_cluster_size=as_optional_integer("min_cluster_size", self.min_cluster_size),
+            neighbors=as_choice("neighbors", self.neighbors, NeighborSearch),
+        )
 
     def _set_fitted(self, model: ref.ClusteringModel) -> None:
         self._model_ = model

@@ -112,6 +112,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def _fit(self, X: ArrayLike, sample_weight: ArrayLike | None, resume: bool) -> "Self":
         with self._all_or_nothing():
             self._compute_lazy_parameters()
+            vars(self).pop("_weights_", None)
             if is_dask(X) and not resume:
                 self._fit_on_dask(X, sample_weight)
                 return self
@@ -119,6 +120,8 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
             if not resume:
                 self._fit_scale(samples, X)
             self._train(samples, resume)
+            if isinstance(samples, ref.Weighted):
+                self._weights_ = samples.weights
         return self
 
     def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> "Self":
@@ -342,8 +345,11 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
     def _cluster_tree(
         self, X: ArrayLike, linkage: Linkage, sample_weight: ArrayLike | None
     ) -> ref.ClusterTree:
-        samples, run = with_weights(self._samples(X, reset=False), sample_weight), self._runner()
-        prototypes = self._flat_prototypes()
+        rows, run = self._samples(X, reset=False), self._runner()
+        was_weighted = sample_weight is None and hasattr(self, "_weights_")
+        if was_weighted and np.array_equal(self.predict(X), self.labels_):
+            sample_weight = self._weights_
+        samples, prototypes = with_weights(rows, sample_weight), self._flat_prototypes()
         if as_choice("linkage", linkage, Linkage) != "graph":
             require_memory(
                 len(prototypes) ** 2, f"{linkage} linkage of {len(prototypes):,} prototypes"
@@ -363,7 +369,8 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
             What it costs to join two clusters. "graph" joins those with the most edges between them
             in the rows' neighbour graph, and so follows any shape. The others prefer compact ones.
         sample_weight : array-like of shape (n,), optional
-            The weight of each row. By default, all rows have the same weight.
+            The weight of each row. By default, the rows of the last fit have the weights that they
+            had there, and other rows all have the same.
 
         Returns
         -------
@@ -392,7 +399,8 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         n_clusters : int, optional
             The number of clusters. By default it is chosen from the data, and may be 1.
         sample_weight : array-like of shape (n,), optional
-            The weight of each row. By default, all rows have the same weight.
+            The weight of each row. By default, the rows of the last fit have the weights that they
+            had there, and other rows all have the same.
         linkage : {"graph", "ward", "average"}, default="graph"
             What it costs to join two clusters. "graph" joins those with the most edges between them
             in the rows' neighbour graph, and so follows any shape. The others prefer compact ones.
@@ -400,7 +408,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         Returns
         -------
         ndarray of shape (K,)
-            The cluster of each prototype. Clusters are numbered from 0, in order of appearance.
+            The cluster of each prototype. Clusters are numbered from 0, which has the most rows.
         """
         wanted = as_optional_integer("n_clusters", n_clusters)
         tree = self._cluster_tree(X, linkage, sample_weight)

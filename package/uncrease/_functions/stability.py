@@ -49,6 +49,32 @@ def stabilities(
     return [totals / np.where(seen > 0, seen, np.nan) for totals, seen in sums]
 
 
+def graph_refit(
+    model: Any, X: Any, n_clusters: int | None
+) -> Callable[[Indices, Sequence[int]], list[Indices]]:
+    """Prepare to cluster some of a GraphClustering's rows, in the space that it was fitted in."""
+    space, options = model._model_.space, model._options()._replace(space=model._model_.space)
+    if model._is_lists(X) or hasattr(X, "_graph_"):
+        raise TypeError("cluster_stability needs the rows or all their distances, and not a graph")
+    rows = model._rows(X, reset=False)
+    if rows.shape[0] != len(model.labels_):
+        raise ValueError(
+            f"X has {rows.shape[0]} rows, but the model was fitted on {len(model.labels_)}"
+        )
+    options = options._replace(n_clusters=n_clusters or options.n_clusters)
+
+    def refit(chosen: Indices, _: Sequence[int]) -> list[Indices]:
+        half = (
+            rows[np.ix_(chosen, chosen)]
+            if space.kind == "precomputed"
+            else ref.take_cells(rows, chosen)
+        )
+        own = options._replace(weights=model._model_.tree.masses[chosen])
+        return [model._runner()(ref.clustering_fit, half, own).labels]
+
+    return refit
+
+
 def cluster_stability(
     model: Any,
     X: ArrayLike,
@@ -65,8 +91,8 @@ def cluster_stability(
 
     Parameters
     ----------
-    model : prototype model or TableMap
-        A fitted gas or map. It is not changed.
+    model : GraphClustering, prototype model or TableMap
+        A fitted clustering, gas or map. It is not changed.
     X : array-like, sparse matrix or frame of shape (n, p)
         The rows that the model was fitted on. A TableMap uses at most 4,000 of them.
     n_clusters : int, optional
@@ -75,15 +101,16 @@ def cluster_stability(
     n_repeats : int, default=10
         The number of refits.
     linkage : {"graph", "ward", "average"}, default="graph"
-        As in ``cluster_prototypes``. A TableMap does not use it.
+        As in ``cluster_prototypes``. Only a gas or a map uses it.
     random_seed : int, default=42
         Draws the halves.
 
     Returns
     -------
     ndarray of shape (n_clusters,)
-        A value from 0 to 1 for each cluster of ``model.cluster_prototypes(X, n_clusters)``, or of
-        the TableMap. Above 0.75 a cluster is stable, and below 0.6 it should not be trusted. A
+        A value from 0 to 1 for each cluster of ``model.cut(n_clusters)``, of
+        ``model.cluster_prototypes(X, n_clusters)``, or of the TableMap.
+        Above 0.75 a cluster is stable, and below 0.6 it should not be trusted. A
         cluster that has no rows in any half gets NaN.
 
     Examples
@@ -98,13 +125,20 @@ def cluster_stability(
     from sklearn.base import clone
     from sklearn.utils import _safe_indexing, indexable
 
-    if not hasattr(model, "cluster_tree") and not hasattr(model, "_refits"):
-        raise TypeError(f"model must be a gas or a map, but is a {type(model).__name__}")
+    if not any(hasattr(model, name) for name in ("cut", "cluster_tree", "_refits")):
+        raise TypeError(
+            f"model must be a GraphClustering, a gas or a map, but is a {type(model).__name__}"
+        )
     repeats, seed = as_integer("n_repeats", n_repeats), as_seed("random_seed", random_seed)
     ref.check_range("n_repeats", repeats, 1)
     if hasattr(model, "_refits"):
         own, count, refits = model._refits(X, as_optional_integer("n_clusters", n_clusters))
         return stabilities([own], [count], refits.clusters, repeats, seed)[0]
+    if hasattr(model, "cut"):
+        own = model.cut(n_clusters)
+        return stabilities(
+            [own], [int(own.max()) + 1], graph_refit(model, X, n_clusters), repeats, seed
+        )[0]
     clusters, [rows] = model.cluster_prototypes(X, n_clusters, linkage=linkage), indexable(X)
 
     def refit(chosen: Indices, _: Sequence[int]) -> list[Indices]:

@@ -151,6 +151,22 @@ def seeds(call: Call, X: Floats) -> None:
         call(chart.kind, ref.race_seeds, X, chart)
 
 
+def clusters(call: Call, X: Floats) -> None:
+    model = call("", ref.clustering_fit, X, ref.ClusteringOptions())
+    call("", ref.clustering_predict, model, X[::5] * 0.99)
+    call("resolution", ref.cut_tree, model.tree, None, 4.0)
+    call("within", ref.cut_tree, model.tree, None, None, 0)
+
+    rows = np.resize(X * unit_scale(largest_magnitude(X)), (240, 2)) / 64
+    rows += ref.random_normal(8, 5, 480).reshape(240, 2) + np.arange(240)[:, None] % 3 * 4
+    options = ref.ClusteringOptions(4, weights=np.arange(240) % 7 / 2)
+    call("weights", ref.clustering_fit, rows, options)
+    call("rounded", ref.clustering_fit, np.floor(rows[:, :1]), ref.ClusteringOptions())
+    lists = ref.knn_graph(rows, 6)
+    model = call("supplied", ref.clustering_fit, ref.supplied_graph(lists), ref.ClusteringOptions())
+    call("", ref.clustering_predict_graph, model, lists)
+
+
 def gases(call: Call, X: Floats) -> None:
     training = ref.Training(2)
     call("", ref.schedule_value, 0.5, 0.01, 3 * 10**9, 4 * 10**9)
@@ -226,6 +242,7 @@ def measures(call: Call, X: Floats) -> None:
         if space.ignore_missing:
             call(name, ref.imputed_cells, model.prototypes, rows, space)
         plain = rows.rows if isinstance(rows, ref.Weighted) else rows
+        call(name, ref.clustering_fit, plain, ref.ClusteringOptions(2, space=space))
         call(name, ref.isomap_fit, plain, ref.IsomapOptions(n_landmarks=8, space=space))
     call("wide", ref.map_start, sparse_of(np.resize(X, (12, 1030))), ref.MapOptions())
     flat = ref.ClassifierOptions(
@@ -323,6 +340,7 @@ AREAS = (
     graph_and_embedding,
     repairs,
     seeds,
+    clusters,
     gases,
     maps,
     measures,

@@ -1,4 +1,4 @@
-"""``uncrease map``, ``report``, ``embed``, ``fit``, ``predict`` and ``verify``."""
+"""``uncrease map``, ``report``, ``embed``, ``cluster``, ``fit``, ``predict`` and ``verify``."""
 
 import ast
 import inspect
@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 import uncrease
 from uncrease._io.extras import with_extra
-from uncrease.cli.data import say
+from uncrease.cli.data import Data, say
 from uncrease.cli.files import as_file, check_outputs, draw, read_data, run_options, write_result
 from uncrease.cli.training_data import read_for
 
 MODELS = {
     "isomap": "LandmarkIsomap",
     "neighbors": "NeighborEmbedding",
+    "clusters": "GraphClustering",
     "neural-gas": "NeuralGas",
     "growing-gas": "GrowingNeuralGas",
     "kohonen": "KohonenSOM",
@@ -102,19 +103,47 @@ def embedding_model(arguments: Namespace) -> Any:
     return estimator_named(arguments.method)(arguments.components, **options)
 
 
+def in_file_order(values: NDArray[Any], data: Data, blank: float, told: str = "") -> NDArray[Any]:
+    """Put a blank in the place of each row that could not be used, and say what those get."""
+    if data.rows is None or data.lines is None:
+        return values
+    result = np.full((len(data.lines), *values.shape[1:]), blank, values.dtype)
+    result[data.rows] = values
+    if told and (unused := len(data.lines) - len(data.rows)):
+        say(f"{unused:,} rows have no usable cell, and get {told}")
+    return result
+
+
 def embed(arguments: Namespace) -> None:
     check_outputs([arguments.input], {"table": arguments.output, "image": arguments.plot})
     model = embedding_model(arguments)
     data = read_for(model, arguments, may_encode=True)
-    coordinates = model.fit_transform(data.features)
-    if data.rows is not None and data.lines is not None:  # back to the order of the file
-        coordinates = np.full((len(data.lines), coordinates.shape[1]), np.nan)
-        coordinates[data.rows] = model.embedding_
-        if unplaced := len(data.lines) - len(data.rows):
-            say(f"{unplaced:,} rows have no usable cell, and get no coordinates")
-        data = data._replace(labels=None if data.labels is None else data.labels[data.rows])
+    coordinates = in_file_order(model.fit_transform(data.features), data, np.nan, "no coordinates")
     write_result(arguments.output, data, axis_columns(coordinates), coordinates)
+    if data.rows is not None and data.labels is not None:
+        data = data._replace(labels=data.labels[data.rows])
     draw(arguments.plot, model, data, new=False)
+
+
+def cluster(arguments: Namespace) -> None:
+    check_outputs([arguments.input], {"table": arguments.output, "image": arguments.plot})
+    options = run_options(arguments)
+    graph = uncrease.NeighborGraph(metric=parse_metric(arguments.metric), **options)
+    data = read_for(graph, arguments, may_encode=True)
+    model = uncrease.GraphClustering(arguments.clusters, resolution=arguments.resolution, **options)
+    labels = in_file_order(model.fit_predict(graph.fit(data.features)), data, -1, "cluster -1")
+    membership = in_file_order(model.membership_.round(3), data, np.nan)
+    write_result(arguments.output, data, {"cluster": labels, "membership": membership}, labels)
+    sizes = [f"{size:,}" for size in np.bincount(model.labels_)]
+    listed = ", ".join(sizes[:10]) + ", ..." * (len(sizes) > 10)
+    say(
+        f"{len(sizes)} clusters, of {listed} rows"
+        if len(sizes) > 1
+        else "all rows are in one cluster; --clusters K divides them anyway"
+    )
+    if arguments.plot:
+        picture = uncrease.NeighborEmbedding(**options).fit(graph)
+        draw(arguments.plot, picture, data._replace(labels=model.labels_.astype(str)), new=False)
 
 
 def fit(arguments: Namespace) -> None:
@@ -152,7 +181,8 @@ def predict(arguments: Namespace) -> None:
         columns = axis_columns(result)
     else:
         result = model.predict(data.features)
-        columns = {"class" if hasattr(model, "classes_") else "prototype": result}
+        name = "class" if hasattr(model, "classes_") else "prototype"
+        columns = {"cluster" if hasattr(model, "cut") else name: result}
     if hasattr(model, "grid_shape_"):
         columns["row"], columns["column"] = np.unravel_index(result, model.grid_shape_)
     if hasattr(model, "node_clusters_"):

@@ -233,12 +233,33 @@ def build_parser() -> argparse.ArgumentParser:
         action="store_true",
         help="do not repair the neighbour graph (textbook Landmark-Isomap)",
     )
-    embed.add_argument(
-        "--metric",
-        default="euclidean",
-        help=f"euclidean (default), cosine, manhattan, precomputed, {manifold}",
-    )
     embed.set_defaults(run=commands.embed)
+
+    cluster = add("cluster", help="give each row of a file a cluster")
+    add_job(cluster, table, "also draw the clusters in a neighbour embedding")
+    add_training_options(cluster, "column of known classes, which is copied and not learnt from")
+    add_encoder_options(cluster)
+    count = cluster.add_mutually_exclusive_group()
+    count.add_argument(
+        "--clusters",
+        type=int,
+        metavar="K",
+        help="number of clusters (default: chosen from the data)",
+    )
+    count.add_argument(
+        "--resolution",
+        type=float,
+        default=1.0,
+        metavar="R",
+        help="higher values give more clusters (default: 1)",
+    )
+    cluster.set_defaults(run=commands.cluster)
+    for command in (embed, cluster):
+        command.add_argument(
+            "--metric",
+            default="euclidean",
+            help=f"euclidean (default), cosine, manhattan, precomputed, {manifold}",
+        )
 
     fit = add("fit", help="train a model and save it")
     fit.add_argument("model", metavar="MODEL", help=", ".join(commands.MODELS))

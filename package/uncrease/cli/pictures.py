@@ -32,6 +32,8 @@ def draw(path: Path, model: Any, data: Data, new: bool) -> None:
     ax, color = figure.subplots(), color_values(data.labels)
     if hasattr(model, "embedding_"):
         plot.embedding(model, color=color, landmarks=color is None, ax=ax)
+    elif hasattr(model, "cut"):
+        plot.dendrogram(model, ax=ax)
     elif hasattr(model, "classes_"):
         plot.loss_curve(model, ax=ax)
     elif hasattr(model, "unit_clusters_"):

@@ -1,4 +1,4 @@
-"""Prepares the rows that ``embed`` and ``fit`` train on: their scale, and their missing values."""
+"""Prepares the rows that ``embed``, ``cluster`` and ``fit`` learn from: their scale and gaps."""
 
 import math
 from argparse import Namespace

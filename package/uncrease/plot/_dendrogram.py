@@ -14,7 +14,11 @@ from uncrease.plot._fonts import legible
 from uncrease.plot._keys import add_key, class_key
 from uncrease.plot._models import axes_for
 
-HEIGHTS = {"graph": "separation (log scale)", "ward": "Ward's distance", "average": "mean distance"}
+HEIGHTS = {
+    "graph": "strength and size of the split (log scale)",
+    "ward": "Ward's distance",
+    "average": "mean distance",
+}
 ABOVE_CUT = "0.35"
 
 
@@ -33,7 +37,7 @@ def leaves_under(node: int, children: dict[int, list[int]]) -> list[int]:
 @legible
 def dendrogram(
     model: Any,
-    X: ArrayLike,
+    X: ArrayLike | None = None,
     n_clusters: int | None = None,
     *,
     linkage: Linkage = "graph",
@@ -45,9 +49,9 @@ def dendrogram(
     Parameters
     ----------
     model : estimator
-        A fitted Neural Gas or self-organising map.
-    X : array-like or sparse matrix of shape (n, p)
-        The rows.
+        A fitted GraphClustering, Neural Gas or self-organising map.
+    X : array-like or sparse matrix of shape (n, p), optional
+        The rows, which a gas or a map needs.
     n_clusters : int, optional
         Where to cut the tree. By default the number is chosen from the data.
     linkage : {"graph", "ward", "average"}, default="graph"
@@ -70,17 +74,27 @@ def dendrogram(
     >>> X = load_digits().data
     >>> ax = plot.dendrogram(KohonenSOM().fit(X), X)
     """
-    if not hasattr(model, "cluster_tree"):
-        raise TypeError(f"model must be a gas or a map, but is a {type(model).__name__}")
     ref.check_range("n_leaves", as_integer("n_leaves", n_leaves), 1)
-    tree = model._cluster_tree(X, linkage, None)
-    clusters = ref.cut_tree(tree, as_optional_integer("n_clusters", n_clusters))
+    if hasattr(model, "cut"):
+        tree, rows, linkage = model._model_.tree, [1] * len(model.cut()), "graph"
+    elif not hasattr(model, "cluster_tree"):
+        raise TypeError(
+            f"model must be a GraphClustering, a gas or a map, but is a {type(model).__name__}"
+        )
+    elif X is None:
+        raise TypeError("the tree of a gas or a map needs the rows X")
+    else:
+        tree = model._cluster_tree(X, linkage, None)
+        rows = np.bincount(np.asarray(model.predict(X)), minlength=len(tree.masses)).tolist()
+    clusters = model._runner().twin(ref.cut_tree)(
+        tree, as_optional_integer("n_clusters", n_clusters)
+    )
     count, found = len(clusters), int(clusters.max()) + 1
-    rows = np.bincount(np.asarray(model.predict(X)), minlength=count).tolist()
-    shown = max(found, min(n_leaves, int(np.count_nonzero(rows))))
+    real = 1 + int(np.count_nonzero(tree.strengths > ref.NO_STRENGTH))
+    shown = max(found, min(n_leaves, real))
     ax, key = axes_for(model, ax), class_key(clusters, list(range(found)))
 
-    # Nodes are numbered as in the linkage matrix: the prototypes, and then the joins.
+    # Nodes are numbered as in the linkage matrix: the rows or prototypes, and then the joins.
     colours: list[Any] = list(key.colours)
     heights, children = [0.0] * count, dict[int, list[int]]()
     for step, (*pair, height, _) in enumerate(tree.merges.tolist()):

@@ -1,11 +1,10 @@
 """Joins the members of a weighted graph, two clusters at a time, until one is left."""
 
 import heapq
-import math
 from typing import NamedTuple
 
-from uncrease_ref.clusters.strength import Side, strength_of
-from uncrease_ref.clusters.weighted_graph import WeightedGraph
+from uncrease_ref.clusters.strength import Side, join_size, strength_of
+from uncrease_ref.clusters.weighted_graph import WeightedGraph, integer_sums
 from uncrease_ref.graph.components import Components
 from uncrease_ref.numeric.execution import Execution
 
@@ -21,20 +20,16 @@ class Join(NamedTuple):
 class Agglomeration:
     def __init__(self, graph: WeightedGraph) -> None:
         self.graph, self.components, self.joins = graph, Components(len(graph.sizes)), list[Join]()
-        self.sides = list(map(Side, graph.sizes.tolist(), graph.sparsities.tolist(), graph.sums))
+        outer = integer_sums(graph.starts, graph.weights, len(graph.sizes))
+        totals = (part.tolist() for part in (graph.sizes, graph.sparsities, outer))
+        self.sides = list(map(Side, *totals, graph.sums))
         self.borders: list[dict[int, tuple[int, int]]] = [{} for _ in self.sides]
         for a, b, weight, sparsity in zip(*(part.tolist() for part in graph[:4]), strict=True):
             self.borders[a][b] = weight, sparsity
 
     def cost(self, a: int, b: int) -> float:
-        """Give the size of two clusters over the weight of their border.
-
-        The smaller size has the power 7/8, nearly as in a graph's conductance. The power 3/8 of the
-        larger keeps a large cluster from absorbing all its small neighbours first.
-        """
-        smaller, larger = sorted(float(self.sides[side].size) for side in (a, b))
-        low, high = (math.sqrt(math.sqrt(math.sqrt(size))) for size in (smaller, larger))
-        return smaller / low * (high * high * high) / float(self.borders[a][b][0])
+        sizes = join_size(float(self.sides[a].size), float(self.sides[b].size))
+        return sizes / float(self.borders[a][b][0])
 
     def join(self, first: int, second: int) -> None:
         """Join the clusters of two members, unless they are the same."""
@@ -42,9 +37,12 @@ class Agglomeration:
         if not self.components.join(a, b):
             return
         one, other, border = self.sides[a], self.sides[b], self.borders[a].get(b, (0, 0))
-        self.joins.append(Join(a, b, strength_of(one, other, *border, self.graph.row_size)))
+        self.joins.append(Join(a, b, strength_of(one, other, *border, self.graph)))
         self.sides[a] = Side(
-            one.size + other.size, one.sparsity + other.sparsity, one.sums + other.sums
+            one.size + other.size,
+            one.sparsity + other.sparsity,
+            one.outer + other.outer - 2 * border[0],
+            one.sums + other.sums,
         )
         for c, (weight, sparsity) in self.borders[b].items():
             del self.borders[c][b]

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.clusters.agglomeration import join_by_graph
 from uncrease_ref.clusters.cuts import ClusterTree, Merge, cut_tree, merges_of, tree_of
 from uncrease_ref.clusters.nodes import Nodes, nodes_of
 from uncrease_ref.clusters.strength import threshold_for
@@ -48,20 +47,15 @@ def tree_of_nodes(
     graph: WeightedGraph, nodes: Nodes, options: ClusteringOptions, execution: Execution
 ) -> ClusterTree:
     """Unless the user has set the smallest size, it shrinks as far as the count requires."""
-    joins, given = join_by_graph(graph, execution), options.min_cluster_size
+    given, threshold = options.min_cluster_size, threshold_for(options.resolution)
     smallest = float(nodes.smallest) if given is None else given / nodes.unit
-    while True:
-        tree = graph_tree(
-            graph, joins, smallest, threshold_for(options.resolution), options.n_clusters
+    tree = graph_tree(graph, smallest, given is None, threshold, options.n_clusters, execution)
+    if options.n_clusters not in (None, tree.n_clusters):
+        raise ValueError(
+            f"with min_cluster_size={given}, X can be cut into at most {tree.n_clusters} clusters,"
+            f" but n_clusters={options.n_clusters}"
         )
-        if options.n_clusters in (None, tree.n_clusters):
-            return tree
-        if given is not None:
-            raise ValueError(
-                f"with min_cluster_size={given}, X can be cut into at most {tree.n_clusters}"
-                f" clusters, but n_clusters={options.n_clusters}"
-            )
-        smallest /= 2
+    return tree
 
 
 def cluster_graph(

@@ -11,7 +11,7 @@ from uncrease_ref.graph.copies import distinct_rows, nodes_of_rows
 from uncrease_ref.graph.left_out import leave_out
 from uncrease_ref.graph.lists import USUAL_NEIGHBORS
 from uncrease_ref.graph.neighbor_graph import NeighborGraph, lists_of
-from uncrease_ref.graph.supplied_graph import check_supplied, nearest_others_in_lists, shortest_list
+from uncrease_ref.graph.supplied_graph import check_supplied, padded_lists, usual_length
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.sums import ordered_sum
@@ -28,10 +28,10 @@ FEW_ROWS = 100
 class Nodes(NamedTuple):
     originals: Indices  # for each row, the row that stands for it
     points: SearchIndex | None  # none for a supplied graph
-    nearest: Neighbors  # with distances in place of reduced distances
+    nearest: Neighbors  # with distances; a short supplied list is padded with its own node
     masses: Floats  # the weight of each node with its duplicates, in units of a typical node's
     unit: float  # that typical weight
-    k: int  # the mass that a node's neighbours may have together
+    k: int  # the length of a full list
     smallest: int  # a group of less mass is no cluster
     recall: float | None = None
 
@@ -71,10 +71,10 @@ def supplied_nodes(graph: NeighborGraph, weights: Floats) -> Nodes:
     if not weights.all():
         raise ValueError("with supplied neighbour lists, no sample_weight may be 0")
     check_supplied("graph", graph.supplied)
-    originals, width = np.arange(graph.size), shortest_list(graph.supplied)
+    originals, width = np.arange(graph.size), usual_length(graph.supplied)
     masses, unit, n = weigh(originals, weights)
     k = neighbor_count(n) if width >= graph.size - 1 else min(neighbor_count(n), max(width, 1))
-    nearest = nearest_others_in_lists("graph", graph.supplied, min(k, graph.size - 1))
+    nearest = padded_lists(graph.supplied, min(k, graph.size - 1))
     return Nodes(originals, None, nearest, masses, unit, k, smallest_cluster(n))
 
 

@@ -23,11 +23,16 @@ def steps_of(column: Floats, k: int) -> Floats:
     """Return the values of a rounded column, and none for any other.
 
     A column counts as rounded if k rows share a value on average, since a row's k neighbours may
-    then all have its value.
+    then all have its value. Most of its gaps must also be like the next, which those between the
+    values of repeated rows are not.
     """
     values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
     steps: Floats = values[counts >= LEAST_ROWS]
-    return steps if len(steps) >= LEAST_VALUES and len(values) <= len(column) // k else steps[:0]
+    if len(steps) < LEAST_VALUES or len(values) > len(column) // k:
+        return steps[:0]
+    gaps = np.diff(steps)
+    alike = np.maximum(gaps[1:], gaps[:-1]) <= WIDEST_STEP * np.minimum(gaps[1:], gaps[:-1])
+    return steps if 5 * alike.sum() >= 3 * len(alike) else steps[:0]
 
 
 def spread(column: Floats, steps: Floats, draws: Floats) -> Floats:

@@ -2,7 +2,8 @@
 
 If rows are spread evenly, the share of a side's edges that cross a cut is about an edge's length
 over the distance between the two sides' centres. A split's strength is the log of how much lighter
-its border is than that, plus terms for a valley and for a step in density.
+its border is than that. A valley along the border adds to it. All the edges that leave either
+side take from it, since a cluster keeps most of its edges and a crumb of noise does not.
 docs/clusters.md says on which data the constants were chosen.
 """
 
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.clusters.weighted_graph import SPARSITY_STEPS
+from uncrease_ref.clusters.weighted_graph import SPARSITY_STEPS, WeightedGraph
 from uncrease_ref.numeric.arrays import Floats
 from uncrease_ref.numeric.checks import check_positive
 from uncrease_ref.numeric.elementary import portable_log
@@ -19,13 +20,13 @@ from uncrease_ref.numeric.sums import squared_norm
 
 # The tree puts its borders where rows happen to be sparse, so even evenly spread rows have splits
 # of nearly this strength.
-THRESHOLD = 2.7
+THRESHOLD = 2.9
 # Added to a border's weight, in rows, since a few edges may be missing by chance.
-CHANCE_WEIGHT = 0.2
-# What a valley and a step count for, beside a bottleneck.
-VALLEY = 1.15
-STEP = 0.35
-# In many dimensions the estimates of density are noisy, so a greater difference counts no more.
+CHANCE_WEIGHT = 0.0625
+# What a valley and the share of edges that leave a side count for, beside a bottleneck.
+VALLEY = 1.5
+LEAK = 1.7
+# In many dimensions the estimates of density are noisy, so a deeper valley counts no more.
 MOST_DEPTH = 3.0
 # A border is never expected to be lighter than the share 1 / MOST_EDGES_APART.
 MOST_EDGES_APART = 100.0
@@ -36,6 +37,7 @@ class Side(NamedTuple):
 
     size: int
     sparsity: int
+    outer: int  # the weight of all its borders
     sums: Floats
 
 
@@ -49,33 +51,48 @@ def threshold_for(resolution: float) -> float:
     return THRESHOLD - log(resolution)
 
 
+def join_size(a: float, b: float) -> float:
+    """Combine the sizes of two clusters into what their border is compared with.
+
+    The smaller has the power 7/8, nearly as in a graph's conductance. The power 3/8 of the larger
+    keeps a large cluster from absorbing all its small neighbours first.
+    """
+    low, high = (math.sqrt(math.sqrt(math.sqrt(size))) for size in sorted((a, b)))
+    return min(a, b) / low * (high * high * high)
+
+
 def edges_apart(a: Floats, b: Floats) -> float:
-    """Estimate the distance between two centres, in edges.
+    """Estimate the distance between two centres, in edges of the sparser side.
 
     A landmark sees only the part of it that points its way, which is a third of its square in three
     dimensions.
     """
     offsets = a[2:] / a[0] - b[2:] / b[0]
     distance = math.sqrt(3 * float(squared_norm(offsets)) / len(offsets))
-    return min(max(distance / float((a[1] + b[1]) / (a[0] + b[0])), 1.0), MOST_EDGES_APART)
+    return min(max(distance / float(max(a[1] / a[0], b[1] / b[0])), 1.0), MOST_EDGES_APART)
 
 
-def strength_of(a: Side, b: Side, weight: int, sparsity: int, row_size: float) -> float:
+def strength_of(a: Side, b: Side, weight: int, sparsity: int, graph: WeightedGraph) -> float:
     """Take the border's weight, and its sum of sparsities."""
     own = [float(side.sparsity) / float(side.size) / (2 * SPARSITY_STEPS) for side in (a, b)]
-    apart, depth, rows = 1.0, MOST_DEPTH, float(weight) / row_size
+    apart, depth, rows = 1.0, MOST_DEPTH, float(weight) / graph.row_size
     if weight:
         apart = edges_apart(a.sums, b.sums)
         depth = float(sparsity) / float(weight) / (2 * SPARSITY_STEPS) - max(own)
-    # A valley is more certain the more rows it has: it counts with their power 3/4.
-    root = math.sqrt(rows + 1)
-    valley = min(max(depth, 0.0), MOST_DEPTH) * (root * math.sqrt(root))
-    bottleneck = float(min(a.size, b.size)) / row_size / apart / (rows + CHANCE_WEIGHT)
-    step = min(abs(own[0] - own[1]), MOST_DEPTH)
-    return log(bottleneck) + VALLEY * log(valley + math.sqrt(valley * valley + 1)) + STEP * step
+    # A valley is more certain the more rows it has.
+    valley = min(max(depth, 0.0), MOST_DEPTH) * math.sqrt(rows + 1)
+    # A border is less likely to be light by chance in more dimensions, and between larger parts.
+    sizes = join_size(float(a.size), float(b.size)) / math.sqrt(math.sqrt(float(graph.total)))
+    expected = sizes / graph.row_size / apart * math.sqrt(graph.dimension)
+    leaks = [float(side.outer) / float(side.size) for side in (a, b)]
+    return (
+        log(expected / (rows + CHANCE_WEIGHT))
+        + VALLEY * log(valley + math.sqrt(valley * valley + 1))
+        - LEAK * (leaks[0] + leaks[1])
+    )
 
 
 def gain_of(strength: float, threshold: float, a: float, b: float) -> float:
-    """A split earns or loses up to 1 for each pair of rows that it separates. Take the masses."""
+    """A split earns or loses up to the geometric mean of the masses of its two sides."""
     excess = strength - threshold
-    return excess / math.sqrt(1 + excess * excess) * (a * b)
+    return excess / math.sqrt(4 + excess * excess) * math.sqrt(a * b)

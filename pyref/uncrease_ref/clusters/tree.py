@@ -1,8 +1,9 @@
 """Turns greedy joins into a tree whose every cut gives clusters of a useful size.
 
-Most joins add a crumb, a group too small to be a cluster, to a larger one. The others are the real
-splits, and what lies below them are the leaves. The real splits are put in order, with those of the
-chosen cut first. Votes then settle that cut's borders, and give each crumb to a leaf.
+Most joins add a crumb to a larger group. A crumb is too small to be a cluster, or is a small part
+that nothing sets apart. The other joins are the real splits, and what lies below them are the
+leaves. The real splits are put in order, with those of the chosen cut first. Votes then settle that
+cut's borders, and give each crumb to a leaf.
 """
 
 import heapq
@@ -11,15 +12,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.clusters.agglomeration import Join
+from uncrease_ref.clusters.agglomeration import join_by_graph
 from uncrease_ref.clusters.cuts import Branches, ClusterTree, Merge, tree_of
 from uncrease_ref.clusters.strength import gain_of, log
 from uncrease_ref.clusters.votes import filled, smoothed
 from uncrease_ref.clusters.weighted_graph import WeightedGraph
-from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.arrays import Indices
+from uncrease_ref.numeric.execution import Execution
 
 # The merges within the leaves stay below this height, and the real splits above it.
 LEAF_HEIGHT = 1 / 16
+# A side is a crumb if the other is this many times as large, and their strength is this far below
+# the threshold. Greedy joins leave many such in noise, above the splits that would halve it.
+LOPSIDED = 4.0
+WEAK = 1.0
 
 
 class Split(NamedTuple):
@@ -32,19 +38,25 @@ class Split(NamedTuple):
 class Pruned:
     """The greedy tree without its crumbs."""
 
-    def __init__(self, joins: list[Join], masses: Floats, smallest: float) -> None:
-        tree = tree_of([Merge(a, b, 0.0, strength) for a, b, strength in joins], 1, masses)
-        self.greedy = branches = Branches(tree)
-        count, mass = branches.count, branches.masses
+    def __init__(
+        self, greedy: Branches, smallest: float, lopsided: float, threshold: float
+    ) -> None:
+        self.greedy, count, mass = greedy, greedy.count, greedy.masses
         self.root = 2 * count - 2
         self.tops = list(range(2 * count - 1))  # of the chain of crumbs that each node is in
         self.splits: dict[int, int] = {}  # the real split below such a top
+        in_crumb = [False] * len(self.tops)
         for step in reversed(range(count - 1)):
-            (a, b), top = branches.children[step], self.tops[count + step]
-            if min(mass[a], mass[b]) >= smallest:
-                self.splits[top] = step
-            else:
+            (a, b), top = greedy.children[step], self.tops[count + step]
+            low, high = (a, b) if mass[a] < mass[b] else (b, a)
+            is_weak = (
+                greedy.strengths[step] < threshold - WEAK and lopsided * mass[low] < mass[high]
+            )
+            if in_crumb[count + step] or mass[low] < smallest or is_weak:
                 self.tops[a] = self.tops[b] = top
+                in_crumb[low], in_crumb[high] = True, in_crumb[count + step]
+            else:
+                self.splits[top] = step
 
     def ordered(self, threshold: float) -> tuple[list[Split], int]:
         """List the real splits from the root down, and count those of the best cut.
@@ -111,13 +123,27 @@ def leaves_of(
 
 def graph_tree(
     graph: WeightedGraph,
-    joins: list[Join],
     smallest: float,
+    may_shrink: bool,
     threshold: float,
     n_clusters: int | None,
+    execution: Execution,
 ) -> ClusterTree:
-    """Build the tree over the graph's members. Without a count, the threshold chooses the cut."""
-    pruned = Pruned(joins, graph.masses, smallest)
+    """Build the tree over the graph's members. Without a count, the threshold chooses the cut.
+
+    If there are too few real splits for the count, fewer sides are taken for crumbs.
+    """
+    joins, lopsided = join_by_graph(graph, execution), LOPSIDED
+    greedy = Branches(tree_of([Merge(a, b, 0.0, own) for a, b, own in joins], 1, graph.masses))
+    while len((pruned := Pruned(greedy, smallest, lopsided, threshold)).splits) + 1 < (
+        n_clusters or 1
+    ):
+        if lopsided < greedy.masses[-1] / smallest:
+            lopsided *= 2
+        elif may_shrink:
+            smallest /= 2
+        else:
+            break
     splits, chosen = pruned.ordered(threshold)
     chosen = chosen if n_clusters is None else min(n_clusters - 1, len(splits))
     leaves = leaves_of(graph, pruned, splits, chosen, smallest).tolist()

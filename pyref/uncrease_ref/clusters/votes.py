@@ -42,12 +42,13 @@ def filled(graph: WeightedGraph, labels: Indices, groups: Indices) -> Indices:
 
 
 def smoothed(graph: WeightedGraph, labels: Indices, smallest: float) -> Indices:
-    """Let all members vote. A cluster that would get too small keeps its members."""
+    """Let all members vote. A cluster that would get too small, or be halved, keeps its members."""
     groups, count = np.zeros(len(labels), np.int64), int(labels.max()) + 1
     labels = filled(graph, labels, groups)
+    least = np.maximum(np.bincount(labels, graph.masses, count) / 2, smallest)
     for _ in range(ROUNDS):
         new, is_held = favourites(graph, labels, groups), np.zeros(count, np.bool_)
-        while (is_small := np.bincount(new, graph.masses, count) < smallest)[~is_held].any():
+        while (is_small := np.bincount(new, graph.masses, count) < least)[~is_held].any():
             is_held |= is_small
             new = np.where(is_held[labels], labels, new)
         labels = new

@@ -20,12 +20,16 @@ from uncrease_ref.numeric.elementary import portable_log
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.scaling import unit_scale
 from uncrease_ref.numeric.sums import largest_magnitude, ordered_sum
-from uncrease_ref.spaces.outliers import OUTLIER_FACTOR, typical_distance
+from uncrease_ref.spaces.outliers import typical_distance
 
 # An edge weighs this much for each end's choice of the other, and this much more for what both
 # choose. That is 70% of a mutual edge, so noise, which no row chooses back, connects little.
 ONE_SIDED = 48
 MUTUAL = 224
+# The list of a row in a small, distant group ends where it leaves the group. There an edge is this
+# many times as long as the one at half its rank, which is more than in any even spread over a
+# plane, and twice as long as any that its other end has.
+JUMP = 1.5
 SPARSITY_STEPS = 32  # per unit of the log
 
 
@@ -41,7 +45,9 @@ class WeightedGraph(NamedTuple):
     # For each member, sums over its rows: of 1, of the typical edge's length, and of the position.
     sums: Floats
     bridges: list[tuple[int, int]]  # these connect the components, the shortest first
+    total: int  # of the sizes
     row_size: float  # the size of a member of mass 1, on average
+    dimension: float  # an estimate from how the neighbours' distances grow
 
     @property
     def masses(self) -> Floats:
@@ -54,14 +60,14 @@ def integer_sums(groups: Indices, values: Indices, count: int) -> Indices:
     return sums
 
 
-def rank_weights(mass: Floats, k: int) -> Floats:
-    """Sum k, k - 1 and so on, for the neighbours that make up this mass."""
-    reached = np.minimum(mass, k)
+def rank_weights(places: Floats, k: int) -> Floats:
+    """Sum k, k - 1 and so on, over so many places of a list."""
+    reached = np.minimum(places, k)
     return reached * (k + 0.5 - reached / 2)
 
 
-def sparsities_of(radii: Floats, masses: Floats) -> Indices:
-    """Take the distances to each node's neighbours, and the total mass of those neighbours."""
+def sparsities_of(radii: Floats, masses: Floats) -> tuple[Indices, float]:
+    """Take the distances to each node's neighbours, and their mass. Also return the dimension."""
     k = radii.shape[1]
     half = max(k // 2, 1)
     # In d dimensions, twice as many neighbours reach 2^(1 / d) times as far.
@@ -69,7 +75,7 @@ def sparsities_of(radii: Floats, masses: Floats) -> Indices:
     dimension = max(1.0, float(portable_log(np.array([k / half]))[0]) / max(growth, 2.0**-6))
     logs = dimension * portable_log(ordered_sum(radii)) - portable_log(masses)
     logs = np.clip(logs - np.sort(logs)[len(logs) // 2], -64, 64)
-    return np.floor(SPARSITY_STEPS * logs + 0.5).astype(np.int64)
+    return np.floor(SPARSITY_STEPS * logs + 0.5).astype(np.int64), dimension
 
 
 def bridges_of(
@@ -98,15 +104,21 @@ def weighted_graph(nodes: Nodes, execution: Execution) -> tuple[WeightedGraph, I
 
     # The floor keeps rows that nearly coincide from having an infinite density.
     radii = np.maximum(lengths, max(typical_distance(lengths[:, -1]) * 2.0**-20, 2.0**-600))
-    # The list of a row in a small, distant group ends where it would leave the group.
-    jumps = np.c_[np.zeros(n, np.bool_), radii[:, 1:] > OUTLIER_FACTOR * radii[:, :-1]]
+    jumps = (lengths > JUMP * radii[:, np.arange(width) // 2]) & (lengths > 2 * lengths[others, -1])
     is_cut = (jumps & (np.arange(width) >= nodes.smallest - 1)).cumsum(1) > 0
     radii = np.maximum.accumulate(np.where(is_cut, 0, radii), 1)
-    sparsity = sparsities_of(radii, ordered_sum(masses[others]))
+    sparsity, dimension = sparsities_of(radii, ordered_sum(masses[others]))
 
-    # A node's duplicates take the first places in its list.
-    passed = rank_weights(np.c_[np.maximum(masses - 1, 0), masses[others]].cumsum(1), nodes.k)
-    chosen = np.where(is_cut, 0, masses[:, None] * np.maximum(np.diff(passed), 0))
+    # A list has k places, which its nodes share by their masses. A node that is heavier than its
+    # neighbours takes the first places itself.
+    place = ordered_sum(masses[others]) / nodes.k
+    places = np.c_[np.maximum(masses / place - 1, 0), masses[others] / place[:, None]]
+    passed = rank_weights(places.cumsum(1), nodes.k)
+    chosen = np.where(
+        is_cut | (others == np.arange(n)[:, None]),
+        0,
+        masses[:, None] * np.maximum(np.diff(passed), 0),
+    )
     back = np.zeros((n, width))
     for rank in range(width):
         back += np.where(others[others, rank] == np.arange(n)[:, None], chosen[others, rank], 0)
@@ -119,7 +131,9 @@ def weighted_graph(nodes: Nodes, execution: Execution) -> tuple[WeightedGraph, I
     starts, ends = np.r_[own, listed[is_alone]], np.r_[listed, own[is_alone]]
     weights = np.r_[weights, weights[is_alone]]
     edge_sparsities = weights * (sparsity[starts] + sparsity[ends])
-    sizes = loops + integer_sums(starts, weights, n)
+    outer = integer_sums(starts, weights, n)
+    loops = np.maximum(loops, outer == 0)  # so that no size is 0
+    sizes = loops + outer
 
     components = Components(n)
     for a, b in zip(own.tolist(), listed.tolist(), strict=True):
@@ -135,7 +149,9 @@ def weighted_graph(nodes: Nodes, execution: Execution) -> tuple[WeightedGraph, I
         2 * loops * sparsity + integer_sums(starts, edge_sparsities, n),
         masses[:, None] * np.c_[np.ones(n), radii[:, max(width // 2, 1) - 1], positions],
         bridges_of(nodes, order, labels, execution),
+        int(sizes.sum()),
         float(sizes.sum()) / float(ordered_sum(masses)),
+        dimension,
     )
     return graph, members
 
@@ -156,5 +172,7 @@ def contracted(graph: WeightedGraph, groups: Indices) -> WeightedGraph:
         integer_sums(groups, graph.sparsities, count),
         sums,
         [(int(groups[a]), int(groups[b])) for a, b in graph.bridges],
+        graph.total,
         graph.row_size,
+        graph.dimension,
     )

@@ -100,23 +100,37 @@ def nearest_in_lists(name: str, lists: Graph, nodes: Indices, scale: float, k: i
     return Neighbors(targets[entries], rdists[entries])
 
 
-def shortest_list(lists: Graph) -> int:
-    """Count the other rows in the shortest of these checked lists."""
+def usual_length(lists: Graph) -> int:
+    """Return the median number of other rows in these checked lists."""
     rows = lists.entry_rows()
-    return int(np.bincount(rows[rows != lists.indices], minlength=lists.size).min())
+    counts = np.bincount(rows[rows != lists.indices], minlength=lists.size)
+    return int(np.sort(counts)[lists.size // 2])
+
+
+def padded_lists(lists: Graph, k: int) -> Neighbors:
+    """Return the k nearest others in each checked list.
+
+    A short list is padded with its own row, at the distance of its last entry. An empty one takes
+    the greatest distance of all.
+    """
+    rows = lists.entry_rows()
+    others, lengths = rows != lists.indices, as_rdists(lists.weights, 1)
+    ranks = ranks_in_rows(lists, others)
+    chosen = others & (ranks < k)
+    indices, rdists = np.arange(lists.size)[:, None].repeat(k, 1), np.zeros((lists.size, k))
+    indices[rows[chosen], ranks[chosen]] = lists.indices[chosen]
+    rdists[rows[chosen], ranks[chosen]] = lengths[chosen]
+    rdists[np.bincount(rows[others], minlength=lists.size) == 0] = lengths.max(initial=0)
+    return Neighbors(indices, np.maximum.accumulate(rdists, 1))
 
 
 def nearest_others_in_lists(name: str, lists: Graph, k: int) -> Neighbors:
     """Return the k nearest other rows that each row lists, with their distances."""
     check_supplied(name, lists)
-    rows = lists.entry_rows()
-    others = rows != lists.indices
-    for row in np.flatnonzero(np.bincount(rows[others], minlength=lists.size) < k)[:1]:
+    nearest = padded_lists(lists, k)
+    for row in np.flatnonzero((nearest.indices == np.arange(lists.size)[:, None]).any(1))[:1]:
         raise ValueError(f"row {row} of {name} lists fewer than n_neighbors={k} other rows")
-    ranks, entries = ranks_in_rows(lists, others), np.zeros((lists.size, k), np.int64)
-    chosen = np.flatnonzero(ranks < k)
-    entries[rows[chosen], ranks[chosen]] = chosen
-    return Neighbors(lists.indices[entries].astype(np.int64), as_rdists(lists.weights[entries], 1))
+    return nearest
 
 
 def undirected_graph(lists: Graph) -> Graph:

@@ -65,8 +65,7 @@ ClusterTree build_tree(MatrixView prototypes, const Rows& rows, Linkage linkage)
   graph = contracted(graph, take(groups, order));
   ClusterTree tree;
   if (linkage == Linkage::graph) {
-    tree = graph_tree(graph, join_by_graph(graph, workers), static_cast<double>(nodes.smallest),
-                      kThreshold, {}, workers);
+    tree = graph_tree(graph, static_cast<double>(nodes.smallest), false, kThreshold, {}, workers);
   } else {
     const bool ward = linkage == Linkage::ward;
     const double mean = std::accumulate(weights.begin(), weights.end(), 0.0) /

@@ -13,6 +13,7 @@ from uncrease_ref import Indices
 MOST_GROUPS = 20  # a reader cannot tell more apart
 # Fewer rows than this, or a smaller share of them, are a few outliers rather than a group.
 LEAST_ROWS, LEAST_SHARE = 10, 0.01
+MOST_ROWS = 40_000  # the smallest group has 400 of them
 
 
 def are_matched(groups: Indices, segments: Indices) -> bool:
@@ -35,7 +36,9 @@ def clear_groups(som: KohonenSOM, hits: Indices, coded: Coded) -> Indices | None
     own = Coded([coded.columns[at] for at in measured], [coded.cells[at] for at in measured])
     prototypes = np.ascontiguousarray(som.prototypes_[:, starts_of(coded.columns)[measured]])
     run, space = som._runner(), ref.Space(ignore_missing=True)
-    groups = run(ref.cluster_prototypes, prototypes, own.features(own.usable()), None, space)
+    rows = own.usable()
+    rows = rows[np.sort(ref.random_sample(0, 0, len(rows), min(len(rows), MOST_ROWS)))]
+    groups = run(ref.cluster_prototypes, prototypes, own.features(rows), None, space)
     large = np.bincount(groups, hits) >= max(LEAST_ROWS, LEAST_SHARE * hits.sum())
     if not 2 <= large.sum() <= MOST_GROUPS:
         return None

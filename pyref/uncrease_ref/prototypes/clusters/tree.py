@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from uncrease_ref.clusters.agglomeration import Agglomeration, join_by_graph
+from uncrease_ref.clusters.agglomeration import Agglomeration
 from uncrease_ref.clusters.cuts import ClusterTree, Merge, cut_tree, merges_of, tree_of
 from uncrease_ref.clusters.nodes import nodes_of
 from uncrease_ref.clusters.strength import THRESHOLD, gain_of
@@ -54,7 +54,7 @@ def build_tree(prototypes: Floats, rows: Rows, linkage: str, execution: Executio
     graph, members = weighted_graph(nodes, execution)
     graph = contracted(graph, groups[np.argsort(members)])
     if linkage == "graph":
-        tree = graph_tree(graph, join_by_graph(graph, execution), nodes.smallest, THRESHOLD, None)
+        tree = graph_tree(graph, nodes.smallest, False, THRESHOLD, None, execution)
     else:
         ward, mean = linkage == "ward", float(ordered_sum(rows.weights)) / len(rows.counted())
         pairs = agglomerate(

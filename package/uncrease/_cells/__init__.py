@@ -1,0 +1,1 @@
+"""What the tools of uncrease.anndata share: reading and writing an AnnData, and matching cells."""
