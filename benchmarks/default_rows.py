@@ -19,7 +19,6 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_sample_image
 from sklearn.preprocessing import scale
 
-import cluster_rows
 import datasets
 import isomap_rows
 import manifold_rows
@@ -115,14 +114,6 @@ def isomap_with_gaps(X: Array) -> Callable[[], Any]:
     return isomap_rows.ours(np.where(hidden, np.nan, X), missing="ignore")
 
 
-def one_set(load: Callable[[], Any]) -> Callable[[], Any]:
-    return lambda: [load()]
-
-
-def hipc_cells() -> cluster_rows.Labelled:
-    return cluster_rows.labelled(stored("hipc"), stored("hipc", "y"))
-
-
 ARRAYS: dict[str, Callable[[], Array]] = {
     "overlapping": datasets.overlapping,
     "diamonds": partial(numbers_of, "ggplot2/diamonds"),
@@ -137,8 +128,6 @@ TABLES = {
 } | ({"telco": "telco", "adult": "adult"} if FOLDER else {})
 square_map = partial(ours, "KohonenSOM", grid_height=SIDE, grid_width=SIDE)
 imports = Peer(lambda _: process("-c", "import pandas, sklearn.cluster"), 1 / 3)
-leiden = {"Leiden": Peer(cluster_rows.automatic(cluster_rows.leiden), 3)}
-map_clusters = cluster_rows.automatic(cluster_rows.map_clusters)
 
 WORKLOADS = [
     *(
@@ -212,14 +201,6 @@ WORKLOADS = [
             {"imports alone": imports},
         )
         for name, source in TABLES.items()
-    ),
-    *(
-        Workload(
-            f"defaults/clusters-{name}", one_set(load), cluster_rows.agreement, map_clusters, leiden
-        )
-        for name, load in (
-            {"digits": cluster_rows.mnist} | ({"hipc": hipc_cells} if FOLDER else {})
-        ).items()
     ),
     Workload(
         "defaults/smng-mnist",

@@ -83,6 +83,45 @@ def embedding(model: str, X: Array, **options: Any) -> Callable[[], Any]:
     return lambda: estimator(backend="native", **options).fit(X).embedding_
 
 
+def analysis(X: Array) -> Callable[[], Any]:
+    from uncrease import GraphClustering, NeighborEmbedding, NeighborGraph
+
+    def run() -> Array:
+        shared = NeighborGraph(backend="native").fit(X)
+        NeighborEmbedding().fit(shared)
+        return GraphClustering().fit_predict(shared)
+
+    return run
+
+
+def with_evoc(X: Array) -> Callable[[], Any]:
+    from evoc import EVoC
+
+    EVoC().fit(X[:5000])  # triggers the JIT compilation
+    return lambda: EVoC().fit_predict(X)
+
+
+def clusters_of_graph(X: Array) -> Callable[[], Any]:
+    from uncrease import GraphClustering, NeighborGraph
+
+    shared = NeighborGraph(backend="native").fit(X)
+    return lambda: GraphClustering().fit_predict(shared)
+
+
+def leiden_on_graph(X: Array) -> Callable[[], Any]:
+    import igraph
+
+    from uncrease import NeighborGraph
+
+    edges = np.transpose(NeighborGraph().fit_transform(X).nonzero())
+    shared = igraph.Graph(len(X), edges).simplify()
+    return lambda: np.array(shared.community_leiden("modularity").membership)
+
+
+def cluster_count(X: Array, labels: Array) -> str:
+    return f"{labels.max() + 1} clusters"
+
+
 def kept_neighbours(X: Array, Y: Array) -> str:
     return f"recall {picture_rows.scores(X, np.zeros(len(X)), Y)['recall']:.2f}"
 
@@ -91,7 +130,7 @@ def at_both_levels(name: str, *parts: Any) -> list[Workload]:
     return [Workload(name, *parts), Workload(f"{name}-avx2", *parts, simd="avx2", peers_from=name)]
 
 
-def jobs_on(name: str, data: Callable[[], Array]) -> list[Workload]:
+def jobs_on(name: str, data: Callable[[], Array], lead: float) -> list[Workload]:
     gas = partial(ours, "NeuralGas", n_prototypes=256)
     k_means = {
         "RaBitQKMeans": Peer(partial(with_rabitq, 256), 1),
@@ -101,20 +140,38 @@ def jobs_on(name: str, data: Callable[[], Array]) -> list[Workload]:
     return [
         *at_both_levels(f"wide/gas-256-{name}", data, squared_error, gas, k_means),
         *at_both_levels(f"wide/graph-{name}", data, recall, graph, descent),
+        *at_both_levels(
+            f"wide/analysis-{name}", data, cluster_count, analysis, {"EVoC": Peer(with_evoc, lead)}
+        ),
     ]
 
 
 picture = partial(embedding, "NeighborEmbedding")
-WORKLOADS = jobs_on("images", images)
+WORKLOADS = jobs_on("images", images, 2)
 if FOLDER:
     WORKLOADS += [
-        *jobs_on("sentences", sentences),
+        *jobs_on("sentences", sentences, 3),
         *at_both_levels(
             "wide/map-sentences",
             sentences,
             squared_error,
             map_units,
             {"RaBitQKMeans": Peer(rabitq_per_unit, 1)},
+        ),
+        Workload(
+            "wide/clusters-sentences",
+            sentences,
+            cluster_count,
+            clusters_of_graph,
+            {"Leiden": Peer(leiden_on_graph, 2)},
+        ),
+        Workload(
+            "wide/analysis-sentences-1m",
+            partial(sentences, 1_000_000),
+            cluster_count,
+            analysis,
+            tenth="wide/analysis-sentences",
+            most_growth=16,
         ),
         # 100,000 sentences take 146 MiB. The geodesics of 512 landmarks take 391 more.
         Workload(

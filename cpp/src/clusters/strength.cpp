@@ -13,8 +13,11 @@ constexpr double kValley = 1.5;
 constexpr double kLeak = 1.7;
 // In many dimensions the estimates of density are noisy, so a deeper valley counts no more.
 constexpr double kMostDepth = 3;
-// A border is never expected to be lighter than the share 1 / kMostEdgesApart.
+// Centres that are farther apart than this count as this far.
 constexpr double kMostEdgesApart = 100;
+// A long, thin shape has many places where it may be narrow by chance. Centres that are this many
+// edges apart need a border half as heavy, or a quarter of all rings would be cut.
+constexpr double kLong = 24;
 
 // Estimates the distance between two centres, in edges of the sparser side. A landmark sees only
 // the part of it that points its way, which is a third of its square in three dimensions.
@@ -54,7 +57,8 @@ double strength_of(const Side& a, const Side& b, const Border& border, const Wei
   // A border is less likely to be light by chance in more dimensions, and between larger parts.
   const double sizes = JoinSize(a.size).with(JoinSize(b.size)) /
                        std::sqrt(std::sqrt(static_cast<double>(graph.total)));
-  const double expected = sizes / graph.row_size / apart * std::sqrt(graph.dimension);
+  const double expected =
+      sizes / graph.row_size / (apart * (1 + apart / kLong)) * std::sqrt(graph.dimension);
   const auto leak = [&](const Side& side) {
     return static_cast<double>(side.outer) / static_cast<double>(side.size);
   };

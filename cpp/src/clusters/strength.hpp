@@ -14,7 +14,7 @@ namespace uncrease::detail {
 
 /// The tree puts its borders where rows happen to be sparse, so even evenly spread rows have splits
 /// of nearly this strength.
-inline constexpr double kThreshold = 2.9;
+inline constexpr double kThreshold = 2.8;
 
 /// A resolution of 2 accepts borders that are twice as heavy.
 double threshold_for(double resolution);

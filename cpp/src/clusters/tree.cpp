@@ -107,17 +107,20 @@ struct Pruned {
 Indices leaves_of(const WeightedGraph& graph, const Pruned& pruned,
                   const std::vector<Split>& splits, Index chosen, double smallest,
                   Workers& workers) {
+  // Only the crumbs above the chosen cut have no cluster at first.
   Indices cluster_of(pruned.root + 1, -1);
   cluster_of[pruned.root] = 0;
   for (Index number = 0; number < size_of(splits); ++number) {
     const Split& split = splits[number];
-    cluster_of[split.a] = std::exchange(cluster_of[split.top], -1);
-    cluster_of[split.b] = number < chosen ? number + 1 : cluster_of[split.a];
+    cluster_of[split.a] = cluster_of[split.b] = cluster_of[split.top];
+    if (number >= chosen) continue;
+    cluster_of[split.top] = -1;
+    cluster_of[split.b] = number + 1;
   }
   Indices tops;
   Indices numbers(pruned.root + 1, -1);
   for (Index top = 0; top <= pruned.root; ++top) {
-    if (cluster_of[top] < 0) continue;
+    if (cluster_of[top] < 0 || pruned.splits[top] >= 0) continue;
     numbers[top] = size_of(tops);
     tops.push_back(top);
   }
@@ -128,7 +131,7 @@ Indices leaves_of(const WeightedGraph& graph, const Pruned& pruned,
   Indices leaves = take(numbers, own_tops);
   Vector masses(tops.size());
   for (Index member = 0; member < graph.size(); ++member) {
-    if (cluster_of[own_tops[member]] == labels[member]) {
+    if (leaves[member] >= 0 && cluster_of[own_tops[member]] == labels[member]) {
       masses[leaves[member]] += graph.sides[member].mass;
     } else {
       leaves[member] = -1;

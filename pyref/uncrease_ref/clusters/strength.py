@@ -20,7 +20,7 @@ from uncrease_ref.numeric.sums import squared_norm
 
 # The tree puts its borders where rows happen to be sparse, so even evenly spread rows have splits
 # of nearly this strength.
-THRESHOLD = 2.9
+THRESHOLD = 2.8
 # Added to a border's weight, in rows, since a few edges may be missing by chance.
 CHANCE_WEIGHT = 0.0625
 # What a valley and the share of edges that leave a side count for, beside a bottleneck.
@@ -28,8 +28,11 @@ VALLEY = 1.5
 LEAK = 1.7
 # In many dimensions the estimates of density are noisy, so a deeper valley counts no more.
 MOST_DEPTH = 3.0
-# A border is never expected to be lighter than the share 1 / MOST_EDGES_APART.
+# Centres that are farther apart than this count as this far.
 MOST_EDGES_APART = 100.0
+# A long, thin shape has many places where it may be narrow by chance. Centres that are this many
+# edges apart need a border half as heavy, or a quarter of all rings would be cut.
+LONG = 24.0
 
 
 class Side(NamedTuple):
@@ -83,7 +86,7 @@ def strength_of(a: Side, b: Side, weight: int, sparsity: int, graph: WeightedGra
     valley = min(max(depth, 0.0), MOST_DEPTH) * math.sqrt(rows + 1)
     # A border is less likely to be light by chance in more dimensions, and between larger parts.
     sizes = join_size(float(a.size), float(b.size)) / math.sqrt(math.sqrt(float(graph.total)))
-    expected = sizes / graph.row_size / apart * math.sqrt(graph.dimension)
+    expected = sizes / graph.row_size / (apart * (1 + apart / LONG)) * math.sqrt(graph.dimension)
     leaks = [float(side.outer) / float(side.size) for side in (a, b)]
     return (
         log(expected / (rows + CHANCE_WEIGHT))

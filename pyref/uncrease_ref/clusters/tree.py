@@ -100,16 +100,16 @@ def leaves_of(
     graph: WeightedGraph, pruned: Pruned, splits: list[Split], chosen: int, smallest: float
 ) -> Indices:
     """Give each member's leaf, as a node of the greedy tree."""
-    cluster_of = {pruned.root: 0}
+    # Only the crumbs above the chosen cut have no cluster at first.
+    cluster_of, is_leaf = np.full(pruned.root + 1, -1), np.arange(pruned.root + 1) == pruned.root
+    cluster_of[pruned.root] = 0
     for number, (_, _, top, (a, b)) in enumerate(splits):
-        own = cluster_of.pop(top)
-        cluster_of[a], cluster_of[b] = own, number + 1 if number < chosen else own
-    tops = np.array(sorted(cluster_of))
-    clusters = np.array([cluster_of[top] for top in tops.tolist()])
-    numbers = np.full(pruned.root + 1, -1)
-    numbers[tops] = np.arange(len(tops))
-    leaves = numbers[pruned.tops[: len(graph.sizes)]]
-    labels = smoothed(graph, np.where(leaves >= 0, clusters[leaves], -1), smallest)
+        cluster_of[[a, b]], is_leaf[[top, a, b]] = cluster_of[top], (False, True, True)
+        if number < chosen:
+            cluster_of[[top, b]] = -1, number + 1
+    tops, own_tops = np.flatnonzero(is_leaf), pruned.tops[: len(graph.sizes)]
+    clusters, leaves = cluster_of[tops], np.where(is_leaf, is_leaf.cumsum() - 1, -1)[own_tops]
+    labels = smoothed(graph, cluster_of[own_tops], smallest)
 
     # A leaf that has lost too many members is dissolved, unless it is its cluster's largest.
     stays = (leaves >= 0) & (clusters[leaves] == labels)

@@ -61,11 +61,14 @@ ClusterTree build_tree(MatrixView prototypes, const Rows& rows, Linkage linkage)
   for (Index i = 0; i < nearest.rows; ++i) merges[i] = {used[nearest.indices[i]], empty[i]};
   if (points.rows == 1) return tree_of(merges, 1, masses);
 
-  auto [graph, order] = weighted_graph(nodes, workers);
-  graph = contracted(graph, take(groups, order));
+  const auto [of_rows, order] = weighted_graph(nodes, workers);
+  const WeightedGraph graph = contracted(of_rows, take(groups, order));
+  const auto automatic = [&](const WeightedGraph& own) {
+    return graph_tree(own, static_cast<double>(nodes.smallest), false, kThreshold, {}, workers);
+  };
   ClusterTree tree;
   if (linkage == Linkage::graph) {
-    tree = graph_tree(graph, static_cast<double>(nodes.smallest), false, kThreshold, {}, workers);
+    tree = automatic(graph);
   } else {
     const bool ward = linkage == Linkage::ward;
     const double mean = std::accumulate(weights.begin(), weights.end(), 0.0) /
@@ -78,7 +81,9 @@ ClusterTree build_tree(MatrixView prototypes, const Rows& rows, Linkage linkage)
     tree = given_tree(graph, pairs);
   }
   append_merges(merges, tree, used);
-  return tree_of(merges, tree.n_clusters, masses);
+  // Each tree has its own chance of a false split, so the rows' own tree has to agree.
+  const bool is_split = tree.n_clusters > 1 && automatic(of_rows).n_clusters > 1;
+  return tree_of(merges, is_split ? tree.n_clusters : 1, masses);
 }
 
 }  // namespace detail

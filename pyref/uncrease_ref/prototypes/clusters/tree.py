@@ -51,8 +51,8 @@ def build_tree(prototypes: Floats, rows: Rows, linkage: str, execution: Executio
     ]
     if len(used) == 1:
         return tree_of(merges, 1, masses)
-    graph, members = weighted_graph(nodes, execution)
-    graph = contracted(graph, groups[np.argsort(members)])
+    of_rows, members = weighted_graph(nodes, execution)
+    graph = contracted(of_rows, groups[np.argsort(members)])
     if linkage == "graph":
         tree = graph_tree(graph, nodes.smallest, False, THRESHOLD, None, execution)
     else:
@@ -66,7 +66,12 @@ def build_tree(prototypes: Floats, rows: Rows, linkage: str, execution: Executio
             graph, [Pair(h, a, b) for h, (_, a, b) in zip(heights, pairs, strict=True)]
         )
     merges += [Merge(int(used[a]), int(used[b]), *rest) for a, b, *rest in merges_of(tree)]
-    return tree_of(merges, tree.n_clusters, masses)
+    # Each tree has its own chance of a false split, so the rows' own tree has to agree.
+    is_split = (
+        tree.n_clusters > 1
+        and graph_tree(of_rows, nodes.smallest, False, THRESHOLD, None, execution).n_clusters > 1
+    )
+    return tree_of(merges, tree.n_clusters if is_split else 1, masses)
 
 
 def cluster_tree(
