@@ -129,8 +129,12 @@ def embed(
     method : {"neighbors", "isomap"}, default="neighbors"
         "neighbors" draws the clusters, as UMAP does, with :class:`~uncrease.NeighborEmbedding`.
         "isomap" keeps distances along the data, with :class:`~uncrease.LandmarkIsomap`.
-    use_rep, n_pcs, layer : optional
-        They choose the rows, as for :func:`neighbors`.
+    use_rep : str, optional
+        "X", or a key of ``adata.obsm``, as for :func:`neighbors`.
+    n_pcs : int, optional
+        Uses only so many principal components.
+    layer : str, optional
+        A key of ``adata.layers``, which is used in place of X.
     neighbors_key : str, optional
         The `key_added` of the call that found the neighbours, if it had one.
     key_added : str, optional
@@ -207,8 +211,12 @@ def cluster(
     restrict_to : tuple of a column and some of its categories, optional
         Clusters only the cells of these categories. They get labels such as "2,0" and "2,1", and
         the other cells keep theirs.
-    use_rep, n_pcs, layer : optional
-        They choose the rows, as for :func:`neighbors`.
+    use_rep : str, optional
+        "X", or a key of ``adata.obsm``, as for :func:`neighbors`.
+    n_pcs : int, optional
+        Uses only so many principal components.
+    layer : str, optional
+        A key of ``adata.layers``, which is used in place of X.
     neighbors_key : str, optional
         The `key_added` of the call that found the neighbours, if it had one.
     key_added : str, optional
@@ -289,8 +297,10 @@ def transfer(
     use_rep : str, optional
         "X", or a key of ``obsm`` that means the same in both. By default the query is projected on
         the reference's principal components, if :func:`neighbors` would use those.
-    n_pcs, layer : optional
-        As for :func:`neighbors`.
+    n_pcs : int, optional
+        Uses only so many principal components.
+    layer : str, optional
+        A key of ``adata.layers``, which is used in place of X.
     basis : str, optional
         The picture in ``reference.obsm``, which is also written to ``query.obsm``. The default is
         "X_neighbors" or "X_umap", if the reference has one.

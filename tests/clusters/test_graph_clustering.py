@@ -126,6 +126,7 @@ def test_a_count_beyond_the_evidence_divides_large_clusters():
     X = noise(2100, 30)
     X[:600, 0] += 6
     assert min(sizes(X, 6)) > 2100 / 6 / 10
+    assert np.bincount(GraphClustering().fit(X).cut(within=0)).min() > 2100 / 6 / 10
 
 
 @pytest.mark.parametrize("count", [1, 2, 7, 40, 300])

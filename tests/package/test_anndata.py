@@ -196,8 +196,8 @@ def test_scanpys_tools_read_our_neighbours():
     scanpy = pytest.importorskip("scanpy")
     pytest.importorskip("igraph")
     uncrease.anndata.neighbors(adata := cells())
-    uncrease.anndata.cluster(adata)
+    uncrease.anndata.cluster(adata, 5)  # paga fails if no edge joins two clusters
     scanpy.tl.leiden(adata, 0.1, flavor="igraph", n_iterations=2)
     scanpy.tl.paga(adata, "uncrease")
     assert adjusted_rand_score(TYPES, adata.obs["leiden"]) == 1
-    assert adata.uns["paga"]["connectivities"].shape == (3, 3)
+    assert adata.uns["paga"]["connectivities"].shape == (5, 5)

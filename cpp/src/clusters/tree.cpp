@@ -4,6 +4,7 @@
 
 #include "clusters/strength.hpp"
 #include "clusters/votes.hpp"
+#include "graph/components.hpp"
 #include "numeric/elementary.hpp"
 
 namespace uncrease::detail {
@@ -11,8 +12,9 @@ namespace {
 
 // The merges within the leaves stay below this height, and the real splits above it.
 constexpr double kLeafHeight = 1.0 / 16;
-// A side is a crumb if the other is this many times as large, and their strength is this far below
-// the threshold. Greedy joins leave many such in noise, above the splits that would halve it.
+// A side is a crumb if its strength is kWeak below the threshold, and the other side is kLopsided
+// times as large and has a more even split of its own. Greedy joins leave many such crumbs in
+// noise.
 constexpr double kLopsided = 4;
 constexpr double kWeak = 1;
 
@@ -40,13 +42,20 @@ struct Pruned {
         splits(root + 1, -1) {
     const Vector& mass = greedy.masses;
     std::vector<bool> in_crumb(root + 1);
+    Vector evenest(
+        greedy.count);  // the best ratio of two sides, along the larger ones below a node
+    for (const auto& [a, b] : greedy.children) {
+      const auto [low, high] = std::minmax(mass[a], mass[b]);
+      evenest.push_back(
+          std::max(low >= smallest ? low / high : 0, evenest[mass[a] < mass[b] ? b : a]));
+    }
     for (Index step = greedy.count - 2; step >= 0; --step) {
       const auto [a, b] = greedy.children[step];
       const Index node = greedy.count + step;
       const Index low = mass[a] < mass[b] ? a : b;
       const Index high = a + b - low;
-      const bool is_weak =
-          greedy.strengths[step] < threshold - kWeak && lopsided * mass[low] < mass[high];
+      const bool is_weak = greedy.strengths[step] < threshold - kWeak &&
+                           mass[low] / mass[high] < std::min(1 / lopsided, evenest[high]);
       if (in_crumb[node] || mass[low] < smallest || is_weak) {
         tops[a] = tops[b] = tops[node];
         in_crumb[low] = true;
@@ -152,6 +161,37 @@ Indices leaves_of(const WeightedGraph& graph, const Pruned& pruned,
   return leaves;
 }
 
+// Joins the members of each leaf, and names one of them. The large crumbs come last, so that a cut
+// finer than the leaves splits off those first.
+std::pair<std::vector<Merge>, Indices> within_leaves(const WeightedGraph& graph,
+                                                     const std::vector<Join>& joins,
+                                                     const Branches& greedy, const Indices& leaves,
+                                                     double smallest) {
+  const Index count = graph.size();
+  Components pieces(count);
+  std::vector<Merge> merges;
+  for (Index step = 0; step < size_of(joins); ++step) {
+    const Join& join = joins[step];
+    const auto [low, high] = std::minmax(greedy.masses[greedy.children[step].first],
+                                         greedy.masses[greedy.children[step].second]);
+    if (leaves[join.low] != leaves[join.high] || (low >= smallest && kLopsided * low < high))
+      continue;
+    pieces.join(join.low, join.high);
+    const double height = kLeafHeight * static_cast<double>(step + 1) / static_cast<double>(count);
+    merges.push_back({join.low, join.high, height});
+  }
+  Vector masses(count);
+  for (Node member = 0; member < count; ++member)
+    masses[pieces.root(member)] += graph.sides[member].mass;
+  const Indices order = order_of(masses);
+  Indices heaviest(2 * count - 1, -1);
+  for (const Index member : order) heaviest[leaves[member]] = member;
+  for (const Index member : order) {
+    if (masses[member] > 0) merges.push_back({heaviest[leaves[member]], member, kLeafHeight});
+  }
+  return {merges, heaviest};
+}
+
 }  // namespace
 
 ClusterTree graph_tree(const WeightedGraph& graph, double smallest, bool may_shrink,
@@ -174,19 +214,7 @@ ClusterTree graph_tree(const WeightedGraph& graph, double smallest, bool may_shr
   const Index chosen = n_clusters ? std::min(*n_clusters - 1, size_of(splits)) : best;
   const Indices leaves = leaves_of(graph, pruned, splits, chosen, smallest, workers);
 
-  const Index count = graph.size();
-  std::vector<Merge> merges;
-  for (Index step = 0; step < size_of(joins); ++step) {
-    const Join& join = joins[step];
-    const double height = kLeafHeight * static_cast<double>(step + 1) / static_cast<double>(count);
-    if (leaves[join.low] == leaves[join.high]) merges.push_back({join.low, join.high, height});
-  }
-  Indices member_of(pruned.root + 1, -1);
-  for (Index member = 0; member < count; ++member) {
-    Index& first = member_of[leaves[member]];
-    if (first < 0) first = member;
-    merges.push_back({first, member, kLeafHeight});
-  }
+  auto [merges, member_of] = within_leaves(graph, joins, greedy, leaves, smallest);
   for (auto split = splits.rbegin(); split != splits.rend(); ++split) {
     const Index a = member_of[split->a];
     const Index b = member_of[split->b];

@@ -5,11 +5,11 @@ namespace {
 
 constexpr Index kRounds = 6;  // more hardly move a row
 
-// Counts the votes of each voter's neighbours in its group, and those of its own rows.
+// Counts the votes of each voter's neighbours in its group, and those of its own rows. All
+// other members keep what `result` has.
 template <class IsVoter>
 Indices favourites(const WeightedGraph& graph, const Indices& labels, const Indices& groups,
-                   const IsVoter& is_voter, Workers& workers) {
-  Indices result = labels;
+                   const IsVoter& is_voter, Indices result, Workers& workers) {
   const Index count = *std::max_element(labels.begin(), labels.end()) + 1;
   std::vector<BorderSums> sums(workers.count(), BorderSums(count));
   workers.for_ranges(graph.size(), 1024, [&](Index first, Index last, Index worker) {
@@ -39,7 +39,7 @@ Indices filled(const WeightedGraph& graph, Indices labels, const Indices& groups
                Workers& workers) {
   while (*std::min_element(labels.begin(), labels.end()) < 0) {
     const auto has_none = [&](Index member) { return labels[member] < 0; };
-    Indices next = favourites(graph, labels, groups, has_none, workers);
+    Indices next = favourites(graph, labels, groups, has_none, labels, workers);
     if (next == labels) {
       for (const auto& [a, b] : graph.bridges) {
         if ((groups.empty() || groups[a] == groups[b]) && std::min(next[a], next[b]) < 0)
@@ -62,8 +62,13 @@ Indices smoothed(const WeightedGraph& graph, Indices labels, double smallest, Wo
     return masses;
   };
   const Vector before = masses_of(labels);
+  // A member's favourite can change only if it or a neighbour has moved.
+  Indices wishes = labels;
+  std::vector<bool> is_stale(graph.size(), true);
   for (Index round = 0; round < kRounds && count > 1; ++round) {
-    Indices next = favourites(graph, labels, {}, [](Index) { return true; }, workers);
+    const auto votes = [&](Index member) { return static_cast<bool>(is_stale[member]); };
+    wishes = favourites(graph, labels, {}, votes, std::move(wishes), workers);
+    Indices next = wishes;
     std::vector<bool> is_held(count);
     for (bool holds_more = true; std::exchange(holds_more, false);) {
       const Vector masses = masses_of(next);
@@ -75,7 +80,13 @@ Indices smoothed(const WeightedGraph& graph, Indices labels, double smallest, Wo
         if (is_held[labels[member]]) next[member] = labels[member];
       }
     }
-    if (next == labels) break;
+    is_stale.assign(graph.size(), false);
+    for (Index member = 0; member < graph.size(); ++member) {
+      if (next[member] == labels[member]) continue;
+      is_stale[member] = true;
+      for (const Border* border = graph.begin(member); border != graph.end(member); ++border)
+        is_stale[border->other] = true;
+    }
     labels = std::move(next);
   }
   return labels;

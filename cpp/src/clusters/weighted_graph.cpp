@@ -143,7 +143,9 @@ Graph link(const Choices& choices, WeightedGraph& graph, Workers& workers) {
   }
   const Index entries = graph.starts[n];
   graph.borders = Buffer<Border>(entries);
-  Graph lengths{graph.starts, std::vector<Node>(entries), Vector(entries), 0};
+  Graph lengths{graph.starts, {}, {}, 0};
+  resize_large(lengths.indices, entries, &workers);
+  resize_large(lengths.weights, entries, &workers);
   const auto put = [&](Index at, Index member, Index rank, Node from, Node to) {
     const auto [length, other] = lists.at(member, rank);
     const Index theirs = back(member, rank);

@@ -85,7 +85,7 @@ def graph_keys(neighbors_key: str) -> dict[str, str]:
 
 def stored_distances(adata: Any, neighbors_key: str) -> csr_matrix | None:
     """Return the lengths of the edges that scanpy stored. Its connectivities are similarities."""
-    record = graph_keys(neighbors_key) | dict(adata.uns.get(neighbors_key, {}))
+    record: dict[str, Any] = graph_keys(neighbors_key) | dict(adata.uns.get(neighbors_key, {}))
     if record["distances_key"] not in adata.obsp:
         return None
     distances = csr_matrix(adata.obsp[record["distances_key"]], copy=True)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 EXEMPLARS = 10
 # The levels have these multiples of the chosen number of clusters.
-LEVELS = 1 / 8, 1 / 4, 1 / 2, 2 / 3, 1, 2, 4
+LEVELS = 1 / 4, 1 / 2, 2 / 3, 1, 3 / 2, 2, 4
 
 
 class GraphClustering(ClusterMixin, OnGraph):
@@ -163,7 +163,7 @@ class GraphClustering(ClusterMixin, OnGraph):
         self.n_clusters_ = model.tree.n_clusters
 
     def fit_predict(
-        self, X: ArrayLike | NeighborGraph, y: Any = None, sample_weight: ArrayLike | None = None
+        self, X: ArrayLike | NeighborGraph, y: Any = None, **fit_params: Any
     ) -> Indices:
         """Fit the model, and return the cluster of each row.
 
@@ -173,15 +173,15 @@ class GraphClustering(ClusterMixin, OnGraph):
             As for `fit`.
         y : None
             Ignored. Present for compatibility with scikit-learn pipelines.
-        sample_weight : array-like of shape (n,), optional
-            As for `fit`.
+        **fit_params : dict
+            Passed on to `fit`, such as `sample_weight`.
 
         Returns
         -------
         ndarray of shape (n,)
             The same as ``labels_``.
         """
-        return self.fit(X, y, sample_weight).labels_
+        return self.fit(X, y, **fit_params).labels_
 
     def cut(
         self,

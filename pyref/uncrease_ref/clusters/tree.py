@@ -12,18 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease_ref.clusters.agglomeration import join_by_graph
+from uncrease_ref.clusters.agglomeration import Join, join_by_graph
 from uncrease_ref.clusters.cuts import Branches, ClusterTree, Merge, tree_of
 from uncrease_ref.clusters.strength import gain_of, log
 from uncrease_ref.clusters.votes import filled, smoothed
 from uncrease_ref.clusters.weighted_graph import WeightedGraph
+from uncrease_ref.graph.components import Components
 from uncrease_ref.numeric.arrays import Indices
 from uncrease_ref.numeric.execution import Execution
 
 # The merges within the leaves stay below this height, and the real splits above it.
 LEAF_HEIGHT = 1 / 16
-# A side is a crumb if the other is this many times as large, and their strength is this far below
-# the threshold. Greedy joins leave many such in noise, above the splits that would halve it.
+# A side is a crumb if its strength is WEAK below the threshold, and the other side is LOPSIDED times
+# as large and has a more even split of its own. Greedy joins leave many such in noise.
 LOPSIDED = 4.0
 WEAK = 1.0
 
@@ -46,11 +47,17 @@ class Pruned:
         self.tops = list(range(2 * count - 1))  # of the chain of crumbs that each node is in
         self.splits: dict[int, int] = {}  # the real split below such a top
         in_crumb = [False] * len(self.tops)
+        evenest = [0.0] * count  # the best ratio of two sides, along the larger ones below a node
+        for a, b in greedy.children:
+            low, high = (a, b) if mass[a] < mass[b] else (b, a)
+            evenest.append(
+                max(mass[low] / mass[high] if mass[low] >= smallest else 0, evenest[high])
+            )
         for step in reversed(range(count - 1)):
             (a, b), top = greedy.children[step], self.tops[count + step]
             low, high = (a, b) if mass[a] < mass[b] else (b, a)
-            is_weak = (
-                greedy.strengths[step] < threshold - WEAK and lopsided * mass[low] < mass[high]
+            is_weak = greedy.strengths[step] < threshold - WEAK and mass[low] / mass[high] < min(
+                1 / lopsided, evenest[high]
             )
             if in_crumb[count + step] or mass[low] < smallest or is_weak:
                 self.tops[a] = self.tops[b] = top
@@ -121,6 +128,27 @@ def leaves_of(
     return tops[np.where(leaves >= 0, leaves, largest[labels])]
 
 
+def within_leaves(
+    graph: WeightedGraph, joins: list[Join], greedy: Branches, leaves: list[int], smallest: float
+) -> tuple[list[Merge], dict[int, int]]:
+    """Join the members of each leaf, and name one of them.
+
+    The large crumbs come last, so that a cut finer than the leaves splits off those first.
+    """
+    count, pieces, merges = len(leaves), Components(len(leaves)), list[Merge]()
+    for step, ((a, b, _), sides) in enumerate(zip(joins, greedy.children, strict=True)):
+        low, high = sorted(greedy.masses[side] for side in sides)
+        if leaves[a] == leaves[b] and (low < smallest or LOPSIDED * low >= high):
+            pieces.join(a, b)
+            merges.append(Merge(a, b, LEAF_HEIGHT * (step + 1) / count))
+    masses = np.bincount(pieces.firsts(), graph.masses, count)
+    order = np.argsort(masses, kind="stable").tolist()
+    heaviest = {leaves[member]: member for member in order}
+    return merges + [
+        Merge(heaviest[leaves[m]], m, LEAF_HEIGHT) for m in order if masses[m]
+    ], heaviest
+
+
 def graph_tree(
     graph: WeightedGraph,
     smallest: float,
@@ -148,15 +176,7 @@ def graph_tree(
     chosen = chosen if n_clusters is None else min(n_clusters - 1, len(splits))
     leaves = leaves_of(graph, pruned, splits, chosen, smallest).tolist()
 
-    count, member_of = len(leaves), dict[int, int]()
-    merges = [
-        Merge(a, b, LEAF_HEIGHT * (step + 1) / count)
-        for step, (a, b, _) in enumerate(joins)
-        if leaves[a] == leaves[b]
-    ]
-    merges += [
-        Merge(member_of.setdefault(leaf, m), m, LEAF_HEIGHT) for m, leaf in enumerate(leaves)
-    ]
+    merges, member_of = within_leaves(graph, joins, greedy, leaves, smallest)
     for height, strength, top, (a, b) in reversed(splits):
         sides = [member_of[side] for side in (a, b) if side in member_of]
         if sides:
