@@ -65,7 +65,7 @@ def test_the_defaults_are_those_of_the_signature(name):
 @pytest.mark.native
 def test_the_examples_run():
     found = pkgutil.walk_packages(uncrease.__path__, "uncrease.")
-    left_out = ["__"] if HAS_ANNDATA else ["__", "anndata"]
+    left_out = ["__"] if HAS_ANNDATA else ["__", "anndata", "_cells"]
     left_out.append("._tables.read.")  # no examples, and on Python 3.10 no workbook reader
     names = [m.name for m in found if not any(part in m.name for part in left_out)]
     modules = map(importlib.import_module, names)

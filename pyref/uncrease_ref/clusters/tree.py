@@ -23,8 +23,8 @@ from uncrease_ref.numeric.execution import Execution
 
 # The merges within the leaves stay below this height, and the real splits above it.
 LEAF_HEIGHT = 1 / 16
-# A side is a crumb if its strength is WEAK below the threshold, and the other side is LOPSIDED times
-# as large and has a more even split of its own. Greedy joins leave many such in noise.
+# A side is a crumb if its strength is WEAK below the threshold, and the other side is LOPSIDED
+# times as large and has a more even split of its own. Greedy joins leave many such in noise.
 LOPSIDED = 4.0
 WEAK = 1.0
 
