@@ -33,7 +33,8 @@ void Agglomeration::gather(Node cluster) {
 
 // Makes the gathered sums the cluster's list. Returns the one that leads back to the cluster.
 Border Agglomeration::store(Node cluster) {
-  std::vector<Border>& list = lists_[cluster] ? *lists_[cluster] : lists_[cluster].emplace();
+  auto& own = lists_[cluster];
+  std::vector<Border>& list = own ? *own : own.emplace();
   list.clear();
   list.reserve(sums_.size());
   Border inner{cluster, 0, 0};

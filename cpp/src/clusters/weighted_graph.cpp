@@ -119,14 +119,14 @@ Choices::Choices(const ClusterNodes& nodes, Workers& workers)
 Graph link(const Choices& choices, WeightedGraph& graph, Workers& workers) {
   const Neighbors& lists = choices.lists;
   const Index n = lists.rows;
-  Table<std::int8_t> back(n, lists.k);  // a member's rank in the other's list, or -1
+  Table<std::int16_t> back(n, lists.k);  // a member's rank in the other's list, or -1
   workers.for_ranges(n, kGrain, [&](Index first, Index last, Index) {
     for (Index at = first * lists.k; at < last * lists.k; ++at) {
       if (at + 8 < n * lists.k) prefetch(&lists.indices[lists.indices[at + 8] * lists.k]);
       const Node* theirs = &lists.indices[lists.indices[at] * lists.k];
       const Index rank = std::find(theirs, theirs + lists.k, at / lists.k) - theirs;
       const bool is_back = rank < lists.k && choices.chosen(lists.indices[at], rank) > 0;
-      back.values[at] = static_cast<std::int8_t>(is_back ? rank : -1);
+      back.values[at] = static_cast<std::int16_t>(is_back ? rank : -1);
     }
   });
   // A member's own choices come first, and then those of the others that it does not return.

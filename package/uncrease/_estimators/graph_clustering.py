@@ -14,6 +14,7 @@ from uncrease._dask.lazy import lazy
 from uncrease._estimators.measured import Scale
 from uncrease._estimators.neighbor_graph import NeighborGraph
 from uncrease._estimators.on_graph import OnGraph, count_rows
+from uncrease._estimators.searching import require_memory_for_clusters
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import GraphMetric
 from uncrease._io.samples import as_weights
@@ -145,7 +146,7 @@ class GraphClustering(ClusterMixin, OnGraph):
             rows = count_rows(data)
             weights = np.zeros(0) if sample_weight is None else as_weights(sample_weight, rows)
             options = self._options()._replace(weights=weights, space=self._space())
-            require_memory(300 * rows, f"the clusters of {rows:,} rows")
+            require_memory_for_clusters(rows)
             self._set_fitted(self._runner(training=True)(ref.clustering_fit, data, options))
         return self
 

@@ -8,6 +8,7 @@ from uncrease._choices import Backend, Missing, RandomInit
 from uncrease._estimators.epochs import Callback
 from uncrease._estimators.measured import Scale
 from uncrease._estimators.prototypes import PrototypeModel
+from uncrease._estimators.searching import require_memory_for_clusters
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import Metric
 from uncrease._io.values import as_integer, as_real
@@ -168,6 +169,7 @@ class GrowingNeuralGas(PrototypeModel):
         options = self._options()
         nodes = min(options.max_nodes, samples.shape[0] // 5 + 32)
         require_memory(4 * nodes * samples.shape[1], f"max_nodes={options.max_nodes}")
+        require_memory_for_clusters(samples.shape[0])
         run = self._runner(training=True)
         if resume:
             previous = self._record(ref.GrowingModel)

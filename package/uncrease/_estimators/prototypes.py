@@ -16,6 +16,7 @@ from uncrease._dask.lazy import is_dask, lazy, refuse_dataframe_output
 from uncrease._estimators.epochs import NO_LABELS, TrainedByEpochs
 from uncrease._estimators.labels import is_continuous, mean_labels
 from uncrease._estimators.measured import Measured
+from uncrease._estimators.searching import require_memory_for_clusters
 from uncrease._estimators.state import check_shape
 from uncrease._functions.metrics import as_space, flatten_points
 from uncrease._io.extras import with_extra
@@ -346,6 +347,7 @@ class PrototypeModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Measured
         self, X: ArrayLike, linkage: Linkage, sample_weight: ArrayLike | None
     ) -> ref.ClusterTree:
         rows, run = self._samples(X, reset=False), self._runner()
+        require_memory_for_clusters(rows.shape[0])
         was_weighted = sample_weight is None and hasattr(self, "_weights_")
         if was_weighted and np.array_equal(self.predict(X), self.labels_):
             sample_weight = self._weights_

@@ -7,10 +7,16 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 import uncrease_ref as ref
+from uncrease._backend import require_memory
 from uncrease._choices import NeighborSearch
 from uncrease._estimators.measured import Measured
 from uncrease._io.graphs import as_graph
 from uncrease._io.samples import is_sparse, with_weights
+
+
+def require_memory_for_clusters(rows: int) -> None:
+    """The weighted graph, its shortest paths and its joins take about 3.6 kB for each row."""
+    require_memory(450 * rows, f"the clusters of {rows:,} rows")
 
 
 class Searching(Measured):

@@ -74,7 +74,7 @@ void round_row(const double* __restrict row, const double* __restrict origin, do
     fine[f] = static_cast<std::int16_t>((fine[f] * ratio + 32768) >> 16);
   std::int32_t square = 0;
   std::int32_t sum = 0;
-  auto* __restrict bytes = static_cast<unsigned char*>(static_cast<void*>(out + kHeader));
+  auto* __restrict bytes = reinterpret_cast<unsigned char*>(out + kHeader);
   for (Index f = 0; f < dims; ++f) square += fine[f] * fine[f];
   for (Index f = 0; f < dims; ++f) sum += fine[f];
   for (Index f = 0; f < dims; ++f) bytes[f] = static_cast<unsigned char>(fine[f] + kBias);
