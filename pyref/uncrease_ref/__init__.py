@@ -280,7 +280,6 @@ __all__ = [
     "schedule_value",
     "simd_levels",
     "supplied_graph",
-    "take_cells",
     "top_eigenpairs",
     "topographic_error",
     "u_matrix",

@@ -249,7 +249,7 @@ def test_a_saved_model_gives_the_same(tmp_path, backend):
 
 def test_real_clusters_are_stable_and_cuts_of_noise_are_not():
     assert cluster_stability(GraphClustering().fit(BLOBS), BLOBS).min() > 0.75
-    X = noise(400, 4)
+    X = sparse.csr_array(noise(400, 4))
     assert cluster_stability(GraphClustering().fit(X), X, 4).max() < 0.6
 
 

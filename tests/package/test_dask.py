@@ -51,7 +51,9 @@ def rows(gaps=False):
 
 def assert_same_model(lazy, eager):
     assert isinstance(lazy.labels_, da.Array)
-    for name, value in eager._saved_state().items():
+    state = eager._saved_state()
+    state.pop("_weights_", None)  # those of a Dask array stay on the workers
+    for name, value in state.items():
         own = getattr(lazy, name)
         assert_same_bytes(own.compute() if name == "labels_" else own, value)
 

@@ -53,6 +53,8 @@ def graph_refit(
     model: Any, X: Any, n_clusters: int | None
 ) -> Callable[[Indices, Sequence[int]], list[Indices]]:
     """Prepare to cluster some of a GraphClustering's rows, in the space that it was fitted in."""
+    from sklearn.utils import _safe_indexing, indexable
+
     space, options = model._model_.space, model._options()._replace(space=model._model_.space)
     if model._is_lists(X) or hasattr(X, "_graph_"):
         raise TypeError("cluster_stability needs the rows or all their distances, and not a graph")
@@ -64,11 +66,10 @@ def graph_refit(
     options = options._replace(n_clusters=n_clusters or options.n_clusters)
 
     def refit(chosen: Indices, _: Sequence[int]) -> list[Indices]:
-        half = (
-            rows[np.ix_(chosen, chosen)]
-            if space.kind == "precomputed"
-            else ref.take_cells(rows, chosen)
-        )
+        if space.kind == "precomputed":
+            half = rows[np.ix_(chosen, chosen)]
+        else:
+            half = model._rows(_safe_indexing(indexable(X)[0], chosen), reset=False)
         own = options._replace(weights=model._model_.tree.masses[chosen])
         return [model._runner()(ref.clustering_fit, half, own).labels]
 
