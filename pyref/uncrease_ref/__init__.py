@@ -74,7 +74,7 @@ from uncrease_ref.numeric.execution import Execution, simd_levels
 from uncrease_ref.numeric.random import random_normal, random_sample, random_uniform
 from uncrease_ref.numeric.samples import Cells as Cells
 from uncrease_ref.numeric.samples import Samples as Samples
-from uncrease_ref.numeric.samples import Sparse, Weighted, take_cells
+from uncrease_ref.numeric.samples import Sparse, Weighted
 from uncrease_ref.numeric.scaling import safe_scale as safe_scale
 from uncrease_ref.numeric.scaling import unit_scale as unit_scale
 from uncrease_ref.numeric.sums import ROW_BLOCK as ROW_BLOCK
