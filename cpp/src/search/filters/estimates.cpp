@@ -164,6 +164,9 @@ void Estimates::prepare(MatrixView rows, Queries& queries) const {
     }
     if (quantized_) queries.units[r] = quantize(row, queries.norms[r], 1, values);
   }
+  // Floats that are left in the padding would overflow the sums, if read as integers.
+  if (quantized_)
+    std::fill(queries.values.begin() + rows.rows * words_, queries.values.end(), 0.0F);
 }
 
 void Estimates::fill(const Queries& queries, Index first_query, Index rows, Index first_point,
