@@ -75,6 +75,7 @@ if(UNCREASE_PYTHON)
     bindings/module.cpp
     bindings/numeric.cpp
     bindings/prototypes.cpp
+    bindings/shape.cpp
     bindings/spaces.cpp)
   uncrease_configure(_native)
   # Each file would spend most of its time on pybind11, and none holds a loop worth optimising.

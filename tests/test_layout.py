@@ -15,6 +15,7 @@ AREAS = [
     "graph",
     "embedding",
     "clusters",
+    "shape",
     "prototypes/engine",
     "prototypes",
 ]

@@ -12,6 +12,7 @@ PYBIND11_MODULE(_native, module, pybind11::mod_gil_not_used()) {
   register_graph(module);
   register_embedding(module);
   register_clusters(module);
+  register_shape(module);
   register_epoch(module);
   register_prototypes(module);
 }

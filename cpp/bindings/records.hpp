@@ -116,6 +116,7 @@ void register_spaces(py::module_& module);
 void register_graph(py::module_& module);
 void register_embedding(py::module_& module);
 void register_clusters(py::module_& module);
+void register_shape(py::module_& module);
 void register_epoch(py::module_& module);
 void register_prototypes(py::module_& module);
 

@@ -138,6 +138,11 @@ from uncrease_ref.prototypes.maps.diagnostics import map_winners, topographic_er
 from uncrease_ref.prototypes.maps.som import MapModel, map_fit, map_fit_remote, map_resume
 from uncrease_ref.prototypes.maps.start import MapOptions, MapStart, map_start
 from uncrease_ref.search.nearest_points import Nearest, nearest_points
+from uncrease_ref.shape.dimension import CLEAR_GAP as CLEAR_GAP
+from uncrease_ref.shape.persistence import persistent_loops
+from uncrease_ref.shape.shape import Shape, ShapeEvidence, ShapeOptions, find_shape
+from uncrease_ref.shape.shape import chart_of as chart_of
+from uncrease_ref.shape.survey import CLEAR_LOOP as CLEAR_LOOP
 from uncrease_ref.spaces.boundary import check_space as check_space
 from uncrease_ref.spaces.columns import column_scales
 from uncrease_ref.spaces.columns import deviations as deviations
@@ -199,6 +204,9 @@ __all__ = [
     "Race",
     "RemoteRows",
     "Rounding",
+    "Shape",
+    "ShapeEvidence",
+    "ShapeOptions",
     "Space",
     "Sparse",
     "Statistics",
@@ -225,6 +233,7 @@ __all__ = [
     "epoch_result",
     "epoch_state",
     "farthest_point_landmarks",
+    "find_shape",
     "grid_edges",
     "grid_positions",
     "growing_gas_fit",
@@ -265,6 +274,7 @@ __all__ = [
     "neural_gas_fit_remote",
     "neural_gas_resume",
     "pca_seed",
+    "persistent_loops",
     "portable_atan2",
     "portable_cos",
     "portable_exp",

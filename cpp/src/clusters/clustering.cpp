@@ -1,4 +1,5 @@
-// Clusters all the rows of a neighbour graph.
+#include "clusters/clustering.hpp"
+
 #include "clusters/strength.hpp"
 #include "clusters/tree.hpp"
 #include "graph/copies.hpp"
@@ -36,12 +37,9 @@ Index weight_inside(const WeightedGraph& graph, const Indices& labels, Index mem
 }
 
 }  // namespace
-}  // namespace detail
 
-using namespace detail;
-
-ClusteringModel clustering_fit(const NeighborGraph& X, const ClusteringOptions& options,
-                               const Execution& execution) {
+ClusteringModel cluster_graph(const NeighborGraph& X, const ClusteringOptions& options,
+                              Workers& workers) {
   ClusteringModel model;
   model.space = space_for(X, options.space, options.neighbors);
   threshold_for(options.resolution);
@@ -50,7 +48,6 @@ ClusteringModel clustering_fit(const NeighborGraph& X, const ClusteringOptions& 
                        ? Vector(X.size(), 1)
                        : check_weights(options.weights.data(), size_of(options.weights), X.size());
   check_some_weight(weights);
-  Workers workers(execution);
   const ClusterNodes nodes(X, model.space, weights, options.neighbors, workers);
   const Indices rows = distinct_rows(nodes.originals);
   const Index count = size_of(rows);
@@ -89,6 +86,16 @@ ClusteringModel clustering_fit(const NeighborGraph& X, const ClusteringOptions& 
   model.n_neighbors = std::max<Index>(nodes.nearest.k, 1);
   model.neighbor_recall = nodes.recall;
   return model;
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+ClusteringModel clustering_fit(const NeighborGraph& X, const ClusteringOptions& options,
+                               const Execution& execution) {
+  Workers workers(execution);
+  return cluster_graph(X, options, workers);
 }
 
 ClusteringModel clustering_fit(SampleView X, const ClusteringOptions& options,

@@ -72,6 +72,20 @@ Lists lists_of(const NeighborGraph& graph, const Space& space, Index k, Neighbor
   return {std::move(originals), points, nearest, graph.recall};
 }
 
+NeighborGraph with_lists(const NeighborGraph& source, const Space& space, Index k,
+                         NeighborSearch neighbors, Workers& workers) {
+  Lists lists = lists_of(source, space, k, neighbors, workers);
+  lists.points.reset();  // to make room for the copy of the lists
+  const Neighbors& nearest = lists.nearest;
+  NeighborGraph graph{source.points, space, std::move(lists.originals)};
+  graph.indices = {nearest.rows, nearest.k};
+  graph.rdists = {nearest.rows, nearest.k};
+  std::copy_n(nearest.indices.data(), nearest.rows * nearest.k, graph.indices.values.begin());
+  std::copy_n(nearest.rdists.data(), nearest.rows * nearest.k, graph.rdists.values.begin());
+  graph.recall = lists.recall;
+  return graph;
+}
+
 }  // namespace detail
 
 using namespace detail;
@@ -80,17 +94,8 @@ NeighborGraph neighbor_graph(SampleView X, Index k, const Space& space, Neighbor
                              const Execution& execution) {
   check_range("n_neighbors", k, 1);
   Workers workers(execution);
-  NeighborGraph graph = unsearched(X, space);
-  Lists lists = lists_of(graph, space, k, neighbors, workers);
-  lists.points.reset();  // to make room for the copy of the rows
-  const Neighbors& nearest = lists.nearest;
-  graph.indices = {nearest.rows, nearest.k};
-  graph.rdists = {nearest.rows, nearest.k};
-  std::copy_n(nearest.indices.data(), nearest.rows * nearest.k, graph.indices.values.begin());
-  std::copy_n(nearest.rdists.data(), nearest.rows * nearest.k, graph.rdists.values.begin());
+  NeighborGraph graph = with_lists(unsearched(X, space), space, k, neighbors, workers);
   graph.points = copy_cells(X);
-  graph.originals = std::move(lists.originals);
-  graph.recall = lists.recall;
   return graph;
 }
 

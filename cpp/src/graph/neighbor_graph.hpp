@@ -15,4 +15,8 @@ Space space_for(const NeighborGraph& graph, const Space& space, NeighborSearch n
 Lists lists_of(const NeighborGraph& graph, const Space& space, Index k, NeighborSearch neighbors,
                Workers& workers);
 
+/// The graph with at least k neighbours of each row. It borrows the same rows.
+NeighborGraph with_lists(const NeighborGraph& source, const Space& space, Index k,
+                         NeighborSearch neighbors, Workers& workers);
+
 }  // namespace uncrease::detail

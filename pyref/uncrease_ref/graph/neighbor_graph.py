@@ -96,6 +96,14 @@ def lists_of(
     return search_lists(graph.points, space, originals, points, k, neighbors, execution)
 
 
+def with_lists(graph: NeighborGraph, k: int, neighbors: str, execution: Execution) -> NeighborGraph:
+    """Return the graph with at least k neighbours of each row. It borrows the same rows."""
+    originals, _, (indices, rdists), recall = lists_of(graph, graph.space, k, neighbors, execution)
+    return NeighborGraph(
+        graph.points, graph.space, originals, indices.astype(np.int32), rdists, recall
+    )
+
+
 def neighbor_graph(
     X: Samples,
     k: int = USUAL_NEIGHBORS,
@@ -105,10 +113,8 @@ def neighbor_graph(
 ) -> NeighborGraph:
     """Copy the rows of X, and find the k nearest others of each, or all if there are fewer."""
     check_range("n_neighbors", k, 1)
-    graph = as_neighbor_graph(X, space, neighbors)
-    originals, _, (indices, rdists), recall = lists_of(graph, space, k, neighbors, execution)
-    points = copy_cells(graph.points)
-    return NeighborGraph(points, space, originals, indices.astype(np.int32), rdists, recall)
+    graph = with_lists(as_neighbor_graph(X, space, neighbors), k, neighbors, execution)
+    return graph._replace(points=copy_cells(graph.points))
 
 
 def supplied_graph(lists: Graph) -> NeighborGraph:

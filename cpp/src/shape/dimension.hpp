@@ -1,0 +1,35 @@
+// The dimension, from a gap in the principal variances of geodesic balls of several sizes.
+//
+// Noise fills all dimensions of a small ball, and curvature adds some to a large one. In between,
+// the variances drop sharply after as many axes as the data has dimensions.
+#pragma once
+
+#include "shape/patches.hpp"
+
+namespace uncrease::detail::shape {
+
+/// The length of a spectrum, so the highest dimension is one fewer.
+inline constexpr Index kVariances = 12;
+
+struct Spectra {
+  Vector ball_sizes;  ///< in nodes
+  Matrix variances;   ///< for each size, the medians over the balls, as shares of the first
+  Vector gaps;        ///< for each dimension from 1, the clearest over the sizes
+  Vector widest;      ///< the median variances of the largest balls, unscaled
+};
+
+Spectra ball_spectra(const Patches& patches, MatrixView geodesics, Workers& workers);
+
+/// Gives 0 if no dimension stands out.
+Index clear_dimension(const Spectra& spectra, MatrixView geodesics, Workers& workers);
+
+struct Extent {
+  bool is_straight = false;  ///< the data spans no more dimensions than each ball does
+  bool is_cloud = false;     ///< it also thins out from its centre, as Gaussian noise does
+};
+
+/// Judges the data as a whole. Rows count with their duplicates here.
+Extent extent_of(Index dimension, const Patches& patches, const Spectra& spectra,
+                 MatrixView coordinates, const Indices& of_rows, Index columns, Workers& workers);
+
+}  // namespace uncrease::detail::shape

@@ -1,0 +1,1 @@
+"""The shape of the data: its dimension, its loops, its name, and coordinates on it."""

@@ -1,0 +1,109 @@
+"""Finds the shape of the data, and gives each row its coordinates on that shape."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from uncrease_ref.embedding.charts import Chart
+from uncrease_ref.graph.lists import USUAL_NEIGHBORS
+from uncrease_ref.graph.neighbor_graph import NeighborGraph, as_neighbor_graph, with_lists
+from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.checks import check_range
+from uncrease_ref.numeric.execution import DEFAULT, Execution
+from uncrease_ref.numeric.samples import Samples
+from uncrease_ref.shape.angles import node_phases
+from uncrease_ref.shape.branches import (
+    branch_labels,
+    end_node,
+    grow_tree,
+    positions_from,
+    without_shortcuts,
+)
+from uncrease_ref.shape.persistence import bars_of
+from uncrease_ref.shape.survey import Survey, Verdict
+from uncrease_ref.spaces.space import EUCLIDEAN, Space
+
+
+class ShapeOptions(NamedTuple):
+    root: int | None = None  # the row that positions are measured from
+    space: Space = EUCLIDEAN
+    neighbors: str = "auto"
+
+
+class ShapeEvidence(NamedTuple):
+    """What the name rests on."""
+
+    ball_sizes: Floats
+    variances: Floats  # for each ball size, the principal variances as shares of the first
+    gaps: Floats  # for each dimension from 1, how sharply those variances drop after it
+    bars: Floats  # the birth and death of each loop, in units of a typical link, clearest first
+    n_clusters: int  # if the name rests on clusters, and otherwise 0
+    view: Floats  # the rows on their first two axes
+    centres: Floats  # of the patches, on the same axes
+    links: Indices  # the pairs of patches that are neighbours
+
+
+class Shape(NamedTuple):
+    name: str
+    dimension: int
+    local_dimension: float
+    angles: Floats  # a column for each loop
+    position: Floats  # this and the branches are empty without a root, a curve or a tree
+    branches: Indices
+    evidence: ShapeEvidence
+
+
+def trajectory(survey: Survey, verdict: Verdict, root: int | None) -> tuple[Floats, Indices]:
+    """Give each node's position and branch, from the root node or else from an end."""
+    graph = without_shortcuts(survey.nodes.graph, survey.patches.of_nodes, survey.skeleton.links)
+    # The skeleton of separate clusters lacks the links between them.
+    source = verdict if verdict.name == "curve" else survey
+    of_nodes, geodesics = source.patches.of_nodes, source.skeleton.geodesics
+    root = end_node(graph, of_nodes, geodesics) if root is None else root
+    branches = np.zeros(graph.size, np.int64)
+    if verdict.dimension < 2 and verdict.n_loops == 0:
+        branches = branch_labels(grow_tree(geodesics, int(of_nodes[root])))[of_nodes]
+    return positions_from(root, graph), branches
+
+
+def find_shape(
+    X: Samples | NeighborGraph, options: ShapeOptions, execution: Execution = DEFAULT
+) -> Shape:
+    """Find the shape of the rows, or of those of a neighbour graph."""
+    graph = as_neighbor_graph(X, options.space, options.neighbors)
+    check_range("root", options.root or 0, 0, graph.size - 1)
+    if not graph.is_supplied and len(graph.originals) == 0:  # one search serves the clusters too
+        graph = with_lists(graph, USUAL_NEIGHBORS, options.neighbors, execution)
+    survey = Survey(graph, options.neighbors, execution)
+    verdict, of_rows = survey.verdict(), survey.of_rows
+    name, dimension, patches, skeleton, loops, n_loops, n_clusters = verdict
+    angles = node_phases(survey.coordinates, patches, skeleton, loops[:n_loops])[of_rows]
+    position, branches = np.zeros(0), np.zeros(0, np.int64)
+    if options.root is not None or name in ("curve", "tree"):
+        root = None if options.root is None else int(of_rows[options.root])
+        position, branches = (part[of_rows] for part in trajectory(survey, verdict, root))
+    lengths = np.sort(skeleton.lengths[skeleton.links])
+    unit = float(lengths[len(lengths) // 2]) if len(lengths) else 0.0
+    evidence = ShapeEvidence(
+        *survey.spectra[:3],
+        bars_of(loops) / (unit or 1.0),
+        n_clusters,
+        survey.coordinates[of_rows, :2],
+        patches.centres[:, :2].copy(),
+        np.ascontiguousarray(np.argwhere(np.triu(skeleton.links))),
+    )
+    local = survey.around.local_dimension(survey.nodes.k)
+    return Shape(name, dimension, local, angles, position, branches, evidence)
+
+
+def chart_of(shape: Shape) -> Chart:
+    """Give the chart that suits the shape. It is a plane unless the shape calls for another."""
+    charts = {
+        "curve": Chart("flat", 1),
+        "ring": Chart("periodic", 1),
+        "tube": Chart("periodic", 2),
+        "sphere": Chart("sphere", 2),
+        "torus": Chart("torus", 2),
+        "solid": Chart("flat", shape.dimension),
+    }
+    return charts.get(shape.name, Chart("flat", 2))
