@@ -14,7 +14,8 @@ struct Choices<Shape::Name> {
 UNCREASE_RECORD(ShapeOptions, FIELD(root), FIELD(space), FIELD(neighbors));
 
 UNCREASE_RECORD(ShapeEvidence, FIELD(ball_sizes), FIELD(variances), FIELD(gaps), FIELD(bars),
-                FIELD(n_clusters), FIELD(view), FIELD(centres), FIELD(links));
+                FIELD(loop_threshold), FIELD(n_clusters), FIELD(view), FIELD(centres),
+                FIELD(links));
 
 UNCREASE_RECORD(Shape, FIELD(name), FIELD(dimension), FIELD(local_dimension), FIELD(angles),
                 FIELD(position), FIELD(branches), FIELD(evidence));

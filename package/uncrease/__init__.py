@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from uncrease import manifolds
 from uncrease._backend import native_available
-from uncrease._estimators.catalogue import ESTIMATORS as _ESTIMATORS
-from uncrease._estimators.catalogue import estimator_class as _estimator_class
+from uncrease._estimators.catalogue import LAZY_NAMES as _LAZY_NAMES
+from uncrease._estimators.catalogue import lazy_object as _lazy_object
 from uncrease._estimators.catalogue import load
 from uncrease._functions.seeds import SeedRace, intrinsic_seed, pca_seed, race_seeds
 from uncrease._functions.stability import cluster_stability
@@ -18,6 +18,7 @@ from uncrease._functions.stages import (
     knn_graph,
     landmark_geodesics,
 )
+from uncrease._shape import Shape
 from uncrease._verification import Check, Report, verify
 from uncrease._version import VERSION as _VERSION
 from uncrease_ref import Graph, Mds
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from uncrease._estimators.neighbor_graph import NeighborGraph
     from uncrease._estimators.neural_gas import NeuralGas, RiemannianNeuralGas
     from uncrease._estimators.som import HeskesSOM, KohonenSOM
+    from uncrease._functions.shape import find_shape
     from uncrease._tables.encoder.estimator import TableEncoder
     from uncrease._tables.map.estimator import TableMap
 
@@ -61,12 +63,14 @@ __all__ = [
     "RiemannianSRNG",
     "RiemannianSTNG",
     "SeedRace",
+    "Shape",
     "TableEncoder",
     "TableMap",
     "classical_mds",
     "cluster_stability",
     "embed_graph",
     "farthest_point_landmarks",
+    "find_shape",
     "intrinsic_geodesic_embedding",
     "intrinsic_seed",
     "knn_graph",
@@ -83,10 +87,10 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name in ("anndata", "plot"):  # these need extras
         return importlib.import_module(f"uncrease.{name}")
-    if name not in _ESTIMATORS:
+    if name not in _LAZY_NAMES:
         raise AttributeError(f"module 'uncrease' has no attribute {name!r}")
-    return _estimator_class(name)
+    return _lazy_object(name)
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_ESTIMATORS})
+    return sorted({*globals(), *_LAZY_NAMES})

@@ -15,7 +15,7 @@ from uncrease._cells.slots import Source, check_cells, checked_key, recorded, wr
 from uncrease._io.values import as_choice, as_integer, as_seed
 from uncrease_ref import check_range
 
-__all__ = ["cluster", "embed", "neighbors", "transfer"]
+__all__ = ["cluster", "embed", "neighbors", "pseudotime", "transfer"]
 
 Method = Literal["neighbors", "isomap"]
 UNKNOWN = "unknown"
@@ -265,6 +265,80 @@ def cluster(
         "params": recorded(parameters | used | options | {"random_state": random_state})
     }
     adata.uns.pop(f"{key}_colors", None)  # scanpy chose them for the earlier clusters
+    return adata if copy else None
+
+
+def pseudotime(
+    adata: Any,
+    root: int | str | tuple[str, Any] | None = None,
+    *,
+    use_rep: str | None = None,
+    n_pcs: int | None = None,
+    layer: str | None = None,
+    neighbors_key: str | None = None,
+    key_added: str | None = None,
+    copy: bool = False,
+    **options: Any,
+) -> Any:
+    """Order the cells along their trajectory, with :func:`~uncrease.find_shape`.
+
+    It writes each cell's position, from 0 at the root to 1, to ``adata.obs["pseudotime"]``, and its
+    branch to ``adata.obs["pseudotime_branch"]``. ``adata.uns["pseudotime"]`` says which shape the
+    cells have. A neighbour graph that is already there is used, unless you choose rows or a metric.
+
+    Parameters
+    ----------
+    adata : anndata.AnnData
+        The cells, already normalised.
+    root : int, str or tuple of a column and a category, optional
+        The earliest cell, by position or name. ``("cell_type", "Ductal")`` takes the cell of that
+        type that is farthest from the others. The default is ``adata.uns["iroot"]``, as in scanpy.
+        Without either, the cells must form a curve or a tree, and one of its ends is taken.
+    use_rep : str, optional
+        "X", or a key of ``adata.obsm``, as for :func:`neighbors`.
+    n_pcs : int, optional
+        Uses only so many principal components.
+    layer : str, optional
+        A key of ``adata.layers``, which is used in place of X.
+    neighbors_key : str, optional
+        The `key_added` of the call that found the neighbours, if it had one.
+    key_added : str, optional
+        The name that is used in place of "pseudotime".
+    copy : bool, default=False
+        Whether to write into a copy, and return that.
+    **options : dict
+        Other parameters of :func:`~uncrease.find_shape`, such as `metric`.
+
+    Returns
+    -------
+    anndata.AnnData or None
+        The copy, if one was asked for.
+
+    Examples
+    --------
+    >>> pseudotime(adata, root=("cell_type", "Ductal"))  # doctest: +SKIP
+    """
+    import pandas as pd
+
+    key = checked_key("key_added", key_added, "pseudotime")
+    X, settings, used = _input_of(adata, Source(use_rep, n_pcs, layer), neighbors_key, options)
+    cells = slots.root_cells(adata, adata.uns.get("iroot") if root is None else root)
+    first = int(cells[0]) if len(cells) else None
+    shape: Any = uncrease.find_shape(X, root=first, **settings)
+    if len(cells) > 1:  # go to the far end, and from there back as far as possible
+        back: Any = uncrease.find_shape(X, root=int(shape.position.argmax()), **settings)
+        first = int(cells[back.position[cells].argmax()])
+        shape = uncrease.find_shape(X, root=first, **settings)
+    if shape.position is None:
+        raise ValueError(f"the cells form no curve or tree, so pass the root. {shape}")
+
+    adata = writable(adata, copy)
+    adata.obs[key] = shape.position
+    branches = [str(number) for number in range(shape.branches.max() + 1)]
+    adata.obs[f"{key}_branch"] = pd.Categorical.from_codes(shape.branches, branches)
+    parameters = recorded({"root": first} | used | options)
+    adata.uns[key] = {"params": parameters, "shape": shape.name, "summary": str(shape)}
+    adata.uns.pop(f"{key}_branch_colors", None)  # scanpy chose them for the earlier branches
     return adata if copy else None
 
 

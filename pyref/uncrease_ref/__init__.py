@@ -142,7 +142,6 @@ from uncrease_ref.shape.dimension import CLEAR_GAP as CLEAR_GAP
 from uncrease_ref.shape.persistence import persistent_loops
 from uncrease_ref.shape.shape import Shape, ShapeEvidence, ShapeOptions, find_shape
 from uncrease_ref.shape.shape import chart_of as chart_of
-from uncrease_ref.shape.survey import CLEAR_LOOP as CLEAR_LOOP
 from uncrease_ref.spaces.boundary import check_space as check_space
 from uncrease_ref.spaces.columns import column_scales
 from uncrease_ref.spaces.columns import deviations as deviations

@@ -22,10 +22,11 @@ struct ShapeEvidence {
   Vector gaps;        ///< for each dimension from 1, how sharply those variances drop after it
   /// The birth and death of each loop, in units of a typical link, with the clearest first.
   Matrix bars;
-  Index n_clusters = 0;  ///< if the name rests on clusters, and otherwise 0
-  Matrix view;           ///< the rows on their first two axes
-  Matrix centres;        ///< of the patches that the rows were divided into, on the same axes
-  IndexMatrix links;     ///< the pairs of patches that are neighbours
+  double loop_threshold = 0;  ///< the ratio of death to birth above which a loop counts
+  Index n_clusters = 0;       ///< if the name rests on clusters, and otherwise 0
+  Matrix view;                ///< the rows on their first two axes
+  Matrix centres;             ///< of the patches that the rows were divided into, on the same axes
+  IndexMatrix links;          ///< the pairs of patches that are neighbours
 };
 
 struct Shape {

@@ -19,7 +19,8 @@ struct MapOptions {
   std::optional<Index> grid_height;
   std::optional<Index> grid_width;
   Grid::Lattice lattice = Grid::Lattice::rectangular;
-  Grid::Topology topology = Grid::Topology::plane;
+  /// std::nullopt takes it from find_shape: a ring or a tube gets a cylinder, and a torus a torus.
+  std::optional<Grid::Topology> topology = Grid::Topology::plane;
   /// Default: the largest sigma that preserves the order of the initial map. That is between 0.5
   /// and 1.5, or half the long side if the initial map is unordered.
   std::optional<double> sigma_init;

@@ -10,10 +10,14 @@ namespace uncrease::detail::shape {
 namespace {
 
 constexpr int kReductions = 8;  // each at least halves the overlap of two loops
+// Least squares makes the phase race through thin parts of a ring, and stand still in thick ones.
+// Each of these rounds stiffens the links where it races, so that it comes to follow the length.
+constexpr int kEveningRounds = 2;
+// The least pace beside the fastest, since the phase must stand still outside its own loop.
+constexpr double kSlowest = 1.0 / 16;
 
 double nearest_integer(double value) { return std::floor(value + 0.5); }
 
-// With these weights the phase along a ring grows in step with its length.
 Matrix link_weights(const Skeleton& skeleton, const std::vector<Loop>& loops) {
   double death = kInf;
   double birth = 0;
@@ -28,59 +32,90 @@ Matrix link_weights(const Skeleton& skeleton, const std::vector<Loop>& loops) {
   });
 }
 
-// Spreads a loop's one turn over the links, by least squares. `lower` factors their Laplacian.
-Vector harmonic_phases(const Matrix& weights, const Matrix& lower, const Loop& loop) {
-  const Index count = weights.rows;
-  Matrix pulls(count, 1);
-  for (Index a = 0; a < count; ++a) {
-    for (Index b = 0; b < count; ++b) pulls(a, 0) += weights(a, b) * loop.cocycle(a, b);
-  }
-  Matrix forward = solve_lower(lower, pulls);
-  Matrix upper = transposed(lower);
-  std::reverse(forward.values.begin(), forward.values.end());
-  std::reverse(upper.values.begin(), upper.values.end());
-  const Vector backward = solve_lower(upper, forward).values;
-  return {backward.rbegin(), backward.rend()};
-}
+// The phases of the patches, and the steps along the links, which add up to 1 round the loop.
+struct Turn {
+  Vector phases;
+  Matrix steps;
+};
 
-void subtract(Vector& own, double times, const Vector& other) {
-  for (Index i = 0; i < size_of(own); ++i) own[i] -= times * other[i];
-}
-
-// For each loop, the phase of each patch in turns.
-std::vector<Vector> patch_phases(const Skeleton& skeleton, const std::vector<Loop>& loops) {
-  const Matrix weights = link_weights(skeleton, loops);
+// Moves the phases so that the steps between them have the least weighted sum of squares.
+void smooth(const Matrix& weights, Turn& turn) {
   const Index count = weights.rows;
   const auto laplacian = [&](Index a, Index b) {
     return (a == b ? ordered_sum(weights.row(a), count) : 0) - weights(a, b);
   };
   const Matrix lower = cholesky(for_pairs<double>(count, laplacian), 1e-10);
-  std::vector<Vector> phases;
-  std::vector<Vector> steps;
-  for (const Loop& loop : loops) {
-    const Vector& own = phases.emplace_back(harmonic_phases(weights, lower, loop));
-    const auto step = [&](Index a, Index b) { return loop.cocycle(a, b) + (own[b] - own[a]); };
-    steps.push_back(for_pairs<double>(count, step).values);
+  Matrix pulls(count, 1);
+  for (Index a = 0; a < count; ++a) pulls(a, 0) = dot(weights.row(a), turn.steps.row(a), count);
+  Matrix forward = solve_lower(lower, pulls);
+  Matrix upper = transposed(lower);
+  std::reverse(forward.values.begin(), forward.values.end());
+  std::reverse(upper.values.begin(), upper.values.end());
+  Vector moves = solve_lower(upper, forward).values;
+  std::reverse(moves.begin(), moves.end());
+  for (Index a = 0; a < count; ++a) {
+    turn.phases[a] += moves[a];
+    for (Index b = 0; b < count; ++b) turn.steps(a, b) += moves[b] - moves[a];
   }
+}
 
+Vector evened(Matrix weights, const Matrix& lengths, Turn turn) {
+  const Index count = weights.rows;
+  for (int round = 0; round < kEveningRounds; ++round) {
+    Vector paces(count);
+    for (Index a = 0; a < count; ++a) {
+      double turned = 0;
+      double travelled = 0;
+      for (Index b = 0; b < count; ++b) {
+        if (weights(a, b) == 0) continue;
+        turned += turn.steps(a, b) * turn.steps(a, b);
+        travelled += lengths(a, b) * lengths(a, b);
+      }
+      paces[a] = travelled > 0 ? std::sqrt(turned / travelled) : 0;
+    }
+    const double fastest = largest_magnitude(paces.data(), count);
+    for (double& pace : paces) pace = std::max(fastest > 0 ? pace / fastest : 0, kSlowest);
+    weights = for_pairs<double>(
+        count, [&](Index a, Index b) { return weights(a, b) * (paces[a] + paces[b]); });
+    smooth(weights, turn);
+  }
+  return turn.phases;
+}
+
+// Subtracts the whole multiple of another loop's turn that makes this one shortest.
+void reduce(Turn& own, const Turn& other, const Matrix& weights) {
+  double overlap = 0;
+  double energy = 0;
+  for (Index i = 0; i < size_of(weights.values); ++i) {
+    const double weighted = weights.values[i] * other.steps.values[i];
+    overlap += weighted * own.steps.values[i];
+    energy += weighted * other.steps.values[i];
+  }
+  const double times = nearest_integer(energy > 0 ? overlap / energy : 0);
+  for (Index i = 0; i < size_of(weights.values); ++i)
+    own.steps.values[i] -= times * other.steps.values[i];
+  for (Index a = 0; a < weights.rows; ++a) own.phases[a] -= times * other.phases[a];
+}
+
+// Spreads each loop's one turn over the links. The result is in turns.
+std::vector<Vector> patch_phases(const Skeleton& skeleton, const std::vector<Loop>& loops) {
+  const Matrix weights = link_weights(skeleton, loops);
+  std::vector<Turn> turns;
+  for (const Loop& loop : loops) {
+    turns.push_back({Vector(weights.rows), for_pairs<double>(weights.rows, loop.cocycle)});
+    smooth(weights, turns.back());
+  }
   // On a torus a cocycle may wind round both ways, so take the shortest whole combinations.
-  const auto inner = [&](Index other, Index own) {
-    double sum = 0;
-    for (Index i = 0; i < count * count; ++i)
-      sum += weights.values[i] * steps[other][i] * steps[own][i];
-    return sum;
-  };
   for (int round = 0; round < kReductions; ++round) {
-    for (Index own = 0; own < size_of(loops); ++own) {
-      for (Index other = 0; other < size_of(loops); ++other) {
-        if (own == other) continue;
-        const double energy = inner(other, other);
-        const double times = nearest_integer(energy > 0 ? inner(other, own) / energy : 0);
-        subtract(steps[own], times, steps[other]);
-        subtract(phases[own], times, phases[other]);
+    for (Turn& own : turns) {
+      for (const Turn& other : turns) {
+        if (&own != &other) reduce(own, other, weights);
       }
     }
   }
+  std::vector<Vector> phases;
+  phases.reserve(turns.size());
+  for (const Turn& turn : turns) phases.push_back(evened(weights, skeleton.lengths, turn));
   return phases;
 }
 

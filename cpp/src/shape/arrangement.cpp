@@ -14,15 +14,13 @@ namespace {
 
 // A piece with under one in so many nodes is taken for a clump of outliers.
 constexpr Index kLeastPiece = 32;
-// With these four limits, one or two in a hundred random layouts of clusters pass for a curve or a
+// With these limits, one or two in a hundred random layouts of clusters pass for a curve or a
 // ring. Fewer clusters lie in a row too often by chance.
 constexpr Index kLeastClusters = 6;
 constexpr double kStraight = 1.5;  // the distance across two steps of a curve, over the longer step
 constexpr double kRound = 0.75;  // the correlation of the distances with those of a regular polygon
 // The share of each cluster's two nearest that are next to it on the ring.
 constexpr double kInOrder = 0.8;
-// A curve is open if its ends are this many times as far apart as its longest step.
-constexpr double kOpening = 2;
 
 Indices sizes_of(const Indices& labels) {
   Indices sizes(*std::max_element(labels.begin(), labels.end()) + 1);
@@ -115,20 +113,15 @@ std::optional<Skeleton> curve_through(const Matrix& centres) {
   if (centres.rows < kLeastClusters) return std::nullopt;
   Matrix lengths = lengths_between(centres);
   Links links = spanning_tree(lengths);
-  Indices ends;
-  double longest = 0;
   for (Index a = 0; a < centres.rows; ++a) {
     const Indices sides = linked_to(links, a);
-    const double step = std::max(lengths(a, sides.front()), lengths(a, sides.back()));
-    longest = std::max(longest, step);
-    if (sides.size() == 1) {
-      ends.push_back(a);
-    } else if (sides.size() > 2 || lengths(sides[0], sides[1]) < kStraight * step) {
-      return std::nullopt;
-    }
+    if (sides.size() == 1) continue;
+    const double step = std::max(lengths(a, sides[0]), lengths(a, sides[1]));
+    if (sides.size() > 2 || lengths(sides[0], sides[1]) < kStraight * step) return std::nullopt;
   }
-  if (lengths(ends[0], ends[1]) <= kOpening * longest) return std::nullopt;
-  return skeleton_of(std::move(links), std::move(lengths));
+  Skeleton curve = skeleton_of(std::move(links), std::move(lengths));
+  if (!is_open(curve)) return std::nullopt;
+  return curve;
 }
 
 std::optional<Skeleton> ring_through(const Matrix& centres, Workers& workers) {

@@ -8,9 +8,9 @@ namespace uncrease::detail::shape {
 namespace {
 
 // A branch must be this share of the longest path, and as long as so many steps between
-// neighbouring patches, since the patches at the side of a thick curve stand out by about one.
+// neighbouring patches, since the patches at the side of a thick curve stand out by up to two.
 constexpr double kShortestBranch = 0.1;
-constexpr double kLeastSteps = 2.5;
+constexpr double kLeastSteps = 2.7;
 // Rounds in which each node takes the mean position of its neighbours, against its own noise.
 constexpr int kSmoothing = 4;
 
@@ -26,10 +26,6 @@ Vector distances_from(Index row, const CompactGraph& graph, Workers& workers) {
 }
 
 }  // namespace
-
-Index an_end(MatrixView geodesics) {
-  return first_largest(geodesics.data, geodesics.rows * geodesics.cols) / geodesics.cols;
-}
 
 Tree grow_tree(MatrixView geodesics, Index root) {
   const Index count = geodesics.rows;
@@ -127,9 +123,8 @@ Vector positions_from(Index root, const Graph& graph, const CompactGraph& compac
 
 Index end_node(const CompactGraph& graph, const Indices& of_nodes, MatrixView geodesics,
                Workers& workers) {
-  const Index end = an_end(geodesics);
-  const Index farthest = first_largest(geodesics.row(end), geodesics.cols);
-  const Index opposite = std::find(of_nodes.begin(), of_nodes.end(), farthest) - of_nodes.begin();
+  const auto [end, other_end] = ends_of(geodesics);
+  const Index opposite = std::find(of_nodes.begin(), of_nodes.end(), other_end) - of_nodes.begin();
   Vector distances = distances_from(opposite, graph, workers);
   for (Index node = 0; node < graph.size; ++node) {
     if (of_nodes[node] != end) distances[node] = -1;

@@ -18,9 +18,6 @@ struct Tree {
   double shortest;  ///< the least length of a branch
 };
 
-/// A patch at one end of the longest path.
-Index an_end(MatrixView geodesics);
-
 /// Adds a path to the patch that is farthest from the tree, while that is far enough.
 Tree grow_tree(MatrixView geodesics, Index root);
 

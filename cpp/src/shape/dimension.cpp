@@ -17,7 +17,8 @@ namespace {
 constexpr std::array<Index, 4> kBallShares{96, 14, 8, 4};
 constexpr Index kBalls = 24;       // of each size
 constexpr double kLeastBall = 12;  // nodes
-// Added to the variance after a gap, as a share of the first, so that gaps among tiny ones are void.
+// Added to the variance after a gap, as a share of the first, so that gaps among tiny ones are
+// void.
 constexpr double kFloor = 0.04;
 // Few nodes have uneven variances by chance, so a ball's gaps are divided by 1 + this / its size.
 constexpr double kChanceNodes = 6;
@@ -26,7 +27,7 @@ constexpr double kClearGap = 2.5;
 // A curve that bends through many axes at every scale has no gap until it is unrolled. Then it
 // needs a larger one, and enough patches, since shortest paths also stretch noise along its first
 // axis.
-constexpr double kUnrolledGap = 5;
+constexpr double kUnrolledGap = 7;
 constexpr Index kLeastPatches = 24;
 
 // The data is bent if the first variance past its dimension is this many times that of a ball.
@@ -119,29 +120,30 @@ Spectra ball_spectra(const Patches& patches, MatrixView geodesics, Workers& work
   return spectra;
 }
 
-Index clear_dimension(const Spectra& spectra, MatrixView geodesics, Workers& workers) {
+Index clear_dimension(const Spectra& spectra) {
   for (Index axis = 0; axis < size_of(spectra.gaps); ++axis) {
     if (spectra.gaps[axis] >= kClearGap) return axis + 1;
   }
-  if (geodesics.rows < kLeastPatches) return 0;
-  const Vector values = principal_axes(geodesics, 2, workers).eigenvalues;
-  return values[0] > kUnrolledGap * (values[1] + kFloor * values[0]) ? 1 : 0;
+  return 0;
 }
 
-Extent extent_of(Index dimension, const Patches& patches, const Spectra& spectra,
-                 MatrixView coordinates, const Indices& of_rows, Index columns, Workers& workers) {
-  if (dimension == 0) return {};
+bool unrolls_to_a_line(MatrixView geodesics, Workers& workers) {
+  if (geodesics.rows < kLeastPatches) return false;
+  const Vector values = principal_axes(geodesics, 2, workers).eigenvalues;
+  return values[0] > kUnrolledGap * (values[1] + kFloor * values[0]);
+}
+
+bool is_cloud(Index dimension, const Patches& patches, const Spectra& spectra,
+              MatrixView coordinates, const Indices& of_rows, Index columns, Workers& workers) {
   const Matrix covariance = pooled(patches, first_indices(patches.count()));
   const Vector variances = variances_of(covariance, workers);
   const double last = variances[dimension - 1];
   const double beyond = variances[dimension];
-  if (dimension < columns) {
-    if (beyond <= kThin * last) return {true, false};
-    if (beyond > std::min(kBent * spectra.widest[dimension], last / kClearGap)) return {};
-  }
+  const double most = std::min(kBent * spectra.widest[dimension], last / kClearGap);
+  if (dimension < columns && (beyond <= kThin * last || beyond > most)) return false;
   const Matrix vectors = dense_eigenpairs(covariance, dimension, workers).vectors;
   const Matrix axes = product(coordinates, transposed(vectors), workers);
-  return {true, !has_short_tails(take_rows(axes, of_rows))};
+  return !has_short_tails(take_rows(axes, of_rows));
 }
 
 }  // namespace uncrease::detail::shape

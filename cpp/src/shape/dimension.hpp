@@ -21,15 +21,13 @@ struct Spectra {
 Spectra ball_spectra(const Patches& patches, MatrixView geodesics, Workers& workers);
 
 /// Gives 0 if no dimension stands out.
-Index clear_dimension(const Spectra& spectra, MatrixView geodesics, Workers& workers);
+Index clear_dimension(const Spectra& spectra);
 
-struct Extent {
-  bool is_straight = false;  ///< the data spans no more dimensions than each ball does
-  bool is_cloud = false;     ///< it also thins out from its centre, as Gaussian noise does
-};
+bool unrolls_to_a_line(MatrixView geodesics, Workers& workers);
 
-/// Judges the data as a whole. Rows count with their duplicates here.
-Extent extent_of(Index dimension, const Patches& patches, const Spectra& spectra,
-                 MatrixView coordinates, const Indices& of_rows, Index columns, Workers& workers);
+/// Whether the data is straight, and thins out from its centre as Gaussian noise does. Rows count
+/// with their duplicates here.
+bool is_cloud(Index dimension, const Patches& patches, const Spectra& spectra,
+              MatrixView coordinates, const Indices& of_rows, Index columns, Workers& workers);
 
 }  // namespace uncrease::detail::shape

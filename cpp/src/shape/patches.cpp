@@ -1,5 +1,6 @@
 #include "shape/patches.hpp"
 
+#include <cmath>
 #include <queue>
 
 #include "numeric/sums.hpp"
@@ -10,6 +11,8 @@ namespace uncrease::detail::shape {
 namespace {
 
 constexpr Index kLeastNodes = 3;  // in the average patch
+// Patches per square root of the nodes, since tiny patches leave holes too.
+constexpr double kPerRoot = 2.9;
 // In all but the last two rounds, a patch that was dissolved is made up for by splitting another.
 constexpr Index kRounds = 6;
 // A node does not count towards its patch's moments if its radius is this many times the median.
@@ -126,7 +129,9 @@ std::vector<Indices> members_of(const Indices& owners) {
 
 Indices divide(const CompactGraph& graph, MatrixView coordinates, const Vector& radii,
                Workers& workers) {
-  const Index wanted = std::clamp<Index>(graph.size / kLeastNodes, 1, kMostPatches);
+  const auto by_root = static_cast<Index>(kPerRoot * std::sqrt(static_cast<double>(graph.size)));
+  const Index wanted =
+      std::min({std::max<Index>(graph.size / kLeastNodes, 1), by_root, kMostPatches});
   Neighbor next;
   for (Node row = 0; row < graph.size; ++row)
     next = std::min(next, {squared_norm(coordinates.row(row), coordinates.cols), row});

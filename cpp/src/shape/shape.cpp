@@ -1,5 +1,6 @@
 #include "shape/shape.hpp"
 
+#include "embedding/repair/repair.hpp"
 #include "graph/neighbor_graph.hpp"
 #include "numeric/checks.hpp"
 #include "shape/angles.hpp"
@@ -13,16 +14,41 @@ namespace {
 using shape::Survey;
 using shape::Verdict;
 
+constexpr Index kRepairLandmarks = 64;  // enough to tell whether a sheet has unrolled
+
+// A loop on a surface may be a shortcut between two layers, which Isomap's repair would cut.
+std::pair<std::unique_ptr<Survey>, Verdict> surveyed(const NeighborGraph& graph, const Space& space,
+                                                     NeighborSearch neighbors, Workers& workers) {
+  IsomapOptions options;
+  ClusteringOptions clustering;
+  options.space = path_space(clustering.space = space);
+  options.neighbors = clustering.neighbors = neighbors;
+  auto survey = std::make_unique<Survey>(graph, nodes_of(graph, options, 2, true, workers),
+                                         clustering, workers);
+  Verdict verdict = survey->verdict();
+  if (verdict.dimension == 2 && verdict.n_loops > 0) {
+    options.n_landmarks = kRepairLandmarks;
+    Nodes nodes = survey->nodes;
+    IsomapModel model = repair::embed_repaired(nodes, options, 2, workers);
+    if (model.n_cut > 0) {
+      nodes.compact = {model.graph, workers};
+      nodes.graph = std::move(model.graph);
+      survey = std::make_unique<Survey>(graph, std::move(nodes), clustering, workers);
+      verdict = survey->verdict();
+    }
+  }
+  return {std::move(survey), std::move(verdict)};
+}
+
 // Sets each row's position and branch, from the root row or else from an end.
 void add_trajectory(Shape& result, const Survey& survey, const Verdict& verdict,
                     std::optional<Index> root_row, Workers& workers) {
   const Graph graph =
       shape::without_shortcuts(survey.nodes.graph, survey.patches.of_nodes, survey.skeleton.links);
   const CompactGraph compact(graph, workers);
-  // The skeleton of separate clusters lacks the links between them.
-  const bool is_curve = verdict.name == Shape::Name::curve;
-  const Indices& of_nodes = (is_curve ? verdict.patches : survey.patches).of_nodes;
-  const Matrix& geodesics = (is_curve ? verdict.skeleton : survey.skeleton).geodesics;
+  const bool of_clusters = verdict.name == Shape::Name::curve && verdict.n_clusters > 0;
+  const Indices& of_nodes = (of_clusters ? verdict.patches : survey.patches).of_nodes;
+  const Matrix& geodesics = of_clusters ? verdict.skeleton.geodesics : survey.paths;
   const Index root =
       root_row ? survey.of_rows[*root_row] : shape::end_node(compact, of_nodes, geodesics, workers);
   result.position = take(shape::positions_from(root, graph, compact, workers), survey.of_rows);
@@ -50,12 +76,13 @@ ShapeEvidence evidence_of(const Survey& survey, const Verdict& verdict) {
     }
   }
   const double unit = lengths.empty() ? 0 : at_rank(lengths, size_of(lengths) / 2);
-  Matrix bars = bars_of(verdict.loops);
+  Matrix bars = bars_of(verdict.loops.candidates);
   for (double& scale : bars.values) scale /= unit > 0 ? unit : 1;
   return {survey.spectra.ball_sizes,
           survey.spectra.variances,
           survey.spectra.gaps,
           std::move(bars),
+          verdict.loops.threshold,
           verdict.n_clusters,
           first_two_columns(survey.coordinates, survey.of_rows),
           first_two_columns(verdict.patches.centres, first_indices(verdict.patches.count())),
@@ -70,14 +97,15 @@ Shape find_shape(const NeighborGraph& X, const ShapeOptions& options, Workers& w
   std::optional<NeighborGraph> searched;  // one search serves the patches and the clusters
   if (!X.is_supplied() && X.originals.empty())
     searched = with_lists(X, space, kUsualNeighbors, options.neighbors, workers);
-  Survey survey(searched ? *searched : X, space, options.neighbors, workers);
-  Verdict verdict = survey.verdict();
+  auto [owner, verdict] = surveyed(searched ? *searched : X, space, options.neighbors, workers);
+  const Survey& survey = *owner;
 
   Shape result{verdict.name, verdict.dimension, survey.around.local_dimension(survey.nodes.k)};
   result.evidence = evidence_of(survey, verdict);
-  verdict.loops.resize(verdict.n_loops);
+  std::vector<shape::Loop>& counted = verdict.loops.candidates;
+  counted.resize(verdict.n_loops);
   result.angles = take_rows(
-      node_phases(survey.coordinates, verdict.patches, verdict.skeleton, verdict.loops, workers),
+      node_phases(survey.coordinates, verdict.patches, verdict.skeleton, counted, workers),
       survey.of_rows);
   if (options.root || verdict.name == Shape::Name::curve || verdict.name == Shape::Name::tree)
     add_trajectory(result, survey, verdict, options.root, workers);

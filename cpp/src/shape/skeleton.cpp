@@ -9,13 +9,20 @@
 namespace uncrease::detail::shape {
 namespace {
 
-// Patches up to this separation are linked if anything else suggests it, which closes the holes
-// that random sampling leaves. The layers of a fold are either farther apart or share no edge.
+// Patches up to this separation are linked if they share a neighbour. That closes the holes that
+// random sampling leaves, and cannot join two layers of a fold.
 constexpr double kNear = 5;
 // Any patches are linked if the edges between them weigh this share of their heaviest borders.
 constexpr double kHeavy = 0.1;
-// An edge weighs this much over its rank among its node's edges, so that shortcuts count for little.
+// Branches are traced along the borders that weigh this share, since two branches that run side by
+// side have lighter borders all the way.
+constexpr double kMain = 0.2;
+// An edge weighs this much over its rank among its node's edges, so that shortcuts count for
+// little.
 constexpr std::int32_t kFirstEdge = 1 << 20;
+// A gap that is this many times as wide as any that is crossed already is the opening of an arc.
+// Narrower ones arise by chance, and the neighbour graph may have no edge across them.
+constexpr double kOpening = 2;
 
 // The data has an edge if this share of the patches lies off the centre of their surroundings,
 // which are the nearest sixth of all patches. A sheet has 0.15 to 0.35, and a sphere under 0.03.
@@ -23,7 +30,16 @@ constexpr double kEdgeShare = 0.08;
 // The squared offset from that centre, over the variance: 0.56 on a straight edge, and 0 inside.
 constexpr double kOffCentre = 0.3;
 
-// Weighs the edges between each two patches, beside the heaviest borders of those two.
+Links heavy_links(MatrixView shares, double least) {
+  const Index count = shares.rows;
+  const Links tree =
+      spanning_tree(for_pairs<double>(count, [&](Index a, Index b) { return -shares(a, b); }));
+  return links_where(count,
+                     [&](Index a, Index b) { return shares(a, b) >= least || tree(a, b) != 0; });
+}
+
+}  // namespace
+
 Matrix border_shares(const Patches& patches, const Surroundings& around) {
   const Graph& graph = around.graph;
   const Index count = patches.count();
@@ -44,8 +60,6 @@ Matrix border_shares(const Patches& patches, const Surroundings& around) {
     return borders(a, b) > 0 ? borders(a, b) / std::sqrt(heaviest[a] * heaviest[b]) : 0;
   });
 }
-
-}  // namespace
 
 Indices linked_to(const Links& links, Index patch) {
   Indices others;
@@ -100,6 +114,21 @@ Links spanning_tree(MatrixView costs) {
   return tree;
 }
 
+std::pair<Index, Index> ends_of(MatrixView geodesics) {
+  const Index at = std::max_element(geodesics.data, geodesics.row(geodesics.rows)) - geodesics.data;
+  return {at / geodesics.cols, at % geodesics.cols};
+}
+
+bool is_open(const Skeleton& skeleton) {
+  const Links tree = spanning_tree(skeleton.geodesics);
+  double widest = 0;
+  for (Index at = 0; at < size_of(tree.values); ++at) {
+    if (tree.values[at] != 0) widest = std::max(widest, skeleton.lengths.values[at]);
+  }
+  const auto [a, b] = ends_of(skeleton.geodesics);
+  return skeleton.lengths(a, b) > kOpening * widest;
+}
+
 Matrix separations_of(const Patches& patches, Workers& workers) {
   const Matrix& centres = patches.centres;
   const Index count = centres.rows;
@@ -121,21 +150,28 @@ Matrix separations_of(const Patches& patches, Workers& workers) {
   });
 }
 
-Skeleton link_patches(const Patches& patches, MatrixView separations, const Surroundings& around) {
+Matrix main_paths(MatrixView shares, const Matrix& lengths) {
+  return skeleton_of(heavy_links(shares, kMain), lengths).geodesics;
+}
+
+Skeleton link_patches(const Patches& patches, MatrixView separations, MatrixView shares) {
   const Index count = patches.count();
-  const Matrix shares = border_shares(patches, around);
-  const Links tree =
-      spanning_tree(for_pairs<double>(count, [&](Index a, Index b) { return -shares(a, b); }));
-  const Links sure = links_where(count, [&](Index a, Index b) {
-    return shares(a, b) >= kHeavy || tree(a, b) != 0 || separations(a, b) < kTouching;
-  });
-  const auto is_suggested = [&](Index a, Index b) {
-    return shares(a, b) > 0 || std::inner_product(sure.row(a), sure.row(a + 1), sure.row(b), 0) > 0;
+  const Links heavy = heavy_links(shares, kHeavy);
+  const Links sure = links_where(
+      count, [&](Index a, Index b) { return heavy(a, b) != 0 || separations(a, b) < kTouching; });
+  const auto share_a_neighbor = [&](Index a, Index b) {
+    return std::inner_product(sure.row(a), sure.row(a + 1), sure.row(b), 0) > 0;
   };
   Links links = links_where(count, [&](Index a, Index b) {
-    return a != b && (sure(a, b) != 0 || (separations(a, b) < kNear && is_suggested(a, b)));
+    return a != b && (sure(a, b) != 0 || (separations(a, b) < kNear && share_a_neighbor(a, b)));
   });
-  return skeleton_of(std::move(links), lengths_between(patches.centres));
+  Skeleton skeleton = skeleton_of(links, lengths_between(patches.centres));
+  const auto [a, b] = ends_of(skeleton.geodesics);
+  // In many dimensions all distances are alike, so the gap must also be small beside the widest.
+  const double widest = largest_magnitude(skeleton.lengths.values.data(), count * count);
+  if (3 * skeleton.lengths(a, b) >= widest || is_open(skeleton)) return skeleton;
+  links(a, b) = links(b, a) = 1;
+  return skeleton_of(std::move(links), std::move(skeleton.lengths));
 }
 
 bool has_edge(MatrixView geodesics) {

@@ -44,8 +44,16 @@ Skeleton skeleton_of(Links links, Matrix lengths);
 Matrix lengths_between(MatrixView centres);
 /// The cheapest links that connect everything, by Kruskal's algorithm.
 Links spanning_tree(MatrixView costs);
+/// The two patches that are farthest apart.
+std::pair<Index, Index> ends_of(MatrixView geodesics);
+/// Whether the gap between the two ends is too wide for chance.
+bool is_open(const Skeleton& skeleton);
 Matrix separations_of(const Patches& patches, Workers& workers);
-Skeleton link_patches(const Patches& patches, MatrixView separations, const Surroundings& around);
+/// Weighs the edges between each two patches, beside the heaviest borders of those two.
+Matrix border_shares(const Patches& patches, const Surroundings& around);
+/// The geodesics along the main borders alone.
+Matrix main_paths(MatrixView shares, const Matrix& lengths);
+Skeleton link_patches(const Patches& patches, MatrixView separations, MatrixView shares);
 bool has_edge(MatrixView geodesics);
 
 }  // namespace uncrease::detail::shape

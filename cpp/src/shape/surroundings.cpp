@@ -7,8 +7,9 @@
 namespace uncrease::detail::shape {
 namespace {
 
-// A node's radius is the length of this edge. An earlier one would spare pairs of outliers.
-constexpr Index kRadiusRank = 4;
+// A node's radius is the mean length of so many shortest edges. Fewer would spare pairs of
+// outliers.
+constexpr Index kRadiusEdges = 4;
 // The estimate from so many nodes is good to about one per cent.
 constexpr Index kEstimateNodes = 2048;
 
@@ -36,7 +37,9 @@ Surroundings::Surroundings(const Graph& of, Workers& workers)
       sort_edges(graph, node, edges);
       std::int32_t rank = 0;
       for (const Neighbor& edge : edges) ranks[graph.indptr[node] + edge.index] = ++rank;
-      if (rank > 0) radii[node] = edges[std::min<Index>(kRadiusRank, rank) - 1].rdist;
+      const Index count = std::min<Index>(kRadiusEdges, rank);
+      for (Index i = 0; i < count; ++i) radii[node] += edges[i].rdist;
+      radii[node] /= static_cast<double>(std::max<Index>(count, 1));
     }
   });
   densest_first = order_of(radii);

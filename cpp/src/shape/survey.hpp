@@ -10,12 +10,19 @@
 
 namespace uncrease::detail::shape {
 
+struct Loops {
+  std::vector<Loop> candidates;
+  double threshold;  ///< the ratio of death to birth above which one counts
+
+  [[nodiscard]] Index n_clear() const;
+};
+
 struct Verdict {
   Shape::Name name;
   Index dimension;
   Patches patches;
   Skeleton skeleton;
-  std::vector<Loop> loops;  ///< all candidates
+  Loops loops;
   Index n_loops;
   Index n_clusters = 0;
 };
@@ -23,8 +30,7 @@ struct Verdict {
 /// The measurements of a neighbour graph. It is clustered only if the name depends on that.
 class Survey {
  public:
-  Survey(const NeighborGraph& graph, const Space& space, NeighborSearch neighbors,
-         Workers& workers);
+  Survey(const NeighborGraph& graph, Nodes linked, ClusteringOptions clustering, Workers& workers);
 
   Verdict verdict();
 
@@ -34,17 +40,20 @@ class Survey {
   const Matrix coordinates;
   const Patches patches;
   const Matrix separations;
+  const Matrix shares;
   const Skeleton skeleton;
+  const Matrix paths;
   const Spectra spectra;
 
  private:
   const ClusterTree& tree();
   Indices labels(std::optional<double> resolution = {});
-  /// Gives each patch's piece, if there are several. Firm clusters that touch are one piece, unless
-  /// the data fills a flat space, where such clusters are all the shape that there is.
-  std::optional<Indices> pieces(bool fills_space);
+  /// Gives each patch's piece, if there are several. Firm clusters that touch are one piece along a
+  /// curve. On a surface or in a solid, such clusters say more about the data than the space that
+  /// they are in.
+  std::optional<Indices> pieces(bool may_touch);
   /// Names the arrangement of the clusters. The arguments describe the data within them.
-  Verdict of_clusters(Skeleton within, std::vector<Loop> loops, Index n_loops);
+  Verdict of_clusters(Skeleton within, Loops loops, Index n_loops);
 
   const NeighborGraph& graph_;
   ClusteringOptions clustering_;

@@ -7,6 +7,7 @@ from scipy.sparse import csr_matrix
 
 from uncrease._io.extras import with_extra
 from uncrease._io.values import as_flag, as_integer
+from uncrease_ref import Indices
 
 _anndata = with_extra("anndata", "anndata")
 
@@ -117,3 +118,18 @@ def categories_of(adata: Any, key: str) -> Any:
     if key not in adata.obs:
         raise ValueError(f"{key!r} is none of the cells' columns {list(adata.obs)}")
     return adata.obs[key].astype("category").array.rename_categories(str)
+
+
+def root_cells(adata: Any, root: Any) -> Indices:
+    """Give the positions of the cells that `root` names, which are none if it is None."""
+    if root is None:
+        return np.zeros(0, np.int64)
+    if isinstance(root, str):
+        chosen = adata.obs_names == root
+    elif isinstance(root, tuple | list) and len(root) == 2:
+        chosen = categories_of(adata, root[0]) == str(root[1])
+    else:
+        return np.array([as_integer("root", root)])
+    if not chosen.any():
+        raise ValueError(f"root={root!r} names no cell of adata")
+    return np.flatnonzero(chosen)

@@ -9,6 +9,7 @@ import uncrease_ref as ref
 from uncrease._backend import Runner
 from uncrease._choices import Backend
 from uncrease._io.archive import damage_as_value_error, read_model
+from uncrease._shape import Shape
 from uncrease.manifolds import manifold_of
 
 ESTIMATORS = {
@@ -28,10 +29,12 @@ ESTIMATORS = {
     "TableEncoder": "_tables.encoder.estimator",
     "TableMap": "_tables.map.estimator",
 }
+# The other public names that need scikit-learn.
+LAZY_NAMES = ESTIMATORS | {"find_shape": "_functions.shape"}
 
 
-def estimator_class(name: str) -> Any:
-    return getattr(importlib.import_module(f"uncrease.{ESTIMATORS[name]}"), name)
+def lazy_object(name: str) -> Any:
+    return getattr(importlib.import_module(f"uncrease.{LAZY_NAMES[name]}"), name)
 
 
 def load(
@@ -54,7 +57,7 @@ def load(
 
     Returns
     -------
-    estimator
+    estimator or Shape
         The fitted model, of the class that was saved.
 
     Raises
@@ -73,13 +76,15 @@ def load(
     Runner(backend, n_threads)  # so that a bad argument is not blamed on the file
     saved = read_model(Path(path))
     with damage_as_value_error(Path(path)):
+        if saved.model == "Shape":
+            return Shape(saved.state["found"])
         if saved.model not in ESTIMATORS:
             raise ValueError(f"there is no model {saved.model!r}; is it from a newer release?")
         parameters = {
             name: manifold_of(value) if isinstance(value, ref.Space) else value
             for name, value in saved.parameters.items()
         }
-        model = estimator_class(saved.model)(**parameters)
+        model = lazy_object(saved.model)(**parameters)
         if hasattr(model, "backend"):
             model.backend, model.n_threads = backend, n_threads
         model._restore_state(saved.state)

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 import uncrease_ref as ref
 from uncrease._backend import require_memory
-from uncrease._choices import Algorithm, Backend, Lattice, MapInit, Missing, Topology
+from uncrease._choices import Algorithm, AnyTopology, Backend, Lattice, MapInit, Missing, Topology
 from uncrease._dask.lazy import lazy
 from uncrease._estimators.epochs import Callback
 from uncrease._estimators.measured import Scale
@@ -29,7 +29,7 @@ class SelfOrganisingMap(PrototypeModel):
     sigma_init: float | None
     sigma_final: float
     lattice: Lattice
-    topology: Topology
+    topology: AnyTopology
     init: MapInit | ArrayLike
     init_: Literal["pca", "intrinsic", "random", "given"]
     _grid_: ref.Grid
@@ -41,6 +41,11 @@ class SelfOrganisingMap(PrototypeModel):
     def grid_shape_(self) -> tuple[int, int]:
         """The height and the width of the grid."""
         return self._grid_.height, self._grid_.width
+
+    @property
+    def topology_(self) -> str:
+        """The topology of the grid, which ``topology="auto"`` has chosen from the data."""
+        return self._grid_.topology
 
     @property
     def grid_positions_(self) -> Floats:
@@ -144,11 +149,12 @@ class SelfOrganisingMap(PrototypeModel):
         raise NotImplementedError
 
     def _options(self) -> ref.MapOptions:
+        topology = as_choice("topology", self.topology, AnyTopology)
         options = self._variant_options()._replace(
             grid_height=as_optional_integer("grid_height", self.grid_height),
             grid_width=as_optional_integer("grid_width", self.grid_width),
             lattice=as_choice("lattice", self.lattice, Lattice),
-            topology=as_choice("topology", self.topology, Topology),
+            topology=None if topology == "auto" else topology,
             sigma_init=as_optional_real("sigma_init", self.sigma_init),
             sigma_final=as_real("sigma_final", self.sigma_final),
             training=self._training(),
@@ -234,9 +240,10 @@ class KohonenSOM(SelfOrganisingMap):
         each sample.
     lattice : {"rectangular", "hexagonal"}, default="rectangular"
         The arrangement of the units on the grid.
-    topology : {"plane", "cylinder", "torus"}, default="plane"
+    topology : {"plane", "cylinder", "torus", "auto"}, default="plane"
         Which edges of the grid wrap around. "cylinder" wraps the columns, and gives a ring if the
-        height is 1. "torus" wraps the rows too.
+        height is 1. "torus" wraps the rows too. "auto" asks :func:`find_shape`, and wraps the grid
+        if the data is a ring, a tube or a torus.
     init : {"auto", "pca", "intrinsic", "random"} or array-like, default="auto"
         How the prototypes are initialised. "pca" spreads them along the principal axes, "intrinsic"
         along an Isomap embedding, and "random" draws rows of X. "auto" chooses whichever of the
@@ -313,7 +320,7 @@ class KohonenSOM(SelfOrganisingMap):
         lr_final: float | None = None,
         algorithm: Algorithm = "batch",
         lattice: Lattice = "rectangular",
-        topology: Topology = "plane",
+        topology: AnyTopology = "plane",
         init: MapInit | ArrayLike = "auto",
         metric: Metric = "euclidean",
         scale: Scale = None,
@@ -364,9 +371,10 @@ class HeskesSOM(SelfOrganisingMap):
         give a smoother map.
     lattice : {"rectangular", "hexagonal"}, default="rectangular"
         The arrangement of the units on the grid.
-    topology : {"plane", "cylinder", "torus"}, default="plane"
+    topology : {"plane", "cylinder", "torus", "auto"}, default="plane"
         Which edges of the grid wrap around. "cylinder" wraps the columns, and gives a ring if the
-        height is 1. "torus" wraps the rows too.
+        height is 1. "torus" wraps the rows too. "auto" asks :func:`find_shape`, and wraps the grid
+        if the data is a ring, a tube or a torus.
     init : {"auto", "pca", "intrinsic", "random"} or array-like, default="auto"
         How the prototypes are initialised. "pca" spreads them along the principal axes, "intrinsic"
         along an Isomap embedding, and "random" draws rows of X. "auto" chooses whichever of the
@@ -433,7 +441,7 @@ class HeskesSOM(SelfOrganisingMap):
         sigma_init: float | None = None,
         sigma_final: float = SIGMA_FINAL,
         lattice: Lattice = "rectangular",
-        topology: Topology = "plane",
+        topology: AnyTopology = "plane",
         init: MapInit | ArrayLike = "auto",
         metric: Metric = "euclidean",
         scale: Scale = None,

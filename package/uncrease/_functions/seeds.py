@@ -32,7 +32,7 @@ class SeedRace(NamedTuple):
     evidence: dict[str, float]
 
 
-def _chart(kind: ChartKind, dim: int) -> ref.Chart:
+def _chart(kind: str, dim: int) -> ref.Chart:
     return ref.Chart(as_choice("kind", kind, ChartKind), as_integer("dim", dim))
 
 
@@ -132,7 +132,7 @@ def pca_seed(
 
 def race_seeds(
     X: ArrayLike,
-    kind: ChartKind = "flat",
+    kind: Literal[ChartKind, "auto"] = "flat",
     dim: int = 2,
     *,
     metric: Metric = "euclidean",
@@ -148,11 +148,11 @@ def race_seeds(
     ----------
     X : array-like of shape (n, p)
         The samples.
-    kind : {"flat", "periodic", "sphere", "torus"}, default="flat"
+    kind : {"flat", "periodic", "sphere", "torus", "auto"}, default="flat"
         The type of chart (coordinate system). Flat coordinates are in [-0.5, 0.5], and phases are
-        in [0, 1).
+        in [0, 1). "auto" takes the ``chart`` of :func:`find_shape`.
     dim : int, default=2
-        The number of coordinates.
+        The number of coordinates. With "auto", the shape decides that too.
     metric : {"euclidean", "cosine", "manhattan"} or Manifold, default="euclidean"
         The distance that Isomap follows. PCA and the fitted function see the entries of each
         point, and under "cosine" the rows scaled to unit length.
@@ -176,6 +176,11 @@ def race_seeds(
     """
     space = as_space(metric, precomputed=False)
     matrix = as_matrix("X", flatten_points("X", X, space))
-    race = Runner(backend, n_threads)(ref.race_seeds, matrix, _chart(kind, dim), space=space)
+    run = Runner(backend, n_threads)
+    if as_choice("kind", kind, Literal[ChartKind, "auto"]) == "auto":
+        chart = ref.chart_of(run(ref.find_shape, matrix, ref.ShapeOptions(space=space)))
+    else:
+        chart = _chart(kind, dim)
+    race = run(ref.race_seeds, matrix, chart, space=space)
     evidence = {"pca": race.pca_evidence, "intrinsic": race.intrinsic_evidence}
     return SeedRace("intrinsic" if race.intrinsic_wins else "pca", race.coords, evidence)

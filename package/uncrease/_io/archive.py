@@ -28,6 +28,8 @@ RECORDS = {
         ref.LeftOut,
         ref.NeighborGraph,
         ref.NeighborModel,
+        ref.Shape,
+        ref.ShapeEvidence,
         ref.Space,
         ref.Sparse,
     )

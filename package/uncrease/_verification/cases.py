@@ -167,6 +167,31 @@ def clusters(call: Call, X: Floats) -> None:
     call("", ref.clustering_predict_graph, model, lists)
 
 
+def shapes(call: Call, X: Floats) -> None:
+    """Find the shape of the data, and of each kind of figure, slightly perturbed by the data."""
+    call("", ref.find_shape, X[:60, :4].copy(), ref.ShapeOptions(root=0))
+    call("", ref.persistent_loops, ref.prototype_distances(X[:20], X[:20]))
+    steps = np.arange(150)
+    jitter = np.resize(X * unit_scale(largest_magnitude(X)), (150, 2)) / 256
+    jitter += ref.random_uniform(8, 6, 300).reshape(150, 2) / 64
+
+    def circle(angles: Floats) -> Floats:
+        return np.column_stack([ref.portable_cos(angles), ref.portable_sin(angles)])
+
+    figures = {
+        "loops": circle(steps * 0.0838) + steps[:, None] // 75 * 1.4,
+        "tree": circle(steps % 3 * 2.1) * steps[:, None] / 150,
+        "sheet": np.column_stack([steps % 15, steps // 15]) / 15,
+        "ring of clusters": circle(steps % 8 * 0.785),
+        "row of clusters": circle(steps % 8 * 0.4),
+    }
+    for name, rows in figures.items():
+        call(name, ref.find_shape, rows + jitter, ref.ShapeOptions())
+    ring = (circle(steps * 0.0419) + jitter)[::2].copy()
+    call("supplied", ref.find_shape, ref.supplied_graph(ref.knn_graph(ring, 4)), ref.ShapeOptions())
+    call("automatic topology", ref.map_start, ring, ref.MapOptions(topology=None))
+
+
 def gases(call: Call, X: Floats) -> None:
     training = ref.Training(2)
     call("", ref.schedule_value, 0.5, 0.01, 3 * 10**9, 4 * 10**9)
@@ -341,6 +366,7 @@ AREAS = (
     repairs,
     seeds,
     clusters,
+    shapes,
     gases,
     maps,
     measures,

@@ -1,8 +1,9 @@
-"""``uncrease map``, ``report``, ``embed``, ``cluster``, ``fit``, ``predict`` and ``verify``."""
+"""The commands that read a file of data: each fits or loads a model, and writes its results."""
 
 import ast
 import inspect
 import re
+import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import uncrease
+from uncrease._io.atomic import descriptor_of
 from uncrease._io.extras import with_extra
 from uncrease.cli.data import Data, say
 from uncrease.cli.files import as_file, check_outputs, draw, read_data, run_options, write_result
@@ -114,24 +116,32 @@ def in_file_order(values: NDArray[Any], data: Data, blank: float, told: str = ""
     return result
 
 
+def with_used_labels(data: Data) -> Data:
+    if data.rows is None or data.labels is None:
+        return data
+    return data._replace(labels=data.labels[data.rows])
+
+
 def embed(arguments: Namespace) -> None:
     check_outputs([arguments.input], {"table": arguments.output, "image": arguments.plot})
     model = embedding_model(arguments)
     data = read_for(model, arguments, may_encode=True)
     coordinates = in_file_order(model.fit_transform(data.features), data, np.nan, "no coordinates")
     write_result(arguments.output, data, axis_columns(coordinates), coordinates)
-    if data.rows is not None and data.labels is not None:
-        data = data._replace(labels=data.labels[data.rows])
-    draw(arguments.plot, model, data, new=False)
+    draw(arguments.plot, model, with_used_labels(data), new=False)
+
+
+def read_graph(arguments: Namespace) -> tuple[Any, Data]:
+    graph = uncrease.NeighborGraph(metric=parse_metric(arguments.metric), **run_options(arguments))
+    data = read_for(graph, arguments, may_encode=True)
+    return graph.fit(data.features), data
 
 
 def cluster(arguments: Namespace) -> None:
     check_outputs([arguments.input], {"table": arguments.output, "image": arguments.plot})
-    options = run_options(arguments)
-    graph = uncrease.NeighborGraph(metric=parse_metric(arguments.metric), **options)
-    data = read_for(graph, arguments, may_encode=True)
+    (graph, data), options = read_graph(arguments), run_options(arguments)
     model = uncrease.GraphClustering(arguments.clusters, resolution=arguments.resolution, **options)
-    labels = in_file_order(model.fit_predict(graph.fit(data.features)), data, -1, "cluster -1")
+    labels = in_file_order(model.fit_predict(graph), data, -1, "cluster -1")
     membership = in_file_order(model.membership_.round(3), data, np.nan)
     write_result(arguments.output, data, {"cluster": labels, "membership": membership}, labels)
     sizes = [f"{size:,}" for size in np.bincount(model.labels_)]
@@ -144,6 +154,39 @@ def cluster(arguments: Namespace) -> None:
     if arguments.plot:
         picture = uncrease.NeighborEmbedding(**options).fit(graph)
         draw(arguments.plot, picture, data._replace(labels=model.labels_.astype(str)), new=False)
+
+
+def root_among_used(row: int | None, data: Data) -> int | None:
+    if row is None:
+        return None
+    used = np.arange(len(data.features)) if data.rows is None else data.rows
+    for place in np.flatnonzero(used == row - 1):
+        return int(place)
+    raise ValueError(f"--root {row} must be a row with data, from {used[0] + 1} to {used[-1] + 1}")
+
+
+def shape(arguments: Namespace) -> None:
+    check_outputs([arguments.input], {"table": arguments.output, "image": arguments.plot})
+    graph, data = read_graph(arguments)
+    root = root_among_used(arguments.root, data)
+    found = uncrease.find_shape(graph, root=root, **run_options(arguments))
+    is_piped = arguments.output is not None and descriptor_of(as_file(arguments.output)) is not None
+    print(found, file=sys.stderr if is_piped else sys.stdout)
+    draw(arguments.plot, found, with_used_labels(data), new=False)
+    if arguments.output is None:
+        return
+    columns = {
+        f"angle_{i}": in_file_order(own, data, np.nan) for i, own in enumerate(found.angles.T)
+    }
+    if found.position is not None and found.branches is not None:
+        columns["position"] = in_file_order(found.position, data, np.nan)
+        columns["branch"] = in_file_order(found.branches, data, -1)
+    if not columns:
+        raise ValueError(
+            f"{arguments.output} was not written, since this shape gives no angle or position; use"
+            " --root ROW for positions, or the commands embed and cluster"
+        )
+    write_result(arguments.output, data, columns, np.column_stack(list(columns.values())))
 
 
 def fit(arguments: Namespace) -> None:

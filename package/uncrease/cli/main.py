@@ -109,7 +109,9 @@ def add_columns_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_job(parser: argparse.ArgumentParser, output: str, plot: str) -> None:
+def add_job(
+    parser: argparse.ArgumentParser, output: str, plot: str, needs_output: bool = True
+) -> None:
     parser.add_argument(
         "input",
         type=Path,
@@ -117,7 +119,7 @@ def add_job(parser: argparse.ArgumentParser, output: str, plot: str) -> None:
         help="a CSV, TSV, workbook, Parquet or .npy file, a .zip file of one table, a folder of"
         " Parquet files, or - for standard input",
     )
-    parser.add_argument("-o", "--output", type=Path, required=True, help=output)
+    parser.add_argument("-o", "--output", type=Path, required=needs_output, help=output)
     parser.add_argument("--plot", type=Path, metavar="IMAGE", help=plot)
     add_run_options(parser)
     add_table_options(parser)
@@ -254,7 +256,19 @@ def build_parser() -> argparse.ArgumentParser:
         help="higher values give more clusters (default: 1)",
     )
     cluster.set_defaults(run=commands.cluster)
-    for command in (embed, cluster):
+
+    shape = add("shape", help="say what shape the rows of a file have, and give coordinates on it")
+    add_job(shape, table, "also draw the evidence", needs_output=False)
+    add_training_options(shape, "column that colours the plot; it is copied and not learnt from")
+    add_encoder_options(shape)
+    shape.add_argument(
+        "--root",
+        type=int,
+        metavar="ROW",
+        help="row that positions are measured from; 1 is the first row of data",
+    )
+    shape.set_defaults(run=commands.shape)
+    for command in (embed, cluster, shape):
         command.add_argument(
             "--metric",
             default="euclidean",

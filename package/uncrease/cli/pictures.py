@@ -5,15 +5,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from uncrease import plot
+from uncrease import Shape, plot
 from uncrease._drawing.colours import PALETTE
 from uncrease._io.atomic import replacing
 from uncrease._tables.schema.declared import Declared
 from uncrease._tables.schema.levels import gap_spellings
 from uncrease.cli.data import Data
+from uncrease.plot._shape import SHAPE_SIZE
 
 
 def color_values(labels: Any) -> NDArray[Any] | None:
@@ -27,9 +29,8 @@ def color_values(labels: Any) -> NDArray[Any] | None:
     return words
 
 
-def draw(path: Path, model: Any, data: Data, new: bool) -> None:
-    figure = Figure(figsize=(8, 6), layout="compressed")
-    ax, color = figure.subplots(), color_values(data.labels)
+def draw_model(ax: Axes, model: Any, data: Data, new: bool) -> None:
+    color = color_values(data.labels)
     if hasattr(model, "embedding_"):
         plot.embedding(model, color=color, landmarks=color is None, ax=ax)
     elif hasattr(model, "cut"):
@@ -44,5 +45,14 @@ def draw(path: Path, model: Any, data: Data, new: bool) -> None:
         plot.hits(model, data.features, color=color, ax=ax)
     else:
         plot.u_matrix(model, ax=ax)
+
+
+def draw(path: Path, model: Any, data: Data, new: bool) -> None:
+    if isinstance(model, Shape):
+        figure = Figure(figsize=SHAPE_SIZE, layout="constrained")
+        plot.shape(model, color=color_values(data.labels), figure=figure)
+    else:
+        figure = Figure(figsize=(8, 6), layout="compressed")
+        draw_model(figure.subplots(), model, data, new)
     with replacing(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=150, bbox_inches="tight")

@@ -1,4 +1,4 @@
-"""Tells whether the data falls into separate pieces, and whether clusters form a curve or a ring."""
+"""Tells whether the data is in separate pieces, and whether clusters form a curve or a ring."""
 
 import numpy as np
 
@@ -8,18 +8,22 @@ from uncrease_ref.numeric.dense_eigen import dense_eigenpairs
 from uncrease_ref.numeric.elementary import PI, portable_atan2, portable_sin
 from uncrease_ref.numeric.sums import column_means, cross_product, dot, ordered_sum, product
 from uncrease_ref.shape.patches import SMALL, Patches, members_of, summarise
-from uncrease_ref.shape.skeleton import Skeleton, lengths_between, skeleton_of, spanning_tree
+from uncrease_ref.shape.skeleton import (
+    Skeleton,
+    is_open,
+    lengths_between,
+    skeleton_of,
+    spanning_tree,
+)
 
 # A piece with under one in so many nodes is taken for a clump of outliers.
 LEAST_PIECE = 32
-# With these four limits, one or two in a hundred random layouts of clusters pass for a curve or a
+# With these limits, one or two in a hundred random layouts of clusters pass for a curve or a
 # ring. Fewer clusters lie in a row too often by chance.
 LEAST_CLUSTERS = 6
 STRAIGHT = 1.5  # the distance across two steps of a curve, over the longer step
 ROUND = 0.75  # the correlation of the distances with those of a regular polygon
 IN_ORDER = 0.8  # the share of each cluster's two nearest that are next to it on the ring
-# A curve is open if its ends are this many times as far apart as its longest step.
-OPENING = 2.0
 
 
 def pieces_of(patches: Patches, joined: Mask) -> Indices | None:
@@ -52,14 +56,12 @@ def curve_through(centres: Floats) -> Skeleton | None:
         return None
     lengths = lengths_between(centres)
     links = spanning_tree(lengths)
-    ends = np.flatnonzero(links.sum(1) == 1)
-    if len(ends) != 2 or lengths[ends[0], ends[1]] <= OPENING * lengths[links].max():
-        return None
     for own, linked in zip(lengths, links, strict=True):
-        sides = np.flatnonzero(linked)
-        if len(sides) == 2 and lengths[sides[0], sides[1]] < STRAIGHT * own[sides].max():
+        first, *others = sides = np.flatnonzero(linked)
+        if len(others) > 1 or (others and lengths[first, others[0]] < STRAIGHT * own[sides].max()):
             return None
-    return skeleton_of(links, lengths)
+    curve = skeleton_of(links, lengths)
+    return curve if is_open(curve) else None
 
 
 def ring_through(centres: Floats) -> Skeleton | None:

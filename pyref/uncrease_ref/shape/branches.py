@@ -8,11 +8,12 @@ from uncrease_ref.graph.edges import Graph, edges_of, graph_of
 from uncrease_ref.graph.paths.dijkstra import adjacency_of, dijkstra
 from uncrease_ref.numeric.arrays import Floats, Indices, Mask
 from uncrease_ref.numeric.sums import quotient
+from uncrease_ref.shape.skeleton import ends_of
 
 # A branch must be this share of the longest path, and as long as so many steps between neighbouring
-# patches, since the patches at the side of a thick curve stand out by about one.
+# patches, since the patches at the side of a thick curve stand out by up to two.
 SHORTEST_BRANCH = 0.1
-LEAST_STEPS = 2.5
+LEAST_STEPS = 2.7
 # Rounds in which each node takes the mean position of its neighbours, against its own noise.
 SMOOTHING = 4
 
@@ -29,11 +30,6 @@ class Tree(NamedTuple):
     path_of: Indices  # for each patch
     heights: Floats  # how far from the root each patch meets its path
     shortest: float  # the least length of a branch
-
-
-def an_end(geodesics: Floats) -> int:
-    """Give a patch at one end of the longest path."""
-    return int(geodesics.max(1).argmax())
 
 
 def grow_tree(geodesics: Floats, root: int) -> Tree:
@@ -90,7 +86,7 @@ def positions_from(root: int, graph: Graph) -> Floats:
 
 def end_node(graph: Graph, of_nodes: Indices, geodesics: Floats) -> int:
     """Give the outermost node of a patch at one end."""
-    end = an_end(geodesics)
-    opposite = int(np.argmax(of_nodes == geodesics[end].argmax()))
+    end, other_end = ends_of(geodesics)
+    opposite = int(np.argmax(of_nodes == other_end))
     distances = dijkstra(adjacency_of(graph), opposite)
     return int(np.where(of_nodes == end, distances, -1).argmax())

@@ -29,7 +29,7 @@ CHANCE_NODES = 6
 CLEAR_GAP = 2.5
 # A curve that bends through many axes at every scale has no gap until it is unrolled. Then it needs
 # a larger one, and enough patches, since shortest paths also stretch noise along its first axis.
-UNROLLED_GAP = 5.0
+UNROLLED_GAP = 7.0
 LEAST_PATCHES = 24
 
 # The data is bent if the first variance past its dimension is this many times that of a ball.
@@ -75,19 +75,17 @@ def ball_spectra(patches: Patches, geodesics: Floats, execution: Execution) -> S
     return Spectra(np.array(sizes), np.array(spectra).reshape(-1, VARIANCES), gaps, widest)
 
 
-def clear_dimension(spectra: Spectra, geodesics: Floats, execution: Execution) -> int:
+def clear_dimension(spectra: Spectra) -> int:
     """Give 0 if no dimension stands out."""
-    if len(clear := np.flatnonzero(spectra.gaps >= CLEAR_GAP)):
-        return int(clear[0]) + 1
+    clear = np.flatnonzero(spectra.gaps >= CLEAR_GAP)
+    return int(clear[0]) + 1 if len(clear) else 0
+
+
+def unrolls_to_a_line(geodesics: Floats, execution: Execution) -> bool:
     if len(geodesics) < LEAST_PATCHES:
-        return 0
+        return False
     first, second = principal_axes(geodesics, 2, execution).eigenvalues
-    return int(first > UNROLLED_GAP * (second + FLOOR * first))
-
-
-class Extent(NamedTuple):
-    is_straight: bool  # the data spans no more dimensions than each ball does
-    is_cloud: bool  # it also thins out from its centre, as Gaussian noise does
+    return bool(first > UNROLLED_GAP * (second + FLOOR * first))
 
 
 def has_short_tails(axes: Floats) -> bool:
@@ -100,23 +98,22 @@ def has_short_tails(axes: Floats) -> bool:
     return bool(radii[9 * n // 10] < root * root * root * (margin * margin) * radii[n // 2])
 
 
-def extent_of(
+def is_cloud(
     dimension: int,
     patches: Patches,
     spectra: Spectra,
     coordinates: Floats,
     of_rows: Indices,
     columns: int,
-) -> Extent:
-    """Judge the data as a whole. Rows count with their duplicates here."""
-    if dimension == 0:
-        return Extent(False, False)
+) -> bool:
+    """Tell whether the data is straight, and thins out from its centre as Gaussian noise does.
+
+    Rows count with their duplicates here.
+    """
     covariance = pooled(patches, np.arange(len(patches.sizes)))
     last, beyond = variances_of(covariance)[dimension - 1 : dimension + 1]
-    if dimension < columns:
-        if beyond <= THIN * last:
-            return Extent(True, False)
-        if beyond > min(BENT * spectra.widest[dimension], last / CLEAR_GAP):
-            return Extent(False, False)
+    most = min(BENT * spectra.widest[dimension], last / CLEAR_GAP)
+    if dimension < columns and (beyond <= THIN * last or beyond > most):
+        return False
     axes = product(coordinates, dense_eigenpairs(covariance, dimension).vectors.T)
-    return Extent(True, not has_short_tails(axes[of_rows]))
+    return not has_short_tails(axes[of_rows])

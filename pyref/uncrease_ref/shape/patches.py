@@ -18,9 +18,10 @@ from uncrease_ref.spaces.outliers import OUTLIER_FACTOR, typical_distance
 # Fewer patches cannot go round the narrow loop of a torus, and more leave holes by chance.
 MOST_PATCHES = 96
 LEAST_NODES = 3  # in the average patch
+PER_ROOT = 2.9  # patches per square root of the nodes, since tiny patches leave holes too
 # In all but the last two rounds, a patch that was dissolved is made up for by splitting another.
 ROUNDS = 6
-# A patch is dissolved if the average one is this many times as large, or if it consists of outliers.
+# A patch is dissolved if the average one is this many times as large, or if it is mostly outliers.
 SMALL = 4
 # A node does not count towards its patch's moments if its radius is this many times the median.
 SPARSE = 2
@@ -78,9 +79,12 @@ def moved_seeds(
     return seeds + [node for _, node in sorted(splits)[: wanted - len(seeds)]]
 
 
-def divide(adjacency: Adjacency, coordinates: Floats, radii: Floats, execution: Execution) -> Indices:
+def divide(
+    adjacency: Adjacency, coordinates: Floats, radii: Floats, execution: Execution
+) -> Indices:
     """Give each node's patch. The first seeds are farthest points, which reach every branch."""
-    wanted = min(max(len(adjacency) // LEAST_NODES, 1), MOST_PATCHES)
+    n = len(adjacency)
+    wanted = min(max(n // LEAST_NODES, 1), int(PER_ROOT * math.sqrt(n)), MOST_PATCHES)
     territories = Territories(adjacency)
     territories.add([int(squared_norm(coordinates).argmin())])
     while territories.count < wanted and max(territories.distances) > 0:

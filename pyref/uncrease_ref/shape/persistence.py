@@ -43,7 +43,9 @@ def find_loops(distances: Floats, execution: Execution) -> list[Loop]:
             continue
         alive[:, a, b] = (alive[:, a, corners[0]] + alive[:, corners[0], b]) % PRIME
         alive[:, b, a] = -alive[:, a, b] % PRIME
-        while (sums := (alive[:, a, corners] + alive[:, corners, b] + alive[:, b, [a]]) % PRIME).any():
+        while (
+            sums := (alive[:, a, corners] + alive[:, corners, b] + alive[:, b, [a]]) % PRIME
+        ).any():
             # This triangle ends the youngest loop that runs round it, and the others are mended.
             around = sums[:, sums.any(0).argmax()]
             *older, youngest = np.flatnonzero(around).tolist()

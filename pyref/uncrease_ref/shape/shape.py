@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from uncrease_ref.embedding.charts import Chart
+from uncrease_ref.embedding.isomap_model import IsomapOptions
+from uncrease_ref.embedding.nodes import nodes_of
+from uncrease_ref.embedding.repair.repair import embed_repaired
 from uncrease_ref.graph.lists import USUAL_NEIGHBORS
 from uncrease_ref.graph.neighbor_graph import NeighborGraph, as_neighbor_graph, with_lists
 from uncrease_ref.numeric.arrays import Floats, Indices
@@ -21,7 +24,10 @@ from uncrease_ref.shape.branches import (
 )
 from uncrease_ref.shape.persistence import bars_of
 from uncrease_ref.shape.survey import Survey, Verdict
+from uncrease_ref.spaces.metrics import path_space
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
+
+REPAIR_LANDMARKS = 64  # enough to tell whether a sheet has unrolled
 
 
 class ShapeOptions(NamedTuple):
@@ -37,6 +43,7 @@ class ShapeEvidence(NamedTuple):
     variances: Floats  # for each ball size, the principal variances as shares of the first
     gaps: Floats  # for each dimension from 1, how sharply those variances drop after it
     bars: Floats  # the birth and death of each loop, in units of a typical link, clearest first
+    loop_threshold: float  # the ratio of death to birth above which a loop counts
     n_clusters: int  # if the name rests on clusters, and otherwise 0
     view: Floats  # the rows on their first two axes
     centres: Floats  # of the patches, on the same axes
@@ -53,12 +60,26 @@ class Shape(NamedTuple):
     evidence: ShapeEvidence
 
 
+def surveyed(graph: NeighborGraph, neighbors: str, execution: Execution) -> tuple[Survey, Verdict]:
+    """A loop on a surface may be a shortcut between two layers, which Isomap's repair would cut."""
+    options = IsomapOptions(space=path_space(graph.space), neighbors=neighbors)
+    nodes = nodes_of(graph, options, 2, True, execution)
+    survey = Survey(graph, nodes, neighbors, execution)
+    verdict = survey.verdict()
+    if verdict.dimension == 2 and verdict.n_loops > 0:
+        model = embed_repaired(nodes, options._replace(n_landmarks=REPAIR_LANDMARKS), 2, execution)
+        if model.n_cut > 0:
+            survey = Survey(graph, nodes._replace(graph=model.graph), neighbors, execution)
+            verdict = survey.verdict()
+    return survey, verdict
+
+
 def trajectory(survey: Survey, verdict: Verdict, root: int | None) -> tuple[Floats, Indices]:
     """Give each node's position and branch, from the root node or else from an end."""
     graph = without_shortcuts(survey.nodes.graph, survey.patches.of_nodes, survey.skeleton.links)
-    # The skeleton of separate clusters lacks the links between them.
-    source = verdict if verdict.name == "curve" else survey
-    of_nodes, geodesics = source.patches.of_nodes, source.skeleton.geodesics
+    of_nodes, geodesics = survey.patches.of_nodes, survey.paths
+    if verdict.name == "curve" and verdict.n_clusters:
+        of_nodes, geodesics = verdict.patches.of_nodes, verdict.skeleton.geodesics
     root = end_node(graph, of_nodes, geodesics) if root is None else root
     branches = np.zeros(graph.size, np.int64)
     if verdict.dimension < 2 and verdict.n_loops == 0:
@@ -74,10 +95,10 @@ def find_shape(
     check_range("root", options.root or 0, 0, graph.size - 1)
     if not graph.is_supplied and len(graph.originals) == 0:  # one search serves the clusters too
         graph = with_lists(graph, USUAL_NEIGHBORS, options.neighbors, execution)
-    survey = Survey(graph, options.neighbors, execution)
-    verdict, of_rows = survey.verdict(), survey.of_rows
+    survey, verdict = surveyed(graph, options.neighbors, execution)
     name, dimension, patches, skeleton, loops, n_loops, n_clusters = verdict
-    angles = node_phases(survey.coordinates, patches, skeleton, loops[:n_loops])[of_rows]
+    of_rows, counted = survey.of_rows, loops.candidates[:n_loops]
+    angles = node_phases(survey.coordinates, patches, skeleton, counted)[of_rows]
     position, branches = np.zeros(0), np.zeros(0, np.int64)
     if options.root is not None or name in ("curve", "tree"):
         root = None if options.root is None else int(of_rows[options.root])
@@ -86,7 +107,8 @@ def find_shape(
     unit = float(lengths[len(lengths) // 2]) if len(lengths) else 0.0
     evidence = ShapeEvidence(
         *survey.spectra[:3],
-        bars_of(loops) / (unit or 1.0),
+        bars_of(loops.candidates) / (unit or 1.0),
+        loops.threshold,
         n_clusters,
         survey.coordinates[of_rows, :2],
         patches.centres[:, :2].copy(),

@@ -13,13 +13,19 @@ from uncrease_ref.shape.surroundings import Surroundings
 # The separation of two patches is the distance between their centres, over the sum of their
 # standard deviations in that direction. Adjacent patches of evenly spread rows have 1.7 to 1.9.
 TOUCHING = 3.0
-# Patches up to this separation are linked if anything else suggests it, which closes the holes that
-# random sampling leaves. The layers of a fold are either farther apart or share no edge.
+# Patches up to this separation are linked if they share a neighbour. That closes the holes that
+# random sampling leaves, and cannot join two layers of a fold.
 NEAR = 5.0
 # Any patches are linked if the edges between them weigh this share of their heaviest borders.
 HEAVY = 0.1
+# Branches are traced along the borders that weigh this share, since two branches that run side by
+# side have lighter borders all the way.
+MAIN = 0.2
 # An edge weighs this much over its rank among its node's edges, so that shortcuts count for little.
 FIRST_EDGE = 2**20
+# A gap that is this many times as wide as any that is crossed already is the opening of an arc.
+# Narrower ones arise by chance, and the neighbour graph may have no edge across them.
+OPENING = 2.0
 
 # The data has an edge if this share of the patches lies off the centre of their surroundings, which
 # are the nearest sixth of all patches. A sheet has 0.15 to 0.35, and a sphere under 0.03.
@@ -57,6 +63,17 @@ def spanning_tree(costs: Floats) -> Mask:
     return tree
 
 
+def ends_of(geodesics: Floats) -> tuple[int, int]:
+    """Give the two patches that are farthest apart."""
+    return divmod(int(geodesics.argmax()), len(geodesics))
+
+
+def is_open(skeleton: Skeleton) -> bool:
+    """Tell whether the gap between the two ends is too wide for chance."""
+    widest = skeleton.lengths[spanning_tree(skeleton.geodesics)].max()
+    return bool(skeleton.lengths[ends_of(skeleton.geodesics)] > OPENING * widest)
+
+
 def separations_of(patches: Patches) -> Floats:
     offsets = patches.centres - patches.centres[:, None]
     squares = dot(product(offsets, patches.scatters), offsets) / patches.sizes[:, None]
@@ -76,13 +93,27 @@ def border_shares(patches: Patches, around: Surroundings) -> Floats:
     return quotient(borders, np.sqrt(heaviest[:, None] * heaviest), 0.0)
 
 
-def link_patches(patches: Patches, separations: Floats, around: Surroundings) -> Skeleton:
-    shares = border_shares(patches, around)
-    sure = (shares >= HEAVY) | spanning_tree(-shares) | (separations < TOUCHING)
-    is_suggested = (shares > 0) | (sure[:, None] & sure).any(2)
-    links = sure | (is_suggested & (separations < NEAR))
+def heavy_links(shares: Floats, least: float) -> Mask:
+    return (shares >= least) | spanning_tree(-shares)
+
+
+def main_paths(shares: Floats, lengths: Floats) -> Floats:
+    """Give the geodesics along the main borders alone."""
+    return skeleton_of(heavy_links(shares, MAIN), lengths).geodesics
+
+
+def link_patches(patches: Patches, separations: Floats, shares: Floats) -> Skeleton:
+    sure = heavy_links(shares, HEAVY) | (separations < TOUCHING)
+    share_a_neighbor = (sure[:, None] & sure).any(2)
+    links = sure | (share_a_neighbor & (separations < NEAR))
     np.fill_diagonal(links, False)
-    return skeleton_of(links, lengths_between(patches.centres))
+    skeleton = skeleton_of(links, lengths_between(patches.centres))
+    a, b = ends_of(skeleton.geodesics)
+    # In many dimensions all distances are alike, so the gap must also be small beside the widest.
+    if 3 * skeleton.lengths[a, b] < skeleton.lengths.max() and not is_open(skeleton):
+        links[a, b] = links[b, a] = True
+        return skeleton_of(links, skeleton.lengths)
+    return skeleton
 
 
 def has_edge(geodesics: Floats) -> bool:

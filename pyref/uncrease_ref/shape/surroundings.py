@@ -7,8 +7,8 @@ from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.elementary import portable_log
 from uncrease_ref.numeric.sums import ordered_sum
 
-# A node's radius is the length of this edge. An earlier one would spare pairs of outliers.
-RADIUS_RANK = 4
+# A node's radius is the mean length of so many shortest edges. Fewer would spare pairs of outliers.
+RADIUS_EDGES = 4
 # The estimate from so many nodes is good to about one per cent.
 ESTIMATE_NODES = 2048
 
@@ -26,8 +26,9 @@ class Surroundings:
         self.lengths = graph.weights[by_length]  # of each node's edges, ascending
         self.ranks = np.empty(len(rows), np.int64)  # of each entry among its node's, from 1
         self.ranks[by_length] = np.arange(len(rows)) - graph.indptr[rows] + 1
-        last = graph.indptr[:-1] + np.minimum(RADIUS_RANK, np.diff(graph.indptr)) - 1
-        self.radii: Floats = self.lengths[last] if graph.size > 1 else np.zeros(1)
+        first = self.ranks[by_length] <= RADIUS_EDGES
+        sums = np.bincount(rows[first], self.lengths[first], graph.size)
+        self.radii: Floats = sums / np.clip(np.diff(graph.indptr), 1, RADIUS_EDGES)
         # Samples are drawn from this order, so that they do not depend on the order of the rows.
         self.densest_first: Indices = np.argsort(self.radii, kind="stable")
 

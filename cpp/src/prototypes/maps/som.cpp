@@ -108,7 +108,7 @@ MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& optio
   check_grid(grid, model.prototypes);
   if (options.grid_height.value_or(grid.height) != grid.height ||
       options.grid_width.value_or(grid.width) != grid.width || options.lattice != grid.lattice ||
-      options.topology != grid.topology) {
+      options.topology.value_or(grid.topology) != grid.topology) {
     refuse("the grid's sides, lattice and topology cannot change once a map is fitted");
   }
   Workers workers(execution);

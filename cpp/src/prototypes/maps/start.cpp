@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "embedding/seeds.hpp"
+#include "graph/neighbor_graph.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
 #include "prototypes/engine/assignment.hpp"
@@ -12,6 +13,7 @@
 #include "prototypes/maps/initial_sigma.hpp"
 #include "prototypes/maps/inliers.hpp"
 #include "prototypes/maps/placement.hpp"
+#include "shape/shape.hpp"
 
 namespace uncrease {
 namespace detail {
@@ -19,10 +21,31 @@ namespace {
 
 constexpr double kUnitsPerRoot = 5;  // the usual rule of thumb for the size of a map
 
+// The space of the rows that dense_proxy gives.
+Space proxy_space(const SeedSample& taken, const MapOptions& options) {
+  return taken.rows.traits().flat ? Space() : options.space;
+}
+
+// Sets the topology from the shape of the sample, if the user has left it open.
+MapOptions with_topology(MapOptions options, const SeedSample& taken, const Vector& means) {
+  if (options.topology) return options;
+  const Matrix points = dense_proxy(taken.rows, means);
+  const NeighborGraph graph = unsearched(points, proxy_space(taken, options));
+  const Chart::Kind kind = chart_of(find_shape(graph, {}, taken.rows.workers)).kind;
+  options.topology = kind == Chart::Kind::torus      ? Grid::Topology::torus
+                     : kind == Chart::Kind::periodic ? Grid::Topology::cylinder
+                                                     : Grid::Topology::plane;
+  return options;
+}
+
+Grid::Topology topology_of(const MapOptions& options) {
+  return options.topology.value_or(Grid::Topology::plane);
+}
+
 // Chooses omitted sides to give about 5 sqrt(n) units, with width / height near `aspect`.
 Grid choose_grid(const MapOptions& options, Index n, double aspect) {
   Grid grid{options.grid_height.value_or(1), options.grid_width.value_or(1), options.lattice,
-            options.topology};
+            topology_of(options)};
   check_grid(grid);
   const double units = kUnitsPerRoot * std::sqrt(static_cast<double>(n));
   if (!options.grid_height) {
@@ -46,7 +69,7 @@ Grid grid_of_given(const MapOptions& options) {
   };
   const Grid grid{options.grid_height.value_or(other(options.grid_width)),
                   options.grid_width.value_or(other(options.grid_height)), options.lattice,
-                  options.topology};
+                  topology_of(options)};
   check_grid(grid, options.given);
   return grid;
 }
@@ -76,7 +99,7 @@ MapStart seeded_start(const SeedSample& taken, const Vector& means, const MapOpt
   Workers& workers = taken.rows.workers;
   const Chart chart = chart_for(options);
   const bool flat = taken.rows.traits().flat;
-  const Space space = flat ? Space() : options.space;
+  const Space space = proxy_space(taken, options);
   Matrix points = dense_proxy(taken.rows, means);
   const Indices inlying = inlier_rows(points, space, workers);
   const Rows sample = taken.rows.subset(inlying);
@@ -95,8 +118,8 @@ MapStart seeded_start(const SeedSample& taken, const Vector& means, const MapOpt
   // Prefer the seed's geodesic lengths, since a trial grid would cut the corners of a tight fold.
   const bool measured = seed.along_data && chart.kind == Chart::Kind::flat && chart.dim == 2 &&
                         std::min(seed.lengths[0], seed.lengths[1]) > 0;
-  const double aspect =
-      measured ? seed.lengths[0] / seed.lengths[1] : seed_aspect(options.topology, trial, shares);
+  const double aspect = measured ? seed.lengths[0] / seed.lengths[1]
+                                 : seed_aspect(topology_of(options), trial, shares);
   const Grid grid = choose_grid(options, taken.distinct, aspect);
   // Align the grid's long side with the longer coordinate, unless only the columns wrap around.
   const bool turned = chart.dim == 1 ? options.grid_width == 1
@@ -112,16 +135,16 @@ MapStart seeded_start(const SeedSample& taken, const Vector& means, const MapOpt
 
 }  // namespace
 
-MapStart start_map(const Population& population, const SeedSample& taken,
-                   const MapOptions& options) {
+MapStart start_map(const Population& population, const SeedSample& taken, const MapOptions& asked) {
   const Rows& rows = population.rows();
+  const Vector means = population.means();
+  const MapOptions options = with_topology(asked, taken, means);
   check_rule(rule_of(options), rows.traits());
   if (options.init == MapInit::pca && !rows.traits().flat) {
     refuse("init='pca' needs a flat metric; a manifold takes the geodesic seed");
   }
   const bool given = options.init == MapInit::given;
   const Grid grid = given ? grid_of_given(options) : choose_grid(options, taken.distinct, 1);
-  const Vector means = population.means();
   if (!given && options.init != MapInit::random) return seeded_start(taken, means, options);
   Matrix encoded = given ? encode_prototypes(options.given, rows)
                          : random_start(population, grid.units(), options.training.random_seed);

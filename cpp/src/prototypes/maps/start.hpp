@@ -16,7 +16,6 @@ inline MatrixView given_start(const MapOptions& options) {
 }
 
 /// Returns the initial map, with its prototypes still encoded.
-MapStart start_map(const Population& population, const SeedSample& taken,
-                   const MapOptions& options);
+MapStart start_map(const Population& population, const SeedSample& taken, const MapOptions& asked);
 
 }  // namespace uncrease::detail

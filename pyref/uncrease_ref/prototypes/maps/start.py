@@ -29,6 +29,7 @@ from uncrease_ref.prototypes.maps.placement import (
     seed_aspect,
 )
 from uncrease_ref.prototypes.maps.seed_sample import SeedSample, dense_proxy, seed_sample
+from uncrease_ref.shape.shape import ShapeOptions, chart_of, find_shape
 from uncrease_ref.spaces.rows import Rows
 from uncrease_ref.spaces.space import EUCLIDEAN, Space
 
@@ -40,7 +41,7 @@ class MapOptions(NamedTuple):
     grid_height: int | None = None
     grid_width: int | None = None
     lattice: str = "rectangular"
-    topology: str = "plane"
+    topology: str | None = "plane"  # None takes it from the shape of the data
     sigma_init: float | None = None
     sigma_final: float = 0.5
     lr_init: float | None = None
@@ -64,11 +65,27 @@ class MapStart(NamedTuple):
     rate: float  # the default of lr_init, online
 
 
+def proxy_space(taken: SeedSample, options: MapOptions) -> Space:
+    """Give the space of the rows that dense_proxy gives."""
+    return EUCLIDEAN if taken.rows.metric.flat else options.space
+
+
+def with_topology(
+    options: MapOptions, taken: SeedSample, means: Floats, execution: Execution
+) -> MapOptions:
+    """Set the topology from the shape of the sample, if the user has left it open."""
+    if options.topology:
+        return options
+    points, space = dense_proxy(taken.rows, means), proxy_space(taken, options)
+    kind = chart_of(find_shape(points, ShapeOptions(space=space), execution)).kind
+    return options._replace(topology={"torus": "torus", "periodic": "cylinder"}.get(kind, "plane"))
+
+
 def choose_grid(options: MapOptions, n: int, aspect: float) -> Grid:
     """Choose omitted sides to give about 5 sqrt(n) units, with width / height near `aspect`."""
     sides = (1 if side is None else side for side in (options.grid_height, options.grid_width))
     height, width = sides
-    grid = Grid(height, width, options.lattice, options.topology)
+    grid = Grid(height, width, options.lattice, options.topology or "plane")
     check_grid(grid)
     units = UNITS_PER_ROOT * math.sqrt(n)
     if options.grid_height is None:
@@ -90,7 +107,9 @@ def grid_of_given(options: MapOptions) -> Grid:
     def side(own: int | None, other: int | None) -> int:
         return max(1, len(options.given) // max(1, other or 1)) if own is None else own
 
-    grid = Grid(side(height, width), side(width, height), options.lattice, options.topology)
+    grid = Grid(
+        side(height, width), side(width, height), options.lattice, options.topology or "plane"
+    )
     check_grid(grid, options.given)
     return grid
 
@@ -108,7 +127,7 @@ def seeded_start(
     taken: SeedSample, means: Floats, options: MapOptions, execution: Execution
 ) -> MapStart:
     chart, flat = chart_for(options), taken.rows.metric.flat
-    points, space = dense_proxy(taken.rows, means), EUCLIDEAN if flat else options.space
+    points, space = dense_proxy(taken.rows, means), proxy_space(taken, options)
     trial = Rows("X", points, space)
     inliers = find_inliers(trial, trial.read(slice(None)))
     inlying = np.flatnonzero(inliers.rdists(trial) <= inliers.limit)
@@ -125,7 +144,7 @@ def seeded_start(
     if seed.along_data and chart == Chart("flat", 2) and min(seed.lengths) > 0:
         aspect = seed.lengths[0] / seed.lengths[1]
     else:
-        aspect = seed_aspect(options.topology, trial, shares)
+        aspect = seed_aspect(options.topology or "plane", trial, shares)
     grid = choose_grid(options, taken.distinct, aspect)
     # Align the grid's long side with the longer coordinate, unless only the columns wrap around.
     if chart.dim == 1:
@@ -146,13 +165,13 @@ def start_map(
     population: Population, taken: SeedSample, options: MapOptions, execution: Execution
 ) -> MapStart:
     """Return the initial map, with its prototypes still encoded."""
-    given = options.init == "given"
+    means = population.means()
+    options, given = with_topology(options, taken, means, execution), options.init == "given"
     metric = population.rows.metric
     check_rule(options.rule, metric)
     if options.init == "pca" and not metric.flat:
         raise ValueError("init='pca' needs a flat metric; a manifold takes the geodesic seed")
     grid = grid_of_given(options) if given else choose_grid(options, taken.distinct, 1)
-    means = population.means()
     if not given and options.init != "random":
         return seeded_start(taken, means, options, execution)
     seed = options.training.random_seed
