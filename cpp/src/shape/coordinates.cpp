@@ -11,7 +11,7 @@ namespace {
 
 // Twice as many as a spectrum shows, since the data may bend through the others.
 constexpr Index kAxes = 24;
-constexpr Index kPivots = 64;
+constexpr Index kPivots = 96;  // so many rarely miss one of a dozen clusters
 constexpr Index kBlock = 128;  // nodes that stay in the cache while each pivot measures them
 
 // Measures from the pivots, between the points if there are any and else along the graph.

@@ -17,7 +17,7 @@ from uncrease_ref.shape.surroundings import Surroundings, spread
 from uncrease_ref.spaces.metric import NO_SHARED_COLUMNS
 
 AXES = 24  # twice as many as a spectrum shows, since the data may bend through the others
-PIVOTS = 64
+PIVOTS = 96  # so many rarely miss one of a dozen clusters
 
 
 def flat_coordinates(nodes: Nodes, around: Surroundings, execution: Execution) -> Floats:
