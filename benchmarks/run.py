@@ -33,6 +33,7 @@ import prototype_rows
 import repair_rows
 import residual_rows
 import segment_rows
+import shape_rows
 import table_rows
 import wide_rows
 from workload import Peer, Workload
@@ -47,6 +48,7 @@ GROUPS = (
     "repair",
     "groups",
     "clusters",
+    "topology",
     "tables",
     "dask",
     "inputs",
@@ -65,6 +67,7 @@ MODULES = (
     prototype_rows,
     group_rows,
     cluster_rows,
+    shape_rows,
     table_rows,
     residual_rows,
     segment_rows,

@@ -30,6 +30,12 @@ def glued_roll():
     return X * [1, 21, 1]
 
 
+def rough_ring():
+    X = ref.random_uniform(3, 0, 900).reshape(300, 3)
+    turns = 6.3 * X[:, 0]
+    return np.column_stack([ref.portable_cos(turns), ref.portable_sin(turns)]) + X[:, 1:] / 8
+
+
 def fnv(matrix):
     state = 0xCBF29CE484222325
     for bits in matrix.ravel().view(np.uint64).tolist():
@@ -58,6 +64,8 @@ def core_hashes():
         "growing-gas": ref.growing_gas_fit(wide, growing).prototypes,
         "clusters": ref.cluster_tree(wide[:60], wide).merges,
         "graph-clusters": ref.clustering_fit(wide, ref.ClusteringOptions(4)).tree.merges,
+        "shape": ref.find_shape(glued_roll(), ref.ShapeOptions(root=0)).position,
+        "angles": ref.find_shape(rough_ring(), ref.ShapeOptions()).angles,
         "descent": ref.neighbor_graph(folded_sheet(600, 70), 5, ref.Space(), "approximate").rdists,
         "wide-gas": ref.neural_gas_fit(folded_sheet(2100, 130), ref.GasOptions(8)).prototypes,
         "kohonen": ref.map_fit(thin, ref.MapOptions(algorithm="online", training=twice)).prototypes,

@@ -15,6 +15,7 @@
 #include "uncrease/neighbor_embedding.hpp"
 #include "uncrease/neural_gas.hpp"
 #include "uncrease/seeds.hpp"
+#include "uncrease/shape.hpp"
 #include "uncrease/som.hpp"
 
 namespace {
@@ -23,15 +24,17 @@ using namespace uncrease;
 using Hashes = std::map<std::string, std::uint64_t>;
 
 // FNV-1a over whole values.
-std::uint64_t hash(const Matrix& matrix) {
+std::uint64_t hash(const Vector& values) {
   std::uint64_t state = 0xCBF29CE484222325U;
-  for (const double value : matrix.values) {
+  for (const double value : values) {
     std::uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
     state = (state ^ bits) * 0x100000001B3U;
   }
   return state;
 }
+
+std::uint64_t hash(const Matrix& matrix) { return hash(matrix.values); }
 
 void hash_flat_models(Hashes& hashes, const Execution& run) {
   const Matrix thin = folded_sheet(700, 3);
@@ -66,6 +69,10 @@ void hash_flat_models(Hashes& hashes, const Execution& run) {
   hashes["clusters"] =
       hash(cluster_tree({wide.row(0), 60, wide.cols}, wide, Linkage::graph, {}, run).merges);
   hashes["graph-clusters"] = hash(clustering_fit(wide, {4}, run).tree.merges);
+  ShapeOptions rooted;
+  rooted.root = 0;
+  hashes["shape"] = hash(find_shape(glued_roll(), rooted, run).position);
+  hashes["angles"] = hash(find_shape(rough_ring(), {}, run).angles);
   hashes["descent"] =
       hash(neighbor_graph(folded_sheet(600, 70), 5, {}, NeighborSearch::approximate, run).rdists);
   hashes["wide-gas"] = hash(neural_gas_fit(folded_sheet(2100, 130), GasOptions(), run).prototypes);

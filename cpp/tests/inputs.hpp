@@ -32,6 +32,16 @@ inline uncrease::Matrix glued_roll() {
   return X;
 }
 
+inline uncrease::Matrix rough_ring() {
+  const uncrease::Vector draws = uncrease::random_uniform(3, 0, 900);
+  uncrease::Matrix X(300, 2);
+  for (uncrease::Index r = 0; r < X.rows; ++r) {
+    X(r, 0) = uncrease::portable_cos({6.3 * draws[3 * r]})[0] + draws[3 * r + 1] / 8;
+    X(r, 1) = uncrease::portable_sin({6.3 * draws[3 * r]})[0] + draws[3 * r + 2] / 8;
+  }
+  return X;
+}
+
 inline uncrease::SparseMatrix sparse_of(const uncrease::Matrix& X) {
   uncrease::SparseMatrix stored{{0}, {}, {}, X.cols};
   for (uncrease::Index r = 0; r < X.rows; ++r) {

@@ -12,6 +12,7 @@
 #include "uncrease/clusters.hpp"
 #include "uncrease/isomap.hpp"
 #include "uncrease/neural_gas.hpp"
+#include "uncrease/shape.hpp"
 #include "uncrease/som.hpp"
 
 namespace {
@@ -57,9 +58,12 @@ Vector all_results(const Matrix& X, const Execution& run) {
   const Graph graph = isomap_graph(model);
   MapOptions map;
   map.training.max_iter = 3;
-  Vector results;
+  ShapeOptions rooted;
+  rooted.root = 0;
+  const Shape shape = find_shape(X, rooted, run);
+  Vector results = shape.position;
   for (const Matrix& part :
-       {model.embedding, projector.transform(X, run),
+       {shape.angles, shape.evidence.variances, model.embedding, projector.transform(X, run),
         projector.inverse_transform(model.embedding, run),
         isomap_fit(supplied_graph(graph), {}, run).embedding, map_fit(X, map, run).prototypes}) {
     results.insert(results.end(), part.values.begin(), part.values.end());

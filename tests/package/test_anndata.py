@@ -201,3 +201,38 @@ def test_scanpys_tools_read_our_neighbours():
     scanpy.tl.paga(adata, "uncrease")
     assert adjusted_rand_score(TYPES, adata.obs["leiden"]) == 1
     assert adata.uns["paga"]["connectivities"].shape == (5, 5)
+
+
+def forked_cells():
+    rng = np.random.default_rng(0)
+    time, fate = rng.random(900), rng.choice([-1, 1], 900)
+    rows = np.column_stack([time, np.maximum(time - 0.4, 0) * fate, np.zeros((900, 4))])
+    types = np.where(time < 0.2, "stem", np.where(time < 0.6, "young", fate.astype(str)))
+    adata = anndata.AnnData(rows + rng.normal(0, 0.015, rows.shape))
+    adata.obs["type"] = types
+    return adata, time
+
+
+@pytest.mark.parametrize("given", ["position", "name", "type", "iroot", "graph"])
+def test_pseudotime_runs_from_the_root_into_both_fates(tmp_path, given):
+    adata, time = forked_cells()
+    first = int(time.argmin())
+    if given == "iroot":
+        adata.uns["iroot"] = first
+    if given == "graph":
+        uncrease.anndata.neighbors(adata)
+    roots = {"name": str(first), "type": ("type", "stem"), "iroot": None}
+    uncrease.anndata.pseudotime(adata, roots.get(given, first))
+    assert np.corrcoef(adata.obs["pseudotime"], time)[0, 1] > 0.98
+    branches = adata.obs.groupby("type", observed=True)["pseudotime_branch"].unique()
+    assert branches["stem"].tolist() == ["0"]
+    assert sorted([*branches["-1"], *branches["1"]]) == ["1", "2"]
+    adata.write_h5ad(tmp_path / "cells.h5ad")
+    assert anndata.read_h5ad(tmp_path / "cells.h5ad").uns["pseudotime"]["shape"] == "tree"
+
+
+def test_pseudotime_of_clusters_needs_a_root_that_exists():
+    with pytest.raises(ValueError, match="pass the root"):
+        uncrease.anndata.pseudotime(cells())
+    with pytest.raises(ValueError, match="names no cell"):
+        uncrease.anndata.pseudotime(cells(), "nobody")

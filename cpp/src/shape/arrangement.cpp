@@ -1,6 +1,8 @@
 #include "shape/arrangement.hpp"
 
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "embedding/pca.hpp"
 #include "graph/components.hpp"
@@ -14,6 +16,11 @@ namespace {
 
 // A piece with under one in so many nodes is taken for a clump of outliers.
 constexpr Index kLeastPiece = 32;
+// A border is a valley if the log of the density falls by this much. It falls by up to 0.6 where
+// many noisy rows on a surface are cut by chance, and by 2 between Gaussians 5 deviations apart.
+constexpr double kValley = 0.9;
+// A smaller cluster has too little inside to compare its border with, and is seldom cut by chance.
+constexpr Index kLeastCompared = 300;
 // With these limits, one or two in a hundred random layouts of clusters pass for a curve or a
 // ring. Fewer clusters lie in a row too often by chance.
 constexpr Index kLeastClusters = 6;
@@ -21,6 +28,8 @@ constexpr double kStraight = 1.5;  // the distance across two steps of a curve, 
 constexpr double kRound = 0.75;  // the correlation of the distances with those of a regular polygon
 // The share of each cluster's two nearest that are next to it on the ring.
 constexpr double kInOrder = 0.8;
+
+double middle(const Vector& values) { return at_rank(values, size_of(values) / 2); }
 
 Indices sizes_of(const Indices& labels) {
   Indices sizes(*std::max_element(labels.begin(), labels.end()) + 1);
@@ -83,6 +92,37 @@ Indices commonest_labels(const Patches& patches, const Indices& labels) {
     commonest.push_back(std::max_element(sizes.begin(), sizes.end()) - sizes.begin());
   }
   return commonest;
+}
+
+Links without_valley(const Indices& labels, const Indices& chosen, const Surroundings& around,
+                     Index k) {
+  const Graph& graph = around.graph;
+  std::map<Index, Vector> inside;
+  const Indices sizes = sizes_of(labels);
+  for (const Index label : chosen) {
+    if (sizes[label] >= kLeastCompared) inside[label];
+  }
+  std::map<std::pair<Index, Index>, Vector> borders;
+  for (Index node = 0; node < size_of(labels); ++node) {
+    if (inside.count(labels[node]) == 0) continue;
+    inside[labels[node]].push_back(around.radii[node]);
+    for (Index at = graph.indptr[node]; at < graph.indptr[node + 1]; ++at) {
+      const Index other = labels[graph.indices[at]];
+      if (other != labels[node] && inside.count(other) > 0)
+        borders[std::minmax(labels[node], other)].push_back(around.radii[node]);
+    }
+  }
+  const double local = around.local_dimension(k);
+  std::set<std::pair<Index, Index>> dense;
+  for (const auto& [pair, radii] : borders) {
+    const double border = middle(radii);
+    const double sparser = std::max(middle(inside[pair.first]), middle(inside[pair.second]));
+    if (border <= sparser || (sparser > 0 && local * portable_log(border / sparser) < kValley))
+      dense.insert(pair);
+  }
+  return links_where(size_of(chosen), [&](Index a, Index b) {
+    return chosen[a] == chosen[b] || dense.count(std::minmax(chosen[a], chosen[b])) > 0;
+  });
 }
 
 Patches as_patches(const Indices& labels, MatrixView coordinates, const Vector& radii,

@@ -12,6 +12,10 @@ std::optional<Indices> pieces_of(const Patches& patches, const Links& joined);
 
 Indices commonest_labels(const Patches& patches, const Indices& labels);
 
+/// Tells for each two chosen clusters whether their border is about as dense as they are.
+Links without_valley(const Indices& labels, const Indices& chosen, const Surroundings& around,
+                     Index k);
+
 /// Makes a patch of each cluster. A small cluster joins the one with the nearest centre.
 Patches as_patches(const Indices& labels, MatrixView coordinates, const Vector& radii,
                    Workers& workers);

@@ -43,8 +43,9 @@ std::pair<std::unique_ptr<Survey>, Verdict> surveyed(const NeighborGraph& graph,
 // Sets each row's position and branch, from the root row or else from an end.
 void add_trajectory(Shape& result, const Survey& survey, const Verdict& verdict,
                     std::optional<Index> root_row, Workers& workers) {
-  const Graph graph =
-      shape::without_shortcuts(survey.nodes.graph, survey.patches.of_nodes, survey.skeleton.links);
+  Graph graph = survey.nodes.graph;
+  if (verdict.dimension > 0)  // without a shape, no edge can be called a shortcut
+    graph = shape::without_shortcuts(graph, survey.patches.of_nodes, survey.skeleton.links);
   const CompactGraph compact(graph, workers);
   const bool of_clusters = verdict.name == Shape::Name::curve && verdict.n_clusters > 0;
   const Indices& of_nodes = (of_clusters ? verdict.patches : survey.patches).of_nodes;

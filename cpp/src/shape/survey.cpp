@@ -77,9 +77,11 @@ Indices Survey::labels(std::optional<double> resolution) {
 }
 
 std::optional<Indices> Survey::pieces(bool may_touch) {
-  const auto touch = [&](Index a, Index b) { return !may_touch && separations(a, b) < kTouching; };
+  const auto touch = [&](Index a, Index b) { return separations(a, b) < kTouching; };
   if (!may_touch && !pieces_of(patches, links_where(patches.count(), touch))) return std::nullopt;
-  const Indices firm = commonest_labels(patches, labels(kFirmResolution));
+  const Indices of_nodes = labels(kFirmResolution);
+  const Indices firm = commonest_labels(patches, of_nodes);
+  if (may_touch) return pieces_of(patches, without_valley(of_nodes, firm, around, nodes.k));
   const auto joined = [&](Index a, Index b) { return touch(a, b) || firm[a] == firm[b]; };
   return pieces_of(patches, links_where(patches.count(), joined));
 }

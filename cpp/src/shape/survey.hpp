@@ -49,8 +49,8 @@ class Survey {
   const ClusterTree& tree();
   Indices labels(std::optional<double> resolution = {});
   /// Gives each patch's piece, if there are several. Firm clusters that touch are one piece along a
-  /// curve. On a surface or in a solid, such clusters say more about the data than the space that
-  /// they are in.
+  /// curve. On a surface or in a solid, they are one piece only if no valley of density lies
+  /// between them.
   std::optional<Indices> pieces(bool may_touch);
   /// Names the arrangement of the clusters. The arguments describe the data within them.
   Verdict of_clusters(Skeleton within, Loops loops, Index n_loops);

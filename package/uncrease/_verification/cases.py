@@ -171,7 +171,7 @@ def shapes(call: Call, X: Floats) -> None:
     """Find the shape of the data, and of each kind of figure, slightly perturbed by the data."""
     call("", ref.find_shape, X[:60, :4].copy(), ref.ShapeOptions(root=0))
     call("", ref.persistent_loops, ref.prototype_distances(X[:20], X[:20]))
-    steps = np.arange(150)
+    steps = np.arange(150, dtype=np.float64)
     jitter = np.resize(X * unit_scale(largest_magnitude(X)), (150, 2)) / 256
     jitter += ref.random_uniform(8, 6, 300).reshape(150, 2) / 64
 

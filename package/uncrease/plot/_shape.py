@@ -41,7 +41,7 @@ def draw_skeleton(ax: Axes, found: Shape, color: Any) -> None:
     segments = list(centres[found.evidence.links])
     opacity = min(0.8, 60 / max(len(segments), 1))
     ax.add_collection(LineCollection(segments, colors="k", linewidths=0.6, alpha=opacity))
-    ax.scatter(*centres.T, s=7, c="k", linewidths=0)
+    ax.scatter(centres[:, 0], centres[:, 1], s=7, c="k", linewidths=0)
     if key:
         add_key(ax, key, title)
     ax.set(title="The rows and their skeleton", xticks=[], yticks=[])

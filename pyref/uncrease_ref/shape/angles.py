@@ -48,7 +48,9 @@ def patch_phases(skeleton: Skeleton, loops: list[Loop]) -> Floats:
     death, birth = min(loop.death for loop in loops), max(loop.birth for loop in loops)
     usable = skeleton.links & ((lengths < death) | (lengths <= birth))
     weights = np.where(usable, 1 / np.maximum(lengths, birth / 1024), 0.0)
-    starts = [smoothed(weights, np.zeros(len(lengths)), 1.0 * loop.cocycle) for loop in loops]
+    starts = [
+        smoothed(weights, np.zeros(len(lengths)), loop.cocycle.astype(np.float64)) for loop in loops
+    ]
     phases, steps = zip(*starts, strict=True)
 
     # On a torus a cocycle may wind round both ways, so take the shortest whole combinations.

@@ -5,7 +5,7 @@ import numpy as np
 from uncrease_ref.graph.components import Components
 from uncrease_ref.numeric.arrays import Floats, Indices, Mask
 from uncrease_ref.numeric.dense_eigen import dense_eigenpairs
-from uncrease_ref.numeric.elementary import PI, portable_atan2, portable_sin
+from uncrease_ref.numeric.elementary import PI, portable_atan2, portable_log, portable_sin
 from uncrease_ref.numeric.sums import column_means, cross_product, dot, ordered_sum, product
 from uncrease_ref.shape.patches import SMALL, Patches, members_of, summarise
 from uncrease_ref.shape.skeleton import (
@@ -15,15 +15,25 @@ from uncrease_ref.shape.skeleton import (
     skeleton_of,
     spanning_tree,
 )
+from uncrease_ref.shape.surroundings import Surroundings
 
 # A piece with under one in so many nodes is taken for a clump of outliers.
 LEAST_PIECE = 32
+# A border is a valley if the log of the density falls by this much. It falls by up to 0.6 where
+# many noisy rows on a surface are cut by chance, and by 2 between Gaussians 5 deviations apart.
+VALLEY = 0.9
+# A smaller cluster has too little inside to compare its border with, and is seldom cut by chance.
+LEAST_COMPARED = 300
 # With these limits, one or two in a hundred random layouts of clusters pass for a curve or a
 # ring. Fewer clusters lie in a row too often by chance.
 LEAST_CLUSTERS = 6
 STRAIGHT = 1.5  # the distance across two steps of a curve, over the longer step
 ROUND = 0.75  # the correlation of the distances with those of a regular polygon
 IN_ORDER = 0.8  # the share of each cluster's two nearest that are next to it on the ring
+
+
+def middle(values: Floats) -> float:
+    return float(np.sort(values)[len(values) // 2])
 
 
 def pieces_of(patches: Patches, joined: Mask) -> Indices | None:
@@ -38,6 +48,24 @@ def pieces_of(patches: Patches, joined: Mask) -> Indices | None:
 
 def commonest_labels(patches: Patches, labels: Indices) -> Indices:
     return np.array([np.bincount(labels[own]).argmax() for own in members_of(patches.of_nodes)])
+
+
+def without_valley(labels: Indices, chosen: Indices, around: Surroundings, k: int) -> Mask:
+    """Tell for each two chosen clusters whether their border is about as dense as they are."""
+    rows, local = around.graph.entry_rows(), around.local_dimension(k)
+    lower, higher = np.sort([labels[rows], labels[around.graph.indices]], axis=0)
+    large = chosen[np.bincount(labels)[chosen] >= LEAST_COMPARED]
+    crossing = (lower != higher) & np.isin(lower, large) & np.isin(higher, large)
+    radii, lower, higher = around.radii[rows[crossing]], lower[crossing], higher[crossing]
+    inside = {label: middle(around.radii[labels == label]) for label in set(large.tolist())}
+    dense = chosen[:, None] == chosen
+    for a, b in set(zip(lower.tolist(), higher.tolist(), strict=True)):
+        border, sparser = middle(radii[(lower == a) & (higher == b)]), max(inside[a], inside[b])
+        if border <= sparser or (
+            sparser > 0 and local * portable_log(np.array([border / sparser]))[0] < VALLEY
+        ):
+            dense |= np.outer(chosen == a, chosen == b) | np.outer(chosen == b, chosen == a)
+    return np.asarray(dense)
 
 
 def as_patches(labels: Indices, coordinates: Floats, radii: Floats) -> Patches:

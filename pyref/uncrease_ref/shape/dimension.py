@@ -51,7 +51,7 @@ class Spectra(NamedTuple):
 
 def variances_of(covariance: Floats) -> Floats:
     values = dense_eigenpairs(covariance, min(len(covariance), VARIANCES)).values
-    return np.r_[np.where(values > 0, values, 0.0), np.zeros(VARIANCES - len(values))]
+    return np.pad(np.where(values > 0, values, 0.0), (0, VARIANCES - len(values)))
 
 
 def ball_spectra(patches: Patches, geodesics: Floats, execution: Execution) -> Spectra:

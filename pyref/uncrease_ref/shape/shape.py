@@ -76,7 +76,9 @@ def surveyed(graph: NeighborGraph, neighbors: str, execution: Execution) -> tupl
 
 def trajectory(survey: Survey, verdict: Verdict, root: int | None) -> tuple[Floats, Indices]:
     """Give each node's position and branch, from the root node or else from an end."""
-    graph = without_shortcuts(survey.nodes.graph, survey.patches.of_nodes, survey.skeleton.links)
+    graph = survey.nodes.graph
+    if verdict.dimension > 0:  # without a shape, no edge can be called a shortcut
+        graph = without_shortcuts(graph, survey.patches.of_nodes, survey.skeleton.links)
     of_nodes, geodesics = survey.patches.of_nodes, survey.paths
     if verdict.name == "curve" and verdict.n_clusters:
         of_nodes, geodesics = verdict.patches.of_nodes, verdict.skeleton.geodesics
@@ -102,7 +104,8 @@ def find_shape(
     position, branches = np.zeros(0), np.zeros(0, np.int64)
     if options.root is not None or name in ("curve", "tree"):
         root = None if options.root is None else int(of_rows[options.root])
-        position, branches = (part[of_rows] for part in trajectory(survey, verdict, root))
+        along, on = trajectory(survey, verdict, root)
+        position, branches = along[of_rows], on[of_rows]
     lengths = np.sort(skeleton.lengths[skeleton.links])
     unit = float(lengths[len(lengths) // 2]) if len(lengths) else 0.0
     evidence = ShapeEvidence(

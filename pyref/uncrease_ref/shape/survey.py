@@ -115,13 +115,16 @@ class Survey:
     def pieces(self, may_touch: bool) -> Indices | None:
         """Give each patch's piece, if there are several.
 
-        Firm clusters that touch are one piece along a curve. On a surface or in a solid, such
-        clusters say more about the data than the space that they are in.
+        Firm clusters that touch are one piece along a curve. On a surface or in a solid, they are
+        one piece only if no valley of density lies between them.
         """
         touching = (self.separations < TOUCHING) & (not may_touch)
         if not may_touch and arrangement.pieces_of(self.patches, touching) is None:
             return None
-        firm = arrangement.commonest_labels(self.patches, self.labels(FIRM_RESOLUTION))
+        labels = self.labels(FIRM_RESOLUTION)
+        firm = arrangement.commonest_labels(self.patches, labels)
+        if may_touch:
+            touching = arrangement.without_valley(labels, firm, self.around, self.nodes.k)
         return arrangement.pieces_of(self.patches, touching | (firm[:, None] == firm))
 
     def of_clusters(self, skeleton: Skeleton, loops: Loops, n_loops: int) -> Verdict:
