@@ -16,6 +16,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import uncrease
 from helpers import EMBEDDINGS, assert_same_bytes, ignore_shape_warnings, output_of, small_models
+from uncrease._estimators.catalogue import ESTIMATORS
 
 NAMES = list(small_models())
 EACH = pytest.mark.parametrize("name", NAMES)
@@ -26,7 +27,7 @@ ITERATIVE = pytest.mark.parametrize("name", NAMES[2:])
 def test_the_list_holds_every_estimator():
     # These take DataFrames, or have no dense `transform`, and have tests of their own.
     others = "TableEncoder", "TableMap", "NeighborGraph", "GraphClustering"
-    assert sorted([*small_models(), *others]) == sorted(uncrease._ESTIMATORS)
+    assert sorted([*small_models(), *others]) == sorted(ESTIMATORS)
 
 
 RESTART = "the initial prototypes are drawn from the rows, so they depend on repeats and order"
