@@ -9,8 +9,6 @@ struct Choices<Linkage> {
   static constexpr auto kChoices = names("graph", "ward", "average");
 };
 
-UNCREASE_RECORD(ClusterTree, FIELD(merges), FIELD(n_clusters), FIELD(strengths), FIELD(masses));
-
 UNCREASE_RECORD(ClusteringOptions, FIELD(n_clusters), FIELD(resolution), FIELD(min_cluster_size),
                 FIELD(weights), FIELD(space), FIELD(neighbors));
 

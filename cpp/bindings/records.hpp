@@ -10,6 +10,7 @@
 
 #include "arrays.hpp"
 #include "gil.hpp"
+#include "uncrease/clusters.hpp"
 #include "uncrease/execution.hpp"
 #include "uncrease/lattice.hpp"
 #include "uncrease/neighbor_graph.hpp"
@@ -84,6 +85,8 @@ UNCREASE_RECORD(Graph, FIELD(indptr), FIELD(indices), FIELD(weights), FIELD(n_br
 
 UNCREASE_RECORD(NeighborGraph, FIELD(points), FIELD(space), FIELD(originals), FIELD(indices),
                 FIELD(rdists), FIELD(recall), FIELD(supplied));
+
+UNCREASE_RECORD(ClusterTree, FIELD(merges), FIELD(n_clusters), FIELD(strengths), FIELD(masses));
 
 /// Binds a function that runs without the GIL.
 template <class Function, class... Arguments>

@@ -11,7 +11,7 @@ struct Choices<Shape::Name> {
                                          "sheet", "tube", "sphere", "torus", "solid");
 };
 
-UNCREASE_RECORD(ShapeOptions, FIELD(root), FIELD(space), FIELD(neighbors));
+UNCREASE_RECORD(ShapeOptions, FIELD(root), FIELD(space), FIELD(neighbors), FIELD(tree));
 
 UNCREASE_RECORD(ShapeEvidence, FIELD(ball_sizes), FIELD(variances), FIELD(gaps), FIELD(bars),
                 FIELD(loop_threshold), FIELD(n_clusters), FIELD(view), FIELD(centres),

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from uncrease._estimators.neighbor_graph import NeighborGraph
     from uncrease._estimators.neural_gas import NeuralGas, RiemannianNeuralGas
     from uncrease._estimators.som import HeskesSOM, KohonenSOM
+    from uncrease._functions.explore import explore
     from uncrease._functions.shape import find_shape
     from uncrease._tables.encoder.estimator import TableEncoder
     from uncrease._tables.map.estimator import TableMap
@@ -69,6 +70,7 @@ __all__ = [
     "classical_mds",
     "cluster_stability",
     "embed_graph",
+    "explore",
     "farthest_point_landmarks",
     "find_shape",
     "intrinsic_geodesic_embedding",

@@ -16,6 +16,7 @@ from helpers import (
     agreement,
     assert_parity,
     assert_same_bytes,
+    assert_same_refusal,
     awkward_data,
     parity_unless_refused,
     swiss_roll,
@@ -131,6 +132,15 @@ def test_a_graph_float32_and_sparse_rows_give_the_bits_of_the_rows():
     expected = find_shape(X.astype(float))
     for same in (X, csr_matrix(X), NeighborGraph().fit(X)):
         assert_same_bytes(parts(find_shape(same)), parts(expected))
+
+
+def test_a_given_cluster_tree_changes_no_bit():
+    X = figure("clusters", 200)[0]
+    options = ref.ShapeOptions(tree=ref.clustering_fit(X, ref.ClusteringOptions()).tree)
+    assert_same_bytes(
+        assert_parity(ref.find_shape, X, options), ref.find_shape(X, ref.ShapeOptions())
+    )
+    assert_same_refusal("tree.masses", ref.find_shape, X[1:], options)
 
 
 def test_a_ring_is_found_under_each_way_of_measuring():

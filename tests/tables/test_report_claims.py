@@ -14,10 +14,10 @@ import uncrease
 from helpers import small_table
 from uncrease import TableMap
 from uncrease._functions.stability import STABLE, UNSTABLE
-from uncrease._pages.report.chance import p_of_shares
 from uncrease._pages.report.changes import find_changes
 from uncrease._pages.report.comparison import compare_rows, difference_layers
 from uncrease._pages.report.survey import Survey
+from uncrease._pages.shared.chance import p_of_shares
 from uncrease._tables.map.formatting import percent
 from uncrease._tables.schema.frames import as_table
 

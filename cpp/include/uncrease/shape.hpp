@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "uncrease/clusters.hpp"
 #include "uncrease/neighbor_graph.hpp"
 #include "uncrease/seeds.hpp"
 
@@ -13,6 +14,7 @@ struct ShapeOptions {
   std::optional<Index> root;  ///< the row that positions are measured from
   Space space;
   NeighborSearch neighbors = NeighborSearch::automatic;
+  std::optional<ClusterTree> tree;  ///< of a default clustering of the same rows, to save its time
 };
 
 /// What the name of a shape rests on.

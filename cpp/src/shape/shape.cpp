@@ -18,13 +18,13 @@ constexpr Index kRepairLandmarks = 64;  // enough to tell whether a sheet has un
 
 // A loop on a surface may be a shortcut between two layers, which Isomap's repair would cut.
 std::pair<std::unique_ptr<Survey>, Verdict> surveyed(const NeighborGraph& graph, const Space& space,
-                                                     NeighborSearch neighbors, Workers& workers) {
+                                                     const ShapeOptions& given, Workers& workers) {
   IsomapOptions options;
   ClusteringOptions clustering;
   options.space = path_space(clustering.space = space);
-  options.neighbors = clustering.neighbors = neighbors;
+  options.neighbors = clustering.neighbors = given.neighbors;
   auto survey = std::make_unique<Survey>(graph, nodes_of(graph, options, 2, true, workers),
-                                         clustering, workers);
+                                         clustering, given.tree, workers);
   Verdict verdict = survey->verdict();
   if (verdict.dimension == 2 && verdict.n_loops > 0) {
     options.n_landmarks = kRepairLandmarks;
@@ -33,7 +33,8 @@ std::pair<std::unique_ptr<Survey>, Verdict> surveyed(const NeighborGraph& graph,
     if (model.n_cut > 0) {
       nodes.compact = {model.graph, workers};
       nodes.graph = std::move(model.graph);
-      survey = std::make_unique<Survey>(graph, std::move(nodes), clustering, workers);
+      survey = std::make_unique<Survey>(graph, std::move(nodes), clustering,
+                                        std::move(survey->found_tree), workers);
       verdict = survey->verdict();
     }
   }
@@ -95,10 +96,12 @@ ShapeEvidence evidence_of(const Survey& survey, const Verdict& verdict) {
 Shape find_shape(const NeighborGraph& X, const ShapeOptions& options, Workers& workers) {
   const Space space = space_for(X, options.space, options.neighbors);
   check_range("root", options.root.value_or(0), 0, X.size() - 1);
+  if (options.tree)
+    check_range("len(tree.masses)", size_of(options.tree->masses), X.size(), X.size());
   std::optional<NeighborGraph> searched;  // one search serves the patches and the clusters
   if (!X.is_supplied() && X.originals.empty())
     searched = with_lists(X, space, kUsualNeighbors, options.neighbors, workers);
-  auto [owner, verdict] = surveyed(searched ? *searched : X, space, options.neighbors, workers);
+  auto [owner, verdict] = surveyed(searched ? *searched : X, space, options, workers);
   const Survey& survey = *owner;
 
   Shape result{verdict.name, verdict.dimension, survey.around.local_dimension(survey.nodes.k)};

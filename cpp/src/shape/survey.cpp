@@ -51,7 +51,7 @@ Index Loops::n_clear() const {
 }
 
 Survey::Survey(const NeighborGraph& graph, Nodes linked, ClusteringOptions clustering,
-               Workers& workers)
+               std::optional<ClusterTree> tree, Workers& workers)
     : nodes(std::move(linked)),
       of_rows(nodes_of_rows(nodes.originals)),
       around(nodes.graph, workers),
@@ -63,13 +63,14 @@ Survey::Survey(const NeighborGraph& graph, Nodes linked, ClusteringOptions clust
       skeleton(link_patches(patches, separations, shares)),
       paths(main_paths(shares, skeleton.lengths)),
       spectra(ball_spectra(patches, skeleton.geodesics, workers)),
+      found_tree(std::move(tree)),
       graph_(graph),
       clustering_(std::move(clustering)),
       workers_(workers) {}
 
 const ClusterTree& Survey::tree() {
-  if (!tree_) tree_ = cluster_graph(graph_, clustering_, workers_).tree;
-  return *tree_;
+  if (!found_tree) found_tree = cluster_graph(graph_, clustering_, workers_).tree;
+  return *found_tree;
 }
 
 Indices Survey::labels(std::optional<double> resolution) {

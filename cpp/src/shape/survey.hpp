@@ -30,7 +30,8 @@ struct Verdict {
 /// The measurements of a neighbour graph. It is clustered only if the name depends on that.
 class Survey {
  public:
-  Survey(const NeighborGraph& graph, Nodes linked, ClusteringOptions clustering, Workers& workers);
+  Survey(const NeighborGraph& graph, Nodes linked, ClusteringOptions clustering,
+         std::optional<ClusterTree> tree, Workers& workers);
 
   Verdict verdict();
 
@@ -44,6 +45,7 @@ class Survey {
   const Skeleton skeleton;
   const Matrix paths;
   const Spectra spectra;
+  std::optional<ClusterTree> found_tree;
 
  private:
   const ClusterTree& tree();
@@ -58,7 +60,6 @@ class Survey {
   const NeighborGraph& graph_;
   ClusteringOptions clustering_;
   Workers& workers_;
-  std::optional<ClusterTree> tree_;
 };
 
 }  // namespace uncrease::detail::shape

@@ -45,3 +45,8 @@ def colour_classes(
     codes = np.array([places.get(value, len(classes)) for value in values.tolist()], np.int64)
     classes += [("missing", MISSING)] * bool((codes == len(classes)).any())
     return classes, codes
+
+
+def has_both_signs(values: NDArray[Any]) -> bool:
+    """Tell whether a scale should change its colour at 0. A few stray values do not decide that."""
+    return bool(50 * min((values < 0).sum(), (values > 0).sum()) > len(values))

@@ -30,7 +30,7 @@ ESTIMATORS = {
     "TableMap": "_tables.map.estimator",
 }
 # The other public names that need scikit-learn.
-LAZY_NAMES = ESTIMATORS | {"find_shape": "_functions.shape"}
+LAZY_NAMES = ESTIMATORS | {"explore": "_functions.explore", "find_shape": "_functions.shape"}
 
 
 def lazy_object(name: str) -> Any:

@@ -16,13 +16,27 @@ from uncrease._shape import Shape
 
 
 class ShapeFinder(OnGraph):
+    def __init__(
+        self,
+        metric: GraphMetric = "euclidean",
+        scale: Scale = None,
+        missing: Missing = "error",
+        neighbors: NeighborSearch = "auto",
+        backend: Backend = "auto",
+        n_threads: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._store(locals())
+
     def _fitted_space(self) -> None:
         return None
 
-    def fit(self, X: Any, root: int | None) -> ref.Shape:
+    def fit(self, X: Any, root: int | None, tree: ref.ClusterTree | None = None) -> ref.Shape:
         with self._fitting(X) as data:
             neighbors = as_choice("neighbors", self.neighbors, NeighborSearch)
-            options = ref.ShapeOptions(as_optional_integer("root", root), self._space(), neighbors)
+            options = ref.ShapeOptions(
+                as_optional_integer("root", root), self._space(), neighbors, tree
+            )
             require_memory_for_clusters(count_rows(data))
             return self._runner(training=True)(ref.find_shape, data, options)
 
@@ -86,7 +100,5 @@ def find_shape(
     >>> shape.name, shape.dimension, shape.n_loops
     ('sheet', 2, 0)
     """
-    finder = ShapeFinder()
-    vars(finder).update(metric=metric, scale=scale, missing=missing, neighbors=neighbors)
-    vars(finder).update(backend=backend, n_threads=n_threads, verbose=verbose)
+    finder = ShapeFinder(metric, scale, missing, neighbors, backend, n_threads, verbose)
     return Shape(finder.fit(X, root))

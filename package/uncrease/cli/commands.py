@@ -82,16 +82,23 @@ def report_outputs(arguments: Namespace) -> dict[str, Path | None]:
 
 def make_map(arguments: Namespace) -> None:
     outputs = {"units": arguments.units, "model": arguments.save}
-    check_outputs([arguments.input], report_outputs(arguments) | outputs)
+    check_outputs([arguments.input, arguments.names], report_outputs(arguments) | outputs)
     with_extra("uncrease.cli.mapping", "cli").make_map(arguments)
 
 
 def report(arguments: Namespace) -> None:
-    check_outputs([arguments.input, arguments.model], report_outputs(arguments))
+    check_outputs([arguments.input, arguments.model, arguments.names], report_outputs(arguments))
     model = uncrease.load(arguments.model, backend=arguments.backend, n_threads=arguments.threads)
     if not hasattr(model, "som_"):
         raise ValueError(f"{arguments.model} is a {type(model).__name__}, not the map of a table")
     with_extra("uncrease.cli.mapping", "cli").report_with_map(arguments, model)
+
+
+def explore(arguments: Namespace) -> None:
+    check_outputs([arguments.input, arguments.data, arguments.names], {"report": arguments.output})
+    with_extra("uncrease.cli.exploring", "report").explore(
+        arguments, parse_metric(arguments.metric)
+    )
 
 
 def embedding_model(arguments: Namespace) -> Any:

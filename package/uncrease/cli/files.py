@@ -42,8 +42,9 @@ def as_file(output: Path) -> Path:
     return Path("/dev/stdout") if str(output) == "-" else output
 
 
-def check_outputs(inputs: list[Path], outputs: dict[str, Path | None]) -> None:
+def check_outputs(sources: list[Path | None], outputs: dict[str, Path | None]) -> None:
     """Check, before any work is done, that each output is writable and overwrites no other."""
+    inputs = [path for path in sources if path is not None]
     taken = [path for path in inputs if path.is_file()]  # a terminal may be read and written
     for folder in filter(Path.is_dir, inputs):
         taken += with_extra("uncrease._tables.read.parquet_folder", "cli").list_parts(folder)[0]
@@ -94,10 +95,13 @@ def read_data(arguments: Namespace, model: Any = None, may_encode: bool = False)
 
 
 def read_array(arguments: Namespace) -> Data:
-    path: Path = arguments.input
     by_name = ("id", "label", "columns", "category", "weight", "na_values")
     if any(getattr(arguments, option) for option in by_name):
         raise ValueError("the options that name columns or cells need a table, not a .npy file")
+    return Data(mapped_array(arguments.input), [])
+
+
+def mapped_array(path: Path) -> NDArray[Any]:
     try:
         array = np.lib.format.open_memmap(path, "r")  # type: ignore[no-untyped-call,unused-ignore]
     except (
@@ -111,7 +115,7 @@ def read_array(arguments: Namespace) -> Data:
         raise ValueError(f"{path} is not a complete .npy file of numbers: {error}") from error
     if array.ndim < 2 or array.dtype.kind not in "biuf":
         raise ValueError(f"{path} holds {array.dtype} of shape {array.shape}, not rows of numbers")
-    return Data(array, [])
+    return np.asarray(array)
 
 
 def write_result(

@@ -110,7 +110,7 @@ def add_columns_option(parser: argparse.ArgumentParser) -> None:
 
 
 def add_job(
-    parser: argparse.ArgumentParser, output: str, plot: str, needs_output: bool = True
+    parser: argparse.ArgumentParser, output: str, plot: str | None, needs_output: bool = True
 ) -> None:
     parser.add_argument(
         "input",
@@ -120,7 +120,8 @@ def add_job(
         " Parquet files, or - for standard input",
     )
     parser.add_argument("-o", "--output", type=Path, required=needs_output, help=output)
-    parser.add_argument("--plot", type=Path, metavar="IMAGE", help=plot)
+    if plot:
+        parser.add_argument("--plot", type=Path, metavar="IMAGE", help=plot)
     add_run_options(parser)
     add_table_options(parser)
 
@@ -141,6 +142,37 @@ def add_training_options(parser: argparse.ArgumentParser, label: str) -> None:
     add_columns_option(parser)
 
 
+def add_page_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-rows", action="store_true", help="keep the rows' cells out of the page"
+    )
+    parser.add_argument(
+        "--names",
+        type=Path,
+        metavar="FILE",
+        help="the clusters' names, as a page's Save names writes them",
+    )
+    parser.add_argument("--title", help="heading of the page (default: the file's name)")
+
+
+def add_explore_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--text", metavar="COLUMN", help="column whose words name the clusters (default: detected)"
+    )
+    parser.add_argument(
+        "--label", metavar="COLUMN", help="column that colours the picture; it is not learnt from"
+    )
+    parser.add_argument(
+        "--data",
+        type=Path,
+        metavar="TABLE",
+        help="further columns to show, in the order of the rows",
+    )
+    add_page_options(parser)
+    add_columns_option(parser)
+    add_encoder_options(parser)
+
+
 def add_report_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--compare",
@@ -156,9 +188,7 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--profile", type=Path, metavar="OUT", help="also write a table that describes each cluster"
     )
-    parser.add_argument(
-        "--no-rows", action="store_true", help="keep the table's rows out of the report"
-    )
+    add_page_options(parser)
 
 
 def add_map_options(parser: argparse.ArgumentParser) -> None:
@@ -195,6 +225,11 @@ def build_parser() -> argparse.ArgumentParser:
     add = parser.add_subparsers(required=True, metavar="COMMAND").add_parser
     table = "output file (.csv, .tsv or .npy), or - for standard output"
     manifold = "'SO(3)', 'SPD(8)', 'Sphere(3)', 'Grassmannian(5,2)' or 'HyperbolicPoincare(2)'"
+
+    explore = add("explore", help="write a page with the picture, clusters and shape of any rows")
+    add_job(explore, "page to write (.html); IN may also be an AnnData's .h5ad file", None)
+    add_explore_options(explore)
+    explore.set_defaults(run=commands.explore)
 
     chart = add("map", help="fit a self-organising map to a table and write an HTML report")
     add_job(chart, "report file (.html)", "also plot the number of rows in each unit")
@@ -268,7 +303,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="row that positions are measured from; 1 is the first row of data",
     )
     shape.set_defaults(run=commands.shape)
-    for command in (embed, cluster, shape):
+    for command in (explore, embed, cluster, shape):
         command.add_argument(
             "--metric",
             default="euclidean",

@@ -13,6 +13,7 @@ from uncrease._tables.schema.kinds import LEARNT, Reading
 from uncrease._tables.schema.notes import describe
 from uncrease.cli import files
 from uncrease.cli.data import Data, say
+from uncrease.cli.names_file import read_names
 from uncrease.cli.table_file import FileTable, opened
 from uncrease.cli.table_rows import checked_schema, encoder_options
 
@@ -43,7 +44,10 @@ def compared_column(table: FileTable, arguments: Namespace) -> list[str]:
 def write_report(arguments: Namespace, model: Any, table: FileTable) -> None:
     """Write the report, and the tables that were asked for beside it."""
     name, compare = arguments.input.name, next(iter(compared_column(table, arguments)), None)
-    options = {"title": "Table map" if name == "-" else name, "rows": not arguments.no_rows}
+    options = {
+        "title": arguments.title or ("Table map" if name == "-" else name),
+        "rows": not arguments.no_rows,
+    }
     model.report(table, files.as_file(arguments.output), compare=compare, **options)
     if arguments.rows:
         write_rows(arguments.rows, model, table)
@@ -51,9 +55,20 @@ def write_report(arguments: Namespace, model: Any, table: FileTable) -> None:
         write_frame(arguments.profile, dict(model.profile(table, compare).items()))
 
 
+def give_names(model: Any, names: list[str] | None) -> None:
+    """Name the present clusters, or the cut that has as many as the names."""
+    if names:
+        model.set_clusters(
+            None if len(names) == len(model._cluster_values()) else len(names), names
+        )
+
+
 def make_map(arguments: Namespace) -> None:
     if arguments.input.suffix.lower() == ".npy":
-        raise ValueError("map reads tables; for a .npy file, run fit kohonen")
+        raise ValueError("map reads tables; for a .npy file, run explore or fit kohonen")
+    names = read_names(arguments.names) if arguments.names else None
+    if names and arguments.clusters not in (None, len(names)):
+        raise ValueError(f"--clusters is {arguments.clusters}, but --names lists {len(names)}")
     with opened(arguments) as table:
         say(f"read {len(table):,} rows")
         label = table.find_all([arguments.label])[:1] if arguments.label else []
@@ -66,6 +81,7 @@ def make_map(arguments: Namespace) -> None:
         height, width = arguments.grid or (None, None)
         model = uncrease.TableMap(height, width, **options, **files.run_options(arguments))
         model.fit(table, *label)
+    give_names(model, names)
     if not model.verbose:
         for note in (describe(model.columns_), *model.encoder_.notes_):
             say(note)
@@ -102,6 +118,7 @@ def read_new_rows(arguments: Namespace, model: Any) -> FileTable:
 
 
 def report_with_map(arguments: Namespace, model: Any) -> None:
+    give_names(model, read_names(arguments.names) if arguments.names else None)
     table = read_new_rows(arguments, model)
     write_report(arguments, model, table)
     files.draw(arguments.plot, model, Data(table, []), new=True)

@@ -1,12 +1,10 @@
 """Prepares the rows that ``embed``, ``cluster`` and ``fit`` learn from: their scale and gaps."""
 
-import math
 from argparse import Namespace
 from typing import Any
 
 import numpy as np
 
-import uncrease
 from uncrease.cli.data import Data, say
 from uncrease.cli.files import read_data, run_options
 
@@ -35,21 +33,16 @@ def why_to_scale(features: Any) -> str | None:
 
 
 def filled(data: Data, arguments: Namespace, scale: Any) -> Data:
-    """Fill the missing values from each row's nearest prototype of a Neural Gas.
-
-    If only observed columns were compared, a row with just one or two values would be at distance
-    zero from many other rows, and would pull them all onto one point.
-    """
+    """Leave out the rows without any value, and fill the missing values of the others."""
     if arguments.missing == "error":
         raise ValueError(f"{arguments.input} has missing values, which --missing error forbids")
     features = np.asarray(data.features)
     usable = np.flatnonzero(~np.isnan(features).all(1))
     features, rows = features[usable], usable if data.rows is None else data.rows[usable]
     if np.isnan(features).any():
-        count = math.isqrt(len(features))  # many prototypes, each with many rows
-        options = {"algorithm": "batch", "missing": "ignore", "scale": scale, "max_iter": 10}
-        gas = uncrease.NeuralGas(count, **options | run_options(arguments))
-        features = gas.fit(features).impute(features)
+        from uncrease._functions.filling import filled_rows  # scikit-learn is slow to import
+
+        features = filled_rows(features, scale=scale, **run_options(arguments))
         say("missing values are filled from similar rows; --missing error refuses them")
     return data._replace(features=features, rows=rows)
 

@@ -8,15 +8,27 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
+from uncrease._drawing.colours import PALETTE
 from uncrease._drawing.lattice import centres
+from uncrease._io.text import told_apart
 from uncrease.plot._fonts import legible
-from uncrease.plot._keys import Key, add_key, as_values, class_key, name_of, number_key
+from uncrease.plot._keys import (
+    Key,
+    add_key,
+    as_values,
+    class_key,
+    literal,
+    literals,
+    name_of,
+    number_key,
+)
 from uncrease.plot._models import axes_for, features_of, level_order, map_of
 from uncrease.plot._tiles import draw_grid, paint
 from uncrease_ref import Floats
 
 RADIUS = 0.47  # the radius of the largest chart; adjacent units are 1 apart
-MAX_PETALS = 12  # more petals would be too thin to tell apart
+MAX_PETALS = 40  # as in a panel of markers; more would be too thin to tell apart
+WHEEL = 0.3  # the radius of the key to the petals, as a share of the longer side of the map
 BLANK = {"facecolors": "white", "edgecolors": "0.82"}
 
 
@@ -101,12 +113,30 @@ def draw_pies(ax: Axes, som: Any, winners: Any, key: Key) -> None:
     ax.add_collection(PolyCollection(wedges, facecolors=colours, linewidths=0))
 
 
+def draw_wheel(ax: Axes, places: Floats, names: list[str], colours: list[str]) -> None:
+    """Draw one large chart to the right of the map, with each petal's name beyond its tip."""
+    reach, count = WHEEL * (np.ptp(places, axis=0).max() + 1), len(names)
+    centre = np.array([places[:, 0].max() + 0.8 + 1.4 * reach, places[:, 1].mean()])
+    petals = [wedge(centre, 0.45 * reach, at / count, (at + 1) / count) for at in range(count)]
+    ax.add_collection(PolyCollection(petals, facecolors=colours, linewidths=0, clip_on=False))
+    for at, name in enumerate(told_apart(names, 22)):
+        turn = (at + 0.5) / count
+        x, y = wedge(centre, 0.48 * reach, turn, turn)[1]
+        side, angle = ("left", 90 - 360 * turn) if turn < 0.5 else ("right", 270 - 360 * turn)
+        style: dict[str, Any] = {"rotation": angle, "rotation_mode": "anchor", "va": "center"}
+        ax.text(
+            x, y, literal(name), ha=side, fontsize="x-small" if count > 20 else "small", **style
+        )
+    ax.set_xlim(right=centre[0] + 1.3 * reach)
+
+
 @legible
 def profiles(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = None) -> Axes:
     """Draw a small chart of each unit's numeric features.
 
-    Up to 12 features are drawn as petals, with lengths scaled between the feature's minimum and
-    maximum on the map. More features are drawn as a line, which suits spectra and time series.
+    Up to 40 features are drawn as petals, with lengths scaled between the feature's minimum and
+    maximum on the map. A wheel beside the map names them.
+    More features are drawn as a line, which suits spectra and time series.
 
     Parameters
     ----------
@@ -143,20 +173,22 @@ def profiles(som: Any, *, borders: ArrayLike | None = None, ax: Axes | None = No
     spans = np.ptp(values, axis=axis)
     shares = (values - values.min(axis)) / np.where(spans > 0, spans, 1)
     if petals:
-        key = class_key(np.array(names, object), names)
+        colours = [PALETTE[at % len(PALETTE)] for at in range(len(names))]
         wedges = [
             wedge(
                 places[unit], RADIUS * (0.12 + 0.88 * share), at / len(names), (at + 1) / len(names)
             )
             for (unit, at), share in np.ndenumerate(shares)
         ]
-        colours = np.tile(key.colours, (len(places), 1))
-        ax.add_collection(PolyCollection(wedges, facecolors=colours, linewidths=0))
-        add_key(ax, key, None)
+        ax.add_collection(PolyCollection(wedges, facecolors=colours * len(places), linewidths=0))
+        draw_wheel(ax, places, names, colours)
     else:
         across = np.broadcast_to(np.linspace(-0.42, 0.42, len(names)), shares.shape)
         lines = places[:, None] + np.dstack([across, 0.3 - 0.6 * shares])
         ax.add_collection(LineCollection(list(lines), colors="C0", linewidths=0.7))
-        entry = Line2D([], [], color="C0", label=f"the {len(names)} features, in order")
+        first, last = literals([names[0], names[-1]])
+        entry = Line2D(
+            [], [], color="C0", label=f"the {len(names)} features, from {first} to {last}"
+        )
         ax.legend(handles=[entry], loc="lower right", bbox_to_anchor=(1, 1), frameon=False)
     return ax

@@ -1,6 +1,7 @@
 """Map values to colours, and draw the legend or colour bar (the "key") that explains them."""
 
 import numbers
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,10 +12,10 @@ from matplotlib.colors import AsinhNorm, Normalize, to_rgba, to_rgba_array
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from uncrease._drawing.colours import MISSING, PALETTE, colour_classes
+from uncrease._drawing.colours import MISSING, PALETTE, colour_classes, has_both_signs
 from uncrease._io.cells import is_missing
 from uncrease._io.containers import unwrapped
-from uncrease._io.text import shortened
+from uncrease._io.text import shortened, told_apart
 from uncrease_ref import Floats, Indices
 
 
@@ -30,6 +31,10 @@ class Key(NamedTuple):
 def literal(text: Any) -> str:
     """Shorten text, and escape dollar signs so that Matplotlib does not read them as math."""
     return shortened(text).replace("$", r"\$")
+
+
+def literals(names: Sequence[Any]) -> list[str]:
+    return list(map(literal, told_apart(names)))
 
 
 def as_values(name: str, values: Any, count: int) -> NDArray[Any]:
@@ -49,9 +54,11 @@ def class_key(values: NDArray[Any], order: list[Any] | None = None) -> Key:
 
 
 def number_key(values: NDArray[Any], colours: str = "viridis", knee: float = 0) -> Key:
-    """The scale is linear, or turns logarithmic at `knee`."""
+    """The scale is linear, or turns logarithmic at `knee`. Signed values change colour at 0."""
     known = np.ma.masked_invalid(values.astype(float))
     ends = (known.min(), known.max()) if known.count() else (0, 1)
+    if colours == "viridis" and has_both_signs(known.compressed()):
+        colours, ends = "coolwarm", (-np.abs(ends).max(), np.abs(ends).max())
     limits = AsinhNorm(knee, *ends) if knee else Normalize(*ends)
     scale = ScalarMappable(limits, colormaps[colours].with_extremes(bad=to_rgba(MISSING)))
     scale.set_array(known)
@@ -91,7 +98,7 @@ def add_key(ax: Axes, key: Key, title: str | None, below: bool = False, more: An
             **ticks_of(key.scale),
         )
     handles = [*(Patch(color=colour) for _, colour in key.classes), *more]
-    names = [*(literal(name) for name, _ in key.classes), *(item.get_label() for item in more)]
+    names = [*literals([name for name, _ in key.classes]), *(item.get_label() for item in more)]
     if not handles:
         return
     if key.scale is None:

@@ -12,6 +12,7 @@ from uncrease._io.samples import columns_of
 from uncrease.plot._fonts import legible
 from uncrease.plot._keys import add_key, as_values, class_key, key_for, literal, name_of
 from uncrease.plot._models import axes_for, column_of, features_of
+from uncrease.plot._names import is_crowded, named_places, write_names
 from uncrease_ref import Floats
 
 # Beyond this many rows, dots hide each other, and those drawn last would colour the picture.
@@ -55,7 +56,8 @@ def embedding(
     """Draw the first two coordinates of an embedding.
 
     A one-dimensional embedding is plotted against the row index. More than 30,000 rows are drawn as
-    a density image, in which each pixel has the mean colour of its rows.
+    a density image, in which each pixel has the mean colour of its rows. Classes that are too many
+    for a legend have their names written on the picture.
 
     Parameters
     ----------
@@ -84,18 +86,25 @@ def embedding(
     x, flat = model.embedding_[:, 0], model.embedding_.shape[1] > 1
     points = np.column_stack([x, model.embedding_[:, 1] if flat else np.arange(len(x))])
     key = None if color is None else key_for(as_values("color", color, len(x)))
-    draw_dots(ax, points, key and key.colours)
+    names = (
+        named_places(as_values("color", color, len(x)), points)
+        if flat and key and is_crowded(key)
+        else None
+    )
+    draw_dots(ax, points, names.colours[names.codes] if names else key and key.colours)
     landmarks = landmarks and hasattr(model, "landmarks_")
     ring: dict[str, Any] = {"s": 22, "facecolors": "none", "edgecolors": "k", "linewidths": 0.6}
     rings = (
         [ax.scatter(*points[model.landmarks_].T, label="landmarks", **ring)] if landmarks else []
     )
-    if key:
+    if key and not names:
         width, height = np.ptp(points, axis=0)
         add_key(ax, key, name_of(color), below=flat and width > 1.5 * height, more=rings)
     elif rings:
         ax.legend(loc="lower right", bbox_to_anchor=(1, 1), frameon=False, borderpad=0)
     ax.set(xlabel="axis 0", ylabel="axis 1" if flat else "row", aspect="equal" if flat else "auto")
+    if names:
+        write_names(ax, names, name_of(color))
     return ax
 
 

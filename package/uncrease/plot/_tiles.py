@@ -18,7 +18,7 @@ from uncrease.plot._keys import (
     add_key,
     as_values,
     key_for,
-    literal,
+    literals,
     name_of,
     number_key,
     ticks_of,
@@ -221,7 +221,7 @@ def component_planes(
 
         size = 3.1 * columns, (2.2 * shape + 0.45) * rows
         figure = pyplot.figure(figsize=size, layout="constrained")
-    for place, name in enumerate(names, 1):
+    for place, (name, title) in enumerate(zip(names, literals(names), strict=True), 1):
         ax, key = figure.add_subplot(rows, columns, place), feature_key(model, name, known[name])
         draw_grid(ax, som, borders, **fill(key))
         if key.scale is None:
@@ -230,6 +230,6 @@ def component_planes(
             figure.colorbar(
                 key.scale, cax=ax.inset_axes((1.04, 0.05, 0.04, 0.9)), **ticks_of(key.scale)
             )
-        ax.set_title(literal(name), fontsize="medium")
+        ax.set_title(title, fontsize="medium")
         ax.set_axis_off()
     return figure

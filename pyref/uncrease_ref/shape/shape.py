@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from uncrease_ref.clusters.cuts import ClusterTree
 from uncrease_ref.embedding.charts import Chart
 from uncrease_ref.embedding.isomap_model import IsomapOptions
 from uncrease_ref.embedding.nodes import nodes_of
@@ -34,6 +35,7 @@ class ShapeOptions(NamedTuple):
     root: int | None = None  # the row that positions are measured from
     space: Space = EUCLIDEAN
     neighbors: str = "auto"
+    tree: ClusterTree | None = None  # of a default clustering of the same rows, to save its time
 
 
 class ShapeEvidence(NamedTuple):
@@ -60,16 +62,21 @@ class Shape(NamedTuple):
     evidence: ShapeEvidence
 
 
-def surveyed(graph: NeighborGraph, neighbors: str, execution: Execution) -> tuple[Survey, Verdict]:
+def surveyed(
+    graph: NeighborGraph, given: ShapeOptions, execution: Execution
+) -> tuple[Survey, Verdict]:
     """A loop on a surface may be a shortcut between two layers, which Isomap's repair would cut."""
+    neighbors = given.neighbors
     options = IsomapOptions(space=path_space(graph.space), neighbors=neighbors)
     nodes = nodes_of(graph, options, 2, True, execution)
-    survey = Survey(graph, nodes, neighbors, execution)
+    survey = Survey(graph, nodes, neighbors, given.tree, execution)
     verdict = survey.verdict()
     if verdict.dimension == 2 and verdict.n_loops > 0:
         model = embed_repaired(nodes, options._replace(n_landmarks=REPAIR_LANDMARKS), 2, execution)
         if model.n_cut > 0:
-            survey = Survey(graph, nodes._replace(graph=model.graph), neighbors, execution)
+            survey = Survey(
+                graph, nodes._replace(graph=model.graph), neighbors, survey.found_tree, execution
+            )
             verdict = survey.verdict()
     return survey, verdict
 
@@ -95,9 +102,11 @@ def find_shape(
     """Find the shape of the rows, or of those of a neighbour graph."""
     graph = as_neighbor_graph(X, options.space, options.neighbors)
     check_range("root", options.root or 0, 0, graph.size - 1)
+    if options.tree is not None:
+        check_range("len(tree.masses)", len(options.tree.masses), graph.size, graph.size)
     if not graph.is_supplied and len(graph.originals) == 0:  # one search serves the clusters too
         graph = with_lists(graph, USUAL_NEIGHBORS, options.neighbors, execution)
-    survey, verdict = surveyed(graph, options.neighbors, execution)
+    survey, verdict = surveyed(graph, options, execution)
     name, dimension, patches, skeleton, loops, n_loops, n_clusters = verdict
     of_rows, counted = survey.of_rows, loops.candidates[:n_loops]
     angles = node_phases(survey.coordinates, patches, skeleton, counted)[of_rows]

@@ -1,6 +1,5 @@
 """Measures a neighbour graph, and decides what its shape is called."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 from uncrease_ref.clusters.clustering import ClusteringOptions, cluster_graph
@@ -91,9 +90,15 @@ class Survey:
     """The measurements of a neighbour graph. It is clustered only if the name depends on that."""
 
     def __init__(
-        self, graph: NeighborGraph, nodes: Nodes, neighbors: str, execution: Execution
+        self,
+        graph: NeighborGraph,
+        nodes: Nodes,
+        neighbors: str,
+        tree: ClusterTree | None,
+        execution: Execution,
     ) -> None:
         self.graph, self.nodes, self.neighbors, self.execution = graph, nodes, neighbors, execution
+        self.found_tree = tree
         self.of_rows, self.around = nodes_of_rows(nodes.originals), Surroundings(nodes.graph)
         self.coordinates, radii = flat_coordinates(nodes, self.around, execution), self.around.radii
         of_nodes = divide(adjacency_of(nodes.graph), self.coordinates, radii, execution)
@@ -104,10 +109,12 @@ class Survey:
         self.paths = main_paths(shares, self.skeleton.lengths)
         self.spectra = ball_spectra(self.patches, self.skeleton.geodesics, execution)
 
-    @cached_property
+    @property
     def tree(self) -> ClusterTree:
-        options = ClusteringOptions(neighbors=self.neighbors)
-        return cluster_graph(self.graph, options, self.execution).tree
+        if self.found_tree is None:
+            options = ClusteringOptions(neighbors=self.neighbors)
+            self.found_tree = cluster_graph(self.graph, options, self.execution).tree
+        return self.found_tree
 
     def labels(self, resolution: float | None = None) -> Indices:
         return cut_tree(self.tree, None, resolution)[distinct_rows(self.nodes.originals)]

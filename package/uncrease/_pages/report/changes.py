@@ -1,12 +1,13 @@
-"""Says in sentences how the columns and the label of new rows differ from the fitted ones."""
+"""Says how the columns and the label of new rows differ from the fitted ones."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from uncrease._pages.report.chance import FALSE_ALARMS, p_of_shares
+from uncrease._io.text import whole_name
 from uncrease._pages.report.survey import Survey
+from uncrease._pages.shared.chance import FALSE_ALARMS, p_of_shares
 from uncrease._tables.encoder.columns import CategoryColumn, Column
 from uncrease._tables.map.baseline import (
     BEYOND,
@@ -18,13 +19,13 @@ from uncrease._tables.map.baseline import (
     level_figures,
     number_figures,
 )
-from uncrease._tables.map.formatting import percent, resting_on, short, shown
+from uncrease._tables.map.formatting import percent, resting_on, shown, written, written_apart
 from uncrease._tables.map.profiled_columns import rated_level, read_extra
 from uncrease._tables.schema.declared import declared_by
 from uncrease._tables.schema.levels import UNSEEN, match_levels
 from uncrease_ref import Floats
 
-MOST_CHANGES = 10  # that the page lists
+MOST_CHANGES, MOST_COLUMNS = 4, 60  # that get a sentence at the top, and a line in the table
 SIDES = "below", "above", "above"  # of a number's limits
 
 
@@ -45,10 +46,23 @@ class Pair(NamedTuple):
         return np.column_stack([rows - known, counts]), wholes
 
 
+class Drift(NamedTuple):
+    """A line of the table. Each pair has the fitted rows' figure, and then the new rows'."""
+
+    name: str
+    measure: str
+    figures: tuple[str, str]
+    missing: tuple[str, str]
+    size: float  # the largest clear change of a share, or 0
+    told: list[str]
+
+
 class Changes(NamedTuple):
     sentences: list[str]  # on the label first, and then on the largest changes
     n_more: int
     compares_label: bool
+    table: list[Drift]  # the worst first
+    n_columns: int
 
 
 def label_pair(survey: Survey) -> Pair | None:
@@ -78,7 +92,7 @@ def statement(pair: Pair, at: int) -> str:
     if not isinstance(column, CategoryColumn):
         return f"is {SIDES[at - 1]} {shown(column, pair.figures[1, LIMITS][at - 1])}"
     if at <= len(column.levels):
-        return f"is {shown(column, at - 1)}"
+        return f"is {written(column, at - 1)}"
     return "has a new or rare level" if pair.figures[1, -1] else "has a new level"
 
 
@@ -89,13 +103,11 @@ def sentence(pair: Pair, at: int, rows: Floats) -> str:
     if new == old:
         new, old = map("{:.3%}".format, shares)
     own, other = map(resting_on, wholes, rows)
-    text = (
-        f"{short(column.name)} {statement(pair, at)} in {new} of these rows{own}, against {old} of"
-        f" the fitted rows{other}."
-    )
+    subject = f"{whole_name(column.name)} {statement(pair, at)}"
+    text = f"{subject} in {new} of these rows{own}, against {old} of the fitted rows{other}."
     if at == 0 or isinstance(column, CategoryColumn) or column.form == "ordered":
         return text
-    new, old = (shown(column, mean) for mean in pair.figures[:, MEAN].tolist())
+    new, old = written_apart(column, *pair.figures[:, MEAN].tolist())
     return f"{text} Its mean is {new}, against {old}."
 
 
@@ -115,6 +127,39 @@ def telling(pair: Pair, sizes: Floats, least: int) -> Iterator[tuple[float, int]
         yield sizes.max(), len(sizes) - 1 - int(sizes[::-1].argmax())
 
 
+def drift_of(pair: Pair, rows: Floats, found: list[tuple[float, int]], least: int) -> Drift:
+    """Give a number's means, or the shares of the level that has changed most."""
+    column, (counts, wholes) = pair.column, pair.shares(rows)
+    shares, known = counts / np.maximum(wholes, 1), wholes[:, 1]
+    if isinstance(column, CategoryColumn):
+        moves = np.abs(shares[0] - shares[1])[1:-1] + 1e-9 * (shares[1, 1:-1] < 0.5)
+        is_named = counts[:, 1:-1].max(0) >= least
+        at = (
+            int(np.where(is_named, moves, -1).argmax())
+            if (rated := rated_level(column)) is None
+            else rated
+        )
+        measure, texts = f"share of {written(column, at)}", list(map(percent, shares[:, 1 + at]))
+        if not is_named[at]:
+            measure, texts = "", ["", ""]
+    else:
+        measure = "mean"
+        texts = list(written_apart(column, *np.nan_to_num(pair.figures[:, MEAN]).tolist()))
+    new, old = (text * bool(count >= least) for text, count in zip(texts, known, strict=True))
+    return Drift(
+        whole_name(column.name) + " (the label)" * pair.is_label,
+        measure,
+        (old, new),
+        (percent(shares[1, 0]), percent(shares[0, 0])),
+        max((size for size, _ in found), default=0.0),
+        [
+            f"{statement(pair, at).removeprefix('is ')}: "
+            + " → ".join(map(percent, shares[::-1, at]))
+            for _, at in found
+        ],
+    )
+
+
 def find_changes(survey: Survey) -> Changes | None:
     """Test every count, allowing for their number. Return None if the model has no baseline."""
     model, coded = survey.model, survey.coded
@@ -126,19 +171,21 @@ def find_changes(survey: Survey) -> Changes | None:
     pairs = [Pair(c, np.array(own)) for c, *own in zip(coded.columns, new, fitted, strict=True)]
     pairs += [label] if label else []
     if rows[0] == rows[1] and all(a.tobytes() == b.tobytes() for _, (a, b), _ in pairs):
-        return Changes([], 0, label is not None)  # the fitted rows need no test
+        return Changes([], 0, label is not None, [], 0)  # the fitted rows need no test
     parts = [pair.shares(rows) for pair in pairs]
     counts, wholes = map(np.hstack, zip(*parts, strict=True))
     p = p_of_shares(counts[0], wholes[0], counts[1], wholes[1])
     is_clear = (p <= FALSE_ALARMS / len(p)) & (wholes.min(0) >= survey.least)
     sizes = np.abs(np.subtract(*counts / np.maximum(wholes, 1))) * is_clear
     ends = np.cumsum([own.shape[1] for own, _ in parts])
-    found = [
-        (pair, size, at)
+    told = [
+        (pair, list(telling(pair, own, survey.least)) if own.any() else [])
         for pair, own in zip(pairs, np.split(sizes, ends[:-1]), strict=True)
-        if own.any()
-        for size, at in telling(pair, own, survey.least)
     ]
+    told.sort(key=lambda own: (-max(own[1], default=(0,))[0], not own[0].is_label))
+    found = [(pair, size, at) for pair, own in told for size, at in own]
     found.sort(key=lambda own: (not own[0].is_label, -own[1]))
     sentences = [sentence(pair, at, rows) for pair, _, at in found[:MOST_CHANGES]]
-    return Changes(sentences, len(found) - len(sentences), label is not None)
+    listed = [own for at, own in enumerate(told) if at < MOST_COLUMNS or own[0].is_label]
+    table = [drift_of(pair, rows, own, survey.least) for pair, own in listed]
+    return Changes(sentences, len(found) - len(sentences), label is not None, table, len(pairs))

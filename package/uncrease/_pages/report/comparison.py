@@ -5,13 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.stats import false_discovery_control
 
-from uncrease._pages.report.chance import FALSE_ALARMS, p_of_shares
+from uncrease._io.text import whole_name
 from uncrease._pages.report.layers import Layer, counted_texts, scale_layer
 from uncrease._pages.report.survey import Survey
-from uncrease._pages.report.traits import traits
+from uncrease._pages.shared.chance import FALSE_ALARMS, p_of_shares
+from uncrease._pages.shared.colours import DIVERGING, scale_of
+from uncrease._pages.shared.traits import strongest_traits, trait_texts
 from uncrease._tables.encoder.columns import CategoryColumn
 from uncrease._tables.map.compared_groups import UNNAMED, read_groups
-from uncrease._tables.map.formatting import percent, short, shown
+from uncrease._tables.map.formatting import percent, written
 from uncrease._tables.map.group_sums import tally
 from uncrease._tables.map.profiled_columns import rated_level
 from uncrease._tables.schema.declared import declared_by
@@ -52,15 +54,15 @@ def compare_rows(survey: Survey, compare: Any) -> Comparison | None:
         for own, values in zip(*survey.profiles.columns, strict=True)
         if own.name != column.name
     ]
-    prefix = "" if column.name == UNNAMED else f"{short(column.name)}: "
+    prefix = "" if column.name == UNNAMED else f"{whole_name(column.name)}: "
     sizes = np.bincount(groups[groups >= 0], minlength=count).astype(np.float64)
     rated = rated_level(column)
     return Comparison(
-        [prefix + shown(column, at) for at in range(count)],
+        [prefix + written(column, at) for at in range(count)],
         tally(column, cells, survey.units, len(survey.hits)),
         list(range(count)) if count > 2 else [int(sizes.argmin()) if rated is None else rated],
         (column, cells),
-        traits(columns, sizes, survey.least, TRAITS_PER_GROUP),
+        trait_texts(strongest_traits(columns, sizes, survey.least, TRAITS_PER_GROUP), sizes),
         any(own.name == column.name for own in survey.coded.columns),
     )
 
@@ -83,7 +85,7 @@ def difference_layers(survey: Survey, comparison: Comparison) -> list[Layer]:
         # The scale runs from none of the rows, through the usual share, to all of them.
         values = marked * excess / np.maximum(np.where(excess > 0, 1 - usual, usual), 1e-9)
         texts = counted_texts(own[:, at], percent, known, survey.hits)
-        layer = scale_layer(f"share of {name}", values, texts, str, "PuOr_r", (-1, 1))
+        layer = scale_layer(f"share of {name}", texts, scale_of(values, str, DIVERGING, (-1, 1)))
         ticks = ["0%", f"{percent(usual)}, as overall", "100%"]
         layers.append(layer | {"ticks": ticks, "marked": int(marked.sum())})
     return layers

@@ -3,18 +3,21 @@
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.colors import to_hex
 
 from uncrease._functions.stability import stabilities
+from uncrease._io.text import whole_name
 from uncrease._pages.report.comparison import Comparison
 from uncrease._pages.report.layers import counted_texts
 from uncrease._pages.report.survey import Survey
-from uncrease._pages.report.traits import summary, traits
-from uncrease._tables.encoder.columns import CategoryColumn
-from uncrease._tables.map.formatting import percent, short, shown
-from uncrease._tables.map.group_sums import regrouped, tally
+from uncrease._pages.shared.colours import CLUSTER_COLOURS, shades_of
+from uncrease._pages.shared.naming import names_by_traits
+from uncrease._pages.shared.traits import strongest_traits, trait_texts
+from uncrease._tables.encoder.columns import CategoryColumn, Column
+from uncrease._tables.map.formatting import percent, resting_on, written
+from uncrease._tables.map.group_sums import CELLS, averages, counts_of, regrouped, tally
+from uncrease._tables.map.heat import STRONGEST, hottest
 from uncrease._tables.map.profile import Figure, Profiles
+from uncrease._tables.map.profiled_columns import rated_level
 from uncrease._tables.map.refits import Refits
 from uncrease_ref import Floats, Indices
 
@@ -22,15 +25,50 @@ MOST_CLUSTERS = 100  # that a table describes
 TRAITS_PER_CLUSTER = 4
 REFITS = 4  # for the stability; more would take longer than all the rest of the page
 LEAST_REFIT_ROWS = 20
-# Soft colours, which leave the strong ones to the levels of a category. The ninth is grey.
-COLOURS = [to_hex(colormaps["Set3"](at)) for at in range(12) if at != 8]
-COLOURS += [to_hex(colormaps["Set2"](at)) for at in (6, 0, 1, 2, 3, 4, 5)]
+HEAT_LINES = 16
 
 
 def figure_texts(figure: Figure, sizes: Floats) -> list[str]:
     is_share = isinstance(figure.column, CategoryColumn)
-    write = percent if is_share else lambda value: shown(figure.column, value)
+    write = percent if is_share else lambda value: written(figure.column, value)
     return counted_texts(figure.values, write, figure.counts, sizes)
+
+
+def exact_values(figure: Figure) -> list[float | str]:
+    """Give the numbers that a spreadsheet can compute with. Dates stay text."""
+    is_plain = getattr(figure.column, "form", "plain") == "plain"
+    return [
+        "" if np.isnan(own) else float(f"{own:.7g}") if is_plain else written(figure.column, own)
+        for own in figure.values.tolist()
+    ]
+
+
+def label_figure(column: Column, tallies: Floats, size: float, least: int) -> dict[str, Any]:
+    """Give a cluster's mean of the label, its rate, or the shares of its three commonest levels."""
+    [own], [count] = averages(column, tallies[None], least), counts_of(column, tallies[None])
+    if np.isnan(own).any():
+        return {"lines": []}
+    rest = [resting_on(count, size).strip()] if resting_on(count, size) else []
+    if not isinstance(column, CategoryColumn):
+        return {"lines": [written(column, own[CELLS]), *rest]}
+    if (level := label_level(column)) is not None:
+        return {"lines": [percent(own[level]), *rest], "rate": own[level]}
+    leaders = [at for at in np.argsort(-own, kind="stable")[:3].tolist() if own[at]]
+    return {"lines": [*(f"{written(column, at)}: {percent(own[at])}" for at in leaders), *rest]}
+
+
+def label_level(column: Column) -> int | None:
+    """Give the level whose rate stands for a label: that of a flag, or the rarer of two."""
+    rated = rated_level(column)
+    return 1 if rated is None and len(getattr(column, "levels", ())) == 2 else rated
+
+
+def label_titles(survey: Survey) -> list[str]:
+    return [
+        whole_name(own.name)
+        + ("" if (at := label_level(own)) is None else f" = {written(own, at)}")
+        for own in survey.profiles.columns.columns[: survey.has_label]
+    ]
 
 
 def common_parts(survey: Survey) -> tuple[Indices, list[Indices]]:
@@ -55,30 +93,44 @@ def stability_of_cuts(survey: Survey) -> list[Floats]:
     return stabilities(cuts, survey.counts, refits.clusters, REFITS)
 
 
-def cluster_rows(
+def describe_cut(
     survey: Survey, profiles: Profiles, cut: Indices, stability: Floats, members: Floats
-) -> list[dict[str, Any]]:
+) -> dict[str, Any]:
     """Describe the largest clusters of one cut. `members` counts each compared group's rows."""
     sizes, least = np.bincount(cut, profiles.sizes).astype(np.float64), survey.least
     totals = [regrouped(own, cut) for own in profiles.tallies]
     columns = list(zip(profiles.columns.columns, totals, strict=True))
     labels, others = columns[: survey.has_label], columns[survey.has_label :]
-    found, members = traits(others, sizes, least, TRAITS_PER_CLUSTER), regrouped(members, cut)
+    strongest = strongest_traits(others, sizes, least, 2 * TRAITS_PER_CLUSTER)
+    found, members = trait_texts(strongest, sizes), regrouped(members, cut)
     known = members.sum(1)
     rates = members / np.where(known >= least, known, np.nan)[:, None]
     groups = [counted_texts(own, percent, known, sizes) for own in rates.T]
-    return [
+    listed = sorted(np.argsort(-sizes, kind="stable")[:MOST_CLUSTERS].tolist())
+    clusters = [
         {
             "number": at,
+            "size": int(sizes[at]),
             "rows": f"{sizes[at]:,.0f}",
             "share": percent(sizes[at] / sizes.sum()),
             "stability": "" if np.isnan(stability[at]) else f"{stability[at]:.2f}",
-            "labels": [summary(*label, at, sizes[at], least) for label in labels],
+            "labels": [label_figure(column, own[at], sizes[at], least) for column, own in labels],
             "groups": [own[at] for own in groups],
-            "traits": found[at],
+            "traits": found[at][:TRAITS_PER_CLUSTER],
         }
-        for at in sorted(np.argsort(-sizes, kind="stable")[:MOST_CLUSTERS].tolist())
+        for at in listed
     ]
+    heat = [
+        {
+            "name": whole_name(figure.name),
+            "texts": np.array(figure_texts(figure, np.r_[sizes, sizes.sum()]))[
+                [*listed, -1]
+            ].tolist(),
+            "shades": shades_of(0.5 + excess[listed] / STRONGEST / 2).tolist(),
+        }
+        for figure, excess in hottest(columns, sizes, least, HEAT_LINES)
+    ]
+    return {"names": names_by_traits(strongest, "segment"), "clusters": clusters, "heat": heat}
 
 
 def describe_cuts(survey: Survey, comparison: Comparison | None) -> dict[str, Any]:
@@ -90,24 +142,28 @@ def describe_cuts(survey: Survey, comparison: Comparison | None) -> dict[str, An
     figures = list(profiles.figures([*cuts, np.zeros(count, np.int64)], survey.least))
     result = []
     for at, (cut, stability) in enumerate(zip(cuts, stability_of_cuts(survey), strict=True)):
-        rows = cluster_rows(survey, profiles, cut, stability, members)
+        own = describe_cut(survey, profiles, cut, stability, members)
         sizes = np.bincount(cut, profiles.sizes).astype(np.float64)
-        texts = [figure_texts(own[at], sizes) for own in figures]
-        names = survey.model._cluster_values() if at == survey.fitted else range(len(sizes))
-        result.append(
-            {
-                "units": survey.unit_clusters[at].tolist(),
-                "names": [short(name) for name in names],
-                "clusters": rows,
-                "profile": [[own[row["number"]] for row in rows] for own in texts],
-            }
-        )
+        if at == survey.fitted and (given := survey.model.cluster_names_):
+            pairs = enumerate(zip(given, own["names"], strict=False))
+            own["names"] = [ours if name == str(at) else name for at, (name, ours) in pairs]
+        listed = [row["number"] for row in own["clusters"]]
+        for key, lines in (
+            ("profile", (figure_texts(figure[at], sizes) for figure in figures)),
+            ("values", (exact_values(figure[at]) for figure in figures)),
+        ):
+            own[key] = [[line[number] for number in listed] for line in lines]
+        result.append(own | {"units": survey.unit_clusters[at].tolist()})
     whole = np.array([profiles.sizes.sum()], np.float64)
     return {
         "cuts": result,
         "fitted": survey.fitted,
-        "figures": [(short(own[-1].name, 80), *figure_texts(own[-1], whole)) for own in figures],
-        "colours": COLOURS,
+        "figures": [
+            (whole_name(own[-1].name), *figure_texts(own[-1], whole), *exact_values(own[-1]))
+            for own in figures
+        ],
+        "colours": CLUSTER_COLOURS,
+        "labels": label_titles(survey),
         "origin": origin(survey.model),
     }
 
@@ -116,11 +172,11 @@ def origin(model: Any) -> str:
     """Say where the number of the map's clusters came from."""
     count, segments = len(model._cluster_values()), model._segments_
     if count != len(model._merged_):
-        return f"Names have merged {len(model._merged_)} clusters into {count}."
+        return f"Names have merged {len(model._merged_)} segments into {count}."
     if count != segments.usual or model.n_clusters == count:
-        return f"The number {count} was asked for."
+        return f"The rows are divided into {count}, as was asked for."
     return {
-        "groups": f"The fitted rows fall into {count} clear groups.",
-        "gas": f"The fit found no clear groups, so {count} is only a convenient number.",
-        "file": "These are the clusters that the model was saved with.",
+        "groups": f"The measurements fall into {count} groups.",
+        "gas": f"The rows form no clear groups, so {count} segments is only a convenient number.",
+        "file": "These are the segments that the model was saved with.",
     }[segments.origin]

@@ -1,17 +1,8 @@
-"use strict";
 // Draws a layer of the map on a canvas. Places are measured in the distance between two units.
-const data = JSON.parse(document.getElementById("data").textContent);
 const MARGIN = 0.7;
-const NO_FIGURE = "#e3e3e3";
 const extent = [0, 1].map((axis) => Math.max(...data.centres.map((c) => c[axis])) + 2 * MARGIN);
 const pitchFor = (width, height) => Math.min(width / extent[0], height / extent[1]);
 const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-
-function colourOf(layer, unit) {
-  const shade = layer.shades[unit];
-  if (shade < 0) return NO_FIGURE;
-  return layer.ramp ? data.ramps[layer.ramp][shade] : layer.classes[shade][1];
-}
 
 function nearestUnit(place, among = [...data.centres.keys()]) {
   return among.reduce((a, b) => (apart(data.centres[b], place) < apart(data.centres[a], place) ? b : a));
@@ -69,12 +60,15 @@ function largePatches(cut, number) {
 
 function drawNames(pen, cut, pitch) {
   pen.setTransform(2, 0, 0, 2, 0, 0);
-  Object.assign(pen, { font: "14px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, { font: `13px ${FONT}`, textAlign: "center", textBaseline: "middle" });
   for (const own of cut.clusters.flatMap(({ number }) => largePatches(cut, number))) {
     const number = cut.units[own[0]];
     const middle = [0, 1].map((axis) => own.reduce((sum, u) => sum + data.centres[u][axis], 0) / own.length);
     const [x, y] = data.centres[nearestUnit(middle, own)].map((at) => (at + MARGIN) * pitch);
-    const half = pen.measureText(cut.names[number]).width / 2 + 6;
+    // A name that is wider than its patch would hide the others, so the key has to give it.
+    const room = Math.max(...own.map((u) => data.centres[u][0])) - Math.min(...own.map((u) => data.centres[u][0])) + 1;
+    const text = pen.measureText(nameOf(cut, number)).width < room * pitch ? nameOf(cut, number) : String(number);
+    const half = pen.measureText(text).width / 2 + 6;
     const inside = Math.max(half + 1, Math.min(x, extent[0] * pitch - half - 1));
     pen.beginPath();
     pen.roundRect(inside - half, y - 10, 2 * half, 20, 10);
@@ -82,7 +76,7 @@ function drawNames(pen, cut, pitch) {
     pen.fill();
     stroke(pen, "black", 1);
     pen.fillStyle = "black";
-    pen.fillText(cut.names[number], inside, y + 1);
+    pen.fillText(text, inside, y + 1);
   }
 }
 
@@ -95,7 +89,7 @@ function drawMap(canvas, layer, cut, pitch, { large = false, outlined = [] } = {
   pen.lineCap = pen.lineJoin = "round";
   for (const unit of data.centres.keys()) {
     traceUnit(pen, unit);
-    pen.fillStyle = colourOf(layer, unit);
+    pen.fillStyle = colourOf(layer, layer.shades[unit]);
     pen.fill();
     stroke(pen, large ? "white" : pen.fillStyle, 0.5);
   }
@@ -111,35 +105,5 @@ function drawMap(canvas, layer, cut, pitch, { large = false, outlined = [] } = {
     stroke(pen, "#d7191c", 3);
   }
   drawNames(pen, cut, pitch);
-  return canvas;
-}
-
-// Returns a picture that stands alone: the map under its title, with the key on its right.
-function poster(layer, cut, outlined) {
-  const map = drawMap(document.createElement("canvas"), layer, cut, pitchFor(700, 560), { large: true, outlined });
-  const entries = layer.ramp ? layer.ticks.map((tick) => [tick]).reverse() : layer.classes;
-  const [left, step] = [map.width / 2 + 30, layer.ramp ? 100 : 24];
-  const canvas = document.createElement("canvas");
-  const pen = canvas.getContext("2d");
-  pen.font = "15px system-ui, sans-serif";
-  canvas.width = 2 * (left + 45 + Math.max(0, ...entries.map(([name]) => pen.measureText(name).width)));
-  canvas.height = 2 * (60 + Math.max(map.height / 2, entries.length * step));
-  pen.fillStyle = "white";
-  pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.drawImage(map, 20, 90);
-  pen.scale(2, 2);
-  Object.assign(pen, { font: "bold 18px system-ui, sans-serif", fillStyle: "black", textBaseline: "middle" });
-  pen.fillText(`${document.title}: ${layer.name}`, 14, 24, canvas.width / 2 - 28);
-  pen.font = "15px system-ui, sans-serif";
-  entries.forEach(([name, colour], at) => {
-    pen.fillStyle = "black";
-    pen.fillText(name, left + 24, 65 + at * step);
-    pen.fillStyle = colour ?? "white";
-    pen.fillRect(left, 57 + at * step, 16, 16);
-  });
-  data.ramps[layer.ramp]?.forEach((colour, at, all) => {
-    pen.fillStyle = colour;
-    pen.fillRect(left, 65 + 2 * step * (1 - (at + 1) / all.length), 16, (2 * step) / all.length + 0.5);
-  });
   return canvas;
 }

@@ -1,51 +1,75 @@
-"""What the report says of the map's errors, and of how each column was taken."""
+"""The sentences that the report opens with."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
+from uncrease._functions.stability import UNSTABLE
+from uncrease._pages.report.outcomes import Driver, Explanation, Level
+from uncrease._pages.shared.page import counted
 
-from uncrease._pages.report.survey import Survey
-from uncrease._tables.encoder.columns import CategoryColumn
-from uncrease._tables.map.formatting import percent, short
-from uncrease._tables.map.placing import random_distance
-
-SAMPLE = 20_000  # rows, which give a share to within half a percent
+NAMED_DRIVERS = 3
 
 
-def errors(survey: Survey) -> dict[str, Any]:
-    model, placed = survey.model, np.flatnonzero(survey.units >= 0)
-    sample = survey.coded.compact_features(placed[:: -(-len(placed) // SAMPLE)])
-    outliers = int(survey.outliers.flagged.sum())
-    return {
-        "typical": f"{np.median(survey.placed.distances[placed]):.2g}",
-        "strangers": f"{random_distance(model.encoder_.learnt_):.2g}",
-        "torn": model.som_.topographic_error(sample),
-        "outliers": outliers,
-        "outlier_share": percent(outliers / len(survey.units)),
-        "empty": int((survey.hits == 0).sum()),
-        "unplaced": len(survey.units) - len(placed),
-    }
+class Segment(NamedTuple):
+    """Stands for a segment's name, which the reader may change."""
+
+    number: int
 
 
-def column_rows(survey: Survey) -> list[tuple[str, str, str]]:
-    """Return the name, the kind and the count of unusable cells of each column but the ignored."""
-    missing = {
-        column.source: int(np.isnan(cells).sum())
-        for column, cells in zip(*survey.coded, strict=True)
-    }
-    levels = {
-        c.name: f" of {len(c.levels)}"
-        for c in survey.coded.columns
-        if isinstance(c, CategoryColumn)
-    }
-    return [
-        (
-            short(name),
-            kind + levels.get(name, "")
-            if name in missing
-            else f"carried: {kind}".removesuffix(": carried"),
-            f"{missing[name]:,}" if name in missing else "",
-        )
-        for name, kind in survey.model.columns_.items()
-        if kind != "ignored"
+Sentence = list[str | Segment]
+
+
+def of_segments(cut: dict[str, Any], origin: str) -> Sentence:
+    if len(cut["names"]) == 1:
+        return [origin]
+    largest = max(cut["clusters"], key=lambda own: own["size"])
+    start = f"{origin} The largest segment is "
+    sentence: Sentence = [
+        start,
+        Segment(largest["number"]),
+        f", with {largest['share']} of the rows.",
     ]
+    if unstable := sum(float(own["stability"] or 1) < UNSTABLE for own in cut["clusters"]):
+        sentence.append(
+            f" Other rows would probably draw {counted(unstable, 'segment')} differently."
+        )
+    return sentence
+
+
+def extremes(driver: Driver, is_one_figure: bool) -> tuple[Level, Level]:
+    """Give the highest and the lowest level. A clear one is preferred to one of a few rows."""
+    clear = [level for level in driver.levels if level.side]
+    highs = [level for level in clear if level.side > 0] or driver.levels
+    high = max(highs, key=lambda level: level.value)
+    others = [level for level in driver.levels if level is not high] or [high]
+    if not is_one_figure:
+        return high, max(others, key=lambda level: (level.side, level.rows))
+    lows = [level for level in clear if level.side < 0 and level is not high] or others
+    return high, min(lows, key=lambda level: level.value)
+
+
+def of_outcome(found: Explanation) -> list[Sentence]:
+    outcome, sentences = found.outcome, list[Sentence]()
+    is_one = outcome.is_one_figure
+    subject = f"The {'rate' if outcome.width else 'mean'} of {outcome.name}"
+    if overall := outcome.overall():
+        sentences.append([f"{subject} is {overall}."])
+    if found.segments and is_one:
+        high, low = extremes(found.segments, is_one)
+        sentences[-1] += [f" It runs from {low.text} in ", Segment(low.place)]
+        sentences[-1] += [f" to {high.text} in ", Segment(high.place), "."]
+    for rank, driver in enumerate(found.drivers[:NAMED_DRIVERS]):
+        start = (f"The column that goes most with {outcome.name} is", "Next is", "Third is")[rank]
+        high, low = (f"{own.text} for {own.label}" for own in extremes(driver, is_one))
+        figures = f"{high}, against {low}" if is_one else f"{high}, and {low}"
+        sentences.append([f"{start} {driver.name}: {figures}."])
+    if not found.drivers:
+        tested = counted(found.n_tested, "column")
+        sentences.append([f"Of {tested}, none goes with {outcome.name} by more than chance."])
+    sentences += [
+        [
+            f"{name} gives {outcome.name} away almost completely. Check whether it was recorded"
+            " afterwards, or computed from it."
+        ]
+        for name in found.giveaways
+    ]
+    return sentences

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from uncrease._io.cells import is_missing
-from uncrease._io.text import shortened
+from uncrease._io.text import whole_name
 from uncrease._pages.report.survey import Survey
+from uncrease._pages.shared.cell_texts import column_texts
 from uncrease._tables.map.formatting import short
-from uncrease._tables.schema.cells import as_word
 from uncrease_ref import Indices
 
 ROW_BYTES = 4_000_000  # for all listed rows
@@ -19,35 +18,17 @@ LONGEST_CELL = 60
 FIRST_LETTER = ord("A")  # A row's cluster in each cut is written as one letter, which saves room.
 
 
-def cell_text(value: Any) -> str:
-    if isinstance(value, float) and abs(value) % 1 > 0:
-        return f"{value:.10g}"
-    if isinstance(value, str) and value.isascii():  # the commonest case, which needs no more
-        return shortened(value.strip(), LONGEST_CELL)
-    if not isinstance(value, np.ndarray) and is_missing(value):
-        return ""
-    return shortened(as_word(value), LONGEST_CELL)
-
-
-def column_texts(cells: list[Any]) -> list[str]:
-    """Write each distinct cell once, since most columns repeat a few."""
-    if len(kinds := set(map(type, cells)) - {type(None)}) > 1 or kinds - {str, int, float}:
-        return list(map(cell_text, cells))
-    texts = {cell: cell_text(cell) for cell in set(cells)}
-    return list(map(texts.__getitem__, cells))
-
-
 def listed(survey: Survey, rows: Indices, columns: list[str]) -> list[tuple[str, ...]]:
     """Return these rows as text, after their index."""
     if not len(rows):
         return []
     cells = [survey.row_names.of(rows)[1]]
     cells += [survey.table.columns[name].series[rows].to_list() for name in columns]
-    return list(zip(*map(column_texts, cells), strict=True))
+    return list(zip(*(column_texts(own, LONGEST_CELL) for own in cells), strict=True))
 
 
 def header(survey: Survey, columns: list[str]) -> list[str]:
-    return list(map(short, [survey.row_names.of(np.zeros(0, np.int64))[0], *columns]))
+    return list(map(whole_name, [survey.row_names.of(np.zeros(0, np.int64))[0], *columns]))
 
 
 def unit_rows(survey: Survey) -> dict[str, Any]:

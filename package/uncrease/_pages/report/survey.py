@@ -1,12 +1,14 @@
 """A table's rows on a fitted map, as every part of the report needs them."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from uncrease._pages.report.row_names import RowNames
-from uncrease._tables.encoder.features import starts_of
+from uncrease._pages.shared.page import ROWS_PER_FIGURE
+from uncrease._pages.shared.row_names import RowNames
+from uncrease._tables.encoder.features import Coded, starts_of
 from uncrease._tables.map.outliers import Outliers
 from uncrease._tables.map.placing import place_table
 from uncrease._tables.map.profile import Profiles
@@ -19,18 +21,17 @@ from uncrease_ref import Floats
 MOST_LEARNT = 48  # columns that the map was trained on
 MOST_CARRIED = 8  # columns that are only carried through, such as ids
 MOST_UNITS = 2500
-# A report without rows shows no figure that rests on fewer rows, as in official statistics.
-ROWS_PER_FIGURE = 5
+MOST_CANDIDATES, MOST_CANDIDATE_LEVELS = 300, 200  # that may go with an outcome
 
 
-def most_telling(model: Any) -> list[str]:
+def most_telling(model: Any, most: int) -> list[str]:
     """Return the columns that vary most over the map, in the table's order."""
     som, learnt = model.som_, model.encoder_.learnt_
     spreads = np.add.reduceat((som.prototypes_ / som.scale_).var(0), starts_of(learnt)[:-1])
     order = [
         at for at in np.argsort(-spreads, kind="stable") if learnt[at].source == learnt[at].name
     ]
-    best = set(([learnt[at].name for at in order] + names_of_kind(model, "carried"))[:MOST_LEARNT])
+    best = set(([learnt[at].name for at in order] + names_of_kind(model, "carried"))[:most])
     return [name for name in names_of_kind(model, *DESCRIBING) if name in best]
 
 
@@ -58,7 +59,7 @@ class Survey:
         self.labels = present("label")[:1]
         self.planes = [
             n
-            for n in most_telling(model)
+            for n in most_telling(model, MOST_LEARNT)
             if n in table.columns and table.columns[n].storage != "vector"
         ]
         self.carried = (present("id") + present("text", "date"))[:MOST_CARRIED] if with_rows else []
@@ -67,13 +68,28 @@ class Survey:
         self.profiles = Profiles(main, self.units, count)
         self.hits = self.profiles.sizes
         self.has_label = bool(self.labels) and self.labels == [own.name for own in main.columns[:1]]
-        self.extras = Profiles(described(model, table, self.coded, self.carried), self.units, count)
+        extras = [  # the mean of an id would mean nothing
+            (column, cells)
+            for column, cells in zip(
+                *described(model, table, self.coded, self.carried), strict=True
+            )
+            if getattr(column, "form", None) != "plain"
+        ]
+        self.extras = Profiles(
+            Coded([c for c, _ in extras], [c for _, c in extras]), self.units, count
+        )
         pairs = model.som_._touching_units()
         pairs = np.vstack([pairs, pairs[:, ::-1], np.arange(count).repeat(2).reshape(-1, 2)])
         self._pools = csr_matrix((np.ones(len(pairs)), pairs.T))
         self.near = [
             own.tolist() for own in np.split(self._pools.indices, self._pools.indptr[1:-1])
         ]
+
+    @cached_property
+    def candidates(self) -> Coded:
+        """The columns that may go with an outcome, with their rare levels too."""
+        names, least = most_telling(self.model, MOST_CANDIDATES), self.least
+        return described(self.model, self.table, self.coded, names, least, MOST_CANDIDATE_LEVELS)
 
     def cut_rows(self) -> None:
         """Find the clusters of the rows and of the units, for each number that the page offers."""

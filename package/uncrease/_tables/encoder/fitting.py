@@ -7,6 +7,7 @@ import numpy as np
 from uncrease._tables.encoder.columns import CategoryColumn, Column, NumberColumn
 from uncrease._tables.encoder.scaling import Scaling, fit_scaling, moments
 from uncrease._tables.schema.kinds import Reading
+from uncrease_ref import Floats
 
 # The most levels kept per category. A map's prototypes then stay within a few tens of megabytes.
 MOST_LEVELS = 5000
@@ -25,6 +26,13 @@ def fit_column(name: str, reading: Reading, weight: float, compress: bool | None
     return NumberColumn(
         name, scaling, weight, reading.form, reading.notation, reading.sentinels, reading.order
     )
+
+
+def plain_column(name: str, cells: Floats) -> NumberColumn:
+    """Standardise a column of an array, which may be constant or empty."""
+    known = cells[~np.isnan(cells)]
+    centre, spread = moments(known)[:2] if len(known) else (0.0, 0.0)
+    return NumberColumn(name, Scaling(centre, spread or 1.0))
 
 
 def fit_vector(name: str, reading: Reading, weight: float) -> list[Column]:

@@ -461,15 +461,15 @@ class TableMap(Estimator):
             number of the cluster's rows that its figures rest on.
         """
         table = as_table(frame)
-        coded = self._coded(table)
-        clusters, values = (
-            self._clusters(coded, find_units(coded, self.som_)),
-            self._cluster_values(),
-        )
+        profiles = self._profiles(table)
         groups = None if by is None else read_groups("by", by, table, declared_by(self.encoder_))
+        return new_frame(profiles.as_columns(self._cluster_values(), groups), table.library)
+
+    def _profiles(self, table: Table) -> Profiles:
+        coded = self._coded(table)
+        clusters = self._clusters(coded, find_units(coded, self.som_))
         names = names_of_kind(self, "label") + names_of_kind(self, *DESCRIBING)
-        profiles = Profiles(described(self, table, coded, names), clusters, len(values))
-        return new_frame(profiles.as_columns(values, groups), table.library)
+        return Profiles(described(self, table, coded, names), clusters, len(self._cluster_values()))
 
     def report(
         self,
@@ -480,7 +480,7 @@ class TableMap(Estimator):
         compare: Any = None,
         rows: bool = True,
     ) -> Any:
-        """Make one HTML page to explore the map in, which works offline.
+        """Make one HTML page with the findings, the segments and the map, which works offline.
 
         It needs the ``report`` extra. It holds some of the frame's rows, without ignored columns.
 

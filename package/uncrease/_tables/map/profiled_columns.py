@@ -53,14 +53,14 @@ def rated_level(column: Column) -> int | None:
 
 
 def with_few_levels(
-    column: Column, cells: Floats, least: int, ordered: bool
+    column: Column, cells: Floats, least: int, ordered: bool, most: int = COLOURED_LEVELS
 ) -> tuple[Column, Floats]:
     """Keep the commonest levels that have `least` rows, and gather the others in a last level."""
     if not isinstance(column, CategoryColumn):
         return column, cells
     codes = np.nan_to_num(cells, nan=-1).astype(np.int64)
     counts = np.bincount(codes[codes >= 0], minlength=len(column.levels))
-    kept = np.argsort(-counts, kind="stable")[:COLOURED_LEVELS]
+    kept = np.argsort(-counts, kind="stable")[:most]
     kept = kept[counts[kept] >= least]
     kept = np.sort(kept) if ordered else kept
     places = np.r_[np.full(len(counts), len(kept)), np.nan]
@@ -77,7 +77,14 @@ def has_a_pattern(column: Column, cells: Floats) -> bool:
     return bool(counts[-1] < 0.9 * len(cells) and counts[0] > 1)
 
 
-def described(model: Any, table: Table, coded: Coded, names: list[str], least: int = 0) -> Coded:
+def described(
+    model: Any,
+    table: Table,
+    coded: Coded,
+    names: list[str],
+    least: int = 0,
+    most: int = COLOURED_LEVELS,
+) -> Coded:
     """Read the named columns, whether learnt or not.
 
     Those without any cell are left out, and so are those that are only carried and show no pattern.
@@ -92,7 +99,7 @@ def described(model: Any, table: Table, coded: Coded, names: list[str], least: i
             column = CategoryColumn(name, order, 1.0)
         if np.isnan(cells).all():
             continue
-        found = with_few_levels(column, cells, least, bool(order))
+        found = with_few_levels(column, cells, least, bool(order), most)
         if name in learnt or model.columns_[name] == "label" or has_a_pattern(*found):
             kept.append(found)
     return Coded([column for column, _ in kept], [cells for _, cells in kept])

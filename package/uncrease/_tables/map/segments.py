@@ -150,16 +150,21 @@ def fit_segments(
     return Segments(tuple(counted), usual.size, "groups" if clear else "gas")
 
 
-def named(count: int, names: Any) -> tuple[Indices, tuple[str, ...]]:
-    """Return each cluster's new number, and the distinct names. Clusters with one name merge."""
+def listed_names(count: int, names: Any) -> list[str]:
+    """Give a name for each cluster. One that a dict leaves out is called by its number."""
     if hasattr(names, "items"):
         if unknown := [key for key, _ in names.items() if key not in range(count)]:
             raise ValueError(f"names has the keys {unknown}, but the clusters are 0 to {count - 1}")
         names = [dict(names.items()).get(cluster, cluster) for cluster in range(count)]
     if isinstance(names, str) or not np.iterable(names):
         raise TypeError(f"names={names!r} must be a list of names, or a dict by cluster number")
-    words: Sequence[str] = list(map(str, names))
-    if len(words) != count:
+    if len(words := list(map(str, names))) != count:
         raise ValueError(f"names has {len(words)} entries, but there are {count} clusters")
+    return words
+
+
+def named(count: int, names: Any) -> tuple[Indices, tuple[str, ...]]:
+    """Return each cluster's new number, and the distinct names. Clusters with one name merge."""
+    words = listed_names(count, names)
     distinct = tuple(dict.fromkeys(words))
     return np.array([distinct.index(word) for word in words], np.int64), distinct

@@ -7,9 +7,9 @@ from scipy.special import erfc, xlogy
 
 from uncrease_ref import Floats
 
-# Where nothing differs, each family of tests finds something in at most this share of the reports.
-# A comparison has two families, the units and the columns, which together stay below 5%.
-FALSE_ALARMS = 0.02
+# Where nothing differs, each family of tests finds something in at most this share of the pages. A
+# report has up to five families that may, such as units, drivers and drift, and so stays below 5%.
+FALSE_ALARMS = 0.01
 
 
 def p_of_score(scores: Floats) -> Floats:
@@ -31,3 +31,13 @@ def p_of_shares(some: Any, of: Any, others: Any, of_others: Any) -> Floats:
         for count, sign in zip(expected, (1, -1, -1, 1), strict=True)
     )
     return p_of_score(np.sqrt(2 * np.maximum(statistic, 0)))
+
+
+def p_of_sums(sums: Floats, sizes: Floats, scores: Floats) -> Floats:
+    """Bound the p-value that so many of the scores, whose mean is 0, add up to these sums.
+
+    Bernstein's inequality holds however few the rows and however many the ties.
+    """
+    variances = np.minimum(sizes, len(scores) - sizes) * np.square(scores).mean()
+    spread = 2 * (variances + np.abs(scores).max() * np.abs(sums) / 3)
+    return np.asarray(2 * np.exp(-np.square(sums) / np.maximum(spread, 1e-300)))

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from uncrease._pages.report.chance import FALSE_ALARMS, p_of_score, p_of_shares
+from uncrease._io.text import whole_name
+from uncrease._pages.shared.chance import FALSE_ALARMS, p_of_score, p_of_shares
 from uncrease._tables.encoder.columns import CategoryColumn, Column
-from uncrease._tables.map.formatting import percent, resting_on, short, shown
+from uncrease._tables.map.formatting import percent, resting_on, written, written_apart
 from uncrease._tables.map.group_sums import CELLS, FEATURES, SQUARES, averages, counts_of
 from uncrease._tables.map.profiled_columns import rated_level
 from uncrease_ref import Floats
@@ -61,37 +62,38 @@ def trait_text(found: Contrast, group: int, sizes: Floats) -> str:
     rows = sizes[group], sizes.sum() - sizes[group]
     own, other = map(resting_on, found.counts[:, group], rows)
     if isinstance(column, CategoryColumn):
-        return f"{shown(column, at)} in {percent(inside)}{own}, against {percent(outside)}{other}"
-    side = "high" if inside > outside else "low"
-    return f"{side}: {shown(column, inside)}{own}, against {shown(column, outside)}{other}"
+        level = written(column, at)
+        subject = f"is {level}" if level[:1].isdigit() else level  # or "1 in 14%" would puzzle
+        return f"{subject} in {percent(inside)}{own}, against {percent(outside)}{other}"
+    side, (ours, theirs) = (
+        "high" if inside > outside else "low",
+        written_apart(column, inside, outside),
+    )
+    return f"{side}: {ours}{own}, against {theirs}{other}"
 
 
-def traits(
+def strongest_traits(
     columns: Sequence[tuple[Column, Floats]], sizes: Floats, least: int, most: int
-) -> list[list[tuple[str, str]]]:
-    """Return the name and the text of each group's strongest traits. `sizes` counts its rows."""
+) -> list[list[Contrast]]:
+    """List each group's traits from the strongest. `sizes` counts its rows.
+
+    Of several columns with the very same figures, which say one thing, only the first is listed.
+    """
     tests = len(sizes) * sum(len(getattr(column, "levels", [0])) for column, _ in columns)
     found = [contrast(*own, sizes, least, FALSE_ALARMS / tests) for own in columns]
+
+    def of_group(group: int) -> list[Contrast]:
+        distinct: dict[bytes, Contrast] = {}
+        for own in sorted(found, key=lambda own: -own.effects[group]):
+            if own.effects[group] and len(distinct) < most:
+                distinct.setdefault(own.means[:, group, own.places[group]].tobytes(), own)
+        return list(distinct.values())
+
+    return list(map(of_group, range(len(sizes))))
+
+
+def trait_texts(found: list[list[Contrast]], sizes: Floats) -> list[list[tuple[str, str]]]:
     return [
-        [
-            (short(own.column.name), trait_text(own, group, sizes))
-            for own in sorted(found, key=lambda own: -own.effects[group])[:most]
-            if own.effects[group]
-        ]
-        for group in range(len(sizes))
+        [(whole_name(own.column.name), trait_text(own, group, sizes)) for own in traits]
+        for group, traits in enumerate(found)
     ]
-
-
-def summary(column: Column, tallies: Floats, group: int, size: float, least: int) -> list[str]:
-    """Give a group's mean, its rate of a flag, or the shares of its three commonest levels."""
-    own = averages(column, tallies, least)[group]
-    if np.isnan(own).any():
-        return []
-    if not isinstance(column, CategoryColumn):
-        lines = [shown(column, own[CELLS])]
-    else:
-        leaders = [at for at in np.argsort(-own, kind="stable")[:3].tolist() if own[at]]
-        places = leaders if (rated := rated_level(column)) is None else [rated]
-        lines = [f"{shown(column, at)} in {percent(own[at])}" for at in places]
-    count = resting_on(counts_of(column, tallies)[group], size).strip()
-    return [*lines, count] if count else lines

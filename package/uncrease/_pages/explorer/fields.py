@@ -1,0 +1,93 @@
+"""The columns that the explorer shows: as text to list, and as numbers or levels to compare."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from uncrease._pages.explorer.sources import Choices, Source
+from uncrease._tables.encoder.columns import CategoryColumn, Column
+from uncrease._tables.map.profiled_columns import read_extra, with_few_levels
+from uncrease._tables.schema.cells import Cells
+from uncrease._tables.schema.declared import ColumnOptions, Declared
+from uncrease._tables.schema.frames import Table
+from uncrease._tables.schema.kinds import HANDFUL, read_column
+from uncrease._tables.schema.refusals import BadCell
+from uncrease_ref import Floats
+
+MOST_LEVELS = 250  # with the others and the missing ones, they fit in a byte
+SAMPLE = 200  # cells, which tell how many words a column has
+LEAST_WORDS = 3  # in a column that is taken for texts without being named
+
+
+class Field(NamedTuple):
+    name: str
+    cells: Cells | None  # with a row for each of the input's; a gene has none
+    column: Column | None = None  # None for ids and texts
+    values: Floats = np.zeros(0)  # of the rows that are in the picture
+    is_learnt: bool = False
+
+    @property
+    def is_category(self) -> bool:
+        return isinstance(self.column, CategoryColumn)
+
+
+def measured(table: Table, cells: Cells, declared: Declared) -> tuple[Column, Floats] | None:
+    """Read a column as numbers, dates or levels, unless it holds ids, texts or one value."""
+    try:
+        reading = read_column(table, cells, declared, ColumnOptions())
+    except (BadCell, ValueError):
+        return None
+    has_classes = reading.levels is not None and np.median(reading.levels.counts) > HANDFUL
+    if reading.kind in ("number", "category", "date") or has_classes:
+        return read_extra(table, cells, declared)
+    return None
+
+
+def mean_words(cells: Cells) -> float:
+    """Count the words of a typical cell. In a script without spaces, a word has two signs."""
+    texts = cells.series[np.arange(0, len(cells), 1 + len(cells) // SAMPLE)].drop_nulls().to_list()
+    counts = [
+        len(t.split()) + sum(c > "⺀" for c in t[:40]) / 2 for t in texts if isinstance(t, str)
+    ]
+    return float(np.mean(counts or [0]))
+
+
+def text_field(fields: list[Field], text: Any) -> Field | None:
+    if text is not None:
+        name = str(text) if np.isscalar(text) else "text"
+        return next((field for field in fields if field.name == name), None)
+    words = {
+        at: mean_words(field.cells)
+        for at, field in enumerate(fields)
+        if field.cells is not None and field.column is None
+    }
+    best = max(words, key=words.__getitem__, default=None)
+    return fields[best] if best is not None and words[best] >= LEAST_WORDS else None
+
+
+def read_fields(source: Source, choices: Choices, least: int) -> tuple[list[Field], Field | None]:
+    """Return the fields, which start with the text and the label, and the one with the text."""
+    learnt = {column.name: (column, cells) for column, cells in zip(*source.learnt, strict=True)}
+    chosen, fields = choices.encoder.get("columns"), dict[str, Field]()
+    asked = [str(name) for name in (choices.text, choices.label) if np.isscalar(name)]
+    for at, table in enumerate(source.tables):
+        for name, cells in table.columns.items():
+            is_left_out = at == 0 and learnt and chosen and name not in (*chosen, *asked)
+            if name in source.hidden or is_left_out or cells.storage == "vector":
+                continue
+            if name == str(choices.label):
+                found: Any = read_extra(table, cells, source.declared, is_label=True)
+            else:
+                found = (at == 0 and learnt.get(name)) or measured(table, cells, source.declared)
+            fields[name] = Field(name, cells)
+            if found and not np.isnan(values := found[1][source.used]).all():
+                column = found[0]
+                if order := getattr(column, "order", ()):
+                    column = CategoryColumn(name, order, 1.0)
+                column, values = with_few_levels(column, values, least, bool(order), MOST_LEVELS)
+                fields[name] = Field(name, cells, column, values, name in learnt)
+    text = text_field(list(fields.values()), choices.text)
+    if text:  # repeated texts would pass for levels
+        text = fields[text.name] = Field(text.name, text.cells)
+    first = [text.name if text else None, str(choices.label)]
+    return sorted(fields.values(), key=lambda f: [*first, f.name].index(f.name)), text

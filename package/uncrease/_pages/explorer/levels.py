@@ -1,0 +1,106 @@
+"""Names and describes the clusters of each level."""
+
+from typing import Any
+
+import numpy as np
+
+from uncrease._drawing.labels import anchors_of, spread_colours
+from uncrease._pages.explorer.analysis import Analysis
+from uncrease._pages.explorer.fields import Field
+from uncrease._pages.explorer.markers import Markers, Matrix, in_turns
+from uncrease._pages.explorer.words import Words
+from uncrease._pages.shared.colours import CLUSTER_COLOURS
+from uncrease._pages.shared.naming import distinct_names, names_by_traits
+from uncrease._pages.shared.traits import strongest_traits, trait_texts
+from uncrease._tables.map.group_sums import regrouped, tally
+from uncrease_ref import Floats, Indices
+
+MOST_MEASURED = 64  # columns and genes, which keeps the page quick
+TRAITS = 8  # of a cluster
+WORDS_IN_A_NAME = 4
+
+
+def telling_fields(fields: list[Field], analysis: Analysis, least: int) -> list[Field]:
+    """Of a wide table's numbers, keep those that mark a cluster, and then the first ones."""
+    numbers = [field for field in fields if field.column is not None and not field.is_category]
+    if len(numbers) <= MOST_MEASURED:
+        return fields
+    values = np.column_stack([field.values - np.nanmean(field.values) for field in numbers])
+    markers = Markers(Matrix(values / np.maximum(np.nanstd(values, 0), 1e-300), []))
+    marking = markers.of(analysis.cuts[analysis.first], analysis.counts[analysis.first], least)
+    kept = [*dict.fromkeys([*in_turns(marking, MOST_MEASURED), *range(MOST_MEASURED)])][
+        :MOST_MEASURED
+    ]
+    dropped = {field.name for field in numbers} - {numbers[at].name for at in kept}
+    return [field for field in fields if field.name not in dropped]
+
+
+class Levels:
+    """The cuts are nested, so each is given by the clusters of the finest one."""
+
+    def __init__(
+        self, analysis: Analysis, words: Words | None, genes: Matrix | None, least: int
+    ) -> None:
+        self.analysis, self.words, self.least, self.finest = (
+            analysis,
+            words,
+            least,
+            analysis.cuts[-1],
+        )
+        self.markers = Markers(genes) if genes else None
+        pairs = zip(analysis.cuts, analysis.counts, strict=True)
+        self.marking = [self.markers.of(*pair, least) for pair in pairs if self.markers]
+
+    def gene_fields(self) -> list[Field]:
+        if not self.markers:
+            return []
+        chosen = in_turns(self.marking[self.analysis.first], MOST_MEASURED)
+        chosen += in_turns(self.marking[-1], MOST_MEASURED)
+        return self.markers.fields([*dict.fromkeys(chosen)][:MOST_MEASURED])
+
+    def parts_of_names(self, at: int) -> list[list[str]] | None:
+        """Give each cluster's words or genes, if the rows have any."""
+        if self.words:
+            found = self.words.typical(self.analysis.cuts[at], self.analysis.counts[at], self.least)
+            # A name that starts with two phrases is long enough without a third term.
+            return [
+                [", ".join(own[:2]), *own[2:]]
+                if " ".join(own[:2]).count(" ") + 1 < WORDS_IN_A_NAME - 1
+                else own
+                for own in (own[:6] for own in found)
+            ]
+        if self.markers:
+            names = [[self.markers.matrix.names[gene] for gene in own] for own in self.marking[at]]
+            return [[", ".join(own[:2]), *own[2:]] for own in names]
+        return None
+
+    def describe(self, fields: list[Field], points: Floats) -> list[dict[str, Any]]:
+        count, result = self.analysis.counts[-1], []
+        columns = [
+            (f.column, tally(f.column, f.values, self.finest, count)) for f in fields if f.column
+        ]
+        for at, (labels, own) in enumerate(
+            zip(self.analysis.cuts, self.analysis.counts, strict=True)
+        ):
+            parents: Indices = np.zeros(count, np.int64)
+            parents[self.finest] = labels
+            sizes, anchors = np.bincount(labels).astype(np.float64), anchors_of(points, labels, own)
+            totals = [(column, regrouped(tallies, parents)) for column, tallies in columns]
+            traits, parts = (
+                strongest_traits(totals, sizes, self.least, TRAITS),
+                self.parts_of_names(at),
+            )
+            names = (
+                distinct_names(parts, 2, "cluster") if parts else names_by_traits(traits, "cluster")
+            )
+            result.append(
+                {
+                    "parents": parents.tolist(),
+                    "names": names if own > 1 else ["all rows"],
+                    "sizes": np.bincount(labels).tolist(),
+                    "anchors": anchors.round().astype(np.int64).tolist(),
+                    "colours": spread_colours(anchors, CLUSTER_COLOURS),
+                    "traits": trait_texts(traits, sizes),
+                }
+            )
+        return result

@@ -1,0 +1,1 @@
+"""What the report and the explorer share: their look, their figures and their names."""
