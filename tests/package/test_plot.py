@@ -131,10 +131,9 @@ def test_numbers_get_a_bar_and_no_row_is_left_out(ax):
     assert (1, 39) in (bar.get_xlim(), bar.get_ylim())
 
 
-def test_classes_beyond_the_colours_share_one(ax):
-    plot.embedding(
-        fitted("LandmarkIsomap")[0], color=list(map(str, range(40))), landmarks=False, ax=ax
-    )
+def test_classes_beyond_the_colours_share_one_on_a_map(ax):
+    som = uncrease.KohonenSOM(5, 8, max_iter=1).fit(np.eye(40))
+    plot.units(som, list(map(str, range(40))), ax=ax)
     assert len(set(key_of(ax).values())) == 25
     assert fills(ax.collections[0]).count(key_of(ax)["16 more"]) == 16
 
@@ -170,7 +169,7 @@ def test_planes_and_profiles_show_every_feature(ax):
     for axes, values in zip(figure.axes, som.prototypes_.T, strict=True):
         assert (axes.collections[0].get_array() == values).all()
     plot.profiles(som, ax=ax)
-    assert fills(ax.collections[1]) == list(key_of(ax).values()) * 6
+    assert fills(ax.collections[1]) == fills(ax.collections[2]) * 6
     radii = [np.hypot(*(p.vertices[1] - p.vertices[0])) for p in ax.collections[1].get_paths()]
     assert (np.reshape(radii, (6, 3)).argsort(0) == som.prototypes_.argsort(0)).all()
 
@@ -204,3 +203,52 @@ def test_a_letter_that_the_font_lacks_is_written_in_another(ax):
     som, _ = fitted("KohonenSOM")
     plot.units(som, ["\N{CIRCLED LATIN CAPITAL LETTER A}", "b"] * 3, ax=ax)
     assert sorted(len(text.get_fontfamily()) for text in ax.get_legend().get_texts()) == [1, 2]
+
+
+def test_many_long_labels_are_written_on_the_picture_and_leave_it_its_room():
+    rng, codes = np.random.default_rng(0), np.arange(1540) % 77
+    rows = 30 * np.column_stack(np.divmod(codes, 9)) + rng.normal(size=(1540, 2))
+    names = np.array([f"question about the topic {code}" for code in codes])
+    figure = Figure(figsize=(8, 6), layout="compressed")
+    ax = plot.embedding(uncrease.LandmarkIsomap().fit(rows), color=names, ax=figure.subplots())
+    figure.draw_without_rendering()
+    assert ax.bbox.width > 0.8 * figure.bbox.width
+    assert 2 * len(ax.texts) > 77
+    assert {text.get_text() for text in ax.texts} <= set(names)
+    boxes = [mpl.text.Text.get_window_extent(text).shrunk(0.9, 0.8) for text in ax.texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
+    assert ax.collections[0].get_facecolors()[:, :3].max(1).min() > 0.2  # none is black
+
+
+def test_each_of_eighteen_markers_is_named_on_the_wheel_of_the_profiles(ax):
+    frame = pd.DataFrame(np.random.default_rng(0).random((200, 18))).add_prefix("CD")
+    plot.profiles(uncrease.KohonenSOM(3, 3).fit(frame), ax=ax)
+    assert [text.get_text() for text in ax.texts] == list(frame)
+
+
+def test_a_profit_changes_colour_at_zero_and_long_names_are_told_apart():
+    rng, start = (
+        np.random.default_rng(0),
+        "How satisfied were you, all things considered, with our ",
+    )
+    frame = pd.DataFrame(
+        {start + "profit?": rng.normal(3, 9, 300), start + "staff?": rng.random(300)}
+    )
+    figure = plot.component_planes(uncrease.TableMap(4, 4).fit(frame), figure=Figure())
+    assert [own.get_title().split("…")[1] for own in figure.axes] == ["profit?", "staff?"]
+    assert figure.axes[0].collections[0].norm(0) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("kind", ["TableMap", "GraphClustering", "KohonenSOM"])
+def test_the_heat_map_has_the_means_of_pandas(ax, kind):
+    rng, groups = np.random.default_rng(0), np.repeat([0, 1, 2], [150, 100, 50])
+    frame = pd.DataFrame(20 * np.eye(4)[groups] + rng.uniform(0, 3, (300, 4)), columns=[*"abcd"])
+    model = getattr(uncrease, kind)(**{"compress": False} if kind == "TableMap" else {}).fit(frame)
+    plot.heatmap(model, frame, n_lines=3, ax=ax)
+    assert [text.get_text() for text in ax.get_yticklabels()] == [*"abc"]
+    means = frame.groupby(groups).mean()[[*"abc"]]
+    assert [text.get_text() for text in ax.texts] == [
+        f"{v:.3g}" for v in means.T.to_numpy().ravel()
+    ]
+    expected = (means - frame.mean()[:3]) / frame.std(ddof=0)[:3]
+    np.testing.assert_allclose(ax.images[0].get_array(), expected.T, atol=1e-9)

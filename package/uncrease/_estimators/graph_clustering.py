@@ -279,13 +279,9 @@ class GraphClustering(ClusterMixin, OnGraph):
     def levels_(self) -> Indices:
         """Nested clusterings from coarse to fine, one to a row. ``labels_`` is among them."""
         check_is_fitted(self)
-        own, most = self.n_clusters_, self._most_clusters()
+        own, most = self.n_clusters_, 1 + (self._model_.tree.strengths > ref.NO_STRENGTH).sum()
         counts = {own} | {min(max(round(own * factor), 2), most) for factor in LEVELS}
         return np.array([self.cut(count) for count in sorted(counts)])
-
-    def _most_clusters(self) -> int:
-        """Give the number beyond which a cut would only peel off crumbs."""
-        return 1 + int((self._model_.tree.strengths > ref.NO_STRENGTH).sum())
 
     @property
     def tree_(self) -> Floats:

@@ -105,8 +105,8 @@ def heatmap(
     for (row, at), own in np.ndenumerate(excess if len(names) <= MOST_WRITTEN else excess[:0]):
         _, column, values, _ = lines[row].figure
         if not np.isnan(own):
-            is_share = isinstance(column, CategoryColumn)
-            text = percent(values[at]) if is_share else written(column, values[at])
+            is_share, value = isinstance(column, CategoryColumn), values.item(at)
+            text = percent(value) if is_share else written(column, value)
             colour = "white" if abs(own) > 0.7 * STRONGEST else "black"
             ax.text(
                 at, row, literal(text), ha="center", va="center", color=colour, fontsize="small"

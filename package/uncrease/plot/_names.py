@@ -57,6 +57,9 @@ def write_names(ax: Axes, places: Places, title: str | None) -> None:
     """Give each name the nearest free place, with a line to its class if that is not beside it."""
     ax.set_adjustable("datalim")
     ax.autoscale_view()
+    ax.set_title("names", loc="left", fontsize="medium")  # which takes its room before they do
+    if (figure := ax.get_figure()) and (layout := figure.figure.get_layout_engine()):
+        layout.execute(figure.figure)
     ax.apply_aspect()
     unit, font = 72 / ax.figure.dpi, FontProperties(size=FONT_SIZE)
     frame, taken = ax.bbox.get_points() * unit, np.zeros((0, 2, 2))

@@ -4,30 +4,54 @@ from typing import Any
 
 import numpy as np
 
+from uncrease._drawing.labels import anchors_of
 from uncrease._estimators.graph_clustering import GraphClustering
 from uncrease._estimators.neighbor_embedding import NeighborEmbedding
 from uncrease._estimators.neighbor_graph import NeighborGraph
+from uncrease._estimators.neural_gas import NeuralGas
 from uncrease._functions.shape import ShapeFinder
 from uncrease._shape import Shape
-from uncrease_ref import Floats
+from uncrease_ref import Floats, Indices
 
 NEIGHBORS = 10  # that the page lists for a row
 FAR = 0.05  # of the picture's longer side; a neighbour that is drawn farther away is torn off
 STEP = 2.5  # between the numbers of clusters of two levels
-FEWEST_CLUSTERS, MOST_CLUSTERS = 4, 2000  # of the levels beside the one that the data shows
+FEWEST_CLUSTERS, MOST_CLUSTERS = 4, 2000  # of a level
 LEAST_MEAN_SIZE = 12  # rows of a cluster, below which its name would be chance
 # The page opens with the clusters that the data shows, or with a coarser level if there are more.
-MOST_AT_FIRST = 160
+MOST_AT_FIRST = 120
 
 
-def cluster_counts(own: int, rows: int, divisible: int) -> set[int]:
-    most = min(MOST_CLUSTERS, rows // LEAST_MEAN_SIZE, divisible)
-    counts = {round(own * STEP**power) for power in range(-12, 3)}
-    return {
-        count
-        for count in counts
-        if FEWEST_CLUSTERS <= count <= most or count == own <= MOST_CLUSTERS
-    }
+def regions_of(labels: Indices, points: Floats, run: dict[str, Any]) -> list[Indices]:
+    """Gather clusters that lie together in the picture, in ever fewer groups.
+
+    The top of the cluster tree would not serve: it mostly splits small outlying clusters off one
+    large one, which gives no overview.
+    """
+    cuts = list[Indices]()
+    while (count := round((labels.max() + 1) / STEP)) >= FEWEST_CLUSTERS:
+        sizes = np.bincount(labels)
+        gas = NeuralGas(
+            count, algorithm="batch", backend=run["backend"], n_threads=run["n_threads"]
+        )
+        groups = gas.fit(anchors_of(points, labels, len(sizes)), sample_weight=sizes).labels_
+        by_size = np.argsort(-np.bincount(groups, sizes), kind="stable")
+        cuts.insert(0, labels := np.argsort(by_size)[groups][labels])
+    return cuts
+
+
+def nested_cuts(
+    clustering: GraphClustering, points: Floats, run: dict[str, Any], wanted: int | None
+) -> list[Indices]:
+    """Give the levels from coarse to fine. One of them has the `wanted` number of clusters."""
+    own, most = clustering.n_clusters_, len(points) // LEAST_MEAN_SIZE
+    finer = [round(own * STEP**power) for power in (1, 2)]
+    counts = {own, *(c for c in finer if FEWEST_CLUSTERS <= c <= min(most, MOST_CLUSTERS))}
+    regions = regions_of(clustering.labels_, points, run)
+    if wanted and wanted not in {*counts, *(cut.max() + 1 for cut in regions)}:
+        counts, regions = counts | {wanted}, regions * (wanted > own)
+    cuts = regions + [clustering.cut(count) for count in sorted(counts)]
+    return [cut for cut in cuts if cut.max() < max(MOST_CLUSTERS, wanted or 0)]
 
 
 class Analysis:
@@ -38,9 +62,8 @@ class Analysis:
         clustering = GraphClustering(**run).fit(graph)
         self.n_found = clustering.n_clusters_
         self.shape = Shape(ShapeFinder(**run).fit(graph, None, clustering._model_.tree))
-        counts = cluster_counts(self.n_found, len(self.points), clustering._most_clusters())
-        self.counts = sorted(counts | ({wanted} if wanted else set()))
-        self.cuts = [clustering.cut(count) for count in self.counts]
+        self.cuts = nested_cuts(clustering, self.points, run, wanted)
+        self.counts = [int(cut.max()) + 1 for cut in self.cuts]
         first = wanted or max(c for c in self.counts if c <= min(self.n_found, MOST_AT_FIRST))
         self.first = self.counts.index(first)
         count = min(NEIGHBORS, graph.n_neighbors_)

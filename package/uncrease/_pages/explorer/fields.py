@@ -6,15 +6,16 @@ import numpy as np
 
 from uncrease._pages.explorer.sources import Choices, Source
 from uncrease._tables.encoder.columns import CategoryColumn, Column
-from uncrease._tables.map.profiled_columns import read_extra, with_few_levels
+from uncrease._tables.map.profiled_columns import as_category, read_extra, with_few_levels
 from uncrease._tables.schema.cells import Cells
 from uncrease._tables.schema.declared import ColumnOptions, Declared
 from uncrease._tables.schema.frames import Table
 from uncrease._tables.schema.kinds import HANDFUL, read_column
 from uncrease._tables.schema.refusals import BadCell
-from uncrease_ref import Floats
+from uncrease_ref import Floats, random_sample
 
 MOST_LEVELS = 250  # with the others and the missing ones, they fit in a byte
+SCHEMA_ROWS = 20_000
 SAMPLE = 200  # cells, which tell how many words a column has
 LEAST_WORDS = 3  # in a column that is taken for texts without being named
 
@@ -33,14 +34,19 @@ class Field(NamedTuple):
 
 def measured(table: Table, cells: Cells, declared: Declared) -> tuple[Column, Floats] | None:
     """Read a column as numbers, dates or levels, unless it holds ids, texts or one value."""
+    sample = table
+    if (
+        cells.storage == "text" and len(table) > SCHEMA_ROWS
+    ):  # testing every cell for a number is slow
+        sample = Table(cells.series[random_sample(0, 0, len(table), SCHEMA_ROWS)].to_frame())
     try:
-        reading = read_column(table, cells, declared, ColumnOptions())
+        reading = read_column(sample, sample.columns[cells.name], declared, ColumnOptions())
     except (BadCell, ValueError):
         return None
     has_classes = reading.levels is not None and np.median(reading.levels.counts) > HANDFUL
-    if reading.kind in ("number", "category", "date") or has_classes:
-        return read_extra(table, cells, declared)
-    return None
+    if reading.kind == "category" or has_classes:
+        return as_category(cells, declared)
+    return read_extra(table, cells, declared) if reading.kind in ("number", "date") else None
 
 
 def mean_words(cells: Cells) -> float:

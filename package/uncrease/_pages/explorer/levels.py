@@ -7,7 +7,8 @@ import numpy as np
 from uncrease._drawing.labels import anchors_of, spread_colours
 from uncrease._pages.explorer.analysis import Analysis
 from uncrease._pages.explorer.fields import Field
-from uncrease._pages.explorer.markers import Markers, Matrix, in_turns
+from uncrease._pages.explorer.markers import Markers, in_turns
+from uncrease._pages.explorer.sources import Matrix
 from uncrease._pages.explorer.words import Words
 from uncrease._pages.shared.colours import CLUSTER_COLOURS
 from uncrease._pages.shared.naming import distinct_names, names_by_traits

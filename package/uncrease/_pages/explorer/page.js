@@ -9,15 +9,20 @@ let layers;
 function namesToWrite() {
   const { layer, cut } = view;
   const darker = (colour) => `rgb(${channelsOf(colour).map((part) => Math.round(0.55 * part))})`;
+  // While rows are selected, only their groups are named.
+  const isNamed = (shades, parents) => {
+    const own = view.rows && new Set([...new Set(view.rows.map((row) => shades[row]))].map((shade) => parents?.[shade] ?? shade));
+    return (_, at) => !own?.size || own.has(at);
+  };
   // Classes that are mixed in the picture have no place of their own to write a name on.
   if (layer.classes?.length > 8 && layer.is_separate) {
-    return layer.classes.map(([text, colour], at) => ({ text, anchor: layer.anchors[at], colour: darker(colour), isMain: true }));
+    return layer.classes.map(([text, colour], at) => ({ text, anchor: layer.anchors[at], colour: darker(colour), isMain: true })).filter(isNamed(layer.shades));
   }
   const texts = new Set();
   const namesOf = (own, depth) => own.anchors.map((anchor, at) => {
     const colour = depth ? "#475365" : layer.isClusters ? darker(own.colours[at]) : "#1b2430";
     return { text: nameOf(own, at), anchor, colour, isMain: !depth, fromZoom: depth && 1.9 ** depth };
-  });
+  }).filter(isNamed(data.finest, own.parents));
   const names = data.cuts.slice(data.cuts.indexOf(cut)).flatMap((own, depth) => (own.names.length > 1 ? namesOf(own, depth) : []));
   return names.filter(({ text }) => !texts.has(text) && texts.add(text));
 }
@@ -47,7 +52,8 @@ function showChosen(parts, rows, links = null) {
   [byId("chosen").hidden, byId("overview").hidden] = [!parts, !!parts];
   byId("chosen").replaceChildren(...(parts ?? []));
   byId("side").scrollTop = 0;
-  Object.assign(picture, { links, selected: rows && new Uint8Array(data.x.length) });
+  view.rows = rows;
+  Object.assign(picture, { links, names: namesToWrite(), selected: rows && new Uint8Array(data.x.length) });
   for (const row of rows ?? []) picture.selected[row] = 1;
   picture.redraw();
   if (hadFocus) byId(parts ? "clear" : "misleads").focus({ preventScroll: true });
@@ -62,6 +68,11 @@ function clear() {
 function select(rows, title = "Selection") {
   showChosen([make("h2", {}, title), ...selectionPanel(rows)], rows);
   showRows(rows, title);
+}
+
+function selectClass(layer, at) {
+  if (layer.isClusters) selectCluster(at);
+  else select(rowsWhere((row) => layer.shades[row] === at), `${layer.name}: ${layer.classes[at][0]}`);
 }
 
 function selectCluster(number) {
@@ -79,7 +90,7 @@ function openRow(row) {
   if (!data.n_held) return selectCluster(clusterOf(row));
   const [slot, width] = [view.slots[row], data.neighbors.length / data.n_held];
   const others = slot < 0 ? [] : [...data.neighbors.subarray(slot * width, (slot + 1) * width)];
-  return showChosen(rowPanel(row, others), picture.selected && rowsWhere((own) => picture.selected[own]), { row, others });
+  return showChosen(rowPanel(row, others), view.rows, { row, others });
 }
 
 function search() {

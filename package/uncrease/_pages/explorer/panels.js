@@ -1,9 +1,10 @@
 // The side panel and the table of rows. `view` holds what the reader has chosen, and page.js its actions.
 const MOST_ENTRIES = 300;
 const MOST_TOLD = 300; // characters of a text in a tip or a list
-const view = { cut: null, layer: null, slots: null };
+const view = { cut: null, layer: null, rows: null, slots: null };
 
 const clusterOf = (row) => view.cut.parents[data.finest[row]];
+const classOf = (layer, row) => (layer.isClusters ? clusterOf(row) : layer.shades[row]);
 const positionOf = (row) => (data.used ? data.used[row] : row);
 const listedFields = () => [data.index, ...(data.fields ?? [])].filter(Boolean);
 
@@ -36,8 +37,7 @@ const rowsWhere = (test) => data.x.reduce((rows, _, row) => (test(row) && rows.p
 function keyPanel(layer) {
   const heading = make("h3", {}, layer.isClusters ? "Clusters" : layer.name);
   if (layer.ramp) return [heading, make("div", { className: "key" }, ...keyOf(layer)), make("p", { className: "note" }, layer.about ?? "")];
-  const choose = (at) => (layer.isClusters ? selectCluster(at) : select(rowsWhere((row) => layer.shades[row] === at), `${layer.name}: ${layer.classes[at][0]}`));
-  const entries = layer.classes.slice(0, MOST_ENTRIES).map(([name, colour], at) => entry(colour, name, commas(layer.sizes[at]), () => choose(at)));
+  const entries = layer.classes.slice(0, MOST_ENTRIES).map(([name, colour], at) => entry(colour, name, commas(layer.sizes[at]), () => selectClass(layer, at)));
   const more = layer.classes.length > MOST_ENTRIES ? note(`These are the ${MOST_ENTRIES} largest. Zoom in to see the others.`) : "";
   return [heading, ...entries, more];
 }
@@ -58,11 +58,13 @@ function confusedPanel(layer, most) {
   ];
 }
 
-function clustersAmong(rows) {
+// Gives the commonest classes of a layer among these rows.
+function classesAmong(rows, layer) {
   const counts = new Map();
-  for (const row of rows) counts.set(clusterOf(row), (counts.get(clusterOf(row)) ?? 0) + 1);
-  const largest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, 5);
-  return largest.map(([at, count]) => entry(view.cut.colours[at], nameOf(view.cut, at), percent(count / rows.length), () => selectCluster(at)));
+  for (const row of rows) counts.set(classOf(layer, row), (counts.get(classOf(layer, row)) ?? 0) + 1);
+  const largest = [...counts].filter(([at]) => layer.classes[at]).sort((a, b) => b[1] - a[1]).slice(0, 5);
+  const entries = largest.map(([at, count]) => entry(layer.classes[at][1], layer.classes[at][0], percent(count / rows.length), () => selectClass(layer, at)));
+  return make("div", { className: "among" }, make("h3", {}, `Their ${layer.name}`), ...entries);
 }
 
 function saveRows(rows) {
@@ -84,6 +86,7 @@ function selectionPanel(rows, traits) {
   const isComparable = count > 0 && count < data.n_held;
   const words = isComparable && data.has_text ? wordMarks(inside, count) : [];
   const columns = traits ?? (isComparable ? columnMarks(inside, count) : []);
+  const classes = view.layer.classes && !view.layer.isClusters ? view.layer : layers.find((layer) => layer.is_separate);
   const section = (id, title, marks) => (marks.length ? make("div", { id }, make("h3", {}, title), ...traitLines(marks)) : "");
   const sampled = count < rows.length && data.n_held ? ` The page holds the cells of ${commas(count)}, and ${traits ? "the words" : "the figures"} rest on those.` : "";
   const found = words.length || columns.length ? "Each figure is that of these rows, against all others." : data.n_held || traits ? "No word or column sets these rows apart by more than chance." : "";
@@ -93,7 +96,7 @@ function selectionPanel(rows, traits) {
     make("p", { className: "note" }, rows.length ? found : ""),
     section("words", "Typical words", words),
     section("traits", "Typical values", columns),
-    ...(traits || !rows.length ? [] : [make("h3", {}, "Their clusters"), ...clustersAmong(rows)]),
+    ...[classes, !traits && clusterLayer].filter((layer) => layer && rows.length).map((layer) => classesAmong(rows, layer)),
   ];
 }
 

@@ -79,7 +79,7 @@ def check_aligned(tables: list[Table], count: int) -> None:
     first, *others = [nw.maybe_get_index(table.frame) for table in tables] or [None]
     for index in others if first is not None else []:
         is_plain = index is None or np.array_equal(index, np.arange(count))
-        if not is_plain and not index.equals(first) and index.isin(first).all():  # type: ignore[union-attr,arg-type]
+        if not is_plain and not index.equals(first) and index.isin(first).all():  # type: ignore[union-attr]
             raise ValueError("data has the index of X in another order; pass data.loc[X.index]")
 
 
@@ -111,9 +111,10 @@ def of_cells(adata: Any, choices: Choices) -> Source:
 def of_table(table: Table, choices: Choices, hidden: list[str]) -> Source:
     carried = [name for name in (choices.text, choices.label) if table.is_one_name(name)]
     ignore = [name for name in [*hidden, *map(str, carried)] if name in table.columns]
-    encoder = TableEncoder(**choices.encoder | {"ignore": ignore})
+    parameters: dict[str, Any] = choices.encoder | {"ignore": ignore}
+    encoder = TableEncoder(**parameters)
     learnt, told = Coded([], []), []
-    if vectors := chosen_vectors(table, column_options(table, encoder.get_params()))[:1]:
+    if vectors := chosen_vectors(table, column_options(table, vars(encoder)))[:1]:
         rows = read_vectors(table, table.columns[vectors[0]])
         used = np.flatnonzero(~np.isnan(rows).all(1))
         rows = rows if len(used) == len(rows) else rows[used]
@@ -122,7 +123,7 @@ def of_table(table: Table, choices: Choices, hidden: list[str]) -> Source:
         learnt = encoder.fit(table).cells(table)
         rows = learnt.features(used := learnt.usable())
         told = ["the picture rests on the numbers and categories, and each column weighs the same"]
-        notes, bare = encoder.notes_, encoder._notes_without_cells_
+        notes, bare = [*encoder.notes_], [*encoder._notes_without_cells_]
     if np.isnan(rows).any():
         rows = filled_rows(rows, **choices.run)
         told.append("for the picture alone, missing values were filled from similar rows")
@@ -140,8 +141,10 @@ def source_of(X: Any, data: Any, choices: Choices) -> Source:
     own = [as_table(X.obs)] if is_anndata(X) else [as_table(X)] if is_table(X) else []
     if isinstance(X, NeighborGraph):
         check_is_fitted(X)
-    count = len(own[0]) if own else getattr(X, "n_samples_fit_", None) or np.shape(X)[0]
-    check_aligned(own + tables, count)
+    elif not own and not np.iterable(X) and not hasattr(X, "shape"):
+        raise ValueError(f"X must hold rows, and is a {type(X).__name__}")
+    sizes = [X.n_samples_fit_] if isinstance(X, NeighborGraph) else getattr(X, "shape", None)
+    check_aligned(own + tables, sizes[0] if sizes else len(X))
     present = [name for table in own + tables for name in table.columns]
     hidden = as_names(choices.encoder["ignore"])
     for parameter, names in (

@@ -25,6 +25,8 @@ with would you your need know like get got tell help
 """.split()  # noqa: SIM905
 CANDIDATES = 24  # terms of a cluster, among which its name is chosen
 PHRASE_BONUS = 1.6  # a phrase tells a reader more than its better word, which is never rarer
+WEAKEST = 0.1  # of the score of the best term; a weaker one would be noise in a name
+LONGEST_RUN = 6  # of signs in a name
 STEM = 4  # Words that share so many first letters are taken for forms of one.
 
 
@@ -38,6 +40,41 @@ def terms_of(text: str, common: frozenset[str] = frozenset(COMMON_WORDS)) -> set
 
 def stems_of(term: str) -> set[str]:
     return {word.removesuffix("s").removesuffix("'")[:STEM] for word in term.split()}
+
+
+def with_adjacent_signs(term: str, terms: dict[str, float]) -> str:
+    """Lengthen a pair of signs by the pairs that overlap it, since a word may be longer."""
+    signs = term.split()
+    pairs = [
+        own.split()
+        for own in terms
+        if re.fullmatch(f"[{SIGNS}] [{SIGNS}]", own) and 2 * terms[own] > terms[term]
+    ]
+    for first, second in pairs * LONGEST_RUN:
+        if len(signs) < LONGEST_RUN and first == signs[-1] and second not in signs:
+            signs.append(second)
+        elif len(signs) < LONGEST_RUN and second == signs[0] and first not in signs:
+            signs.insert(0, first)
+    return " ".join(signs)
+
+
+def without_repeats(terms: dict[str, float]) -> list[str]:
+    """Keep one form of each word, and join two words that mostly come as a phrase."""
+    chosen, stems = list[str](), set[str]()
+    for term in terms:
+        if not stems & stems_of(term):
+            chosen.append(with_adjacent_signs(term, terms))
+            stems |= stems_of(chosen[-1])
+    for first, second in (term.split() for term in terms if " " in term):
+        if (
+            first != second
+            and {first, second} <= {*chosen[:3]}
+            and 2 * terms[f"{first} {second}"] > min(terms[first], terms[second])
+        ):
+            earlier, later = sorted(map(chosen.index, (first, second)))
+            chosen[earlier] = f"{first} {second}"
+            del chosen[later]
+    return [re.sub(f"(?<=[{SIGNS}]) (?=[{SIGNS}])", "", term) for term in chosen]
 
 
 class Words:
@@ -72,20 +109,9 @@ class Words:
         kept = np.flatnonzero((counts.data >= max(least, 2)) & (scores > 0))
         kept = kept[np.lexsort((counts.col[kept], -scores[kept], counts.row[kept]))]
         starts = np.searchsorted(counts.row[kept], np.arange(1, count))
-        return [
-            self.without_repeats(terms[:CANDIDATES]) for terms in np.split(counts.col[kept], starts)
-        ]
-
-    def without_repeats(self, places: Indices) -> list[str]:
-        """Keep one form of each word, and join two words that are a phrase."""
-        chosen, stems, terms = list[str](), set[str](), [self.terms[at] for at in places.tolist()]
-        for term in terms:
-            if not stems & stems_of(term):
-                chosen.append(term)
-                stems |= stems_of(term)
-        for first, second in (term.split() for term in terms if " " in term):
-            if first != second and {first, second} <= {*chosen[:3]}:
-                earlier, later = sorted(map(chosen.index, (first, second)))
-                chosen[earlier] = f"{first} {second}"
-                del chosen[later]
-        return [re.sub(f"(?<=[{SIGNS}]) (?=[{SIGNS}])", "", term) for term in chosen]
+        found = []
+        for own in (own[:CANDIDATES] for own in np.split(kept, starts)):
+            strong = own[scores[own] >= WEAKEST * scores[own].max(initial=0)]
+            terms = (self.terms[at] for at in counts.col[strong].tolist())
+            found.append(without_repeats(dict(zip(terms, counts.data[strong], strict=True))))
+        return found

@@ -145,7 +145,10 @@ def drift_of(pair: Pair, rows: Floats, found: list[tuple[float, int]], least: in
     else:
         measure = "mean"
         texts = list(written_apart(column, *np.nan_to_num(pair.figures[:, MEAN]).tolist()))
-    new, old = (text * bool(count >= least) for text, count in zip(texts, known, strict=True))
+    new, old = (
+        "" if count < least or not text else text + resting_on(count, size) * bool(2 * count < size)
+        for text, count, size in zip(texts, known, rows, strict=True)
+    )
     return Drift(
         whole_name(column.name) + " (the label)" * pair.is_label,
         measure,

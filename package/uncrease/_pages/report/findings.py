@@ -59,8 +59,8 @@ def of_outcome(found: Explanation) -> list[Sentence]:
         sentences[-1] += [f" to {high.text} in ", Segment(high.place), "."]
     for rank, driver in enumerate(found.drivers[:NAMED_DRIVERS]):
         start = (f"The column that goes most with {outcome.name} is", "Next is", "Third is")[rank]
-        high, low = (f"{own.text} for {own.label}" for own in extremes(driver, is_one))
-        figures = f"{high}, against {low}" if is_one else f"{high}, and {low}"
+        first, second = (f"{own.text} for {own.label}" for own in extremes(driver, is_one))
+        figures = f"{first}, {'against' if is_one else 'and'} {second}"
         sentences.append([f"{start} {driver.name}: {figures}."])
     if not found.drivers:
         tested = counted(found.n_tested, "column")

@@ -82,7 +82,9 @@ class Outcome:
     def overall(self) -> str:
         if not self.is_one_figure or len(self.rows) < self.least:
             return ""
-        return self.write(np.mean(self.classes == self.level if self.width else self.cells), 0)
+        return self.write(
+            float(np.mean(self.classes == self.level if self.width else self.cells)), 0
+        )
 
     def measure(self, groups: Grouping) -> tuple[Floats, Floats, Indices, Floats, Floats]:
         """Give each group's rows, value, class that stands out, excess and p-value."""
@@ -91,7 +93,7 @@ class Outcome:
         if not self.width:
             codes = groups.codes[self.rows]
             means = np.bincount(codes, self.cells, count) / np.maximum(sizes, 1)
-            ranks = np.bincount(codes, self.scores, count)
+            ranks = np.bincount(codes, self.scores, count).astype(np.float64)
             # A few extreme cells may move a mean against the ranks.
             p = np.where(ranks * tallies[:, 1] > 0, p_of_sums(ranks, sizes, self.scores), 1.0)
             return sizes, means, np.zeros(count, np.int64), ranks, p

@@ -42,7 +42,7 @@ class Scale(NamedTuple):
 
 
 def shades_of(shares: Floats) -> Indices:
-    return np.nan_to_num(np.rint(shares.clip(0, 1) * (SHADES - 1)), nan=-1).astype(np.int64)
+    return np.asarray(np.nan_to_num(np.rint(shares.clip(0, 1) * (SHADES - 1)), nan=-1), np.int64)
 
 
 def scale_of(

@@ -36,6 +36,10 @@ def read_extra(
         continuous = is_continuous(known) or (len(known) > MOST_CLASSES and not is_label)
         if reading.form != "ordered" and (continuous or reading.form != "plain"):
             return fit_column(cells.name, reading, 1.0, None), reading.numbers
+    return as_category(cells, declared)
+
+
+def as_category(cells: Cells, declared: Declared) -> tuple[CategoryColumn, Floats]:
     levels = read_levels(cells, declared, False)
     column = CategoryColumn(cells.name, tuple(levels.values), 1.0)
     return column, np.where(levels.codes < 0, np.nan, levels.codes)

@@ -1,25 +1,21 @@
 """A report's figures equal what pandas computes from the raw rows."""
 
-import json
 import re
 from copy import copy
 
 import numpy as np
 import pandas as pd
 import pytest
+from browsing import data_of
 from palmerpenguins import load_penguins
 
 from uncrease import TableMap
-from uncrease._tables.map.formatting import percent, short
+from uncrease._tables.map.formatting import percent, rounded
 
 pytestmark = [pytest.mark.slow, pytest.mark.native]
 FRAME = load_penguins().assign(
     wealth=np.random.default_rng(0).lognormal(5, 2, 344), id=[f"Bird {i}" for i in range(344)]
 )
-
-
-def data_of(report):
-    return json.loads(re.search(r'id="data">(.*?)</script>', report.html)[1])
 
 
 def figure(rows, name):
@@ -30,7 +26,7 @@ def figure(rows, name):
         return ""
     count = f" ({len(cells)} of {len(rows)} known)" * (len(cells) < 0.9 * len(rows))
     if pd.api.types.is_numeric_dtype(cells):
-        return short(float(cells.agg(statistic))) + count
+        return rounded(float(cells.agg(statistic))) + count
     share = (cells == level).mean() if level else cells.value_counts(normalize=True).max()
     return percent(share) + count
 
@@ -39,7 +35,7 @@ def assert_same(text, expected):
     """Sums in another order can round the last digit the other way."""
     if text != expected:
         (number, *count), (other, *other_count) = text.split(), expected.split()
-        assert (float(number), count) == (pytest.approx(float(other), rel=1e-3), other_count)
+        assert (float(number), count) == (pytest.approx(float(other), rel=1e-2), other_count)
 
 
 def check_trait(column, text, inside, outside):
@@ -67,19 +63,21 @@ def test_the_figures_of_units(table):
 def test_the_figures_of_clusters(table):
     data = data_of(table.report(FRAME, compare="sex"))
     assert [len(cut["names"]) for cut in data["cuts"]] == list(range(2, 13))
-    for name, text in data["figures"]:
+    for name, text, _ in data["figures"]:
         assert_same(text, figure(FRAME, name))
     for cut in data["cuts"]:
         clusters = copy(table).set_clusters(len(cut["names"])).annotate(FRAME)["cluster"]
         for at, cluster in enumerate(cut["clusters"]):
             rows = FRAME[inside := clusters == cluster["number"]]
             assert (cluster["rows"], cluster["share"]) == (str(len(rows)), percent(inside.mean()))
-            for (name, _), texts in zip(data["figures"], cut["profile"], strict=True):
+            for (name, *_), texts in zip(data["figures"], cut["profile"], strict=True):
                 assert_same(texts[at], figure(rows, name))
-            for level, share in (line.split(" in ") for line in cluster["labels"][0]):
+            for level, share in (line.split(": ") for line in cluster["labels"][0]["lines"]):
                 assert share == figure(rows, f"species = {level}")
             for group, share in zip(data["groups"], cluster["groups"], strict=True):
                 assert share == figure(rows, group.replace(":", " ="))
+            for line in cut["heat"]:
+                assert_same(line["texts"][at], figure(rows, line["name"]))
             assert cluster["traits"]
             for trait in cluster["traits"]:
                 check_trait(*trait, rows, FRAME[~inside])

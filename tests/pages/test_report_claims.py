@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from browsing import data_of
 from scipy.stats import fisher_exact
-from test_report_figures import data_of
 
 import uncrease
 from helpers import small_table
@@ -37,7 +37,7 @@ def people(seed=0, n=1000, rate=0.15):
 
 def changes_of(report):
     """Return the items and the paragraphs of the section on new rows, which precedes the map."""
-    section = re.search(r'<section id="changes">(.*?)</section>.*id="map"', report.html, re.S)
+    section = re.search(r'<div id="changes">(.*?)</div>.*id="map"', report.html, re.S)
     return html.unescape(section[1]).split("<li>")[1:] or section[1]
 
 
@@ -56,9 +56,9 @@ def test_a_figure_of_few_rows_gives_their_count_and_is_no_trait():
     assert profile.loc[1, ["rows", "asked count", "asked = yes"]].tolist() == [105, 7, 1]
     assert "a count" not in profile
     data = data_of(table.report(frame))
-    cut, names = data["cuts"][data["fitted"]], [name for name, _ in data["figures"]]
+    cut, names = data["cuts"][data["fitted"]], [name for name, *_ in data["figures"]]
     assert [column for column, _ in cut["clusters"][1]["traits"]] == ["a"]
-    assert cut["clusters"][1]["labels"] == [["yes in 100%", "(7 of 105 known)"]]
+    assert cut["clusters"][1]["labels"] == [{"lines": ["100%", "(7 of 105 known)"], "rate": 1}]
     assert cut["profile"][names.index("asked = yes")][1] == "100% (7 of 105 known)"
     [layer] = [own for own in data["columns"] if own["name"] == "asked = yes"]
     units = table.predict(frame)
@@ -78,9 +78,9 @@ def test_the_figures_of_a_flag_are_its_rate(rate):
         assert layer["texts"][unit] == data["columns"][0]["texts"][unit] == percent(own)
     for cluster, (_, rows) in zip(cut["clusters"], frame.groupby(notes["cluster"]), strict=True):
         assert cluster["groups"][data["groups"].index("y: 1")] == percent(rows["y"].mean())
-        assert cluster["labels"] == [[f"1 in {percent(rows['y'].mean())}"]]
+        assert cluster["labels"][0]["lines"] == [percent(rows["y"].mean())]
         if text := dict(cluster["traits"]).get("big"):
-            assert text.startswith(f"1 in {percent(rows['big'].mean())}, against")
+            assert text.startswith(f"is 1 in {percent(rows['big'].mean())}, against")
 
 
 @pytest.mark.parametrize("rows", [True, False])
@@ -112,7 +112,7 @@ def test_a_measured_label_is_compared_with_its_mean():
     frame = people()
     new = frame.assign(spent=2 * frame["spent"])
     [sentence] = changes_of(TableMap().fit(frame, "spent").report(new))
-    assert f"mean is {new['spent'].mean():.4g}, against {frame['spent'].mean():.4g}." in sentence
+    assert f"mean is {new['spent'].mean():.3g}, against {frame['spent'].mean():.3g}." in sentence
 
 
 def test_the_fitted_rows_have_no_changes_and_an_older_model_claims_none(table):
