@@ -7,7 +7,7 @@ check() {
   shift
   cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DUNCREASE_TESTS=ON -DUNCREASE_WERROR=ON "$@"
   cmake --build "$folder" -- --quiet
-  ctest --test-dir "$folder" --parallel 2 --verbose | grep -E '^[0-9]+: (checked|golden|behav|tables)|[Ee]rror|ERROR|WARNING|FAILED|differs|tests passed'
+  ctest --test-dir "$folder" --parallel 2 --verbose | grep -E '^[0-9]+: (checked|golden|behav|tables|files)|[Ee]rror|ERROR|WARNING|FAILED|differs|tests passed'
 }
 # The same with precompiled standard headers, for a build that shares no object with another.
 precompiled() {

@@ -1,20 +1,10 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 include(cmake/Abi.cmake)
+include(cmake/Dependencies.cmake)
 include(cmake/Kernels.cmake)
 
 find_package(Threads REQUIRED)
-# The reference follows the QR iteration of Eigen 3.4 step for step, so the bits depend on it.
-if(SKBUILD)
-  set(eigen_version 3.4.1 EXACT)
-else()
-  set(eigen_version 3.4)
-endif()
-find_package(Eigen3 ${eigen_version} CONFIG REQUIRED PATH_SUFFIXES cmeel.prefix/share/eigen3/cmake)
-if(NOT Eigen3_VERSION MATCHES "^3\\.4\\.")
-  message(FATAL_ERROR "uncrease needs Eigen 3.4 to give the same bits everywhere, but found "
-    "${Eigen3_VERSION} in ${Eigen3_DIR}. Set Eigen3_DIR; see docs/cpp.md.")
-endif()
 
 function(uncrease_configure target)
   set_target_properties(${target} PROPERTIES
@@ -51,10 +41,12 @@ target_include_directories(uncrease
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE src)
+target_include_directories(uncrease SYSTEM PRIVATE ${UNCREASE_JSON_INCLUDE})
 target_link_libraries(uncrease PRIVATE Threads::Threads $<BUILD_INTERFACE:Eigen3::Eigen>)
-# The renamed namespace keeps the linker from swapping in a consumer's Eigen, built with other flags.
+# The renamed namespaces keep the linker from swapping in a consumer's copy, built with other flags.
 target_compile_definitions(uncrease PRIVATE
-  EIGEN_DONT_VECTORIZE EIGEN_DONT_PARALLELIZE EIGEN_MPL2_ONLY Eigen=UncreaseEigen)
+  EIGEN_DONT_VECTORIZE EIGEN_DONT_PARALLELIZE EIGEN_MPL2_ONLY Eigen=UncreaseEigen
+  nlohmann=UncreaseJson)
 
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/uncrease)
 write_basic_package_version_file(uncreaseConfigVersion.cmake COMPATIBILITY SameMajorVersion)

@@ -18,6 +18,7 @@ AREAS = [
     "shape",
     "prototypes/engine",
     "prototypes",
+    "files",
 ]
 
 

@@ -1,5 +1,5 @@
 # Builds the wheels and the sdist. The settings are under [tool.cibuildwheel] in pyproject.toml,
-# where every wheel is made to pass `uncrease verify`.
+# where every wheel must have its SIMD levels and pass `uncrease verify`.
 name: Wheels
 
 on:
@@ -28,7 +28,7 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install --constraint .ci/requirements.txt cibuildwheel
       - run: python -m cibuildwheel --output-dir wheelhouse
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: wheels-${{ matrix.os }}
           path: wheelhouse/*.whl
@@ -41,7 +41,7 @@ jobs:
         with:
           persist-credentials: false
       - run: pipx run build --sdist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: sdist
           path: dist/*.tar.gz

@@ -57,6 +57,15 @@ UNCREASE_RECORD(Classifier, FIELD(space), FIELD(variant), FIELD(n_classes), FIEL
 
 UNCREASE_RECORD(Gradient, FIELD(loss), FIELD(prototypes), FIELD(omegas));
 
+// In Python the estimator holds the space, and passes it with the options.
+template <class Model, class Options>
+auto in_given_space(Model (*resume)(const Model&, SampleView, const Options&, const Execution&)) {
+  return [resume](Model model, SampleView X, const Options& options, const Execution& execution) {
+    model.space = options.space;
+    return resume(model, X, options, execution);
+  };
+}
+
 void register_prototypes(py::module_& module) {
   using py::arg;
   define(module, "schedule_value", schedule_value, arg("first"), arg("last"), arg("step"),
@@ -72,33 +81,25 @@ void register_prototypes(py::module_& module) {
   define(module, "label_prototypes", label_prototypes, arg("prototypes"), arg("winners"),
          arg("labels"), space_argument(), execution_argument());
   define(module, "neural_gas_fit", neural_gas_fit, arg("X"), arg("options"), execution_argument());
-  define(module, "neural_gas_resume", neural_gas_resume, arg("model"), arg("X"), arg("options"),
-         execution_argument());
+  define(module, "neural_gas_resume", in_given_space(neural_gas_resume), arg("model"), arg("X"),
+         arg("options"), execution_argument());
   define(module, "growing_gas_fit", growing_gas_fit, arg("X"), arg("options"),
          execution_argument());
-  define(module, "growing_gas_resume", growing_gas_resume, arg("model"), arg("X"), arg("options"),
-         execution_argument());
+  define(module, "growing_gas_resume", in_given_space(growing_gas_resume), arg("model"), arg("X"),
+         arg("options"), execution_argument());
   define(module, "map_start", map_start, arg("X"), arg("options"), execution_argument());
   define(module, "neural_gas_fit_remote", neural_gas_fit_remote, arg("X"), arg("options"),
          execution_argument());
   define(module, "map_fit_remote", map_fit_remote, arg("X"), arg("options"), execution_argument());
   define(module, "map_fit", map_fit, arg("X"), arg("options"), execution_argument());
-  define(module, "map_resume", map_resume, arg("model"), arg("X"), arg("options"),
+  define(module, "map_resume", in_given_space(map_resume), arg("model"), arg("X"), arg("options"),
          execution_argument());
-  using Lattice = const Grid&;
-  using Run = const Execution&;
-  define(module, "map_winners",
-         static_cast<Indices (*)(MatrixView, Lattice, double, SampleView, const Space&, Run)>(
-             map_winners),
-         arg("prototypes"), arg("grid"), arg("winner_sigma"), arg("X"), space_argument(),
+  define(module, "map_winners", map_winners, arg("prototypes"), arg("grid"), arg("winner_sigma"),
+         arg("X"), space_argument(), execution_argument());
+  define(module, "topographic_error", topographic_error, arg("prototypes"), arg("grid"), arg("X"),
+         space_argument(), execution_argument());
+  define(module, "u_matrix", u_matrix, arg("prototypes"), arg("grid"), space_argument(),
          execution_argument());
-  define(module, "topographic_error",
-         static_cast<double (*)(MatrixView, Lattice, SampleView, const Space&, Run)>(
-             topographic_error),
-         arg("prototypes"), arg("grid"), arg("X"), space_argument(), execution_argument());
-  define(module, "u_matrix",
-         static_cast<Matrix (*)(MatrixView, Lattice, const Space&, Run)>(u_matrix),
-         arg("prototypes"), arg("grid"), space_argument(), execution_argument());
   define(module, "grid_positions", grid_positions, arg("grid"), execution_argument());
   define(module, "grid_edges", grid_edges, arg("grid"), execution_argument());
   define(module, "classifier_fit", classifier_fit, arg("X"), arg("labels"), arg("options"),

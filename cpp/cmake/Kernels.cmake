@@ -7,7 +7,7 @@ function(uncrease_add_kernels target)
     "typedef double V __attribute__((vector_size(16))); int main() { return (V{} < V{})[0]; }"
     UNCREASE_HAS_VECTORS)
   check_cxx_source_compiles(
-    "#ifndef __x86_64__\n#error\n#endif\nint main() { return __builtin_cpu_supports(\"avx2\"); }"
+    "#ifndef __x86_64__\n#error\n#endif\n#include <cpuid.h>\nint main() { return __get_cpuid_max(0, 0); }"
     UNCREASE_HAS_X86_LEVELS)
   # On Windows g++ spills AVX vectors to a stack that it cannot align (GCC bug 54412). The assembler
   # can make those moves unaligned. If it is too old for that, the AVX levels are left out.

@@ -120,6 +120,35 @@ void float_samples(Tally& tally) {
                "float32 rows give the bits of their float64 values");
 }
 
+void models_keep_their_space(Tally& tally) {
+  const Matrix X = folded_sheet(200, 5);
+  MapOptions map;
+  GasOptions gas;
+  GrowingOptions growing;
+  map.space.kind = gas.space.kind = growing.space.kind = Space::Kind::cosine;
+  const MapModel units = map_fit(X, map);
+  const GasModel centres = neural_gas_fit(X, gas);
+  const GrowingModel nodes = growing_gas_fit(X, growing);
+  tally.expect(units.predict(X) == units.labels && centres.predict(X) == centres.labels &&
+                   nodes.predict(X) == nodes.labels,
+               "models predict in their own space");
+  tally.expect(
+      units.u_matrix().values == u_matrix(units.prototypes, units.grid, map.space).values &&
+          units.topographic_error(X) ==
+              topographic_error(units.prototypes, units.grid, X, map.space) &&
+          units.quantization_error(X) == quantization_error(units.prototypes, X, map.space) &&
+          units.distances(X).values == prototype_distances(units.prototypes, X, map.space).values,
+      "a map measures in its own space");
+  tally.expect(
+      map_resume(units, X, {}).prototypes.values == map_resume(units, X, map).prototypes.values &&
+          neural_gas_resume(centres, X, {}).space.kind == gas.space.kind &&
+          growing_gas_resume(nodes, X, {}).space.kind == gas.space.kind,
+      "training resumes in the model's space");
+  gas.space.kind = Space::Kind::manhattan;
+  tally.expect_error("not that of the model", [&] { neural_gas_resume(centres, X, gas); });
+  tally.expect_error("stride of 4 for rows of 5", [&] { map_fit({X.row(0), 200, 5, 4}); });
+}
+
 void epochs_by_hand(Tally& tally) {
   const Matrix X = folded_sheet(9000, 4);
   MapOptions options;
@@ -136,8 +165,7 @@ void epochs_by_hand(Tally& tally) {
   tally.expect(epoch_result(apply(state, statistics), statistics).prototypes.values ==
                    fitted.prototypes.values,
                "two runs of rows merge to the bits of a fit");
-  tally.expect(map_winners(fitted.prototypes, fitted.grid, 0, X, {}) == fitted.labels,
-               "a map's winners need no space");
+  tally.expect(fitted.predict(X) == fitted.labels, "a map predicts its own labels");
   tally.expect_error("damaged sparse", [] { map_fit(SparseMatrix{{0, 3}, {0}, {1}, 2}); });
   tally.expect_error("5 weights for 9000", [&] { map_fit(SampleView(X).weighted(X.row(0), 5)); });
   tally.expect_error("has weights", [&] { isomap_fit(SampleView(X).weighted(X.row(0), 9000)); });
@@ -198,7 +226,7 @@ void sketches(Tally& tally) {
     const EpochState state = epoch_state({X.row(0), 130, cols}, {Coupling::Rule::nearest});
     Accumulator accumulator;
     accumulator.accumulate(state, X);
-    const Nearest two = nearest_prototypes(state.frames, X, 2);
+    const Nearest two = nearest_prototypes(state.encoded, X, 2);
     Vector hits(130);
     for (Index r = 0; r < X.rows; ++r) ++hits[two.indices(r, 0)];
     tally.expect(accumulator.accumulate(state, X).hits == hits, "sketches lose no winner");
@@ -232,6 +260,7 @@ int main() {
   cancelling(tally);
   shared_projector(tally);
   float_samples(tally);
+  models_keep_their_space(tally);
   epochs_by_hand(tally);
   remote_fits(tally);
   sketches(tally);

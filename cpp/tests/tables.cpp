@@ -1,11 +1,12 @@
 // Runs default fits on realistic random tables (clustered, one-hot, rounded, repeated, folded),
 // mainly for the sanitizers. Fits must terminate with finite results that don't depend on threads,
-// SIMD level or sparse storage. An argument sets the number of tables.
+// SIMD level, sparse storage or a row stride. An argument sets the number of tables.
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdlib>
 #include <iostream>
+#include <limits>
 
 #include "inputs.hpp"
 #include "numeric/random.hpp"
@@ -50,7 +51,19 @@ Matrix table(std::uint64_t seed) {
   return X;
 }
 
-Vector all_results(const Matrix& X, const Execution& run) {
+// The same rows, each followed by NaNs that no function may read.
+template <class T>
+struct Padded {
+  explicit Padded(const Matrix& X) : cells(X.rows, X.cols + 3) {
+    std::fill(cells.values.begin(), cells.values.end(), std::numeric_limits<T>::quiet_NaN());
+    for (Index r = 0; r < X.rows; ++r) std::copy_n(X.row(r), X.cols, cells.row(r));
+  }
+  operator SampleView() const { return {cells.row(0), cells.rows, cells.cols - 3, cells.cols}; }
+
+  Table<T> cells;
+};
+
+Vector all_results(SampleView X, const Execution& run) {
   const ClusteringModel clusters = clustering_fit(X, {}, run);
   clustering_predict(clusters, X, run);
   const IsomapModel model = isomap_fit(X, {}, run);
@@ -72,7 +85,7 @@ Vector all_results(const Matrix& X, const Execution& run) {
 }
 
 // Fits the table in a flat metric, with a mix of missing values, weights, scales and sparse rows.
-Vector measured_results(Matrix X, std::uint64_t seed, bool sparse, const Execution& run) {
+Vector measured_results(Matrix X, std::uint64_t seed, bool plain, const Execution& run) {
   Space space{
       std::array{Space::Kind::euclidean, Space::Kind::cosine, Space::Kind::manhattan}[seed % 3]};
   space.ignore_missing = seed / 3 % 2 == 1;
@@ -84,7 +97,8 @@ Vector measured_results(Matrix X, std::uint64_t seed, bool sparse, const Executi
     }
   }
   const SparseMatrix stored = sparse_of(X);
-  const SampleView cells = sparse ? SampleView(stored) : SampleView(X);
+  const Padded<double> padded(X);
+  const SampleView cells = plain ? SampleView(X) : seed % 2 == 0 ? SampleView(stored) : padded;
   const SampleView rows = seed / 6 % 2 == 1 ? cells.weighted(draws.data(), X.rows) : cells;
   if (seed / 12 % 2 == 1) space.divisors = column_scales(rows, space.ignore_missing, run);
 
@@ -108,6 +122,17 @@ Vector measured_results(Matrix X, std::uint64_t seed, bool sparse, const Executi
   return results;
 }
 
+// Rows that are wide and many enough for the rounded kernels and the approximate search.
+bool wide_rows_take_a_stride() {
+  const Matrix X = to_matrix(Padded<float>(folded_sheet(2100, 130)));
+  const auto results = [](SampleView rows) {
+    return std::pair(neural_gas_fit(rows).prototypes.values,
+                     neighbor_graph(rows, 5, {}, NeighborSearch::approximate).rdists.values);
+  };
+  const auto expected = results(X);
+  return results(Padded<float>(X)) == expected && results(Padded<double>(X)) == expected;
+}
+
 bool are_finite(const Vector& values) {
   return std::all_of(values.begin(), values.end(), [](double v) { return std::isfinite(v); });
 }
@@ -118,16 +143,23 @@ int main(int count, char** arguments) {
   const std::uint64_t tables = count > 1 ? std::strtoull(arguments[1], nullptr, 10) : 60;
   std::uint64_t failed = 0;
   for (std::uint64_t seed = 0; seed < tables; ++seed) {
-    const Matrix X = table(seed);
-    const Vector results = all_results(X, {3, "", {}});
-    const Vector measured = measured_results(X, seed, true, {3, "", {}});
+    Matrix X = table(seed);
+    const bool is_narrow = seed % 2 == 0;
+    if (is_narrow) X = to_matrix(Padded<float>(X));
+    const Vector results = is_narrow ? all_results(Padded<float>(X), {3, "", {}})
+                                     : all_results(Padded<double>(X), {3, "", {}});
+    const Vector measured = measured_results(X, seed, false, {3, "", {}});
     if (are_finite(results) && results == all_results(X, {1, "scalar", {}}) &&
-        are_finite(measured) && measured == measured_results(X, seed, false, {1, "scalar", {}})) {
+        are_finite(measured) && measured == measured_results(X, seed, true, {1, "scalar", {}})) {
       continue;
     }
     ++failed;
     std::cout << "FAILED: table " << seed << '\n';
   }
-  std::cout << "tables: " << tables - failed << " passed, " << failed << " failed\n";
+  if (!wide_rows_take_a_stride()) {
+    ++failed;
+    std::cout << "FAILED: wide rows with a stride\n";
+  }
+  std::cout << "tables: " << tables + 1 - failed << " passed, " << failed << " failed\n";
   return failed == 0 ? 0 : 1;
 }

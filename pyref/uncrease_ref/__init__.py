@@ -116,7 +116,7 @@ from uncrease_ref.prototypes.engine.epoch import (
     epoch_state,
 )
 from uncrease_ref.prototypes.engine.lattice import Grid, grid_edges, grid_positions
-from uncrease_ref.prototypes.engine.outlier_weights import Fringe
+from uncrease_ref.prototypes.engine.outlier_weights import OutlierRule
 from uncrease_ref.prototypes.engine.population import Census, Drawn, RemoteRows, census, draw_rows
 from uncrease_ref.prototypes.engine.schedule import schedule_value
 from uncrease_ref.prototypes.engine.statistics import Statistics, merge
@@ -179,7 +179,6 @@ __all__ = [
     "EpochState",
     "Execution",
     "Extension",
-    "Fringe",
     "GasModel",
     "GasOptions",
     "Gradient",
@@ -200,6 +199,7 @@ __all__ = [
     "NeighborModel",
     "NeighborOptions",
     "NeighborProjector",
+    "OutlierRule",
     "Race",
     "RemoteRows",
     "Rounding",

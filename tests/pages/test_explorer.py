@@ -38,10 +38,9 @@ def test_the_page_holds_the_picture_the_clusters_and_the_true_neighbours():
     assert (first_cut(data)[1] == GraphClustering().fit_predict(X)).all()
     neighbors = NearestNeighbors(n_neighbors=10).fit(X.astype(float)).kneighbors()[1]
     assert (data["neighbors"].reshape(-1, 10) == neighbors).all()
-    far = (
-        np.linalg.norm(points[neighbors] - points[:, None], axis=2)
-        > np.ptp(points, axis=0).max() / 20
-    )
+    far = np.linalg.norm(points[neighbors] - points[:, None], axis=2) > np.ptp(
+        points, axis=0
+    ).max() * 2.5 * np.sqrt(10 / np.pi / 600)
     assert f"puts {percent(far.mean())} of the true neighbours far apart" in page.html
 
     layer, topics = layer_of(data, "topic"), FRAME["topic"].to_numpy()
@@ -177,6 +176,42 @@ def test_without_rows_the_page_holds_no_cell():
     assert "password" in str(first_cut(data)[0]["names"])
 
 
+@pytest.mark.parametrize("how", ["columns", "index", "label"])
+def test_a_column_that_is_left_out_does_not_return(how):
+    ids = FRAME["customer"]
+    pages = {
+        "columns": lambda: explore(FRAME.assign(vector=list(X)), columns=["vector"]),
+        "index": lambda: explore(
+            pd.DataFrame(X, ids.tolist()), FRAME.set_axis(ids), ignore="customer"
+        ),
+        "label": lambda: explore(X, label=ids, rows=False),
+    }
+    assert "Customer 1" not in str(data_of(page := pages[how]())) + page.html
+
+
+def test_columns_keep_their_order_and_their_cells():
+    topics, order = FRAME["topic"], np.random.default_rng(0).permutation(600)
+    columns = {"text": topics.set_axis(order), "topic": topics}
+    data = data_of(explore(X, columns, text=FRAME["text"].tolist(), label=topics.tolist()))
+    cells = {field["name"]: field["texts"] for field in data["fields"]}
+    assert cells == {
+        "text_": FRAME["text"].tolist(),
+        "text": topics.tolist(),
+        "topic": topics.tolist(),
+    }
+    assert data["label"] == "text"
+
+
+def test_repeated_texts_name_their_clusters():
+    names = first_cut(data_of(explore(X, text=FRAME["topic"])))[0]["names"]
+    assert {"lost parcel", "refund", "password"} < set(names)
+
+
+def test_a_faithful_picture_of_few_rows_is_not_called_misleading():
+    page = explore(np.random.default_rng(0).random((150, 2)))
+    assert layer_of(data_of(page), "where the picture misleads")["shades"].mean() < 32 / 20
+
+
 def test_a_page_that_would_be_too_large_holds_a_sample_and_says_so(monkeypatch):
     monkeypatch.setattr(page_module, "PAGE_BYTES", 30_000)
     page = explore(X, FRAME)
@@ -190,14 +225,16 @@ def test_a_page_that_would_be_too_large_holds_a_sample_and_says_so(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "options", "error", "message"),
     [
-        ((X, FRAME[1:]), {}, ValueError, "600 rows, but data or text has 599"),
-        ((X, FRAME), {"text": "body"}, ValueError, r"text names \['body'\]"),
-        ((X, FRAME), {"ignore": ["ssn"]}, ValueError, r"ignore names \['ssn'\]"),
+        ((X, FRAME[1:]), {}, ValueError, "600 rows, but data, text or label has 599"),
+        ((X, FRAME), {"text": "body"}, ValueError, "text='body' is none"),
+        ((X, FRAME), {"ignore": ["ssn"]}, ValueError, "ignore='ssn' is none"),
         ((X, "page.html"), {}, TypeError, "as path="),
         ((X, None, "nowhere/page.html"), {}, FileNotFoundError, "folder"),
         ((X * np.nan,), {}, ValueError, "NaN at row 0"),
         ((X, X), {}, ValueError, "data must be a table"),
-        ((3,), {}, ValueError, "X"),
+        (("rows.csv",), {}, TypeError, "reads files"),
+        ((X,), {"compress": False}, TypeError, "only if X is a table"),
+        ((FRAME,), {"metric": "precomputed"}, ValueError, "pass an array"),
         ((X,), {"names": "ab"}, TypeError, "list of names"),
         ((FRAME[["amount"]], FRAME[::-1]), {}, ValueError, "another order"),
     ],

@@ -77,7 +77,7 @@ def test_the_drivers_come_in_order_with_the_figures_of_pandas(outcome):
     if outcome == "spent":
         values, write = values * 50 + np.random.default_rng(1).exponential(10, len(frame)), rounded
         frame = frame.drop(columns="left").assign(spent=values)
-    page = TableMap().fit(frame, outcome).report(frame)
+    page = (table := TableMap().fit(frame, outcome)).report(frame)
     drivers = drivers_of(page)
     assert list(drivers) == ["plan", "age"]
     for name, (share, levels) in drivers.items():
@@ -92,9 +92,15 @@ def test_the_drivers_come_in_order_with_the_figures_of_pandas(outcome):
         assert share == percent(
             1 - (residuals**2).sum() / (len(frame) - len(levels)) / values.var()
         )
+    means = values.groupby(table.annotate(frame)["cluster"]).mean()
+    assert f"from {write(means.min())} in to {write(means.max())} in" in text_of(
+        section(page, "sentences")
+    )
     monthly = write(values[frame["plan"] == "monthly"].mean())
     assert f"is {write(values.mean())}. It runs from" in text_of(section(page, "sentences"))
-    assert f"is plan: {monthly} for monthly, against" in text_of(section(page, "sentences"))
+    assert f"is plan. The figure is {monthly} where it is monthly" in text_of(
+        section(page, "sentences")
+    )
 
 
 def test_one_shop_among_forty_is_found_for_a_compared_column():

@@ -31,7 +31,7 @@ struct Coupling {
 
 /// Defines the outliers. An outlier's weight is multiplied by limit / (its reduced distance from
 /// the centre), unless it belongs to a cluster of outliers.
-struct Fringe {
+struct OutlierRule {
   Matrix centre;     ///< one encoded point, or empty if there are no outliers
   double limit = 0;  ///< the reduced distance from the centre beyond which a row is an outlier
   Matrix others;     ///< the outliers in a sample of the rows, encoded
@@ -52,14 +52,14 @@ struct EpochState {
   double rate = 1;       ///< the fraction of the way to the weighted mean that a step moves
   bool learning = true;  ///< if false, accumulate only evaluates the model, which is faster
 
-  // The prototypes as scaled, encoded points (`frames`). epoch_result decodes them.
+  // The prototypes as scaled, encoded points. epoch_result decodes them.
   Space space;
   double scale = 1;
   Index cols = 0;
-  Matrix frames;
+  Matrix encoded;
 
-  Matrix observed;  ///< `masses` per column, if earlier rows had missing values
-  Fringe fringe;    ///< the outliers that accumulate down-weights, as a Heskes fit does
+  Matrix observed;           ///< `masses` per column, if earlier rows had missing values
+  OutlierRule outlier_rule;  ///< the outliers that accumulate down-weights, as a Heskes fit does
   Rounding rounding;
   bool scoring = false;  ///< under Rule::nearest, whether to score the prototypes while learning
 };
@@ -76,10 +76,10 @@ struct Statistics {
   IndexMatrix links;  ///< the pairs that are some row's two nearest, when a gas is evaluated
 
   // These are filled only under Rule::nearest, with `learning` off or `scoring` on.
-  Vector errors;      ///< the loss of the rows assigned to the prototype
-  Vector utilities;   ///< by how much the loss would rise without the prototype
-  Vector worst_keys;  ///< the largest reduced distance among its rows
-  Matrix worst_rows;  ///< the first row at that distance, encoded
+  Vector errors;           ///< the loss of the rows assigned to the prototype
+  Vector utilities;        ///< by how much the loss would rise without the prototype
+  Vector worst_distances;  ///< the largest reduced distance among its rows
+  Matrix worst_rows;       ///< the first row at that distance, encoded
 };
 
 struct EpochResult {

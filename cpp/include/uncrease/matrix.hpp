@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "uncrease/abi.hpp"
@@ -70,6 +71,7 @@ struct SampleView {
   const float* floats = nullptr;
   Index rows = 0;
   Index cols = 0;
+  Index stride = 0;  ///< the cells from the start of a dense row to that of the next
   bool is_sparse = false;
   const Index* indptr = nullptr;
   const std::int32_t* indices = nullptr;
@@ -79,11 +81,15 @@ struct SampleView {
   Index weight_count = 0;
 
   SampleView() = default;
-  SampleView(const double* data, Index row_count, Index col_count)
-      : doubles(data), rows(row_count), cols(col_count) {}
-  SampleView(const float* data, Index row_count, Index col_count)
-      : floats(data), rows(row_count), cols(col_count) {}
-  SampleView(std::nullptr_t, Index row_count, Index col_count) : rows(row_count), cols(col_count) {}
+  /// Pass a `row_stride` for padded rows, or for some adjacent columns of a wider matrix.
+  SampleView(const double* data, Index row_count, Index col_count,
+             std::optional<Index> row_stride = {})
+      : doubles(data), rows(row_count), cols(col_count), stride(row_stride.value_or(cols)) {}
+  SampleView(const float* data, Index row_count, Index col_count,
+             std::optional<Index> row_stride = {})
+      : floats(data), rows(row_count), cols(col_count), stride(row_stride.value_or(cols)) {}
+  SampleView(std::nullptr_t, Index row_count, Index col_count)
+      : rows(row_count), cols(col_count), stride(cols) {}
   SampleView(MatrixView view) : SampleView(view.data, view.rows, view.cols) {}
   SampleView(const Matrix& matrix) : SampleView(MatrixView(matrix)) {}
   SampleView(const SharedMatrix& matrix) : SampleView(MatrixView(matrix)) {}
@@ -96,6 +102,9 @@ struct SampleView {
   /// The same rows with one weight each, for the gases and the maps.
   [[nodiscard]] SampleView weighted(const double* values, Index count) const;
 };
+
+/// Copies any rows into a contiguous float64 matrix, for a function that takes a MatrixView.
+Matrix to_matrix(SampleView rows);
 
 /// Immutable rows whose copies share one buffer. They stay float32 or sparse if they were.
 struct SharedRows {

@@ -23,9 +23,8 @@ struct GasOptions {
   bool relocate = true;
 };
 
-/// A trained gas. Pass its prototypes to the functions of prototypes.hpp.
-struct GasModel {
-  Matrix prototypes;
+/// A trained gas.
+struct GasModel : PrototypeModel {
   Indices labels;     ///< the best-matching unit of each row last trained on
   IndexMatrix edges;  ///< (lower, higher) for each sample's two nearest prototypes, ascending
   Vector loss_history;
@@ -37,7 +36,8 @@ struct GasModel {
 GasModel neural_gas_fit(SampleView X, const GasOptions& options = {},
                         const Execution& execution = {});
 
-/// Continues training with one pass over new rows, at the final values of the schedules.
+/// Continues training with one pass over new rows, at the final values of the schedules. It keeps
+/// the space of the model.
 GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions& options,
                            const Execution& execution = {});
 
@@ -54,8 +54,7 @@ struct GrowingOptions {
 };
 
 /// A grown graph of prototypes.
-struct GrowingModel {
-  Matrix prototypes;
+struct GrowingModel : PrototypeModel {
   Indices labels;
   IndexMatrix edges;      ///< (lower, higher), ascending
   Indices node_clusters;  ///< as cluster_prototypes gives them
@@ -74,7 +73,7 @@ struct GrowingModel {
 GrowingModel growing_gas_fit(SampleView X, const GrowingOptions& options = {},
                              const Execution& execution = {});
 
-/// Continues training with one pass over new rows.
+/// Continues training with one pass over new rows, in the space of the model.
 GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
                                 const GrowingOptions& options, const Execution& execution = {});
 

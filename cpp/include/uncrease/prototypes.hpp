@@ -44,4 +44,27 @@ Vector imputed_cells(MatrixView prototypes, SampleView X, const Space& space = {
 Indices label_prototypes(MatrixView prototypes, const Indices& winners, const Indices& labels,
                          const Space& space = {}, const Execution& execution = {});
 
+/// What every trained map and gas has. Its methods measure in the space that it was trained in.
+struct PrototypeModel {
+  Matrix prototypes;
+  Space space;
+
+  /// Each row's k nearest prototypes.
+  [[nodiscard]] Nearest nearest(SampleView X, Index k = 1, const Execution& execution = {}) const {
+    return nearest_prototypes(prototypes, X, k, space, execution);
+  }
+  /// Each row's best-matching unit.
+  [[nodiscard]] Indices predict(SampleView X, const Execution& execution = {}) const {
+    return nearest(X, 1, execution).indices.values;
+  }
+  /// The distance from each row to each prototype.
+  [[nodiscard]] Matrix distances(SampleView X, const Execution& execution = {}) const {
+    return prototype_distances(prototypes, X, space, execution);
+  }
+  /// The weighted mean distance to the nearest prototype.
+  [[nodiscard]] double quantization_error(SampleView X, const Execution& execution = {}) const {
+    return uncrease::quantization_error(prototypes, X, space, execution);
+  }
+};
+
 }  // namespace uncrease

@@ -36,8 +36,7 @@ struct MapOptions {
 };
 
 /// A trained map, with one prototype per unit of its grid.
-struct MapModel {
-  Matrix prototypes;
+struct MapModel : PrototypeModel {
   Grid grid;
   MapInit init = MapInit::random;
   double winner_sigma = 0;  ///< the sigma of Heskes's rule; 0 assigns rows to the nearest unit
@@ -45,12 +44,18 @@ struct MapModel {
   Vector loss_history;
   Vector masses;    ///< per unit, the weight of the rows seen so far
   Matrix observed;  ///< `masses` per column, if any rows had missing values
+
+  /// Each row's best-matching unit, which for a Heskes map need not be the nearest.
+  [[nodiscard]] Indices predict(SampleView X, const Execution& execution = {}) const;
+  [[nodiscard]] double topographic_error(SampleView X, const Execution& execution = {}) const;
+  [[nodiscard]] Matrix u_matrix(const Execution& execution = {}) const;
 };
 
 /// Fits a grid of prototypes to X, so that neighbours on the grid are close in the data.
 MapModel map_fit(SampleView X, const MapOptions& options = {}, const Execution& execution = {});
 
-/// Continues training with one pass over new rows, at the final values of the schedules.
+/// Continues training with one pass over new rows, at the final values of the schedules. It keeps
+/// the space of the model.
 MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& options,
                     const Execution& execution = {});
 
@@ -65,23 +70,5 @@ double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X, 
 /// Returns each unit's mean distance to its adjacent units, as a height x width matrix.
 Matrix u_matrix(MatrixView prototypes, const Grid& grid, const Space& space,
                 const Execution& execution = {});
-
-/// Overloads for Euclidean space. They are templates only so that a final `{}` is not ambiguous.
-template <class = void>
-Indices map_winners(MatrixView prototypes, const Grid& grid, double winner_sigma, SampleView X,
-                    const Execution& execution = {}) {
-  return map_winners(prototypes, grid, winner_sigma, X, Space(), execution);
-}
-/// As above, in Euclidean space.
-template <class = void>
-double topographic_error(MatrixView prototypes, const Grid& grid, SampleView X,
-                         const Execution& execution = {}) {
-  return topographic_error(prototypes, grid, X, Space(), execution);
-}
-/// As above, in Euclidean space.
-template <class = void>
-Matrix u_matrix(MatrixView prototypes, const Grid& grid, const Execution& execution = {}) {
-  return u_matrix(prototypes, grid, Space(), execution);
-}
 
 }  // namespace uncrease

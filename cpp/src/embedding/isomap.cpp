@@ -84,6 +84,7 @@ IsomapModel landmark_isomap(const NeighborGraph& graph, IsomapOptions options, I
     SampleView view = X;
     view.floats = nullptr;
     view.doubles = values.data();
+    view.stride = view.cols;
     const NeighborGraph imputed = unsearched(view, options.space);
     Nodes nodes = nodes_of(imputed, options, dims, is_start, workers);
     IsomapModel refitted = embed_rows(imputed.points, nodes, options, dims, least_groups, workers);

@@ -52,6 +52,8 @@ void check_shape(const char* name, SampleView matrix) {
     refuse(name, " has shape (", matrix.rows, ", ", matrix.cols,
            "), but each side must be between 0 and ", kMaxCount);
   }
+  if (!matrix.is_sparse && (matrix.stride < matrix.cols || matrix.stride > kMaxCount))
+    refuse(name, " has a stride of ", matrix.stride, " for rows of ", matrix.cols, " columns");
   if ((matrix.is_sparse ? matrix.stored : matrix.rows * matrix.cols) > 0 &&
       matrix.doubles == nullptr && matrix.floats == nullptr) {
     refuse(name, " has a null data pointer");
@@ -72,17 +74,24 @@ void check_columns(const char* name, SampleView matrix, Index expected) {
 }
 
 double largest_or_infinity(SampleView matrix, Index first_row, Index last_row) {
-  const Index start = first_row * matrix.cols;
-  const Index size = (last_row - first_row) * matrix.cols;
-  return matrix.floats != nullptr ? largest_if_finite(matrix.floats + start, size)
-                                  : largest_if_finite(matrix.doubles + start, size);
+  const Index step = matrix.stride == matrix.cols ? last_row - first_row : 1;  // adjacent rows
+  double largest = 0;
+  for (Index row = first_row; row < last_row; row += step) {
+    const Index start = row * matrix.stride;
+    const Index size = step * matrix.cols;
+    largest = std::max(largest, matrix.floats != nullptr
+                                    ? largest_if_finite(matrix.floats + start, size)
+                                    : largest_if_finite(matrix.doubles + start, size));
+  }
+  return largest;
 }
 
 double check_finite(const char* name, SampleView matrix) {
   check_shape(name, matrix);
   const double largest = largest_or_infinity(matrix, 0, matrix.rows);
   for (Index at = 0; std::isinf(largest); ++at) {
-    const double value = matrix.floats != nullptr ? matrix.floats[at] : matrix.doubles[at];
+    const Index place = at / matrix.cols * matrix.stride + at % matrix.cols;
+    const double value = matrix.floats != nullptr ? matrix.floats[place] : matrix.doubles[place];
     if (std::isfinite(value)) continue;
     refuse(name, " contains ", std::isnan(value) ? "NaN" : "infinity", " at row ", at / matrix.cols,
            ", column ", at % matrix.cols);

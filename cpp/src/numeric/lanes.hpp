@@ -12,6 +12,7 @@
 #endif
 
 #include "numeric/bits.hpp"
+#include "numeric/cpu.hpp"
 #include "numeric/kernel_types.hpp"
 
 #if defined(__GNUC__) || defined(__clang__)
@@ -155,7 +156,7 @@ UNCREASE_INLINE Floats to_floats(Ints values) {
 /// Whether the CPU has VNNI, which does add_pair_products in one instruction, with the same result.
 UNCREASE_INLINE bool has_pair_instruction() {
 #if UNCREASE_X86_BYTES == 64
-  return __builtin_cpu_supports("avx512vnni");
+  return cpu_features().vnni;
 #else
   return false;
 #endif

@@ -34,6 +34,12 @@ SampleView SampleView::weighted(const double* values, Index count) const {
   return view;
 }
 
+Matrix to_matrix(SampleView rows) {
+  detail::refuse_weights("rows", rows);
+  detail::check_structure("rows", rows);
+  return detail::dense_rows(rows, detail::first_indices(rows.rows));
+}
+
 namespace detail {
 namespace {
 
@@ -76,15 +82,15 @@ void copy_row(SampleView X, Index row, double* out) {
     std::fill_n(out, X.cols, 0.0);
     for (Index at = X.indptr[row]; at < X.indptr[row + 1]; ++at) out[X.indices[at]] = X.doubles[at];
   } else if (X.floats != nullptr) {
-    std::copy_n(X.floats + row * X.cols, X.cols, out);
+    std::copy_n(X.floats + row * X.stride, X.cols, out);
   } else {
-    std::copy_n(X.doubles + row * X.cols, X.cols, out);
+    std::copy_n(X.doubles + row * X.stride, X.cols, out);
   }
 }
 
 MatrixView dense_rows(SampleView X, Index first, Index last, Vector& scratch) {
-  if (X.floats == nullptr && !X.is_sparse)
-    return {X.doubles + first * X.cols, last - first, X.cols};
+  if (X.floats == nullptr && !X.is_sparse && (X.stride == X.cols || last - first == 1))
+    return {X.doubles + first * X.stride, last - first, X.cols};
   scratch.resize((last - first) * X.cols);
   for (Index r = first; r < last; ++r) copy_row(X, r, scratch.data() + (r - first) * X.cols);
   return {scratch.data(), last - first, X.cols};
@@ -100,7 +106,7 @@ SharedRows take_cells(SampleView X, const Indices& rows) {
   const auto take_dense = [&](const auto* cells) -> SharedRows {
     const Buffer<std::decay_t<decltype(*cells)>> copy(size_of(rows) * X.cols);
     for (Index i = 0; i < size_of(rows); ++i)
-      std::copy_n(cells + rows[i] * X.cols, X.cols, copy.data() + i * X.cols);
+      std::copy_n(cells + rows[i] * X.stride, X.cols, copy.data() + i * X.cols);
     return {{copy.data(), size_of(rows), X.cols}, copy.share()};
   };
   if (!X.is_sparse) return X.floats != nullptr ? take_dense(X.floats) : take_dense(X.doubles);

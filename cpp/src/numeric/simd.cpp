@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "numeric/checks.hpp"
+#include "numeric/cpu.hpp"
 #include "uncrease/execution.hpp"
 
 namespace uncrease {
@@ -13,14 +14,9 @@ std::vector<std::string> simd_levels() {
 #if UNCREASE_HAS_VECTORS
   levels.emplace_back("baseline");
 #endif
-#if UNCREASE_HAS_X86_LEVELS
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return levels;
-  levels.emplace_back("avx2");
-  if (UNCREASE_EMULATE_AVX512 != 0 ||
-      (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))) {
-    levels.emplace_back("avx512");
-  }
-#endif
+  const detail::CpuFeatures cpu = detail::cpu_features();
+  if (cpu.avx2) levels.emplace_back("avx2");
+  if (UNCREASE_EMULATE_AVX512 != 0 ? cpu.avx2 : cpu.avx512) levels.emplace_back("avx512");
   return levels;
 }
 

@@ -10,6 +10,7 @@ namespace uncrease::detail {
 DensePoints::DensePoints(const Rows& rows) : size_(rows.size()), cols_(rows.dims()) {
   if (rows.is_plain_float32()) {
     floats_ = rows.source.floats;
+    stride_ = rows.source.stride;
     for (Index row = 0; row < size_; ++row) places_.push_back(static_cast<Node>(rows.place(row)));
     return;
   }

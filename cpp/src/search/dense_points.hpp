@@ -26,10 +26,11 @@ class DensePoints {
               double* out) const;
 
  private:
-  [[nodiscard]] const float* float_row(Index row) const { return floats_ + places_[row] * cols_; }
+  [[nodiscard]] const float* float_row(Index row) const { return floats_ + places_[row] * stride_; }
 
   Index size_;
   Index cols_;
+  Index stride_ = 0;  // of the float32 rows
   const float* floats_ = nullptr;
   std::vector<Node> places_;  // of the points among the float32 rows
   const double* doubles_ = nullptr;

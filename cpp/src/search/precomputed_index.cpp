@@ -59,6 +59,7 @@ MatrixView as_distances(const char* name, SampleView X) {
   if (X.is_sparse || X.floats != nullptr) {
     refuse(name, " must be dense float64 to hold precomputed distances");
   }
+  if (X.stride != X.cols) refuse(name, " holds distances, which take no stride; pass to_matrix(X)");
   return {X.doubles, X.rows, X.cols};
 }
 

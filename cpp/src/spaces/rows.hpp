@@ -41,9 +41,9 @@ class Rows {
     if (source.is_sparse || !boundary.is_plain()) {
       convert(row, encoded_point);
     } else if (source.floats != nullptr) {
-      std::copy_n(source.floats + place(row) * dims_, dims_, encoded_point);
+      std::copy_n(source.floats + place(row) * source.stride, dims_, encoded_point);
     } else {
-      std::copy_n(source.doubles + place(row) * dims_, dims_, encoded_point);
+      std::copy_n(source.doubles + place(row) * source.stride, dims_, encoded_point);
     }
   }
   /// Whether the source's rows can be used as encoded points without conversion.
@@ -56,7 +56,7 @@ class Rows {
   }
   /// Returns an encoded point, which is written to `buffer` unless is_plain().
   const double* encoded_point(Index row, double* buffer) const {
-    if (is_plain()) return source.doubles + place(row) * dims_;
+    if (is_plain()) return source.doubles + place(row) * source.stride;
     copy(row, buffer);
     return buffer;
   }
@@ -69,7 +69,7 @@ class Rows {
   void prefetch_row(Index row) const {
     if (source.is_sparse) return;
     const auto fetch = [&](const auto* cells) {
-      const auto* first = cells + place(row) * source.cols;
+      const auto* first = cells + place(row) * source.stride;
       const Index last = std::min<Index>(source.cols, 64) - 1;
       for (Index at = 0; at < last; at += 64 / sizeof *cells) prefetch(first + at);
       prefetch(first + last);

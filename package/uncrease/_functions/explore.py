@@ -19,13 +19,14 @@ def explore(
     text: Any = None,
     title: str = "Explorer",
     rows: bool = True,
-    label: str | None = None,
+    label: Any = None,
     ignore: Sequence[str] = (),
     names: Sequence[str] | Mapping[int, str] | None = None,
     metric: GraphMetric = "euclidean",
     backend: Backend = "auto",
     n_threads: int | None = None,
     verbose: bool = False,
+    **options: Any,
 ) -> Any:
     """Make one HTML page in which to look through the rows, their clusters and their shape.
 
@@ -48,8 +49,9 @@ def explore(
         The heading of the page.
     rows : bool, default=True
         If False, the page holds no cell, and no word, level or figure of fewer than five rows.
-    label : str, optional
-        A column of known classes or values. The page opens with its colours, and it is not learnt.
+    label : str or array-like of shape (n,), optional
+        Known classes or values, or the name of their column. The page opens with their colours, and
+        they do not shape the picture.
     ignore : sequence of str, default=()
         Columns that are neither learnt nor put into the page.
     names : sequence of str, or dict of int to str, optional
@@ -63,6 +65,9 @@ def explore(
         The number of threads. None or -1 uses all cores available to the process.
     verbose : bool, default=False
         Whether to show progress bars.
+    **options : dict
+        If X is a table, parameters of :class:`TableEncoder`. A column that `columns` leaves out is
+        not in the page.
 
     Returns
     -------
@@ -84,6 +89,6 @@ def explore(
         raise FileNotFoundError(f"cannot write {path}: its folder does not exist")
     module = with_extra("uncrease._pages.explorer.page", "report")
     run = {"backend": backend, "n_threads": n_threads, "verbose": verbose}
-    choices = module.Choices(text, label, {"ignore": ignore}, metric, run)
+    choices = module.Choices(text, label, options | {"ignore": ignore}, metric, run)
     page = module.make_page(X, data, choices, title, as_flag("rows", rows), names)
     return page if path is None else page.save(Path(path))

@@ -32,7 +32,8 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="COLUMN",
-        help="columns to copy to the output as text, by name or 1-based position, such as a,b",
+        help="columns not to learn from, by name or 1-based position, such as a,b; an output"
+        " table copies them, and a page leaves them out",
     )
     group.add_argument("--sep", help="field separator, such as ';' or 'tab' (default: detected)")
     group.add_argument(

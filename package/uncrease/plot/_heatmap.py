@@ -30,6 +30,7 @@ def profiles_of(model: Any, X: Any, clusters: Any) -> tuple[Profiles, list[Any]]
         if clusters is not None:
             raise ValueError("a TableMap has its own clusters; choose others with set_clusters")
         return model._profiles(as_table(X)), model._cluster_values().tolist()
+    given = "the fitted clustering" if clusters is None else "clusters"
     if clusters is None:
         is_graph = hasattr(model, "cut")
         clusters = model.labels_ if is_graph else model.cluster_prototypes(X)[model.predict(X)]
@@ -37,7 +38,7 @@ def profiles_of(model: Any, X: Any, clusters: Any) -> tuple[Profiles, list[Any]]
         model, "feature_names_in_", [f"feature {i}" for i in range(model.n_features_in_)]
     )
     cells = list(columns_of(model._samples(X, reset=False), list(range(len(names)))).T)
-    values = as_values("clusters", clusters, len(cells[0]))
+    values = as_values(given, clusters, len(cells[0]))
     found, labels = np.unique(
         values.astype(str) if values.dtype == object else values, return_inverse=True
     )
@@ -66,7 +67,7 @@ def heatmap(
     X : DataFrame or array-like of shape (n, p)
         The rows. For a GraphClustering, they are those that it was fitted on.
     clusters : array-like of shape (n,), optional
-        A cluster or a name for each row, in place of the model's clusters.
+        A cluster or a name for each row, in place of the model's. A TableMap takes none.
     n_lines : int, default=20
         The most columns and levels to show. Those in which the clusters differ most are chosen.
     ax : matplotlib.axes.Axes, optional

@@ -24,32 +24,32 @@ Coupling Plan::at(Index epoch) const {
 
 CoupledLearner::CoupledLearner(const Population& population, Matrix prototypes,
                                const Plan& schedule, const Training& training,
-                               const Vector& history, const Fringe& fringe)
+                               const Vector& history, const OutlierRule& outlier_rule)
     : rows(population.rows()),
       plan(schedule),
       epochs(training, plan.counts.total(), rows.workers, history),
       state(state_of(std::move(prototypes), plan.coupling, rows)),
-      stages(population, state.frames.rows, plan.counts, searches_often(plan), fringe),
+      stages(population, state.encoded.rows, plan.counts, searches_often(plan), outlier_rule),
       strides_(stages.steps_before(epochs.count())) {
-  state.fringe = fringe;
+  state.outlier_rule = outlier_rule;
   if (!stages.projected) return;
-  state = stages.of(0).state_of(stages.projected->axes.coordinates(state.frames, rows.workers),
+  state = stages.of(0).state_of(stages.projected->axes.coordinates(state.encoded, rows.workers),
                                 plan.coupling);
-  state.fringe = fringe;
+  state.outlier_rule = outlier_rule;
   is_projected_ = true;
 }
 
 void CoupledLearner::lift() {
   if (!std::exchange(is_projected_, false)) return;
-  const Fringe fringe = std::move(state.fringe);
-  state = stages.full.state_of(stages.projected->axes.lifted(state.frames, rows), state.coupling);
-  state.fringe = fringe;
+  const OutlierRule outlier_rule = std::move(state.outlier_rule);
+  state = stages.full.state_of(stages.projected->axes.lifted(state.encoded, rows), state.coupling);
+  state.outlier_rule = outlier_rule;
   momentum_ = {};
 }
 
 void CoupledLearner::add_earlier_masses(const Vector& masses, const Matrix& observed) {
-  check_range("len(masses)", size_of(masses), state.frames.rows, state.frames.rows);
-  if (!fits_by_column(observed, state.frames))
+  check_range("len(masses)", size_of(masses), state.encoded.rows, state.encoded.rows);
+  if (!fits_by_column(observed, state.encoded))
     refuse("the masses by column do not fit the prototypes");
   if (!observed.values.empty()) state.observed = observed;
   state.masses = masses;
@@ -84,7 +84,7 @@ double CoupledLearner::train_batch(Index epoch) {
 double CoupledLearner::train_online(Index epoch) {
   const Rows& visited = stages.of(epoch).rows();
   const Metric& metric = visited.metric();
-  const PackedPoints prototypes = metric.arrange(state.frames);
+  const PackedPoints prototypes = metric.arrange(state.encoded);
   Ranking ranking(prototypes.size(), rows.workers);
   Vector rdists(padded(prototypes.size()));
   Vector shares(padded(prototypes.size()));
@@ -100,7 +100,7 @@ double CoupledLearner::train_online(Index epoch) {
     metric.pull(prototypes, sample, shares.data());
     return response.loss;
   });
-  state.frames = prototypes.matrix();
+  state.encoded = prototypes.matrix();
   return loss;
 }
 
@@ -109,18 +109,18 @@ double CoupledLearner::finish() {
   // If all epochs searched rounded rows, this is the only exact search.
   const bool is_only = !std::exchange(state.rounding, {}).origin.empty() &&
                        plan.coupling.rule != Coupling::Rule::heskes;
-  const Stage full = is_only ? stages.full.uncached(state.frames.rows) : stages.full;
+  const Stage full = is_only ? stages.full.uncached(state.encoded.rows) : stages.full;
   // Decode and re-encode the prototypes, so that the distances equal those of a later prediction.
-  outcome.prototypes = rows.boundary.decode(state.frames);
+  outcome.prototypes = rows.boundary.decode(state.encoded);
   tune(plan.widths.last, 1);
-  state.frames = encode_prototypes(outcome.prototypes, rows);
+  state.encoded = encode_prototypes(outcome.prototypes, rows);
   state.learning = false;
   const Statistics statistics = full.gather_statistics(state, &outcome.labels);
   const Masses earlier{state.masses, state.observed};
   const Masses own = masses_of(state, statistics, rows.workers);
   outcome.masses = earlier.whole;
   add_to(outcome.masses, own.whole);
-  outcome.observed = Matrix(state.frames.rows, std::max(earlier.observed.cols, own.observed.cols));
+  outcome.observed = Matrix(state.encoded.rows, std::max(earlier.observed.cols, own.observed.cols));
   for (Index k = 0; k < outcome.observed.rows; ++k) {
     for (Index f = 0; f < outcome.observed.cols; ++f)
       outcome.observed(k, f) = earlier.at(k, f) + own.at(k, f);

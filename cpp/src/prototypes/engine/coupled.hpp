@@ -37,7 +37,8 @@ struct Outcome {
 class CoupledLearner : public Learner {
  public:
   CoupledLearner(const Population& population, Matrix prototypes, const Plan& schedule,
-                 const Training& training, const Vector& history = {}, const Fringe& fringe = {});
+                 const Training& training, const Vector& history = {},
+                 const OutlierRule& outlier_rule = {});
 
   void add_earlier_masses(const Vector& masses, const Matrix& observed);
   double train(Index epoch) override;

@@ -15,61 +15,61 @@ namespace detail {
 namespace {
 
 Wanted wanted_by(const EpochState& state, const Metric& metric) {
-  const Index dims = state.frames.cols;
+  const Index dims = state.encoded.cols;
   const bool scores =
       state.coupling.rule == Coupling::Rule::nearest && (!state.learning || state.scoring);
   // Evaluating a lone prototype sums the rows themselves, for the means that fill missing values.
-  const bool totals = scores && state.frames.rows == 1 && state.space.ignore_missing;
+  const bool totals = scores && state.encoded.rows == 1 && state.space.ignore_missing;
   return {state.learning || totals ? metric.tangent_size(dims) : 0,
           state.space.ignore_missing ? dims : 0, scores ? dims : 0};
 }
 
 // Validates a state, which the caller may have edited or sent over a network.
 Boundary check_state(const EpochState& state, Workers& workers) {
-  check_not_empty("frames", state.frames);
-  check_scaled_range("frames", check_finite("frames", state.frames), 1);
+  check_not_empty("encoded", state.encoded);
+  check_scaled_range("encoded", check_finite("encoded", state.encoded), 1);
   check_positive("scale", state.scale);
   check_rate("rate", state.rate);
   check_space(state.space, state.cols);
   Boundary boundary(state.space, state.scale, workers);
   const Metric& metric = *boundary.metric;
-  check_coupling(state.coupling, state.frames, metric.traits);
+  check_coupling(state.coupling, state.encoded, metric.traits);
   const auto are_masses = [](const Vector& values) {
     return std::all_of(values.begin(), values.end(), [](double mass) { return mass >= 0; });
   };
   const auto are_encoded = [&](const Matrix& part) {
-    return part.rows == 0 || part.cols == state.frames.cols;
+    return part.rows == 0 || part.cols == state.encoded.cols;
   };
-  if (!are_encoded(state.fringe.centre) || !are_encoded(state.fringe.others) ||
-      state.frames.cols != metric.encoded_size(state.cols) ||
-      size_of(state.masses) != state.frames.rows || !are_masses(state.masses) ||
-      !fits_by_column(state.observed, state.frames) || !are_masses(state.observed.values)) {
+  if (!are_encoded(state.outlier_rule.centre) || !are_encoded(state.outlier_rule.others) ||
+      state.encoded.cols != metric.encoded_size(state.cols) ||
+      size_of(state.masses) != state.encoded.rows || !are_masses(state.masses) ||
+      !fits_by_column(state.observed, state.encoded) || !are_masses(state.observed.values)) {
     refuse("the parts of the epoch's state do not fit together");
   }
-  for (const Matrix* part : {&state.fringe.centre, &state.fringe.others}) {
-    check_scaled_range("fringe", check_finite("fringe", *part), 1);
+  for (const Matrix* part : {&state.outlier_rule.centre, &state.outlier_rule.others}) {
+    check_scaled_range("outlier_rule", check_finite("outlier_rule", *part), 1);
   }
   if (const Vector& origin = state.rounding.origin; !origin.empty()) {
-    check_range("len(rounding.origin)", size_of(origin), state.frames.cols, state.frames.cols);
+    check_range("len(rounding.origin)", size_of(origin), state.encoded.cols, state.encoded.cols);
     const MatrixView point{origin.data(), 1, size_of(origin)};
     check_scaled_range("rounding", check_finite("rounding", point), 1);
     if (!(state.rounding.scale >= 0x1p-400 && state.rounding.scale <= 0x1p400))
       refuse("the scale of the rounding must be between 2^-400 and 2^400");
   }
-  metric.check("frames", metric.decode(state.frames));
+  metric.check("encoded", metric.decode(state.encoded));
   return boundary;
 }
 
 // With `ranks` = 2, the distance to the second nearest prototype is found too.
 Winners find_winners(const EpochState& state, const WinnerSearch& search, Index ranks) {
   const Rows& rows = search.rows;
-  const Index k = std::min(ranks, state.frames.rows);
+  const Index k = std::min(ranks, state.encoded.rows);
   const auto& [origin, scale] = state.rounding;
   if (!origin.empty() && state.coupling.rule != Coupling::Rule::heskes &&
       !state.space.ignore_missing && can_round(rows))
-    return {search.rounded(state.frames, k, origin, scale)};
-  if (ranks > 1) return {nearest_of(state.frames, rows, k)};
-  return winner_rule(state.coupling, rows.workers)->winners(state.frames, search);
+    return {search.rounded(state.encoded, k, origin, scale)};
+  if (ranks > 1) return {nearest_of(state.encoded, rows, k)};
+  return winner_rule(state.coupling, rows.workers)->winners(state.encoded, search);
 }
 
 Rows rows_for(const EpochState& state, SampleView X, std::optional<double> largest,
@@ -78,7 +78,7 @@ Rows rows_for(const EpochState& state, SampleView X, std::optional<double> large
   check_not_empty("X", X);
   Rows rows("X", X, state.space, workers, state.cols, largest);
   rows.rescale(state.scale);
-  downweight_outliers(rows, state.fringe);
+  downweight_outliers(rows, state.outlier_rule);
   return rows;
 }
 
@@ -89,12 +89,12 @@ bool sums_by_winner(const EpochState& state, const Metric& metric) {
 }
 
 void check_statistics(const EpochState& state, const Statistics& statistics, const Metric& metric) {
-  if (!have_same_shapes(statistics, no_statistics(state.frames.rows, wanted_by(state, metric)))) {
+  if (!have_same_shapes(statistics, no_statistics(state.encoded.rows, wanted_by(state, metric)))) {
     refuse("the statistics come from another state");
   }
   check_finite("sums", statistics.sums);
   check_finite("observed", statistics.observed);
-  check_finite("masses", {statistics.masses.data(), 1, state.frames.rows});
+  check_finite("masses", {statistics.masses.data(), 1, state.encoded.rows});
 }
 
 EpochState state_of(Matrix encoded, const Coupling& coupling, const Rows& rows) {
@@ -109,21 +109,21 @@ Statistics gather_statistics(const EpochState& state, const WinnerSearch& search
   if (sums_by_winner(state, *metric)) {
     const Winners winners = find_winners(state, search, wanted.worst_rows > 0 ? 2 : 1);
     if (labels != nullptr) *labels = labels_of(winners.found);
-    return sum_by_winner(rows, winners, state.frames.rows, wanted);
+    return sum_by_winner(rows, winners, state.encoded.rows, wanted);
   }
   // A gas at its final lambda only needs each row's two nearest prototypes to be evaluated.
-  const Index count = state.frames.rows;
+  const Index count = state.encoded.rows;
   if (!state.learning && metric->traits.flat && rank_weights(state.coupling.width, 2).size() == 1 &&
       state.coupling.rule == Coupling::Rule::rank) {
-    const Winners winners{nearest_of(state.frames, rows, std::min<Index>(2, count))};
+    const Winners winners{nearest_of(state.encoded, rows, std::min<Index>(2, count))};
     if (labels != nullptr) *labels = labels_of(winners.found);
     Statistics statistics = sum_by_winner(rows, winners, count, wanted);
     statistics.links = links_of(rows, winners.found, count);
     return statistics;
   }
   if (labels != nullptr) labels->resize(rows.size());
-  const auto rule = make_rule(state.coupling, state.frames.rows, !state.learning, rows.workers);
-  return sum_by_share(rows, state.frames, *metric, *rule, wanted, labels);
+  const auto rule = make_rule(state.coupling, state.encoded.rows, !state.learning, rows.workers);
+  return sum_by_share(rows, state.encoded, *metric, *rule, wanted, labels);
 }
 
 Masses masses_of(const EpochState& state, const Statistics& statistics, Workers& workers) {
@@ -131,7 +131,7 @@ Masses masses_of(const EpochState& state, const Statistics& statistics, Workers&
     return {statistics.masses, statistics.observed};
   }
   const auto rule = winner_rule(state.coupling, workers);
-  return {rule->spread({statistics.masses.data(), state.frames.rows, 1}).values,
+  return {rule->spread({statistics.masses.data(), state.encoded.rows, 1}).values,
           statistics.observed.cols > 0 ? rule->spread(statistics.observed) : statistics.observed};
 }
 
@@ -149,7 +149,7 @@ void advance(EpochState& state, const Statistics& statistics, Workers& workers) 
       if (!(masses.whole[k] > 0)) continue;
       moving.push_back(k);
       double* step = steps.row(k);
-      const double* point = state.frames.row(k);
+      const double* point = state.encoded.row(k);
       // Without missing values all columns have the same mass, and are handled as one run.
       const Index run = masses.observed.cols + earlier.observed.cols > 0 ? 1 : steps.cols;
       for (Index f = 0; f < steps.cols; f += run) {
@@ -165,7 +165,7 @@ void advance(EpochState& state, const Statistics& statistics, Workers& workers) 
         }
       }
     }
-    metric->exps(state.frames, moving, steps);
+    metric->exps(state.encoded, moving, steps);
   });
 }
 
@@ -206,13 +206,13 @@ Statistics Accumulator::accumulate(const EpochState& state, SampleView X,
   if (!known) memory_ = std::make_shared<Memory>(Memory{signature, {}, WinnerSearch::new_memory()});
   const Rows rows = rows_for(state, X, memory_->largest, workers);
   if (!rows.has_missing()) memory_->largest = rows.largest;
-  return gather_statistics(state, {rows, state.frames.rows, memory_->search}, nullptr);
+  return gather_statistics(state, {rows, state.encoded.rows, memory_->search}, nullptr);
 }
 
 Statistics accumulate(const EpochState& state, SampleView X, const Execution& execution) {
   Workers workers(execution);
   const Rows rows = rows_for(state, X, {}, workers);
-  return gather_statistics(state, {rows, state.frames.rows}, nullptr);
+  return gather_statistics(state, {rows, state.encoded.rows}, nullptr);
 }
 
 EpochState apply(EpochState state, const Statistics& statistics, const Execution& execution) {
@@ -230,7 +230,7 @@ EpochResult epoch_result(const EpochState& state, const Statistics& statistics,
   const double loss =
       boundary.loss(statistics.weight > 0 ? statistics.loss / statistics.weight : 0);
   auto [masses, observed] = masses_of(state, statistics, workers);
-  return {boundary.decode(state.frames), loss, std::move(masses), std::move(observed)};
+  return {boundary.decode(state.encoded), loss, std::move(masses), std::move(observed)};
 }
 
 }  // namespace uncrease

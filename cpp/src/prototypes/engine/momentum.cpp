@@ -9,14 +9,14 @@ Statistics Momentum::step(EpochState& state, const Stage& stage, double share) {
   // The first step only corrects the start, so it says nothing about the next.
   const bool looks = ++steps_ > 2 && share > 0 && sums_by_winner(state, rows.metric());
   if (looks) {
-    const Vector& now = state.frames.values;
+    const Vector& now = state.encoded.values;
     for (Index i = 0; i < size_of(now); ++i)
       previous_.values[i] = now[i] + share * (now[i] - previous_.values[i]);
-    std::swap(state.frames, previous_);
+    std::swap(state.encoded, previous_);
   }
   Statistics statistics = stage.gather_statistics(state);
-  if (looks) std::swap(state.frames, previous_);
-  previous_ = state.frames;
+  if (looks) std::swap(state.encoded, previous_);
+  previous_ = state.encoded;
   advance(state, statistics, rows.workers);
   return statistics;
 }

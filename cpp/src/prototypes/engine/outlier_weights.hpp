@@ -7,6 +7,6 @@
 namespace uncrease::detail {
 
 /// Multiplies each outlier's weight by limit / rdist, unless it is in a cluster of outliers.
-void downweight_outliers(Rows& rows, const Fringe& fringe);
+void downweight_outliers(Rows& rows, const OutlierRule& outlier_rule);
 
 }  // namespace uncrease::detail

@@ -93,7 +93,7 @@ ProjectedStages::ProjectedStages(const Rows& sample, Index prototypes)
 }
 
 Stages::Stages(const Population& population, Index prototypes, EpochCounts epochs, bool cached,
-               const Fringe& fringe)
+               const OutlierRule& outlier_rule)
     : counts(epochs), full(population, prototypes, cached) {
   if (counts.early() == 0 || !has_similar_weights(population)) return;
   std::optional<Rows> drawn;
@@ -103,12 +103,12 @@ Stages::Stages(const Population& population, Index prototypes, EpochCounts epoch
     if (!size) continue;
     Rows sample = spread_sample(drawn ? Population(*drawn) : population, *size);
     drawn.emplace(sample);
-    downweight_outliers(sample, fringe);
+    downweight_outliers(sample, outlier_rule);
     stage->emplace(std::move(sample), prototypes, cached);
   }
   if (counts.projected == 0) return;
   Rows sample = fine_ ? fine_->rows() : spread_sample(population, population.counted());
-  if (!fine_) downweight_outliers(sample, fringe);
+  if (!fine_) downweight_outliers(sample, outlier_rule);
   projected = std::make_unique<ProjectedStages>(sample, prototypes);
   full.rounding = harmless_rounding(sample, prototypes);
   if (fine_) fine_->rounding = full.rounding;

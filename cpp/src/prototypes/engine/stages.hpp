@@ -81,7 +81,7 @@ struct Stages {
   /// A stage uses all rows if its sample would be most of them, or if their weights differ widely.
   /// The samples are drawn from the rows as they are given, and then outliers are down-weighted.
   Stages(const Population& population, Index prototypes, EpochCounts epochs, bool cached,
-         const Fringe& fringe);
+         const OutlierRule& outlier_rule);
 
   [[nodiscard]] const Stage& of(Index epoch) const;
   [[nodiscard]] const Stage& coarse() const { return coarse_ ? *coarse_ : full; }

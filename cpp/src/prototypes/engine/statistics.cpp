@@ -22,8 +22,8 @@ void add_statistics(Statistics& total, const Statistics& part) {
   add_to(total.errors, part.errors);
   add_to(total.utilities, part.utilities);
   for (Index k = 0; k < total.worst_rows.rows; ++k) {
-    if (part.worst_keys[k] <= total.worst_keys[k]) continue;
-    total.worst_keys[k] = part.worst_keys[k];
+    if (part.worst_distances[k] <= total.worst_distances[k]) continue;
+    total.worst_distances[k] = part.worst_distances[k];
     std::copy_n(part.worst_rows.row(k), part.worst_rows.cols, total.worst_rows.row(k));
   }
   if (part.links.rows + total.links.rows == 0) return;
@@ -62,8 +62,8 @@ void add_points(const Rows& rows, Index first, Index last, const Neighbors& foun
   if (rows.is_plain_float32() && !missing) {
     for (Index r = first; r < last; ++r) {
       if (r + 2 < rows.size()) rows.prefetch_row(r + 2);
-      kernels.add_floats(rows.source.floats + rows.place(r) * dims, rows.weight(r), dims,
-                         total.sums.row(winner(r)));
+      kernels.add_floats(rows.source.floats + rows.place(r) * rows.source.stride, rows.weight(r),
+                         dims, total.sums.row(winner(r)));
     }
     return;
   }
@@ -92,12 +92,12 @@ void score_prototypes(const Rows& rows, Index first, Index last, const Neighbors
     const auto [rdist, winner] = found.at(r, 0);
     total.errors[winner] += rows.weight(r) * rdist;
     total.utilities[winner] += rows.weight(r) * (found.at(r, found.k - 1).rdist - rdist);
-    if (rows.weight(r) == 0 || rdist <= total.worst_keys[winner]) continue;
-    total.worst_keys[winner] = rdist;
+    if (rows.weight(r) == 0 || rdist <= total.worst_distances[winner]) continue;
+    total.worst_distances[winner] = rdist;
     worst[winner] = r;
   }
   for (Index k = 0; k < total.worst_rows.rows; ++k) {
-    if (total.worst_keys[k] > 0) rows.copy(worst[k], total.worst_rows.row(k));
+    if (total.worst_distances[k] > 0) rows.copy(worst[k], total.worst_rows.row(k));
   }
 }
 
@@ -191,9 +191,9 @@ bool have_same_shapes(const Statistics& a, const Statistics& b) {
   const auto shapes = [](const Statistics& s) {
     return std::tuple(s.hits.size(), s.masses.size(), s.sums.rows, s.sums.cols, s.observed.rows,
                       s.observed.cols, s.links.cols, s.errors.size(), s.utilities.size(),
-                      s.worst_keys.size(), s.worst_rows.rows, s.worst_rows.cols);
+                      s.worst_distances.size(), s.worst_rows.rows, s.worst_rows.cols);
   };
-  return shapes(a) == shapes(b) && size_of(a.worst_keys) == a.worst_rows.rows;
+  return shapes(a) == shapes(b) && size_of(a.worst_distances) == a.worst_rows.rows;
 }
 
 Statistics sum_by_winner(const Rows& rows, const Winners& winners, Index count, Wanted wanted) {

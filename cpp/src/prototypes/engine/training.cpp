@@ -33,6 +33,14 @@ Indices draw_by_weight(const Rows& rows, std::uint64_t seed, std::uint64_t strea
 
 }  // namespace
 
+void check_same_space(const PrototypeModel& model, const Space& asked) {
+  const auto parts = [](const Space& own) {
+    return std::tie(own.kind, own.n, own.k, own.divisors, own.ignore_missing);
+  };
+  if (parts(asked) != parts(Space()) && parts(asked) != parts(model.space))
+    refuse("the options' space is not that of the model; leave it at its default");
+}
+
 Rows training_rows(SampleView X, MatrixView start, const Space& space, Workers& workers,
                    bool resumed) {
   check_not_empty("X", X);

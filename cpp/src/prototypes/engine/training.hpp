@@ -12,6 +12,9 @@ namespace uncrease::detail {
 Rows training_rows(SampleView X, MatrixView start, const Space& space, Workers& workers,
                    bool resumed = false);
 
+/// Refuses options that ask for another space than the model's. The default asks for none.
+void check_same_space(const PrototypeModel& model, const Space& asked);
+
 /// Samples rows, with repeats only if there are too few. Column means fill missing values.
 Matrix random_start(const Population& population, Index count, std::uint64_t seed);
 

@@ -312,6 +312,7 @@ GrowingModel growing_gas_fit(SampleView X, const GrowingOptions& options,
   EdgeSet chain;
   for (Index k = 1; k < encoded.rows; ++k) chain.emplace(k - 1, k);
   GrowingModel model;
+  model.space = options.space;
   model.edges = edge_table(chain);
   model.ages.resize(encoded.rows - 1);
   model.node_clusters.resize(encoded.rows);
@@ -327,9 +328,10 @@ GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
                                 const GrowingOptions& options, const Execution& execution) {
   check_growing_options(options);
   Workers workers(execution);
+  check_same_space(model, options.space);
   check_positive("scale", model.scale);
-  Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
-  prototype_rows("prototypes", model.prototypes, options.space, workers).rescale(model.scale);
+  Rows rows = training_rows(X, model.prototypes, model.space, workers, true);
+  prototype_rows("prototypes", model.prototypes, model.space, workers).rescale(model.scale);
   rows.rescale(model.scale);
   const Epochs epochs(options.training, 1, workers, model.loss_history);
   return GrowingGas(model, encode_prototypes(model.prototypes, rows), rows, options, epochs).run();

@@ -18,11 +18,11 @@ class RelocatingLearner final : public CoupledLearner {
   double finish() override {
     if (state.coupling.width > kMaxRelocationLambda) return CoupledLearner::finish();
     if (stages.projected) {
-      state.frames = relocate_on_sample(std::move(state.frames), stages.projected->fine);
+      state.encoded = relocate_on_sample(std::move(state.encoded), stages.projected->fine);
       lift();
-      state.frames = settle(std::move(state.frames), stages.full);
+      state.encoded = settle(std::move(state.encoded), stages.full);
     } else {
-      state.frames = relocate(*this, given);
+      state.encoded = relocate(*this, given);
     }
     return CoupledLearner::finish();
   }
@@ -56,10 +56,11 @@ void check_count(const char* name, const Matrix& prototypes, const GasOptions& o
   }
 }
 
-GasModel train_gas(CoupledLearner& learner, EdgeSet edges) {
+GasModel train_gas(CoupledLearner& learner, EdgeSet edges, const Space& space) {
   GasModel model;
+  model.space = space;
   model.loss_history = learner.epochs.run(learner);
-  edges.merge(edge_set(learner.outcome.links, learner.state.frames.rows));
+  edges.merge(edge_set(learner.outcome.links, learner.state.encoded.rows));
   model.prototypes = std::move(learner.outcome.prototypes);
   model.labels = std::move(learner.outcome.labels);
   model.edges = edge_table(edges);
@@ -88,7 +89,7 @@ std::unique_ptr<CoupledLearner> gas_learner(const Population& population,
   }
   auto learner =
       std::make_unique<RelocatingLearner>(population, std::move(encoded), plan, options.training);
-  if (given) learner->given = learner->state.frames;
+  if (given) learner->given = learner->state.encoded;
   return learner;
 }
 
@@ -100,7 +101,7 @@ GasModel neural_gas_fit(SampleView X, const GasOptions& options, const Execution
   gas_plan(options);  // validates the options before the rows are read
   Workers workers(execution);
   const Rows rows = training_rows(X, options.init, options.space, workers);
-  return train_gas(*gas_learner(rows, options), {});
+  return train_gas(*gas_learner(rows, options), {}, options.space);
 }
 
 GasModel neural_gas_fit_remote(const RemoteRows& X, const GasOptions& options,
@@ -108,14 +109,15 @@ GasModel neural_gas_fit_remote(const RemoteRows& X, const GasOptions& options,
   gas_plan(options);
   Workers workers(execution);
   const Population population(X, options.init, options.space, options.algorithm, workers);
-  return train_gas(*gas_learner(population, options), {});
+  return train_gas(*gas_learner(population, options), {}, options.space);
 }
 
 GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions& options,
                            const Execution& execution) {
+  check_same_space(model, options.space);
   const Plan plan = gas_plan(options).ended();
   Workers workers(execution);
-  const Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
+  const Rows rows = training_rows(X, model.prototypes, model.space, workers, true);
   check_count("prototypes", model.prototypes, options);
   CoupledLearner learner(rows, encode_prototypes(model.prototypes, rows), plan, options.training,
                          model.loss_history);
@@ -128,7 +130,7 @@ GasModel neural_gas_resume(const GasModel& model, SampleView X, const GasOptions
       edge = moved[edge->first] || moved[edge->second] ? edges.erase(edge) : std::next(edge);
     }
   }
-  return train_gas(learner, std::move(edges));
+  return train_gas(learner, std::move(edges), model.space);
 }
 
 }  // namespace uncrease

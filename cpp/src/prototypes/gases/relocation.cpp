@@ -44,7 +44,7 @@ Trial refine(Matrix prototypes, const Stage& stage, bool look_ahead) {
     momentum.step(state, stage, look_ahead ? kLookAhead : 0);
   state.learning = false;
   Statistics statistics = stage.gather_statistics(state);
-  return {std::move(state.frames), std::move(statistics)};
+  return {std::move(state.encoded), std::move(statistics)};
 }
 
 Trial better(Trial first, Trial second) {
@@ -138,7 +138,7 @@ Matrix relocate_on_all_rows(Matrix prototypes, const Stage& all) {
 Matrix relocate(const CoupledLearner& learner, const Matrix& given) {
   const Stage& full = learner.stages.full;
   const bool shortened = learner.plan.counts.early() > 0;
-  Matrix start = learner.state.frames;
+  Matrix start = learner.state.encoded;
   if (shortened) start = relocate_on_sample(std::move(start), learner.stages.fine());
   Trial best = refine(std::move(start), full, shortened);
   // Without momentum no step raises a squared loss, so the result is no worse than `given`.

@@ -18,7 +18,7 @@ constexpr double kLeastGain = 2e-3;
 Indices worth_splitting(const Statistics& statistics) {
   const Index half = (relocation_depth(size_of(statistics.errors)) + 1) / 2;
   Indices chosen = largest_positive(statistics.errors, half);
-  Vector distances = statistics.worst_keys;
+  Vector distances = statistics.worst_distances;
   for (const Index k : chosen) distances[k] = 0;
   for (const Index k : largest_positive(distances, half)) chosen.push_back(k);
   return chosen;
@@ -34,36 +34,36 @@ Matrix settle(Matrix prototypes, const Stage& stage) {
   Index steps = 0;
   const auto step = [&](bool scoring) {
     stage.rows().workers.report("relocation", static_cast<double>(steps++) / kMostSteps);
-    state.masses.resize(state.frames.rows);
+    state.masses.resize(state.encoded.rows);
     state.scoring = scoring;
     return momentum.step(state, stage, kLookAhead);
   };
   Statistics statistics = step(true);
   // A step's loss is that of its start, and so at least that of its result.
-  Matrix best = state.frames;
+  Matrix best = state.encoded;
   double least = statistics.loss;
   const auto keep_if_better = [&] {
     if (!(statistics.loss < least)) return false;
-    best = state.frames;
+    best = state.encoded;
     least = statistics.loss;
     return true;
   };
   for (bool goes_on = count > 1; goes_on && steps < kMostSteps;) {
-    state.frames = with_added(best, statistics, worth_splitting(statistics), kSplit, metric);
-    momentum.keep(first_indices(state.frames.rows), state.frames);
+    state.encoded = with_added(best, statistics, worth_splitting(statistics), kSplit, metric);
+    momentum.keep(first_indices(state.encoded.rows), state.encoded);
     step(false);
     statistics = step(true);
     const Vector& utilities = statistics.utilities;
-    const Indices kept = most_useful(state.frames, utilities, count, metric);
+    const Indices kept = most_useful(state.encoded, utilities, count, metric);
     double gain = 0;
     for (Index k = 0; k < count; ++k) gain += utilities[kept[k]] - utilities[k];
-    state.frames = take_rows(state.frames, kept);
-    momentum.keep(kept, state.frames);
+    state.encoded = take_rows(state.encoded, kept);
+    momentum.keep(kept, state.encoded);
     goes_on = gain > kLeastGain * statistics.loss;
     statistics = step(goes_on);
     if (keep_if_better()) continue;
     if (goes_on) return relocate_on_all_rows(std::move(best), stage);
-    state.frames = best;
+    state.encoded = best;
     momentum = {};
   }
   for (bool goes_on = true; goes_on && steps < kMostSteps;) {

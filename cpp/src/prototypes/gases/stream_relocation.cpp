@@ -33,7 +33,7 @@ std::tuple<double, Index, Index> cheapest_merge(const Matrix& prototypes, const 
 void merge_into(EpochState& state, Index freed, Index other, const Metric& metric) {
   if (state.masses[freed] > 0) {
     state.masses[other] += state.masses[freed];
-    metric.move(state.frames.row(other), state.frames.row(freed), state.frames.cols,
+    metric.move(state.encoded.row(other), state.encoded.row(freed), state.encoded.cols,
                 state.masses[freed] / state.masses[other]);
   }
   state.masses[freed] = 0;
@@ -46,7 +46,7 @@ void merge_into(EpochState& state, Index freed, Index other, const Metric& metri
 
 Indices relocate_in_stream(EpochState& state, const Rows& chunk) {
   const Rows rows = chunk.subset(chunk.counted());
-  Matrix& prototypes = state.frames;
+  Matrix& prototypes = state.encoded;
   const Neighbors nearest = nearest_of(prototypes, rows, 1);
   Vector expected(prototypes.rows);  // the masses including the new rows
   for (Index r = 0; r < rows.size(); ++r) expected[nearest.indices[r]] += rows.weight(r);

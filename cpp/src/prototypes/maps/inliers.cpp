@@ -25,7 +25,7 @@ Inliers find_inliers(const Rows& rows, MatrixView encoded) {
   return best;
 }
 
-Fringe outliers_of(Inliers inliers, const Rows& sample) {
+OutlierRule outliers_of(Inliers inliers, const Rows& sample) {
   const Vector rdists = inliers.rdists(sample);
   Indices outliers;
   for (Index r = 0; r < sample.size(); ++r) {

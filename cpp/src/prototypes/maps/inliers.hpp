@@ -16,6 +16,6 @@ struct Inliers {
 /// Tries a few of the encoded points as the centre, and takes the smallest ball.
 Inliers find_inliers(const Rows& rows, MatrixView encoded);
 
-Fringe outliers_of(Inliers inliers, const Rows& sample);
+OutlierRule outliers_of(Inliers inliers, const Rows& sample);
 
 }  // namespace uncrease::detail

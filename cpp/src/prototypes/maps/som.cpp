@@ -48,11 +48,12 @@ Plan map_plan(const MapOptions& options, const Grid& grid, const InitialSchedule
           ordering};
 }
 
-MapModel train_map(CoupledLearner& learner, MapInit init) {
+MapModel train_map(CoupledLearner& learner, MapInit init, const Space& space) {
   const Coupling& coupling = learner.plan.coupling;
   MapModel model;
   model.loss_history = learner.epochs.run(learner);
   model.prototypes = std::move(learner.outcome.prototypes);
+  model.space = space;
   model.grid = coupling.grid;
   model.init = init;
   model.winner_sigma = coupling.rule == Coupling::Rule::heskes ? learner.plan.widths.last : 0;
@@ -67,18 +68,18 @@ MapModel train_map(CoupledLearner& learner, MapInit init) {
 MapModel fit_map(const Population& population, Rows* own, const MapOptions& options) {
   const SeedSample sample = seed_sample(population);
   MapStart start = start_map(population, sample, options);
-  Fringe fringe;
+  OutlierRule outlier_rule;
   if (options.heskes)
-    fringe = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows);
+    outlier_rule = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows);
   Plan plan = map_plan(options, start.grid, {start.sigma, start.rate}, population.counted());
   // Only whole batch steps make up for the directions that the axes leave out.
   if (options.algorithm == Algorithm::batch && plan.rates.last == 1 && plan.counts.early() > 0 &&
       options.init != MapInit::given && can_project(population, options.training))
     plan.counts.projected = kProjectedEpochs;
   CoupledLearner learner(population, std::move(start.prototypes), plan, options.training, {},
-                         fringe);
-  if (own != nullptr) downweight_outliers(*own, fringe);
-  return train_map(learner, start.init);
+                         outlier_rule);
+  if (own != nullptr) downweight_outliers(*own, outlier_rule);
+  return train_map(learner, start.init, options.space);
 }
 
 }  // namespace
@@ -103,6 +104,7 @@ MapModel map_fit_remote(const RemoteRows& X, const MapOptions& options,
 
 MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& options,
                     const Execution& execution) {
+  check_same_space(model, options.space);
   const Grid& grid = model.grid;
   const Plan plan = map_plan(options, grid, {}).ended();
   check_grid(grid, model.prototypes);
@@ -112,17 +114,29 @@ MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& optio
     refuse("the grid's sides, lattice and topology cannot change once a map is fitted");
   }
   Workers workers(execution);
-  Rows rows = training_rows(X, model.prototypes, options.space, workers, true);
+  Rows rows = training_rows(X, model.prototypes, model.space, workers, true);
   check_rule(rule_of(options), rows.traits());
   Matrix encoded = encode_prototypes(model.prototypes, rows);
   if (options.heskes) {  // a chunk may be too small to define the inliers, so use the map
-    Rows units = prototype_rows("prototypes", model.prototypes, options.space, workers);
+    Rows units = prototype_rows("prototypes", model.prototypes, model.space, workers);
     units.rescale(rows.boundary.scale);
     downweight_outliers(rows, outliers_of(find_inliers(units, encoded), seed_sample(rows).rows));
   }
   CoupledLearner learner(rows, std::move(encoded), plan, options.training, model.loss_history);
   learner.add_earlier_masses(model.masses, model.observed);
-  return train_map(learner, model.init);
+  return train_map(learner, model.init, model.space);
+}
+
+Indices MapModel::predict(SampleView X, const Execution& execution) const {
+  return map_winners(prototypes, grid, winner_sigma, X, space, execution);
+}
+
+double MapModel::topographic_error(SampleView X, const Execution& execution) const {
+  return uncrease::topographic_error(prototypes, grid, X, space, execution);
+}
+
+Matrix MapModel::u_matrix(const Execution& execution) const {
+  return uncrease::u_matrix(prototypes, grid, space, execution);
 }
 
 }  // namespace uncrease

@@ -114,7 +114,7 @@ void pack(const Word* const* rows, Index count, Index words, Word* panel) {
 // Whether the CPU adds four products of bytes to a word in one instruction: VNNI, or Arm's sdot.
 bool has_dot_instruction() {
 #if UNCREASE_X86_BYTES == 64
-  return __builtin_cpu_supports("avx512vnni");
+  return cpu_features().vnni;
 #elif UNCREASE_LANE_BYTES == 16 && defined(__ARM_FEATURE_DOTPROD)
   return true;
 #elif UNCREASE_LANE_BYTES == 16 && defined(HWCAP_ASIMDDP)

@@ -14,7 +14,9 @@ from uncrease._shape import Shape
 from uncrease_ref import Floats, Indices
 
 NEIGHBORS = 10  # that the page lists for a row
-FAR = 0.05  # of the picture's longer side; a neighbour that is drawn farther away is torn off
+# A neighbour is torn off if it is drawn this share of the picture's longer side away. Few rows lie
+# farther apart anyway, so it must also be several times as far as evenly spread neighbours are.
+FAR, SPREAD = 0.05, 2.5
 STEP = 2.5  # between the numbers of clusters of two levels
 FEWEST_CLUSTERS, MOST_CLUSTERS = 4, 2000  # of a level
 LEAST_MEAN_SIZE = 12  # rows of a cluster, below which its name would be chance
@@ -73,7 +75,8 @@ class Analysis:
     def torn_shares(self) -> Floats:
         """Give the share of each row's true neighbours that the picture puts far from it."""
         points, torn = self.points.astype(np.float32), np.zeros(len(self.points))
-        limit = (FAR * np.ptp(points, axis=0).max()) ** 2
+        even = np.sqrt(self.neighbors.shape[1] / np.pi / len(points))
+        limit = (max(FAR, SPREAD * even) * np.ptp(points, axis=0).max()) ** 2
         for own in self.neighbors.T:
             torn += np.square(points[own] - points).sum(1) > limit
         return torn / max(self.neighbors.shape[1], 1)

@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from uncrease._pages.explorer.sources import Choices, Source
+from uncrease._pages.explorer.sources import Source
 from uncrease._tables.encoder.columns import CategoryColumn, Column
 from uncrease._tables.map.profiled_columns import as_category, read_extra, with_few_levels
 from uncrease._tables.schema.cells import Cells
 from uncrease._tables.schema.declared import ColumnOptions, Declared
-from uncrease._tables.schema.frames import Table
+from uncrease._tables.schema.frames import Table, distinct_name
 from uncrease._tables.schema.kinds import HANDFUL, read_column
 from uncrease._tables.schema.refusals import BadCell
 from uncrease_ref import Floats, random_sample
@@ -58,9 +58,8 @@ def mean_words(cells: Cells) -> float:
     return float(np.mean(counts or [0]))
 
 
-def text_field(fields: list[Field], text: Any) -> Field | None:
-    if text is not None:
-        name = str(text) if np.isscalar(text) else "text"
+def text_field(fields: list[Field], name: str | None) -> Field | None:
+    if name is not None:
         return next((field for field in fields if field.name == name), None)
     words = {
         at: mean_words(field.cells)
@@ -71,29 +70,27 @@ def text_field(fields: list[Field], text: Any) -> Field | None:
     return fields[best] if best is not None and words[best] >= LEAST_WORDS else None
 
 
-def read_fields(source: Source, choices: Choices, least: int) -> tuple[list[Field], Field | None]:
+def read_fields(source: Source, least: int) -> tuple[list[Field], Field | None]:
     """Return the fields, which start with the text and the label, and the one with the text."""
     learnt = {column.name: (column, cells) for column, cells in zip(*source.learnt, strict=True)}
-    chosen, fields = choices.encoder.get("columns"), dict[str, Field]()
-    asked = [str(name) for name in (choices.text, choices.label) if np.isscalar(name)]
+    fields = dict[str, Field]()
     for at, table in enumerate(source.tables):
-        for name, cells in table.columns.items():
-            is_left_out = at == 0 and learnt and chosen and name not in (*chosen, *asked)
-            if name in source.hidden or is_left_out or cells.storage == "vector":
+        for cells in table.columns.values():
+            if cells.name in source.hidden or cells.storage == "vector":
                 continue
-            if name == str(choices.label):
+            if (name := distinct_name(cells.name, fields)) == source.label:
                 found: Any = read_extra(table, cells, source.declared, is_label=True)
             else:
                 found = (at == 0 and learnt.get(name)) or measured(table, cells, source.declared)
             fields[name] = Field(name, cells)
             if found and not np.isnan(values := found[1][source.used]).all():
-                column = found[0]
+                column = found[0]._replace(name=name)
                 if order := getattr(column, "order", ()):
                     column = CategoryColumn(name, order, 1.0)
                 column, values = with_few_levels(column, values, least, bool(order), MOST_LEVELS)
                 fields[name] = Field(name, cells, column, values, name in learnt)
-    text = text_field(list(fields.values()), choices.text)
+    text = text_field(list(fields.values()), source.text)
     if text:  # repeated texts would pass for levels
         text = fields[text.name] = Field(text.name, text.cells)
-    first = [text.name if text else None, str(choices.label)]
+    first = [text.name if text else None, source.label]
     return sorted(fields.values(), key=lambda f: [*first, f.name].index(f.name)), text

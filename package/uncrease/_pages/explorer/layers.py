@@ -87,7 +87,7 @@ def own_layers(analysis: Analysis, torn: Floats, points: Floats) -> list[Layer]:
         layers.append(scale_layer(name, scale_of(angles, rounded, "angle", (0, 1))))
     about = (
         f"This is the share of a row's {analysis.neighbors.shape[1]} true neighbours that are drawn"
-        " more than a twentieth of the picture away. Click a dark row to see where they are."
+        " far away from it. Click a dark row to see where they are."
     )
     misleading = scale_of(torn, percent, "misleading", (0, 1))
     return [*layers, scale_layer(MISLEADING, misleading, about=about)]

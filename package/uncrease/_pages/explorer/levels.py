@@ -11,14 +11,13 @@ from uncrease._pages.explorer.markers import Markers, in_turns
 from uncrease._pages.explorer.sources import Matrix
 from uncrease._pages.explorer.words import Words
 from uncrease._pages.shared.colours import CLUSTER_COLOURS
-from uncrease._pages.shared.naming import distinct_names, names_by_traits
+from uncrease._pages.shared.naming import JOINT, distinct_names, parts_by_traits
 from uncrease._pages.shared.traits import strongest_traits, trait_texts
 from uncrease._tables.map.group_sums import regrouped, tally
 from uncrease_ref import Floats, Indices
 
 MOST_MEASURED = 64  # columns and genes, which keeps the page quick
 TRAITS = 8  # of a cluster
-WORDS_IN_A_NAME = 4
 
 
 def telling_fields(fields: list[Field], analysis: Analysis, least: int) -> list[Field]:
@@ -59,21 +58,18 @@ class Levels:
         chosen += in_turns(self.marking[-1], MOST_MEASURED)
         return self.markers.fields([*dict.fromkeys(chosen)][:MOST_MEASURED])
 
-    def parts_of_names(self, at: int) -> list[list[str]] | None:
-        """Give each cluster's words or genes, if the rows have any."""
+    def parts_of_names(self, at: int) -> list[list[str]]:
+        """Give each cluster's words or genes. The first two count as one part if they are short."""
+        found: list[list[str]] = [[]] * self.analysis.counts[at]
         if self.words:
-            found = self.words.typical(self.analysis.cuts[at], self.analysis.counts[at], self.least)
-            # A name that starts with two phrases is long enough without a third term.
-            return [
-                [", ".join(own[:2]), *own[2:]]
-                if " ".join(own[:2]).count(" ") + 1 < WORDS_IN_A_NAME - 1
-                else own
-                for own in (own[:6] for own in found)
-            ]
-        if self.markers:
-            names = [[self.markers.matrix.names[gene] for gene in own] for own in self.marking[at]]
-            return [[", ".join(own[:2]), *own[2:]] for own in names]
-        return None
+            found = self.words.typical(self.analysis.cuts[at], len(found), self.least)
+        elif self.markers:
+            found = [[self.markers.matrix.names[gene] for gene in own] for own in self.marking[at]]
+        are_short = (own and " " not in "".join(own[:2]) for own in found)
+        return [
+            [JOINT.join(own[:2]), *own[2:6]] if short else own[:6]
+            for own, short in zip(found, are_short, strict=True)
+        ]
 
     def describe(self, fields: list[Field], points: Floats) -> list[dict[str, Any]]:
         count, result = self.analysis.counts[-1], []
@@ -87,13 +83,9 @@ class Levels:
             parents[self.finest] = labels
             sizes, anchors = np.bincount(labels).astype(np.float64), anchors_of(points, labels, own)
             totals = [(column, regrouped(tallies, parents)) for column, tallies in columns]
-            traits, parts = (
-                strongest_traits(totals, sizes, self.least, TRAITS),
-                self.parts_of_names(at),
-            )
-            names = (
-                distinct_names(parts, 2, "cluster") if parts else names_by_traits(traits, "cluster")
-            )
+            traits = strongest_traits(totals, sizes, self.least, TRAITS)
+            choices = zip(self.parts_of_names(at), parts_by_traits(traits), strict=True)
+            names = distinct_names([first or second for first, second in choices], "cluster")
             result.append(
                 {
                     "parents": parents.tolist(),

@@ -43,7 +43,7 @@ function numberMark(field, inside, tests) {
   const spread = Math.sqrt(field.values.reduce((sum, value) => sum + ((value - mean) ** 2 || 0), 0) / count);
   const effect = Math.abs(ours - theirs) / spread;
   if (!(effect / Math.sqrt(1 / counts[0] + 1 / counts[1]) > leastScore(tests))) return { effect: 0 };
-  const digits = [3, 4, 5, 6, 7].find((own) => written(field, ours, own) !== written(field, theirs, own));
+  const digits = Array.from({ length: 13 }, (_, more) => 3 + more).find((own) => written(field, ours, own) !== written(field, theirs, own));
   return { effect, known: counts[1], text: `${ours > theirs ? "high" : "low"}: ${written(field, ours, digits)}, against ${written(field, theirs, digits)}` };
 }
 

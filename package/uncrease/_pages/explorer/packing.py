@@ -75,10 +75,13 @@ def held_rows(
     """Pack the cells and the neighbours of all rows, or of as large a random sample as fits."""
     total, index = len(source.used), None
     if source.tables:
-        table = source.tables[0]
-        kinds = dict.fromkeys(table.columns, "shown") | dict.fromkeys(source.hidden, "ignored")
-        kinds |= dict.fromkeys(table.columns.keys() - {field.name for field in fields}, "ignored")
-        index = RowNames(table, kinds)
+        hidden = [
+            own
+            for table in source.tables
+            for own in table.columns.values()
+            if own.name in source.hidden
+        ]
+        index = RowNames(source.tables[0], source.hidden, hidden)
 
     def pack(count: int) -> dict[str, Any]:
         held = np.sort(random_sample(0, 0, total, count))
@@ -95,11 +98,11 @@ def held_rows(
             "neighbors": packed(neighbors[held].astype("<u4")),
         }
 
-    count = min(total, PROBE)
-    result, most = pack(count), min(total, MOST_HELD_CELLS // (len(fields) + 2))
-    while (
-        (fitting := min(most, int(count * room / size_of(result)))) > count and count <= PROBE
-    ) or size_of(result) > room:
-        count = fitting if fitting == most else max(1, fitting * 19 // 20)
-        result, most = pack(count), count
+    most, probed = min(total, MOST_HELD_CELLS // (len(fields) + 2)), min(total, PROBE)
+    result = pack(probed)
+    count = min(most, max(1, probed * room // size_of(result)))
+    result = result if count == probed else pack(count)
+    while size_of(result) > room and count > 1:
+        count = max(1, count * room // size_of(result) * 19 // 20)
+        result = pack(count)
     return result

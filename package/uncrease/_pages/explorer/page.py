@@ -50,11 +50,9 @@ def packed_layers(layers: Any, order: Any) -> list[dict[str, Any]]:
     return result
 
 
-def write_page(
-    source: Source, analysis: Analysis, choices: Choices, title: str, with_rows: bool, names: Any
-) -> Page:
+def write_page(source: Source, analysis: Analysis, title: str, with_rows: bool, names: Any) -> Page:
     least, points = 1 if with_rows else ROWS_PER_FIGURE, on_grid(analysis.points)
-    every, text = read_fields(source, choices, least)
+    every, text = read_fields(source, least)
     levels = Levels(analysis, words_of(text, source.used), source.genes, least)
     fields = telling_fields(every, analysis, least)
     n_dropped, fields = len(every) - len(fields), fields + levels.gene_fields()
@@ -80,7 +78,7 @@ def write_page(
         "cuts": packed(cuts),
         "first": analysis.first,
         "layers": columns + packed_layers(own, order),
-        "label": whole_name(choices.label) if choices.label is not None else None,
+        "label": source.label and whole_name(source.label),
         "has_text": text is not None and with_rows,
         "words": {"pattern": words.WORD, "common": words.COMMON_WORDS, "stem": words.STEM},
         "marks": {"false_alarms": FALSE_ALARMS, "least_effect": LEAST_EFFECT},
@@ -132,4 +130,4 @@ def make_page(
         for note in source.notes:
             say(note)
     analysis = Analysis(source.graph, choices.run, wanted)
-    return write_page(source, analysis, choices, title, with_rows, names)
+    return write_page(source, analysis, title, with_rows, names)

@@ -15,9 +15,9 @@ from uncrease._tables.encoder.estimator import TableEncoder
 from uncrease._tables.encoder.features import Coded
 from uncrease._tables.encoder.parameters import column_options
 from uncrease._tables.schema.declared import Declared, declared_by
-from uncrease._tables.schema.frames import Table, as_names, as_table
+from uncrease._tables.schema.frames import Table, as_names, as_table, distinct_name
 from uncrease._tables.schema.vectors import chosen_vectors, read_vectors
-from uncrease_ref import Indices
+from uncrease_ref import FLAT_METRICS, Indices
 
 FEW_COLUMNS = 16  # An array of so many is shown as a table, if nothing else describes its rows.
 
@@ -47,6 +47,8 @@ class Source(NamedTuple):
     genes: Matrix | None
     notes: list[str]  # on how the rows were taken
     notes_without_cells: list[str]
+    text: str | None = None  # the names of these two columns
+    label: str | None = None
 
 
 def is_anndata(X: Any) -> bool:
@@ -66,6 +68,9 @@ def table_of(name: str, columns: Any) -> Table:
     if not isinstance(columns, Mapping):
         title = getattr(columns, "name", None)
         columns = {name if title in (None, "") else title: columns}
+    indexes = [own.index for own in columns.values() if isinstance(own, pandas.Series)]
+    if not all(own.equals(indexes[0]) for own in indexes):  # pandas would reorder the cells
+        columns = {key: getattr(own, "array", own) for key, own in columns.items()}
     try:
         return as_table(pandas.DataFrame(dict(columns)))
     except ValueError as error:
@@ -75,7 +80,7 @@ def table_of(name: str, columns: Any) -> Table:
 def check_aligned(tables: list[Table], count: int) -> None:
     for table in tables:
         if len(table) != count:
-            raise ValueError(f"X has {count:,} rows, but data or text has {len(table):,}")
+            raise ValueError(f"X has {count:,} rows, but data, text or label has {len(table):,}")
     first, *others = [nw.maybe_get_index(table.frame) for table in tables] or [None]
     for index in others if first is not None else []:
         is_plain = index is None or np.array_equal(index, np.arange(count))
@@ -87,9 +92,9 @@ def fitted_graph(rows: Any, choices: Choices, **options: Any) -> NeighborGraph:
     return NeighborGraph(**{"metric": choices.metric} | choices.run | options).fit(rows)
 
 
-def of_graph(graph: NeighborGraph, tables: list[Table], *notes: str) -> Source:
+def of_graph(graph: NeighborGraph, *notes: str) -> Source:
     used, nothing = np.arange(graph.n_samples_fit_), Coded([], [])
-    return Source(graph, used, tables, [], Declared(), nothing, None, [*notes], [*notes])
+    return Source(graph, used, [], [], Declared(), nothing, None, [*notes], [*notes])
 
 
 def of_cells(adata: Any, choices: Choices) -> Source:
@@ -105,12 +110,11 @@ def of_cells(adata: Any, choices: Choices) -> Source:
         note = f"the neighbours were searched in {source.key(adata)}"
     owner = adata if adata.raw is None else adata.raw
     genes = None if owner.X is None else Matrix(owner.X[:], list(map(str, owner.var_names)))
-    return of_graph(graph, [as_table(adata.obs)], note)._replace(genes=genes)
+    return of_graph(graph, note)._replace(genes=genes)
 
 
 def of_table(table: Table, choices: Choices, hidden: list[str]) -> Source:
-    carried = [name for name in (choices.text, choices.label) if table.is_one_name(name)]
-    ignore = [name for name in [*hidden, *map(str, carried)] if name in table.columns]
+    ignore = [name for name in (*hidden, choices.text, choices.label) if name in table.columns]
     parameters: dict[str, Any] = choices.encoder | {"ignore": ignore}
     encoder = TableEncoder(**parameters)
     learnt, told = Coded([], []), []
@@ -119,6 +123,10 @@ def of_table(table: Table, choices: Choices, hidden: list[str]) -> Source:
         used = np.flatnonzero(~np.isnan(rows).all(1))
         rows = rows if len(used) == len(rows) else rows[used]
         notes = bare = [f"the picture rests on the column {vectors[0]!r} alone"]
+    elif choices.metric not in list(FLAT_METRICS):
+        raise ValueError(
+            f"a table is encoded, which does not suit metric={choices.metric!r}; pass an array"
+        )
     else:
         learnt = encoder.fit(table).cells(table)
         rows = learnt.features(used := learnt.usable())
@@ -130,38 +138,56 @@ def of_table(table: Table, choices: Choices, hidden: list[str]) -> Source:
     if unused := len(table) - len(used):
         told.append(f"rows without a usable cell are not shown: {unused:,}")
     graph, declared = fitted_graph(rows, choices), declared_by(encoder)
-    return Source(graph, used, [table], [], declared, learnt, None, [*told, *notes], [*told, *bare])
+    return Source(graph, used, [], [], declared, learnt, None, [*told, *notes], [*told, *bare])
+
+
+def as_column(parameter: str, given: Any, tables: list[Table]) -> str | None:
+    """Give the name of the column that a parameter names or holds. Values join the `tables`."""
+    present = [name for table in tables for name in table.columns]
+    if given is None or np.isscalar(given):
+        if given is not None and str(given) not in present:
+            raise ValueError(f"{parameter}={given!r} is none of the columns {present[:20]}")
+        return None if given is None else str(given)
+    [cells] = table_of(parameter, {parameter: given}).columns.values()
+    for own in (own for table in tables for own in table.columns.values()):
+        if own.storage != "vector" and own.text.to_list() == cells.text.to_list():
+            return own.name
+    name = distinct_name(str(getattr(given, "name", None) or parameter), present)
+    tables.append(table_of(parameter, {name: given}))
+    return name
 
 
 def source_of(X: Any, data: Any, choices: Choices) -> Source:
     """Check all that is quick to check before the neighbours are searched."""
-    tables = [] if data is None else [table_of("data", data)]
-    if choices.text is not None and not np.isscalar(choices.text):
-        tables.append(table_of("text", {"text": choices.text}))
-    own = [as_table(X.obs)] if is_anndata(X) else [as_table(X)] if is_table(X) else []
     if isinstance(X, NeighborGraph):
         check_is_fitted(X)
-    elif not own and not np.iterable(X) and not hasattr(X, "shape"):
-        raise ValueError(f"X must hold rows, and is a {type(X).__name__}")
+    elif isinstance(X, Mapping):
+        X = table_of("X", X)
+    elif isinstance(X, str) or not (np.iterable(X) or hasattr(X, "shape") or is_table(X)):
+        raise TypeError(
+            f"X must hold rows, and is a {type(X).__name__}; `uncrease explore` reads files"
+        )
+    own = [as_table(X.obs)] if is_anndata(X) else [as_table(X)] if is_table(X) else []
+    tables = own + ([] if data is None else [table_of("data", data)])
+    text, label = (as_column(name, getattr(choices, name), tables) for name in ("text", "label"))
+    choices = choices._replace(text=text, label=label)
     sizes = [X.n_samples_fit_] if isinstance(X, NeighborGraph) else getattr(X, "shape", None)
-    check_aligned(own + tables, sizes[0] if sizes else len(X))
-    present = [name for table in own + tables for name in table.columns]
-    hidden = as_names(choices.encoder["ignore"])
-    for parameter, names in (
-        ("ignore", hidden),
-        ("text", [choices.text]),
-        ("label", [choices.label]),
-    ):
-        if absent := [name for name in names if np.isscalar(name) and str(name) not in present]:
-            raise ValueError(f"{parameter} names {absent[:20]}, but the columns are {present[:20]}")
+    check_aligned(tables, sizes[0] if sizes else len(X))
+    hidden = [
+        str(as_column("ignore", name, tables)) for name in as_names(choices.encoder["ignore"])
+    ]
+    if (chosen := as_names(choices.encoder.get("columns"))) and own:
+        hidden += [name for name in own[0].columns if name not in (*chosen, text, label)]
+    if not is_table(X) and (others := choices.encoder.keys() - {"ignore"}):
+        raise TypeError(f"{sorted(others)} apply only if X is a table")
 
     if is_anndata(X):
         source = of_cells(X, choices)
     elif own:
         source = of_table(own[0], choices, hidden)
     else:
-        source = of_graph(X if isinstance(X, NeighborGraph) else fitted_graph(X, choices), [])
+        source = of_graph(X if isinstance(X, NeighborGraph) else fitted_graph(X, choices))
         is_narrow = isinstance(X, np.ndarray) and X.ndim == 2 and X.shape[1] <= FEW_COLUMNS
         if is_narrow and not tables and choices.metric != "precomputed":
             tables = [table_of("X", {f"column {at}": own for at, own in enumerate(X.T)})]
-    return source._replace(tables=source.tables + tables, hidden=hidden)
+    return source._replace(tables=tables, hidden=hidden, text=text, label=label)

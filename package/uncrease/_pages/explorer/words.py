@@ -78,23 +78,23 @@ def without_repeats(terms: dict[str, float]) -> list[str]:
 
 
 class Words:
-    """Which terms are in which of some texts. Copies of a text count once."""
+    """Which terms are in the texts of some rows."""
 
     def __init__(self, texts: list[str], rows: Indices) -> None:
-        firsts = dict(zip(texts[::-1], rows[::-1].tolist(), strict=True))
-        self.rows, places, entries, ends = (
-            np.array([*firsts.values()]),
-            dict[str, int](),
-            list[int](),
-            [0],
-        )
-        for text in firsts:
+        numbers = {text: at for at, text in enumerate(dict.fromkeys(texts))}
+        places, entries, ends = dict[str, int](), list[int](), [0]
+        for text in numbers:
             entries += [places.setdefault(term, len(places)) for term in sorted(terms_of(text))]
             ends.append(len(entries))
-        self.terms = list(places)
-        self.table = csr_matrix((np.ones(len(entries)), entries, ends), (len(firsts), len(places)))
+        distinct = csr_matrix((np.ones(len(entries)), entries, ends), (len(numbers), len(places)))
+        self.rows, self.terms, self.table = (
+            rows,
+            list(places),
+            distinct[[numbers[t] for t in texts]],
+        )
         self.totals = np.bincount(self.table.indices, minlength=len(places))
-        self.is_phrase = np.array([" " in term for term in self.terms], np.bool_)
+        self.n_texts = np.bincount(distinct.indices, minlength=len(places))
+        self.weights = np.array([PHRASE_BONUS if " " in term else 1 for term in self.terms])
 
     def typical(self, labels: Indices, count: int, least: int) -> list[list[str]]:
         """List each cluster's terms, by how much of it has them and how few of the other texts."""
@@ -103,10 +103,10 @@ class Words:
         counts, sizes = (members @ self.table).tocoo(), np.bincount(own, minlength=count)
         inside = counts.data / sizes[counts.row]
         outside = (self.totals[counts.col] - counts.data + 1) / (total - sizes[counts.row] + 2)
-        scores = xlogy(inside, inside / outside) * np.where(
-            self.is_phrase[counts.col], PHRASE_BONUS, 1
-        )
-        kept = np.flatnonzero((counts.data >= max(least, 2)) & (scores > 0))
+        scores = xlogy(inside, inside / outside) * self.weights[counts.col]
+        # The words of one text are that text, however many rows repeat it.
+        is_common = (counts.data >= max(least, 2)) & (self.n_texts[counts.col] >= least)
+        kept = np.flatnonzero(is_common & (scores > 0))
         kept = kept[np.lexsort((counts.col[kept], -scores[kept], counts.row[kept]))]
         starts = np.searchsorted(counts.row[kept], np.arange(1, count))
         found = []

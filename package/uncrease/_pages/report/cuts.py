@@ -10,7 +10,7 @@ from uncrease._pages.report.comparison import Comparison
 from uncrease._pages.report.layers import counted_texts
 from uncrease._pages.report.survey import Survey
 from uncrease._pages.shared.colours import CLUSTER_COLOURS, shades_of
-from uncrease._pages.shared.naming import names_by_traits
+from uncrease._pages.shared.naming import distinct_names, parts_by_traits
 from uncrease._pages.shared.traits import strongest_traits, trait_texts
 from uncrease._tables.encoder.columns import CategoryColumn, Column
 from uncrease._tables.map.formatting import percent, resting_on, written
@@ -130,7 +130,11 @@ def describe_cut(
         }
         for figure, excess in hottest(columns, sizes, least, HEAT_LINES)
     ]
-    return {"names": names_by_traits(strongest, "segment"), "clusters": clusters, "heat": heat}
+    return {
+        "names": distinct_names(parts_by_traits(strongest), "segment"),
+        "clusters": clusters,
+        "heat": heat,
+    }
 
 
 def describe_cuts(survey: Survey, comparison: Comparison | None) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from uncrease._functions.stability import UNSTABLE
-from uncrease._pages.report.outcomes import Driver, Explanation, Level
+from uncrease._pages.report.outcomes import Driver, Explanation
 from uncrease._pages.shared.page import counted
 
 NAMED_DRIVERS = 3
@@ -35,16 +35,17 @@ def of_segments(cut: dict[str, Any], origin: str) -> Sentence:
     return sentence
 
 
-def extremes(driver: Driver, is_one_figure: bool) -> tuple[Level, Level]:
+def contrast(driver: Driver, is_one_figure: bool) -> str:
     """Give the highest and the lowest level. A clear one is preferred to one of a few rows."""
     clear = [level for level in driver.levels if level.side]
-    highs = [level for level in clear if level.side > 0] or driver.levels
-    high = max(highs, key=lambda level: level.value)
-    others = [level for level in driver.levels if level is not high] or [high]
+    high = max([own for own in clear if own.side > 0] or driver.levels, key=lambda own: own.value)
     if not is_one_figure:
-        return high, max(others, key=lambda level: (level.side, level.rows))
-    lows = [level for level in clear if level.side < 0 and level is not high] or others
-    return high, min(lows, key=lambda level: level.value)
+        kind, _, share = high.text.rpartition(": ")
+        return f"Where it is {high.label}, {share} of the rows are {kind}."
+    others = [level for level in driver.levels if level is not high] or [high]
+    low = min([own for own in others if own.side < 0] or others, key=lambda own: own.value)
+    first, second = (f"{own.text} where it is {own.label}" for own in (high, low))
+    return f"The figure is {first}, and {second}."
 
 
 def of_outcome(found: Explanation) -> list[Sentence]:
@@ -53,15 +54,13 @@ def of_outcome(found: Explanation) -> list[Sentence]:
     subject = f"The {'rate' if outcome.width else 'mean'} of {outcome.name}"
     if overall := outcome.overall():
         sentences.append([f"{subject} is {overall}."])
-    if found.segments and is_one:
-        high, low = extremes(found.segments, is_one)
+    if found.segments and is_one and len(found.segments.levels) > 1:
+        low, *_, high = sorted(found.segments.levels, key=lambda level: level.value)
         sentences[-1] += [f" It runs from {low.text} in ", Segment(low.place)]
         sentences[-1] += [f" to {high.text} in ", Segment(high.place), "."]
     for rank, driver in enumerate(found.drivers[:NAMED_DRIVERS]):
         start = (f"The column that goes most with {outcome.name} is", "Next is", "Third is")[rank]
-        first, second = (f"{own.text} for {own.label}" for own in extremes(driver, is_one))
-        figures = f"{first}, {'against' if is_one else 'and'} {second}"
-        sentences.append([f"{start} {driver.name}: {figures}."])
+        sentences.append([f"{start} {driver.name}. {contrast(driver, is_one)}"])
     if not found.drivers:
         tested = counted(found.n_tested, "column")
         sentences.append([f"Of {tested}, none goes with {outcome.name} by more than chance."])

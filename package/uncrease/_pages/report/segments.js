@@ -7,12 +7,14 @@ function segmentTable(cut, renamed) {
   const number = (...parts) => make("td", { className: "number" }, ...parts);
   const label = ({ lines, rate }) => number(...lines.map((line, at) => make("div", {}, line, at || rate === undefined ? "" : bar(rate))));
   const figures = ["Rows", "Share", ...data.labels, ...data.groups.map((group) => `Share of ${group}`), "Stability"];
+  // A phone has no room for the header, and shows each figure's title beside it.
+  const titled = (cells) => cells.map((cell, at) => Object.assign(cell, { title: figures[at] }));
   const titles = figures.map((title) => make("th", { style: "text-align:right" }, title));
   return [
     make("tr", {}, make("th", {}, "Segment"), ...titles, make("th", {}, "Traits")),
     ...cut.clusters.map((own) => make("tr", {},
       make("td", {}, swatch(clusterColour(own.number)), String(own.number), nameBox(cut, own.number, renamed)),
-      number(own.rows), number(own.share), ...own.labels.map(label), ...own.groups.map((text) => number(text)), number(own.stability),
+      ...titled([number(own.rows), number(own.share), ...own.labels.map(label), ...own.groups.map((text) => number(text)), number(own.stability)]),
       make("td", {}, ...(own.traits.length ? traitLines(own.traits) : [note("no clear trait")])),
     )),
   ];

@@ -50,7 +50,14 @@ class Survey:
         if (self.units < 0).all():
             raise ValueError("no row of the frame has a usable cell")
         self.outliers = Outliers(model, table, self.coded, self.placed)
-        self.row_names = RowNames(table, model.columns_)
+        hidden = [
+            own
+            for own in table.columns.values()
+            if model.columns_.get(own.name, "ignored") == "ignored"
+        ]
+        self.row_names = RowNames(
+            table, {*names_of_kind(model, "ignored"), *(own.name for own in hidden)}, hidden
+        )
         self.cut_rows()
 
         def present(*kinds: str) -> list[str]:

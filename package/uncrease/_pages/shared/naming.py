@@ -10,6 +10,7 @@ from uncrease._tables.schema.cells import as_word
 from uncrease._tables.schema.levels import TRUTHS, loosely
 
 JOINT = ", "
+PARTS = 2  # of a name
 LONGEST_PART = 30
 MOSTLY = 0.5  # A level names a cluster only if most of the cluster's rows have it.
 # A level names a cluster all alone if it has this share there, and is this rare elsewhere.
@@ -40,17 +41,17 @@ def phrases_of(found: Sequence[Contrast], group: int, titles: dict[str, str]) ->
     return list(dict.fromkeys(phrases))
 
 
-def distinct_names(parts: Sequence[Sequence[str]], least: int, noun: str) -> list[str]:
+def distinct_names(parts: Sequence[Sequence[str]], noun: str) -> list[str]:
     """Join the first parts of each name. Names that would be equal end in a part that differs."""
     alike: dict[tuple[str, ...], Counter[str]] = {}
     for own in parts:
-        alike.setdefault(tuple(own[:least]), Counter()).update(own)
+        alike.setdefault(tuple(own[:PARTS]), Counter()).update(own)
 
     def name(own: Sequence[str]) -> str:
-        uses = alike[tuple(own[:least])]
-        if len(own) <= least or uses[own[0]] == 1:
-            return JOINT.join(own[:least])
-        return JOINT.join([*own[: max(least - 1, 1)], min(own[least:], key=uses.__getitem__)])
+        uses = alike[tuple(own[:PARTS])]
+        if len(own) <= PARTS or uses[own[0]] == 1:
+            return JOINT.join(own[:PARTS])
+        return JOINT.join([*own[: PARTS - 1], min(own[PARTS:], key=uses.__getitem__)])
 
     names = list(map(name, parts))
     counts = Counter(names)
@@ -60,7 +61,7 @@ def distinct_names(parts: Sequence[Sequence[str]], least: int, noun: str) -> lis
     ]
 
 
-def names_by_traits(found: Sequence[Sequence[Contrast]], noun: str) -> list[str]:
+def parts_by_traits(found: Sequence[Sequence[Contrast]]) -> list[list[str]]:
     columns = list({own.column.name: None for traits in found for own in traits})
     titles = dict(zip(columns, told_apart(columns, LONGEST_PART), strict=True))
-    return distinct_names([phrases_of(own, at, titles) for at, own in enumerate(found)], 2, noun)
+    return [phrases_of(own, at, titles) for at, own in enumerate(found)]

@@ -1,21 +1,21 @@
 """The names that a report gives to rows, which must not reveal a column that it does not show."""
 
+from collections.abc import Collection
 from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from uncrease._tables.schema.cells import as_word
+from uncrease._tables.schema.cells import Cells, as_word
 from uncrease._tables.schema.frames import Table
 from uncrease_ref import Indices
 
 SAMPLE = 50  # rows, which tell a copy of a column from other values
 
 
-def is_copy(values: Any, table: Table, names: list[str]) -> bool:
-    """Return whether most of the values of an index are those of one of the named columns."""
-    for name in names:
-        cells = table.columns[name]
+def is_copy(values: Any, columns: list[Cells]) -> bool:
+    """Return whether most of the values of an index are those of one of the columns."""
+    for cells in columns:
         known = np.flatnonzero(~cells.series.is_null().to_numpy())
         rows = known[:: 1 + len(known) // SAMPLE]
         pairs = zip(values[rows].tolist(), cells.series[rows].to_list(), strict=True)
@@ -27,19 +27,16 @@ def is_copy(values: Any, table: Table, names: list[str]) -> bool:
 class RowNames:
     """The frame's index, without any level that has the name or the values of a hidden column."""
 
-    def __init__(self, table: Table, kinds: dict[str, str]) -> None:
+    def __init__(self, table: Table, names: Collection[str], hidden: list[Cells]) -> None:
+        """`names` are those of the hidden columns, which need not all be at hand."""
         self.table, self.index = table, nw.maybe_get_index(table.frame)
         self.levels: list[Any] | None = None  # those that are shown, unless all of them are
         if self.index is None:
             return
-        hidden = [name for name in table.columns if kinds.get(name, "ignored") == "ignored"]
-        names = {*hidden, *(name for name, kind in kinds.items() if kind == "ignored")}
         levels = [self.index.get_level_values(at) for at in range(self.index.nlevels)]
         if np.array_equal(self.index, np.arange(len(table))):
             hidden = []  # positions reveal nothing
-        shown = [
-            own for own in levels if str(own.name) not in names and not is_copy(own, table, hidden)
-        ]
+        shown = [own for own in levels if str(own.name) not in names and not is_copy(own, hidden)]
         self.levels = shown if len(shown) < len(levels) else None
 
     def of(self, rows: Indices) -> tuple[str, list[Any]]:

@@ -67,7 +67,7 @@ def written(column: Column, value: float) -> str:
 
 def written_apart(column: Column, first: float, second: float) -> tuple[str, str]:
     """Write two means, with further digits if they would otherwise look the same."""
-    for digits in range(3, 8):
+    for digits in range(3, 16):
         one, other = (shown(column, v, partial(rounded, digits=digits)) for v in (first, second))
         if one != other:
             return one, other

@@ -14,7 +14,7 @@ from uncrease_ref.prototypes.engine.epoch import (
     masses_of,
 )
 from uncrease_ref.prototypes.engine.momentum import Momentum
-from uncrease_ref.prototypes.engine.outlier_weights import NO_OUTLIERS, Fringe
+from uncrease_ref.prototypes.engine.outlier_weights import NO_OUTLIERS, OutlierRule
 from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.schedule import Schedule, Strides
 from uncrease_ref.prototypes.engine.stages import EpochCounts, Stages
@@ -67,22 +67,24 @@ class CoupledLearner(Learner):
         prototypes: Floats,
         plan: Plan,
         epochs: Epochs,
-        fringe: Fringe = NO_OUTLIERS,
+        outlier_rule: OutlierRule = NO_OUTLIERS,
     ) -> None:
         self.rows = population.rows
         self.plan = plan
         self.epochs = epochs
-        self.stages = Stages(population, len(prototypes), plan.counts, fringe)
+        self.stages = Stages(population, len(prototypes), plan.counts, outlier_rule)
         # The axes that the prototypes are on, until they are lifted.
         self.axes = self.stages.projected.axes if self.stages.projected else None
         start = self.axes.coordinates(prototypes) if self.axes else prototypes
-        self.state = self.stages.of(0).state_of(start, plan.coupling)._replace(fringe=fringe)
+        self.state = (
+            self.stages.of(0).state_of(start, plan.coupling)._replace(outlier_rule=outlier_rule)
+        )
         self.momentum = Momentum()
         self.strides = Strides(self.stages.steps_before(epochs.count))
 
     def add_earlier_masses(self, masses: Floats, observed: Floats) -> None:
-        check_range("len(masses)", len(masses), len(self.state.frames), len(self.state.frames))
-        if observed.size and observed.shape != self.state.frames.shape:
+        check_range("len(masses)", len(masses), len(self.state.encoded), len(self.state.encoded))
+        if observed.size and observed.shape != self.state.encoded.shape:
             raise ValueError("the masses by column do not fit the prototypes")
         self.state = self.state._replace(masses=masses.copy(), observed=observed.copy())
 
@@ -93,9 +95,9 @@ class CoupledLearner(Learner):
     def lift(self) -> None:
         """Bring the prototypes from the leading axes back to all columns, unless they are there."""
         if self.axes:
-            lifted = self.axes.lifted(self.state.frames, self.rows.metric)
+            lifted = self.axes.lifted(self.state.encoded, self.rows.metric)
             state = self.stages.full.state_of(lifted, self.state.coupling)
-            self.state = state._replace(fringe=self.state.fringe)
+            self.state = state._replace(outlier_rule=self.state.outlier_rule)
             self.axes, self.momentum = None, Momentum()
 
     def train(self, epoch: int) -> float:
@@ -124,8 +126,8 @@ class CoupledLearner(Learner):
         if self.strides.begins(step):
             value = self.strides.value
             self.tune(value(self.plan.widths, step), value(self.plan.rates, step))
-            self.rule = make_rule(self.state.coupling, len(self.state.frames))
-        prototypes = self.state.frames
+            self.rule = make_rule(self.state.coupling, len(self.state.encoded))
+        prototypes = self.state.encoded
         response = self.rule.respond(metric.rdists(sample, prototypes), np.array([self.state.rate]))
         metric.pull(prototypes, sample, response.shares[0])
         return float(response.losses[0])
@@ -135,9 +137,11 @@ class CoupledLearner(Learner):
         self.state = self.state._replace(rounding=Rounding())
         # Decode and re-encode the prototypes, so that the distances equal those of a later
         # prediction.
-        prototypes = self.rows.boundary.decode(self.state.frames)
+        prototypes = self.rows.boundary.decode(self.state.encoded)
         self.tune(self.plan.widths.last, 1.0)
-        state = self.state._replace(frames=encode_prototypes(prototypes, self.rows), learning=False)
+        state = self.state._replace(
+            encoded=encode_prototypes(prototypes, self.rows), learning=False
+        )
         statistics, labels = self.stages.full.gather_statistics(state)
         masses, observed = masses_of(state, statistics)
         if observed.size or state.observed.size:

@@ -27,7 +27,7 @@ from uncrease_ref.prototypes.engine.coupling import (
     make_rule,
     winner_rule,
 )
-from uncrease_ref.prototypes.engine.outlier_weights import Fringe, downweight_outliers
+from uncrease_ref.prototypes.engine.outlier_weights import OutlierRule, downweight_outliers
 from uncrease_ref.prototypes.engine.statistics import (
     Statistics,
     Wanted,
@@ -64,14 +64,16 @@ class EpochState(NamedTuple):
     rate: float  # the fraction of the way to the weighted mean that a step moves
     learning: bool  # if false, accumulate only evaluates the model, which is faster
 
-    # The prototypes as scaled, encoded points (`frames`). epoch_result decodes them.
+    # The prototypes as scaled, encoded points. epoch_result decodes them.
     space: Space
     scale: float
     cols: int
-    frames: Floats
+    encoded: Floats
 
     observed: Floats = np.zeros((0, 0))  # `masses` per column, if earlier rows had missing values
-    fringe: Fringe = Fringe()  # the outliers that accumulate down-weights, as a Heskes fit does
+    outlier_rule: OutlierRule = (
+        OutlierRule()
+    )  # the outliers that accumulate down-weights, as a Heskes fit does
     rounding: Rounding = Rounding()
     scoring: bool = False  # under the rule "nearest", whether to score prototypes while learning
 
@@ -94,7 +96,7 @@ def sums_by_winner(state: EpochState, metric: Metric) -> bool:
 
 def wanted_by(state: EpochState, metric: Metric) -> Wanted:
     scores = state.coupling.rule == "nearest" and (not state.learning or state.scoring)
-    count, dims = state.frames.shape
+    count, dims = state.encoded.shape
     # Evaluating a lone prototype sums the rows themselves, for the means that fill missing values.
     totals = scores and count == 1 and state.space.ignore_missing
     columns = metric.tangent_size(dims) if state.learning or totals else 0
@@ -103,28 +105,28 @@ def wanted_by(state: EpochState, metric: Metric) -> Wanted:
 
 def find_winners(state: EpochState, rows: Rows, ranks: int) -> Neighbors:
     """With `ranks` = 2, the distance to the second nearest prototype is found too."""
-    k, rounds = min(ranks, len(state.frames)), len(state.rounding.origin) > 0
+    k, rounds = min(ranks, len(state.encoded)), len(state.rounding.origin) > 0
     if (
         rounds
         and state.coupling.rule != "heskes"
         and not state.space.ignore_missing
         and can_round(rows)
     ):
-        return nearest_rounded(state.frames, rows, k, *state.rounding)
+        return nearest_rounded(state.encoded, rows, k, *state.rounding)
     if ranks > 1:
-        return nearest_of(state.frames, rows, k)
-    return winner_rule(state.coupling).winners(state.frames, rows)
+        return nearest_of(state.encoded, rows, k)
+    return winner_rule(state.coupling).winners(state.encoded, rows)
 
 
 def gather_statistics(state: EpochState, rows: Rows) -> tuple[Statistics, Indices]:
     """Return the statistics of validated rows, and each row's best-matching unit."""
-    metric, count = make_metric(state.space), len(state.frames)
+    metric, count = make_metric(state.space), len(state.encoded)
     wanted = wanted_by(state, metric)
     if sums_by_winner(state, metric):
         found = find_winners(state, rows, 2 if wanted.worst_rows else 1)
         return sum_by_winner(rows, found, count, wanted), found.indices[:, 0]
     labels, rule = np.zeros(rows.size, np.int64), make_rule(state.coupling, count)
-    return sum_by_share(rows, state.frames, metric, rule, wanted, labels), labels
+    return sum_by_share(rows, state.encoded, metric, rule, wanted, labels), labels
 
 
 def masses_of(state: EpochState, statistics: Statistics) -> tuple[Floats, Floats]:
@@ -142,7 +144,7 @@ def by_column(masses: Floats, observed: Floats) -> Floats:
 def advance(state: EpochState, statistics: Statistics) -> EpochState:
     """Move each prototype towards its weighted mean, except in columns with no observed value."""
     metric, (masses, observed) = make_metric(state.space), masses_of(state, statistics)
-    moving, prototypes = masses > 0, state.frames.copy()
+    moving, prototypes = masses > 0, state.encoded.copy()
     seen = by_column(masses, observed)[moving]
     all_seen = by_column(state.masses, state.observed)[moving] + seen
     if sums_by_winner(state, metric):
@@ -151,45 +153,45 @@ def advance(state: EpochState, statistics: Statistics) -> EpochState:
     else:
         steps = state.rate * quotient(statistics.sums[moving], all_seen, 0)
     prototypes[moving] = metric.exps(prototypes[moving], steps)
-    return state._replace(frames=prototypes)
+    return state._replace(encoded=prototypes)
 
 
 def check_state(state: EpochState) -> Boundary:
     """Validate a state, which the caller may have edited or sent over a network."""
-    check_not_empty("frames", state.frames)
-    check_scaled_range("frames", check_finite("frames", state.frames), 1)
+    check_not_empty("encoded", state.encoded)
+    check_scaled_range("encoded", check_finite("encoded", state.encoded), 1)
     check_positive("scale", state.scale)
     check_rate("rate", state.rate)
     check_space(state.space, state.cols)
     boundary = Boundary(state.space, state.scale)
-    check_coupling(state.coupling, state.frames, boundary.metric)
-    centre, _, others = state.fringe
+    check_coupling(state.coupling, state.encoded, boundary.metric)
+    centre, _, others = state.outlier_rule
     if not (
-        state.frames.shape[1] == boundary.metric.encoded_size(state.cols)
-        and len(state.masses) == len(state.frames)
+        state.encoded.shape[1] == boundary.metric.encoded_size(state.cols)
+        and len(state.masses) == len(state.encoded)
         and (state.masses >= 0).all()
-        and (state.observed.size == 0 or state.observed.shape == state.frames.shape)
+        and (state.observed.size == 0 or state.observed.shape == state.encoded.shape)
         and (state.observed >= 0).all()
         and all(
-            not len(part) or part.shape[1] == state.frames.shape[1] for part in (centre, others)
+            not len(part) or part.shape[1] == state.encoded.shape[1] for part in (centre, others)
         )
     ):
         raise ValueError("the parts of the epoch's state do not fit together")
     for part in (centre, others):
-        check_scaled_range("fringe", check_finite("fringe", part), 1)
+        check_scaled_range("outlier_rule", check_finite("outlier_rule", part), 1)
     if len(origin := state.rounding.origin):
         check_range(
-            "len(rounding.origin)", len(origin), state.frames.shape[1], state.frames.shape[1]
+            "len(rounding.origin)", len(origin), state.encoded.shape[1], state.encoded.shape[1]
         )
         check_scaled_range("rounding", check_finite("rounding", origin[None]), 1)
         if not 2.0**-400 <= state.rounding.scale <= 2.0**400:
             raise ValueError("the scale of the rounding must be between 2^-400 and 2^400")
-    boundary.metric.check("frames", boundary.metric.decode(state.frames))
+    boundary.metric.check("encoded", boundary.metric.decode(state.encoded))
     return boundary
 
 
 def check_statistics(state: EpochState, statistics: Statistics, metric: Metric) -> None:
-    expected = no_statistics(len(state.frames), wanted_by(state, metric))
+    expected = no_statistics(len(state.encoded), wanted_by(state, metric))
     if not have_same_shapes(statistics, expected):
         raise ValueError("the statistics come from another state")
     check_finite("sums", statistics.sums)
@@ -213,7 +215,7 @@ def accumulate(state: EpochState, X: Samples, execution: Execution = DEFAULT) ->
     check_not_empty("X", X)
     rows = Rows("X", X, state.space, state.cols)
     rows.rescale(state.scale)
-    return gather_statistics(state, downweight_outliers(rows, state.fringe))[0]
+    return gather_statistics(state, downweight_outliers(rows, state.outlier_rule))[0]
 
 
 class Accumulator:
@@ -242,4 +244,4 @@ def epoch_result(
     boundary = check_state(state)
     check_statistics(state, statistics, boundary.metric)
     loss = boundary.loss(statistics.loss / statistics.weight if statistics.weight > 0 else 0.0)
-    return EpochResult(boundary.decode(state.frames), loss, *masses_of(state, statistics))
+    return EpochResult(boundary.decode(state.encoded), loss, *masses_of(state, statistics))

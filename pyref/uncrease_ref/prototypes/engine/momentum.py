@@ -24,12 +24,12 @@ class Momentum:
         From the third step on, it looks ahead by this share of the last step, provided that a step
         ends at a mean of the rows that a prototype won.
         """
-        searched = now = state.frames
+        searched = now = state.encoded
         self.steps += 1
         # The first step only corrects the start, so it says nothing about the next.
         if self.steps > 2 and share > 0 and sums_by_winner(state, stage.rows.metric):
             searched = now + share * (now - self.previous)
-        statistics, _ = stage.gather_statistics(state._replace(frames=searched))
+        statistics, _ = stage.gather_statistics(state._replace(encoded=searched))
         self.previous = now
         return advance(state, statistics), statistics
 

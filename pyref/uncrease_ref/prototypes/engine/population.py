@@ -23,7 +23,7 @@ from uncrease_ref.prototypes.engine.epoch import (
     gather_statistics,
     state_of,
 )
-from uncrease_ref.prototypes.engine.outlier_weights import Fringe, downweight_outliers
+from uncrease_ref.prototypes.engine.outlier_weights import OutlierRule, downweight_outliers
 from uncrease_ref.prototypes.engine.statistics import Statistics
 from uncrease_ref.spaces.boundary import Boundary
 from uncrease_ref.spaces.columns import encoded_means
@@ -102,9 +102,9 @@ class Population:
             else np.zeros(self.rows.source.shape[1])
         )
 
-    def without_outliers(self, fringe: Fringe) -> "Population":
+    def without_outliers(self, outlier_rule: OutlierRule) -> "Population":
         """Return the rows with their outliers down-weighted."""
-        return Population(downweight_outliers(self.rows, fringe))
+        return Population(downweight_outliers(self.rows, outlier_rule))
 
     def gather_statistics(self, state: EpochState) -> tuple[Statistics, Indices]:
         """Return the statistics, and the best-matching units of the rows if they are in memory."""
@@ -162,7 +162,7 @@ class Remote(Population):
     def means(self) -> Floats:
         return self.column_means
 
-    def without_outliers(self, fringe: Fringe) -> Population:
+    def without_outliers(self, outlier_rule: OutlierRule) -> Population:
         return self  # accumulate down-weights them in every epoch
 
     def gather_statistics(self, state: EpochState) -> tuple[Statistics, Indices]:

@@ -18,7 +18,7 @@ from uncrease_ref.numeric.sums import column_means, ordered_sum, quotient
 from uncrease_ref.prototypes.engine.axes import Projection, is_wide
 from uncrease_ref.prototypes.engine.coupling import Coupling
 from uncrease_ref.prototypes.engine.epoch import EpochState, Rounding, state_of
-from uncrease_ref.prototypes.engine.outlier_weights import Fringe, downweight_outliers
+from uncrease_ref.prototypes.engine.outlier_weights import OutlierRule, downweight_outliers
 from uncrease_ref.prototypes.engine.population import Population
 from uncrease_ref.prototypes.engine.sample import spread_sample
 from uncrease_ref.prototypes.engine.statistics import Statistics
@@ -143,22 +143,26 @@ class Stages:
     """
 
     def __init__(
-        self, population: Population, prototypes: int, counts: EpochCounts, fringe: Fringe
+        self,
+        population: Population,
+        prototypes: int,
+        counts: EpochCounts,
+        outlier_rule: OutlierRule,
     ) -> None:
-        self.counts, self.full = counts, Stage(population.without_outliers(fringe))
+        self.counts, self.full = counts, Stage(population.without_outliers(outlier_rule))
         stages, source = [self.full, self.full], population
         sampled = counts.early and has_similar_weights(population)
         for i, per_prototype in enumerate((FINE_ROWS, COARSE_ROWS) if sampled else ()):
             if size := sample_size(per_prototype, prototypes, population.counted()):
                 source = Population(spread_sample(source, size))
-                stages[i] = Stage(source.without_outliers(fringe))
+                stages[i] = Stage(source.without_outliers(outlier_rule))
         self.fine, self.coarse = stages
         self.projected: ProjectedStages | None = None
         if counts.projected:
             sample = self.fine.rows
             if self.fine is self.full:
                 sample = downweight_outliers(
-                    spread_sample(population, population.counted()), fringe
+                    spread_sample(population, population.counted()), outlier_rule
                 )
             self.projected = ProjectedStages(sample, prototypes)
             self.fine.rounding = self.full.rounding = harmless_rounding(sample, prototypes)

@@ -33,7 +33,7 @@ class Statistics(NamedTuple):
     # These are filled only under the rule "nearest", with `learning` off or `scoring` on.
     errors: Floats  # the loss of the rows assigned to the prototype
     utilities: Floats  # by how much the loss would rise without the prototype
-    worst_keys: Floats  # the largest reduced distance among its rows
+    worst_distances: Floats  # the largest reduced distance among its rows
     worst_rows: Floats  # the first row at that distance, encoded
 
 
@@ -49,8 +49,8 @@ def no_statistics(count: int, wanted: Wanted) -> Statistics:
     sums = np.zeros((count, wanted.sums))
     observed = np.zeros((count, wanted.observed))
     hits, masses = np.zeros((2, count))
-    errors, utilities, worst_keys = np.zeros((3, count if wanted.worst_rows else 0))
-    scores = errors, utilities, worst_keys, np.zeros((len(errors), wanted.worst_rows))
+    errors, utilities, worst_distances = np.zeros((3, count if wanted.worst_rows else 0))
+    scores = errors, utilities, worst_distances, np.zeros((len(errors), wanted.worst_rows))
     return Statistics(0.0, 0.0, hits, masses, sums, observed, edge_table([]), *scores)
 
 
@@ -75,8 +75,10 @@ def merge(a: Statistics, b: Statistics) -> Statistics:
         links=edge_table((x, y) for x, y in a.links.tolist() + b.links.tolist()),
         errors=a.errors + b.errors,
         utilities=a.utilities + b.utilities,
-        worst_keys=np.maximum(a.worst_keys, b.worst_keys),
-        worst_rows=np.where((b.worst_keys > a.worst_keys)[:, None], b.worst_rows, a.worst_rows),
+        worst_distances=np.maximum(a.worst_distances, b.worst_distances),
+        worst_rows=np.where(
+            (b.worst_distances > a.worst_distances)[:, None], b.worst_rows, a.worst_rows
+        ),
     )
 
 
@@ -93,7 +95,7 @@ def score_prototypes(
     least = np.where(weights > 0, rdists[:, 0], 0.0)
     order = np.argsort(-least, kind="stable")[: np.count_nonzero(least)]
     units, places = np.unique(winners[order], return_index=True)
-    total.worst_keys[units] = least[order[places]]
+    total.worst_distances[units] = least[order[places]]
     if len(units):
         total.worst_rows[units] = rows.read(first + order[places])
 

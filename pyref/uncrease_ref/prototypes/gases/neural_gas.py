@@ -72,13 +72,13 @@ class RelocatingLearner(CoupledLearner):
             return super().finish()
         execution, projected = self.epochs.execution, self.stages.projected
         if projected:
-            frames = relocate_on_sample(self.state.frames, projected.fine, execution)
-            self.state = self.state._replace(frames=frames)
+            encoded = relocate_on_sample(self.state.encoded, projected.fine, execution)
+            self.state = self.state._replace(encoded=encoded)
             self.lift()
-            frames = settle(self.state.frames, self.stages.full, execution)
+            encoded = settle(self.state.encoded, self.stages.full, execution)
         else:
-            frames = relocate(self, self.given)
-        self.state = self.state._replace(frames=frames)
+            encoded = relocate(self, self.given)
+        self.state = self.state._replace(encoded=encoded)
         return super().finish()
 
 

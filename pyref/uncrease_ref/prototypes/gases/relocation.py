@@ -62,7 +62,7 @@ def refine(prototypes: Floats, stage: Stage, look_ahead: bool) -> Trial:
     state, momentum = stage.state_of(prototypes, Coupling("nearest")), Momentum()
     for _ in range(STEPS):
         state, _ = momentum.step(state, stage, LOOK_AHEAD * look_ahead)
-    return Trial(state.frames, stage.gather_statistics(state._replace(learning=False))[0])
+    return Trial(state.encoded, stage.gather_statistics(state._replace(learning=False))[0])
 
 
 def better(first: Trial, second: Trial) -> Trial:
@@ -153,7 +153,7 @@ def relocate_on_all_rows(prototypes: Floats, stage: Stage, execution: Execution)
 def relocate(learner: CoupledLearner, given: Floats | None) -> Floats:
     """Improve on the learner's prototypes, or on `given` if there are any and they are better."""
     full, execution = learner.stages.full, learner.epochs.execution
-    start, shortened = learner.state.frames, learner.plan.counts.early > 0
+    start, shortened = learner.state.encoded, learner.plan.counts.early > 0
     if shortened:
         start = relocate_on_sample(start, learner.stages.fine, execution)
     best = refine(start, full, shortened)

@@ -35,7 +35,7 @@ LEAST_GAIN = 2e-3
 def worth_splitting(statistics: Statistics) -> Indices:
     """List the prototypes with the most error, and as many with the farthest rows."""
     half = (relocation_depth(len(statistics.errors)) + 1) // 2
-    chosen, distances = largest_positive(statistics.errors, half), statistics.worst_keys.copy()
+    chosen, distances = largest_positive(statistics.errors, half), statistics.worst_distances.copy()
     distances[chosen] = 0
     return np.concatenate([chosen, largest_positive(distances, half)])
 
@@ -50,7 +50,7 @@ def settle(prototypes: Floats, stage: Stage, execution: Execution) -> Floats:
         steps += 1
         state = stage.state_of(start, Coupling("nearest"))._replace(scoring=scoring)
         state, statistics = momentum.step(state, stage, LOOK_AHEAD)
-        return state.frames, statistics
+        return state.encoded, statistics
 
     # A step's loss is that of its start, and so at least that of its result.
     best, statistics = step(prototypes, True)

@@ -29,7 +29,7 @@ def cheapest_merge(prototypes: Floats, masses: Floats, metric: Metric) -> tuple[
 
 def relocate_in_stream(state: EpochState, rows: Rows) -> list[int]:
     """Move prototypes to the worst-fitted rows while the gain outweighs a merge, and list them."""
-    prototypes, masses, observed = state.frames, state.masses, state.observed
+    prototypes, masses, observed = state.encoded, state.masses, state.observed
     rows, metric, moved = rows.subset(rows.counted()), rows.metric, list[int]()
     winners, rdists = (part[:, 0] for part in nearest_of(prototypes, rows, 1))
     # The masses including the new rows.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats
-from uncrease_ref.prototypes.engine.outlier_weights import Fringe
+from uncrease_ref.prototypes.engine.outlier_weights import OutlierRule
 from uncrease_ref.search.nearest import nearest_of
 from uncrease_ref.spaces.outliers import squared_outlier_limit
 from uncrease_ref.spaces.rows import Rows
@@ -32,6 +32,6 @@ def find_inliers(rows: Rows, encoded: Floats) -> Inliers:
     return min(trials, key=lambda inliers: inliers.limit)
 
 
-def outliers_of(inliers: Inliers, sample: Rows) -> Fringe:
+def outliers_of(inliers: Inliers, sample: Rows) -> OutlierRule:
     outliers = np.flatnonzero((inliers.rdists(sample) > inliers.limit) & (sample.missing == 0))
-    return Fringe(*inliers, sample.read(outliers))
+    return OutlierRule(*inliers, sample.read(outliers))

@@ -9,7 +9,7 @@ from uncrease_ref.prototypes.engine.assignment import encode_prototypes, prototy
 from uncrease_ref.prototypes.engine.coupled import CoupledLearner, Plan
 from uncrease_ref.prototypes.engine.coupling import Coupling, check_rule
 from uncrease_ref.prototypes.engine.lattice import Grid, check_grid
-from uncrease_ref.prototypes.engine.outlier_weights import Fringe, downweight_outliers
+from uncrease_ref.prototypes.engine.outlier_weights import OutlierRule, downweight_outliers
 from uncrease_ref.prototypes.engine.population import Population, Remote, RemoteRows
 from uncrease_ref.prototypes.engine.schedule import learning_rates, widths
 from uncrease_ref.prototypes.engine.stages import (
@@ -84,9 +84,9 @@ def train_map(learner: CoupledLearner, init: str) -> MapModel:
 
 def fit_map(population: Population, options: MapOptions, execution: Execution) -> MapModel:
     sample = seed_sample(population)
-    start, fringe = start_map(population, sample, options, execution), Fringe()
+    start, outlier_rule = start_map(population, sample, options, execution), OutlierRule()
     if options.heskes:
-        fringe = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows)
+        outlier_rule = outliers_of(find_inliers(sample.rows, start.prototypes), sample.rows)
     plan = map_plan(
         options, start.grid, InitialSchedule(start.sigma, start.rate), population.counted()
     )
@@ -96,7 +96,9 @@ def fit_map(population: Population, options: MapOptions, execution: Execution) -
     if whole_steps and is_shortened and can_project(population, options.training):
         plan = plan._replace(counts=plan.counts._replace(projected=PROJECTED_EPOCHS))
     epochs = Epochs(options.training, plan.counts.total, execution)
-    return train_map(CoupledLearner(population, start.prototypes, plan, epochs, fringe), start.init)
+    return train_map(
+        CoupledLearner(population, start.prototypes, plan, epochs, outlier_rule), start.init
+    )
 
 
 def map_fit(X: Samples, options: MapOptions, execution: Execution = DEFAULT) -> MapModel:

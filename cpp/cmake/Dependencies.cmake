@@ -1,0 +1,50 @@
+# Finds the headers that the core is built with. If the system lacks them, pip fetches the versions
+# that pyproject.toml pins into the build folder.
+option(UNCREASE_FETCH "Fetch missing dependencies with pip" ON)
+set(fetched ${PROJECT_BINARY_DIR}/fetched)
+
+function(uncrease_fetch package what)
+  file(READ ${PROJECT_SOURCE_DIR}/pyproject.toml project_file)
+  string(REGEX MATCH "${package}==[0-9.]+" pinned "${project_file}")
+  set(arguments -m pip install --quiet --no-deps --target ${fetched} ${pinned})
+  find_program(UNCREASE_PIP_PYTHON NAMES python3 python NO_CMAKE_FIND_ROOT_PATH)
+  set(status 1)
+  if(UNCREASE_FETCH AND UNCREASE_PIP_PYTHON)
+    message(STATUS "Fetching ${pinned}")
+    execute_process(COMMAND ${UNCREASE_PIP_PYTHON} ${arguments} RESULT_VARIABLE status)
+  endif()
+  if(NOT status EQUAL 0)
+    list(JOIN arguments " " command)
+    message(FATAL_ERROR "uncrease needs ${what}. Install that, or run this and then CMake again:\n"
+      "  python3 ${command}")
+  endif()
+endfunction()
+
+# The reference follows the QR iteration of Eigen 3.4 step for step, so the bits depend on it.
+if(SKBUILD)
+  set(eigen_version 3.4.1 EXACT)
+else()
+  set(eigen_version 3.4)
+endif()
+macro(uncrease_find_eigen)
+  find_package(Eigen3 ${eigen_version} CONFIG QUIET HINTS ${fetched} PATH_SUFFIXES cmeel.prefix/share/eigen3/cmake)
+endmacro()
+uncrease_find_eigen()
+if(NOT Eigen3_FOUND)
+  uncrease_fetch(cmeel-eigen "Eigen 3.4 (Debian's libeigen3-dev)")
+  uncrease_find_eigen()
+endif()
+if(NOT Eigen3_VERSION MATCHES "^3\\.4\\.")
+  message(FATAL_ERROR "uncrease needs Eigen 3.4 to give the same bits everywhere, but found "
+    "${Eigen3_VERSION} in ${Eigen3_DIR}. Set Eigen3_DIR to the folder of that version's "
+    "Eigen3Config.cmake.")
+endif()
+
+macro(uncrease_find_json)
+  find_path(UNCREASE_JSON_INCLUDE nlohmann/json.hpp HINTS ${fetched} PATH_SUFFIXES nlohmann_json/include)
+endmacro()
+uncrease_find_json()
+if(NOT UNCREASE_JSON_INCLUDE)
+  uncrease_fetch(nlohmann-json "nlohmann/json (Debian's nlohmann-json3-dev)")
+  uncrease_find_json()
+endif()
