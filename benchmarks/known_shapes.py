@@ -11,7 +11,7 @@ import numpy as np
 from numpy import cos, pi, sin
 from numpy.random import Generator
 
-from datasets import Array
+from inputs import Array
 
 COLUMNS = 30
 

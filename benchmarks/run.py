@@ -20,21 +20,22 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import cluster_rows
-import dask_rows
-import default_rows
-import group_rows
-import growth_rows
-import isomap_rows
-import manifold_rows
-import neighbor_rows
-import picture_rows
-import prototype_rows
-import repair_rows
-import residual_rows
-import segment_rows
-import shape_rows
-import table_rows
+import clustering
+import dask_training
+import default_fits
+import explorer_page
+import gaps_and_outliers
+import gas_quality
+import graph_repair
+import isomap_speed
+import manifold_models
+import neighbor_search
+import picture_quality
+import prototype_speed
+import segment_stability
+import shape_finding
+import table_reading
+import time_growth
 import wide_rows
 from workload import Peer, Workload
 
@@ -49,6 +50,7 @@ GROUPS = (
     "groups",
     "clusters",
     "topology",
+    "explorer",
     "tables",
     "dask",
     "inputs",
@@ -57,22 +59,23 @@ GROUPS = (
     "shapes",
 )
 MODULES = (
-    default_rows,
+    default_fits,
     wide_rows,
-    growth_rows,
-    isomap_rows,
-    neighbor_rows,
-    picture_rows,
-    repair_rows,
-    prototype_rows,
-    group_rows,
-    cluster_rows,
-    shape_rows,
-    table_rows,
-    residual_rows,
-    segment_rows,
-    dask_rows,
-    manifold_rows,
+    time_growth,
+    isomap_speed,
+    neighbor_search,
+    picture_quality,
+    graph_repair,
+    prototype_speed,
+    gas_quality,
+    clustering,
+    shape_finding,
+    explorer_page,
+    table_reading,
+    gaps_and_outliers,
+    segment_stability,
+    dask_training,
+    manifold_models,
 )
 ALL = [w for rows in MODULES for w in rows.WORKLOADS]
 WORKLOADS = {w.name: w for group in GROUPS for w in ALL if w.name.startswith(group)}

@@ -12,18 +12,18 @@ from typing import Any
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-import datasets
-import picture_rows
-from datasets import Array
-from default_rows import FOLDER, squared_error, whole_map, with_superkmeans
-from prototype_rows import ours
+import inputs
+import picture_quality
+from default_fits import FOLDER, squared_error, whole_map, with_superkmeans
+from inputs import Array
+from prototype_speed import ours
 from workload import Peer, Workload
 
 K = 15
 
 
 def images() -> Array:
-    return datasets.mnist(12).astype(np.float32)
+    return inputs.mnist(12).astype(np.float32)
 
 
 def sentences(n: int = 100_000) -> Array:
@@ -123,7 +123,7 @@ def cluster_count(X: Array, labels: Array) -> str:
 
 
 def kept_neighbours(X: Array, Y: Array) -> str:
-    return f"recall {picture_rows.scores(X, np.zeros(len(X)), Y)['recall']:.2f}"
+    return f"recall {picture_quality.scores(X, np.zeros(len(X)), Y)['recall']:.2f}"
 
 
 def at_both_levels(name: str, *parts: Any) -> list[Workload]:

@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score as agreement
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import scale
 
-import groups
+import known_groups
 import uncrease
 import uncrease_ref as ref
 from helpers import MANIFOLDS, assert_parity, assert_same_bytes, planted_clusters
@@ -50,9 +50,9 @@ def test_clusters_may_have_any_shape():
     assert agreement(y, GraphClustering().fit_predict(X)) == 1
 
 
-@pytest.mark.parametrize("name", groups.SINGLE)
+@pytest.mark.parametrize("name", known_groups.SINGLE)
 def test_data_without_groups_stays_whole(name):
-    assert len(sizes(groups.SINGLE[name](np.random.default_rng(7)))) == 1
+    assert len(sizes(known_groups.SINGLE[name](np.random.default_rng(7)))) == 1
 
 
 def test_a_folded_sheet_and_wide_noise_stay_whole():

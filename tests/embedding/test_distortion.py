@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import kneighbors_graph
 
-import shapes
+import folded_sheets
 from helpers import ignore_shape_warnings, swiss_roll
 from uncrease import LandmarkIsomap
 
@@ -20,7 +20,7 @@ def test_distortion_matches_a_scipy_computation(backend, rows, k, repair):
     X = np.random.default_rng(0).normal(size=(rows, 5))
     options = {"n_neighbors": k, "n_landmarks": 20, "repair": repair, "backend": backend}
     model = LandmarkIsomap(**options).fit(X)
-    assert model.distortion_ == pytest.approx(shapes.distortion(X, model.embedding_))
+    assert model.distortion_ == pytest.approx(folded_sheets.distortion(X, model.embedding_))
     given = LandmarkIsomap(metric="precomputed", **options).fit(cdist(X, X))
     assert given.distortion_ == pytest.approx(model.distortion_)
 

@@ -8,7 +8,7 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
 
-import picture_rows
+import picture_quality
 import uncrease_ref as ref
 from helpers import assert_parity
 from uncrease import NeighborEmbedding
@@ -98,7 +98,7 @@ def test_distant_clusters_do_not_shrink_to_dots(clusters):
 def test_the_pieces_of_clusters_gather_even_from_a_random_start():
     X, y = make_blobs(10_000, 4, centers=10, center_box=(-30, 30), random_state=0)
     Y = NeighborEmbedding(init=np.random.default_rng(0).normal(size=(len(X), 2))).fit_transform(X)
-    assert picture_rows.scores(X, y, Y)["cohesion"] > 0.95
+    assert picture_quality.scores(X, y, Y)["cohesion"] > 0.95
 
 
 def test_the_balancing_factor_has_the_least_energy():

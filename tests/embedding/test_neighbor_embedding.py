@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits, make_blobs
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsTransformer, kneighbors_graph
 
-import picture_rows
+import picture_quality
 import uncrease_ref as ref
 from helpers import (
     MANIFOLDS,
@@ -34,7 +34,7 @@ def purity(Y, y):
 @pytest.mark.native
 def test_digits_keep_their_neighbours_and_their_classes():
     model = NeighborEmbedding().fit(DIGITS)
-    scores = picture_rows.scores(DIGITS, CLASSES, model.embedding_)
+    scores = picture_quality.scores(DIGITS, CLASSES, model.embedding_)
     floors = {"recall": 0.53, "purity": 0.97, "distances": 0.42, "cohesion": 0.8}
     assert [name for name in floors if scores[name] < floors[name]] == []
     assert model.distortion_ < LandmarkIsomap(n_neighbors=15).fit(DIGITS).distortion_ / 3

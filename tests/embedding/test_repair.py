@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.datasets import load_diabetes, make_blobs, make_s_curve, make_swiss_roll
 from sklearn.manifold import trustworthiness
 
-import shapes
+import folded_sheets
 import uncrease_ref as ref
 from helpers import assert_parity, assert_same_bytes, ignore_shape_warnings, swiss_roll
 from uncrease import KohonenSOM, LandmarkIsomap, intrinsic_geodesic_embedding
@@ -25,7 +25,7 @@ def disparity(truth, Y):
 
 
 def glued_roll(seed=1):
-    return shapes.roll(700, noise=0.3, outliers=0.03)(np.random.default_rng(seed))
+    return folded_sheets.roll(700, noise=0.3, outliers=0.03)(np.random.default_rng(seed))
 
 
 @pytest.mark.slow
@@ -33,9 +33,9 @@ def glued_roll(seed=1):
 @pytest.mark.parametrize(
     ("cases", "holds"),
     [
-        (shapes.FOLDS, shapes.is_unrolled),
-        (shapes.UNSEEN_FOLDS, shapes.is_unrolled),
-        (shapes.LOOPS | shapes.UNSEEN_LOOPS, shapes.is_closed),
+        (folded_sheets.FOLDS, folded_sheets.is_unrolled),
+        (folded_sheets.UNSEEN_FOLDS, folded_sheets.is_unrolled),
+        (folded_sheets.LOOPS | folded_sheets.UNSEEN_LOOPS, folded_sheets.is_closed),
     ],
 )
 def test_folds_unroll_and_loops_stay_closed(cases, holds):
@@ -52,7 +52,7 @@ def test_folds_unroll_and_loops_stay_closed(cases, holds):
 @pytest.mark.native
 def test_default_maps_follow_the_sheets():
     missed = []
-    for name, make in (shapes.FOLDS | shapes.UNSEEN_FOLDS).items():
+    for name, make in (folded_sheets.FOLDS | folded_sheets.UNSEEN_FOLDS).items():
         X, truth = make(np.random.default_rng(0))
         if truth.shape[1] == 2:
             som = KohonenSOM().fit(X)
@@ -74,7 +74,7 @@ def test_shortcut_edges_are_cut_and_few_others(backend):
 
 
 def test_new_rows_stay_on_their_layer(backend):
-    X, sheet = shapes.roll(1500, noise=0.5)(np.random.default_rng(1))
+    X, sheet = folded_sheets.roll(1500, noise=0.5)(np.random.default_rng(1))
     model = LandmarkIsomap(backend=backend).fit(X[:700])
     assert model.n_cut_ > 0
     assert_same_bytes(model.transform(X[:700]), model.embedding_)
@@ -83,9 +83,11 @@ def test_new_rows_stay_on_their_layer(backend):
 
 @pytest.mark.slow
 @pytest.mark.native
-@pytest.mark.parametrize("name", [*shapes.FOLDS, "roll in triplicate", *shapes.LOOPS])
+@pytest.mark.parametrize("name", [*folded_sheets.FOLDS, "roll in triplicate", *folded_sheets.LOOPS])
 def test_both_backends_repair_alike(name):
-    X, _ = (shapes.FOLDS | shapes.UNSEEN_FOLDS | shapes.LOOPS)[name](np.random.default_rng(2))
+    X, _ = (folded_sheets.FOLDS | folded_sheets.UNSEEN_FOLDS | folded_sheets.LOOPS)[name](
+        np.random.default_rng(2)
+    )
     X = X[-800:]
     model = assert_parity(ref.isomap_fit, X, ref.IsomapOptions(n_landmarks=8))
     assert_parity(ref.isomap_transform, model, X[::9] + 0.2)
@@ -107,20 +109,20 @@ def test_extra_dimensions_leave_the_elbow_at_two(seed):
 @pytest.mark.native
 @pytest.mark.parametrize("seed", range(10))
 def test_a_circle_is_a_circle(seed):
-    X = np.column_stack(shapes.circle(np.random.default_rng(seed).random(720)))
+    X = np.column_stack(folded_sheets.circle(np.random.default_rng(seed).random(720)))
     assert disparity(X, LandmarkIsomap().fit_transform(X)) < 1e-3
 
 
 @pytest.mark.parametrize(("rows", "turn"), [(5, 0.1), (40, 0.8), (720, 0.95)])
 def test_an_arc_stays_open(backend, rows, turn):
     places = np.linspace(0, turn, rows)
-    Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(shapes.circle(places)))
+    Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(folded_sheets.circle(places)))
     assert abs(np.corrcoef(Y[:, 0], places)[0, 1]) > 0.9999
 
 
 def test_an_arc_with_a_missing_segment_is_not_closed(backend):
     places = np.delete(np.linspace(0, 0.84, 600), range(220, 265))
-    Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(shapes.circle(places)))
+    Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(folded_sheets.circle(places)))
     assert abs(np.corrcoef(Y[:, 0], places)[0, 1]) > 0.9999
 
 
@@ -130,15 +132,15 @@ def test_a_tube_that_thins_out_stays_closed():
     for rng in map(np.random.default_rng, range(20)):
         angles = rng.vonmises(0, 1, 600)
         X = np.column_stack([np.cos(angles), np.sin(angles), rng.random(600)])
-        closed += shapes.is_closed(intrinsic_geodesic_embedding, X, angles)
+        closed += folded_sheets.is_closed(intrinsic_geodesic_embedding, X, angles)
     assert closed >= 19
 
 
 @pytest.mark.slow
 @pytest.mark.native
 def test_many_uniform_outliers_do_not_prevent_unrolling():
-    case = shapes.roll(30_000, noise=0.3, outliers=0.1)(np.random.default_rng(0))
-    assert shapes.is_unrolled(intrinsic_geodesic_embedding, *case)
+    case = folded_sheets.roll(30_000, noise=0.3, outliers=0.1)(np.random.default_rng(0))
+    assert folded_sheets.is_unrolled(intrinsic_geodesic_embedding, *case)
 
 
 @pytest.mark.native
@@ -227,7 +229,7 @@ def test_data_that_needs_no_repair_matches_the_textbook_algorithm_exactly(digits
     for seed in range(5):
         tables += [swiss_roll(3000, seed=seed)[0], make_s_curve(1000, random_state=seed)[0]]
         tables += [rng.random((n, p)) for n in (30, 300) for p in (2, 3, 20)]
-        tables += [shapes.LOOPS[name](rng)[0] for name in ("band", "tube", "trefoil")]
+        tables += [folded_sheets.LOOPS[name](rng)[0] for name in ("band", "tube", "trefoil")]
     for X in tables:
         repaired, textbook = (LandmarkIsomap(repair=r).fit(X)._model_ for r in (True, False))
         assert_same_bytes(repaired, textbook)
@@ -243,11 +245,11 @@ def test_copied_digits_stay_trustworthy(digits):
 @pytest.mark.native
 def test_flat_data_is_not_harmed():
     harmed, sizes = [], (200, 400, 1000)
-    for (name, make), n, seed in itertools.product(shapes.FLAT.items(), sizes, range(10)):
+    for (name, make), n, seed in itertools.product(folded_sheets.FLAT.items(), sizes, range(10)):
         X = make(n, np.random.default_rng([n, seed]))
         both = (LandmarkIsomap(X.shape[1], repair=r).fit_transform(X) for r in (True, False))
-        harmed += [(name, n, seed)] * shapes.is_harmed(X, *both)
-    assert len(harmed) <= 0.01 * 30 * len(shapes.FLAT), harmed
+        harmed += [(name, n, seed)] * folded_sheets.is_harmed(X, *both)
+    assert len(harmed) <= 0.01 * 30 * len(folded_sheets.FLAT), harmed
 
 
 def test_a_sparse_tail_is_not_torn(backend):
@@ -261,7 +263,7 @@ def test_a_sparse_tail_is_not_torn(backend):
 def test_clusters_that_touch_in_several_places_are_not_strung_into_a_chain(seed):
     rng = np.random.default_rng(seed)
     corners = np.array([[0, 0], [0, 1], [1, 1], [1, 0], [2, 0], [2, 1]])
-    X = shapes.clusters(np.pad(5.5 * corners, [(0, 0), (0, 3)]), 1, 3000, rng)
+    X = folded_sheets.clusters(np.pad(5.5 * corners, [(0, 0), (0, 3)]), 1, 3000, rng)
     assert LandmarkIsomap().fit(X).n_cut_ == 0
 
 
@@ -280,7 +282,7 @@ def test_two_unevenly_sampled_rings_stay_closed(seed):
 @pytest.mark.parametrize(("count", "columns"), [(3, 2), (3, 10), (4, 3), (12, 2)])
 def test_tight_clusters_in_a_row_stay_tight(backend, count, columns):
     centres = np.outer(range(count), np.eye(columns)[0])
-    X = shapes.clusters(centres, 0.005 * count, 240, np.random.default_rng(0))
+    X = folded_sheets.clusters(centres, 0.005 * count, 240, np.random.default_rng(0))
     model = LandmarkIsomap(backend=backend).fit(X)
     assert disparity(X[:, :2], model.embedding_) < 0.005
     for c in range(count):

@@ -10,7 +10,7 @@ from sklearn.manifold import Isomap
 from sklearn.neighbors import KNeighborsTransformer, kneighbors_graph
 from sklearn.pipeline import make_pipeline
 
-import shapes
+import folded_sheets
 import uncrease
 import uncrease_ref as ref
 from helpers import assert_parity, assert_same_bytes, swiss_roll
@@ -53,7 +53,7 @@ def test_every_sparse_format_gives_the_same_result_and_is_not_modified(kind, lay
 
 @pytest.mark.slow
 def test_a_pipeline_repairs_the_graph_and_places_new_rows(backend):
-    rows, sheet = shapes.roll(1200, noise=0.5)(np.random.default_rng(1))
+    rows, sheet = folded_sheets.roll(1200, noise=0.5)(np.random.default_rng(1))
     steps = KNeighborsTransformer(n_neighbors=10), on_graph(backend)
     pipeline = make_pipeline(*steps)
     embedding = pipeline.fit_transform(rows[:700])

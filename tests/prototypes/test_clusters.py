@@ -9,7 +9,7 @@ from scipy.cluster import hierarchy
 from sklearn.datasets import load_digits, load_wine, make_moons
 from sklearn.preprocessing import scale
 
-import groups
+import known_groups
 import uncrease_ref as ref
 from helpers import MANIFOLDS, assert_parity, assert_same_bytes, planted_clusters, small_models
 from uncrease import (
@@ -49,7 +49,7 @@ def test_cuts_are_those_of_scipy(backend, iris, linkage):
     assert hierarchy.is_monotonic(tree)
     for count in (2, 3, 11, len(set(som.labels_))):
         clusters = som.cluster_prototypes(iris, count, linkage=linkage)
-        assert groups.rand_index(hierarchy.fcluster(tree, count, "maxclust"), clusters) == 1
+        assert known_groups.rand_index(hierarchy.fcluster(tree, count, "maxclust"), clusters) == 1
         assert len(set(clusters[som.labels_])) == count
 
 
@@ -58,7 +58,7 @@ def test_the_graph_linkage_follows_the_neighbours_and_not_the_distances(core):
     x = np.random.default_rng(0).uniform(0, 30, 600)
     X, y = np.column_stack([x, 3.0 * (np.arange(600) % 2)]), np.arange(600) % 2
     scores = [
-        groups.rand_index(y[:60], core.cut_tree(core.cluster_tree(X[:60], X, linkage), 2))
+        known_groups.rand_index(y[:60], core.cut_tree(core.cluster_tree(X[:60], X, linkage), 2))
         for linkage in ("graph", "ward")
     ]
     assert scores[0] == 1
@@ -98,21 +98,21 @@ def test_both_backends_agree_on_a_manifold(linkage, manifold):
 @pytest.mark.native
 def test_touching_classes_are_found():
     X, y = load_wine(return_X_y=True)
-    assert groups.rand_index(y, row_clusters(scale(X))) > 0.7
+    assert known_groups.rand_index(y, row_clusters(scale(X))) > 0.7
     X, y = load_digits(return_X_y=True)
-    assert groups.rand_index(y, row_clusters(X)) > 0.75
+    assert known_groups.rand_index(y, row_clusters(X)) > 0.75
 
 
 @pytest.mark.native
-@pytest.mark.parametrize("name", groups.SINGLE)
+@pytest.mark.parametrize("name", known_groups.SINGLE)
 def test_data_without_groups_stays_whole(name):
-    assert not row_clusters(groups.SINGLE[name](np.random.default_rng(7))).any()
+    assert not row_clusters(known_groups.SINGLE[name](np.random.default_rng(7))).any()
 
 
 @pytest.mark.native
 def test_a_large_population_is_not_split_before_a_rare_one_is_found():
     sizes = [8000, 4000, 2500, 1400, 1200, 450, 150]
-    X, y = groups.blobs(0, sizes, 6.5 * np.eye(7), np.array([1.6, 1.3, 1, 1, 1, 0.8, 0.8]), 7)
+    X, y = known_groups.blobs(0, sizes, 6.5 * np.eye(7), np.array([1.6, 1.3, 1, 1, 1, 0.8, 0.8]), 7)
     clusters = row_clusters(X, 7)
     shared = pd.crosstab(y, clusters).to_numpy()
     assert (2 * shared / (shared.sum(0) + shared.sum(1, keepdims=True))).max(1).min() > 0.9
@@ -127,20 +127,20 @@ def test_rounding_makes_no_valley_between_whole_numbers():
 
 @pytest.mark.native
 def test_many_separate_groups_are_all_found():
-    X, y = groups.blobs(0, 4000, 30 * np.transpose(np.divmod(range(80), 9)))
+    X, y = known_groups.blobs(0, 4000, 30 * np.transpose(np.divmod(range(80), 9)))
     gas = NeuralGas(240, algorithm="batch", max_iter=30).fit(X)
-    assert groups.rand_index(y, gas.cluster_prototypes(X)[gas.labels_]) > 0.99
+    assert known_groups.rand_index(y, gas.cluster_prototypes(X)[gas.labels_]) > 0.99
 
 
 @pytest.mark.native
 def test_missing_values_do_not_connect_clusters():
-    X, y = groups.blobs(0, 900, 8 * np.eye(4)[:3], columns=4)
+    X, y = known_groups.blobs(0, 900, 8 * np.eye(4)[:3], columns=4)
     X[np.arange(0, 900, 4), np.arange(225) % 4] = np.nan
-    assert groups.rand_index(y, row_clusters(X, missing="ignore")) > 0.95
+    assert known_groups.rand_index(y, row_clusters(X, missing="ignore")) > 0.95
 
 
 def test_every_cluster_of_a_small_table_has_rows():
-    frame = pd.DataFrame(groups.blobs(0, 200, groups.FAR)[0])
+    frame = pd.DataFrame(known_groups.blobs(0, 200, known_groups.FAR)[0])
     assert TableMap(n_clusters=20).fit(frame).annotate(frame)["cluster"].nunique() == 20
 
 
@@ -154,7 +154,7 @@ def test_the_penguins_species_are_stable_and_cuts_of_noise_are_not():
 
 @pytest.mark.parametrize("container", [list, pd.DataFrame, sparse.coo_array])
 def test_stability_takes_any_container_and_leaves_the_model_alone(container):
-    X = container(groups.blobs(0, 120, groups.FAR)[0])
+    X = container(known_groups.blobs(0, 120, known_groups.FAR)[0])
     gas = NeuralGas(9, max_iter=5).fit(X)
     before = gas.prototypes_.copy()
     assert cluster_stability(gas, X, 3, 2).tolist() == [1, 1, 1]
@@ -177,11 +177,11 @@ def test_bad_arguments_are_named(core, iris):
 @pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize("seed", range(300, 303))
-@pytest.mark.parametrize("shape", groups.SHAPES)
+@pytest.mark.parametrize("shape", known_groups.SHAPES)
 def test_the_growing_gas_finds_the_clusters(shape, seed):
-    X, y = groups.SHAPES[shape](seed)
+    X, y = known_groups.SHAPES[shape](seed)
     gas = GrowingNeuralGas(random_seed=seed).fit(X)
-    assert groups.rand_index(y, gas.node_clusters_[gas.labels_]) >= 0.9
+    assert known_groups.rand_index(y, gas.node_clusters_[gas.labels_]) >= 0.9
     assert_same_bytes(gas.node_clusters_, gas.cluster_prototypes(X))
     assert gas.n_clusters_ == len(set(gas.node_clusters_))
 
@@ -190,7 +190,7 @@ def test_the_growing_gas_finds_the_clusters(shape, seed):
 def test_clusters_may_be_bent(backend, n_clusters):
     X, y = make_moons(600, noise=0.05, random_state=0)
     gas = NeuralGas(30, algorithm="batch", max_iter=9, backend=backend).fit(X)
-    assert groups.rand_index(y, gas.cluster_prototypes(X, n_clusters)[gas.labels_]) == 1
+    assert known_groups.rand_index(y, gas.cluster_prototypes(X, n_clusters)[gas.labels_]) == 1
 
 
 @pytest.mark.native
@@ -198,8 +198,8 @@ def test_clusters_may_be_bent(backend, n_clusters):
 def test_clusters_on_a_manifold(manifold):
     X, y = planted_clusters(manifold, 3, 60)
     gas = GrowingNeuralGas(20, metric=manifold, max_iter=15).fit(X)
-    assert groups.rand_index(y, gas.node_clusters_[gas.labels_]) == 1
-    assert groups.rand_index(y, gas.cluster_prototypes(X, 3)[gas.labels_]) == 1
+    assert known_groups.rand_index(y, gas.node_clusters_[gas.labels_]) == 1
+    assert known_groups.rand_index(y, gas.cluster_prototypes(X, 3)[gas.labels_]) == 1
 
 
 @pytest.mark.native
@@ -208,7 +208,7 @@ def test_a_map_labels_and_groups_unseen_digits():
     som = KohonenSOM(14, 14).fit(X[::2])
     units = som.predict(X[1::2])
     assert (som.label_prototypes(X[::2], y[::2])[units] == y[1::2]).mean() >= 0.94
-    assert groups.rand_index(y[1::2], som.cluster_prototypes(X[::2], 10)[units]) >= 0.65
+    assert known_groups.rand_index(y[1::2], som.cluster_prototypes(X[::2], 10)[units]) >= 0.65
 
 
 @pytest.mark.parametrize("name", UNSUPERVISED)

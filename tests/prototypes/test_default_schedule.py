@@ -6,7 +6,7 @@ from scipy.sparse import csr_matrix
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_sample_image, make_swiss_roll
 
-import groups
+import known_groups
 import uncrease_ref as ref
 from helpers import assert_parity, assert_same_bytes
 from uncrease import GrowingNeuralGas, HeskesSOM, KohonenSOM, NeuralGas
@@ -101,16 +101,16 @@ def test_the_energy_never_rises_under_heskess_rule(pixels, sigma_init, falling):
 def test_the_gas_is_as_good_as_k_means(pixels, algorithm, count):
     k_means = KMeans(count, random_state=0).fit(pixels).inertia_ / len(pixels)
     gas = NeuralGas(count, algorithm=algorithm).fit(pixels)
-    assert groups.squared_error(pixels, gas.prototypes_) < 1.005 * k_means
+    assert known_groups.squared_error(pixels, gas.prototypes_) < 1.005 * k_means
 
 
 @pytest.mark.parametrize("algorithm", ["online", "batch"])
 @pytest.mark.parametrize("seed", range(3))
 def test_clusters_too_small_for_the_sample_are_covered(algorithm, seed):
     centres = 300 * np.transpose(np.divmod(range(8), 3))
-    X, y = groups.blobs(seed, [100_000] + [12] * 7, centres)
+    X, y = known_groups.blobs(seed, [100_000] + [12] * 7, centres)
     gas = NeuralGas(8, algorithm=algorithm, random_seed=seed).fit(X)
-    assert groups.rand_index(y, gas.labels_) == 1
+    assert known_groups.rand_index(y, gas.labels_) == 1
 
 
 def test_a_few_heavy_rows_are_not_left_out_of_the_samples():

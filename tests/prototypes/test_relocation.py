@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
-import groups
+import known_groups
 from uncrease import GrowingNeuralGas, NeuralGas
 
 ALGORITHMS = pytest.mark.parametrize("algorithm", ["online", "batch"])
@@ -12,14 +12,14 @@ ALGORITHMS = pytest.mark.parametrize("algorithm", ["online", "batch"])
 
 @pytest.mark.slow
 @pytest.mark.native
-@pytest.mark.parametrize("count", groups.COUNTS)
-@pytest.mark.parametrize("table", groups.TABLES)
+@pytest.mark.parametrize("count", known_groups.COUNTS)
+@pytest.mark.parametrize("table", known_groups.TABLES)
 def test_the_gas_is_as_good_as_restarted_k_means(table, count):
-    X = groups.TABLES[table]()
+    X = known_groups.TABLES[table]()
     best = KMeans(count, n_init=10, random_state=0).fit(X).inertia_ / len(X)
     for algorithm in ("online", "batch"):
         gas = NeuralGas(count, algorithm=algorithm).fit(X)
-        assert groups.squared_error(X, gas.prototypes_) <= 1.01 * best
+        assert known_groups.squared_error(X, gas.prototypes_) <= 1.01 * best
 
 
 @pytest.mark.native
@@ -27,9 +27,11 @@ def test_the_gas_is_as_good_as_restarted_k_means(table, count):
 @pytest.mark.parametrize("small", [20, 100])
 @pytest.mark.parametrize("seed", range(4))
 def test_no_small_cluster_is_missed(algorithm, small, seed):
-    X, y = groups.blobs(seed, [2000] + [small] * 7, 100 * np.transpose(np.divmod(range(8), 3)))
+    X, y = known_groups.blobs(
+        seed, [2000] + [small] * 7, 100 * np.transpose(np.divmod(range(8), 3))
+    )
     gas = NeuralGas(8, algorithm=algorithm, random_seed=seed).fit(X)
-    assert groups.rand_index(y, gas.labels_) == 1
+    assert known_groups.rand_index(y, gas.labels_) == 1
     assert gas.loss_ < 2.1
 
 
@@ -37,7 +39,7 @@ def test_no_small_cluster_is_missed(algorithm, small, seed):
 @ALGORITHMS
 @pytest.mark.parametrize(("seed", "n"), [(0, 200), (1, 1000), (2, 3000)])
 def test_a_refit_does_not_harm_a_gas(algorithm, seed, n):
-    X, _ = groups.blobs(seed, n, [(0, 0), (100, 0)])
+    X, _ = known_groups.blobs(seed, n, [(0, 0), (100, 0)])
     first = NeuralGas(16, algorithm=algorithm).fit(X)
     again = NeuralGas(16, algorithm=algorithm, init=first.prototypes_).fit(X)
     assert len(set(again.labels_)) == 16

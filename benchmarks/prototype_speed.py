@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-import datasets
-import groups
-from datasets import Array
+import inputs
+import known_groups
+from inputs import Array
 from workload import Peer, Workload
 
 SIDE = 20
@@ -87,7 +87,7 @@ def map_errors(X: Array, prototypes: Array) -> str:
 
 
 def squared_error(X: Array, prototypes: Array) -> str:
-    return f"squared error {groups.squared_error(X, prototypes):.1f} with {len(prototypes)}"
+    return f"squared error {known_groups.squared_error(X, prototypes):.1f} with {len(prototypes)}"
 
 
 grid = {"grid_height": SIDE, "grid_width": SIDE}
@@ -96,8 +96,8 @@ heskes = partial(ours, "HeskesSOM", **grid, max_iter=10)
 online = partial(ours, "KohonenSOM", **grid, max_iter=1, algorithm="online")
 gas = partial(ours, "NeuralGas", n_prototypes=64)
 growing = partial(ours, "GrowingNeuralGas", max_nodes=100, max_iter=10)
-blobs, more_blobs = partial(datasets.blobs, 100_000), partial(datasets.blobs, 1_000_000)
-more_digits = partial(datasets.digits, 10)
+blobs, more_blobs = partial(inputs.blobs, 100_000), partial(inputs.blobs, 1_000_000)
+more_digits = partial(inputs.digits, 10)
 
 
 cosine_batch = partial(batch, metric="cosine")
@@ -139,14 +139,14 @@ WORKLOADS = [
     ),
     Workload(
         "peers/kohonen-overlapping",
-        datasets.overlapping,
+        inputs.overlapping,
         map_errors,
         batch,
         {"faiss k-means": Peer(with_faiss, 1.2), "fastersom": Peer(with_fastersom, 4)},
     ),
     Workload(
         "peers/kohonen-images",
-        partial(datasets.mnist, 4),
+        partial(inputs.mnist, 4),
         map_errors,
         batch,
         {"fastersom": Peer(with_fastersom, 2)},
@@ -154,7 +154,7 @@ WORKLOADS = [
     # These use the sigma_final at which our map is as smooth as fastersom's.
     Workload(
         "peers/kohonen-overlapping-smooth",
-        datasets.overlapping,
+        inputs.overlapping,
         map_errors,
         partial(batch, sigma_final=0.62),
         {"fastersom": Peer(with_fastersom, 4)},
@@ -162,7 +162,7 @@ WORKLOADS = [
     ),
     Workload(
         "peers/kohonen-images-smooth",
-        partial(datasets.mnist, 4),
+        partial(inputs.mnist, 4),
         map_errors,
         partial(batch, sigma_final=0.7),
         {"fastersom": Peer(with_fastersom, 2)},
@@ -175,14 +175,14 @@ WORKLOADS = [
     ),
     Workload(
         "peers/neural-gas",
-        datasets.digits,
+        inputs.digits,
         squared_error,
         gas,
         {"prosemble": jax_peer("NeuralGas", 20, n_prototypes=64)},
     ),
     Workload(
         "peers/neural-gas-avx2",
-        datasets.digits,
+        inputs.digits,
         squared_error,
         gas,
         {"prosemble": jax_peer("NeuralGas", 20, n_prototypes=64)},
@@ -191,7 +191,7 @@ WORKLOADS = [
     ),
     Workload(
         "peers/growing-gas",
-        datasets.digits,
+        inputs.digits,
         squared_error,
         growing,
         {
@@ -201,14 +201,14 @@ WORKLOADS = [
     ),
     Workload(
         "inputs/kohonen-missing",
-        datasets.overlapping,
+        inputs.overlapping,
         map_errors,
         with_gaps,
         {"complete": Peer(batch, 1 / 3, paired=True)},
     ),
     Workload(
         "inputs/kohonen-sparse",
-        datasets.documents,
+        inputs.documents,
         mean_cosine_distance,
         cosine_batch,
         {"dense": Peer(lambda X: cosine_batch(X.toarray()), 5)},
@@ -219,9 +219,7 @@ WORKLOADS = [
     Workload("scale/kohonen-online", more_blobs, map_errors, online, tenth="peers/kohonen-online"),
     Workload("scale/neural-gas", more_digits, squared_error, gas, tenth="peers/neural-gas"),
     Workload("scale/growing-gas", more_digits, squared_error, growing, tenth="peers/growing-gas"),
-    Workload(
-        "scale/kohonen-mapped-1m", partial(datasets.mapped_blobs, 1_000_000), map_errors, batch
-    ),
+    Workload("scale/kohonen-mapped-1m", partial(inputs.mapped_blobs, 1_000_000), map_errors, batch),
     Workload(
         "scale/kohonen-100x100", blobs, map_errors, partial(batch, grid_height=100, grid_width=100)
     ),

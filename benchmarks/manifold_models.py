@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-import datasets
-from datasets import Array
+import inputs
+from inputs import Array
 from workload import Peer, Workload
 
 Labelled = tuple[Array, Array]
@@ -87,9 +87,9 @@ def classifier_rows(variant: str) -> list[Workload]:
     model, name = f"Riemannian{variant}", variant.lower()
     peers = {"pyriemann tangent space": Peer(with_tangent_space, 0.5)}
     ours = partial(classifier, model)
-    more = partial(datasets.digit_covariances, 10)
+    more = partial(inputs.digit_covariances, 10)
     return [
-        Workload(f"peers/{name}", datasets.digit_covariances, accuracy, ours, peers),
+        Workload(f"peers/{name}", inputs.digit_covariances, accuracy, ours, peers),
         Workload(f"scale/{name}", more, accuracy, ours, tenth=f"peers/{name}"),
     ]
 
@@ -97,28 +97,28 @@ def classifier_rows(variant: str) -> list[Workload]:
 WORKLOADS = [
     Workload(
         "peers/so3-gas",
-        partial(datasets.rotations, 2000),
+        partial(inputs.rotations, 2000),
         squared_angle,
         partial(rotation_gas, "uncrease"),
         {"prosemble": Peer(partial(rotation_gas, "prosemble"), 100, once=True)},
     ),
     Workload(
         "peers/spd-distances",
-        partial(datasets.covariances, 1000),
+        partial(inputs.covariances, 1000),
         distance_error,
         spd_transform,
         {"pyriemann": Peer(with_pyriemann, 5)},
     ),
     Workload(
         "scale/so3-gas",
-        partial(datasets.rotations, 20_000),
+        partial(inputs.rotations, 20_000),
         squared_angle,
         partial(rotation_gas, "uncrease"),
         tenth="peers/so3-gas",
     ),
     Workload(
         "peers/smng-28-channels",
-        datasets.channel_covariances,
+        inputs.channel_covariances,
         accuracy,
         partial(classifier, "RiemannianSMNG", per_class=1),
         {"pyriemann tangent space": Peer(with_tangent_space, 0.5)},

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from sklearn.cluster import HDBSCAN, KMeans
 
-import groups
-from datasets import Array
-from groups import Case
+import known_groups
+from inputs import Array
+from known_groups import Case
 from workload import Contender, Peer, Workload
 
 SEEDS = range(200, 205)
@@ -20,11 +20,13 @@ def sweep(fit: Callable[..., Array]) -> Contender:
 
 
 def tables() -> list[tuple[Array, int]]:
-    return [(load(), count) for load in groups.TABLES.values() for count in groups.COUNTS]
+    return [
+        (load(), count) for load in known_groups.TABLES.values() for count in known_groups.COUNTS
+    ]
 
 
 def shapes() -> list[Case]:
-    return [make(seed) for make in groups.SHAPES.values() for seed in SEEDS]
+    return [make(seed) for make in known_groups.SHAPES.values() for seed in SEEDS]
 
 
 def gas(X: Array, count: int, **options: Any) -> Array:
@@ -54,14 +56,16 @@ def told_k_means(X: Array, truth: Array) -> Array:
 
 def error_ratios(cases: list[tuple[Array, int]], results: list[Array]) -> str:
     ratios = [
-        groups.squared_error(X, found) / groups.squared_error(X, k_means(X, count))
+        known_groups.squared_error(X, found) / known_groups.squared_error(X, k_means(X, count))
         for (X, count), found in zip(cases, results, strict=True)
     ]
     return f"error over KMeans's: mean {np.mean(ratios):.3f}, worst {max(ratios):.3f}"
 
 
 def shapes_right(cases: list[Case], results: list[Array]) -> str:
-    scores = [groups.rand_index(y, found) for (_, y), found in zip(cases, results, strict=True)]
+    scores = [
+        known_groups.rand_index(y, found) for (_, y), found in zip(cases, results, strict=True)
+    ]
     return f"{sum(score >= 0.9 for score in scores)} of {len(scores)} right"
 
 

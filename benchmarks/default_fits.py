@@ -19,11 +19,11 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_sample_image
 from sklearn.preprocessing import scale
 
-import datasets
-import isomap_rows
-import manifold_rows
-from datasets import Array
-from prototype_rows import SIDE, map_errors, ours, with_fastersom
+import inputs
+import isomap_speed
+import manifold_models
+from inputs import Array
+from prototype_speed import SIDE, map_errors, ours, with_fastersom
 from workload import Peer, Workload
 
 FOLDER = os.environ.get("UNCREASE_BENCHMARK_DATA")
@@ -94,7 +94,7 @@ def map_command(path: Path) -> Callable[[], Any]:
 
 
 def digits_with_labels() -> tuple[Array, Array]:
-    return datasets.mnist(), np.arange(5000) // 500
+    return inputs.mnist(), np.arange(5000) // 500
 
 
 def flat_classifier(model: str, data: tuple[Array, Array]) -> Callable[[], Any]:
@@ -111,11 +111,11 @@ def eeg() -> tuple[Array, Array]:
 
 def isomap_with_gaps(X: Array) -> Callable[[], Any]:
     hidden = np.random.default_rng(0).random(X.shape) < 0.1
-    return isomap_rows.ours(np.where(hidden, np.nan, X), missing="ignore")
+    return isomap_speed.ours(np.where(hidden, np.nan, X), missing="ignore")
 
 
 ARRAYS: dict[str, Callable[[], Array]] = {
-    "overlapping": datasets.overlapping,
+    "overlapping": inputs.overlapping,
     "diamonds": partial(numbers_of, "ggplot2/diamonds"),
     # No constant was chosen on these two.
     "photo": lambda: load_sample_image("flower.jpg").reshape(-1, 3) * 1.0,
@@ -143,7 +143,7 @@ WORKLOADS = [
     ),
     Workload(
         "defaults/batch-gas-256-overlapping",
-        datasets.overlapping,
+        inputs.overlapping,
         squared_error,
         partial(ours, "NeuralGas", n_prototypes=256, algorithm="batch"),
         {"KMeans": Peer(partial(k_means, 256), 2)},
@@ -173,21 +173,21 @@ WORKLOADS = [
             peers_from=f"defaults/map-20x20-{name}",
         )
         for name, data, first, second in (
-            ("overlapping", datasets.overlapping, 4, 2),
-            ("images", partial(datasets.mnist, 4), 4, 1.2),
+            ("overlapping", inputs.overlapping, 4, 2),
+            ("images", partial(inputs.mnist, 4), 4, 1.2),
         )
         for simd in (None, "avx2")
     ),
     Workload(
         "defaults/map-manhattan",
-        datasets.overlapping,
+        inputs.overlapping,
         map_errors,
         partial(square_map, metric="manhattan"),
         {"Euclidean": Peer(square_map, 1 / 2.5, paired=True)},
     ),
     Workload(
         "defaults/growing-gas",
-        datasets.overlapping,
+        inputs.overlapping,
         squared_error,
         partial(ours, "GrowingNeuralGas"),
         {"max_iter=100": Peer(partial(ours, "GrowingNeuralGas", max_iter=100), 5)},
@@ -205,7 +205,7 @@ WORKLOADS = [
     Workload(
         "defaults/smng-mnist",
         digits_with_labels,
-        manifold_rows.accuracy,
+        manifold_models.accuracy,
         partial(flat_classifier, "RiemannianSMNG"),
         {"SRNG": Peer(partial(flat_classifier, "RiemannianSRNG"), 1 / 8)},
     ),
@@ -213,17 +213,17 @@ WORKLOADS = [
         Workload(
             "defaults/smng-eeg",
             eeg,
-            manifold_rows.accuracy,
-            partial(manifold_rows.classifier, "RiemannianSMNG", per_class=1),
-            {"pyriemann tangent space": Peer(manifold_rows.with_tangent_space, 1)},
+            manifold_models.accuracy,
+            partial(manifold_models.classifier, "RiemannianSMNG", per_class=1),
+            {"pyriemann tangent space": Peer(manifold_models.with_tangent_space, 1)},
         )
     ]
     * bool(FOLDER),
     Workload(
         "defaults/isomap-missing",
-        partial(datasets.overlapping, 20_000),
-        isomap_rows.finite,
+        partial(inputs.overlapping, 20_000),
+        isomap_speed.finite,
         isomap_with_gaps,
-        {"complete": Peer(isomap_rows.ours, 1 / 3)},
+        {"complete": Peer(isomap_speed.ours, 1 / 3)},
     ),
 ]

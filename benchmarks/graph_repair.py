@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-import datasets
-import shapes
-from datasets import Array
-from isomap_rows import disparity, ours, roll, trust
+import folded_sheets
+import inputs
+from inputs import Array
+from isomap_speed import disparity, ours, roll, trust
 from workload import Peer, Workload
 
 SEEDS = range(2000, 2003)  # none of these was used to tune the repair's constants
@@ -19,13 +19,13 @@ Job = tuple[Array, int]  # the rows, and the number of dimensions
 Comparison = Callable[[Array, Array, Array], bool]  # takes the rows and two embeddings of them
 
 
-def cases(*groups: dict[str, shapes.Shape]) -> list[shapes.Case]:
+def cases(*groups: dict[str, folded_sheets.Shape]) -> list[folded_sheets.Case]:
     makers = [make for group in groups for make in group.values()]
     made = (make(np.random.default_rng(seed)) for make in makers for seed in SEEDS)
     return [case for case in made if len(case[0]) <= MOST_ROWS]
 
 
-def embedder(library: str, **options: Any) -> shapes.Embed:
+def embedder(library: str, **options: Any) -> folded_sheets.Embed:
     from sklearn.manifold import Isomap
 
     from uncrease import LandmarkIsomap
@@ -34,8 +34,8 @@ def embedder(library: str, **options: Any) -> shapes.Embed:
     return lambda X, d: np.asarray(estimator(n_components=d, **options).fit_transform(X))
 
 
-def judge(data: list[shapes.Case], **options: Any) -> Callable[[], Any]:
-    embed, holds = embedder(**options), {1: shapes.is_closed, 2: shapes.is_unrolled}
+def judge(data: list[folded_sheets.Case], **options: Any) -> Callable[[], Any]:
+    embed, holds = embedder(**options), {1: folded_sheets.is_closed, 2: folded_sheets.is_unrolled}
     return lambda: [holds[truth.ndim](embed, X, truth) for X, truth in data]
 
 
@@ -46,7 +46,9 @@ def share(_: Any, right: list[bool]) -> str:
 def flat_jobs() -> list[Job]:
     sizes = [(n, seed) for n in (200, 400, 1000) for seed in range(SEEDS[0], SEEDS[0] + 20)]
     made = (
-        make(n, np.random.default_rng([n, s])) for make in shapes.FLAT.values() for n, s in sizes
+        make(n, np.random.default_rng([n, s]))
+        for make in folded_sheets.FLAT.values()
+        for n, s in sizes
     )
     return [(X, X.shape[1]) for X in made]
 
@@ -69,7 +71,7 @@ def beside_textbook(is_worse: Comparison, jobs: list[Job], embeddings: list[Arra
 
 
 def is_more_distorted(X: Array, Y: Array, other: Array) -> bool:
-    return shapes.distortion(X, Y) > 1.25 * shapes.distortion(X, other) + 0.01
+    return folded_sheets.distortion(X, Y) > 1.25 * folded_sheets.distortion(X, other) + 0.01
 
 
 def beside_peers(name: str, data: Callable[[], Any], quality: Any, contender: Any) -> Workload:
@@ -80,15 +82,15 @@ def beside_peers(name: str, data: Callable[[], Any], quality: Any, contender: An
     return Workload(f"shapes/{name}", data, quality, partial(contender, library="uncrease"), peers)
 
 
-def dirty_roll(n: int) -> shapes.Case:
-    return shapes.roll(n, noise=0.6, outliers=0.01)(np.random.default_rng(0))
+def dirty_roll(n: int) -> folded_sheets.Case:
+    return folded_sheets.roll(n, noise=0.6, outliers=0.01)(np.random.default_rng(0))
 
 
-def on_dirty(data: shapes.Case, **options: Any) -> Callable[[], Any]:
+def on_dirty(data: folded_sheets.Case, **options: Any) -> Callable[[], Any]:
     return ours(data[0], n_neighbors=17, **options)
 
 
-def dirty_disparity(data: shapes.Case, Y: Array) -> str:
+def dirty_disparity(data: folded_sheets.Case, Y: Array) -> str:
     from scipy.spatial import procrustes
 
     return f"disparity {procrustes(data[1], Y[: len(data[1])])[2]:.2e}"
@@ -105,19 +107,19 @@ WORKLOADS = [
     *(
         beside_peers(name, partial(cases, *groups), share, judge)
         for name, groups in {
-            "folds": [shapes.FOLDS],
-            "unseen-folds": [shapes.UNSEEN_FOLDS],
-            "loops": [shapes.LOOPS, shapes.UNSEEN_LOOPS],
+            "folds": [folded_sheets.FOLDS],
+            "unseen-folds": [folded_sheets.UNSEEN_FOLDS],
+            "loops": [folded_sheets.LOOPS, folded_sheets.UNSEEN_LOOPS],
         }.items()
     ),
-    beside_peers("flat", flat_jobs, partial(beside_textbook, shapes.is_harmed), embed_all),
+    beside_peers("flat", flat_jobs, partial(beside_textbook, folded_sheets.is_harmed), embed_all),
     *(
         beside_peers(
             name, partial(real_jobs, load), partial(beside_textbook, is_more_distorted), embed_all
         )
         for name, load in [
-            ("real-tables", datasets.public_tables),
-            ("turned-digits", datasets.turned_digits),
+            ("real-tables", inputs.public_tables),
+            ("turned-digits", inputs.turned_digits),
         ]
     ),
     Workload(
@@ -129,7 +131,7 @@ WORKLOADS = [
     ),
     Workload(
         "repair/mnist",
-        datasets.mnist,
+        inputs.mnist,
         trust,
         partial(ours, d=10),
         {"repair=False": Peer(partial(ours, d=10, repair=False), 1 / 1.2, paired=True)},

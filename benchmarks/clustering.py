@@ -20,8 +20,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import scale
 
-import groups
-from datasets import Array
+import known_groups
+from inputs import Array
 from workload import Contender, Peer, Workload
 
 Labelled = tuple[Array, list[Array]]  # rows, and one or more labellings in which -1 is not scored
@@ -76,7 +76,9 @@ def unseen() -> list[Labelled]:
 
 
 def single() -> list[Labelled]:
-    rows = [make(np.random.default_rng(s)) for make in groups.SINGLE.values() for s in range(5)]
+    rows = [
+        make(np.random.default_rng(s)) for make in known_groups.SINGLE.values() for s in range(5)
+    ]
     return [labelled(X, np.zeros(len(X))) for X in rows]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import datasets
-from datasets import Array
-from prototype_rows import batch, map_errors
+import inputs
+from inputs import Array
+from prototype_speed import batch, map_errors
 from workload import Peer, Workload
 
 
@@ -27,7 +27,7 @@ def on_workers(X: Array) -> Callable[[], Any]:
 WORKLOADS = [
     Workload(
         "dask/kohonen-4m",
-        partial(datasets.blobs, 4_000_000),
+        partial(inputs.blobs, 4_000_000),
         map_errors,
         on_workers,
         {"in memory": Peer(batch, 1 / 1.5)},

@@ -12,7 +12,7 @@ from sklearn import datasets as sk
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
-from datasets import Array
+from inputs import Array
 
 Case = tuple[Array, Array]  # rows, and the clusters of the first rows; the rest are noise
 NEAR, FAR = [(0, 0), (8, 0), (4, 7)], [(0, 0), (15, 0), (0, 15)]

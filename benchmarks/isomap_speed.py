@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-import datasets
-from datasets import Array
+import inputs
+from inputs import Array
 from workload import Peer, Workload
 
 
@@ -71,7 +71,7 @@ def with_tapkee(X: Array, d: int = 2) -> Callable[[], Any]:
 def disparity(X: Array, Y: Array) -> str:
     from scipy.spatial import procrustes
 
-    return f"disparity {procrustes(datasets.unrolled(X), Y)[2]:.2e}"
+    return f"disparity {procrustes(inputs.unrolled(X), Y)[2]:.2e}"
 
 
 def trust(X: Array, Y: Array) -> str:
@@ -86,7 +86,7 @@ def finite(X: Array, Y: Array) -> str:
 
 
 def roll(n: int) -> Callable[[], Array]:
-    return partial(datasets.swiss_roll, n)
+    return partial(inputs.swiss_roll, n)
 
 
 fixed = partial(ours, n_neighbors=17, n_landmarks=512)
@@ -117,7 +117,7 @@ WORKLOADS = [
     ),
     Workload(
         "peers/isomap-mnist",
-        datasets.mnist,
+        inputs.mnist,
         trust,
         partial(ours, d=10),
         {
@@ -141,11 +141,11 @@ WORKLOADS = [
         memory_limit_mib=2048,
         most_growth=10,
     ),
-    Workload("scale/isomap-mnist-50k", partial(datasets.mnist, 10), trust, partial(ours, d=10)),
+    Workload("scale/isomap-mnist-50k", partial(inputs.mnist, 10), trust, partial(ours, d=10)),
     *(
         Workload(
             f"hard/{name}",
-            partial(datasets.hard_case, name),
+            partial(inputs.hard_case, name),
             finite,
             ours,
             {"recipe": Peer(recipe, 1)},

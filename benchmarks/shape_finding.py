@@ -14,7 +14,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 import known_shapes
-from datasets import Array
+from inputs import Array
 from known_shapes import Known
 from workload import Contender, Peer, Workload
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-import datasets
-from datasets import Array
+import inputs
+from inputs import Array
 from workload import Peer, Workload
 
 K = 17
@@ -57,7 +57,7 @@ def noisy_axes() -> Array:
     """Return five noisy copies of the shifted digits' first 50 principal components."""
     from sklearn.decomposition import PCA
 
-    axes = np.tile(PCA(50, random_state=0).fit_transform(datasets.mnist(12)), (5, 1))
+    axes = np.tile(PCA(50, random_state=0).fit_transform(inputs.mnist(12)), (5, 1))
     return axes + np.random.default_rng(0).normal(0, 0.25 * axes[:, -1].std(), axes.shape)
 
 
@@ -72,7 +72,7 @@ def recall(X: Array, lists: Lists) -> str:
 WORKLOADS = [
     Workload(
         "neighbours/images-60k",
-        partial(datasets.mnist, 12),
+        partial(inputs.mnist, 12),
         recall,
         ours,
         {"exact": Peer(partial(ours, neighbors="exact")), "hnswlib": Peer(with_hnswlib, 2)},
