@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import reject
 from hypothesis import strategies as st
+from sklearn.cluster import KMeans
 from sklearn.datasets import make_swiss_roll
 
 import uncrease
@@ -98,6 +99,11 @@ def flat_torus(n, *radii):
 def agreement(phases, angles):
     """Return the mean resultant length of the phase error, ignoring direction and offset."""
     return max(abs(np.exp(1j * (2 * np.pi * phases + sign * angles)).mean()) for sign in (1, -1))
+
+
+def k_means_distances(X, count):
+    """Return the distance from each row to the nearest centre of a restarted KMeans."""
+    return KMeans(count, n_init=10, random_state=0).fit_transform(X).min(1)
 
 
 def planted_clusters(manifold, clusters, size, spread=0.1):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist
+from sklearn.cluster import AgglomerativeClustering
 from sklearn.datasets import load_digits, load_wine, make_blobs, make_circles, make_swiss_roll
 from sklearn.metrics import adjusted_rand_score as agreement
 from sklearn.neighbors import kneighbors_graph
@@ -39,10 +40,12 @@ def digits():
 
 
 def test_real_classes_are_found(digits):
-    _, y, model = digits
-    assert agreement(y, model.labels_) > 0.8  # Leiden reaches about that
+    # The peer is Ward's clustering, which is told the count.
+    X, y, model = digits
+    assert agreement(y, model.labels_) > agreement(y, AgglomerativeClustering(10).fit_predict(X))
     X, y = load_wine(return_X_y=True)
-    assert agreement(y, GraphClustering().fit_predict(scale(X))) > 0.75
+    ward = AgglomerativeClustering(3).fit_predict(scale(X))
+    assert agreement(y, GraphClustering().fit_predict(scale(X))) > 0.95 * agreement(y, ward)
 
 
 def test_clusters_may_have_any_shape():

@@ -90,7 +90,7 @@ def test_hubs_are_found_among_few_rows():
 def test_classes_with_half_of_many_values_keep_their_own_nodes():
     X, y = (part[:700] for part in load_digits(return_X_y=True))
     X[y >= 2, 30:] = np.nan
-    assert len(left_out(NeighborEmbedding(missing="ignore").fit(X))) < 7
+    assert len(left_out(NeighborEmbedding(missing="ignore").fit(X))) < 0.01 * len(X)
 
 
 def test_a_sparse_cluster_is_drawn_as_a_cluster():
@@ -163,4 +163,6 @@ def test_cosine_geodesics_unroll_a_sheet_as_euclidean_ones_do():
     unit = X / np.linalg.norm(X, axis=1, keepdims=True)
     found = LandmarkIsomap(metric="cosine").fit_transform(unit * np.arange(1, 1501)[:, None])
     np.testing.assert_allclose(found, LandmarkIsomap().fit_transform(unit), atol=1e-9)
-    assert procrustes(sheet, found)[2] < 0.002
+    # Projecting the roll onto the sphere bends it a little.
+    plain = LandmarkIsomap().fit_transform(roll)
+    assert procrustes(sheet, found)[2] < procrustes(sheet, plain)[2] + 1e-3

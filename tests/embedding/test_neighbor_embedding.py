@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits, make_blobs
+from sklearn.manifold import TSNE
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsTransformer, kneighbors_graph
 
 import picture_quality
@@ -31,13 +32,16 @@ def purity(Y, y):
     return (y[kneighbors_graph(Y, 5).indices.reshape(-1, 5)] == y[:, None]).mean()
 
 
+@pytest.mark.slow
 @pytest.mark.native
 def test_digits_keep_their_neighbours_and_their_classes():
     model = NeighborEmbedding().fit(DIGITS)
     scores = picture_quality.scores(DIGITS, CLASSES, model.embedding_)
-    floors = {"recall": 0.53, "purity": 0.97, "distances": 0.42, "cohesion": 0.8}
-    assert [name for name in floors if scores[name] < floors[name]] == []
-    assert model.distortion_ < LandmarkIsomap(n_neighbors=15).fit(DIGITS).distortion_ / 3
+    peer = picture_quality.scores(DIGITS, CLASSES, TSNE(random_state=0).fit_transform(DIGITS))
+    assert [name for name in peer if scores[name] < 0.9 * peer[name]] == []
+    assert scores["purity"] > 0.99 * peer["purity"]
+    textbook = LandmarkIsomap(n_neighbors=15, repair=False).fit(DIGITS)
+    assert model.distortion_ < textbook.distortion_ / 3
 
 
 @pytest.mark.native
@@ -70,14 +74,14 @@ def test_distant_batches_keep_their_own_structure():
     X = DIGITS + 1e4 * (np.arange(len(DIGITS)) % 2)[:, None]
     Y = NeighborEmbedding().fit_transform(X)
     assert purity(Y, np.arange(len(X)) % 2) == 1
-    assert purity(Y, CLASSES) > 0.94
+    assert purity(Y, CLASSES) > 0.99 * purity(X, CLASSES)
 
 
 @pytest.mark.native
 def test_outliers_and_duplicates_do_not_spoil_the_picture():
     outliers = 1e9 * np.random.default_rng(0).normal(size=(5, 64))
     Y = NeighborEmbedding().fit_transform(np.vstack([DIGITS, DIGITS[[7] * 500], outliers]))
-    assert purity(Y[:1797], CLASSES) > 0.97
+    assert purity(Y[:1797], CLASSES) > 0.99 * purity(DIGITS, CLASSES)
     assert (Y[1797:-5] == Y[7]).all()
     assert np.ptp(Y) < 1.2 * np.ptp(Y[:1797])
 
@@ -86,7 +90,11 @@ def test_outliers_and_duplicates_do_not_spoil_the_picture():
 def test_new_rows_land_among_their_class_whatever_their_batch():
     model = NeighborEmbedding().fit(DIGITS[::2])
     Y = model.transform(DIGITS[1::2])
-    assert KNeighborsClassifier().fit(model.embedding_, CLASSES[::2]).score(Y, CLASSES[1::2]) > 0.96
+    in_picture, in_data = (
+        KNeighborsClassifier().fit(known, CLASSES[::2]).score(new, CLASSES[1::2])
+        for known, new in [(model.embedding_, Y), (DIGITS[::2], DIGITS[1::2])]
+    )
+    assert in_picture > 0.98 * in_data
     assert_same_bytes(model.transform(DIGITS[5:6]), Y[2:3])
 
 

@@ -60,7 +60,8 @@ def test_inverse_transform_reconstructs_a_plane(backend):
     axes = np.linalg.qr(rng.normal(size=(6, 2)))[0].T
     X, new = rng.random((60, 2)) @ axes + 5, rng.uniform(0.2, 0.8, (40, 2)) @ axes + 5
     model = LandmarkIsomap(n_neighbors=59, backend=backend).fit(X)
-    assert np.abs(model.inverse_transform(model.transform(new)) - new).max() < 0.003
+    errors = np.linalg.norm(model.inverse_transform(model.transform(new)) - new, axis=1)
+    assert errors.max() < cdist(new, X).min(1).mean() / 10  # far closer than the nearest row
     far = model.inverse_transform([[1e6, -1e9]])
     assert cdist(far, X).min() < 1
 
@@ -72,7 +73,8 @@ def test_rotations_are_interpolated_along_their_geodesic(backend):
 
     model = LandmarkIsomap(1, metric=SO(3), backend=backend).fit(turned(np.linspace(0, 4, 21)))
     between = turned(np.linspace(0.13, 3.9, 9))
-    assert SO(3).distance(model.inverse_transform(model.transform(between)), between).max() < 2e-3
+    errors = SO(3).distance(model.inverse_transform(model.transform(between)), between)
+    assert errors.max() < 0.01 * 4 / 20  # a hundredth of the step between two rows
 
 
 @pytest.mark.parametrize("manifold", MANIFOLDS, ids=repr)

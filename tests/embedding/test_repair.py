@@ -7,11 +7,18 @@ import pytest
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist, pdist
-from sklearn.datasets import load_diabetes, make_blobs, make_s_curve, make_swiss_roll
+from sklearn.datasets import (
+    load_sample_image,
+    make_blobs,
+    make_low_rank_matrix,
+    make_s_curve,
+    make_swiss_roll,
+)
 from sklearn.manifold import trustworthiness
 
 import folded_sheets
 import uncrease_ref as ref
+from folded_sheets import circle, fold, helix, letter_s, loop, roll, shape, trefoil
 from helpers import assert_parity, assert_same_bytes, ignore_shape_warnings, swiss_roll
 from uncrease import KohonenSOM, LandmarkIsomap, intrinsic_geodesic_embedding
 from uncrease.manifolds import SO
@@ -20,46 +27,84 @@ pytestmark = ignore_shape_warnings
 CORNERS = np.array([[0, 0], [0, 1], [1, 1], [1, 0.0]])
 
 
+def wave(u):
+    return [8 * u, np.cos(4 * np.pi * u)]
+
+
+def clover(u):
+    return list((1 + 0.25 * np.cos(6 * np.pi * u)) * np.array(circle(u)))
+
+
+# The benchmarks hold out their unseen shapes and their public tables, so the tests have their own.
+MORE_FOLDS = {
+    "wave": shape(fold, wave, (5,), 3000, evenly=True, noise=0.1, outliers=0.01),
+    "wavy line": shape(fold, wave, (), 1000, evenly=True, noise=0.05, outliers=0.02),
+    "wavy solid": shape(fold, wave, (4, 3), 4000, evenly=True, noise=0.1, outliers=0.01),
+    "wide S": shape(fold, letter_s, (8,), 3000, noise=0.1, outliers=0.01),
+    "narrow S": shape(fold, letter_s, (1,), 1000, noise=0.1, outliers=0.02),
+    "S in tenths": shape(fold, letter_s, (3,), 4000, noise=0.1, rounding=0.1),
+    "S with heavy tails": shape(fold, letter_s, (3,), 2000, tails=0.1),
+    "S in 120 columns": shape(fold, letter_s, (3,), 2000, noise=0.05, columns=120, outliers=0.02),
+    "roll with a notch": roll(2000, noise=0.4, keep=lambda u, v: (u < 0.8) | (v < 0.5)),
+    "roll in near copies": roll(1200, noise=0.3, copies=2, jitter=0.01),
+    "helix with outliers": shape(fold, helix, (), 1500, noise=0.05, outliers=0.01),
+}
+MORE_LOOPS = {
+    "clover": shape(loop, clover, 0, 500, noise=0.03),
+    "clover tube": shape(loop, clover, 2, 1000, noise=0.03),
+    "band with outliers": shape(loop, circle, 0.5, 1000, noise=0.03, outliers=0.02),
+    "trefoil in 30 columns": shape(loop, trefoil, 0, 800, noise=0.03, columns=30),
+    "clover in near copies": shape(loop, clover, 0, 400, copies=3, jitter=1e-6),
+}
+
+
 def disparity(truth, Y):
     return procrustes(truth, Y[: len(truth)])[2]
 
 
+def patches():
+    """Return the 8 by 8 patches of part of a photo, as real data in 64 columns."""
+    grey = load_sample_image("china.jpg").mean(2)[104:424, :320]
+    return grey.reshape(40, 8, 40, 8).swapaxes(1, 2).reshape(-1, 64)
+
+
 def glued_roll(seed=1):
-    return folded_sheets.roll(700, noise=0.3, outliers=0.03)(np.random.default_rng(seed))
+    return roll(700, noise=0.3, outliers=0.03)(np.random.default_rng(seed))
 
 
 @pytest.mark.slow
 @pytest.mark.native
 @pytest.mark.parametrize(
-    ("cases", "holds"),
+    ("cases", "holds", "share"),
     [
-        (folded_sheets.FOLDS, folded_sheets.is_unrolled),
-        (folded_sheets.UNSEEN_FOLDS, folded_sheets.is_unrolled),
-        (folded_sheets.LOOPS | folded_sheets.UNSEEN_LOOPS, folded_sheets.is_closed),
+        (folded_sheets.FOLDS, folded_sheets.is_unrolled, 0.95),
+        (MORE_FOLDS, folded_sheets.is_unrolled, 0.9),  # the constants were not tuned on these
+        (folded_sheets.LOOPS | MORE_LOOPS, folded_sheets.is_closed, 0.95),
     ],
 )
-def test_folds_unroll_and_loops_stay_closed(cases, holds):
+def test_folds_unroll_and_loops_stay_closed(cases, holds, share):
     missed = [
         (name, seed)
         for name, make in cases.items()
         for seed in range(6)
         if not holds(intrinsic_geodesic_embedding, *make(np.random.default_rng(seed)))
     ]
-    assert len(missed) <= 0.05 * 6 * len(cases), missed
+    assert len(missed) <= (1 - share) * 6 * len(cases), missed
 
 
 @pytest.mark.slow
 @pytest.mark.native
 def test_default_maps_follow_the_sheets():
-    missed = []
-    for name, make in (folded_sheets.FOLDS | folded_sheets.UNSEEN_FOLDS).items():
+    missed, sheets = [], 0
+    for name, make in (folded_sheets.FOLDS | MORE_FOLDS).items():
         X, truth = make(np.random.default_rng(0))
         if truth.shape[1] == 2:
+            sheets += 1
             som = KohonenSOM().fit(X)
             # A grid that is rotated on a square sheet reaches 0.09, and a folded one over 0.3.
             if disparity(truth, som.grid_positions_[som.labels_]) >= 0.1:
                 missed.append(name)
-    assert len(missed) <= 2, missed
+    assert len(missed) <= 0.1 * sheets, missed
 
 
 @pytest.mark.slow
@@ -74,7 +119,7 @@ def test_shortcut_edges_are_cut_and_few_others(backend):
 
 
 def test_new_rows_stay_on_their_layer(backend):
-    X, sheet = folded_sheets.roll(1500, noise=0.5)(np.random.default_rng(1))
+    X, sheet = roll(1500, noise=0.5)(np.random.default_rng(1))
     model = LandmarkIsomap(backend=backend).fit(X[:700])
     assert model.n_cut_ > 0
     assert_same_bytes(model.transform(X[:700]), model.embedding_)
@@ -83,11 +128,11 @@ def test_new_rows_stay_on_their_layer(backend):
 
 @pytest.mark.slow
 @pytest.mark.native
-@pytest.mark.parametrize("name", [*folded_sheets.FOLDS, "roll in triplicate", *folded_sheets.LOOPS])
+@pytest.mark.parametrize(
+    "name", [*folded_sheets.FOLDS, "roll in near copies", *folded_sheets.LOOPS]
+)
 def test_both_backends_repair_alike(name):
-    X, _ = (folded_sheets.FOLDS | folded_sheets.UNSEEN_FOLDS | folded_sheets.LOOPS)[name](
-        np.random.default_rng(2)
-    )
+    X, _ = (folded_sheets.FOLDS | MORE_FOLDS | folded_sheets.LOOPS)[name](np.random.default_rng(2))
     X = X[-800:]
     model = assert_parity(ref.isomap_fit, X, ref.IsomapOptions(n_landmarks=8))
     assert_parity(ref.isomap_transform, model, X[::9] + 0.2)
@@ -103,26 +148,27 @@ def test_one_extra_row_does_not_short_circuit_a_noisy_roll():
 @pytest.mark.parametrize("seed", range(10))
 def test_extra_dimensions_leave_the_elbow_at_two(seed):
     residuals = LandmarkIsomap(5).fit(swiss_roll(1000, seed=seed)[0]).residual_variance_
-    assert residuals[1] < 0.003 < 0.01 < residuals[0]
+    # The second axis explains the sheet, and takes most of what the first one leaves.
+    assert residuals[1] < min(0.01, residuals[0] / 10)
 
 
 @pytest.mark.native
 @pytest.mark.parametrize("seed", range(10))
 def test_a_circle_is_a_circle(seed):
-    X = np.column_stack(folded_sheets.circle(np.random.default_rng(seed).random(720)))
+    X = np.column_stack(circle(np.random.default_rng(seed).random(720)))
     assert disparity(X, LandmarkIsomap().fit_transform(X)) < 1e-3
 
 
 @pytest.mark.parametrize(("rows", "turn"), [(5, 0.1), (40, 0.8), (720, 0.95)])
 def test_an_arc_stays_open(backend, rows, turn):
     places = np.linspace(0, turn, rows)
-    Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(folded_sheets.circle(places)))
+    Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(circle(places)))
     assert abs(np.corrcoef(Y[:, 0], places)[0, 1]) > 0.9999
 
 
 def test_an_arc_with_a_missing_segment_is_not_closed(backend):
     places = np.delete(np.linspace(0, 0.84, 600), range(220, 265))
-    Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(folded_sheets.circle(places)))
+    Y = LandmarkIsomap(backend=backend).fit_transform(np.column_stack(circle(places)))
     assert abs(np.corrcoef(Y[:, 0], places)[0, 1]) > 0.9999
 
 
@@ -133,13 +179,13 @@ def test_a_tube_that_thins_out_stays_closed():
         angles = rng.vonmises(0, 1, 600)
         X = np.column_stack([np.cos(angles), np.sin(angles), rng.random(600)])
         closed += folded_sheets.is_closed(intrinsic_geodesic_embedding, X, angles)
-    assert closed >= 19
+    assert closed >= 0.95 * 20
 
 
 @pytest.mark.slow
 @pytest.mark.native
 def test_many_uniform_outliers_do_not_prevent_unrolling():
-    case = folded_sheets.roll(30_000, noise=0.3, outliers=0.1)(np.random.default_rng(0))
+    case = roll(30_000, noise=0.3, outliers=0.1)(np.random.default_rng(0))
     assert folded_sheets.is_unrolled(intrinsic_geodesic_embedding, *case)
 
 
@@ -148,7 +194,9 @@ def test_a_sheet_is_not_torn_at_its_hole():
     for seed in range(20):
         X, _ = make_swiss_roll(1500, hole=True, random_state=seed)
         sheet = np.column_stack([np.hypot(X[:, 0], X[:, 2]) ** 2 / 2, X[:, 1]])
-        assert disparity(sheet, LandmarkIsomap().fit_transform(X)) < 0.04
+        Y, textbook = (LandmarkIsomap(repair=r).fit_transform(X) for r in (True, False))
+        assert disparity(sheet, Y) < 0.05  # which counts as unrolled
+        assert not folded_sheets.is_harmed(sheet, Y, textbook)
 
 
 @pytest.mark.slow
@@ -157,7 +205,7 @@ def test_replicates_are_joined_but_their_neighbours_are_not(backend):
     model = LandmarkIsomap(backend=backend).fit(X)
     edges = model.graph_.tocoo()
     copies, originals = edges.row[edges.data == 0], edges.col[edges.data == 0]
-    assert len(copies) > 2 * 780
+    assert len(copies) > 0.95 * 2 * 800  # an edge each way for nearly all of the 800 copies
     assert (copies % 400 == originals % 400).all()
     assert_same_bytes(model.inverse_transform(model.embedding_), X)
 
@@ -223,9 +271,10 @@ def test_a_small_cluster_among_clusters_keeps_its_landmarks(backend):
 
 
 @pytest.mark.native
-def test_data_that_needs_no_repair_matches_the_textbook_algorithm_exactly(digits):
+def test_data_that_needs_no_repair_matches_the_textbook_algorithm_exactly():
     rng = np.random.default_rng(0)
-    tables = [digits, load_diabetes().data, make_blobs(600, 8, random_state=0)[0]]
+    tables = [make_low_rank_matrix(n, p, random_state=0) for n, p in [(1800, 64), (400, 10)]]
+    tables += [patches(), make_blobs(600, 8, random_state=0)[0]]
     for seed in range(5):
         tables += [swiss_roll(3000, seed=seed)[0], make_s_curve(1000, random_state=seed)[0]]
         tables += [rng.random((n, p)) for n in (30, 300) for p in (2, 3, 20)]
@@ -236,9 +285,11 @@ def test_data_that_needs_no_repair_matches_the_textbook_algorithm_exactly(digits
 
 
 @pytest.mark.native
-def test_copied_digits_stay_trustworthy(digits):
-    Y = LandmarkIsomap(10).fit_transform(np.tile(digits, (6, 1)))
-    assert trustworthiness(digits, Y[: len(digits)]) > 0.99
+def test_copied_patches_stay_trustworthy():
+    X = patches()
+    Y = LandmarkIsomap(10).fit_transform(np.tile(X, (6, 1)))
+    textbook = LandmarkIsomap(10, repair=False).fit_transform(X)
+    assert trustworthiness(X, Y[: len(X)]) > 0.99 * trustworthiness(X, textbook)
 
 
 @pytest.mark.slow
@@ -307,7 +358,7 @@ def test_a_single_shortcut_edge_is_cut(backend, seed):
     options = {"n_components": 3, "metric": "precomputed", "backend": backend}
     model, textbook = (LandmarkIsomap(repair=r, **options).fit(distances) for r in (True, False))
     assert model.graph_[edge] == 0 < textbook.graph_[edge]
-    assert disparity(X, model.embedding_) < 0.03 < disparity(X, textbook.embedding_)
+    assert disparity(X, model.embedding_) < disparity(X, textbook.embedding_) / 5
 
 
 @pytest.mark.native

@@ -142,7 +142,7 @@ def test_the_sphere_chart_keeps_great_circles(backend):
     lat, lon = intrinsic_seed(X, ["sphere"], [2], backend=backend)[0].T
     charted = np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
     errors = 2 * np.abs(np.arcsin(pdist(charted) / 2) - np.arcsin(pdist(X) / 2))
-    assert errors.mean() < 0.04
+    assert errors.mean() < 0.01 * np.pi  # a hundredth of the greatest distance
 
 
 @pytest.mark.parametrize(

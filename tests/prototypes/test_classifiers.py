@@ -7,6 +7,7 @@ from scipy.sparse import csr_matrix
 from scipy.spatial.distance import cdist
 from scipy.special import expit, log_softmax, softmax
 from sklearn.datasets import load_digits
+from sklearn.neighbors import KNeighborsClassifier
 
 import uncrease_ref as ref
 from helpers import MANIFOLDS, assert_parity, assert_same_bytes, planted_clusters
@@ -212,7 +213,7 @@ def test_probabilities_on_digits_are_calibrated(Model):
     X, y = load_digits(return_X_y=True)
     model = Model(n_prototypes_per_class=2).fit(X[::2], y[::2])
     accuracy, odds = model.score(X[1::2], y[1::2]), model.predict_proba(X[1::2])
-    assert accuracy >= 0.93
+    assert accuracy > 0.95 * KNeighborsClassifier().fit(X[::2], y[::2]).score(X[1::2], y[1::2])
     assert odds.max(1).mean() == pytest.approx(accuracy, abs=0.03)
     assert (odds.argmax(1) == model.predict(X[1::2])).all()
 

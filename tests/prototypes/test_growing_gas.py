@@ -6,7 +6,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 import uncrease_ref as ref
-from helpers import assert_same_bytes, flat_torus
+from helpers import assert_same_bytes, flat_torus, k_means_distances
 from uncrease import GrowingNeuralGas
 
 
@@ -24,7 +24,7 @@ def test_on_iris(backend, iris):
         backend=backend,
     ).fit(iris)
     assert gas.prototypes_.shape == (30, 4)
-    assert gas.quantization_error(iris) < 0.3
+    assert gas.quantization_error(iris) < 1.2 * k_means_distances(iris, 30).mean()
     graph = coo_matrix((np.ones(len(gas.edges_)), gas.edges_.T), (30, 30))
     count, components = connected_components(graph, directed=False)
     assert (gas.n_clusters_, gas.node_clusters_.tolist()) == (count, components.tolist())

@@ -63,7 +63,8 @@ def test_unordered_initial_prototypes_become_ordered():
 def test_a_large_initial_sigma_does_not_trap_a_heskes_map(iris, seed):
     X = np.random.default_rng(seed).permutation(iris)
     som = HeskesSOM(5, 5, sigma_init=2.0, sigma_final=0.5).fit(X)
-    assert som.loss_ <= 0.26
+    narrow = [HeskesSOM(5, 5, sigma_init=s, sigma_final=0.5).fit(X).loss_ for s in (0.5, 1.0)]
+    assert som.loss_ <= 1.01 * min(narrow)
     assert som.topographic_error(X) <= 0.05
 
 

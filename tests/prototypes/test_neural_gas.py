@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 import uncrease_ref as ref
-from helpers import MANIFOLDS, assert_same_bytes, planted_clusters
+from helpers import MANIFOLDS, assert_same_bytes, k_means_distances, planted_clusters
 from uncrease import NeuralGas, RiemannianNeuralGas
 from uncrease.manifolds import SO, SPD, HyperbolicPoincare
 
@@ -35,7 +35,7 @@ def test_on_iris(backend, iris):
     assert (gas.labels_ == distances.argmin(1)).all()
     assert gas.quantization_error(iris) == pytest.approx(distances.min(1).mean())
     assert gas.loss_ == pytest.approx((distances.min(1) ** 2).mean())
-    assert gas.loss_ < 0.19 < gas.loss_history_[0]
+    assert gas.loss_ < 1.05 * (k_means_distances(iris, 10) ** 2).mean() < gas.loss_history_[0]
     assert (gas.edges_ == np.unique(np.sort(distances.argsort()[:, :2]), axis=0)).all()
     assert (gas.n_iter_, gas.score(iris)) == (100, -gas.quantization_error(iris))
 
@@ -164,7 +164,7 @@ def test_planted_clusters_are_recovered(manifold, algorithm):
     X, labels = planted_clusters(manifold, 4, 30)
     gas = RiemannianNeuralGas(manifold, 4, algorithm=algorithm, max_iter=30).fit(X)
     assert adjusted_rand_score(labels, gas.labels_) == 1
-    assert gas.quantization_error(X) < 0.1
+    assert gas.quantization_error(X) < 0.1  # the radius of a planted cluster
 
 
 @pytest.mark.slow

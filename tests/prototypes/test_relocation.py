@@ -5,6 +5,7 @@ import pytest
 from sklearn.cluster import KMeans
 
 import known_groups
+from helpers import k_means_distances
 from uncrease import GrowingNeuralGas, NeuralGas
 
 ALGORITHMS = pytest.mark.parametrize("algorithm", ["online", "batch"])
@@ -32,7 +33,8 @@ def test_no_small_cluster_is_missed(algorithm, small, seed):
     )
     gas = NeuralGas(8, algorithm=algorithm, random_seed=seed).fit(X)
     assert known_groups.rand_index(y, gas.labels_) == 1
-    assert gas.loss_ < 2.1
+    true_means = [X[y == c].mean(0) for c in range(8)]
+    assert gas.loss_ < 1.05 * known_groups.squared_error(X, true_means)
 
 
 @pytest.mark.native
@@ -55,7 +57,8 @@ def test_a_stream_of_tiny_chunks_uses_every_prototype(backend, iris, algorithm, 
     for chunk in np.split(iris, len(iris) // size):
         gas.partial_fit(chunk)
     assert len(set(gas.predict(iris))) == 10
-    assert gas.quantization_error(iris) < 0.55
+    # One pass over sorted rows must beat KMeans on all of them with half as many centres.
+    assert gas.quantization_error(iris) < k_means_distances(iris, 5).mean()
 
 
 @pytest.mark.slow
@@ -66,5 +69,6 @@ def test_of_a_drifting_stream_the_gas_covers_all_and_the_growing_gas_the_end():
     for chunk in chunks:
         gas.partial_fit(chunk)
         growing.partial_fit(chunk)
-    assert max(gas.quantization_error(chunk) for chunk in chunks) < 2.5
+    radius = np.sqrt(np.pi / 2)  # the mean distance of a row from the centre of its chunk
+    assert max(gas.quantization_error(chunk) for chunk in chunks) < 2 * radius
     assert len(set(growing.labels_)) > len(growing.prototypes_) / 2

@@ -7,7 +7,7 @@ from scipy.stats import ortho_group, spearmanr
 from sklearn.datasets import make_blobs
 
 import uncrease_ref as ref
-from helpers import agreement, assert_same_bytes, flat_torus, swiss_roll, trefoil
+from helpers import agreement, assert_same_bytes, flat_torus, k_means_distances, swiss_roll, trefoil
 from uncrease import HeskesSOM, KohonenSOM
 
 LATTICES = ["rectangular", "hexagonal"]
@@ -50,7 +50,8 @@ def start():
 def test_on_iris(backend, iris, Map, rates):
     options = {"sigma_init": 2.0, "sigma_final": 0.5, "max_iter": 100, "random_seed": 42}
     som = Map(grid_height=5, grid_width=5, backend=backend, **options, **rates).fit(iris)
-    assert som.quantization_error(iris) < 0.5
+    # Neighbouring units pull on each other, so the peer gets a quarter as many centres.
+    assert som.quantization_error(iris) < k_means_distances(iris, 25 // 4).mean()
     assert_same_bytes(som.labels_, som.predict(iris))
     assert (som.bmu_map(iris) @ [5, 1] == som.labels_).all()
     assert som.hit_counts(iris).ravel().tolist() == np.bincount(som.labels_, minlength=25).tolist()
@@ -104,7 +105,8 @@ def test_heskes_follows_the_literal_rule(backend, start, lattice, topology):
 @pytest.mark.native
 def test_a_heskes_map_separates_twenty_blobs():
     blobs = make_blobs(4000, 32, centers=20, random_state=0)[0]
-    assert HeskesSOM(20, 20).fit(blobs).loss_ < 32  # no two blobs share a unit
+    # Unit noise in 32 columns gives 32. Two blobs that share a unit would add far more.
+    assert HeskesSOM(20, 20).fit(blobs).loss_ < 32
 
 
 @GRIDS
@@ -206,7 +208,9 @@ def test_the_pca_initialisation_is_centred_in_the_leading_plane(core):
     X = np.random.default_rng(0).normal(size=(60, 4)) * [9, 3, 0.1, 0] @ basis + 50
     offsets = (core.map_start(X, ref.MapOptions(init="pca")).prototypes - X.mean(0)) @ basis.T
     assert (np.abs(offsets.mean(0)) < [2, 1, 0.05, 1e-12]).all()
-    assert offsets[:, 2].std() < 0.06 < 1 < offsets[:, :2].std(0).min()
+    # The grid spreads in the plane, and leaves it by much less than the rows do.
+    assert offsets[:, :2].std(0).min() > 1
+    assert offsets[:, 2].std() < 2 / 3 * (X @ basis[2]).std()
 
 
 def test_an_outlier_does_not_compress_the_initial_grid(core):

@@ -131,7 +131,7 @@ def test_lists_that_lose_their_hubs_are_refilled_without_a_second_search():
     X = np.vstack([rng.normal(size=(2600, 40)), 0.5 * rng.normal(size=(14, 40))])
     options = ref.IsomapOptions(2, 15, 4, neighbors="approximate")
     model = assert_parity(ref.isomap_fit, X, options)
-    assert len(model.left_out.rows) >= 14
+    assert len(model.left_out.rows) >= 14  # the planted hubs
     assert model.neighbor_recall  # a second search of so few rows would have been exact
 
 

@@ -13,6 +13,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import spearmanr
 from sklearn.base import clone
 from sklearn.datasets import load_wine
+from sklearn.impute import KNNImputer
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import nan_euclidean_distances
 
@@ -301,8 +302,11 @@ def test_a_cosine_map_separates_the_topics_of_wide_sparse_rows():
 def test_a_map_of_digits_with_a_fifth_missing(digits, seed):
     X = with_gaps(digits, 0.2, seed)
     som = KohonenSOM(14, 15, missing="ignore").fit(X)
-    assert som.quantization_error(digits) <= 17.4
-    assert np.sqrt(np.mean((som.impute(X) - digits)[np.isnan(X)] ** 2)) <= 2.7
+    complete = KohonenSOM(14, 15).fit(digits)
+    assert som.quantization_error(digits) < 1.05 * complete.quantization_error(digits)
+    # A unit averages several rows, so it should fill a gap better than the nearest row does.
+    nearest = KNNImputer(n_neighbors=1).fit_transform(X)
+    assert np.linalg.norm(som.impute(X) - digits) < 0.95 * np.linalg.norm(nearest - digits)
 
 
 def test_impute_takes_the_nearest_prototypes_cells(backend):
