@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20...4.0)
-project(uncrease VERSION 0.3.0 LANGUAGES NONE)
+project(uncrease VERSION 0.4.0 LANGUAGES NONE)
 
 option(UNCREASE_PYTHON "Build the Python module" OFF)
 option(UNCREASE_TESTS "Build the tests of the C++ core" OFF)

@@ -1,4 +1,4 @@
-"""The time to write the explorer, beside that of the embedding in it, and its speed in a browser."""
+"""The time to write the explorer, beside that of its picture, and its speed in a browser."""
 
 import shutil
 import tempfile

@@ -138,7 +138,7 @@ struct type_caster<uncrease::SharedRows> {
     return true;
   }
   static handle cast(const uncrease::SharedRows& rows, return_value_policy, handle) {
-    const uncrease::SampleView& X = rows.view;
+    const uncrease::SampleView& X = rows.view;  // contiguous, as all rows from Python are
     const auto share = [&](const auto* data, const std::vector<uncrease::Index>& shape) {
       return reinterpret_steal<object>(uncrease::bindings::adopt(rows.owner, data, shape));
     };

@@ -38,7 +38,6 @@ Vector results(const std::string& name, const fs::path& path, const Matrix& X) {
   if (kind == "map") {
     const MapModel model = load_map(path);
     MapOptions options;
-    options.heskes = model.winner_sigma > 0;
     options.lattice = model.grid.lattice;
     options.topology = model.grid.topology;
     return joined(model.predict(X, run),

@@ -1,4 +1,4 @@
-"""Manifold learning and prototype models: Landmark-Isomap, self-organising maps and Neural Gas."""
+"""Shows what is in your data: its picture, its clusters, its shape, and maps of prototypes."""
 
 import importlib
 from typing import TYPE_CHECKING, Any

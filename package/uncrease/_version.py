@@ -1,3 +1,3 @@
 """The version number."""
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"

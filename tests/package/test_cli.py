@@ -136,6 +136,7 @@ def test_demo_and_info(capsys):
     assert out.count("backend: native") == 2
     glued, repaired = map(float, re.findall(r"true sheet (\S+)", out))
     assert repaired < 0.01 < 0.3 < glued
+    assert "1,797 rows" in Path("uncrease-demo/digits.html").read_text(encoding="utf-8")
     assert Path("uncrease-demo/roll.png").read_bytes().startswith(b"\x89PNG")
     assert "cultivar" in Path("uncrease-demo/wine.html").read_text(encoding="utf-8")
     assert run("map uncrease-demo/wine.csv --label cultivar -o again.html") == 0

@@ -252,3 +252,23 @@ def test_the_heat_map_has_the_means_of_pandas(ax, kind):
     ]
     expected = (means - frame.mean()[:3]) / frame.std(ddof=0)[:3]
     np.testing.assert_allclose(ax.images[0].get_array(), expected.T, atol=1e-9)
+
+
+def test_written_names_keep_shared_axes_and_the_title():
+    model, _ = fitted("NeighborEmbedding")
+    ax = Figure().subplots(1, 2, sharex=True, sharey=True)[0]
+    ax.set_title("mine", loc="left")
+    plot.embedding(model, color=[f"class {at}" for at in range(40)], ax=ax)
+    ax.figure.draw_without_rendering()
+    assert ax.get_title("left").startswith("mine")
+
+
+def test_a_heat_map_orders_given_clusters_and_skips_rows_without_one(ax):
+    model, X = fitted("NeighborEmbedding")
+    clusters = np.array([10] * 15 + [2] * 15 + [None, np.nan] * 5, object)
+    plot.heatmap(model, X, clusters=clusters, ax=ax)
+    assert [text.get_text().split()[0] for text in ax.get_xticklabels()] == ["2", "10"]
+    with pytest.raises(TypeError, match="has no clusters"):
+        plot.heatmap(model, X, ax=ax)
+    with pytest.raises(NotFittedError):
+        plot.dendrogram(uncrease.GraphClustering(), ax=ax)

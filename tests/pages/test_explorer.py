@@ -262,3 +262,8 @@ def test_the_command_takes_vectors_with_a_table_and_a_table_of_vectors(
         assert source.split()[0] in html.unescape(text)
     assert main(["explore", "rows.npy", "--data", "about.csv", "-o", "about.csv"]) == 2
     assert "would overwrite" in capsys.readouterr().err
+
+
+def test_a_label_that_is_not_learnt_from_still_has_its_layer():
+    frame = pd.DataFrame(X[:, :4], columns=[*"abcd"]).assign(y=np.where(X[:, 0] > 0, "up", "down"))
+    assert len(layer_of(data_of(explore(frame, ignore=["y"], label="y")), "y")["classes"]) == 2

@@ -4,6 +4,8 @@
 // Each function throws std::invalid_argument if the file cannot be read, is damaged, holds another
 // kind of model, or has another format version. To convert an older file, load and save it in
 // Python. Pass new rows with their columns in the order of the fit.
+//
+// The training options are not loaded. To continue training, pass those of the fit again.
 #pragma once
 
 #include <filesystem>

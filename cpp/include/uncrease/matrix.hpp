@@ -82,6 +82,7 @@ struct SampleView {
 
   SampleView() = default;
   /// Pass a `row_stride` for padded rows, or for some adjacent columns of a wider matrix.
+  /// Precomputed distances must be contiguous.
   SampleView(const double* data, Index row_count, Index col_count,
              std::optional<Index> row_stride = {})
       : doubles(data), rows(row_count), cols(col_count), stride(row_stride.value_or(cols)) {}

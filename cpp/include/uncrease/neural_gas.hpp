@@ -23,11 +23,18 @@ struct GasOptions {
   bool relocate = true;
 };
 
+/// What both gases have. An edge links the two nearest prototypes of some row.
+struct LinkedPrototypes : PrototypeModel {
+  IndexMatrix edges;  ///< (lower, higher), ascending
+
+  /// Each row's nearest prototype.
+  [[nodiscard]] Indices predict(SampleView X, const Execution& execution = {}) const {
+    return nearest(X, 1, execution).indices.values;
+  }
+};
+
 /// A trained gas.
-struct GasModel : PrototypeModel {
-  Indices labels;     ///< the best-matching unit of each row last trained on
-  IndexMatrix edges;  ///< (lower, higher) for each sample's two nearest prototypes, ascending
-  Vector loss_history;
+struct GasModel : LinkedPrototypes {
   Vector masses;    ///< per prototype, the weight of the rows seen so far
   Matrix observed;  ///< `masses` per column, if any rows had missing values
 };
@@ -54,11 +61,8 @@ struct GrowingOptions {
 };
 
 /// A grown graph of prototypes.
-struct GrowingModel : PrototypeModel {
-  Indices labels;
-  IndexMatrix edges;      ///< (lower, higher), ascending
+struct GrowingModel : LinkedPrototypes {
   Indices node_clusters;  ///< as cluster_prototypes gives them
-  Vector loss_history;
 
   // The state that growing_gas_resume continues from.
   Indices ages;        ///< per edge

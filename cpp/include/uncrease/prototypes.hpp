@@ -48,14 +48,12 @@ Indices label_prototypes(MatrixView prototypes, const Indices& winners, const In
 struct PrototypeModel {
   Matrix prototypes;
   Space space;
+  Indices labels;  ///< the best-matching unit of each row last trained on
+  Vector loss_history;
 
   /// Each row's k nearest prototypes.
   [[nodiscard]] Nearest nearest(SampleView X, Index k = 1, const Execution& execution = {}) const {
     return nearest_prototypes(prototypes, X, k, space, execution);
-  }
-  /// Each row's best-matching unit.
-  [[nodiscard]] Indices predict(SampleView X, const Execution& execution = {}) const {
-    return nearest(X, 1, execution).indices.values;
   }
   /// The distance from each row to each prototype.
   [[nodiscard]] Matrix distances(SampleView X, const Execution& execution = {}) const {

@@ -40,10 +40,8 @@ struct MapModel : PrototypeModel {
   Grid grid;
   MapInit init = MapInit::random;
   double winner_sigma = 0;  ///< the sigma of Heskes's rule; 0 assigns rows to the nearest unit
-  Indices labels;           ///< the best-matching unit of each row last trained on
-  Vector loss_history;
-  Vector masses;    ///< per unit, the weight of the rows seen so far
-  Matrix observed;  ///< `masses` per column, if any rows had missing values
+  Vector masses;            ///< per unit, the weight of the rows seen so far
+  Matrix observed;          ///< `masses` per column, if any rows had missing values
 
   /// Each row's best-matching unit, which for a Heskes map need not be the nearest.
   [[nodiscard]] Indices predict(SampleView X, const Execution& execution = {}) const;
@@ -55,8 +53,8 @@ struct MapModel : PrototypeModel {
 MapModel map_fit(SampleView X, const MapOptions& options = {}, const Execution& execution = {});
 
 /// Continues training with one pass over new rows, at the final values of the schedules. It keeps
-/// the space of the model.
-MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& options,
+/// the space of the model, and a Heskes map keeps its rule. The options must agree with the grid.
+MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& given,
                     const Execution& execution = {});
 
 /// Returns each row's best-matching unit: by Heskes's rule, or the nearest if winner_sigma is 0.

@@ -16,10 +16,9 @@ namespace {
 Indices checked_nodes(const ClusteringModel& model) {
   const Index n = size_of(model.labels);
   Indices rows = distinct_rows(model.originals);
-  const auto is_length = [](double radius) { return radius >= 0 && radius < kInf; };
   if (size_of(model.originals) != n || !are_originals(model.originals) ||
       model.radii.size() != rows.size() || size_of(rows) < model.n_neighbors ||
-      model.n_neighbors < 1 || !std::all_of(model.radii.begin(), model.radii.end(), is_length) ||
+      model.n_neighbors < 1 || !are_magnitudes(model.radii) ||
       (model.space.kind != Space::Kind::precomputed && model.points.view.rows != n))
     refuse("the parts of the clustering do not fit together");
   check_indices("labels", model.labels, n);

@@ -108,9 +108,9 @@ Choices::Choices(const ClusterNodes& nodes, Workers& workers)
   dimension = std::max(1.0, doubling / std::max(growth, 0x1p-6));
   Vector logs(n);
   for (Index i = 0; i < n; ++i) logs[i] = dimension * log_radii[i] - log_masses[i];
-  const double median = at_rank(logs, n / 2);
+  const double middle = median(logs);
   for (Index i = 0; i < n; ++i) {
-    const double steps = kSparsitySteps * std::clamp(logs[i] - median, -64.0, 64.0);
+    const double steps = kSparsitySteps * std::clamp(logs[i] - middle, -64.0, 64.0);
     sparsities[i] = static_cast<Index>(std::floor(steps + 0.5));
   }
 }

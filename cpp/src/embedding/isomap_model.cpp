@@ -17,10 +17,8 @@ void check_model(const IsomapModel& model, bool needs_graph) {
   const Index count = size_of(extension.sources);
   const bool kept = model.geodesics.rows > 0;
   const Vector& lengths = model.left_out.lengths;
-  const auto is_length = [](double length) { return length >= 0 && length < kInf; };
   if (n < 1 || count < 1 || size_of(model.originals) != rows || !are_originals(model.originals) ||
-      model.left_out.rows.size() != lengths.size() ||
-      !std::all_of(lengths.begin(), lengths.end(), is_length) ||
+      model.left_out.rows.size() != lengths.size() || !are_magnitudes(lengths) ||
       size_of(distinct_rows(model.originals)) != n || model.n_neighbors < 0 ||
       model.n_neighbors >= n || (n > 1 && model.n_neighbors == 0) || !(model.scale > 0) ||
       (model.space.kind != Space::Kind::precomputed && model.points.view.rows != rows) ||

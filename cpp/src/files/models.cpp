@@ -3,9 +3,13 @@
 
 #include "embedding/isomap_model.hpp"
 #include "files/saved.hpp"
+#include "graph/supplied_graph.hpp"
 #include "numeric/arrays.hpp"
 #include "numeric/checks.hpp"
+#include "prototypes/engine/edges.hpp"
+#include "prototypes/engine/epoch.hpp"
 #include "prototypes/engine/lattice.hpp"
+#include "prototypes/gases/growing_gas.hpp"
 #include "uncrease/files.hpp"
 
 namespace uncrease {
@@ -58,13 +62,13 @@ void read_masses(Model& model, Saved state) {
   model.masses = state["_masses_"].reals();
   model.observed = state["_observed_"].matrix();
   check_length("_masses_", size_of(model.masses), model.prototypes.rows);
+  if (!are_magnitudes(model.masses) || !are_magnitudes(model.observed.values) ||
+      !fits_by_column(model.observed, model.prototypes))
+    refuse("the masses do not fit the prototypes");
 }
 
 IndexMatrix edges_of(Saved state, Index count) {
-  IndexMatrix edges = state["edges_"].array().table<Index>();
-  check_length("an edge", edges.cols, 2);
-  check_indices("edges_", edges.values, count);
-  return edges;
+  return edge_table(edge_set(state["edges_"].array().table<Index>(), count));
 }
 
 SharedRows rows_of(Saved points) {
@@ -121,6 +125,10 @@ IsomapModel isomap_of(Saved record, Saved state) {
   check_finite("axes", model.extension.axes);
   for (const Vector* values : {&model.extension.row_means, &model.extension.divisors})
     check_finite("the extension", {values->data(), 1, size_of(*values)});
+  for (const double divisor : model.extension.divisors)
+    if (divisor == 0) refuse("the extension has a divisor of 0");
+  Workers workers(one_thread());
+  check_connected("graph", model.graph, workers);
   check_points(model.points, model.space, model.embedding.rows, state);
   return model;
 }
@@ -170,16 +178,7 @@ GrowingModel load_growing_gas(const std::filesystem::path& path) {
     model.steps = state["_steps_"].integer();
     model.rows_seen = state["_rows_seen_"].integer();
     model.scale = state["_scale_"].real();
-    for (const Index steps : {model.steps, model.rows_seen})
-      check_range("a count of steps", steps, 0, Index{1} << 62);  // with room to count further
-    for (const std::size_t length :
-         {model.node_clusters.size(), model.errors.size(), model.idle_steps.size()})
-      check_length("a list of the nodes", static_cast<Index>(length), count);
-    check_length("_ages_", size_of(model.ages), model.edges.rows);
-    check_indices("_ages_", model.ages, Index{1} << 62);
-    check_indices("node_clusters_", model.node_clusters, count);
-    check_indices("_idle_steps_", model.idle_steps, model.steps + 1);
-    check_positive("_scale_", model.scale);
+    check_growing_model(model);
   });
   return model;
 }
@@ -201,6 +200,7 @@ NeighborModel load_neighbor_embedding(const std::filesystem::path& path) {
              isomap_of(record["start"], state), record["n_neighbors"].integer(),
              record["n_iter"].integer(),        record["distortion"].real()};
     check_length("embedding", model.embedding.rows, model.start.embedding.rows);
+    check_columns("embedding", model.embedding, model.positions.cols);
     check_finite("embedding", model.embedding);
     const NeighborProjector checked(model);
   });

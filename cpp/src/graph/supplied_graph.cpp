@@ -69,7 +69,7 @@ Index usual_length(const Graph& lists) {
     const auto last = lists.indices.begin() + lists.indptr[row + 1];
     counts.push_back(static_cast<double>((last - first) - std::count(first, last, row)));
   }
-  return static_cast<Index>(at_rank(counts, rows_of(lists) / 2));
+  return static_cast<Index>(median(counts));
 }
 
 Neighbors padded_lists(const Graph& lists, Index k) {
@@ -125,7 +125,7 @@ std::pair<Graph, Index> union_of_lists(const char* name, const Graph& lists,
     counts[row] = static_cast<double>(listed.size());
     for (const Neighbor& other : listed) edges.push_back({row, other.index, other.rdist});
   }
-  return {graph_of(n, edges), static_cast<Index>(at_rank(std::move(counts), n / 2))};
+  return {graph_of(n, edges), static_cast<Index>(median(std::move(counts)))};
 }
 
 void check_connected(const char* name, const Graph& graph, Workers& workers) {

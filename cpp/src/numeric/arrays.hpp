@@ -28,6 +28,11 @@ inline double at_rank(Vector values, Index rank) {
   std::nth_element(values.begin(), values.begin() + rank, values.end());
   return values[rank];
 }
+/// The median. Of an even count, it is the higher of the two middle values.
+inline double median(Vector values) {
+  const Index middle = size_of(values) / 2;
+  return at_rank(std::move(values), middle);
+}
 /// 0, 1, ..., count - 1.
 inline Indices first_indices(Index count) {
   Indices indices(count);

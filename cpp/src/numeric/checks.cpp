@@ -99,6 +99,11 @@ double check_finite(const char* name, SampleView matrix) {
   return largest;
 }
 
+bool are_magnitudes(const Vector& values) {
+  return std::all_of(values.begin(), values.end(),
+                     [](double value) { return value >= 0 && std::isfinite(value); });
+}
+
 Vector check_weights(const double* weights, Index count, Index rows) {
   if (count != rows) refuse("there are ", count, " weights for ", rows, " rows");
   if (rows > 0 && weights == nullptr) refuse("the weights have a null data pointer");

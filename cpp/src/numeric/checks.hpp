@@ -38,6 +38,8 @@ double check_finite(const char* name, SampleView matrix);
 void check_symmetric(const char* name, MatrixView matrix, double tolerance);
 /// The largest magnitude of dense rows, or infinity if a cell is not finite.
 double largest_or_infinity(SampleView matrix, Index first_row, Index last_row);
+/// Whether all values are finite and not negative, as lengths and masses are.
+bool are_magnitudes(const Vector& values);
 /// Validates the weights, and zeroes those so small that their products would underflow.
 Vector check_weights(const double* weights, Index count, Index rows);
 void check_some_weight(const Vector& weights);

@@ -29,8 +29,6 @@ constexpr double kRound = 0.75;  // the correlation of the distances with those 
 // The share of each cluster's two nearest that are next to it on the ring.
 constexpr double kInOrder = 0.8;
 
-double middle(const Vector& values) { return at_rank(values, size_of(values) / 2); }
-
 Indices sizes_of(const Indices& labels) {
   Indices sizes(*std::max_element(labels.begin(), labels.end()) + 1);
   for (const Index label : labels) ++sizes[label];
@@ -115,8 +113,8 @@ Links without_valley(const Indices& labels, const Indices& chosen, const Surroun
   const double local = around.local_dimension(k);
   std::set<std::pair<Index, Index>> dense;
   for (const auto& [pair, radii] : borders) {
-    const double border = middle(radii);
-    const double sparser = std::max(middle(inside[pair.first]), middle(inside[pair.second]));
+    const double border = median(radii);
+    const double sparser = std::max(median(inside[pair.first]), median(inside[pair.second]));
     if (border <= sparser || (sparser > 0 && local * portable_log(border / sparser) < kValley))
       dense.insert(pair);
   }

@@ -36,7 +36,7 @@ Tree grow_tree(MatrixView geodesics, Index root) {
   Tree tree{{},
             Indices(count),
             Vector(count),
-            std::max(kShortestBranch * longest, kLeastSteps * at_rank(steps, count / 2))};
+            std::max(kShortestBranch * longest, kLeastSteps * median(steps))};
   for (Vector offsets(count);;) {
     for (Index a = 0; a < count; ++a) offsets[a] = geodesics(root, a) - tree.heights[a];
     const Index tip = first_largest(offsets.data(), count);

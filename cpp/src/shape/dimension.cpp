@@ -74,8 +74,7 @@ bool has_short_tails(Matrix axes) {
   const double a = 2 / static_cast<double>(9 * axes.cols);
   const double root = 1 + kNormal90 * std::sqrt(a) / (1 - a);
   const double margin = std::max(1 - kShorterTails / std::sqrt(static_cast<double>(n)), 0.0);
-  return at_rank(radii, 9 * n / 10) <
-         root * root * root * (margin * margin) * at_rank(radii, n / 2);
+  return at_rank(radii, 9 * n / 10) < root * root * root * (margin * margin) * median(radii);
 }
 
 }  // namespace
@@ -106,8 +105,8 @@ Spectra ball_spectra(const Patches& patches, MatrixView geodesics, Workers& work
         own.push_back(variances[axis]);
         relative.push_back(variances[0] > 0 ? variances[axis] / variances[0] : 0);
       }
-      spectra.widest[axis] = at_rank(own, balls / 2);
-      shares(0, axis) = at_rank(relative, balls / 2);
+      spectra.widest[axis] = median(own);
+      shares(0, axis) = median(relative);
     }
     // A ball needs a few nodes for each axis.
     for (Index axis = 0; axis < std::min(kVariances - 1, static_cast<Index>(size) / 3); ++axis) {

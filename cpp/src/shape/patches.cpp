@@ -82,10 +82,6 @@ class Territories {
   Node count_ = 0;
 };
 
-double median_radius(const Vector& radii, const Indices& members) {
-  return at_rank(take(radii, members), size_of(members) / 2);
-}
-
 // Takes each patch's most central node, and a typical one of the patches with the most error.
 Indices moved_seeds(MatrixView coordinates, const Vector& radii, const Indices& owners,
                     Index wanted, bool may_split, Workers& workers) {
@@ -96,7 +92,7 @@ Indices moved_seeds(MatrixView coordinates, const Vector& radii, const Indices& 
   workers.for_each(size_of(patches), [&](Index patch, Index) {
     const Indices& members = patches[patch];
     const Index size = size_of(members);
-    if (kSmall * wanted * size < size_of(owners) || median_radius(radii, members) > widest) return;
+    if (kSmall * wanted * size < size_of(owners) || median(take(radii, members)) > widest) return;
     const Matrix points = take_rows(coordinates, members);
     const Vector centre = column_means(points);
     std::vector<Neighbor> errors(size);
@@ -158,7 +154,7 @@ Patches summarise(Indices of_nodes, MatrixView coordinates, const Vector& radii,
                   std::vector<Matrix>(count)};
   workers.for_each(count, [&](Index patch, Index) {
     Indices& own = members[patch];
-    const double widest = kSparse * median_radius(radii, own);
+    const double widest = kSparse * median(take(radii, own));
     own.erase(std::remove_if(own.begin(), own.end(), [&](Index i) { return radii[i] > widest; }),
               own.end());
     Matrix points = take_rows(coordinates, own);

@@ -77,7 +77,7 @@ ShapeEvidence evidence_of(const Survey& survey, const Verdict& verdict) {
       ++links.rows;
     }
   }
-  const double unit = lengths.empty() ? 0 : at_rank(lengths, size_of(lengths) / 2);
+  const double unit = lengths.empty() ? 0 : median(lengths);
   Matrix bars = bars_of(verdict.loops.candidates);
   for (double& scale : bars.values) scale /= unit > 0 ? unit : 1;
   return {survey.spectra.ball_sizes,

@@ -1,4 +1,4 @@
-"""``uncrease demo``: unrolls a noisy swiss roll, and maps a table that comes with scikit-learn."""
+"""``uncrease demo``: explores handwritten digits, unrolls a swiss roll, and maps a table."""
 
 import time
 from argparse import Namespace
@@ -15,6 +15,21 @@ from uncrease.cli.files import WRITERS
 from uncrease_ref import Floats
 
 ROLL_ROWS, OUTLIERS = 3000, 90
+
+
+def analyse_digits(options: dict[str, Any]) -> tuple[Any, Any]:
+    """Find the clusters and the shape. Return the graph, and the true digits."""
+    from sklearn.datasets import load_digits
+    from sklearn.metrics import adjusted_rand_score
+
+    X, digits = load_digits(return_X_y=True)
+    print(f"Analysing {len(X):,} handwritten digits of {X.shape[1]} pixels, without their labels")
+    graph = uncrease.NeighborGraph(**options).fit(X)
+    labels = uncrease.GraphClustering(**options).fit_predict(graph)
+    agreement = adjusted_rand_score(digits, labels)
+    print(f"  {uncrease.find_shape(graph, **options)}")
+    print(f"  Their agreement with the true digits is {agreement:.2f}, where 1 is perfect.")
+    return graph, digits
 
 
 def noisy_roll() -> tuple[Floats, Floats]:
@@ -52,25 +67,29 @@ def map_wines(folder: Path, options: dict[str, Any]) -> None:
         wines.to_csv(file, index=False)
     model = uncrease.TableMap(**options).fit(wines, "cultivar")
     model.report(wines, report, title="Wines of three cultivars (Aeberhard and Forina, 1991)")
-    print(f"Open {report} in a browser. It maps the {len(wines)} wines in {table}.")
-    print("To map a table of your own, run: uncrease map TABLE.csv -o report.html")
+    print(f"Open {report} to see a table's report, on the {len(wines)} wines in {table}.")
 
 
 def demo(arguments: Namespace) -> None:
     options = {"backend": arguments.backend, "n_threads": arguments.threads}
     print(f"backend: {describe_backend(arguments.backend)}")
+    graph, digits = analyse_digits(options)
     X, sheet = noisy_roll()
     print(f"Unrolling a noisy swiss roll of {ROLL_ROWS:,} rows and {OUTLIERS} outliers")
     textbook, repaired = (unroll(X, sheet, repair, options) for repair in (False, True))
-    print("A disparity of 0 is perfect.")
+    print("  A disparity of 0 is perfect.")
     try:
         for needs in (WRITERS["report"], WRITERS["table"]):
             with_extra(needs[0], "report")
     except ImportError as error:
-        print(f"No picture or report is written, because {error}.")
+        print(f"No page or picture is written, because {error}.")
         return
     arguments.output.mkdir(parents=True, exist_ok=True)
-    picture = arguments.output / "roll.png"
+    page, picture = arguments.output / "digits.html", arguments.output / "roll.png"
+    title = "Handwritten digits (Alpaydin and Kaynak, 1998)"
+    uncrease.explore(graph, {"digit": digits}, page, title=title, **options)
+    print(f"Open {page} in a browser to explore the digits.")
     with_extra("uncrease.cli.demo_picture", "report").draw(picture, X, sheet, textbook, repaired)
-    print(f"Open {picture} to see both results.")
+    print(f"Open {picture} to see the roll.")
     map_wines(arguments.output, options)
+    print("To see what is in a file of your own, run: uncrease explore FILE -o page.html")

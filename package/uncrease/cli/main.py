@@ -221,7 +221,9 @@ def add_map_options(parser: argparse.ArgumentParser) -> None:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="uncrease", description="Learn the shape of data.")
+    parser = argparse.ArgumentParser(
+        prog="uncrease", description="Show the picture, the clusters and the shape of data."
+    )
     parser.add_argument("--version", action="version", version=uncrease.__version__)
     add = parser.add_subparsers(required=True, metavar="COMMAND").add_parser
     table = "output file (.csv, .tsv or .npy), or - for standard output"
@@ -342,9 +344,7 @@ def build_parser() -> argparse.ArgumentParser:
     add_columns_option(verify)
     verify.set_defaults(run=commands.verify)
 
-    example = add(
-        "demo", help="unroll a noisy swiss roll and map a table, as a picture and a report"
-    )
+    example = add("demo", help="write an explorer, a picture and a report of some example data")
     example.add_argument(
         "-o",
         "--output",

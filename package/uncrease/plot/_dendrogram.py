@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
 
 import uncrease_ref as ref
 from uncrease._choices import Linkage
@@ -76,7 +77,9 @@ def dendrogram(
     """
     ref.check_range("n_leaves", as_integer("n_leaves", n_leaves), 1)
     if hasattr(model, "cut"):
-        tree, rows, linkage = model._model_.tree, [1] * len(model.cut()), "graph"
+        check_is_fitted(model)
+        tree, linkage = model._model_.tree, "graph"
+        rows = [1] * len(tree.masses)
     elif not hasattr(model, "cluster_tree"):
         raise TypeError(
             f"model must be a GraphClustering, a gas or a map, but is a {type(model).__name__}"

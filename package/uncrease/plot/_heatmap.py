@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 import uncrease_ref as ref
+from uncrease._io.cells import is_missing
 from uncrease._io.samples import columns_of
 from uncrease._io.values import as_integer
 from uncrease._tables.encoder.columns import CategoryColumn
@@ -32,18 +33,21 @@ def profiles_of(model: Any, X: Any, clusters: Any) -> tuple[Profiles, list[Any]]
         return model._profiles(as_table(X)), model._cluster_values().tolist()
     given = "the fitted clustering" if clusters is None else "clusters"
     if clusters is None:
-        is_graph = hasattr(model, "cut")
+        if not (is_graph := hasattr(model, "cut")) and not hasattr(model, "cluster_prototypes"):
+            raise TypeError(f"a {type(model).__name__} has no clusters; pass some as clusters=")
         clusters = model.labels_ if is_graph else model.cluster_prototypes(X)[model.predict(X)]
     names = getattr(
         model, "feature_names_in_", [f"feature {i}" for i in range(model.n_features_in_)]
     )
     cells = list(columns_of(model._samples(X, reset=False), list(range(len(names)))).T)
     values = as_values(given, clusters, len(cells[0]))
-    found, labels = np.unique(
-        values.astype(str) if values.dtype == object else values, return_inverse=True
-    )
+    listed = values.tolist()
+    found = list({value for value in listed if not is_missing(value)})
+    found.sort(key=lambda value: (isinstance(value, str), value))
+    places = {value: at for at, value in enumerate(found)}
+    labels = np.array([places.get(value, -1) for value in listed], np.int64)
     columns = [plain_column(name, own) for name, own in zip(names, cells, strict=True)]
-    return Profiles(Coded(columns, cells), labels, len(found)), found.tolist()
+    return Profiles(Coded(columns, cells), labels, len(found)), found
 
 
 @legible

@@ -55,7 +55,11 @@ def named_places(values: NDArray[Any], points: Floats) -> Places:
 
 def write_names(ax: Axes, places: Places, title: str | None) -> None:
     """Give each name the nearest free place, with a line to its class if that is not beside it."""
-    ax.set_adjustable("datalim")
+    title = literal(title) if title else ax.get_title("left")
+    if not (
+        ax.get_shared_x_axes().get_siblings(ax)[1:] or ax.get_shared_y_axes().get_siblings(ax)[1:]
+    ):
+        ax.set_adjustable("datalim")  # which leaves more room, but is not allowed on shared axes
     ax.autoscale_view()
     ax.set_title("names", loc="left", fontsize="medium")  # which takes its room before they do
     if (figure := ax.get_figure()) and (layout := figure.figure.get_layout_engine()):
@@ -89,6 +93,4 @@ def write_names(ax: Axes, places: Places, title: str | None) -> None:
     part = f"{len(taken):,} of {len(places.names):,} classes are named" * (
         len(taken) < len(places.names)
     )
-    ax.set_title(
-        ": ".join(filter(None, [title and literal(title), part])), loc="left", fontsize="medium"
-    )
+    ax.set_title(": ".join(filter(None, [title, part])), loc="left", fontsize="medium")

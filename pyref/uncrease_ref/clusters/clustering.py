@@ -1,4 +1,4 @@
-"""Clusters all the rows of a neighbour graph, and assigns new rows to those clusters."""
+"""Clusters all the rows of a neighbour graph."""
 
 from typing import NamedTuple
 
@@ -81,8 +81,8 @@ def cluster_graph(
         tree = tree_of_nodes(graph, nodes, options, execution)
         row_of, labels = rows[np.argsort(members)].tolist(), cut_tree(tree)
         merges += [Merge(row_of[a], row_of[b], *rest) for a, b, *rest in merges_of(tree)]
-        leaves = labels[graph.starts] != labels[graph.ends]
-        kept = graph.sizes - integer_sums(graph.starts[leaves], graph.weights[leaves], count)
+        crosses = labels[graph.starts] != labels[graph.ends]
+        kept = graph.sizes - integer_sums(graph.starts[crosses], graph.weights[crosses], count)
         shares, inside = (
             (kept / graph.sizes)[members],
             (kept / graph.masses / graph.row_size)[members],

@@ -15,7 +15,7 @@ from uncrease_ref.clusters.positions import positions_of
 from uncrease_ref.graph.bridges import find_bridges
 from uncrease_ref.graph.components import Components
 from uncrease_ref.graph.edges import Edges
-from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.arrays import Floats, Indices, median
 from uncrease_ref.numeric.elementary import portable_log
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.scaling import unit_scale
@@ -74,7 +74,7 @@ def sparsities_of(radii: Floats, masses: Floats) -> tuple[Indices, float]:
     growth = float(ordered_sum(portable_log(radii[:, -1] / radii[:, half - 1]))) / len(radii)
     dimension = max(1.0, float(portable_log(np.array([k / half]))[0]) / max(growth, 2.0**-6))
     logs = dimension * portable_log(ordered_sum(radii)) - portable_log(masses)
-    logs = np.clip(logs - np.sort(logs)[len(logs) // 2], -64, 64)
+    logs = np.clip(logs - median(logs), -64, 64)
     return np.floor(SPARSITY_STEPS * logs + 0.5).astype(np.int64), dimension
 
 

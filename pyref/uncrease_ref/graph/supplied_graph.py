@@ -4,7 +4,7 @@ import numpy as np
 
 from uncrease_ref.graph.components import pieces
 from uncrease_ref.graph.edges import Edges, Graph, check_layout, edges_of, graph_of
-from uncrease_ref.numeric.arrays import Indices, Mask
+from uncrease_ref.numeric.arrays import Indices, Mask, median
 from uncrease_ref.numeric.checks import check_indices
 from uncrease_ref.numeric.scaling import check_scaled_range
 from uncrease_ref.numeric.sums import largest_magnitude
@@ -58,7 +58,7 @@ def union_of_lists(name: str, lists: Graph, k: int | None) -> tuple[Graph, int]:
     if k is not None:
         kept &= ranks_in_rows(lists, kept) < k
     edges = Edges(rows, lists.indices.astype(np.int64), as_rdists(lists.weights, 1)).where(kept)
-    median_degree = np.sort(np.bincount(edges.first, minlength=lists.size))[lists.size // 2]
+    median_degree = median(np.bincount(edges.first, minlength=lists.size))
     return graph_of(lists.size, edges), int(median_degree)
 
 
@@ -104,7 +104,7 @@ def usual_length(lists: Graph) -> int:
     """Return the median number of other rows in these checked lists."""
     rows = lists.entry_rows()
     counts = np.bincount(rows[rows != lists.indices], minlength=lists.size)
-    return int(np.sort(counts)[lists.size // 2])
+    return int(median(counts))
 
 
 def padded_lists(lists: Graph, k: int) -> Neighbors:

@@ -17,3 +17,8 @@ def row_blocks(rows: int, values_per_row: int) -> Iterator[slice]:
     step = max(1, 65536 // max(1, values_per_row))
     for first in range(0, rows, step):
         yield slice(first, min(first + step, rows))
+
+
+def median(values: NDArray[Any]) -> float:
+    """Return the median. Of an even count, it is the higher of the two middle values."""
+    return float(np.sort(values)[len(values) // 2])

@@ -88,3 +88,8 @@ def check_indices(name: str, indices: Indices, size: int) -> None:
     bad = indices[(indices < 0) | (indices >= size)]
     if len(bad):
         raise ValueError(f"{name} holds {bad[0]}, but must lie between 0 and {size - 1}")
+
+
+def are_magnitudes(values: Floats) -> bool:
+    """Tell whether all values are finite and not negative, as lengths and masses are."""
+    return bool(((values >= 0) & np.isfinite(values)).all())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from uncrease_ref.graph.components import Components
-from uncrease_ref.numeric.arrays import Floats, Indices, Mask
+from uncrease_ref.numeric.arrays import Floats, Indices, Mask, median
 from uncrease_ref.numeric.dense_eigen import dense_eigenpairs
 from uncrease_ref.numeric.elementary import PI, portable_atan2, portable_log, portable_sin
 from uncrease_ref.numeric.sums import column_means, cross_product, dot, ordered_sum, product
@@ -32,10 +32,6 @@ ROUND = 0.75  # the correlation of the distances with those of a regular polygon
 IN_ORDER = 0.8  # the share of each cluster's two nearest that are next to it on the ring
 
 
-def middle(values: Floats) -> float:
-    return float(np.sort(values)[len(values) // 2])
-
-
 def pieces_of(patches: Patches, joined: Mask) -> Indices | None:
     """Label the components of the patches, if more than one is large enough to count."""
     components = Components(len(joined))
@@ -57,10 +53,10 @@ def without_valley(labels: Indices, chosen: Indices, around: Surroundings, k: in
     large = chosen[np.bincount(labels)[chosen] >= LEAST_COMPARED]
     crossing = (lower != higher) & np.isin(lower, large) & np.isin(higher, large)
     radii, lower, higher = around.radii[rows[crossing]], lower[crossing], higher[crossing]
-    inside = {label: middle(around.radii[labels == label]) for label in set(large.tolist())}
+    inside = {label: median(around.radii[labels == label]) for label in set(large.tolist())}
     dense = chosen[:, None] == chosen
     for a, b in set(zip(lower.tolist(), higher.tolist(), strict=True)):
-        border, sparser = middle(radii[(lower == a) & (higher == b)]), max(inside[a], inside[b])
+        border, sparser = median(radii[(lower == a) & (higher == b)]), max(inside[a], inside[b])
         if border <= sparser or (
             sparser > 0 and local * portable_log(np.array([border / sparser]))[0] < VALLEY
         ):

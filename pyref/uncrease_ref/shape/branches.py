@@ -6,7 +6,7 @@ import numpy as np
 
 from uncrease_ref.graph.edges import Graph, edges_of, graph_of
 from uncrease_ref.graph.paths.dijkstra import adjacency_of, dijkstra
-from uncrease_ref.numeric.arrays import Floats, Indices, Mask
+from uncrease_ref.numeric.arrays import Floats, Indices, Mask, median
 from uncrease_ref.numeric.sums import quotient
 from uncrease_ref.shape.skeleton import ends_of
 
@@ -35,7 +35,7 @@ class Tree(NamedTuple):
 def grow_tree(geodesics: Floats, root: int) -> Tree:
     """Add a path to the patch that is farthest from the tree, while that is far enough."""
     count = len(geodesics)
-    step = np.sort(np.sort(geodesics)[:, min(1, count - 1)])[count // 2]
+    step = median(np.sort(geodesics)[:, min(1, count - 1)])
     shortest = float(max(SHORTEST_BRANCH * geodesics.max(), LEAST_STEPS * step))
     paths, path_of, heights = list[Path](), np.zeros(count, np.int64), np.zeros(count)
     while True:

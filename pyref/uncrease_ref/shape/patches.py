@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from uncrease_ref.graph.paths.dijkstra import Adjacency
-from uncrease_ref.numeric.arrays import Floats, Indices
+from uncrease_ref.numeric.arrays import Floats, Indices, median
 from uncrease_ref.numeric.execution import Execution
 from uncrease_ref.numeric.sums import column_means, cross_product, ordered_sum, squared_norm
 from uncrease_ref.spaces.outliers import OUTLIER_FACTOR, typical_distance
@@ -60,17 +60,13 @@ def members_of(owners: Indices) -> list[Indices]:
     return np.split(np.argsort(owners, kind="stable"), np.bincount(owners).cumsum()[:-1])
 
 
-def median_radius(radii: Floats, members: Indices) -> float:
-    return float(np.sort(radii[members])[len(members) // 2])
-
-
 def moved_seeds(
     coordinates: Floats, radii: Floats, owners: Indices, wanted: int, may_split: bool
 ) -> list[int]:
     """Take each patch's most central node, and a typical one of the patches with the most error."""
     seeds, splits, widest = [], [], OUTLIER_FACTOR * typical_distance(radii)
     for members in members_of(owners):
-        if SMALL * wanted * len(members) >= len(owners) and median_radius(radii, members) <= widest:
+        if SMALL * wanted * len(members) >= len(owners) and median(radii[members]) <= widest:
             errors = squared_norm(coordinates[members] - column_means(coordinates[members]))
             ranked = members[np.argsort(errors, kind="stable")].tolist()
             seeds.append(ranked[0])
@@ -101,7 +97,7 @@ def divide(
 def summarise(of_nodes: Indices, coordinates: Floats, radii: Floats) -> Patches:
     sizes, centres, scatters = [], [], []
     for members in members_of(of_nodes):
-        points = coordinates[members[radii[members] <= SPARSE * median_radius(radii, members)]]
+        points = coordinates[members[radii[members] <= SPARSE * median(radii[members])]]
         sizes.append(float(len(points)))
         centres.append(column_means(points))
         scatters.append(cross_product(points - centres[-1], points - centres[-1]))

@@ -25,7 +25,7 @@ Backbone::Backbone(const CompactGraph& graph, const Density& density, Index k, W
   admitted_.weights = Buffer<double>(graph.starts[graph.size]);
   densest_.assign(graph.size, kInf);
   compute_weakness(density.radii);
-  median_densest_ = at_rank(densest_, graph.size / 2);
+  median_densest_ = median(densest_);
   spanning_tree(density, k);
 }
 
@@ -127,7 +127,7 @@ void Backbone::spanning_tree(const Density& density, Index k) {
   }
   const auto is_within = [this](double level) { return level <= bottleneck_; };
   if (std::count_if(weakness.begin(), weakness.end(), is_within) <= count / 2) {
-    bottleneck_ = at_rank(std::move(weakness), count / 2);
+    bottleneck_ = median(std::move(weakness));
   }
 }
 

@@ -37,7 +37,7 @@ bool are_tight_groups(const SearchIndex& points, Components& groups, Index d, Wo
 std::optional<Indices> near_copies(const Nodes& nodes, Index d, Workers& workers) {
   const Index n = nodes.compact.size;
   if (n < 6) return std::nullopt;
-  double reach = at_rank(kth_lengths(nodes.compact, 1, workers), n / 2);
+  double reach = median(kth_lengths(nodes.compact, 1, workers));
   Components groups(n);
   groups.join_within(nodes.graph, reach, workers, 3 * n / 4);
   std::optional<Indices> found;

@@ -34,16 +34,13 @@ Boundary check_state(const EpochState& state, Workers& workers) {
   Boundary boundary(state.space, state.scale, workers);
   const Metric& metric = *boundary.metric;
   check_coupling(state.coupling, state.encoded, metric.traits);
-  const auto are_masses = [](const Vector& values) {
-    return std::all_of(values.begin(), values.end(), [](double mass) { return mass >= 0; });
-  };
   const auto are_encoded = [&](const Matrix& part) {
     return part.rows == 0 || part.cols == state.encoded.cols;
   };
   if (!are_encoded(state.outlier_rule.centre) || !are_encoded(state.outlier_rule.others) ||
       state.encoded.cols != metric.encoded_size(state.cols) ||
-      size_of(state.masses) != state.encoded.rows || !are_masses(state.masses) ||
-      !fits_by_column(state.observed, state.encoded) || !are_masses(state.observed.values)) {
+      size_of(state.masses) != state.encoded.rows || !are_magnitudes(state.masses) ||
+      !fits_by_column(state.observed, state.encoded) || !are_magnitudes(state.observed.values)) {
     refuse("the parts of the epoch's state do not fit together");
   }
   for (const Matrix* part : {&state.outlier_rule.centre, &state.outlier_rule.others}) {

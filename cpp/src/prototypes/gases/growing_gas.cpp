@@ -1,5 +1,7 @@
 // Growing Neural Gas (Fritzke, 1995). In the original, edges age only when an end is the nearest
 // node, so nodes that the data has left stay for ever. Here long-idle nodes are removed too.
+#include "prototypes/gases/growing_gas.hpp"
+
 #include <cmath>
 #include <map>
 #include <utility>
@@ -70,13 +72,7 @@ class GrowingGas final : public Learner {
     patience_ = std::max(2 * counted, options.max_age * options.max_nodes);
     most_nodes_ = std::min(options.max_nodes, model_.rows_seen / kRowsPerNode);
     const Index count = points_.size();
-    check_range("len(prototypes)", count, 2);
     check_range("max_nodes", options.max_nodes, count);
-    check_range("len(node_clusters)", size_of(model.node_clusters), count, count);
-    check_indices("node_clusters", model.node_clusters, count);
-    check_range("len(errors)", size_of(errors_), count, count);
-    check_range("len(idle_steps)", size_of(model.idle_steps), count, count);
-    check_range("len(ages)", size_of(model.ages), model.edges.rows, model.edges.rows);
     for (Index k = 0; k < count; ++k)
       nodes_[k] = {{}, 0, steps_ - model.idle_steps[k], model.node_clusters[k]};
     Index e = 0;
@@ -296,6 +292,24 @@ class GrowingGas final : public Learner {
 };
 
 }  // namespace
+
+void check_growing_model(const GrowingModel& model) {
+  constexpr Index kMostSteps = Index{1} << 62;  // with room to count further
+  const Index count = model.prototypes.rows;
+  check_positive("scale", model.scale);
+  check_range("len(prototypes)", count, 2);
+  check_range("len(node_clusters)", size_of(model.node_clusters), count, count);
+  check_indices("node_clusters", model.node_clusters, count);
+  check_range("len(errors)", size_of(model.errors), count, count);
+  check_range("len(idle_steps)", size_of(model.idle_steps), count, count);
+  check_range("len(ages)", size_of(model.ages), model.edges.rows, model.edges.rows);
+  for (const Index steps : {model.steps, model.rows_seen})
+    check_range("a count of steps", steps, 0, kMostSteps);
+  check_indices("ages", model.ages, kMostSteps);
+  check_indices("idle_steps", model.idle_steps, model.steps + 1);
+  if (!are_magnitudes(model.errors)) refuse("errors must be finite, and not negative");
+}
+
 }  // namespace detail
 
 using namespace detail;
@@ -329,7 +343,7 @@ GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
   check_growing_options(options);
   Workers workers(execution);
   check_same_space(model, options.space);
-  check_positive("scale", model.scale);
+  check_growing_model(model);
   Rows rows = training_rows(X, model.prototypes, model.space, workers, true);
   prototype_rows("prototypes", model.prototypes, model.space, workers).rescale(model.scale);
   rows.rescale(model.scale);

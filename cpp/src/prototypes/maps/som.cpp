@@ -102,8 +102,10 @@ MapModel map_fit_remote(const RemoteRows& X, const MapOptions& options,
                  options);
 }
 
-MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& options,
+MapModel map_resume(const MapModel& model, SampleView X, const MapOptions& given,
                     const Execution& execution) {
+  MapOptions options = given;
+  options.heskes = given.heskes || model.winner_sigma > 0;
   check_same_space(model, options.space);
   const Grid& grid = model.grid;
   const Plan plan = map_plan(options, grid, {}).ended();

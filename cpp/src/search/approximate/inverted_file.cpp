@@ -67,7 +67,7 @@ InvertedFile::InvertedFile(const Neighbors& nearest, const Matrix& centres, cons
     rdists.resize(origins.rows);
     rows.traits().norm->listed(centres.row(list), 0, origins.row(0), numbers.data(), origins.rows,
                                origins.cols, rdists.data());
-    const double reach = kReach * at_rank(radii, size_of(radii) / 2);
+    const double reach = kReach * median(radii);
     const auto own = static_cast<Node>(
         std::find_if(rdists.begin(), rdists.end(), [&](double rdist) { return rdist <= reach; }) -
         rdists.begin());

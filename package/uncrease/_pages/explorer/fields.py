@@ -85,9 +85,7 @@ def read_fields(source: Source, least: int) -> tuple[list[Field], Field | None]:
             fields[name] = Field(name, cells)
             if found and not np.isnan(values := found[1][source.used]).all():
                 column = found[0]._replace(name=name)
-                if order := getattr(column, "order", ()):
-                    column = CategoryColumn(name, order, 1.0)
-                column, values = with_few_levels(column, values, least, bool(order), MOST_LEVELS)
+                column, values = with_few_levels(column, values, least, MOST_LEVELS)
                 fields[name] = Field(name, cells, column, values, name in learnt)
     text = text_field(list(fields.values()), source.text)
     if text:  # repeated texts would pass for levels

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from uncrease._drawing.colours import MISSING, PALETTE, in_colour_order
+from uncrease._drawing.colours import OTHERS, PALETTE, in_colour_order
 from uncrease._drawing.labels import anchors_of, spread_colours
 from uncrease._io.text import whole_name
 from uncrease._pages.explorer.analysis import Analysis
@@ -67,7 +67,7 @@ def field_layer(field: Field, points: Floats, neighbors: Indices) -> Layer:
     codes, levels = np.nan_to_num(field.values, nan=-1).astype(np.int64), column.levels
     own = in_colour_order([level for level in levels if level != OTHER_LEVELS])
     usual = dict(zip(own, PALETTE, strict=False))  # as in the report and the plots
-    colours = [usual.get(level, MISSING) for level in levels] if len(own) <= len(PALETTE) else None
+    colours = [usual.get(level, OTHERS) for level in levels] if len(own) <= len(PALETTE) else None
     named = np.where(codes < len(own), codes, -1)
     confused = {} if field.is_learnt else confusion(named, len(own), neighbors)
     names = [written(column, at) for at in range(len(levels))]

@@ -95,7 +95,7 @@ function openRow(row) {
 
 function search() {
   if (!searchBox.value.trim()) return clear();
-  const columns = listedFields().filter((field) => field.texts || field.levels || data.n_held <= 20000);
+  const columns = listedFields().filter((field) => field.texts || data.n_held <= 20000);
   for (const field of columns) field.searched ??= field.texts ?? Array.from(data.held, (row) => cellOf(field, row));
   const { found, isSingle } = findRows(columns.map((field) => field.searched), searchBox.value);
   const among = data.n_held < data.x.length ? ` among the ${commas(data.n_held)} that this page holds` : "";

@@ -15,6 +15,7 @@ from uncrease._pages.explorer.packing import LAYER_BYTES, PAGE_BYTES, held_rows,
 from uncrease._pages.explorer.sources import Choices, Source, source_of
 from uncrease._pages.shared.cell_texts import column_texts
 from uncrease._pages.shared.chance import FALSE_ALARMS
+from uncrease._pages.shared.naming import with_given_names
 from uncrease._pages.shared.page import ROWS_PER_FIGURE, Page, render
 from uncrease._pages.shared.traits import LEAST_EFFECT
 from uncrease._tables.map.segments import listed_names
@@ -59,8 +60,7 @@ def write_page(source: Source, analysis: Analysis, title: str, with_rows: bool, 
     cuts, torn = levels.describe(fields, points), analysis.torn_shares()
     if names is not None:
         cut = cuts[analysis.first]
-        pairs = enumerate(zip(listed_names(len(cut["names"]), names), cut["names"], strict=True))
-        cut["names"] = [ours if name == str(at) else name for at, (name, ours) in pairs]
+        cut["names"] = with_given_names(cut["names"], listed_names(len(cut["names"]), names))
 
     # Without rows, the order of the points must not say which is which.
     order = slice(None) if with_rows else np.lexsort(points.T)

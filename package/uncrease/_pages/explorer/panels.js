@@ -14,7 +14,9 @@ function cellOf(field, row) {
   if (field.texts) return field.texts[slot];
   const value = field.values[slot];
   if (Number.isNaN(value)) return "";
-  return String(field.values instanceof Float32Array && value % 1 ? Number(value.toPrecision(7)) : value);
+  if (!(field.values instanceof Float32Array && value % 1)) return String(value);
+  // The fewest digits that still give this number in single precision.
+  return String([7, 8, 9].map((digits) => Number(value.toPrecision(digits))).find((short) => Math.fround(short) === value));
 }
 
 function titleOf(row) {
@@ -117,9 +119,9 @@ function rowPanel(row, others) {
   ];
 }
 
-function showRows(rows, title, chosen) {
+function showRows(rows, title) {
   const [fields, held] = [listedFields(), rows.filter((row) => view.slots[row] >= 0)];
   const cellsOf = (row) => [commas(positionOf(row)), nameOf(view.cut, clusterOf(row)), ...fields.map((field) => cellOf(field, row))];
   byId("rows").hidden = !held.length;
-  byId("rows").replaceChildren(make("h2", {}, title), rowTable(["position", "cluster", ...fields.map(({ name }) => name)], held, cellsOf, openRow, chosen));
+  byId("rows").replaceChildren(make("h2", {}, title), rowTable(["position", "cluster", ...fields.map(({ name }) => name)], held, cellsOf, openRow));
 }

@@ -177,7 +177,8 @@ def source_of(X: Any, data: Any, choices: Choices) -> Source:
         str(as_column("ignore", name, tables)) for name in as_names(choices.encoder["ignore"])
     ]
     if (chosen := as_names(choices.encoder.get("columns"))) and own:
-        hidden += [name for name in own[0].columns if name not in (*chosen, text, label)]
+        hidden += [name for name in own[0].columns if name not in chosen]
+    hidden = [name for name in hidden if name not in (text, label)]
     if not is_table(X) and (others := choices.encoder.keys() - {"ignore"}):
         raise TypeError(f"{sorted(others)} apply only if X is a table")
 

@@ -20,7 +20,7 @@ from uncrease._tables.map.baseline import (
     number_figures,
 )
 from uncrease._tables.map.formatting import percent, resting_on, shown, written, written_apart
-from uncrease._tables.map.profiled_columns import rated_level, read_extra
+from uncrease._tables.map.profiled_columns import label_level, rated_level, read_extra
 from uncrease._tables.schema.declared import declared_by
 from uncrease._tables.schema.levels import UNSEEN, match_levels
 from uncrease_ref import Floats
@@ -119,7 +119,7 @@ def telling(pair: Pair, sizes: Floats, least: int) -> Iterator[tuple[float, int]
     if isinstance(column, CategoryColumn):
         sizes[1:-1] *= pair.figures[:, :-1].max(0) >= least  # a rare level is not named
         # One of two levels says it all: a flag's rate, or else the share of the rarer one.
-        at = 1 + (1 if (rated := rated_level(column)) is None else rated)
+        at = 1 + (label_level(column) or 0)
         if len(column.levels) == 2 and sizes[at] and not sizes[-1]:
             yield sizes[at], at
             return

@@ -10,14 +10,14 @@ from uncrease._pages.report.comparison import Comparison
 from uncrease._pages.report.layers import counted_texts
 from uncrease._pages.report.survey import Survey
 from uncrease._pages.shared.colours import CLUSTER_COLOURS, shades_of
-from uncrease._pages.shared.naming import distinct_names, parts_by_traits
+from uncrease._pages.shared.naming import distinct_names, parts_by_traits, with_given_names
 from uncrease._pages.shared.traits import strongest_traits, trait_texts
 from uncrease._tables.encoder.columns import CategoryColumn, Column
 from uncrease._tables.map.formatting import percent, resting_on, written
 from uncrease._tables.map.group_sums import CELLS, averages, counts_of, regrouped, tally
 from uncrease._tables.map.heat import STRONGEST, hottest
 from uncrease._tables.map.profile import Figure, Profiles
-from uncrease._tables.map.profiled_columns import rated_level
+from uncrease._tables.map.profiled_columns import label_level
 from uncrease._tables.map.refits import Refits
 from uncrease_ref import Floats, Indices
 
@@ -55,12 +55,6 @@ def label_figure(column: Column, tallies: Floats, size: float, least: int) -> di
         return {"lines": [percent(own[level]), *rest], "rate": own[level]}
     leaders = [at for at in np.argsort(-own, kind="stable")[:3].tolist() if own[at]]
     return {"lines": [*(f"{written(column, at)}: {percent(own[at])}" for at in leaders), *rest]}
-
-
-def label_level(column: Column) -> int | None:
-    """Give the level whose rate stands for a label: that of a flag, or the rarer of two."""
-    rated = rated_level(column)
-    return 1 if rated is None and len(getattr(column, "levels", ())) == 2 else rated
 
 
 def label_titles(survey: Survey) -> list[str]:
@@ -149,8 +143,7 @@ def describe_cuts(survey: Survey, comparison: Comparison | None) -> dict[str, An
         own = describe_cut(survey, profiles, cut, stability, members)
         sizes = np.bincount(cut, profiles.sizes).astype(np.float64)
         if at == survey.fitted and (given := survey.model.cluster_names_):
-            pairs = enumerate(zip(given, own["names"], strict=False))
-            own["names"] = [ours if name == str(at) else name for at, (name, ours) in pairs]
+            own["names"] = with_given_names(own["names"], given)
         listed = [row["number"] for row in own["clusters"]]
         for key, lines in (
             ("profile", (figure_texts(figure[at], sizes) for figure in figures)),

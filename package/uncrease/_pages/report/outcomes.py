@@ -11,7 +11,7 @@ from uncrease._pages.report.survey import Survey
 from uncrease._pages.shared.chance import FALSE_ALARMS, p_of_shares, p_of_sums
 from uncrease._tables.encoder.columns import CategoryColumn, Column
 from uncrease._tables.map.formatting import percent, written
-from uncrease._tables.map.profiled_columns import rated_level
+from uncrease._tables.map.profiled_columns import label_level
 from uncrease_ref import Floats, Indices
 
 RANGES = 5  # of a number, as a reader can take them in
@@ -46,13 +46,11 @@ class Outcome:
 
     def __init__(self, column: Column, cells: Floats, placed: Indices, least: int) -> None:
         self.column, self.least, self.rows = column, least, placed[~np.isnan(cells[placed])]
-        self.cells, self.level = cells[self.rows], rated_level(column)
+        self.cells, self.level = cells[self.rows], label_level(column)
         self.name = whole_name(column.name)
         self.width = len(column.levels) if isinstance(column, CategoryColumn) else 0
         if self.width:
             self.classes = self.cells.astype(np.int64)
-            if self.level is None and self.width == 2:
-                self.level = int(np.bincount(self.classes, minlength=2).argmin())
             if self.level is not None:
                 self.name += f" = {written(column, self.level)}"
         else:

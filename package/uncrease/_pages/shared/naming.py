@@ -65,3 +65,9 @@ def parts_by_traits(found: Sequence[Sequence[Contrast]]) -> list[list[str]]:
     columns = list({own.column.name: None for traits in found for own in traits})
     titles = dict(zip(columns, told_apart(columns, LONGEST_PART), strict=True))
     return [phrases_of(own, at, titles) for at, own in enumerate(found)]
+
+
+def with_given_names(automatic: list[str], given: Sequence[str]) -> list[str]:
+    """Put the user's names in place of ours. A cluster's own number counts as no name."""
+    pairs = enumerate(zip(given, automatic, strict=False))
+    return [ours if name == str(at) else name for at, (name, ours) in pairs]

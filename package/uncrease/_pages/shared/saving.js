@@ -1,7 +1,4 @@
-// Saves tables, pictures, names and the page itself. Typed names are kept by the number of clusters.
-const blankPage = document.documentElement.cloneNode(true);
-const typedNames = JSON.parse(byId("names").textContent);
-const nameOf = (cut, number) => typedNames[cut.names.length]?.[number] || cut.names[number];
+// Saves tables, pictures, names and the page itself.
 
 function download(name, blob) {
   make("a", { href: URL.createObjectURL(blob), download: name }).click();
@@ -17,17 +14,6 @@ function csvField(value) {
 function saveTable(name, lines) {
   const text = lines.map((cells) => `${cells.map(csvField).join(",")}\r\n`).join("");
   download(name, new Blob(["\ufeff", text], { type: "text/csv" }));
-}
-
-function nameBox(cut, number, changed) {
-  const oninput = (event) => {
-    (typedNames[cut.names.length] ??= {})[number] = event.target.value.trim();
-    for (const root of [document, blankPage]) {
-      root.querySelector("#names").textContent = JSON.stringify(typedNames).replaceAll("<", "\\u003c");
-    }
-    changed();
-  };
-  return make("input", { value: nameOf(cut, number), placeholder: cut.names[number], ariaLabel: `Name of cluster ${number}`, oninput });
 }
 
 function offerSaving(presentCut) {

@@ -56,20 +56,31 @@ def rated_level(column: Column) -> int | None:
     return None
 
 
+def label_level(column: Column) -> int | None:
+    """Give the level whose rate stands for a label: that of a flag, or the rarer of two."""
+    rated = rated_level(column)
+    return 1 if rated is None and len(getattr(column, "levels", ())) == 2 else rated
+
+
 def with_few_levels(
-    column: Column, cells: Floats, least: int, ordered: bool, most: int = COLOURED_LEVELS
+    column: Column, cells: Floats, least: int, most: int = COLOURED_LEVELS
 ) -> tuple[Column, Floats]:
     """Keep the commonest levels that have `least` rows, and gather the others in a last level."""
+    if order := getattr(column, "order", ()):  # a mean rank would say little
+        column = CategoryColumn(column.name, order, 1.0)
     if not isinstance(column, CategoryColumn):
         return column, cells
     codes = np.nan_to_num(cells, nan=-1).astype(np.int64)
     counts = np.bincount(codes[codes >= 0], minlength=len(column.levels))
     kept = np.argsort(-counts, kind="stable")[:most]
     kept = kept[counts[kept] >= least]
-    kept = np.sort(kept) if ordered else kept
+    kept = np.sort(kept) if order else kept
     places = np.r_[np.full(len(counts), len(kept)), np.nan]
     places[kept] = np.arange(len(kept))
-    levels = (*(column.levels[at] for at in kept), *[OTHER_LEVELS] * (len(counts) > len(kept)))
+    levels = (
+        *(column.levels[at] for at in kept),
+        *[OTHER_LEVELS] * bool(counts.sum() > counts[kept].sum()),
+    )
     return column._replace(levels=levels), places[codes]
 
 
@@ -99,11 +110,9 @@ def described(
         column, cells = learnt.get(name) or read_extra(
             table, table.columns[name], declared_by(model.encoder_), model.columns_[name] == "label"
         )
-        if order := getattr(column, "order", ()):  # a mean rank would say little
-            column = CategoryColumn(name, order, 1.0)
         if np.isnan(cells).all():
             continue
-        found = with_few_levels(column, cells, least, bool(order), most)
+        found = with_few_levels(column, cells, least, most)
         if name in learnt or model.columns_[name] == "label" or has_a_pattern(*found):
             kept.append(found)
     return Coded([column for column, _ in kept], [cells for _, cells in kept])

@@ -10,7 +10,7 @@ from uncrease_ref.embedding.repair.constants import CHANCE_WEAKNESS, LENGTH_WEIG
 from uncrease_ref.embedding.repair.density import Density
 from uncrease_ref.graph.components import Components
 from uncrease_ref.graph.edges import Graph, edges_of, graph_of
-from uncrease_ref.numeric.arrays import Floats, Mask
+from uncrease_ref.numeric.arrays import Floats, Mask, median
 from uncrease_ref.numeric.sums import quotient
 
 
@@ -43,9 +43,7 @@ class Backbone:
         """
         densest = np.minimum.reduceat(radii[graph.indices], graph.indptr[:-1])
         around = np.minimum(densest[self.edges.first], densest[self.edges.second])
-        return np.maximum(
-            1.0, quotient(around, CHANCE_WEAKNESS * np.sort(densest)[graph.size // 2], 1.0)
-        )
+        return np.maximum(1.0, quotient(around, CHANCE_WEAKNESS * median(densest), 1.0))
 
     def spanning_tree(self, dense: Mask, k: int) -> tuple[Mask, float]:
         """Return the minimum spanning tree and its bottleneck, which is at least the median.
@@ -55,7 +53,7 @@ class Backbone:
         """
         components, tree = Components(self.size), np.zeros(len(self.ends), np.bool_)
         dense_rows = dense.astype(int).tolist()  # of each component, at its root
-        bottleneck = float(np.sort(self.weakness)[len(self.weakness) // 2])
+        bottleneck = median(self.weakness)
         for edge in np.argsort(self.weakness, kind="stable").tolist():
             a, b = map(components.root, self.ends[edge])
             if components.join(a, b):

@@ -6,7 +6,7 @@ from uncrease_ref.embedding.repair.constants import NEAR_COPY_RADIUS, STALLED
 from uncrease_ref.embedding.repair.density import kth_lengths
 from uncrease_ref.graph.components import pieces
 from uncrease_ref.graph.edges import Graph
-from uncrease_ref.numeric.arrays import Indices
+from uncrease_ref.numeric.arrays import Indices, median
 from uncrease_ref.search.index import SearchIndex
 
 
@@ -34,7 +34,7 @@ def near_copies(points: SearchIndex, graph: Graph, d: int) -> Indices | None:
     n, found, settled = points.size, None, False
     if n < 6:
         return None
-    reach = float(np.sort(kth_lengths(graph, 1))[n // 2])
+    reach = median(kth_lengths(graph, 1))
     count = len(np.unique(pieces(graph, reach)))
     while True:
         reach *= 2

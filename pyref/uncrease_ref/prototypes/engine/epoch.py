@@ -10,6 +10,7 @@ import numpy as np
 
 from uncrease_ref.numeric.arrays import Floats, Indices
 from uncrease_ref.numeric.checks import (
+    are_magnitudes,
     check_finite,
     check_not_empty,
     check_positive,
@@ -169,9 +170,9 @@ def check_state(state: EpochState) -> Boundary:
     if not (
         state.encoded.shape[1] == boundary.metric.encoded_size(state.cols)
         and len(state.masses) == len(state.encoded)
-        and (state.masses >= 0).all()
+        and are_magnitudes(state.masses)
         and (state.observed.size == 0 or state.observed.shape == state.encoded.shape)
-        and (state.observed >= 0).all()
+        and are_magnitudes(state.observed)
         and all(
             not len(part) or part.shape[1] == state.encoded.shape[1] for part in (centre, others)
         )

@@ -13,7 +13,13 @@ import numpy as np
 from uncrease_ref.clusters.cuts import cut_tree
 from uncrease_ref.graph.components import Components
 from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.numeric.checks import check_indices, check_positive, check_range, check_rate
+from uncrease_ref.numeric.checks import (
+    are_magnitudes,
+    check_indices,
+    check_positive,
+    check_range,
+    check_rate,
+)
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples
 from uncrease_ref.prototypes.clusters.tree import build_tree
@@ -67,6 +73,24 @@ class GrowingModel(NamedTuple):
     scale: float
 
 
+def check_growing_model(model: GrowingModel) -> None:
+    """Require that the state from which a growing gas continues fits its nodes and edges."""
+    count, most_steps = len(model.prototypes), 2**62  # with room to count further
+    check_positive("scale", model.scale)
+    check_range("len(prototypes)", count, 2)
+    check_range("len(node_clusters)", len(model.node_clusters), count, count)
+    check_indices("node_clusters", model.node_clusters, count)
+    check_range("len(errors)", len(model.errors), count, count)
+    check_range("len(idle_steps)", len(model.idle_steps), count, count)
+    check_range("len(ages)", len(model.ages), len(model.edges), len(model.edges))
+    for steps in (model.steps, model.rows_seen):
+        check_range("a count of steps", steps, 0, most_steps)
+    check_indices("ages", model.ages, most_steps)
+    check_indices("idle_steps", model.idle_steps, model.steps + 1)
+    if not are_magnitudes(model.errors):
+        raise ValueError("errors must be finite, and not negative")
+
+
 def check_growing_options(options: GrowingOptions) -> None:
     check_range("max_nodes", options.max_nodes, 2)
     check_rate("lr_winner", options.lr_winner)
@@ -110,13 +134,7 @@ class GrowingGas(Learner):
         epochs: Epochs,
     ) -> None:
         count, counted = len(encoded), len(rows.counted())
-        check_range("len(prototypes)", count, 2)
         check_range("max_nodes", options.max_nodes, count)
-        check_range("len(node_clusters)", len(model.node_clusters), count, count)
-        check_indices("node_clusters", model.node_clusters, count)
-        check_range("len(errors)", len(model.errors), count, count)
-        check_range("len(idle_steps)", len(model.idle_steps), count, count)
-        check_range("len(ages)", len(model.ages), len(model.edges), len(model.edges))
         self.model = model._replace(rows_seen=model.rows_seen + counted)
         self.encoded = encoded
         self.rows, self.metric = rows, rows.metric
@@ -302,7 +320,7 @@ def growing_gas_resume(
 ) -> GrowingModel:
     """Continue training with one pass over new rows."""
     check_growing_options(options)
-    check_positive("scale", model.scale)
+    check_growing_model(model)
     rows = training_rows(X, model.prototypes, options.space, resumed=True)
     prototype_rows("prototypes", model.prototypes, options.space).rescale(model.scale)
     rows.rescale(model.scale)

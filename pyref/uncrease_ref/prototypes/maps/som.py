@@ -119,6 +119,7 @@ def map_resume(
     model: MapModel, X: Samples, options: MapOptions, execution: Execution = DEFAULT
 ) -> MapModel:
     """Continue training with one pass over new rows, at the final values of the schedules."""
+    options = options._replace(heskes=options.heskes or model.winner_sigma > 0)
     plan = map_plan(options, model.grid, InitialSchedule()).ended()
     check_grid(model.grid, model.prototypes)
     asked = options.grid_height, options.grid_width, options.lattice, options.topology

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from uncrease_ref.numeric.arrays import Floats, Indices, row_blocks
+from uncrease_ref.numeric.arrays import Floats, Indices, median, row_blocks
 from uncrease_ref.numeric.random import random_sample
 from uncrease_ref.numeric.sums import column_means
 from uncrease_ref.search.nearest import nearest_of
@@ -51,7 +51,7 @@ class InvertedFile:
         for centre, members in zip(centres[:, None], self.members, strict=True):
             if not len(members):
                 continue
-            reach = REACH * np.sort(nearest.rdists[members, 0])[len(members) // 2]
+            reach = REACH * median(nearest.rdists[members, 0])
             near = np.flatnonzero(rows.metric.rdists(centre, self.origins)[0] <= reach)
             self.origin_of_row[members] = near[0] if len(near) else len(self.origins)
             if not len(near):
