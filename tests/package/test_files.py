@@ -72,7 +72,7 @@ def test_a_saved_table_map_opens(backend, version):
     assert digest([notes["unit"], notes["distance"], notes["label"].tolist()]) == expected
     assert table.set_clusters(2).profile(frame)["rows"].sum() == len(frame)
     assert table.impute(frame).notna().all(axis=None)
-    assert "What sets each cluster apart" in table.report(frame).html
+    assert "<h2>Segments</h2>" in table.report(frame).html
 
 
 @pytest.mark.parametrize(

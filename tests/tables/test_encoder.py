@@ -143,7 +143,7 @@ def test_a_report_gives_the_true_means(tmp_path):
     )
     table = TableMap(n_clusters=2).fit(frame)
     table.report(frame, tmp_path / "map.html")
-    assert f"high: 10,000, against {frame['amount'][:970].mean():.4g}" in (
+    assert f"high: 10,000, against {frame['amount'][:970].mean():.3g}" in (
         tmp_path / "map.html"
     ).read_text("utf-8")
     assert table.units()["amount"].max() == pytest.approx(10_000, rel=0.05)

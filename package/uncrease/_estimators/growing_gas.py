@@ -157,9 +157,11 @@ class GrowingNeuralGas(PrototypeModel):
         super()._check_state()
         count = len(self.prototypes_)
         check_shape("edges_", self.edges_, None, 2, below=count)
-        check_shape("_ages_", self._ages_, len(self.edges_))
+        check_shape("_ages_", self._ages_, len(self.edges_), below=2**62)
         check_shape("node_clusters_", self.node_clusters_, count, below=count)
         check_shape("_errors_", self._errors_, count)
+        if not ((self._errors_ >= 0) & (self._errors_ < float("inf"))).all():
+            raise ValueError("_errors_ must be finite, and not negative")
         check_shape("_idle_steps_", self._idle_steps_, count, below=self._steps_ + 1)
         for name in ("_steps_", "_rows_seen_"):  # leave room to count further without overflow
             ref.check_range(name, getattr(self, name), 0, 2**62)

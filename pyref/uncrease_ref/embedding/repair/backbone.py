@@ -43,7 +43,7 @@ class Backbone:
         """
         densest = np.minimum.reduceat(radii[graph.indices], graph.indptr[:-1])
         around = np.minimum(densest[self.edges.first], densest[self.edges.second])
-        return np.maximum(1.0, quotient(around, CHANCE_WEAKNESS * median(densest), 1.0))
+        return np.maximum(1.0, quotient(around, np.array(CHANCE_WEAKNESS * median(densest)), 1.0))
 
     def spanning_tree(self, dense: Mask, k: int) -> tuple[Mask, float]:
         """Return the minimum spanning tree and its bottleneck, which is at least the median.
