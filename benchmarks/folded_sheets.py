@@ -99,8 +99,8 @@ def helix(u: Array) -> list[Array]:
     return [cos(8 * pi * u), sin(8 * pi * u), 0.8 * pi * u]
 
 
-def circle(u: Array) -> list[Array]:
-    return [cos(2 * pi * u), sin(2 * pi * u)]
+def circle(u: Array, radius: Array | float = 1.0) -> list[Array]:
+    return [radius * cos(2 * pi * u), radius * sin(2 * pi * u)]
 
 
 def trefoil(u: Array) -> list[Array]:

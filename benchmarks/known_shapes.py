@@ -11,6 +11,7 @@ import numpy as np
 from numpy import cos, pi, sin
 from numpy.random import Generator
 
+from folded_sheets import circle
 from inputs import Array
 
 COLUMNS = 30
@@ -49,10 +50,6 @@ def two_forks(u: Array, v: Array) -> list[Array]:
 def globe(u: Array, v: Array, height: float) -> list[Array]:
     z = 2 * v - 1
     return [np.sqrt(1 - z * z) * cos(2 * pi * u), np.sqrt(1 - z * z) * sin(2 * pi * u), height * z]
-
-
-def circle(u: Array, radius: Array | float = 1.0) -> list[Array]:
-    return [radius * cos(2 * pi * u), radius * sin(2 * pi * u)]
 
 
 def islands(u: Array, v: Array, w: Array) -> list[Array]:

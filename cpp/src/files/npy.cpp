@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cstring>
 
-#include "files/zip.hpp"
+#include "files/bytes.hpp"
 #include "numeric/checks.hpp"
 
 namespace uncrease::detail {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "files/bytes.hpp"
 #include "numeric/checks.hpp"
 
 namespace uncrease::detail {
@@ -43,21 +44,6 @@ void read_long_numbers(std::string_view extra, std::array<std::uint64_t, 3>& num
 }
 
 }  // namespace
-
-std::string_view slice(std::string_view bytes, std::uint64_t at, std::uint64_t count) {
-  if (at > bytes.size() || count > bytes.size() - at) refuse("a part of it ends too early");
-  return bytes.substr(at, count);
-}
-
-std::uint64_t number_at(std::string_view bytes, std::uint64_t at, std::uint64_t width) {
-  std::uint64_t number = 0;
-  std::uint64_t shift = 0;
-  for (const char byte : slice(bytes, at, width)) {
-    number |= std::uint64_t{static_cast<unsigned char>(byte)} << shift;
-    shift += 8;
-  }
-  return number;
-}
 
 std::uint32_t crc32(std::string_view bytes) {
   static constexpr auto kTable = [] {

@@ -18,9 +18,4 @@ Entries zip_entries(std::string_view archive);
 
 std::uint32_t crc32(std::string_view bytes);
 
-/// Returns `count` bytes from `at`, and refuses if there are fewer.
-std::string_view slice(std::string_view bytes, std::uint64_t at, std::uint64_t count);
-/// Reads a little-endian number of `width` bytes.
-std::uint64_t number_at(std::string_view bytes, std::uint64_t at, std::uint64_t width);
-
 }  // namespace uncrease::detail

@@ -7,7 +7,7 @@ import numpy as np
 from uncrease._drawing.labels import anchors_of, spread_colours
 from uncrease._pages.explorer.analysis import Analysis
 from uncrease._pages.explorer.fields import Field
-from uncrease._pages.explorer.markers import Markers, in_turns
+from uncrease._pages.explorer.markers import MOST_MEASURED, Markers, in_turns
 from uncrease._pages.explorer.sources import Matrix
 from uncrease._pages.explorer.words import Words
 from uncrease._pages.shared.colours import CLUSTER_COLOURS
@@ -16,23 +16,7 @@ from uncrease._pages.shared.traits import strongest_traits, trait_texts
 from uncrease._tables.map.group_sums import regrouped, tally
 from uncrease_ref import Floats, Indices
 
-MOST_MEASURED = 64  # columns and genes, which keeps the page quick
 TRAITS = 8  # of a cluster
-
-
-def telling_fields(fields: list[Field], analysis: Analysis, least: int) -> list[Field]:
-    """Of a wide table's numbers, keep those that mark a cluster, and then the first ones."""
-    numbers = [field for field in fields if field.column is not None and not field.is_category]
-    if len(numbers) <= MOST_MEASURED:
-        return fields
-    values = np.column_stack([field.values - np.nanmean(field.values) for field in numbers])
-    markers = Markers(Matrix(values / np.maximum(np.nanstd(values, 0), 1e-300), []))
-    marking = markers.of(analysis.cuts[analysis.first], analysis.counts[analysis.first], least)
-    kept = [*dict.fromkeys([*in_turns(marking, MOST_MEASURED), *range(MOST_MEASURED)])][
-        :MOST_MEASURED
-    ]
-    dropped = {field.name for field in numbers} - {numbers[at].name for at in kept}
-    return [field for field in fields if field.name not in dropped]
 
 
 class Levels:

@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix, issparse
 
+from uncrease._pages.explorer.analysis import Analysis
 from uncrease._pages.explorer.fields import Field
 from uncrease._pages.explorer.sources import Matrix
 from uncrease._tables.encoder.fitting import plain_column
 from uncrease_ref import Floats, Indices
 
 MOST_ROWS, MOST_GENES = 50_000, 4000  # that are compared; the genes are the most variable ones
+MOST_MEASURED = 64  # columns and genes, which keeps the page quick
 MARKERS = 6  # of each cluster
 LEAST_EFFECT = 0.5  # in standard deviations
 
@@ -70,3 +72,18 @@ def in_turns(lists: list[list[int]], most: int) -> list[int]:
         (rank, at, own) for at, items in enumerate(lists) for rank, own in enumerate(items)
     )
     return list(dict.fromkeys(own for _, _, own in ranked))[:most]
+
+
+def telling_fields(fields: list[Field], analysis: Analysis, least: int) -> list[Field]:
+    """Of a wide table's numbers, keep those that mark a cluster, and then the first ones."""
+    numbers = [field for field in fields if field.column is not None and not field.is_category]
+    if len(numbers) <= MOST_MEASURED:
+        return fields
+    values = np.column_stack([field.values - np.nanmean(field.values) for field in numbers])
+    markers = Markers(Matrix(values / np.maximum(np.nanstd(values, 0), 1e-300), []))
+    marking = markers.of(analysis.cuts[analysis.first], analysis.counts[analysis.first], least)
+    kept = [*dict.fromkeys([*in_turns(marking, MOST_MEASURED), *range(MOST_MEASURED)])][
+        :MOST_MEASURED
+    ]
+    dropped = {field.name for field in numbers} - {numbers[at].name for at in kept}
+    return [field for field in fields if field.name not in dropped]

@@ -10,7 +10,8 @@ from uncrease._pages.explorer import words
 from uncrease._pages.explorer.analysis import Analysis
 from uncrease._pages.explorer.fields import Field, read_fields
 from uncrease._pages.explorer.layers import Layer, field_layer, own_layers
-from uncrease._pages.explorer.levels import Levels, telling_fields
+from uncrease._pages.explorer.levels import Levels
+from uncrease._pages.explorer.markers import telling_fields
 from uncrease._pages.explorer.packing import LAYER_BYTES, PAGE_BYTES, held_rows, packed, size_of
 from uncrease._pages.explorer.sources import Choices, Source, source_of
 from uncrease._pages.shared.cell_texts import column_texts
