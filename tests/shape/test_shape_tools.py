@@ -75,7 +75,7 @@ def run(tmp_path, monkeypatch):
 
 def test_the_command_prints_the_shape_and_writes_the_coordinates(run, capsys, tmp_path):
     X, status = run("ring", "--root 4 -o out.csv --plot out.png")
-    found, table = find_shape(X, root=3), pd.read_csv("out.csv", float_precision="round_trip")
+    found, table = find_shape(X, root=3), pd.read_csv("out.csv", engine="pyarrow")
     assert status == 0
     assert str(found) in capsys.readouterr().out
     assert list(table) == ["id", "angle_0", "position", "branch"]
