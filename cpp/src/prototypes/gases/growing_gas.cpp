@@ -343,8 +343,8 @@ GrowingModel growing_gas_resume(const GrowingModel& model, SampleView X,
   check_growing_options(options);
   Workers workers(execution);
   check_same_space(model, options.space);
-  check_growing_model(model);
   Rows rows = training_rows(X, model.prototypes, model.space, workers, true);
+  check_growing_model(model);
   prototype_rows("prototypes", model.prototypes, model.space, workers).rescale(model.scale);
   rows.rescale(model.scale);
   const Epochs epochs(options.training, 1, workers, model.loss_history);

@@ -320,8 +320,8 @@ def growing_gas_resume(
 ) -> GrowingModel:
     """Continue training with one pass over new rows."""
     check_growing_options(options)
-    check_growing_model(model)
     rows = training_rows(X, model.prototypes, options.space, resumed=True)
+    check_growing_model(model)
     prototype_rows("prototypes", model.prototypes, options.space).rescale(model.scale)
     rows.rescale(model.scale)
     epochs = Epochs(options.training, 1, execution, model.loss_history)
