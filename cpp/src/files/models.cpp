@@ -127,7 +127,8 @@ IsomapModel isomap_of(Saved record, Saved state) {
     check_finite("the extension", {values->data(), 1, size_of(*values)});
   for (const double divisor : model.extension.divisors)
     if (divisor == 0) refuse("the extension has a divisor of 0");
-  Workers workers(one_thread());
+  const Execution execution = one_thread();
+  Workers workers(execution);
   check_connected("graph", model.graph, workers);
   check_points(model.points, model.space, model.embedding.rows, state);
   return model;
