@@ -7,7 +7,7 @@ import numpy as np
 from uncrease_ref.clusters.strength import gain_of, threshold_for
 from uncrease_ref.graph.components import Components
 from uncrease_ref.numeric.arrays import Floats, Indices, Mask
-from uncrease_ref.numeric.checks import check_range
+from uncrease_ref.numeric.checks import are_magnitudes, check_range
 
 # The strength that is stored for a split that is too small to count.
 NO_STRENGTH = -1000.0
@@ -73,7 +73,7 @@ class Branches:
             free ^= {int(a), int(b), self.count + step}
             self.children.append((int(a), int(b)))
             self.masses.append(self.masses[int(a)] + self.masses[int(b)])
-        if not ((tree.masses >= 0) & (tree.masses < np.inf)).all():
+        if not are_magnitudes(tree.masses):
             raise ValueError("the masses of a tree must be finite, and not negative")
 
     def below(self, is_cut: Mask) -> Indices:

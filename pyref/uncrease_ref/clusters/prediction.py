@@ -11,7 +11,7 @@ from uncrease_ref.graph.edges import Graph
 from uncrease_ref.graph.scores import scores
 from uncrease_ref.graph.supplied_graph import nearest_in_lists
 from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.numeric.checks import check_indices
+from uncrease_ref.numeric.checks import are_magnitudes, check_indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Samples, without_weights
 from uncrease_ref.numeric.scaling import unscale
@@ -33,7 +33,7 @@ def checked_nodes(model: ClusteringModel) -> Indices:
         len(model.originals) == n
         and are_originals(model.originals)
         and len(model.radii) == len(rows) >= model.n_neighbors >= 1
-        and ((model.radii >= 0) & (model.radii < np.inf)).all()
+        and are_magnitudes(model.radii)
         and (model.space.kind == "precomputed" or model.points.shape[0] == n)
     ):
         raise ValueError("the parts of the clustering do not fit together")

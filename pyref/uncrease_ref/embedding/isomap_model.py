@@ -10,7 +10,7 @@ from uncrease_ref.graph.edges import Edges, Graph, check_graph, edges_of, graph_
 from uncrease_ref.graph.left_out import NONE_LEFT_OUT, LeftOut
 from uncrease_ref.graph.paths.dijkstra import adjacency_of
 from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.numeric.checks import check_indices
+from uncrease_ref.numeric.checks import are_magnitudes, check_indices
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import Cells
 from uncrease_ref.numeric.scaling import unscale
@@ -67,7 +67,7 @@ def check_model(model: IsomapModel, needs_graph: bool) -> None:
         len(originals) == rows
         and are_originals(originals)
         and len(model.left_out.rows) == len(model.left_out.lengths)
-        and ((model.left_out.lengths >= 0) & (model.left_out.lengths < np.inf)).all()
+        and are_magnitudes(model.left_out.lengths)
         and len(distinct_rows(originals)) == n
         and min(1, n - 1) <= model.n_neighbors < n
         and min(n, len(sources), model.scale) > 0

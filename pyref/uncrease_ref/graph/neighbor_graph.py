@@ -11,7 +11,7 @@ from uncrease_ref.graph.edges import NO_GRAPH, Graph
 from uncrease_ref.graph.lists import USUAL_NEIGHBORS, Lists, search_lists, search_mode, with_copies
 from uncrease_ref.graph.supplied_graph import check_supplied, nearest_others_in_lists
 from uncrease_ref.numeric.arrays import Floats, Indices
-from uncrease_ref.numeric.checks import check_not_empty, check_range
+from uncrease_ref.numeric.checks import are_magnitudes, check_not_empty, check_range
 from uncrease_ref.numeric.execution import DEFAULT, Execution
 from uncrease_ref.numeric.samples import NO_CELLS, Cells, Samples, copy_cells, without_weights
 from uncrease_ref.numeric.scaling import unscale
@@ -76,7 +76,7 @@ def check_stored_lists(graph: NeighborGraph) -> None:
         and len(distinct_rows(graph.originals)) == len(indices) > indices.shape[1]
         and ((indices >= 0) & (indices < len(indices))).all()
         and np.diff(np.sort(np.c_[indices, np.arange(len(indices))])).all()  # none comes twice
-        and ((rdists >= 0) & (rdists < np.inf)).all()
+        and are_magnitudes(rdists)
     ):
         raise ValueError("the parts of the neighbour graph do not fit together")
 

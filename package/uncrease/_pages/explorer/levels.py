@@ -25,12 +25,8 @@ class Levels:
     def __init__(
         self, analysis: Analysis, words: Words | None, genes: Matrix | None, least: int
     ) -> None:
-        self.analysis, self.words, self.least, self.finest = (
-            analysis,
-            words,
-            least,
-            analysis.cuts[-1],
-        )
+        self.analysis, self.words, self.least = analysis, words, least
+        self.finest = analysis.cuts[-1]
         self.markers = Markers(genes) if genes else None
         pairs = zip(analysis.cuts, analysis.counts, strict=True)
         self.marking = [self.markers.of(*pair, least) for pair in pairs if self.markers]
